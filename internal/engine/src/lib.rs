@@ -1,0 +1,39 @@
+//! One rank's machinery. This crate is internal to Rankwire, and may change in any release.
+
+mod call;
+mod codec;
+mod collective;
+mod comm;
+mod copy;
+mod element;
+mod engine;
+mod error;
+mod file;
+mod group;
+mod insight;
+mod layout;
+mod matcher;
+pub mod op;
+mod p2p;
+#[doc(hidden)]
+pub mod raw;
+mod region;
+mod request;
+mod startup;
+mod status;
+mod topology;
+
+pub use collective::MultiGather;
+pub use comm::Comm;
+pub use error::{Error, ErrorKind, Result};
+pub use file::{File, OpenOptions, Seek};
+pub use group::{Comparison, Group};
+pub use layout::Layout;
+pub use p2p::Message;
+pub use request::{
+    Pending, RecvBuffer, Request, RequestSet, Scope, SendBuffer, Waited, testall, testany,
+    testsome, waitall, waitany, waitsome,
+};
+pub use startup::{LocalJob, init, local};
+pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
+pub use topology::{Grid, dims_create};
