@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::engine::{Counter, Engine, Host, Outcome, Task};
+use crate::progress::{Counter, Engine, Host, Outcome, Task};
 use crate::raw::{Call, Handle};
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 

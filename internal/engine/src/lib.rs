@@ -6,7 +6,6 @@ mod collective;
 mod comm;
 mod copy;
 mod element;
-mod engine;
 mod error;
 mod file;
 mod group;
@@ -15,6 +14,7 @@ mod layout;
 mod matcher;
 pub mod op;
 mod p2p;
+mod progress;
 #[doc(hidden)]
 pub mod raw;
 mod region;

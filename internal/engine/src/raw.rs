@@ -3,7 +3,7 @@
 pub use crate::call::Call;
 pub use crate::collective::{raw as collective, raw_construct as construct};
 pub use crate::element::Element;
-pub use crate::engine::{Counter, Mode, Outcome};
+pub use crate::progress::{Counter, Mode, Outcome};
 pub use crate::region::{FoldKernel, Region};
 pub use crate::request::{
     CompletedList, Completer, Handle, wait_all_as, wait_any_as, wait_first_as, wait_some_as,

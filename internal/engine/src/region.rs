@@ -205,7 +205,7 @@ impl Region {
 }
 
 /// A region that stays valid for as long as the engine holds it, which makes the engine's use of it safe code.
-pub(crate) struct Lent {
+pub(crate) struct HeldBuffer {
     region: Region,
     /// The memory, where the engine owns it.
     storage: Option<Box<Storage>>,
@@ -213,7 +213,7 @@ pub(crate) struct Lent {
 
 struct Storage(Vec<u8>);
 
-impl Lent {
+impl HeldBuffer {
     /// # Safety
     /// Until this value is dropped the region must stay valid: unchanged if it is sent, and neither read nor written by
     /// anything else if it is received into.
@@ -231,7 +231,7 @@ impl Lent {
         Self { region: Region::of_mut(&mut storage), storage: Some(Box::new(Storage(storage))) }
     }
 
-    /// The memory given to [`Lent::owning`].
+    /// The memory given to [`HeldBuffer::owning`].
     pub fn into_vec(self) -> Vec<u8> {
         self.storage.map(|storage| storage.0).unwrap_or_default()
     }
@@ -242,7 +242,7 @@ impl Lent {
         self.storage.is_none() && !matches!(self.region.shape, Shape::Scattered { .. })
     }
 
-    /// As assigning [`Lent::nothing`] to a plain value.
+    /// As assigning [`HeldBuffer::nothing`] to a plain value.
     #[inline(always)]
     pub fn forget_plain(&mut self) {
         self.region.len = 0;
@@ -272,7 +272,7 @@ impl Lent {
         unsafe { self.region.read(at, place.as_ptr(), place.len()) }
     }
 
-    /// As [`Lent::copy_out`], with these stores if the buffer is contiguous.
+    /// As [`HeldBuffer::copy_out`], with these stores if the buffer is contiguous.
     pub fn copy_out_with(&self, stores: Stores, at: usize, place: Span<'_>) {
         let Some(src) = self.region.slice(at, place.len()).as_contiguous() else {
             return self.copy_out(at, place);
@@ -295,7 +295,7 @@ impl Lent {
         }
     }
 
-    /// As [`Lent::copy_in`], for one of the parts of a message of `message_len` bytes.
+    /// As [`HeldBuffer::copy_in`], for one of the parts of a message of `message_len` bytes.
     pub fn copy_part_in(&mut self, at: u64, part: Span<'_>, message_len: u64) {
         match self.region.as_contiguous() {
             Some(base)
@@ -316,7 +316,7 @@ impl Lent {
     }
 
     /// Stores what `source` holds, as far as it fits.
-    pub fn copy_from(&mut self, source: &Lent) {
+    pub fn copy_from(&mut self, source: &HeldBuffer) {
         // SAFETY: both are valid, and nothing else reads this one, by the promise of `new`.
         unsafe { source.region.copy_to(&self.region) }
     }
@@ -329,7 +329,7 @@ impl Lent {
         let mut bytes = Vec::new();
         bytes
             .try_reserve_exact(self.len())
-            .map_err(|_| crate::engine::out_of_memory(what, self.len() as u64))?;
+            .map_err(|_| crate::progress::out_of_memory(what, self.len() as u64))?;
         // SAFETY: the region is valid by the promise of `new`, and `read` initialises all that was reserved.
         unsafe {
             self.region.read(0, bytes.as_mut_ptr(), self.len());

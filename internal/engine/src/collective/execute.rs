@@ -10,8 +10,8 @@ use super::history::{History, Outcome};
 use super::schedule::{Action, Payload, Schedule, Span, Transfer};
 use super::tag::{self, Lane};
 use super::{Outbox, object};
-use crate::engine::{Port, Step, Task, Ticket};
 use crate::op::Side;
+use crate::progress::{Step, Task, TaskPort, Ticket};
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result, Status};
 
@@ -69,7 +69,7 @@ pub(super) struct Run<'a> {
 
 impl Task for Run<'_> {
     #[inline]
-    fn advance(&mut self, port: &mut Port<'_>) -> Step {
+    fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
         if !self.s.progress.has_begun {
             self.begin(port);
         }
@@ -97,7 +97,7 @@ impl Task for Run<'_> {
         }
     }
 
-    fn abandon(&mut self, _: &mut Port<'_>) {
+    fn abandon(&mut self, _: &mut TaskPort<'_>) {
         if let Some(sequence) = self.sequence() {
             self.history().end(sequence, Outcome::Failed);
         }
@@ -116,20 +116,20 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn begin(&mut self, port: &mut Port<'_>) {
+    fn begin(&mut self, port: &mut TaskPort<'_>) {
         let progress = &mut self.s.progress;
         progress.has_begun = true;
         progress.envelope.tag =
             progress.lane.tag(|| self.state.history.begin(progress.envelope.fingerprint));
         // Sequence numbers wrap, so those of failed calls must be usable before they come round.
         let (context, distant) = (progress.envelope.context, tag::opposite(progress.envelope.tag));
-        port.reinstate(context, distant);
-        port.reinstate(context, tag::alarm(distant));
+        port.keep_tag(context, distant);
+        port.keep_tag(context, tag::alarm(distant));
     }
 
     /// An error means that the schedule cannot go on.
     #[inline(always)]
-    fn run_steps(&mut self, port: &mut Port<'_>) -> Result<Step> {
+    fn run_steps(&mut self, port: &mut TaskPort<'_>) -> Result<Step> {
         let steps = self.steps;
         while let Some(action) = steps.get(self.s.progress.next_step) {
             let (envelope, s) = (self.s.progress.envelope, &mut *self.s);
@@ -202,7 +202,7 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn receive(&mut self, port: &mut Port<'_>, peer: usize, region: Region) {
+    fn receive(&mut self, port: &mut TaskPort<'_>, peer: usize, region: Region) {
         let ignores_size = self.s.direct_from_bytes.is_some();
         let progress = &mut self.s.progress;
         let is_awaited = match self.steps.get(progress.next_step + 1) {
@@ -237,7 +237,7 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn pause(&mut self, port: &mut Port<'_>, awaited: usize) -> Result<Step> {
+    fn pause(&mut self, port: &mut TaskPort<'_>, awaited: usize) -> Result<Step> {
         let end = self.s.progress.posted.len().min(awaited + 1 + WATCHED_TRANSFERS);
         for transfer in awaited + 1..end {
             self.is_complete(port, transfer)?;
@@ -246,7 +246,7 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn is_complete(&mut self, port: &mut Port<'_>, transfer: usize) -> Result<bool> {
+    fn is_complete(&mut self, port: &mut TaskPort<'_>, transfer: usize) -> Result<bool> {
         match &self.s.progress.posted[transfer] {
             None => Ok(true),
             Some((_, ticket)) if !port.is_complete(ticket) => Ok(false),
@@ -256,7 +256,7 @@ impl Run<'_> {
 
     /// Takes the result of a transfer that is complete.
     #[inline]
-    fn close(&mut self, port: &mut Port<'_>, transfer: usize) -> Result<()> {
+    fn close(&mut self, port: &mut TaskPort<'_>, transfer: usize) -> Result<()> {
         let Some((step, ticket)) = self.s.progress.posted[transfer].take() else { return Ok(()) };
         let action = &self.steps[step];
         let expected = match *action {
@@ -341,7 +341,7 @@ impl Drop for Spawned {
 }
 
 impl Task for Spawned {
-    fn advance(&mut self, port: &mut Port<'_>) -> Step {
+    fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
         let step = self.run().advance(port);
         if matches!(step, Step::Done(Ok(())))
             && let Some(outbox) = self.outbox.take()
@@ -359,7 +359,7 @@ impl Task for Spawned {
         self.run().run_user_step();
     }
 
-    fn abandon(&mut self, port: &mut Port<'_>) {
+    fn abandon(&mut self, port: &mut TaskPort<'_>) {
         self.run().abandon(port);
     }
 }

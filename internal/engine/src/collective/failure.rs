@@ -11,7 +11,7 @@ use super::fingerprint::describe;
 use super::history::{self, Outcome, Recollection};
 use super::schedule::Action;
 use super::tag;
-use crate::engine::{Port, Step};
+use crate::progress::{Step, TaskPort};
 use crate::{Error, ErrorKind, Result, Status};
 
 /// How many unmatched messages a finished collective examines. A rank that runs ahead may have
@@ -111,7 +111,7 @@ impl Run<'_> {
 
     /// Looks for news that makes waiting pointless.
     #[inline]
-    pub(super) fn listen(&mut self, port: &mut Port<'_>) -> Step {
+    pub(super) fn listen(&mut self, port: &mut TaskPort<'_>) -> Step {
         if self.s.progress.alarm.is_none() && !port.has_unmatched() {
             return Step::Waiting;
         }
@@ -120,7 +120,7 @@ impl Run<'_> {
 
     /// Ends the schedule after an error of its own, unless another rank knows of an earlier cause.
     #[cold]
-    pub(super) fn stumble(&mut self, port: &mut Port<'_>, error: Error) -> Step {
+    pub(super) fn stumble(&mut self, port: &mut TaskPort<'_>, error: Error) -> Step {
         // A peer that has left may have done so because the collective failed.
         let cause = if error.kind() == ErrorKind::RankLost { self.heed(port) } else { None };
         cause.unwrap_or_else(|| self.give_up(port, is_disagreement(&error), error))
@@ -128,7 +128,7 @@ impl Run<'_> {
 
     /// Acts on an alarm, or on a message of another call that has this one's number.
     #[inline(never)]
-    fn heed(&mut self, port: &mut Port<'_>) -> Option<Step> {
+    fn heed(&mut self, port: &mut TaskPort<'_>) -> Option<Step> {
         self.sequence()?;
         let ours = self.s.progress.envelope;
         if self.s.progress.alarm.is_none() {
@@ -158,7 +158,7 @@ impl Run<'_> {
     }
 
     #[cold]
-    fn give_up(&mut self, port: &mut Port<'_>, tells_everybody: bool, error: Error) -> Step {
+    fn give_up(&mut self, port: &mut TaskPort<'_>, tells_everybody: bool, error: Error) -> Step {
         let (progress, steps) = (&self.s.progress, self.steps);
         let mut peers: Vec<usize> = if tells_everybody {
             self.state.members().collect()
@@ -181,7 +181,7 @@ impl Run<'_> {
 
     /// Records the outcome, and reports a mismatch in an earlier collective if one has come to light.
     #[inline]
-    pub(super) fn conclude(&mut self, port: &mut Port<'_>, result: Result<()>) -> Result<()> {
+    pub(super) fn conclude(&mut self, port: &mut TaskPort<'_>, result: Result<()>) -> Result<()> {
         let Some(sequence) = self.sequence() else { return result };
         if let Err(error) = &result {
             self.history().end(
@@ -202,14 +202,14 @@ impl Run<'_> {
     }
 
     /// Has the engine throw away whatever else comes for a collective, so that no sender waits.
-    fn spurn(&self, port: &mut Port<'_>, sequence: u32) {
+    fn spurn(&self, port: &mut TaskPort<'_>, sequence: u32) {
         for tag in [sequence as i32, tag::alarm(sequence as i32)] {
-            port.spurn(self.s.progress.envelope.context, tag);
+            port.discard_tag(self.s.progress.envelope.context, tag);
         }
     }
 
     #[inline(never)]
-    fn examine_strays(&mut self, port: &mut Port<'_>) -> Result<()> {
+    fn examine_strays(&mut self, port: &mut TaskPort<'_>) -> Result<()> {
         let history = self.history();
         let stray = |(source, envelope): (usize, Envelope)| {
             let sequence = tag::sequence(envelope.tag)?;

@@ -2,24 +2,24 @@
 //!
 //! Nothing here runs on the fast path unless the job is traced.
 
+mod deadlock_watcher;
 mod report;
-mod sentry;
 mod tracer;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+pub(crate) use deadlock_watcher::DeadlockWatcher;
 use rankwire_device::join::RankMessage;
 use rankwire_device::report::Notice;
 use rankwire_device::{Gauge, Segment};
-pub(crate) use sentry::Sentry;
 use slab::Slab;
 pub(crate) use tracer::Tracer;
 
 use crate::Comm;
-use crate::engine::{Inside, State};
 use crate::matcher::ANY_PEER;
+use crate::progress::{EngineGuard, State};
 
 /// Tells apart the threads that are alive. Unlike `ThreadId`, it costs nothing to get, on any thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ impl State {
     }
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// Called on the helper thread whenever it is woken.
     pub fn answer_observers(&mut self) {
         let ask = self.board.word(Gauge::ReportWanted).load(Ordering::SeqCst);
@@ -138,7 +138,7 @@ impl Worker {
 
     /// The first thing that the thread does.
     pub fn arrive(&self) {
-        crate::engine::mark_library_thread();
+        crate::progress::mark_library_thread();
         if let Ok(mut state) = self.comm.engine().enter() {
             state.observed.workers[self.entry] = Some(ThreadMark::current());
         }

@@ -10,15 +10,15 @@ use rankwire_device::report::{
     RankReport, Totals, Unmatched, Volume, WaitingCall,
 };
 
-use crate::engine::{Awaited, Blocked, Host, Inside, OperationId, Stage, State};
 use crate::matcher::{ANY_PEER, Pattern};
+use crate::progress::{Awaited, Blocked, EngineGuard, Host, OperationId, Stage, State};
 use crate::{ANY_TAG, collective};
 
 const MAX_LISTED_CALLS: usize = 16;
 /// How many unmatched messages are looked at while the rank sleeps, and while it has better to do.
 const MESSAGES_SAMPLED: [usize; 2] = [1 << 16, 1 << 10];
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     pub fn report(&mut self) -> RankReport {
         let busy = self.has_work_left() || !self.all_calls_sleep() || self.has_external_work();
         let mut blocked: Vec<&Blocked> = self.blocked.iter().map(|(_, blocked)| blocked).collect();
@@ -81,7 +81,7 @@ impl Inside<'_> {
             return 0;
         }
         match &self.engine.host {
-            Host::Process(household) if household.is_threads => 1,
+            Host::Process(job) if job.is_threads => 1,
             // The helper is the one thread that can start nothing.
             _ => process_threads()
                 .map_or(1, |threads| threads.saturating_sub(1 + self.blocked.len() as u32)),

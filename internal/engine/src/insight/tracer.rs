@@ -9,7 +9,7 @@ use rankwire_device::report::trace::{
 use rankwire_device::{Envelope, Segment};
 
 use super::ThreadMark;
-use crate::engine::Engine;
+use crate::progress::Engine;
 use crate::raw::Call;
 
 const PAUSE: Duration = Duration::from_millis(1);

@@ -6,10 +6,10 @@ use std::mem::ManuallyDrop;
 
 use rankwire_device::Envelope;
 
-use crate::engine::{Mode, OperationId};
 use crate::matcher::{ANY_PEER, Pattern};
+use crate::progress::{Mode, OperationId};
 use crate::raw::{Element, Handle, Region};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
 #[doc(hidden)]
@@ -48,7 +48,7 @@ impl Comm {
             Envelope { context: self.context(), tag, element: element.code(), fingerprint: 0 };
         let mut state = self.engine().enter_briefly()?;
         // SAFETY: the memory is valid during the call, and the engine only borrows the value.
-        let buffer = ManuallyDrop::new(unsafe { Lent::new(Region::contiguous(base, len)) });
+        let buffer = ManuallyDrop::new(unsafe { HeldBuffer::new(Region::contiguous(base, len)) });
         state.send_directly(to, &envelope, &buffer).then(|| state.next_order())
     }
 
@@ -99,7 +99,7 @@ impl Comm {
         let pattern = Pattern { context: self.context(), source, tag };
         let mut state = self.engine().enter_briefly()?;
         // SAFETY: the memory is valid until the engine lets go of it.
-        let buffer = || unsafe { Lent::new(Region::contiguous(base, len)) };
+        let buffer = || unsafe { HeldBuffer::new(Region::contiguous(base, len)) };
         let id = state.post_directly(pattern, element, buffer)?;
         scope.inspect(|&scope| state.enlist(id, scope));
         Some(id)

@@ -8,9 +8,9 @@ mod raw;
 use bytemuck::Pod;
 pub use probe::Message;
 
-use crate::engine::Mode;
+use crate::progress::Mode;
 use crate::raw::{Call, Element, Region};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, Layout, RecvBuffer, Request, Result, SendBuffer, Status};
 
 /// Blocking sends and receives. Arguments go buffer, peer, tag.
@@ -154,7 +154,7 @@ impl Comm {
         recv_tag: i32,
     ) -> Result<Status> {
         // SAFETY: the region lies in the slice, which is borrowed until the copy is made.
-        let sent = unsafe { Lent::new(laid_out(Region::of(values), sent)?) };
+        let sent = unsafe { HeldBuffer::new(laid_out(Region::of(values), sent)?) };
         let packed = sent.into_owned("the data that sendrecv_layout sends")?.into_vec();
         let element = Element::within::<T>();
         let send = (Region::of(&packed), dest, send_tag, element);

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::Mode;
+use crate::progress::Mode;
 use crate::raw::{Call, Element, Handle};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, Request, Result, Status, codec};
 
 /// Serde values as messages. The receiver need not know their size.
@@ -52,7 +52,7 @@ impl Comm {
             Error::new(ErrorKind::Serialization, message)
         })?;
         let link = self.link(None, "isend_object", || {
-            self.begin_send_of(Lent::owning(bytes), dest, tag, Mode::Standard, Element::BYTES)
+            self.begin_send_of(HeldBuffer::owning(bytes), dest, tag, Mode::Standard, Element::BYTES)
         })?;
         Ok(Request::holding(Handle::new(self, link), ()))
     }

@@ -4,9 +4,9 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use crate::engine::{MessageId, Owner, Sink};
+use crate::progress::{MessageId, Owner, Sink};
 use crate::raw::{Call, Element, Handle, Region};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, RecvBuffer, Request, Result, Status};
 
 /// A message that [`Comm::mprobe`] has set aside, so that no other receive or thread can take it.
@@ -143,7 +143,7 @@ impl Message {
     #[doc(hidden)]
     pub unsafe fn start_recv(mut self, region: Region, element: Element) -> Result<Handle> {
         // SAFETY: as the caller promises.
-        let sink = Sink::plain(Some(unsafe { Lent::new(region) }), element);
+        let sink = Sink::plain(Some(unsafe { HeldBuffer::new(region) }), element);
         let link = self.comm.link(None, "imrecv", || {
             let mut state = self.comm.engine().enter()?;
             let started = self.id.take().map(|id| state.receive_message(id, sink, Owner::Caller));

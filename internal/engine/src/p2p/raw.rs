@@ -2,15 +2,15 @@
 
 use rankwire_device::Envelope;
 
-use crate::engine::{Expected, Inside, Mode, OperationId, Outcome, Owner, Sink};
 use crate::matcher::{ANY_PEER, Pattern};
+use crate::progress::{EngineGuard, Expected, Mode, OperationId, Outcome, Owner, Sink};
 use crate::raw::{Call, Element, Handle, Region};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::request::Link;
 use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
 
 /// The engine, still locked, and the operation that was begun unless it is already complete.
-type Begun<'a> = (Inside<'a>, Option<OperationId>);
+type Begun<'a> = (EngineGuard<'a>, Option<OperationId>);
 
 #[doc(hidden)]
 impl Comm {
@@ -86,7 +86,7 @@ impl Comm {
         let mut state = self.engine().enter()?;
         let Some(pattern) = pattern else { return Ok(Outcome::AT_ONCE) };
         // SAFETY: `outcome_blocking` takes the region back from the engine whatever happens.
-        let mut buffer = unsafe { Lent::new(region) };
+        let mut buffer = unsafe { HeldBuffer::new(region) };
         let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
         if let Some(status) = state.receive_directly(expected, &mut buffer, 0) {
             return Ok(Outcome { status: self.localise(status), error: None });
@@ -226,13 +226,13 @@ impl Comm {
         element: Element,
     ) -> Result<Begun<'_>> {
         // SAFETY: as the caller promises.
-        self.begin_send_of(unsafe { Lent::new(region) }, dest, tag, mode, element)
+        self.begin_send_of(unsafe { HeldBuffer::new(region) }, dest, tag, mode, element)
     }
 
     #[inline(always)]
     pub(crate) fn begin_send_of(
         &self,
-        buffer: Lent,
+        buffer: HeldBuffer,
         dest: usize,
         tag: i32,
         mode: Mode,
@@ -266,7 +266,7 @@ impl Comm {
     ) -> Result<Begun<'_>> {
         let pattern = self.pattern(source, tag)?;
         // SAFETY: as the caller promises.
-        let buffer = region.map(|region| unsafe { Lent::new(region) });
+        let buffer = region.map(|region| unsafe { HeldBuffer::new(region) });
         let sink = Sink::plain(buffer, element);
         let mut state = self.engine().enter()?;
         let started = match pattern {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::mem::ManuallyDrop;
 use std::time::Instant;
 
-use crate::engine::{Awaited, Inside, Litter, OperationId, Outcome, Stage, State, Wait};
+use crate::progress::{
+    Awaited, DeferredDrop, EngineGuard, OperationId, Outcome, Stage, State, Wait,
+};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
@@ -148,7 +150,11 @@ impl Handle {
 
     /// Gives the operation up. `keep` is asked for the owner of its memory only if the engine still uses that.
     #[inline]
-    pub(super) fn release(&mut self, cancel_receive: bool, keep: impl FnOnce() -> Option<Litter>) {
+    pub(super) fn release(
+        &mut self,
+        cancel_receive: bool,
+        keep: impl FnOnce() -> Option<DeferredDrop>,
+    ) {
         if let Link::Live(id) = std::mem::replace(&mut self.link, Link::Released) {
             self.give_up(id, cancel_receive, keep);
         }
@@ -167,7 +173,7 @@ impl Handle {
         &self,
         id: OperationId,
         cancel_receive: bool,
-        keep: impl FnOnce() -> Option<Litter>,
+        keep: impl FnOnce() -> Option<DeferredDrop>,
     ) {
         let Ok(mut state) = self.comm.engine().enter() else {
             // In a forked child nothing is freed.
@@ -194,7 +200,7 @@ fn leave_to_scope(comm: &Comm, id: OperationId) {
 
 #[inline]
 fn wait_for(
-    state: &mut Inside<'_>,
+    state: &mut EngineGuard<'_>,
     id: OperationId,
     deadline: Option<Instant>,
     call: Call,

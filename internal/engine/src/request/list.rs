@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::Handle;
 use super::many::{different_ranks, until};
-use crate::engine::{Awaited, Owner, State};
+use crate::progress::{Awaited, Owner, State};
 use crate::raw::Call;
 use crate::{Comm, Result};
 

@@ -1,7 +1,7 @@
 //! Waiting for any, some or all of a slice of requests.
 
 use super::{Handle, Request};
-use crate::engine::{Awaited, Inside, OperationId, State, Wait};
+use crate::progress::{Awaited, EngineGuard, OperationId, State, Wait};
 use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
@@ -174,7 +174,7 @@ pub fn wait_all_as<'a>(
 }
 
 fn all_complete<'a>(
-    state: &mut Inside<'_>,
+    state: &mut EngineGuard<'_>,
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<bool> {
@@ -189,7 +189,7 @@ fn all_complete<'a>(
 
 /// Blocks until `ready` gives a value if a call is named, and else polls once.
 pub(super) fn until<T>(
-    state: &mut Inside<'_>,
+    state: &mut EngineGuard<'_>,
     block: Option<Call>,
     awaited: &dyn Fn(Vec<OperationId>) -> Awaited,
     mut ready: impl FnMut(&mut State) -> Option<T>,
@@ -206,7 +206,9 @@ pub(super) fn until<T>(
 }
 
 /// Locks the engine that all the handles belong to; none if there are no handles.
-fn enter<'a>(mut handles: impl Iterator<Item = (usize, &'a Handle)>) -> Result<Option<Inside<'a>>> {
+fn enter<'a>(
+    mut handles: impl Iterator<Item = (usize, &'a Handle)>,
+) -> Result<Option<EngineGuard<'a>>> {
     let Some(engine) = handles.next().map(|(_, handle)| handle.comm().engine()) else {
         return Ok(None);
     };

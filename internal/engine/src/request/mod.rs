@@ -21,7 +21,7 @@ pub use many::{
 pub use scope::Scope;
 pub use set::RequestSet;
 
-use crate::engine::Litter;
+use crate::progress::DeferredDrop;
 use crate::raw::Call;
 use crate::{Result, Status};
 
@@ -66,7 +66,7 @@ enum Deferred<T> {
         value: T,
         note_status: fn(&mut T, Status),
         /// Keeps a dropped request's memory alive.
-        keep: fn(T) -> Litter,
+        keep: fn(T) -> DeferredDrop,
     },
     /// A scope guards the memory. It is held as a pointer, since moving a `&mut` claims that nothing else points there.
     Borrowed {
@@ -76,7 +76,7 @@ enum Deferred<T> {
     },
     Later {
         finish: Finisher<T>,
-        keep: fn(Finisher<T>) -> Litter,
+        keep: fn(Finisher<T>) -> DeferredDrop,
     },
 }
 

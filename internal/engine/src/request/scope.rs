@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use super::Request;
-use crate::engine::{Awaited, Mode, Wait};
 use crate::p2p::{laid_out, select};
+use crate::progress::{Awaited, Mode, Wait};
 use crate::raw::{Call, Element, Region};
 use crate::{Comm, Layout, Result, Status};
 

@@ -10,10 +10,10 @@ use rankwire_device::limits::MAX_LOCAL_RANKS;
 use rankwire_device::report::never_received;
 use rankwire_device::{Departure, Settings};
 
-use super::Household;
-use super::household::Aborted;
-use crate::engine::Engine;
-use crate::insight::Sentry;
+use super::InProcessJob;
+use super::in_process_job::Aborted;
+use crate::insight::DeadlockWatcher;
+use crate::progress::Engine;
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
@@ -112,13 +112,13 @@ impl LocalJob {
                 format!("a local job has from 1 to {MAX_LOCAL_RANKS} ranks, not {}", self.ranks);
             return Err(Error::new(ErrorKind::InvalidArgument, message));
         }
-        let household = Household::new(self.ranks, self.settings, true)?;
+        let job = InProcessJob::new(self.ranks, self.settings, true)?;
         let (failures, first_failures) = channel::bounded(self.ranks);
         let mut engines = Vec::new();
         let first = std::thread::scope(|scope| {
             for rank in 0..self.ranks as u32 {
-                let (sender, household) = (failures.clone(), &household);
-                let started = household.start_rank(rank, !self.multithreaded).and_then(|engine| {
+                let (sender, job) = (failures.clone(), &job);
+                let started = job.start_rank(rank, !self.multithreaded).and_then(|engine| {
                     let thread = std::thread::Builder::new()
                         .name(format!("rank {rank}"))
                         .stack_size(STACK_BYTES);
@@ -136,18 +136,18 @@ impl LocalJob {
                 });
                 if let Err(error) = started {
                     let _ = failures.send(Failure::Error(error.clone()));
-                    household.end(&error);
+                    job.end(&error);
                     break;
                 }
             }
             drop(failures);
-            let (mut first, mut sentry) = (None, Sentry::default());
+            let (mut first, mut watcher) = (None, DeadlockWatcher::default());
             loop {
-                let failure = match first_failures.recv_timeout(Sentry::PERIOD) {
+                let failure = match first_failures.recv_timeout(DeadlockWatcher::PERIOD) {
                     Ok(failure) => Some(failure),
-                    Err(RecvTimeoutError::Timeout) => sentry
-                        .look(&engines, &household.departures())
-                        .inspect(|deadlock| household.end(deadlock))
+                    Err(RecvTimeoutError::Timeout) => watcher
+                        .look(&engines, &job.departures())
+                        .inspect(|deadlock| job.end(deadlock))
                         .map(Failure::Error),
                     // Every rank has dropped its sender.
                     Err(RecvTimeoutError::Disconnected) => return first,

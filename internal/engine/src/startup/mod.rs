@@ -1,17 +1,17 @@
 //! How a program becomes a rank: through a launcher, on its own, or as a thread.
 
-mod household;
+mod in_process_job;
 mod local;
 pub(crate) mod process;
 
 use std::sync::{Arc, Once, OnceLock};
 
-pub(crate) use household::Household;
+pub(crate) use in_process_job::InProcessJob;
 pub use local::{LocalJob, local};
 use rankwire_device::join::{self, Joined, RankMessage};
 use rankwire_device::{Departure, Segment, Settings};
 
-use crate::engine::{Engine, Host};
+use crate::progress::{Engine, Host};
 use crate::{Comm, Error, ErrorKind, Result};
 
 static WORLD: OnceLock<Result<Comm>> = OnceLock::new();
@@ -130,5 +130,5 @@ fn start_alone(single_caller: bool) -> Result<Arc<Engine>> {
             return Err(Error::new(ErrorKind::Startup, message));
         }
     }
-    Household::new(1, Settings::default(), false)?.start_rank(0, single_caller)
+    InProcessJob::new(1, Settings::default(), false)?.start_rank(0, single_caller)
 }

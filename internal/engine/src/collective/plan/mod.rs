@@ -15,8 +15,8 @@ use super::description::Collective;
 use super::fingerprint::{Fingerprint, Kind};
 use super::placement::Placement;
 use super::schedule::{Schedule, Slots, Span};
-use crate::engine::Engine;
 use crate::op::Reduction;
+use crate::progress::Engine;
 use crate::raw::Region;
 use crate::{PROC_NULL, Result};
 

@@ -10,7 +10,7 @@ use crate::collective::algorithm::{
 };
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Payload, Slots, Span};
-use crate::engine::Engine;
+use crate::progress::Engine;
 use crate::raw::Region;
 
 impl Planner<'_> {

@@ -9,7 +9,7 @@ use rankwire_device::{Envelope, Header, Kind};
 use super::operation::{Owner, Stage};
 use super::{Engine, State};
 use crate::raw::Call;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Engine {
             Owner::Caller,
             counter.owner,
             Envelope::default(),
-            Lent::nothing(),
+            HeldBuffer::nothing(),
         );
         if state.dead.contains(&counter.owner) {
             state.check_peer(id);

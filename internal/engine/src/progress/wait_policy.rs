@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rankwire_device::Segment;
 
-use super::home::Home;
+use super::core_spreader::CoreSpreader;
 use crate::startup::process;
 
 /// Polls before the first yield: a few microseconds.
@@ -21,22 +21,22 @@ const SLOW_YIELD: Duration = Duration::from_micros(1_500);
 const MAX_YIELD_BAN: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(crate) struct Manners {
+pub(crate) struct WaitPolicy {
     /// Whether this node's ranks outnumber its cores, so that spinning would only delay a peer.
     is_crowded: bool,
-    home: Home,
+    core_spreader: CoreSpreader,
     fruitless_spins: u32,
     quick_yields: u32,
     yield_ban: Duration,
     banned_until: Option<Instant>,
 }
 
-impl Manners {
+impl WaitPolicy {
     pub fn new(segment: &Segment, rank: u32) -> Self {
         let ranks = segment.ranks().len();
         let busy_daemons = usize::from(ranks < segment.placement().size() as usize);
         let is_crowded = ranks + busy_daemons > process::cores();
-        Self { is_crowded, home: Home::new(segment, rank), ..Self::default() }
+        Self { is_crowded, core_spreader: CoreSpreader::new(segment, rank), ..Self::default() }
     }
 
     pub fn is_crowded(&self) -> bool {
@@ -77,7 +77,7 @@ impl Manners {
     pub fn note_yield(&mut self, start: Instant, end: Instant) {
         if end - start < SLOW_YIELD {
             self.quick_yields = self.quick_yields.saturating_add(1);
-            return self.home.note_yield(end - start, end);
+            return self.core_spreader.note_yield(end - start, end);
         }
         let again = std::mem::take(&mut self.quick_yields) < 16 && self.banned_until.is_some();
         self.yield_ban = if again {

@@ -5,13 +5,13 @@ use rankwire_device::{Envelope, Gauge};
 use super::State;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 pub(crate) type OperationId = u32;
 
 /// Something whose destructor may be user code, and so must not run under the engine's lock.
-pub(crate) type Litter = Box<dyn Send>;
+pub(crate) type DeferredDrop = Box<dyn Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -76,7 +76,7 @@ pub(crate) struct Operation {
     pub peer: u32,
     pub envelope: Envelope,
     pub element: Element,
-    pub buffer: Lent,
+    pub buffer: HeldBuffer,
     /// Sends: bytes in the message. Receives: the same, once matched.
     pub len: u64,
     pub moved: u64,
@@ -90,7 +90,7 @@ pub(crate) struct Operation {
     pub scope: Option<u32>,
     pub error: Option<Error>,
     /// Owns the memory of a request that was dropped.
-    pub keep: Option<Litter>,
+    pub keep: Option<DeferredDrop>,
     /// The ranks whose death a wildcard receive reports.
     pub listeners: Option<Group>,
 }
@@ -122,7 +122,7 @@ impl Operation {
             envelope: Envelope::default(),
             element: Element::BYTES,
             len: 0,
-            buffer: Lent::nothing(),
+            buffer: HeldBuffer::nothing(),
             moved: 0,
             cleared: 0,
             synchronous: false,
@@ -190,7 +190,7 @@ impl State {
         owner: Owner,
         peer: u32,
         envelope: Envelope,
-        buffer: Lent,
+        buffer: HeldBuffer,
     ) -> (OperationId, &mut Operation) {
         self.begin_lazily(stage, owner, peer, envelope, || buffer)
     }
@@ -203,7 +203,7 @@ impl State {
         owner: Owner,
         peer: u32,
         envelope: Envelope,
-        buffer: impl FnOnce() -> Lent,
+        buffer: impl FnOnce() -> HeldBuffer,
     ) -> (OperationId, &mut Operation) {
         self.unfinished += 1;
         if stage.is_sending() {
@@ -306,12 +306,12 @@ impl State {
 
     /// Takes the bytes that a complete growing receive allocated.
     pub fn take_bytes(&mut self, id: OperationId) -> Vec<u8> {
-        std::mem::replace(&mut self.operation_mut(id).buffer, Lent::nothing()).into_vec()
+        std::mem::replace(&mut self.operation_mut(id).buffer, HeldBuffer::nothing()).into_vec()
     }
 
     /// Lets an operation finish alone. `keep` is dropped when it has.
     #[inline(always)]
-    pub fn detach(&mut self, id: OperationId, keep: Option<Litter>) {
+    pub fn detach(&mut self, id: OperationId, keep: Option<DeferredDrop>) {
         let operation = self.operation_mut(id);
         operation.owner = Owner::Nobody;
         operation.keep = keep;
@@ -345,10 +345,10 @@ impl State {
         let operation = self.operation_mut(id);
         match operation.stage {
             Stage::Posted => self.cancel(id),
-            Stage::Receiving => operation.buffer = Lent::nothing(),
+            Stage::Receiving => operation.buffer = HeldBuffer::nothing(),
             // A closed engine moves no more data.
             stage if stage.is_sending() && is_open => {
-                match std::mem::replace(&mut operation.buffer, Lent::nothing())
+                match std::mem::replace(&mut operation.buffer, HeldBuffer::nothing())
                     .into_owned("an abandoned send")
                 {
                     Ok(copy) => operation.buffer = copy,
@@ -407,7 +407,7 @@ impl State {
     /// Starts an operation that [`State::end_external`] completes.
     pub fn begin_external(&mut self, stage: Stage) -> OperationId {
         self.externals += 1;
-        self.begin(stage, Owner::Caller, ANY_PEER, Envelope::default(), Lent::nothing()).0
+        self.begin(stage, Owner::Caller, ANY_PEER, Envelope::default(), HeldBuffer::nothing()).0
     }
 
     pub fn end_external(&mut self, id: OperationId, result: Result<Status>) {

@@ -9,7 +9,7 @@ use std::time::Instant;
 use rankwire_device::Span;
 
 use crate::copy::Stores;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 
 /// Shorter copies are too quick to time.
 pub(super) const PACED_BYTES: usize = 8 << 10;
@@ -22,16 +22,16 @@ const WAYS: [(Stores, f32); 3] =
     [(Stores::Claiming, 1.0), (Stores::Plain, 1.1), (Stores::PastCache, 1.5)];
 
 #[derive(Default)]
-pub(super) struct Pacer {
+pub(super) struct CopyTuner {
     /// Recent nanoseconds a byte, for each way. Zero until tried.
     cost: [f32; WAYS.len()],
     best: usize,
     copies: u32,
 }
 
-impl Pacer {
+impl CopyTuner {
     #[inline(never)]
-    pub fn copy_out(&mut self, buffer: &Lent, at: usize, place: Span<'_>) {
+    pub fn copy_out(&mut self, buffer: &HeldBuffer, at: usize, place: Span<'_>) {
         let (way, is_timed) = self.choose();
         let start = is_timed.then(Instant::now);
         buffer.copy_out_with(WAYS[way].0, at, place);
@@ -72,12 +72,12 @@ mod tests {
     use super::*;
 
     /// How many of the last 1,290 of 8,000 copies go each way.
-    fn copies_by_way(pacer: &mut Pacer, costs: [f32; 3]) -> [usize; 3] {
+    fn copies_by_way(copy_tuner: &mut CopyTuner, costs: [f32; 3]) -> [usize; 3] {
         let mut counts = [0; 3];
         for copy in 0..8_000 {
-            let (way, is_timed) = pacer.choose();
+            let (way, is_timed) = copy_tuner.choose();
             if is_timed {
-                pacer.note(way, costs[way]);
+                copy_tuner.note(way, costs[way]);
             }
             counts[way] += usize::from(copy >= 8_000 - 1_290);
         }
@@ -86,9 +86,9 @@ mod tests {
 
     #[test]
     fn it_settles_on_the_quickest_way_and_follows_a_change() {
-        let mut pacer = Pacer::default();
-        assert_eq!(copies_by_way(&mut pacer, [0.08, 0.05, 0.1]), [5, 1_280, 5]);
-        assert_eq!(copies_by_way(&mut pacer, [0.2, 0.2, 0.1]), [5, 5, 1_280]);
-        assert_eq!(copies_by_way(&mut pacer, [0.05, 0.06, 0.1]), [1_280, 5, 5]);
+        let mut copy_tuner = CopyTuner::default();
+        assert_eq!(copies_by_way(&mut copy_tuner, [0.08, 0.05, 0.1]), [5, 1_280, 5]);
+        assert_eq!(copies_by_way(&mut copy_tuner, [0.2, 0.2, 0.1]), [5, 5, 1_280]);
+        assert_eq!(copies_by_way(&mut copy_tuner, [0.05, 0.06, 0.1]), [1_280, 5, 5]);
     }
 }

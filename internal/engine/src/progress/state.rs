@@ -7,15 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slab::Slab;
 
 use super::budget::Unreleased;
-use super::grace::Grace;
-use super::manners::Manners;
-use super::operation::{Litter, OperationId, ScopeTally};
-use super::progress::Intake;
+use super::drain_delay::DrainDelay;
+use super::operation::{DeferredDrop, OperationId, ScopeTally};
 use super::receive::{Target, Unmatched};
+use super::round::Intake;
 use super::route::{Route, Uplink};
 use super::table::Table;
 use super::task::Tasks;
 use super::wait::Blocked;
+use super::wait_policy::WaitPolicy;
 use crate::insight::Observed;
 use crate::matcher::Matcher;
 use crate::{Error, Result};
@@ -52,7 +52,7 @@ pub(crate) struct State {
     pub scopes: Slab<ScopeTally>,
     pub tasks: Tasks,
     pub(super) counters: Slab<()>,
-    pub(super) litter: Vec<Litter>,
+    pub(super) litter: Vec<DeferredDrop>,
 
     /// This rank's rendezvous sends, by transfer number.
     pub(super) offers: FxHashMap<u32, OperationId>,
@@ -97,8 +97,8 @@ pub(crate) struct State {
     pub(super) spare_ids: Vec<OperationId>,
     /// The least urgency that the bell wakes the helper for, and whether a stall does; none while attended.
     pub(super) announced: Option<(Urgency, bool)>,
-    pub(super) grace: Grace,
-    pub(super) manners: Manners,
+    pub(super) grace: DrainDelay,
+    pub(super) wait_policy: WaitPolicy,
     pub(super) fruitless_polls: u32,
 
     pub observed: Observed,
@@ -108,15 +108,15 @@ impl State {
     pub(super) fn new(segment: Segment, rank: u32, survives_deaths: bool) -> Self {
         let placement = segment.placement().clone();
         let (local, settings) = (placement.local_index(rank), *placement.settings());
-        let manners = Manners::new(&segment, rank);
+        let wait_policy = WaitPolicy::new(&segment, rank);
         let mut inbox = segment.inbox(local);
-        if !manners.is_crowded() {
+        if !wait_policy.is_crowded() {
             inbox.expect_other_cores(segment.ranks().len());
         }
         Self {
             rank,
             world_size: placement.size(),
-            manners,
+            wait_policy,
             observed: Observed::new(&segment, rank),
             neighbours: segment.ranks().into(),
             board: segment.board(local),
@@ -166,7 +166,7 @@ impl State {
             blocked: Slab::new(),
             spare_ids: Vec::new(),
             announced: None,
-            grace: Grace::default(),
+            grace: DrainDelay::default(),
             fruitless_polls: 0,
         }
     }

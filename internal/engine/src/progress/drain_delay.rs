@@ -15,7 +15,7 @@ const FIRST_PERIOD: Duration = Duration::from_micros(200);
 const LONGEST_PERIOD: Duration = Duration::from_micros(1_600);
 
 #[derive(Default)]
-pub(crate) struct Grace {
+pub(crate) struct DrainDelay {
     /// Until then a stalled writer wakes nobody, unless a collective is in progress. Then the helper looks.
     until: Option<Instant>,
     /// The length of the last period, or zero if the rings have been emptied since.
@@ -30,7 +30,7 @@ fn mark(rank: u32) -> u64 {
     1 << (rank % 64)
 }
 
-impl Grace {
+impl DrainDelay {
     #[inline(always)]
     pub fn note_taken(&mut self, neighbour: u32) {
         self.heard |= mark(neighbour);
@@ -71,7 +71,7 @@ impl State {
             return false;
         }
         let period = (grace.period * 2).clamp(FIRST_PERIOD, LONGEST_PERIOD);
-        *grace = Grace { until: Some(Instant::now() + period), period, heard: 0 };
+        *grace = DrainDelay { until: Some(Instant::now() + period), period, heard: 0 };
         true
     }
 

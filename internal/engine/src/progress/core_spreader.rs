@@ -17,7 +17,7 @@ const MIN_PAUSE: Duration = Duration::from_millis(1);
 const MAX_PAUSE: Duration = Duration::from_millis(256);
 
 #[derive(Default)]
-pub(super) struct Home {
+pub(super) struct CoreSpreader {
     /// Ranks of one node have consecutive seats, and each job starts elsewhere.
     seat: usize,
     /// The core that the seat came to when it was last looked up.
@@ -27,7 +27,7 @@ pub(super) struct Home {
     moved_at: Option<Instant>,
 }
 
-impl Home {
+impl CoreSpreader {
     pub fn new(segment: &Segment, rank: u32) -> Self {
         let placement = segment.placement();
         let first_seat = usize::from(placement.shape().id.as_bytes()[0]);
@@ -81,20 +81,20 @@ mod tests {
 
     #[test]
     fn only_a_run_of_shared_yields_calls_for_a_move() {
-        let (mut home, now) = (Home::default(), Instant::now());
+        let (mut core_spreader, now) = (CoreSpreader::default(), Instant::now());
         for _ in 0..3 {
-            assert!((1..SHARED_YIELDS).all(|_| !home.is_due(SHARED, now)));
-            assert!(!home.is_due(Duration::ZERO, now));
+            assert!((1..SHARED_YIELDS).all(|_| !core_spreader.is_due(SHARED, now)));
+            assert!(!core_spreader.is_due(Duration::ZERO, now));
         }
-        assert_eq!((0..SHARED_YIELDS).filter(|_| home.is_due(SHARED, now)).count(), 1);
+        assert_eq!((0..SHARED_YIELDS).filter(|_| core_spreader.is_due(SHARED, now)).count(), 1);
     }
 
     #[test]
     fn moves_that_are_always_undone_become_rare() {
-        let (mut home, start, mut moves) = (Home::default(), Instant::now(), 0);
+        let (mut core_spreader, start, mut moves) = (CoreSpreader::default(), Instant::now(), 0);
         for now in (0..100_000).map(|step| start + step * Duration::from_micros(10)) {
-            if home.is_due(SHARED, now) {
-                home.note_move(now);
+            if core_spreader.is_due(SHARED, now) {
+                core_spreader.note_move(now);
                 moves += 1;
             }
         }
@@ -105,9 +105,9 @@ mod tests {
     fn a_move_leaves_the_thread_free_to_run_where_it_could() {
         let allowed = sched_getaffinity(None).unwrap();
         for seat in 0..4 {
-            let mut home = Home { seat, ..Home::default() };
-            home.go();
-            assert!(allowed.is_set(home.core.unwrap()));
+            let mut core_spreader = CoreSpreader { seat, ..CoreSpreader::default() };
+            core_spreader.go();
+            assert!(allowed.is_set(core_spreader.core.unwrap()));
             assert_eq!(sched_getaffinity(None).unwrap(), allowed);
         }
     }

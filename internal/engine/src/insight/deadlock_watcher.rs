@@ -7,7 +7,7 @@ use std::time::Duration;
 use rankwire_device::Departure;
 use rankwire_device::report::{RankState, Sweep, Verdict, explain_deadlock, explain_stall, judge};
 
-use crate::engine::{Engine, Host, Inside};
+use crate::progress::{Engine, EngineGuard, Host};
 use crate::{Error, ErrorKind};
 
 /// How many looks in a row must find a stall before it is worth a warning.
@@ -15,13 +15,13 @@ const STALLED_LOOKS: u32 = 20;
 
 /// Watches a job of threads, from the thread that waits for them.
 #[derive(Default)]
-pub(crate) struct Sentry {
+pub(crate) struct DeadlockWatcher {
     previous: Option<Sweep>,
     stalled_looks: u32,
     warned: bool,
 }
 
-impl Sentry {
+impl DeadlockWatcher {
     /// The time between looks.
     pub const PERIOD: Duration = Duration::from_millis(50);
 
@@ -66,11 +66,11 @@ fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Sw
     Some(Sweep { ranks: ranks.collect::<Option<_>>()?, traffic: Vec::new() })
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// Called by a thread that is about to sleep. A program on its own has nobody to watch over it, so it looks for
     /// itself, and closes its engine if it would sleep for ever.
     pub fn finds_lone_deadlock(&mut self) -> bool {
-        if !matches!(&self.engine.host, Host::Process(household) if !household.is_threads) {
+        if !matches!(&self.engine.host, Host::Process(job) if !job.is_threads) {
             return false;
         }
         // The lock keeps the only rank still, so one sweep is as good as two.

@@ -4,12 +4,12 @@ use rankwire_device::Envelope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::operation::{OperationId, Owner, Stage};
-use super::port::Port;
+use super::port::TaskPort;
 use super::wait::{Awaited, Wait};
-use super::{Inside, State};
+use super::{EngineGuard, State};
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Call;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) enum Step {
@@ -23,7 +23,7 @@ pub(crate) enum Step {
 
 pub(crate) trait Task: Send {
     /// Runs under the engine's lock, on any thread, so it must run no user code.
-    fn advance(&mut self, port: &mut Port<'_>) -> Step;
+    fn advance(&mut self, port: &mut TaskPort<'_>) -> Step;
 
     /// Its sequence number, which it gets when it is first advanced, unless it has none.
     fn number(&self) -> Option<u32>;
@@ -32,7 +32,7 @@ pub(crate) trait Task: Send {
     fn run_user_step(&mut self) {}
 
     /// The task will not be advanced again. The engine itself abandons the tickets that are left.
-    fn abandon(&mut self, _port: &mut Port<'_>) {}
+    fn abandon(&mut self, _port: &mut TaskPort<'_>) {}
 }
 
 struct Spawned {
@@ -133,7 +133,7 @@ impl State {
     fn begin_task(&mut self, context: u64) -> OperationId {
         self.tasks.running += 1;
         let envelope = Envelope { context, ..Envelope::default() };
-        self.begin(Stage::Task, Owner::Caller, ANY_PEER, envelope, Lent::nothing()).0
+        self.begin(Stage::Task, Owner::Caller, ANY_PEER, envelope, HeldBuffer::nothing()).0
     }
 
     #[inline]
@@ -226,7 +226,7 @@ impl State {
         let Some(spawned) = self.tasks.spawned.get_mut(&id) else { return };
         let Some(mut task) = spawned.task.take() else { return };
         spawned.turn = Turn::Waiting;
-        let step = task.advance(&mut Port { state: self, task: id, is_blocking: false });
+        let step = task.advance(&mut TaskPort { state: self, task: id, is_blocking: false });
         if let Step::Done(result) = step {
             self.tasks.remove(id);
             self.end_task(id, result);
@@ -242,7 +242,7 @@ impl State {
     }
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// Runs a task to its end.
     #[inline]
     pub fn run_task(&mut self, task: &mut impl Task, context: u64, call: Call) -> Result<()> {
@@ -255,7 +255,7 @@ impl Inside<'_> {
                 if seen == Some(state.news) {
                     return None;
                 }
-                let step = task.advance(&mut Port { state, task: id, is_blocking: true });
+                let step = task.advance(&mut TaskPort { state, task: id, is_blocking: true });
                 seen = Some(state.news);
                 Some(step).filter(|step| !matches!(step, Step::Waiting))
             });
@@ -268,7 +268,7 @@ impl Inside<'_> {
                     }
                 }
                 Err(error) => {
-                    task.abandon(&mut Port { state: self, task: id, is_blocking: false });
+                    task.abandon(&mut TaskPort { state: self, task: id, is_blocking: false });
                     break Err(error);
                 }
             }
@@ -295,7 +295,7 @@ impl Inside<'_> {
                 continue;
             };
             if self.run_user_step(&mut *task).is_err() {
-                task.abandon(&mut Port { state: self, task: id, is_blocking: false });
+                task.abandon(&mut TaskPort { state: self, task: id, is_blocking: false });
                 self.tasks.remove(id);
                 self.end_task(id, Err(user_step_panicked()));
                 self.litter.push(Box::new(task));

@@ -5,10 +5,10 @@ use std::time::Instant;
 use rankwire_device::join::RankMessage;
 
 use super::lock::Guard;
-use super::manners::SPIN_POLLS;
 use super::operation::{OperationId, Owner};
 use super::receive::MessageId;
-use super::{Inside, State};
+use super::wait_policy::SPIN_POLLS;
+use super::{EngineGuard, State};
 use crate::insight::ThreadMark;
 use crate::matcher::Pattern;
 use crate::raw::Call;
@@ -74,7 +74,7 @@ struct Patience {
     has_blamed: bool,
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// Makes progress until `ready` gives a value.
     #[inline]
     pub fn block<T>(
@@ -125,7 +125,7 @@ impl Inside<'_> {
                 }
                 if ready(self) {
                     if spins > 0 && idle_polls > 0 {
-                        self.manners.note_spin(true);
+                        self.wait_policy.note_spin(true);
                     }
                     return Ok(true);
                 }
@@ -143,7 +143,7 @@ impl Inside<'_> {
                 std::hint::spin_loop();
             } else {
                 if spins > 0 {
-                    self.manners.note_spin(false);
+                    self.wait_policy.note_spin(false);
                     spins = 0;
                 }
                 if !self.idle(wait, patience, seen)? {
@@ -156,7 +156,7 @@ impl Inside<'_> {
     #[inline]
     fn spin_allowance(&mut self) -> u32 {
         // A spin holds the lock, which another waiting thread needs.
-        if self.attendants > 1 { 0 } else { self.manners.spin_polls() }
+        if self.attendants > 1 { 0 } else { self.wait_policy.spin_polls() }
     }
 
     /// Yields or sleeps once, unless there is news beyond `seen`. False if the deadline has passed.
@@ -189,9 +189,9 @@ impl Inside<'_> {
             self.serve_tasks();
         }
         self.wake_other_threads();
-        if self.manners.may_yield(*patience.idle_since.get_or_insert(now), now) {
+        if self.wait_policy.may_yield(*patience.idle_since.get_or_insert(now), now) {
             self.unlocked(std::thread::yield_now);
-            self.manners.note_yield(now, Instant::now());
+            self.wait_policy.note_yield(now, Instant::now());
             return Ok(true);
         }
         if self.departures > 0 && wait.deadline.is_none() && !patience.has_blamed {

@@ -7,7 +7,7 @@ use rankwire_device::{Departure, Gauge};
 
 use super::operation::{Operation, Stage};
 use super::wait::{Awaited, Wait};
-use super::{Engine, Host, Inside, State};
+use super::{Engine, EngineGuard, Host, State};
 use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
@@ -63,7 +63,7 @@ impl Engine {
         log::warn!("{warning}");
     }
 
-    fn leave(&self, mut state: Inside<'_>, departure: Option<Departure>) {
+    fn leave(&self, mut state: EngineGuard<'_>, departure: Option<Departure>) {
         let was_open = state.failure.is_none();
         if departure == Some(Departure::Finished) {
             state.send_last_answers();
@@ -81,8 +81,8 @@ impl Engine {
             (Host::Launcher { .. }, Some(Departure::Finished)) if was_open => {
                 self.tell_launcher(&RankMessage::Finalized)
             }
-            (Host::Process(household), Some(departure)) => {
-                household.announce_departure(self.rank, departure);
+            (Host::Process(job), Some(departure)) => {
+                job.announce_departure(self.rank, departure);
                 // The process may run many more jobs, so this one's threads and memory must not linger.
                 let helper = self.helper.lock().take();
                 helper.map(std::thread::JoinHandle::join);
@@ -98,7 +98,7 @@ impl Engine {
             (Host::Launcher { .. }, reason) => {
                 self.tell_launcher(&RankMessage::Abort { code, reason })
             }
-            (Host::Process(household), reason) => household.abort(self.rank, code, reason),
+            (Host::Process(job), reason) => job.abort(self.rank, code, reason),
         }
         crate::startup::process::exit_at_once(code)
     }
@@ -131,7 +131,7 @@ impl State {
     }
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// A synchronous sender needs the answer to a message that this rank has received, even if its ring was full.
     fn send_last_answers(&mut self) {
         let deadline = Instant::now() + LAST_ANSWERS_TIME;

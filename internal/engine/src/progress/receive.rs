@@ -7,7 +7,7 @@ use super::{Mode, State};
 use crate::collective::Fingerprint;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Group, Result, Status};
 
 pub(crate) type MessageId = u32;
@@ -53,7 +53,7 @@ impl Unmatched {
 /// What a receive does with its message.
 pub(crate) struct Sink {
     /// `None` to allocate for the message.
-    pub buffer: Option<Lent>,
+    pub buffer: Option<HeldBuffer>,
     pub element: Element,
     /// A message with another one is discarded.
     pub fingerprint: u64,
@@ -64,7 +64,7 @@ pub(crate) struct Sink {
 impl Sink {
     /// For a message that belongs to no collective.
     #[inline(always)]
-    pub fn plain(buffer: Option<Lent>, element: Element) -> Self {
+    pub fn plain(buffer: Option<HeldBuffer>, element: Element) -> Self {
         Self { buffer, element, fingerprint: 0, ignores_size: false }
     }
 }
@@ -114,7 +114,8 @@ impl State {
     fn begin_receive(&mut self, pattern: Pattern, sink: Sink, owner: Owner) -> OperationId {
         let Pattern { context, source, tag } = pattern;
         let envelope = Envelope { context, tag, element: 0, fingerprint: sink.fingerprint };
-        let (grows, buffer) = (sink.buffer.is_none(), sink.buffer.unwrap_or_else(Lent::nothing));
+        let (grows, buffer) =
+            (sink.buffer.is_none(), sink.buffer.unwrap_or_else(HeldBuffer::nothing));
         let (id, operation) = self.begin(Stage::Receiving, owner, source, envelope, buffer);
         (operation.element, operation.grows) = (sink.element, grows);
         operation.ignores_size = sink.ignores_size;
@@ -123,7 +124,7 @@ impl State {
 
     /// Throws away a message that is out of the matcher, and lets its sender go on.
     pub fn discard(&mut self, message: MessageId) {
-        let sink = Sink::plain(Some(Lent::nothing()), Element::BYTES);
+        let sink = Sink::plain(Some(HeldBuffer::nothing()), Element::BYTES);
         // It fails only in a closed engine, where no sender is served any more.
         let _ = self.receive_message(message, sink, Owner::Nobody);
     }
@@ -152,7 +153,7 @@ impl State {
         let Unmatched { source, envelope, len, body, mut data } =
             self.messages.remove(message as usize);
         if body == Body::Whole && self.operation(id).grows {
-            self.operation_mut(id).buffer = Lent::owning(std::mem::take(&mut data));
+            self.operation_mut(id).buffer = HeldBuffer::owning(std::mem::take(&mut data));
         }
         self.bind(id, source, envelope, len);
         let operation = self.operation_mut(id);
@@ -344,7 +345,7 @@ impl State {
     pub(super) fn send_to_self(
         &mut self,
         envelope: Envelope,
-        buffer: Lent,
+        buffer: HeldBuffer,
         mode: Mode,
         owner: Owner,
     ) -> Result<Option<OperationId>> {
@@ -373,7 +374,7 @@ impl State {
     }
 
     fn deliver_own_send(&mut self, send: OperationId, receive: OperationId) {
-        let source = std::mem::replace(&mut self.operation_mut(send).buffer, Lent::nothing());
+        let source = std::mem::replace(&mut self.operation_mut(send).buffer, HeldBuffer::nothing());
         self.operation_mut(receive).buffer.copy_from(&source);
         self.complete(send);
         self.complete(receive);
@@ -395,10 +396,10 @@ fn bind_misfit(operation: &mut Operation, rank: u32, fingerprint: u64) {
         call => call,
     };
     if compared(fingerprint) != compared(envelope.fingerprint) {
-        operation.buffer = Lent::nothing();
+        operation.buffer = HeldBuffer::nothing();
     } else if !operation.element.accepts(envelope.element, len) {
         let objection = operation.element.objection(envelope.element);
-        operation.buffer = Lent::nothing();
+        operation.buffer = HeldBuffer::nothing();
         operation.error =
             Some(Error::new(ErrorKind::TypeMismatch, format!("{} {objection}", message())));
     } else if !operation.grows && len > operation.buffer.len() as u64 {
@@ -407,7 +408,7 @@ fn bind_misfit(operation: &mut Operation, rank: u32, fingerprint: u64) {
         operation.error = Some(Error::new(ErrorKind::Truncated, text));
     } else if operation.grows && operation.buffer.len() as u64 != len {
         match bytemuck::allocation::try_zeroed_vec(len as usize) {
-            Ok(bytes) => operation.buffer = Lent::owning(bytes),
+            Ok(bytes) => operation.buffer = HeldBuffer::owning(bytes),
             Err(()) => {
                 operation.error =
                     Some(super::out_of_memory(&format!("a message from rank {peer}"), len))

@@ -5,7 +5,7 @@ use rankwire_device::{Departure, Envelope, Header, Kind, Violation, credit_cost}
 use super::State;
 use super::operation::{Operation, OperationId, Owner, Stage};
 use crate::Result;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 
 /// One turn of a route writes at most this much, so that receiving and other threads get theirs.
 const TURN_BYTES: usize = 128 << 10;
@@ -38,7 +38,7 @@ impl State {
         &mut self,
         to: u32,
         envelope: &Envelope,
-        buffer: Lent,
+        buffer: HeldBuffer,
         mode: Mode,
         owner: Owner,
     ) -> Result<Option<OperationId>> {
@@ -57,7 +57,7 @@ impl State {
         &mut self,
         to: u32,
         envelope: Envelope,
-        buffer: Lent,
+        buffer: HeldBuffer,
         mode: Mode,
         owner: Owner,
     ) -> Result<Option<OperationId>> {
@@ -215,8 +215,10 @@ impl State {
     /// Emits a command whose payload, if it has one, is the operation's next bytes.
     fn emit_from(&mut self, id: OperationId, kind: Kind, command: Header) -> Option<usize> {
         let operation = self.operation_mut(id);
-        let (buffer, at) =
-            (std::mem::replace(&mut operation.buffer, Lent::nothing()), operation.moved as usize);
+        let (buffer, at) = (
+            std::mem::replace(&mut operation.buffer, HeldBuffer::nothing()),
+            operation.moved as usize,
+        );
         let written = self.emit(kind, command, &buffer, at);
         let operation = self.operation_mut(id);
         operation.buffer = buffer;

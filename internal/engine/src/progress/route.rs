@@ -7,10 +7,10 @@ use rankwire_device::limits::PIECE_BYTES;
 use rankwire_device::{Credit, Departure, Header, Kind, Loans, Pool, RingWriter, Violation};
 
 use super::State;
+use super::copy_tuner::{CopyTuner, PACED_BYTES};
 use super::operation::OperationId;
-use super::pacer::{PACED_BYTES, Pacer};
 use super::receive::Target;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 
 /// A message to a neighbour that is longer than this goes in parts, so that both sides copy at once.
 const WHOLE_BYTES: usize = 8 << 10;
@@ -49,7 +49,7 @@ pub(crate) struct Route {
     pub(super) ring: Option<RingWriter>,
     /// A standard send that is shorter than this is one record, with its data.
     pub(super) direct_bytes: usize,
-    pacer: Pacer,
+    copy_tuner: CopyTuner,
     pub credit: Credit,
     /// Sends that have not begun, behind at most one eager send that is partly written.
     pub queue: VecDeque<OperationId>,
@@ -149,7 +149,7 @@ impl Uplink {
         mut command: Header,
         kind: Kind,
         node: u32,
-        buffer: &Lent,
+        buffer: &HeldBuffer,
         at: usize,
     ) -> Option<usize> {
         if command.payload_len() > DAEMON_INLINE_BYTES {
@@ -197,7 +197,7 @@ impl State {
             Route {
                 ring,
                 direct_bytes: if peer == rank { 0 } else { longest + 1 },
-                pacer: Pacer::default(),
+                copy_tuner: CopyTuner::default(),
                 credit: Credit::initial(placement, rank, peer),
                 queue: VecDeque::new(),
                 cleared: VecDeque::new(),
@@ -225,10 +225,10 @@ impl State {
         &mut self,
         kind: Kind,
         command: Header,
-        buffer: &Lent,
+        buffer: &HeldBuffer,
         at: usize,
     ) -> Option<usize> {
-        let Route { ring: Some(ring), pacer, .. } = self.routes.get_mut(command.peer)? else {
+        let Route { ring: Some(ring), copy_tuner, .. } = self.routes.get_mut(command.peer)? else {
             return self.uplink.write(
                 command,
                 kind,
@@ -239,7 +239,7 @@ impl State {
         };
         let place = ring.reserve(command.payload_len())?;
         if kind != Kind::Eager && place.len() >= PACED_BYTES {
-            pacer.copy_out(buffer, at, place)
+            copy_tuner.copy_out(buffer, at, place)
         } else {
             buffer.copy_out(at, place)
         }

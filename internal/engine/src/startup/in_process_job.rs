@@ -5,10 +5,10 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rankwire_device::{Departure, Header, JobShape, RingWriter, Segment, Settings, Urgency};
 
-use crate::engine::{Engine, Host};
+use crate::progress::{Engine, Host};
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) struct Household {
+pub(crate) struct InProcessJob {
     segment: Segment,
     /// Whether the ranks are threads of a program that outlives them.
     pub is_threads: bool,
@@ -25,7 +25,7 @@ struct Member {
 /// Unwinds the thread of a rank that called `abort`.
 pub(super) struct Aborted(pub Error);
 
-impl Household {
+impl InProcessJob {
     pub fn new(ranks: usize, settings: Settings, is_threads: bool) -> Result<Arc<Self>> {
         let node_names = vec![super::process::host_name()];
         let shape = JobShape {

@@ -9,7 +9,7 @@ use super::receive::Sink;
 use super::send::Mode;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::{Element, Region};
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 use crate::{ANY_TAG, Error, ErrorKind, Result, Status};
 
 /// Past this many spurned tags all are forgotten, and a later collective clears up what they miss.
@@ -25,20 +25,20 @@ pub(crate) enum Ticket {
 }
 
 /// What a task may do. Ranks are world ranks, in statuses too.
-pub(crate) struct Port<'a> {
+pub(crate) struct TaskPort<'a> {
     pub(super) state: &'a mut State,
     pub(super) task: OperationId,
     /// Whether the task's caller waits for it.
     pub(super) is_blocking: bool,
 }
 
-impl Port<'_> {
+impl TaskPort<'_> {
     /// # Safety
     /// The region must stay valid and unchanged until the ticket is finished, or the task ends.
     #[inline]
     pub unsafe fn send(&mut self, to: usize, envelope: Envelope, region: Region) -> Ticket {
         // SAFETY: the engine lets go of the region in each of those cases.
-        let buffer = unsafe { Lent::new(region) };
+        let buffer = unsafe { HeldBuffer::new(region) };
         match self.state.send(to as u32, &envelope, buffer, Mode::Standard, Owner::Task(self.task))
         {
             Ok(None) => Ticket::Done,
@@ -61,13 +61,13 @@ impl Port<'_> {
         ignores_size: bool,
     ) -> Ticket {
         // SAFETY: the engine lets go of the region in each of those cases.
-        self.receive(from, envelope, Some(unsafe { Lent::new(region) }), ignores_size)
+        self.receive(from, envelope, Some(unsafe { HeldBuffer::new(region) }), ignores_size)
     }
 
-    /// As [`Port::recv`], for a task that has nothing else to do until a message of just this size has come.
+    /// As [`TaskPort::recv`], for a task that has nothing else to do until a message of just this size has come.
     ///
     /// # Safety
-    /// As for [`Port::recv`].
+    /// As for [`TaskPort::recv`].
     #[inline(always)]
     pub unsafe fn recv_awaited(
         &mut self,
@@ -77,7 +77,7 @@ impl Port<'_> {
         ignores_size: bool,
     ) -> Ticket {
         // SAFETY: the engine lets go of the region in each of those cases.
-        let mut buffer = unsafe { Lent::new(region) };
+        let mut buffer = unsafe { HeldBuffer::new(region) };
         let expected = Expected {
             pattern: Pattern::of(from as u32, &envelope),
             element: Element::from_code(envelope.element),
@@ -90,7 +90,7 @@ impl Port<'_> {
         self.receive(from, envelope, Some(buffer), ignores_size)
     }
 
-    /// Receives a message of any size, which [`Port::take_bytes`] gives.
+    /// Receives a message of any size, which [`TaskPort::take_bytes`] gives.
     pub fn recv_vec(&mut self, from: usize, envelope: Envelope, ignores_size: bool) -> Ticket {
         self.receive(from, envelope, None, ignores_size)
     }
@@ -100,7 +100,7 @@ impl Port<'_> {
         &mut self,
         from: usize,
         envelope: Envelope,
-        buffer: Option<Lent>,
+        buffer: Option<HeldBuffer>,
         ignores_size: bool,
     ) -> Ticket {
         let pattern = Pattern::of(from as u32, &envelope);
@@ -120,7 +120,7 @@ impl Port<'_> {
         !matches!(*ticket, Ticket::Started(id) if !self.state.is_complete(id))
     }
 
-    /// The message of a complete ticket from [`Port::recv_vec`].
+    /// The message of a complete ticket from [`TaskPort::recv_vec`].
     pub fn take_bytes(&mut self, ticket: &Ticket) -> Vec<u8> {
         if let Ticket::Started(id) = *ticket { self.state.take_bytes(id) } else { Vec::new() }
     }
@@ -146,7 +146,7 @@ impl Port<'_> {
             && let Ok(Some(id)) = self.state.send(
                 to as u32,
                 &envelope,
-                Lent::owning(bytes),
+                HeldBuffer::owning(bytes),
                 Mode::Standard,
                 Owner::Caller,
             )
@@ -179,8 +179,8 @@ impl Port<'_> {
         self.state.matcher.arrival_count() > 0
     }
 
-    /// Throws away every unmatched message with this tag, now and until [`Port::reinstate`].
-    pub fn spurn(&mut self, context: u64, tag: i32) {
+    /// Throws away every unmatched message with this tag, now and until [`TaskPort::keep_tag`].
+    pub fn discard_tag(&mut self, context: u64, tag: i32) {
         let spurned = &mut self.state.tasks.spurned;
         if spurned.len() == MAX_SPURNED {
             spurned.clear();
@@ -190,7 +190,7 @@ impl Port<'_> {
     }
 
     #[inline]
-    pub fn reinstate(&mut self, context: u64, tag: i32) {
+    pub fn keep_tag(&mut self, context: u64, tag: i32) {
         if self.state.tasks.spurns(context, tag) {
             self.state.tasks.spurned.remove(&(context, tag));
         }

@@ -4,26 +4,26 @@
 //! thread otherwise. User code and file calls never run under the lock.
 
 mod budget;
+mod copy_tuner;
+mod core_spreader;
 mod counter;
 mod departure;
 mod direct;
-mod grace;
+mod drain_delay;
 mod helper;
-mod home;
 mod leave;
 mod lock;
-mod manners;
 mod operation;
-mod pacer;
 mod port;
-mod progress;
 mod receive;
+mod round;
 mod route;
 mod send;
 mod state;
 mod table;
 mod task;
 mod wait;
+mod wait_policy;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -33,9 +33,9 @@ pub use counter::Counter;
 pub(crate) use direct::Expected;
 use lock::{Guard, Lock};
 pub use operation::Outcome;
-pub(crate) use operation::{Litter, OperationId, Owner, Stage};
+pub(crate) use operation::{DeferredDrop, OperationId, Owner, Stage};
 use parking_lot::Mutex;
-pub(crate) use port::{Port, Ticket};
+pub(crate) use port::{TaskPort, Ticket};
 use rankwire_device::join::{Line, RankMessage};
 use rankwire_device::{Bell, Placement, Segment, Urgency};
 pub(crate) use receive::{MessageId, Sink};
@@ -62,7 +62,7 @@ pub(crate) enum Host {
         program_index: u32,
     },
     /// The rank is a thread of `local`, or a program on its own.
-    Process(Arc<crate::startup::Household>),
+    Process(Arc<crate::startup::InProcessJob>),
 }
 
 pub(crate) struct Engine {
@@ -129,14 +129,14 @@ impl Engine {
 
     /// Takes the lock for an application thread. It fails only in a forked child, where the lock may be held for ever.
     #[inline]
-    pub fn enter(&self) -> Result<Inside<'_>> {
+    pub fn enter(&self) -> Result<EngineGuard<'_>> {
         if self.is_forked() {
             return Err(Error::new(
                 ErrorKind::Closed,
                 "a forked child cannot use its parent's communicators",
             ));
         }
-        Ok(Inside { engine: self, state: self.state.lock(), role: Role::Application })
+        Ok(EngineGuard { engine: self, state: self.state.lock(), role: Role::Application })
     }
 
     /// Takes the lock for a change that leaves nothing to hand over, and that no trace need show.
@@ -157,8 +157,8 @@ impl Engine {
         self.bell.sleep_count() % 2 == 1
     }
 
-    fn lock_as_helper(&self) -> Inside<'_> {
-        Inside { engine: self, state: self.state.lock(), role: Role::Helper }
+    fn lock_as_helper(&self) -> EngineGuard<'_> {
+        EngineGuard { engine: self, state: self.state.lock(), role: Role::Helper }
     }
 
     /// A number that this rank has not given before.
@@ -178,13 +178,13 @@ impl Engine {
 }
 
 /// The engine's lock, held. Letting go of it hands whatever is unfinished to the helper.
-pub(crate) struct Inside<'a> {
+pub(crate) struct EngineGuard<'a> {
     pub engine: &'a Engine,
     state: Guard<'a, State>,
     role: Role,
 }
 
-/// A whole word, since moving an `Inside` would otherwise load one from a narrower store just made, which stalls.
+/// A whole word, since moving an `EngineGuard` would otherwise load one from a narrower store just made, which stalls.
 #[derive(PartialEq, Eq)]
 #[repr(usize)]
 enum Role {
@@ -192,7 +192,7 @@ enum Role {
     Helper,
 }
 
-impl Deref for Inside<'_> {
+impl Deref for EngineGuard<'_> {
     type Target = State;
 
     #[inline]
@@ -201,14 +201,14 @@ impl Deref for Inside<'_> {
     }
 }
 
-impl DerefMut for Inside<'_> {
+impl DerefMut for EngineGuard<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut State {
         &mut self.state
     }
 }
 
-impl Inside<'_> {
+impl EngineGuard<'_> {
     /// This thread makes progress from now on, until it takes itself off `attendants`.
     #[inline]
     fn attend(&mut self) {
@@ -300,7 +300,7 @@ impl Inside<'_> {
     }
 }
 
-impl Drop for Inside<'_> {
+impl Drop for EngineGuard<'_> {
     #[inline]
     fn drop(&mut self) {
         self.hand_over();

@@ -7,12 +7,12 @@ use rankwire_device::{Envelope, Header, Inbox, Kind, RingReader, Urgency, Violat
 
 use super::State;
 use super::operation::{OperationId, Owner, Stage};
-use super::progress::RECORD_WORK;
+use super::round::RECORD_WORK;
 use super::route::Tally;
 use crate::Status;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::Lent;
+use crate::region::HeldBuffer;
 
 /// The message that a receive can take without complaint.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ struct Sender {
 impl State {
     /// Writes a message straight into a ring, and says whether it could. That leaves nothing to hand over.
     #[inline(always)]
-    pub fn send_directly(&mut self, to: u32, envelope: &Envelope, buffer: &Lent) -> bool {
+    pub fn send_directly(&mut self, to: u32, envelope: &Envelope, buffer: &HeldBuffer) -> bool {
         let (len, cost) = (buffer.len(), credit_cost(buffer.len() as u64));
         let Some(route) = self.routes.get_mut(to) else { return false };
         // A route to a peer that has left has no credit.
@@ -73,7 +73,7 @@ impl State {
         &mut self,
         pattern: Pattern,
         element: Element,
-        buffer: impl FnOnce() -> Lent,
+        buffer: impl FnOnce() -> HeldBuffer,
     ) -> Option<OperationId> {
         let may_concern_the_lost =
             self.departures > 0 || (self.survives_deaths && pattern.source == ANY_PEER);
@@ -99,7 +99,7 @@ impl State {
     pub fn receive_directly(
         &mut self,
         expected: Expected,
-        buffer: &mut Lent,
+        buffer: &mut HeldBuffer,
         own_operations: usize,
     ) -> Option<Status> {
         if self.unfinished != own_operations || !self.is_at_leisure() {
@@ -130,12 +130,12 @@ impl State {
 
     #[inline(always)]
     fn poll_briefly(&mut self, inbox: &mut Inbox) -> Option<usize> {
-        let (allowance, mut idle_polls) = (self.manners.direct_polls(), 0);
+        let (allowance, mut idle_polls) = (self.wait_policy.direct_polls(), 0);
         loop {
             match inbox.next_ready() {
                 Some(from) => {
                     if idle_polls > 0 {
-                        self.manners.note_spin(true);
+                        self.wait_policy.note_spin(true);
                     }
                     return Some(from);
                 }
@@ -152,7 +152,7 @@ impl State {
         reader: &mut RingReader,
         from: usize,
         expected: Expected,
-        buffer: &mut Lent,
+        buffer: &mut HeldBuffer,
     ) -> Option<Status> {
         let header = reader.peek_eager()?;
         let sender = self.sender_of(from, &header)?;
