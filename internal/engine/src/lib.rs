@@ -15,6 +15,7 @@ mod matcher;
 pub mod op;
 mod p2p;
 mod progress;
+mod protocol;
 #[doc(hidden)]
 pub mod raw;
 mod region;

@@ -5,12 +5,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::fingerprint::{Fingerprint, Kind};
 use super::object::seal;
 use super::placement::Placement;
 use super::schedule::{Payload, Slots, Span};
-use super::tag::Lane;
 use super::{Outbox, Plan};
+use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::tag::Lane;
 use crate::raw::{Call, Element, Handle, Region};
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 

@@ -8,10 +8,10 @@ use rankwire_device::Envelope;
 
 use super::history::{History, Outcome};
 use super::schedule::{Action, Payload, Schedule, Span, Transfer};
-use super::tag::{self, Lane};
 use super::{Outbox, object};
 use crate::op::Side;
 use crate::progress::{Step, Task, TaskPort, Ticket};
+use crate::protocol::tag::{self, Lane};
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result, Status};
 

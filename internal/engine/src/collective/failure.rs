@@ -7,11 +7,11 @@ use rankwire_device::Envelope;
 use serde::{Deserialize, Serialize};
 
 use super::execute::Run;
-use super::fingerprint::describe;
 use super::history::{self, Outcome, Recollection};
 use super::schedule::Action;
-use super::tag;
 use crate::progress::{Step, TaskPort};
+use crate::protocol::fingerprint::describe;
+use crate::protocol::tag;
 use crate::{Error, ErrorKind, Result, Status};
 
 /// How many unmatched messages a finished collective examines. A rank that runs ahead may have

@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::{Fingerprint, describe};
-use super::tag::SEQUENCE_MASK;
+use crate::protocol::fingerprint::{Fingerprint, describe};
+use crate::protocol::tag::SEQUENCE_MASK;
 use crate::{Error, ErrorKind};
 
 const REMEMBERED_CALLS: u32 = 32;

@@ -9,7 +9,6 @@ mod construct;
 mod description;
 mod execute;
 mod failure;
-mod fingerprint;
 mod history;
 mod multigather;
 mod nonblocking;
@@ -19,7 +18,6 @@ mod plan;
 mod repeat;
 mod schedule;
 mod short_blocks;
-mod tag;
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -27,10 +25,12 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rankwire_device::Envelope;
 
-pub(crate) use fingerprint::{Fingerprint, Kind, describe};
+pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
 pub(crate) use history::{Ledger, audit};
 pub use multigather::MultiGather;
 
+pub(crate) use crate::protocol::tag::sequence;
+use crate::protocol::tag::{self, Lane};
 use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Group, Result};
 use description::Collective;
@@ -40,19 +40,17 @@ use placement::Placement;
 use plan::{Algorithm, Forcing, Planner};
 use repeat::Arguments;
 use schedule::Schedule;
-use tag::Lane;
-pub(crate) use tag::sequence;
 
 /// Collectives on untyped memory, and what tests and the launcher need of them.
 #[doc(hidden)]
 pub mod raw {
     pub use super::description::{Blocks, Collective, ROOT};
-    pub use super::fingerprint::describe;
     pub use super::history::{Ledger, audit};
     pub use super::plan::Algorithm;
     #[cfg(fuzzing)]
     pub use super::{failure::fuzz_alarm, object::fuzz_bundle};
     pub use crate::op::reduction::{Number, Operator, Reduction};
+    pub use crate::protocol::fingerprint::describe;
 }
 
 /// Making communicators, intercommunicators among them.

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Outbox;
-use super::fingerprint::{Fingerprint, Kind};
 use super::object::seal;
 use super::schedule::Payload;
-use super::tag::Lane;
+use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::tag::Lane;
 use crate::raw::Call;
 use crate::{Comm, ErrorKind, Request, Result};
 

@@ -6,9 +6,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::fingerprint::{Fingerprint, Kind};
 use super::plan::Planner;
 use super::schedule::{Action, Payload};
+use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 

@@ -4,9 +4,9 @@
 use std::cell::Cell;
 
 use super::description::{Blocks, Collective};
-use super::fingerprint::Kind;
 use super::schedule::Schedule;
 use crate::op::Reduction;
+use crate::protocol::fingerprint::Kind;
 use crate::raw::Region;
 
 const KEPT_SCHEDULES: usize = 8;

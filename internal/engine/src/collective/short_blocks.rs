@@ -1,9 +1,9 @@
 //! Which messages a running schedule takes, where blocks may be shorter than their room.
 
 use super::execute::Run;
-use super::fingerprint::Fingerprint;
 use super::schedule::Slots;
 use crate::Status;
+use crate::protocol::fingerprint::Fingerprint;
 use crate::raw::Region;
 
 impl Run<'_> {

@@ -5,9 +5,9 @@
 
 use super::Planner;
 use crate::collective::description::{Collective, ROOT};
-use crate::collective::fingerprint::{Fingerprint, Kind};
 use crate::collective::schedule::{Slots, Span};
 use crate::op::Reduction;
+use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Region;
 use crate::{ErrorKind, Group, PROC_NULL, Result};
 

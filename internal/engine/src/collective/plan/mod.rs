@@ -12,11 +12,11 @@ pub use choice::{Algorithm, Forcing};
 use arguments::OwnBlock;
 
 use super::description::Collective;
-use super::fingerprint::{Fingerprint, Kind};
 use super::placement::Placement;
 use super::schedule::{Schedule, Slots, Span};
 use crate::op::Reduction;
 use crate::progress::Engine;
+use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Region;
 use crate::{PROC_NULL, Result};
 

@@ -7,7 +7,7 @@
 //! | 0 | 11 |       0      |   multi-gathers
 //! ```
 
-pub(super) const SEQUENCE_MASK: u32 = (1 << 29) - 1;
+pub(crate) const SEQUENCE_MASK: u32 = (1 << 29) - 1;
 const ALARM: i32 = 1 << 29;
 const UNCOUNTED: i32 = 1 << 30;
 
@@ -23,7 +23,7 @@ pub(crate) enum Lane {
 
 impl Lane {
     #[inline]
-    pub(super) fn tag(self, next_sequence: impl FnOnce() -> u32) -> i32 {
+    pub(crate) fn tag(self, next_sequence: impl FnOnce() -> u32) -> i32 {
         match self {
             Lane::Counted => next_sequence() as i32,
             Lane::CreateGroup(tag) => UNCOUNTED | (tag & SEQUENCE_MASK as i32),
@@ -40,15 +40,15 @@ pub(crate) fn sequence(tag: i32) -> Option<u32> {
 
 /// The tag half a cycle of sequence numbers away.
 #[inline]
-pub(super) fn opposite(tag: i32) -> i32 {
+pub(crate) fn opposite(tag: i32) -> i32 {
     tag ^ (ALARM >> 1)
 }
 
 #[inline]
-pub(super) fn alarm(tag: i32) -> i32 {
+pub(crate) fn alarm(tag: i32) -> i32 {
     tag | ALARM
 }
 
-pub(super) fn is_alarm(tag: i32) -> bool {
+pub(crate) fn is_alarm(tag: i32) -> bool {
     tag & (UNCOUNTED | ALARM) == ALARM
 }
