@@ -1,16 +1,14 @@
 //! One rank's machinery. This crate is internal to Rankwire, and may change in any release.
 
+mod buffer;
 mod call;
 mod codec;
 mod collective;
 mod comm;
-mod copy;
-mod element;
 mod error;
 mod file;
 mod group;
 mod insight;
-mod layout;
 mod matcher;
 pub mod op;
 mod p2p;
@@ -18,18 +16,17 @@ mod progress;
 mod protocol;
 #[doc(hidden)]
 pub mod raw;
-mod region;
 mod request;
 mod startup;
 mod status;
 mod topology;
 
+pub use buffer::Layout;
 pub use collective::MultiGather;
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};
 pub use file::{File, OpenOptions, Seek};
 pub use group::{Comparison, Group};
-pub use layout::Layout;
 pub use p2p::Message;
 pub use request::{
     Pending, RecvBuffer, Request, RequestSet, Scope, SendBuffer, Waited, testall, testany,

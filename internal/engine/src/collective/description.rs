@@ -1,6 +1,6 @@
 //! One description of each collective, from which both its blocking and its non-blocking form run.
 
-use crate::op::Reduction;
+use crate::buffer::Reduction;
 use crate::raw::Region;
 
 /// On an intercommunicator, the `root` that the root itself passes. The rest of its group pass

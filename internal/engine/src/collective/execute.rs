@@ -9,7 +9,7 @@ use rankwire_device::Envelope;
 use super::history::{History, Outcome};
 use super::schedule::{Action, Payload, Schedule, Span, Transfer};
 use super::{Outbox, object};
-use crate::op::Side;
+use crate::buffer::Side;
 use crate::progress::{Step, Task, TaskPort, Ticket};
 use crate::protocol::tag::{self, Lane};
 use crate::raw::Region;

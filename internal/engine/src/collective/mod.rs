@@ -49,7 +49,7 @@ pub mod raw {
     pub use super::plan::Algorithm;
     #[cfg(fuzzing)]
     pub use super::{failure::fuzz_alarm, object::fuzz_bundle};
-    pub use crate::op::reduction::{Number, Operator, Reduction};
+    pub use crate::buffer::{Number, Operator, Reduction};
     pub use crate::protocol::fingerprint::describe;
 }
 

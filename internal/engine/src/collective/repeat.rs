@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::description::{Blocks, Collective};
 use super::schedule::Schedule;
-use crate::op::Reduction;
+use crate::buffer::Reduction;
 use crate::protocol::fingerprint::Kind;
 use crate::raw::Region;
 

@@ -11,7 +11,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::execute::Progress;
 use super::repeat::Arguments;
-use crate::op::reduction::{Kernel, Reduction, Side};
+use crate::buffer::{Kernel, Reduction, Side};
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result};
 

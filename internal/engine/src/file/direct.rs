@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::transfer::Transfer;
 use super::{Direction, Disk};
-use crate::layout::Footprint;
+use crate::buffer::Footprint;
 use crate::{Error, ErrorKind, Result};
 
 /// Reading this many unwanted bytes costs about as much as one more system call.

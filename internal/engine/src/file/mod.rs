@@ -1,6 +1,6 @@
 //! Parallel files, after MPI-IO, on any POSIX file system that the ranks share.
 //!
-//! A transfer is first resolved against the view into a [`Footprint`](crate::layout::Footprint) in the
+//! A transfer is first resolved against the view into a [`Footprint`](crate::buffer::Footprint) in the
 //! file (`transfer`), and then carried out by the rank alone (`direct`) or with the others (`two_phase`),
 //! on the calling thread or on a worker (`lane`). Every collective call ends in an agreement (`agree`).
 

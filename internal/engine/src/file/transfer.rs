@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::agree::Step;
 use super::{File, Hints, Shared, View, direct, two_phase};
-use crate::layout::Footprint;
+use crate::buffer::Footprint;
 use crate::raw::{Call, Handle, Region};
 use crate::{ErrorKind, Result};
 

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::File;
 use super::agree::Step;
-use crate::layout::Footprint;
+use crate::buffer::Footprint;
 use crate::raw::Call;
 use crate::{ErrorKind, Layout, Result};
 

@@ -6,10 +6,10 @@ use std::mem::ManuallyDrop;
 
 use rankwire_device::Envelope;
 
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::progress::{Mode, OperationId};
 use crate::raw::{Element, Handle, Region};
-use crate::region::HeldBuffer;
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
 #[doc(hidden)]

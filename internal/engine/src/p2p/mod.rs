@@ -8,9 +8,9 @@ mod raw;
 use bytemuck::Pod;
 pub use probe::Message;
 
+use crate::buffer::HeldBuffer;
 use crate::progress::Mode;
 use crate::raw::{Call, Element, Region};
-use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, Layout, RecvBuffer, Request, Result, SendBuffer, Status};
 
 /// Blocking sends and receives. Arguments go buffer, peer, tag.

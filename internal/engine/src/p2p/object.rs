@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::buffer::HeldBuffer;
 use crate::progress::Mode;
 use crate::raw::{Call, Element, Handle};
-use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, Request, Result, Status, codec};
 
 /// Serde values as messages. The receiver need not know their size.

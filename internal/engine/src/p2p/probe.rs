@@ -4,9 +4,9 @@ use std::fmt;
 
 use bytemuck::Pod;
 
+use crate::buffer::HeldBuffer;
 use crate::progress::{MessageId, Owner, Sink};
 use crate::raw::{Call, Element, Handle, Region};
-use crate::region::HeldBuffer;
 use crate::{Comm, Error, ErrorKind, RecvBuffer, Request, Result, Status};
 
 /// A message that [`Comm::mprobe`] has set aside, so that no other receive or thread can take it.

@@ -2,10 +2,10 @@
 
 use rankwire_device::Envelope;
 
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::progress::{EngineGuard, Expected, Mode, OperationId, Outcome, Owner, Sink};
 use crate::raw::{Call, Element, Handle, Region};
-use crate::region::HeldBuffer;
 use crate::request::Link;
 use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
 

@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use rankwire_device::Span;
 
-use crate::copy::Stores;
-use crate::region::HeldBuffer;
+use crate::buffer::HeldBuffer;
+use crate::buffer::Stores;
 
 /// Shorter copies are too quick to time.
 pub(super) const PACED_BYTES: usize = 8 << 10;

@@ -8,8 +8,8 @@ use rankwire_device::{Envelope, Header, Kind};
 
 use super::operation::{Owner, Stage};
 use super::{Engine, State};
+use crate::buffer::HeldBuffer;
 use crate::raw::Call;
-use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

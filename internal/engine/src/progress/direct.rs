@@ -10,9 +10,9 @@ use super::operation::{OperationId, Owner, Stage};
 use super::round::RECORD_WORK;
 use super::route::Tally;
 use crate::Status;
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::HeldBuffer;
 
 /// The message that a receive can take without complaint.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use rankwire_device::{Envelope, Gauge};
 
 use super::State;
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 pub(crate) type OperationId = u32;

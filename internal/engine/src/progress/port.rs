@@ -7,9 +7,9 @@ use super::direct::Expected;
 use super::operation::{OperationId, Outcome, Owner};
 use super::receive::Sink;
 use super::send::Mode;
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::{Element, Region};
-use crate::region::HeldBuffer;
 use crate::{ANY_TAG, Error, ErrorKind, Result, Status};
 
 /// Past this many spurned tags all are forgotten, and a later collective clears up what they miss.

@@ -4,10 +4,10 @@ use rankwire_device::{Envelope, Header, Kind, Span, Violation, credit_cost};
 
 use super::operation::{Operation, OperationId, Owner, Stage};
 use super::{Mode, State};
+use crate::buffer::HeldBuffer;
 use crate::collective::Fingerprint;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Element;
-use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Group, Result, Status};
 
 pub(crate) type MessageId = u32;

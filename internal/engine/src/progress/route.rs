@@ -10,7 +10,7 @@ use super::State;
 use super::copy_tuner::{CopyTuner, PACED_BYTES};
 use super::operation::OperationId;
 use super::receive::Target;
-use crate::region::HeldBuffer;
+use crate::buffer::HeldBuffer;
 
 /// A message to a neighbour that is longer than this goes in parts, so that both sides copy at once.
 const WHOLE_BYTES: usize = 8 << 10;

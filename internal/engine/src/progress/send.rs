@@ -5,7 +5,7 @@ use rankwire_device::{Departure, Envelope, Header, Kind, Violation, credit_cost}
 use super::State;
 use super::operation::{Operation, OperationId, Owner, Stage};
 use crate::Result;
-use crate::region::HeldBuffer;
+use crate::buffer::HeldBuffer;
 
 /// One turn of a route writes at most this much, so that receiving and other threads get theirs.
 const TURN_BYTES: usize = 128 << 10;

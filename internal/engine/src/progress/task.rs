@@ -7,9 +7,9 @@ use super::operation::{OperationId, Owner, Stage};
 use super::port::TaskPort;
 use super::wait::{Awaited, Wait};
 use super::{EngineGuard, State};
+use crate::buffer::HeldBuffer;
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::raw::Call;
-use crate::region::HeldBuffer;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) enum Step {

@@ -4,7 +4,7 @@
 //! | kind: 6 | operation: 8 | root: 16 | form of size: 2 | size: 32 |
 //! ```
 
-use crate::op::Reduction;
+use crate::buffer::Reduction;
 
 macro_rules! kinds {
     ($($kind:ident = $name:literal,)*) => {

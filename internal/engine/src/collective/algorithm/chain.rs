@@ -4,9 +4,9 @@
 //! sends and receives the data only once, and all links work at the same time.
 
 use super::side_of;
+use crate::buffer::Side;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Span};
-use crate::op::Side;
 
 pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, segments: usize) {
     let segments = (0..segments).map(|index| data.part(index, segments, 1));

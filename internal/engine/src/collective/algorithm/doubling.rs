@@ -4,9 +4,9 @@
 //! of two. Partners combine the same operands in the same order, so they get the same bits.
 
 use super::side_of;
+use crate::buffer::Side;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Span};
-use crate::op::Side;
 
 /// A team reduced to a power of two: among its first members, each odd one acts for the one before.
 pub(super) struct Hypercube<'a> {

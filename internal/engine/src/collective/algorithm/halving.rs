@@ -5,9 +5,9 @@
 //! steps that move `2n` bytes in all; other sizes add two steps of `n` bytes.
 
 use super::doubling::Hypercube;
+use crate::buffer::Side;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Span};
-use crate::op::Side;
 
 pub fn allreduce(s: &mut Schedule, team: Team, mut input: Span, output: Span) {
     let Some(cube) = Hypercube::enter(s, team, input, output) else { return };

@@ -17,7 +17,7 @@ pub(super) mod staged_ring;
 pub(super) mod star;
 pub(super) mod tree;
 
-use crate::op::Side;
+use crate::buffer::Side;
 
 /// The side on which `member`'s data stands, seen from `me`.
 #[inline]

@@ -3,9 +3,9 @@
 //! For large data. An allgather takes `p - 1` steps of one block. An allreduce takes `2(p - 1)`
 //! steps of `n / p` bytes, and needs a commutative operation, since each block starts elsewhere.
 
+use crate::buffer::Side;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Slots, Span};
-use crate::op::Side;
 
 pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
     let (next, previous) = (team.peer(team.after(1)), team.peer(team.before(1)));

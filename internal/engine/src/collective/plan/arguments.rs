@@ -1,9 +1,9 @@
 //! Checks of a call's arguments, which all come before anything is sent.
 
 use super::Planner;
+use crate::buffer::Reduction;
 use crate::collective::description::Blocks;
 use crate::collective::schedule::{Slots, Span};
-use crate::op::Reduction;
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result};
 

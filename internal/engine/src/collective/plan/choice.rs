@@ -5,9 +5,9 @@
 
 use rankwire_device::limits::STAGE_BYTES;
 
+use crate::buffer::{Reduction, Side};
 use crate::collective::algorithm::staged;
 use crate::collective::placement::Team;
-use crate::op::{Reduction, Side};
 
 use Algorithm::{
     Bruck, Chain, Doubling, Halving, Pairwise, Ring, Squads, Staged, StagedRing, Star, Tree,

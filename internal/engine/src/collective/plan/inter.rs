@@ -4,9 +4,9 @@
 //! between the two ranks 0 or to the root, and spreads within the other group.
 
 use super::Planner;
+use crate::buffer::Reduction;
 use crate::collective::description::{Collective, ROOT};
 use crate::collective::schedule::{Slots, Span};
-use crate::op::Reduction;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Region;
 use crate::{ErrorKind, Group, PROC_NULL, Result};

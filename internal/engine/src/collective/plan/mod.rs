@@ -14,7 +14,7 @@ use arguments::OwnBlock;
 use super::description::Collective;
 use super::placement::Placement;
 use super::schedule::{Schedule, Slots, Span};
-use crate::op::Reduction;
+use crate::buffer::Reduction;
 use crate::progress::Engine;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Region;

@@ -26,7 +26,7 @@ use super::agree::Step;
 use super::transfer::Transfer;
 use super::{Direction, Shared, direct};
 use crate::Result;
-use crate::layout::Footprint;
+use crate::buffer::Footprint;
 use crate::raw::collective::{Blocks, Collective};
 use crate::raw::{Element, Region};
 use plan::{Extent, Plan};

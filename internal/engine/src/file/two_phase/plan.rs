@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::buffer::Footprint;
 use crate::file::Hints;
-use crate::layout::Footprint;
 
 /// The memory that one entry of a footprint's tree takes while an aggregator decodes it.
 const BYTES_PER_ENTRY: usize = 96;

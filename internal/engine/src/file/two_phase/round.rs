@@ -8,10 +8,10 @@ use std::ops::Range;
 use super::Share;
 use super::coverage::Coverage;
 use super::plan::Plan;
+use crate::buffer::Footprint;
 use crate::file::direct::{self, Staging};
 use crate::file::transfer::Transfer;
 use crate::file::{Direction, Shared};
-use crate::layout::Footprint;
 use crate::raw::{Element, Handle, Mode, Region};
 use crate::{Comm, Error, ErrorKind, Layout, Result};
 

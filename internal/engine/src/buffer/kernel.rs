@@ -4,8 +4,9 @@ use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
-    And, BitAnd, BitOr, BitXor, Located, Max, MaxLoc, Min, MinLoc, Number, Or, Product, Sum, Xor,
+use super::Number;
+use crate::op::{
+    And, BitAnd, BitOr, BitXor, Located, Max, MaxLoc, Min, MinLoc, Or, Product, Sum, Xor,
 };
 
 /// A type that some built-in operation takes.

@@ -26,15 +26,12 @@
 //! # Ok::<(), rankwire::Error>(())
 //! ```
 
-mod kernel;
-pub(crate) mod reduction;
-
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-use kernel::Combine;
-pub(crate) use reduction::{Number, Operator, Reduction, Side};
+use crate::buffer::kernel::{self, Combine};
+use crate::buffer::{Operator, Reduction};
 
 /// An operation on items of type `T`. See [the module](self) for all of them.
 pub trait Op<T>: sealed::Sealed<T> {}
@@ -125,7 +122,7 @@ impl<T: Pod, F: Fn(T, T) -> T + Send + Sync> sealed::Sealed<T> for Commutative<F
 /// A value and where it was found, for [`MinLoc`] and [`MaxLoc`].
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Located<T: Copy>(kernel::Pair<T, u64>);
+pub struct Located<T: Copy>(pub(crate) kernel::Pair<T, u64>);
 
 // SAFETY: a transparent wrapper of a `Pod` type.
 unsafe impl<T: Pod> Zeroable for Located<T> {}

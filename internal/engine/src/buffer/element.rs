@@ -19,7 +19,7 @@ macro_rules! primitives {
         }
 
         /// The name of the type that an envelope's code stands for.
-        pub(crate) fn type_name(code: u8) -> &'static str {
+        fn type_name(code: u8) -> &'static str {
             match code {
                 $($code => stringify!($type),)*
                 _ => "bytes",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use super::kernel::{self, Combine, Complex, Item, Pair};
-use super::{And, BitAnd, BitOr, BitXor, Max, MaxLoc, Min, MinLoc, Or, Product, Sum, Xor};
+use crate::op::{And, BitAnd, BitOr, BitXor, Max, MaxLoc, Min, MinLoc, Or, Product, Sum, Xor};
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Layout, Result};
 
@@ -235,7 +235,7 @@ impl Reduction {
     }
 
     #[inline]
-    pub(super) fn vectorised<T: Item, O: Combine<T>>(operator: Operator) -> Self {
+    pub(crate) fn vectorised<T: Item, O: Combine<T>>(operator: Operator) -> Self {
         let swapped = 64usize
             .is_multiple_of(size_of::<T>())
             .then_some(kernel::fold_swapped::<T, O> as Kernel);
@@ -249,7 +249,7 @@ impl Reduction {
 
     /// # Safety
     /// The result and its clones must be dropped while whatever `combine` borrows is alive.
-    pub(super) unsafe fn closure<T: Pod>(
+    pub(crate) unsafe fn closure<T: Pod>(
         combine: impl Fn(T, T) -> T + Send + Sync,
         commutative: bool,
     ) -> Self {
