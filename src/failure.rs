@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::Write;
 
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 
 /// What a subcommand returns.
 pub type Result<T> = std::result::Result<T, Failure>;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use rankwire_daemon::cluster::Node;
 use rankwire_daemon::protocol::{Reply, Request};
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 
 use crate::failure::Result;
 use crate::fleet::{ClusterFile, Fleet, conclude, request, unexpected, visit};

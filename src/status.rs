@@ -6,7 +6,7 @@ use std::time::Duration;
 use rankwire_daemon::cluster::Node;
 use rankwire_daemon::network::LinkStatus;
 use rankwire_daemon::protocol::{JobStatus, NodeStatus};
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 use serde_json::{Value, json};
 
 use crate::failure::Result;

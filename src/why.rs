@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use rankwire_device::report::{RankState, Verdict, explain, judge, text};
+use rankwire_report::{RankState, Verdict, explain, judge, text};
 
 use crate::failure::{Failure, Result};
 use crate::fleet::print;

@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::SeqCst;
 
-use rankwire_device::report::trace::{TraceRing, clock_nanos};
-use rankwire_device::report::{Notice, RankReport, RankState, Totals, Traffic};
 use rankwire_device::{Departure, Gauge, JobShape, Segment};
+use rankwire_report::trace::{TraceRing, clock_nanos};
+use rankwire_report::{Notice, RankReport, RankState, Totals, Traffic};
 use serde::{Deserialize, Serialize};
 
 /// A batch of trace records is closed once it is this long. It can be one ring longer.
@@ -86,7 +86,7 @@ pub struct Seen {
 /// What was taken from a node's trace rings at one time.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TraceBatch {
-    /// Ranks, each with bytes for [`records`](rankwire_device::report::trace::records).
+    /// Ranks, each with bytes for [`records`](rankwire_report::trace::records).
     pub records: Vec<(u32, Vec<u8>)>,
     /// Ranks that have given up tracing.
     pub abandoned: Vec<u32>,
@@ -148,7 +148,7 @@ impl Inspector {
                 heard.report = Some((ask, report));
                 true
             }
-            Some(Notice::Farewell(_)) => false,
+            Some(Notice::Final(_)) => false,
             _ => true,
         }
     }

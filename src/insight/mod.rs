@@ -1,7 +1,7 @@
 //! Looking into running jobs: what `why` and `top` share, and the monitor that `run` keeps.
 
 mod directory;
-mod farewells;
+mod final_reports;
 mod monitor;
 mod probe;
 mod stats;
@@ -13,7 +13,7 @@ use std::time::SystemTime;
 
 use rankwire_daemon::key::Key;
 use rankwire_device::JobShape;
-use rankwire_device::report::text;
+use rankwire_report::text;
 use serde::{Deserialize, Serialize};
 
 pub use directory::{Directory, Sources, choose};

@@ -8,9 +8,9 @@ use std::thread;
 
 use crossbeam::channel::{self, Sender};
 use parking_lot::Mutex;
-use rankwire_device::report::{Notice, Totals};
+use rankwire_report::{Notice, Totals};
 
-use super::farewells::Farewells;
+use super::final_reports::FinalReports;
 use super::trace::Recording;
 use super::watch::Watch;
 use super::{Probe, Target, directory, stats};
@@ -52,7 +52,7 @@ pub struct Closing {
 /// Watches one job from its launch to its end.
 pub struct Monitor {
     target: Target,
-    farewells: Farewells,
+    final_reports: FinalReports,
     totals: Option<Arc<Mutex<Vec<Option<Totals>>>>>,
     recording: Option<Recording>,
     stop_watching: Sender<Infallible>,
@@ -82,7 +82,7 @@ impl Monitor {
             .spawn(move || watch.run(&stop, notify))
             .context("cannot start the thread that looks for deadlocks")?;
         Ok(Self {
-            farewells: Farewells::default(),
+            final_reports: FinalReports::default(),
             totals,
             recording: recording.transpose()?,
             stop_watching,
@@ -93,8 +93,8 @@ impl Monitor {
 
     /// Takes what a rank said on its line.
     pub fn received(&mut self, rank: u32, bytes: &[u8]) {
-        if let Some(Notice::Farewell(farewell)) = Notice::decode(bytes) {
-            self.farewells.add(rank, farewell);
+        if let Some(Notice::Final(final_report)) = Notice::decode(bytes) {
+            self.final_reports.add(rank, final_report);
         }
     }
 
@@ -102,15 +102,15 @@ impl Monitor {
     pub fn finish(self, succeeded: bool) -> Closing {
         drop(self.stop_watching);
         // A failed job has its cause already, which is often this same mismatch.
-        let mismatch = succeeded.then(|| self.farewells.collective_mismatch()).flatten();
-        let failures = Vec::from_iter(mismatch.or_else(|| self.farewells.never_received()));
+        let mismatch = succeeded.then(|| self.final_reports.collective_mismatch()).flatten();
+        let failures = Vec::from_iter(mismatch.or_else(|| self.final_reports.never_received()));
         let mut closing = Closing { failures, remarks: Vec::new() };
         match self.recording.map_or(Ok(Vec::new()), Recording::finish) {
             Ok(gaps) => closing.remarks.extend(gaps.iter().map(|gap| format!("warning: {gap}"))),
             Err(failure) => closing.failures.push(failure),
         }
         if let Some(totals) = self.totals {
-            closing.remarks.push(stats::table(&self.target, &totals.lock(), &self.farewells));
+            closing.remarks.push(stats::table(&self.target, &totals.lock(), &self.final_reports));
         }
         closing
     }

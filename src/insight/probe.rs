@@ -8,7 +8,7 @@ use rankwire_daemon::inspect::{Answer, Query};
 use rankwire_daemon::key::Key;
 use rankwire_daemon::protocol::{Reply, Request};
 use rankwire_daemon::secure::{Channel, Hello, Purpose};
-use rankwire_device::report::{RankState, Sweep, Totals};
+use rankwire_report::{RankState, Snapshot, Totals};
 
 use super::Target;
 use crate::parallel::side_by_side;
@@ -83,10 +83,10 @@ impl Daemons {
     }
 }
 
-/// A [`Sweep`], with what only people need.
+/// A [`Snapshot`], with what only people need.
 #[derive(Clone, Default)]
 pub struct Sample {
-    pub sweep: Sweep,
+    pub sweep: Snapshot,
     /// By rank: the process that joined, while it runs.
     pub pids: Vec<Option<u32>>,
     /// By rank: the latest totals, which may be older than this sample.
@@ -136,8 +136,10 @@ impl Probe {
         };
         let mut tickets: Vec<_> = self.ask(|_| Some(Query::Ask)).into_iter().map(ticket).collect();
         let size = self.target.shape.node_of_rank.len();
-        let sweep =
-            Sweep { ranks: vec![RankState::Unreachable; size], traffic: vec![None; tickets.len()] };
+        let sweep = Snapshot {
+            ranks: vec![RankState::Unreachable; size],
+            traffic: vec![None; tickets.len()],
+        };
         let mut sample = Sample { sweep, pids: vec![None; size], totals: vec![None; size] };
         let (deadline, mut pause) = (Instant::now() + patience, Duration::from_millis(1));
         while tickets.iter().any(Option::is_some) {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use rankwire_device::report::{Totals, text};
+use rankwire_report::{Totals, text};
 
 use super::Target;
-use super::farewells::Farewells;
+use super::final_reports::FinalReports;
 
 const HEADINGS: [&str; 8] =
     ["rank", "node", "sent", "bytes", "received", "bytes", "waited", "share"];
@@ -15,14 +15,14 @@ const HEADINGS: [&str; 8] =
 pub(super) fn table(
     target: &Target,
     last_seen: &[Option<Totals>],
-    farewells: &Farewells,
+    final_reports: &FinalReports,
 ) -> String {
     let mut rows = vec![HEADINGS.map(str::to_owned)];
     let (mut all, mut by_rank) = (Totals::default(), BTreeMap::new());
     let mut unfinished = Vec::new();
     for (rank, last_seen) in (0..).zip(last_seen) {
-        let totals = farewells.totals(rank).or(last_seen.as_ref());
-        if farewells.totals(rank).is_none() {
+        let totals = final_reports.totals(rank).or(last_seen.as_ref());
+        if final_reports.totals(rank).is_none() {
             unfinished.push(rank);
         }
         rows.push(row(rank.to_string(), text::printable(target.node_of(rank)), totals));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crossbeam::channel::{Receiver, RecvTimeoutError};
 use parking_lot::Mutex;
-use rankwire_device::report::{Totals, Verdict, explain_deadlock, explain_stall, judge};
+use rankwire_report::{Totals, Verdict, explain_deadlock, explain_stall, judge};
 
 use super::{Finding, Probe, Sample};
 

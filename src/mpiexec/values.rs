@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 
 use crate::failure::{Failure, Result};
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, never};
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 use rustix::process::{Pid, Signal};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};

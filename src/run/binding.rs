@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use rankwire_daemon::process::{Topology, Unit};
-use rankwire_device::report::text::counted;
+use rankwire_report::text::counted;
 
 use super::args::{Args, BindTo};
 use super::slots::{ReachedNode, cpus_of_units};

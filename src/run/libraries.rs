@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use rankwire_device::report::text::printable;
+use rankwire_report::text::printable;
 
 use self::library_name::{Abi, OPEN_MPI_ADVICE, OPEN_MPI_PERMISSION, abi_of};
 use super::linkage::Linkage;

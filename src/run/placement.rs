@@ -1,7 +1,7 @@
 //! Which node each rank runs on.
 
 use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_NODES, MAX_RANKS};
-use rankwire_device::report::text::counted;
+use rankwire_report::text::counted;
 
 use super::args::{Args, MapBy};
 use crate::failure::{Failure, Result};

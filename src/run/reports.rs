@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use rankwire_daemon::process::Unit;
-use rankwire_device::report::text::counted;
+use rankwire_report::text::counted;
 
 use super::args::Args;
 use super::binding::cpu_list;

@@ -1,7 +1,7 @@
 //! How many ranks fill a node: what the user stated, or else what its CPUs allow.
 
 use rankwire_daemon::process::{Topology, Unit, describe};
-use rankwire_device::report::text::counted;
+use rankwire_report::text::counted;
 
 use super::args::Args;
 use super::dial::Reached;

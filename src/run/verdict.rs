@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rankwire_daemon::protocol::Ending;
 use rankwire_device::JobShape;
 use rankwire_device::join::RankMessage;
-use rankwire_device::report::text::{printable, ranks as rank_list};
+use rankwire_report::text::{printable, ranks as rank_list};
 
 /// The exit code of a Rust program whose main thread panicked.
 const PANIC_CODE: i32 = 101;

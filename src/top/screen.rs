@@ -1,6 +1,6 @@
 //! Draws `top`. Everything fits in 80 columns, and the last column takes what is left.
 
-use rankwire_device::report::text;
+use rankwire_report::text;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{self, Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -198,8 +198,8 @@ fn lines(buffer: &Buffer) -> String {
 mod tests {
     use std::time::Duration;
 
-    use rankwire_device::report::{
-        Operation, RankReport, RankState, Sweep, Totals, Volume, WaitingCall,
+    use rankwire_report::{
+        PendingOperation, RankReport, RankState, Snapshot, Totals, Volume, WaitingCall,
     };
     use ratatui::crossterm::event::KeyCode;
 
@@ -210,7 +210,7 @@ mod tests {
     fn view() -> View {
         let state = |rank: u32| {
             let operations =
-                vec![Operation::Receive { source: Some(77), tag: Some(7), context: 0 }];
+                vec![PendingOperation::Receive { source: Some(77), tag: Some(7), context: 0 }];
             let location = Some("a\x1b[31m.rs:3".to_owned());
             let call = WaitingCall { name: "recv".into(), location, operations, ..<_>::default() };
             let totals = Totals {
@@ -221,7 +221,7 @@ mod tests {
             };
             RankState::Reported(RankReport { calls: vec![call], totals, ..<_>::default() }.into())
         };
-        let sweep = Sweep { ranks: (0..128).map(state).collect(), traffic: vec![None] };
+        let sweep = Snapshot { ranks: (0..128).map(state).collect(), traffic: vec![None] };
         let sample = Sample { sweep, pids: vec![Some(9); 128], totals: Vec::new() };
         let (mut view, mut survey) = (View::default(), Survey::default());
         survey.add(&Target::sample(128, "./app \x1b]0;x\x07 日本"), &[], &sample);

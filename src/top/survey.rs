@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use rankwire_device::report::{Queues, RankState, Totals, Volume, describe_call, explain, text};
+use rankwire_report::{Queues, RankState, Totals, Volume, describe_call, explain, text};
 
 use crate::insight::{Directory, Probe, Sample, Target};
 use crate::parallel::side_by_side;

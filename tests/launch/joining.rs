@@ -5,7 +5,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixStream};
 
 use rankwire::{ANY_SOURCE, Comm, Result};
-use rankwire_device::join::{Answer, SOCKET_VARIABLE, decode_frame};
+use rankwire_device::join::{JoinReply, SOCKET_VARIABLE, decode_frame};
 use rustix::process::{Resource, Uid};
 
 use crate::fixtures::{TestCluster, limited, pids, shell};
@@ -25,7 +25,7 @@ fn refusal(speech: &[u8]) -> String {
     let _ = socket.write_all(speech);
     let _ = socket.read_to_end(&mut reply);
     match decode_frame(&reply).unwrap() {
-        Some((Answer::Refused(reason), _)) => reason,
+        Some((JoinReply::Refused(reason), _)) => reason,
         other => panic!("{other:?}"),
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use mio::net::{UnixListener, UnixStream};
 use mio::{Interest, Registry};
 use rankwire_device::PROTOCOL_VERSION;
-use rankwire_device::join::{Answer, Knock, decode_frame, encode_frame};
+use rankwire_device::join::{JoinReply, JoinRequest, decode_frame, encode_frame};
 use rustix::process::Pid;
 use slab::Slab;
 
@@ -61,7 +61,7 @@ impl JoinSocket {
     }
 
     /// Reads from a joiner, and gives it up once it has said who it is.
-    pub(super) fn listen_to(&mut self, key: usize) -> Option<(Joiner, Knock)> {
+    pub(super) fn listen_to(&mut self, key: usize) -> Option<(Joiner, JoinRequest)> {
         let joiner = self.joiners.get_mut(key)?;
         let room = MAX_KNOCK_BYTES - joiner.heard.len() as u64;
         let read = (&joiner.stream).take(room).read_to_end(&mut joiner.heard);
@@ -85,7 +85,7 @@ impl JoinSocket {
     }
 }
 
-fn parse_knock(heard: &[u8]) -> Result<Option<Knock>, String> {
+fn parse_knock(heard: &[u8]) -> Result<Option<JoinRequest>, String> {
     let Some((version, frame)) = heard.split_first_chunk() else { return Ok(None) };
     match u32::from_le_bytes(*version) {
         PROTOCOL_VERSION => {
@@ -101,5 +101,5 @@ fn parse_knock(heard: &[u8]) -> Result<Option<Knock>, String> {
 
 /// Says why, if the process still listens, and hangs up.
 pub(super) fn refuse(mut stream: UnixStream, reason: String) {
-    let _ = encode_frame(&Answer::Refused(reason)).and_then(|frame| stream.write_all(&frame));
+    let _ = encode_frame(&JoinReply::Refused(reason)).and_then(|frame| stream.write_all(&frame));
 }

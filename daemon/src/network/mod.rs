@@ -33,8 +33,8 @@ use std::{fmt, io};
 
 use crossbeam::channel::{self, Receiver, Sender};
 use driver::Driver;
-use rankwire_device::report::Traffic;
 use rankwire_device::{Departure, Segment};
+use rankwire_report::Traffic;
 use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;

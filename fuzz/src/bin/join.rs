@@ -3,15 +3,15 @@
 #![no_main]
 
 use rankwire_device::Placement;
-use rankwire_device::join::{Answer, Knock, RankMessage, decode_frame};
-use rankwire_device::report::Notice;
+use rankwire_device::join::{JoinReply, JoinRequest, RankMessage, decode_frame};
+use rankwire_report::Notice;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let _ = decode_frame::<Knock>(input);
+    let _ = decode_frame::<JoinRequest>(input);
     let _ = decode_frame::<RankMessage>(input);
-    if let Ok(Some((Answer::Welcome { shape, .. }, _))) = decode_frame(input) {
+    if let Ok(Some((JoinReply::Welcome { shape, .. }, _))) = decode_frame(input) {
         let _ = Placement::new(shape);
     }
     let _ = Notice::decode(input);
-    rankwire_device::report::trace::records(input).for_each(drop);
+    rankwire_report::trace::records(input).for_each(drop);
 });

@@ -1,8 +1,8 @@
 //! How a process becomes a rank: it calls its daemon's Unix socket and gets the job's shared memory.
 //!
 //! ```text
-//! rank -> daemon   protocol version (u32, little-endian), then a frame holding a `Knock`
-//! daemon -> rank   a frame holding an `Answer`; a welcome carries the memory and the bell as descriptors
+//! rank -> daemon   protocol version (u32, little-endian), then a frame holding a `JoinRequest`
+//! daemon -> rank   a frame holding an `JoinReply`; a welcome carries the memory and the bell as descriptors
 //! rank -> daemon   frames holding `RankMessage`s, for as long as the rank lives
 //!
 //! frame            length (u32, little-endian), then that many bytes of postcard
@@ -47,7 +47,7 @@ pub struct Joined {
     /// The eventfd that wakes the daemon's data loop.
     pub daemon_bell: OwnedFd,
     /// The way to the launcher. The daemon takes its closing to mean that the rank has left.
-    pub line: Line,
+    pub line: ControlSocket,
 }
 
 /// What a rank tells its launcher.
@@ -82,16 +82,16 @@ pub enum RankMessage {
 
 /// A process's claim to be a rank.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Knock {
+pub struct JoinRequest {
     /// The job's id.
     pub job: Uuid,
     /// The rank claimed.
     pub rank: u32,
 }
 
-/// The daemon's reply to a [`Knock`].
+/// The daemon's reply to a [`JoinRequest`].
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Answer {
+pub enum JoinReply {
     /// First, so that a library of any version can read why it was turned away.
     Refused(String),
     /// The process is now the rank that it claimed to be.
@@ -119,9 +119,9 @@ pub enum JoinError {
 
 /// A rank's open connection to its daemon.
 #[derive(Debug)]
-pub struct Line(Mutex<UnixStream>);
+pub struct ControlSocket(Mutex<UnixStream>);
 
-impl Line {
+impl ControlSocket {
     /// Sends one message, and blocks until the kernel has all of it.
     pub fn send(&self, message: &RankMessage) -> io::Result<()> {
         let frame = encode_frame(message)?;
@@ -132,7 +132,7 @@ impl Line {
 /// Joins the job that the environment names. Gives `None` if no launcher started this process.
 pub fn join() -> Result<Option<Joined>, JoinError> {
     let Ok(socket_name) = std::env::var(SOCKET_VARIABLE) else { return Ok(None) };
-    let knock = Knock { job: variable(JOB_VARIABLE)?, rank: variable(RANK_VARIABLE)? };
+    let request = JoinRequest { job: variable(JOB_VARIABLE)?, rank: variable(RANK_VARIABLE)? };
     let socket = UnixStream::connect_addr(&SocketAddr::from_abstract_name(socket_name)?)?;
     // An abstract name has no owner, so anybody can take it once the daemon has gone.
     let owner = rustix::net::sockopt::socket_peercred(&socket).map_err(io::Error::from)?.uid;
@@ -142,17 +142,19 @@ pub fn join() -> Result<Option<Joined>, JoinError> {
             owner.as_raw()
         )));
     }
-    send_all(&socket, &[&PROTOCOL_VERSION.to_le_bytes()[..], &encode_frame(&knock)?].concat())?;
+    send_all(&socket, &[&PROTOCOL_VERSION.to_le_bytes()[..], &encode_frame(&request)?].concat())?;
 
     let (answer, descriptors) = receive_answer(&socket)?;
     match (answer, <[OwnedFd; 2]>::try_from(descriptors)) {
-        (Answer::Refused(reason), _) => Err(JoinError::Refused(reason)),
-        (Answer::Welcome { shape, program_index }, Ok([memory, daemon_bell])) => {
-            let line = Line(Mutex::new(socket));
-            Ok(Some(Joined { shape, rank: knock.rank, program_index, memory, daemon_bell, line }))
+        (JoinReply::Refused(reason), _) => Err(JoinError::Refused(reason)),
+        (JoinReply::Welcome { shape, program_index }, Ok([memory, daemon_bell])) => {
+            let line = ControlSocket(Mutex::new(socket));
+            Ok(Some(Joined { shape, rank: request.rank, program_index, memory, daemon_bell, line }))
         }
         // The kernel drops the descriptors that a process has no room for.
-        (Answer::Welcome { .. }, Err(_)) => Err(io::Error::from(rustix::io::Errno::MFILE).into()),
+        (JoinReply::Welcome { .. }, Err(_)) => {
+            Err(io::Error::from(rustix::io::Errno::MFILE).into())
+        }
     }
 }
 
@@ -193,7 +195,7 @@ fn send_all(socket: &UnixStream, mut bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn receive_answer(mut socket: &UnixStream) -> io::Result<(Answer, Vec<OwnedFd>)> {
+fn receive_answer(mut socket: &UnixStream) -> io::Result<(JoinReply, Vec<OwnedFd>)> {
     let mut prefix = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);

@@ -7,7 +7,6 @@ mod header;
 pub mod join;
 pub mod limits;
 mod peers;
-pub mod report;
 mod shape;
 mod shm;
 

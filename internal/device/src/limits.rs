@@ -20,6 +20,8 @@ pub const MIN_PART_BYTES: usize = 1 << 10;
 
 /// Shared memory in which one rank offers a broadcast, or a block of a reduction, to its neighbours.
 pub const STAGE_BYTES: usize = 1 << 20;
+/// Shared memory that holds one rank's trace until its daemon collects it.
+pub const TRACE_RING_BYTES: usize = 1 << 20;
 
 /// The largest message that is sent before its receiver asks, unless the cluster file says otherwise.
 pub const DEFAULT_EAGER_LIMIT: u64 = 128 << 10;

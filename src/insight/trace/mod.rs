@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 use rankwire_daemon::inspect::{Answer, Query};
-use rankwire_device::report::text;
-use rankwire_device::report::trace::{self, RING_BYTES, clock_nanos};
+use rankwire_device::limits::TRACE_RING_BYTES;
+use rankwire_report::text;
+use rankwire_report::trace::{self, clock_nanos};
 
 use self::clock::Offset;
 use self::timeline::Timeline;
@@ -80,7 +81,7 @@ impl Puller {
     /// Returns warnings about what the trace lacks.
     fn run(mut self, stop: &Receiver<Infallible>) -> io::Result<Vec<String>> {
         loop {
-            let pause = if self.pull() > RING_BYTES / 8 { Duration::ZERO } else { PAUSE };
+            let pause = if self.pull() > TRACE_RING_BYTES / 8 { Duration::ZERO } else { PAUSE };
             if stop.recv_timeout(pause) == Err(RecvTimeoutError::Disconnected) {
                 break;
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use rankwire_device::report::trace::{Event, Passage, Record};
+use rankwire_report::trace::{TraceEvent, TraceRecord, TracedMessage};
 
 use super::json::{Details, Json, Track};
 use crate::insight::Target;
@@ -93,7 +93,7 @@ impl<W: Write> Timeline<W> {
     }
 
     /// Takes the next record of `rank`, made at `at_nanos` by the launcher's clock.
-    pub fn add(&mut self, rank: u32, at_nanos: u64, record: &Record<'_>) -> io::Result<()> {
+    pub fn add(&mut self, rank: u32, at_nanos: u64, record: &TraceRecord<'_>) -> io::Result<()> {
         let Some(line) = self.ranks.get_mut(rank as usize) else { return Ok(()) };
         // A better estimate of a node's clock must not turn a rank's time back. The step leaves
         // room for a message's mark, so that slices always nest.
@@ -101,14 +101,14 @@ impl<W: Write> Timeline<W> {
         let (at_nanos, thread) = (line.latest_nanos, (rank, record.thread));
         let track = self.track(rank, record.thread)?;
         match record.event {
-            Event::Enter { name, location } => {
+            TraceEvent::Enter { name, location } => {
                 let location = location.map(|(file, line)| format!("{file}:{line}"));
                 let calls = self.open_calls.entry(thread).or_default();
                 calls.truncate(MAX_DEPTH);
                 calls.push(OpenCall { name: name.to_owned(), location, since_nanos: at_nanos });
                 Ok(())
             }
-            Event::Leave => {
+            TraceEvent::Leave => {
                 let Some(calls) = self.open_calls.get_mut(&thread) else { return Ok(()) };
                 let call = calls.pop().expect("a thread with no open call has no entry");
                 match calls.last() {
@@ -118,11 +118,11 @@ impl<W: Write> Timeline<W> {
                 }
                 self.write_call(&call, track, at_nanos, false)
             }
-            Event::Sent(passage) => {
-                self.add_end(rank, passage, End { is_send: true, track, at_nanos })
+            TraceEvent::Sent(message) => {
+                self.add_end(rank, message, End { is_send: true, track, at_nanos })
             }
-            Event::Matched(passage) => {
-                self.add_end(rank, passage, End { is_send: false, track, at_nanos })
+            TraceEvent::Matched(message) => {
+                self.add_end(rank, message, End { is_send: false, track, at_nanos })
             }
         }
     }
@@ -139,12 +139,12 @@ impl<W: Write> Timeline<W> {
         self.json.slice("call", &call.name, track, call.since_nanos..end, details)
     }
 
-    fn add_end(&mut self, rank: u32, passage: Passage, end: End) -> io::Result<()> {
-        let (source, dest) = if end.is_send { (rank, passage.peer) } else { (passage.peer, rank) };
-        let route = (source, dest, passage.context, passage.tag);
+    fn add_end(&mut self, rank: u32, message: TracedMessage, end: End) -> io::Result<()> {
+        let (source, dest) = if end.is_send { (rank, message.peer) } else { (message.peer, rank) };
+        let route = (source, dest, message.context, message.tag);
         let other = self.pair(route, end);
         if end.is_send {
-            self.write_mark("sent", dest, passage, end)?;
+            self.write_mark("sent", dest, message, end)?;
         }
         match other {
             Some(other) => {
@@ -152,11 +152,11 @@ impl<W: Write> Timeline<W> {
                 // Two machines' clocks agree only to within a round trip, and viewers drop an arrow
                 // that ends before it starts.
                 receive.at_nanos = receive.at_nanos.max(send.at_nanos + 1);
-                self.write_mark("matched", source, passage, receive)?;
+                self.write_mark("matched", source, message, receive)?;
                 self.json.arrow((send.track, send.at_nanos), (receive.track, receive.at_nanos))
             }
             None if !end.is_send && self.loose_ends.is_none() => {
-                self.write_mark("matched", source, passage, end)
+                self.write_mark("matched", source, message, end)
             }
             None => Ok(()),
         }
@@ -177,8 +177,14 @@ impl<W: Write> Timeline<W> {
     }
 
     /// A slice of 1 ns for an arrow to hold on to, since a message may match outside any call.
-    fn write_mark(&mut self, name: &str, peer: u32, passage: Passage, end: End) -> io::Result<()> {
-        let (peer, tag, bytes) = (Some(peer), Some(passage.tag), Some(passage.bytes));
+    fn write_mark(
+        &mut self,
+        name: &str,
+        peer: u32,
+        message: TracedMessage,
+        end: End,
+    ) -> io::Result<()> {
+        let (peer, tag, bytes) = (Some(peer), Some(message.tag), Some(message.bytes));
         let details = Details { peer, tag, bytes, ..Details::default() };
         self.json.slice("message", name, end.track, end.at_nanos..end.at_nanos + 1, details)
     }
@@ -203,11 +209,11 @@ mod tests {
 
     use super::*;
 
-    fn events(records: &[(u32, u64, Event<'_>)]) -> Vec<Value> {
+    fn events(records: &[(u32, u64, TraceEvent<'_>)]) -> Vec<Value> {
         let mut out = Vec::new();
         let mut timeline = Timeline::new(&mut out, &Target::sample(2, "a\"b"), 0).unwrap();
         for &(rank, at_nanos, event) in records {
-            timeline.add(rank, at_nanos, &Record { at_nanos, thread: 0, event }).unwrap();
+            timeline.add(rank, at_nanos, &TraceRecord { at_nanos, thread: 0, event }).unwrap();
         }
         assert!(timeline.finish(9000).unwrap());
         let mut trace: Value = serde_json::from_slice(&out).unwrap();
@@ -220,8 +226,8 @@ mod tests {
 
     #[test]
     fn ends_pair_in_order_whichever_comes_first_and_never_point_back() {
-        let passage = |peer| Passage { peer, context: 0, tag: 7, bytes: 8 };
-        let (sent, matched) = (Event::Sent(passage(1)), Event::Matched(passage(0)));
+        let message = |peer| TracedMessage { peer, context: 0, tag: 7, bytes: 8 };
+        let (sent, matched) = (TraceEvent::Sent(message(1)), TraceEvent::Matched(message(0)));
         let events = events(&[
             (1, 2000, matched),
             (0, 1000, sent),
@@ -237,7 +243,8 @@ mod tests {
     #[test]
     fn a_call_that_never_returns_lasts_to_the_end_with_its_text_intact() {
         let name = "\"},\n{\\";
-        let events = events(&[(1, 1000, Event::Enter { name, location: Some(("</a>.rs", 3)) })]);
+        let events =
+            events(&[(1, 1000, TraceEvent::Enter { name, location: Some(("</a>.rs", 3)) })]);
         let call = events.last().unwrap();
         assert_eq!((call["name"].as_str(), call["dur"].as_f64()), (Some(name), Some(8.0)));
         assert_eq!(call["args"], serde_json::json!({"location": "</a>.rs:3", "unfinished": true}));

@@ -21,7 +21,7 @@ use rankwire_daemon::process::{Signals, describe};
 use rankwire_daemon::protocol::{InputReaders, Order, Program};
 use rankwire_daemon::secure::Channel;
 use rankwire_device::JobShape;
-use rankwire_device::report::text::ranks as rank_list;
+use rankwire_report::text::ranks as rank_list;
 
 use self::links::SilentLinks;
 use self::peer::{Peer, Progress};

@@ -10,7 +10,7 @@ use rankwire_daemon::process::describe;
 use rankwire_daemon::protocol::{Event, Order};
 use rankwire_daemon::secure::Channel;
 use rankwire_device::join::RankMessage;
-use rankwire_device::report::text::duration;
+use rankwire_report::text::duration;
 
 use super::peer::Progress;
 use super::teardown::Step;

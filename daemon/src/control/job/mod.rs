@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use mio::Token;
 use rankwire_device::Segment;
 use rankwire_device::join::RankMessage;
-use rankwire_device::report::text::ranks as rank_list;
+use rankwire_report::text::ranks as rank_list;
 use rustix::process::Signal;
 use uuid::Uuid;
 

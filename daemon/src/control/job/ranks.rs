@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::time::Instant;
 
 use mio::Interest;
-use rankwire_device::join::{Answer, RankMessage, encode_frame};
+use rankwire_device::join::{JoinReply, RankMessage, encode_frame};
 use rustix::process::Pid;
 
 use super::Job;
@@ -64,7 +64,7 @@ impl Job {
         if let Some(reason) = rank.objection() {
             return refuse(joiner.stream, reason);
         }
-        let answer = Answer::Welcome {
+        let answer = JoinReply::Welcome {
             shape: self.launch.shape.clone(),
             program_index: rank.program as u32,
         };

@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
 
-use rankwire_device::report::Traffic;
 use rankwire_device::{Bell, Departure, Segment};
+use rankwire_report::Traffic;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use rankwire_device::limits::PIECE_BYTES;
-use rankwire_device::report::Traffic;
 use rankwire_device::{Departure, Segment};
+use rankwire_report::Traffic;
 
 use super::cluster::{Cluster, Node, PATIENCE};
 use super::rank::Rank;

@@ -9,8 +9,6 @@ pub(super) const BOARD_BYTES: usize = 256;
 /// One word of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gauge {
-    /// Sends that are started and not complete, which are lost if the rank exits.
-    UnfinishedSends,
     /// The number of the daemon's latest request for a report. The daemon then wakes the helper, which answers.
     ReportWanted,
     /// Not 0 while the rank has finalized and waits for the others to leave too.

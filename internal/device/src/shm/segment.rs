@@ -19,8 +19,7 @@ use super::inbox::Inbox;
 use super::memory::{Memory, Span};
 use super::pool::{POOL_BYTES, Pool};
 use super::ring::{RingReader, RingWriter};
-use crate::limits::{COUNTERS_PER_RANK, STAGE_BYTES};
-use crate::report::trace;
+use crate::limits::{COUNTERS_PER_RANK, STAGE_BYTES, TRACE_RING_BYTES};
 use crate::{JobShape, Placement};
 
 /// The largest page size in use, so that every ring starts on a page.
@@ -70,7 +69,7 @@ impl Offsets {
             pools,
             stages,
             traces,
-            end: traces + ranks * trace::RING_BYTES,
+            end: traces + ranks * TRACE_RING_BYTES,
         }
     }
 }
@@ -187,10 +186,10 @@ impl Segment {
         Pool::new(&self.memory, self.offsets.pools + (self.checked(local) * 2 + 1) * POOL_BYTES)
     }
 
-    /// The memory of a rank's [`trace::TraceRing`], if the job is traced.
+    /// The memory of a rank's trace ring, if the job is traced.
     pub fn trace_words(&self, local: usize) -> Option<&[AtomicU64]> {
-        let offset = self.offsets.traces + self.checked(local) * trace::RING_BYTES;
-        self.placement.settings().trace.then(|| self.memory.words(offset, trace::RING_BYTES / 8))
+        let offset = self.offsets.traces + self.checked(local) * TRACE_RING_BYTES;
+        self.placement.settings().trace.then(|| self.memory.words(offset, TRACE_RING_BYTES / 8))
     }
 
     /// Where a rank writes the data of a collective once, for all its neighbours to use.

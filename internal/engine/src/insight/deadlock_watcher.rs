@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rankwire_device::Departure;
-use rankwire_device::report::{RankState, Sweep, Verdict, explain_deadlock, explain_stall, judge};
+use rankwire_report::{RankState, Snapshot, Verdict, explain_deadlock, explain_stall, judge};
 
 use crate::progress::{Engine, EngineGuard, Host};
 use crate::{Error, ErrorKind};
@@ -16,7 +16,7 @@ const STALLED_LOOKS: u32 = 20;
 /// Watches a job of threads, from the thread that waits for them.
 #[derive(Default)]
 pub(crate) struct DeadlockWatcher {
-    previous: Option<Sweep>,
+    previous: Option<Snapshot>,
     stalled_looks: u32,
     warned: bool,
 }
@@ -53,7 +53,7 @@ impl DeadlockWatcher {
 }
 
 /// `None` if some rank is awake, in which case no rank's lock is taken.
-fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Sweep> {
+fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Snapshot> {
     let members = || engines.iter().zip(departures);
     if members().any(|(engine, departure)| departure.is_none() && !engine.is_asleep()) {
         return None;
@@ -63,7 +63,7 @@ fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Sw
         Some(Departure::Finished) => Some(RankState::Finished),
         Some(Departure::Lost) => Some(RankState::Lost),
     });
-    Some(Sweep { ranks: ranks.collect::<Option<_>>()?, traffic: Vec::new() })
+    Some(Snapshot { ranks: ranks.collect::<Option<_>>()?, traffic: Vec::new() })
 }
 
 impl EngineGuard<'_> {
@@ -74,8 +74,10 @@ impl EngineGuard<'_> {
             return false;
         }
         // The lock keeps the only rank still, so one sweep is as good as two.
-        let sweep =
-            Sweep { ranks: vec![RankState::Reported(self.report().into())], traffic: Vec::new() };
+        let sweep = Snapshot {
+            ranks: vec![RankState::Reported(self.report().into())],
+            traffic: Vec::new(),
+        };
         let is_deadlock = judge(&sweep, &sweep) == Verdict::Deadlock;
         if is_deadlock {
             let report = explain_deadlock(&sweep, self.engine.placement().shape());

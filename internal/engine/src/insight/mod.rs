@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) use deadlock_watcher::DeadlockWatcher;
 use rankwire_device::join::RankMessage;
-use rankwire_device::report::Notice;
 use rankwire_device::{Gauge, Segment};
+use rankwire_report::Notice;
 use slab::Slab;
 pub(crate) use tracer::Tracer;
 
@@ -118,8 +118,8 @@ impl EngineGuard<'_> {
     }
 
     /// Tells the launcher what only the end of a rank shows.
-    pub fn say_farewell(&mut self, finished_well: bool) {
-        let notice = Notice::Farewell(self.farewell(finished_well));
+    pub fn send_final_report(&mut self, finished_well: bool) {
+        let notice = Notice::Final(self.final_report(finished_well));
         self.engine.tell_launcher(&RankMessage::Insight(notice.encode()));
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use rankwire_device::Envelope;
-use rankwire_device::report::{
-    CollectiveCall, Farewell, Hold, MAX_LISTED, MAX_LISTED_OPERATIONS, Operation, Queues,
-    RankReport, Totals, Unmatched, Volume, WaitingCall,
+use rankwire_report::{
+    BlockReason, CollectiveCall, FinalReport, MAX_LISTED, MAX_LISTED_OPERATIONS, PendingOperation,
+    Queues, RankReport, Totals, UnmatchedMessages, Volume, WaitingCall,
 };
 
 use crate::matcher::{ANY_PEER, Pattern};
@@ -88,25 +88,26 @@ impl EngineGuard<'_> {
         }
     }
 
-    pub fn farewell(&mut self, finished_well: bool) -> Farewell {
+    pub fn final_report(&mut self, finished_well: bool) -> FinalReport {
         let ledgers = self.engine.collectives.histories.ledgers(self.rank as usize);
         let ledgers = postcard::to_stdvec(&ledgers).expect("a ledger is plain data");
-        let mut farewell = Farewell { totals: self.totals(None), ledgers, ..Farewell::default() };
+        let mut final_report =
+            FinalReport { totals: self.totals(None), ledgers, ..FinalReport::default() };
         if self.engine.placement().settings().strict && finished_well {
             self.catch_up();
-            farewell.audited = true;
+            final_report.audited = true;
             let mut received: BTreeMap<u32, u64> = BTreeMap::new();
             for (peer, route) in self.routes.iter() {
-                farewell.sent_to.push((peer, route.sent.messages));
+                final_report.sent_to.push((peer, route.sent.messages));
                 received.insert(peer, route.received.messages);
             }
             for (_, message) in &self.messages {
                 received.entry(message.source).and_modify(|count| *count -= 1);
             }
-            farewell.received_from = received.into_iter().collect();
-            farewell.unmatched = self.unmatched(usize::MAX);
+            final_report.received_from = received.into_iter().collect();
+            final_report.unmatched = self.unmatched(usize::MAX);
         }
-        farewell
+        final_report
     }
 }
 
@@ -126,8 +127,8 @@ fn collective_call(envelope: Envelope) -> Option<CollectiveCall> {
     })
 }
 
-fn receive(Pattern { context, source, tag }: Pattern) -> Operation {
-    Operation::Receive {
+fn receive(Pattern { context, source, tag }: Pattern) -> PendingOperation {
+    PendingOperation::Receive {
         source: (source != ANY_PEER).then_some(source),
         tag: (tag != ANY_TAG).then_some(tag),
         context,
@@ -157,58 +158,60 @@ impl State {
         }
     }
 
-    fn describe(&self, id: OperationId) -> Option<Operation> {
+    fn describe(&self, id: OperationId) -> Option<PendingOperation> {
         let operation = self.operation(id);
         Some(match operation.stage {
             Stage::Task => {
                 let steps = self.steps_of(id);
-                let starved = steps.iter().find(|&&step| self.hold_on(step) == Hold::Budget);
+                let starved = steps.iter().find(|&&step| self.hold_on(step) == BlockReason::Budget);
                 let step = self.operation(*starved.or(steps.first())?);
-                Operation::Collective {
+                PendingOperation::Collective {
                     call: collective_call(step.envelope)?,
                     peer: step.peer,
                     lacks_budget: starved.is_some(),
                 }
             }
             stage if stage.is_receiving() => receive(operation.pattern()),
-            stage if stage.is_sending() => Operation::Send {
+            stage if stage.is_sending() => PendingOperation::Send {
                 dest: operation.peer,
                 tag: operation.envelope.tag,
                 bytes: operation.len,
                 hold: self.hold_on(id),
             },
-            _ => Operation::External,
+            _ => PendingOperation::External,
         })
     }
 
-    fn hold_on(&self, id: OperationId) -> Hold {
+    fn hold_on(&self, id: OperationId) -> BlockReason {
         let send = self.operation(id);
         match send.stage {
             // A send that has not begun waits for room in a ring, which always comes, or for credit.
             Stage::Queued
                 if self.routes.get(send.peer).is_some_and(|route| route.credit.envelopes == 0) =>
             {
-                Hold::Budget
+                BlockReason::Budget
             }
-            Stage::Offered(_) | Stage::SelfSynchronous if send.cleared == 0 => match send
-                .synchronous
-            {
-                true => Hold::Synchronous,
-                false if send.len > self.segment.placement().settings().eager_limit => Hold::Large,
-                false => Hold::Budget,
-            },
-            _ => Hold::Moving,
+            Stage::Offered(_) | Stage::SelfSynchronous if send.cleared == 0 => {
+                match send.synchronous {
+                    true => BlockReason::Synchronous,
+                    false if send.len > self.segment.placement().settings().eager_limit => {
+                        BlockReason::Large
+                    }
+                    false => BlockReason::Budget,
+                }
+            }
+            _ => BlockReason::Moving,
         }
     }
 
     /// The kinds of message among the oldest `sampled` that no receive has taken.
-    fn unmatched(&self, sampled: usize) -> Vec<Unmatched> {
+    fn unmatched(&self, sampled: usize) -> Vec<UnmatchedMessages> {
         let mut kinds = BTreeMap::new();
         for (Pattern { context, source, tag }, id) in self.matcher.arrivals().take(sampled) {
             let message = &self.messages[id as usize];
             if kinds.len() < MAX_LISTED || kinds.contains_key(&(source, context, tag)) {
                 let collective = || collective_call(message.envelope);
-                let first = || Unmatched {
+                let first = || UnmatchedMessages {
                     source,
                     tag,
                     context,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rankwire_device::report::trace::{
-    Event, MAX_TEXT_BYTES, Passage, Record, TraceRing, clock_nanos,
-};
 use rankwire_device::{Envelope, Segment};
+use rankwire_report::trace::{
+    MAX_TEXT_BYTES, TraceEvent, TraceRecord, TraceRing, TracedMessage, clock_nanos,
+};
 
 use super::ThreadMark;
 use crate::progress::Engine;
@@ -33,7 +33,7 @@ impl Tracer {
 
     #[cold]
     pub fn sent(&self, dest: u32, envelope: &Envelope, bytes: u64) {
-        self.write(Event::Sent(Passage {
+        self.write(TraceEvent::Sent(TracedMessage {
             peer: dest,
             context: envelope.context,
             tag: envelope.tag,
@@ -43,7 +43,7 @@ impl Tracer {
 
     #[cold]
     pub fn matched(&self, source: u32, envelope: &Envelope, bytes: u64) {
-        self.write(Event::Matched(Passage {
+        self.write(TraceEvent::Matched(TracedMessage {
             peer: source,
             context: envelope.context,
             tag: envelope.tag,
@@ -54,29 +54,29 @@ impl Tracer {
     #[cold]
     fn enter(&self, call: Call) {
         let location = call.location.map(|location| (tail(location.file()), location.line()));
-        self.write(Event::Enter { name: tail(call.name), location });
+        self.write(TraceEvent::Enter { name: tail(call.name), location });
     }
 
     #[cold]
     fn leave(&self) {
-        self.write(Event::Leave);
+        self.write(TraceEvent::Leave);
     }
 
-    fn write(&self, event: Event<'_>) {
+    fn write(&self, event: TraceEvent<'_>) {
         let Some(ring) = self.segment.trace_words(self.local_index).map(TraceRing::new) else {
             return;
         };
         let (mut threads, mark) = (self.threads.lock(), ThreadMark::current());
         let thread = match threads.iter().position(|&known| known == mark) {
             Some(known) => known,
-            None if matches!(event, Event::Enter { .. }) => {
+            None if matches!(event, TraceEvent::Enter { .. }) => {
                 threads.push(mark);
                 threads.len() - 1
             }
             // What the helper does is drawn on the rank's own track.
             None => 0,
         };
-        let record = Record { at_nanos: clock_nanos(), thread: thread as u32, event };
+        let record = TraceRecord { at_nanos: clock_nanos(), thread: thread as u32, event };
         for _ in 0..MOST_PAUSES {
             if ring.is_abandoned() || ring.push(&record) {
                 return;

@@ -69,7 +69,7 @@ impl Engine {
             state.send_last_answers();
         }
         if was_open && matches!(self.host, Host::Launcher { .. }) {
-            state.say_farewell(departure == Some(Departure::Finished));
+            state.send_final_report(departure == Some(Departure::Finished));
         }
         state.close(Error::new(
             ErrorKind::Closed,

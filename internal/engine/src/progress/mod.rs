@@ -36,7 +36,7 @@ pub use operation::Outcome;
 pub(crate) use operation::{DeferredDrop, OperationId, Owner, Stage};
 use parking_lot::Mutex;
 pub(crate) use port::{TaskPort, Ticket};
-use rankwire_device::join::{Line, RankMessage};
+use rankwire_device::join::{ControlSocket, RankMessage};
 use rankwire_device::{Bell, Placement, Segment, Urgency};
 pub(crate) use receive::{MessageId, Sink};
 pub use send::Mode;
@@ -58,7 +58,7 @@ pub(crate) fn mark_library_thread() {
 /// Who started the rank.
 pub(crate) enum Host {
     Launcher {
-        line: Line,
+        line: ControlSocket,
         program_index: u32,
     },
     /// The rank is a thread of `local`, or a program on its own.

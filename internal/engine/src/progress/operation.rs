@@ -1,6 +1,6 @@
 //! The table of operations in flight, and what happens when one completes or its owner lets go.
 
-use rankwire_device::{Envelope, Gauge};
+use rankwire_device::Envelope;
 
 use super::State;
 use crate::buffer::HeldBuffer;
@@ -207,7 +207,7 @@ impl State {
     ) -> (OperationId, &mut Operation) {
         self.unfinished += 1;
         if stage.is_sending() {
-            self.count_sends(self.unfinished_sends + 1);
+            self.unfinished_sends += 1;
         }
         let (id, operation) = self.operations.allocate();
         let buffer = buffer();
@@ -217,13 +217,6 @@ impl State {
         operation.envelope = envelope;
         operation.buffer.replace_plain(buffer);
         (id, operation)
-    }
-
-    fn count_sends(&mut self, unfinished: usize) {
-        self.unfinished_sends = unfinished;
-        self.board
-            .word(Gauge::UnfinishedSends)
-            .store(unfinished as u64, std::sync::atomic::Ordering::Relaxed);
     }
 
     /// The next number in the order of completion.
@@ -242,7 +235,7 @@ impl State {
         let operation = self.operation_mut(id);
         let (owner, scope, peer) = (operation.owner, operation.scope, operation.peer);
         if std::mem::replace(&mut operation.stage, Stage::Complete(order)).is_sending() {
-            self.count_sends(self.unfinished_sends - 1);
+            self.unfinished_sends -= 1;
         }
         if let Some(tally) = scope.and_then(|scope| self.scopes.get_mut(scope as usize)) {
             tally.unfinished -= 1;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use crossbeam::channel::{self, RecvTimeoutError};
 use rankwire_device::limits::MAX_LOCAL_RANKS;
-use rankwire_device::report::never_received;
 use rankwire_device::{Departure, Settings};
+use rankwire_report::never_received;
 
 use super::InProcessJob;
 use super::in_process_job::Aborted;
@@ -174,9 +174,10 @@ impl LocalJob {
 
     fn leftovers(&self, engines: &[Arc<Engine>]) -> Option<Error> {
         let audited = engines.iter().filter(|_| self.settings.strict);
-        let farewells =
-            audited.filter_map(|engine| Some((engine.rank, engine.enter().ok()?.farewell(true))));
-        never_received(&farewells.collect()).map(|text| Error::new(ErrorKind::NeverReceived, text))
+        let final_reports = audited
+            .filter_map(|engine| Some((engine.rank, engine.enter().ok()?.final_report(true))));
+        never_received(&final_reports.collect())
+            .map(|text| Error::new(ErrorKind::NeverReceived, text))
     }
 }
 

@@ -1,10 +1,11 @@
-//! A sweep in words, with one line for all the ranks that say the same.
+//! A snapshot in words, with one line for all the ranks that say the same.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Hold, Operation, RankState, Sweep, WaitingCall, hints, text};
-use crate::{JobShape, Settings};
+use rankwire_device::{JobShape, Settings};
+
+use crate::{BlockReason, PendingOperation, RankState, Snapshot, WaitingCall, hints, text};
 
 /// The most operations spelt out on one line.
 const OPERATIONS_A_LINE: usize = 3;
@@ -12,25 +13,25 @@ const OPERATIONS_A_LINE: usize = 3;
 const SMALLEST_RELATIVE_GROUP: usize = 3;
 
 /// What each rank does, then notes on the likely cause. Each line is indented, and is safe to print.
-pub fn explain(sweep: &Sweep, settings: &Settings) -> String {
-    let mut lines = waiting_lines(sweep);
-    lines.extend(other_lines(sweep));
+pub fn explain(snapshot: &Snapshot, settings: &Settings) -> String {
+    let mut lines = waiting_lines(snapshot);
+    lines.extend(other_lines(snapshot));
     lines.sort();
-    let notes = hints::notes(sweep, settings).into_iter().map(|note| format!("note: {note}"));
+    let notes = hints::notes(snapshot, settings).into_iter().map(|note| format!("note: {note}"));
     let lines = lines.into_iter().map(|(_, line)| line).chain(notes);
     lines.map(|line| format!("  {}", text::printable(&line))).collect::<Vec<_>>().join("\n")
 }
 
-/// The message for [`Verdict::Deadlock`](super::Verdict).
-pub fn explain_deadlock(sweep: &Sweep, shape: &JobShape) -> String {
-    let finished = (0..).zip(&sweep.ranks).filter(|(_, state)| **state == RankState::Finished);
+/// The message for [`Verdict::Deadlock`](crate::Verdict).
+pub fn explain_deadlock(snapshot: &Snapshot, shape: &JobShape) -> String {
+    let finished = (0..).zip(&snapshot.ranks).filter(|(_, state)| **state == RankState::Finished);
     let finished: Vec<u32> = finished.map(|(rank, _)| rank).collect();
     // A call that names a finished rank is reported at once, so only a wildcard can be left to wait for one.
-    let is_wildcard = |(_, operation): (u32, &Operation)| {
-        matches!(operation, Operation::Receive { source: None, .. })
+    let is_wildcard = |(_, operation): (u32, &PendingOperation)| {
+        matches!(operation, PendingOperation::Receive { source: None, .. })
     };
     let headline = match finished[..] {
-        [first, ..] if hints::operations(sweep).any(is_wildcard) => {
+        [first, ..] if hints::operations(snapshot).any(is_wildcard) => {
             let node =
                 text::printable(&shape.node_names[shape.node_of_rank[first as usize] as usize]);
             let who = if finished.len() == 1 {
@@ -42,17 +43,17 @@ pub fn explain_deadlock(sweep: &Sweep, shape: &JobShape) -> String {
         }
         _ => "no rank can ever continue".to_owned(),
     };
-    format!("deadlock: {headline}\n{}", explain(sweep, &shape.settings))
+    format!("deadlock: {headline}\n{}", explain(snapshot, &shape.settings))
 }
 
-/// The message for [`Verdict::Stalled`](super::Verdict).
-pub fn explain_stall(sweep: &Sweep, settings: &Settings) -> String {
-    let threaded = sweep.reports().filter(|(_, report)| report.free_threads > 0);
+/// The message for [`Verdict::Stalled`](crate::Verdict).
+pub fn explain_stall(snapshot: &Snapshot, settings: &Settings) -> String {
+    let threaded = snapshot.reports().filter(|(_, report)| report.free_threads > 0);
     format!(
         "every rank waits and nothing is in flight, but another thread of {} might still send\n{}\n  \
          the job goes on; if no thread will send, end it with Ctrl-C",
         text::ranks(&threaded.map(|(rank, _)| rank).collect::<Vec<_>>()),
-        explain(sweep, settings)
+        explain(snapshot, settings)
     )
 }
 
@@ -77,13 +78,13 @@ fn relative(rank: u32, peer: u32, size: u32) -> String {
     }
 }
 
-pub(super) fn tag_words(tag: Option<i32>) -> String {
+pub(crate) fn tag_words(tag: Option<i32>) -> String {
     tag.map_or("any tag".to_owned(), |tag| format!("tag {tag}"))
 }
 
 fn describe(call: &WaitingCall, name_peer: &dyn Fn(u32) -> String) -> String {
     let mut words = call.name.clone();
-    if let [Operation::Collective { call: collective, .. }] = &call.operations[..] {
+    if let [PendingOperation::Collective { call: collective, .. }] = &call.operations[..] {
         // The peer of the current step is left out: it differs from rank to rank, and is an
         // accident of the algorithm.
         let (head, description) = (collective.numbered(&words), &collective.description);
@@ -107,29 +108,29 @@ fn describe(call: &WaitingCall, name_peer: &dyn Fn(u32) -> String) -> String {
     words
 }
 
-fn describe_operation(operation: &Operation, name_peer: &dyn Fn(u32) -> String) -> String {
+fn describe_operation(operation: &PendingOperation, name_peer: &dyn Fn(u32) -> String) -> String {
     match operation {
-        Operation::Receive { source, tag, .. } => {
+        PendingOperation::Receive { source, tag, .. } => {
             let source = source.map_or("any rank".to_owned(), name_peer);
             format!("for {} from {source}", tag_words(*tag))
         }
-        Operation::Send { dest, tag, bytes, hold } => {
-            let verb = if *hold == Hold::Budget { "make room for" } else { "receive" };
+        PendingOperation::Send { dest, tag, bytes, hold } => {
+            let verb = if *hold == BlockReason::Budget { "make room for" } else { "receive" };
             format!("for {} to {verb} tag {tag} of {}", name_peer(*dest), text::bytes(*bytes))
         }
-        Operation::Collective { call, .. } => {
+        PendingOperation::Collective { call, .. } => {
             format!("for {}", call.numbered(&call.description))
         }
-        Operation::External => "for file I/O or a generalized request".to_owned(),
+        PendingOperation::External => "for file I/O or a generalized request".to_owned(),
     }
 }
 
 type Waiter<'a> = (u32, &'a WaitingCall);
 
 /// Lines for the waiting ranks, each with the first rank that it names.
-fn waiting_lines(sweep: &Sweep) -> Vec<(u32, String)> {
-    let size = sweep.ranks.len() as u32;
-    let mut waiters: Vec<Waiter<'_>> = sweep
+fn waiting_lines(snapshot: &Snapshot) -> Vec<(u32, String)> {
+    let size = snapshot.ranks.len() as u32;
+    let mut waiters: Vec<Waiter<'_>> = snapshot
         .reports()
         .flat_map(|(rank, report)| report.calls.iter().map(move |call| (rank, call)))
         .collect();
@@ -157,7 +158,7 @@ fn waiting_lines(sweep: &Sweep) -> Vec<(u32, String)> {
 
 fn collective_context(call: &WaitingCall) -> Option<u64> {
     match call.operations.first()? {
-        Operation::Collective { call, .. } => Some(call.context),
+        PendingOperation::Collective { call, .. } => Some(call.context),
         _ => None,
     }
 }
@@ -207,9 +208,9 @@ impl RankState {
     }
 }
 
-fn other_lines(sweep: &Sweep) -> Vec<(u32, String)> {
+fn other_lines(snapshot: &Snapshot) -> Vec<(u32, String)> {
     let mut groups: BTreeMap<_, Vec<u32>> = BTreeMap::new();
-    for (rank, state) in (0..).zip(&sweep.ranks) {
+    for (rank, state) in (0..).zip(&snapshot.ranks) {
         if state.report().is_none_or(|report| report.calls.is_empty()) {
             groups.entry(state.phrases()).or_default().push(rank);
         }
@@ -223,9 +224,13 @@ fn other_lines(sweep: &Sweep) -> Vec<(u32, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::{RankReport, Unmatched};
+    use crate::{RankReport, UnmatchedMessages};
 
-    fn waiting(name: &str, operation: Operation, unmatched: &[(u32, i32, u64)]) -> RankState {
+    fn waiting(
+        name: &str,
+        operation: PendingOperation,
+        unmatched: &[(u32, i32, u64)],
+    ) -> RankState {
         let call = WaitingCall {
             name: name.to_owned(),
             location: Some("main.rs:9".to_owned()),
@@ -233,7 +238,7 @@ mod tests {
             operations: vec![operation],
             ..WaitingCall::default()
         };
-        let message = |&(source, tag, context)| Unmatched {
+        let message = |&(source, tag, context)| UnmatchedMessages {
             source,
             tag,
             context,
@@ -246,12 +251,13 @@ mod tests {
     }
 
     fn receiving(source: u32, unmatched: &[(u32, i32, u64)]) -> RankState {
-        let operation = Operation::Receive { source: Some(source), tag: Some(7), context: 0 };
+        let operation =
+            PendingOperation::Receive { source: Some(source), tag: Some(7), context: 0 };
         waiting("recv", operation, unmatched)
     }
 
     fn explained(ranks: Vec<RankState>) -> String {
-        explain(&Sweep { ranks, traffic: Vec::new() }, &Settings::default())
+        explain(&Snapshot { ranks, traffic: Vec::new() }, &Settings::default())
     }
 
     #[test]
@@ -292,7 +298,8 @@ mod tests {
 
     #[test]
     fn a_spent_budget_is_named() {
-        let send = Operation::Send { dest: 0, tag: 1, bytes: 1024, hold: Hold::Budget };
+        let send =
+            PendingOperation::Send { dest: 0, tag: 1, bytes: 1024, hold: BlockReason::Budget };
         let text = explained(vec![receiving(1, &[]), waiting("send", send, &[])]);
         assert!(
             text.contains("budget for unmatched data (64 MiB) is exhausted at rank 0"),
@@ -302,6 +309,8 @@ mod tests {
 
     #[test]
     fn a_call_name_cannot_steer_the_terminal() {
-        assert!(!explained(vec![waiting("\x1b[2J", Operation::External, &[])]).contains('\x1b'));
+        assert!(
+            !explained(vec![waiting("\x1b[2J", PendingOperation::External, &[])]).contains('\x1b')
+        );
     }
 }

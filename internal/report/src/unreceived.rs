@@ -2,27 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use super::{Farewell, text};
+use crate::{FinalReport, text};
 
 const MAX_LINES: usize = 20;
 
 /// Lists them, if there are any, from the ranks' last accounts of themselves.
-pub fn never_received(farewells: &BTreeMap<u32, Farewell>) -> Option<String> {
+pub fn never_received(final_reports: &BTreeMap<u32, FinalReport>) -> Option<String> {
     let mut missing = BTreeMap::new();
-    for (&source, farewell) in farewells {
-        let known = farewell
+    for (&source, final_report) in final_reports {
+        let known = final_report
             .sent_to
             .iter()
-            .filter(|(dest, _)| farewells.get(dest).is_some_and(|theirs| theirs.audited));
+            .filter(|(dest, _)| final_reports.get(dest).is_some_and(|theirs| theirs.audited));
         missing.extend(known.map(|&(dest, count)| ((source, dest), count)));
     }
     let mut settle = |pair, count| {
         missing.entry(pair).and_modify(|left: &mut u64| *left = left.saturating_sub(count));
     };
     let mut lines = Vec::new();
-    for (&dest, farewell) in farewells {
-        farewell.received_from.iter().for_each(|&(source, count)| settle((source, dest), count));
-        for message in &farewell.unmatched {
+    for (&dest, final_report) in final_reports {
+        final_report
+            .received_from
+            .iter()
+            .for_each(|&(source, count)| settle((source, dest), count));
+        for message in &final_report.unmatched {
             settle((message.source, dest), message.count);
             let label = match &message.collective {
                 Some(call) => format!("of {}", call.numbered(&call.description)),
@@ -51,31 +54,37 @@ pub fn never_received(farewells: &BTreeMap<u32, Farewell>) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::Unmatched;
+    use crate::UnmatchedMessages;
 
     #[test]
     fn messages_that_came_too_late_to_be_seen_are_counted() {
-        let seen =
-            Unmatched { source: 0, tag: 8, context: 0, collective: None, count: 2, bytes: 16 };
-        let mut farewells = BTreeMap::new();
-        farewells.insert(0, Farewell { sent_to: vec![(1, 10)], ..Farewell::default() });
-        farewells.insert(
+        let seen = UnmatchedMessages {
+            source: 0,
+            tag: 8,
+            context: 0,
+            collective: None,
+            count: 2,
+            bytes: 16,
+        };
+        let mut final_reports = BTreeMap::new();
+        final_reports.insert(0, FinalReport { sent_to: vec![(1, 10)], ..FinalReport::default() });
+        final_reports.insert(
             1,
-            Farewell { audited: true, received_from: vec![(0, 10)], ..Farewell::default() },
+            FinalReport { audited: true, received_from: vec![(0, 10)], ..FinalReport::default() },
         );
-        assert!(never_received(&farewells).is_none());
+        assert!(never_received(&final_reports).is_none());
         let unmatched = vec![seen];
-        farewells.insert(
+        final_reports.insert(
             1,
-            Farewell {
+            FinalReport {
                 audited: true,
                 received_from: vec![(0, 7)],
                 unmatched,
-                ..Farewell::default()
+                ..FinalReport::default()
             },
         );
         assert_eq!(
-            never_received(&farewells).unwrap(),
+            never_received(&final_reports).unwrap(),
             "3 messages were never received\n  \
              rank 0 sent 1 message to rank 1\n  \
              rank 0 sent 2 messages with tag 8 (16 B) to rank 1"

@@ -13,9 +13,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
-/// The size of one rank's [`TraceRing`].
-pub const RING_BYTES: usize = 1 << 20;
-/// The longest name or file name in an [`Event`].
+/// The longest name or file name in an [`TraceEvent`].
 pub const MAX_TEXT_BYTES: usize = 200;
 
 const MAX_RECORD_BYTES: usize = 2 * MAX_TEXT_BYTES + 48;
@@ -26,19 +24,19 @@ const HEADER_WORDS: usize = 16;
 
 /// Something that a rank did.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record<'a> {
+pub struct TraceRecord<'a> {
     /// When, by the node's [`clock_nanos`].
     pub at_nanos: u64,
     /// Which of the rank's threads, numbered as they first call the library.
     pub thread: u32,
     /// What.
     #[serde(borrow)]
-    pub event: Event<'a>,
+    pub event: TraceEvent<'a>,
 }
 
-/// What a [`Record`] tells of.
+/// What a [`TraceRecord`] tells of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Event<'a> {
+pub enum TraceEvent<'a> {
     /// A call began.
     Enter {
         /// The name that the program used.
@@ -49,14 +47,14 @@ pub enum Event<'a> {
     /// The thread's innermost call returned.
     Leave,
     /// A send began.
-    Sent(Passage),
+    Sent(TracedMessage),
     /// A message met its receive.
-    Matched(Passage),
+    Matched(TracedMessage),
 }
 
 /// A message, as one of its ends sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
+pub struct TracedMessage {
     /// The other end.
     pub peer: u32,
     /// Its context.
@@ -73,7 +71,7 @@ pub fn clock_nanos() -> u64 {
     now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
 }
 
-/// A queue of [`Record`]s with one writer and one reader. Neither trusts what the other stores.
+/// A queue of [`TraceRecord`]s with one writer and one reader. Neither trusts what the other stores.
 #[derive(Clone, Copy)]
 pub struct TraceRing<'a> {
     header: &'a [AtomicU64],
@@ -93,7 +91,7 @@ impl<'a> TraceRing<'a> {
     }
 
     /// Appends `record`, or returns false if there is no room.
-    pub fn push(&self, record: &Record<'_>) -> bool {
+    pub fn push(&self, record: &TraceRecord<'_>) -> bool {
         let mut words = [0u64; 1 + MAX_RECORD_BYTES / 8];
         let length = postcard::to_slice(record, bytemuck::cast_slice_mut(&mut words[1..]))
             .expect("the texts of a record are limited")
@@ -135,7 +133,7 @@ impl<'a> TraceRing<'a> {
 }
 
 /// The records in what [`TraceRing::take`] gave, up to the first that is damaged.
-pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
+pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = TraceRecord<'_>> {
     std::iter::from_fn(move || {
         let (length, rest) = bytes.split_first_chunk()?;
         let length = usize::try_from(u64::from_le_bytes(*length)).ok()?;
@@ -160,8 +158,9 @@ mod tests {
         let (words, text) = (memory([0; 160]), "x".repeat(MAX_TEXT_BYTES));
         let ring = TraceRing::new(&words);
         for round in 0..=MAX_TEXT_BYTES {
-            let event = Event::Enter { name: &text[..round], location: Some((&text, u32::MAX)) };
-            let record = |n| Record { at_nanos: u64::MAX - n, thread: u32::MAX, event };
+            let event =
+                TraceEvent::Enter { name: &text[..round], location: Some((&text, u32::MAX)) };
+            let record = |n| TraceRecord { at_nanos: u64::MAX - n, thread: u32::MAX, event };
             let pushed: Vec<_> = (0..).map(record).take_while(|r| ring.push(r)).collect();
             assert!(pushed.len() >= 2);
             assert_eq!(records(&ring.take()).collect::<Vec<_>>(), pushed);

@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use rankwire_device::Settings;
 use rustc_hash::FxHashMap;
 
-use super::explain::tag_words;
-use super::{Hold, Operation, Sweep, Unmatched, text};
-use crate::Settings;
+use crate::explain::tag_words;
+use crate::{BlockReason, PendingOperation, Snapshot, UnmatchedMessages, text};
 
 /// The most notes of one kind. A mistake made by every rank shows in the first few.
 const NOTES_A_KIND: usize = 6;
 /// The most tags named in one note.
 const TAGS_A_NOTE: usize = 4;
 
-pub(super) fn notes(sweep: &Sweep, settings: &Settings) -> Vec<String> {
-    let mut notes = abridged(near_misses(sweep));
-    notes.extend(abridged(collective_disagreements(sweep)));
-    notes.extend(held_sends(sweep, settings));
-    notes.extend(circle(sweep));
+pub(crate) fn notes(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
+    let mut notes = abridged(near_misses(snapshot));
+    notes.extend(abridged(collective_disagreements(snapshot)));
+    notes.extend(held_sends(snapshot, settings));
+    notes.extend(circle(snapshot));
     notes
 }
 
@@ -30,8 +30,8 @@ fn abridged(mut notes: Vec<String>) -> Vec<String> {
     notes
 }
 
-pub(super) fn operations(sweep: &Sweep) -> impl Iterator<Item = (u32, &Operation)> {
-    sweep.reports().flat_map(|(rank, report)| {
+pub(crate) fn operations(snapshot: &Snapshot) -> impl Iterator<Item = (u32, &PendingOperation)> {
+    snapshot.reports().flat_map(|(rank, report)| {
         report
             .calls
             .iter()
@@ -40,23 +40,23 @@ pub(super) fn operations(sweep: &Sweep) -> impl Iterator<Item = (u32, &Operation
     })
 }
 
-fn unmatched_at(sweep: &Sweep, rank: u32) -> &[Unmatched] {
-    sweep.ranks[rank as usize].report().map_or(&[], |report| &report.unmatched)
+fn unmatched_at(snapshot: &Snapshot, rank: u32) -> &[UnmatchedMessages] {
+    snapshot.ranks[rank as usize].report().map_or(&[], |report| &report.unmatched)
 }
 
 /// Messages that a waiting receive would take if one thing about them were different.
-fn near_misses(sweep: &Sweep) -> Vec<String> {
+fn near_misses(snapshot: &Snapshot) -> Vec<String> {
     let mut holders: FxHashMap<_, Vec<u32>> = FxHashMap::default();
-    for (rank, report) in sweep.reports() {
+    for (rank, report) in snapshot.reports() {
         for message in &report.unmatched {
             holders.entry((message.source, message.tag, message.context)).or_default().push(rank);
         }
     }
     let mut notes = Vec::new();
-    for (rank, operation) in operations(sweep) {
-        let &Operation::Receive { source, tag, context } = operation else { continue };
+    for (rank, operation) in operations(snapshot) {
+        let &PendingOperation::Receive { source, tag, context } = operation else { continue };
         let (mut tags, mut sources, mut other_context) = (BTreeSet::new(), BTreeSet::new(), false);
-        for message in unmatched_at(sweep, rank).iter().filter(|m| m.collective.is_none()) {
+        for message in unmatched_at(snapshot, rank).iter().filter(|m| m.collective.is_none()) {
             let source_fits = source.is_none_or(|source| source == message.source);
             let tag_fits = tag.is_none_or(|tag| tag == message.tag);
             match (source_fits, tag_fits, context == message.context) {
@@ -99,12 +99,12 @@ fn list_tags(tags: &BTreeSet<i32>) -> String {
 
 /// Ranks whose calls at one place in a communicator's sequence of collectives differ. A rank that
 /// has already returned from its call is known by the messages that it left.
-fn collective_disagreements(sweep: &Sweep) -> Vec<String> {
-    let waiting = operations(sweep).filter_map(|(rank, operation)| match operation {
-        Operation::Collective { call, .. } => Some((rank, call)),
+fn collective_disagreements(snapshot: &Snapshot) -> Vec<String> {
+    let waiting = operations(snapshot).filter_map(|(rank, operation)| match operation {
+        PendingOperation::Collective { call, .. } => Some((rank, call)),
         _ => None,
     });
-    let returned = sweep.reports().flat_map(|(_, report)| &report.unmatched);
+    let returned = snapshot.reports().flat_map(|(_, report)| &report.unmatched);
     let returned = returned.filter_map(|m| Some((m.source, m.collective.as_ref()?)));
     let mut places: BTreeMap<_, BTreeMap<&str, BTreeSet<u32>>> = BTreeMap::new();
     for (rank, call) in waiting.chain(returned) {
@@ -124,11 +124,13 @@ fn collective_disagreements(sweep: &Sweep) -> Vec<String> {
         .collect()
 }
 
-fn held_sends(sweep: &Sweep, settings: &Settings) -> Vec<String> {
-    let receivers = |wanted: Hold| -> Vec<u32> {
-        let held = operations(sweep).filter_map(|(_, operation)| match *operation {
-            Operation::Send { dest, hold, .. } if hold == wanted => Some(dest),
-            Operation::Collective { peer, lacks_budget: true, .. } if wanted == Hold::Budget => {
+fn held_sends(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
+    let receivers = |wanted: BlockReason| -> Vec<u32> {
+        let held = operations(snapshot).filter_map(|(_, operation)| match *operation {
+            PendingOperation::Send { dest, hold, .. } if hold == wanted => Some(dest),
+            PendingOperation::Collective { peer, lacks_budget: true, .. }
+                if wanted == BlockReason::Budget =>
+            {
                 Some(peer)
             }
             _ => None,
@@ -136,7 +138,7 @@ fn held_sends(sweep: &Sweep, settings: &Settings) -> Vec<String> {
         held.collect::<BTreeSet<_>>().into_iter().collect()
     };
     let mut notes = Vec::new();
-    let full = receivers(Hold::Budget);
+    let full = receivers(BlockReason::Budget);
     if !full.is_empty() {
         notes.push(format!(
             "the budget for unmatched data ({}) is exhausted at {}: receive sooner, or raise \
@@ -145,9 +147,9 @@ fn held_sends(sweep: &Sweep, settings: &Settings) -> Vec<String> {
             text::ranks(&full)
         ));
     }
-    if settings.strict && !receivers(Hold::Synchronous).is_empty() {
+    if settings.strict && !receivers(BlockReason::Synchronous).is_empty() {
         notes.push("with --strict, every standard send waits for its receive".to_owned());
-    } else if !receivers(Hold::Large).is_empty() {
+    } else if !receivers(BlockReason::Large).is_empty() {
         notes.push(format!(
             "a send above the eager limit ({}) waits for its receive; to exchange messages, use \
              sendrecv or a non-blocking send",
@@ -158,10 +160,10 @@ fn held_sends(sweep: &Sweep, settings: &Settings) -> Vec<String> {
 }
 
 /// A circle among the ranks that wait for exactly one other.
-fn circle(sweep: &Sweep) -> Option<String> {
+fn circle(snapshot: &Snapshot) -> Option<String> {
     // The ranks of a moving job answer at different times, so their short waits can seem to form one.
-    let shortest = if sweep.is_still() { Duration::ZERO } else { Duration::from_secs(2) };
-    let next = |rank: u32| match &sweep
+    let shortest = if snapshot.is_still() { Duration::ZERO } else { Duration::from_secs(2) };
+    let next = |rank: u32| match &snapshot
         .ranks
         .get(rank as usize)?
         .report()
@@ -169,17 +171,19 @@ fn circle(sweep: &Sweep) -> Option<String> {
         .calls[..]
     {
         [call] if call.operations.len() == 1 && !call.has_deadline && call.waited >= shortest => {
-            let is_moving =
-                matches!(call.operations[0], Operation::Send { hold: Hold::Moving, .. });
+            let is_moving = matches!(
+                call.operations[0],
+                PendingOperation::Send { hold: BlockReason::Moving, .. }
+            );
             call.operations[0].peer().filter(|_| !is_moving)
         }
         _ => None,
     };
     let in_collective = |rank: &u32| {
-        let calls = sweep.ranks[*rank as usize].report().map_or(&[][..], |report| &report.calls);
-        matches!(calls[0].operations[0], Operation::Collective { .. })
+        let calls = snapshot.ranks[*rank as usize].report().map_or(&[][..], |report| &report.calls);
+        matches!(calls[0].operations[0], PendingOperation::Collective { .. })
     };
-    let mut visited = vec![false; sweep.ranks.len()];
+    let mut visited = vec![false; snapshot.ranks.len()];
     for start in 0..visited.len() as u32 {
         let (mut path, mut rank) = (Vec::new(), start);
         while let Some(peer) = next(rank).filter(|_| !visited[rank as usize]) {

@@ -1,6 +1,6 @@
 //! The proof that a job can never continue.
 //!
-//! The second sweep begins after the first has ended, so some instant lies between every answer of
+//! The second snapshot begins after the first has ended, so some instant lies between every answer of
 //! the one and every answer of the other. If no counter moved, then at that instant:
 //!
 //! - every ring was empty, since its reader polled it afterwards and took nothing;
@@ -9,9 +9,9 @@
 //!
 //! Nothing leads out of that state. No clock takes part, so a slow machine can only delay a verdict.
 
-use super::{RankReport, RankState, Sweep};
+use crate::{RankReport, RankState, Snapshot};
 
-/// What two sweeps prove.
+/// What two snapshots prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// Nothing: the job moves, or may.
@@ -22,8 +22,8 @@ pub enum Verdict {
     Deadlock,
 }
 
-/// Judges a job by two sweeps, of which `second` began after `first` had ended.
-pub fn judge(first: &Sweep, second: &Sweep) -> Verdict {
+/// Judges a job by two snapshots, of which `second` began after `first` had ended.
+pub fn judge(first: &Snapshot, second: &Snapshot) -> Verdict {
     let unchanged = first.traffic == second.traffic
         && first.reports().map(activity).eq(second.reports().map(activity));
     if !(unchanged && first.is_still() && second.is_still()) {
@@ -39,8 +39,8 @@ fn activity((rank, report): (u32, &RankReport)) -> (u32, u64) {
     (rank, report.activity)
 }
 
-impl Sweep {
-    /// Whether this sweep could be one half of a proof.
+impl Snapshot {
+    /// Whether this snapshot could be one half of a proof.
     pub fn is_still(&self) -> bool {
         let ended = self.ranks.iter().filter(|state| state.has_ended()).count();
         let blocked = self.reports().filter(|(_, report)| report.is_blocked(ended)).count();
@@ -75,33 +75,33 @@ impl RankReport {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::{Traffic, WaitingCall};
+    use crate::{Traffic, WaitingCall};
 
-    fn stuck() -> Sweep {
+    fn stuck() -> Snapshot {
         let report = RankReport { calls: vec![WaitingCall::default()], ..RankReport::default() };
         let traffic = |frames_to: [u64; 2], frames_from: [u64; 2]| {
             let (frames_to, frames_from) = (frames_to.into(), frames_from.into());
             Some(Traffic { frames_to, frames_from, idle: true, ..Traffic::default() })
         };
-        Sweep {
+        Snapshot {
             ranks: vec![RankState::Reported(report.into()); 2],
             traffic: vec![traffic([0, 5], [0, 3]), traffic([3, 0], [5, 0])],
         }
     }
 
-    fn rank(sweep: &mut Sweep, rank: usize) -> &mut RankReport {
-        let RankState::Reported(report) = &mut sweep.ranks[rank] else { unreachable!() };
+    fn rank(snapshot: &mut Snapshot, rank: usize) -> &mut RankReport {
+        let RankState::Reported(report) = &mut snapshot.ranks[rank] else { unreachable!() };
         report
     }
 
-    fn node(sweep: &mut Sweep) -> &mut Traffic {
-        sweep.traffic[0].as_mut().unwrap()
+    fn node(snapshot: &mut Snapshot) -> &mut Traffic {
+        snapshot.traffic[0].as_mut().unwrap()
     }
 
-    fn after(change: fn(&mut Sweep)) -> Sweep {
-        let mut sweep = stuck();
-        change(&mut sweep);
-        sweep
+    fn after(change: fn(&mut Snapshot)) -> Snapshot {
+        let mut snapshot = stuck();
+        change(&mut snapshot);
+        snapshot
     }
 
     #[test]
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn any_way_forward_spoils_the_proof() {
-        let ways: [fn(&mut Sweep); 12] = [
+        let ways: [fn(&mut Snapshot); 12] = [
             |s| rank(s, 0).busy = true,
             |s| rank(s, 0).calls.clear(),
             |s| rank(s, 0).calls[0].has_deadline = true,
@@ -145,10 +145,10 @@ mod tests {
 
     #[test]
     fn survivors_of_a_dead_node_can_deadlock() {
-        let sweep = after(|s| {
+        let snapshot = after(|s| {
             (s.ranks[1], s.traffic[1]) = (RankState::Lost, None);
             rank(s, 0).departures_seen = 1;
         });
-        assert_eq!(judge(&sweep, &sweep), Verdict::Deadlock);
+        assert_eq!(judge(&snapshot, &snapshot), Verdict::Deadlock);
     }
 }

@@ -1,29 +1,29 @@
 //! What ranks and daemons say about themselves, and what follows from it.
 //!
-//! A [`Sweep`] is one look at a whole job. [`judge`] decides from two of them whether the job can
+//! A [`Snapshot`] is one look at a whole job. [`judge`] decides from two of them whether the job can
 //! ever continue, and [`explain`] puts one into words. Every rank named here is a world rank.
 
 mod explain;
 mod hints;
-mod leftovers;
 mod proof;
 pub mod text;
 pub mod trace;
+mod unreceived;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use explain::{describe_call, explain, explain_deadlock, explain_stall};
-pub use leftovers::never_received;
 pub use proof::{Verdict, judge};
+pub use unreceived::never_received;
 
 /// The most operations listed for one call.
 pub const MAX_LISTED_OPERATIONS: usize = 8;
 /// The most kinds of unmatched message, and the most peers, listed in one report.
 pub const MAX_LISTED: usize = 64;
 
-/// What a rank says on its line, inside [`RankMessage::Insight`](crate::join::RankMessage).
+/// What a rank says on its line, inside [`RankMessage::Insight`](rankwire_device::join::RankMessage).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Notice {
     /// For the daemon: the answer to every request for a report up to the one numbered `ask`.
@@ -34,18 +34,18 @@ pub enum Notice {
         report: RankReport,
     },
     /// For the launcher: the rank is leaving.
-    Farewell(Farewell),
+    Final(FinalReport),
 }
 
 /// A rank's last account of itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Farewell {
+pub struct FinalReport {
     /// What it did.
     pub totals: Totals,
     /// Whether the next three are filled in, as they are when a rank of a strict job ends well.
     pub audited: bool,
     /// A sample of the messages that it never received.
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedMessages>,
     /// How many messages it sent to each peer. Those that came too late to be
     /// seen as unmatched show as a difference from the peer's `received_from`.
     pub sent_to: Vec<(u32, u64)>,
@@ -81,7 +81,7 @@ pub struct RankReport {
     /// The calls in which its threads wait.
     pub calls: Vec<WaitingCall>,
     /// A sample of the messages that have arrived and that no receive has taken.
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedMessages>,
     /// The lengths of its queues.
     pub queues: Queues,
     /// What it has done since it joined.
@@ -100,14 +100,14 @@ pub struct WaitingCall {
     /// Whether it returns by itself at some time.
     pub has_deadline: bool,
     /// The first of its unfinished operations.
-    pub operations: Vec<Operation>,
+    pub operations: Vec<PendingOperation>,
     /// How many more there are.
     pub unlisted: u64,
 }
 
 /// Something that a call waits for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Operation {
+pub enum PendingOperation {
     /// A receive or a probe.
     Receive {
         /// `None` is the wildcard.
@@ -126,7 +126,7 @@ pub enum Operation {
         /// The message's length.
         bytes: u64,
         /// Why it has not finished.
-        hold: Hold,
+        hold: BlockReason,
     },
     /// A collective.
     Collective {
@@ -143,7 +143,7 @@ pub enum Operation {
 
 /// Why a send has not finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Hold {
+pub enum BlockReason {
     /// It is synchronous, and no receive has matched it.
     Synchronous,
     /// It is over the eager limit, and no receive has matched it.
@@ -174,7 +174,7 @@ impl CollectiveCall {
 
 /// Messages with one envelope that no receive has taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unmatched {
+pub struct UnmatchedMessages {
     /// The sender.
     pub source: u32,
     /// Their tag.
@@ -284,21 +284,21 @@ impl RankState {
 
 /// One look at every rank and daemon of a job.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sweep {
+pub struct Snapshot {
     /// By world rank.
     pub ranks: Vec<RankState>,
     /// By node index; `None` for a daemon that did not answer. Empty when ranks are threads.
     pub traffic: Vec<Option<Traffic>>,
 }
 
-impl Sweep {
+impl Snapshot {
     /// The ranks that answered, with their reports.
     pub fn reports(&self) -> impl Iterator<Item = (u32, &RankReport)> {
         (0..).zip(&self.ranks).filter_map(|(rank, state)| Some((rank, state.report()?)))
     }
 }
 
-impl Operation {
+impl PendingOperation {
     /// The rank whose move it waits for, where there is just one.
     pub fn peer(&self) -> Option<u32> {
         match *self {

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use rankwire::raw::collective::{Ledger, audit};
-use rankwire_device::report::{Farewell, Totals, never_received};
+use rankwire_report::{FinalReport, Totals, never_received};
 
 use crate::failure::Failure;
 
 #[derive(Default)]
-pub(super) struct Farewells(BTreeMap<u32, Farewell>);
+pub(super) struct FinalReports(BTreeMap<u32, FinalReport>);
 
-impl Farewells {
-    pub fn add(&mut self, rank: u32, farewell: Farewell) {
-        self.0.insert(rank, farewell);
+impl FinalReports {
+    pub fn add(&mut self, rank: u32, final_report: FinalReport) {
+        self.0.insert(rank, final_report);
     }
 
     pub fn totals(&self, rank: u32) -> Option<&Totals> {
@@ -21,8 +21,9 @@ impl Farewells {
 
     /// A disagreement that no call could see, such as two roots of a last broadcast.
     pub fn collective_mismatch(&self) -> Option<Failure> {
-        let decode =
-            |farewell: &Farewell| postcard::from_bytes::<Vec<Ledger>>(&farewell.ledgers).ok();
+        let decode = |final_report: &FinalReport| {
+            postcard::from_bytes::<Vec<Ledger>>(&final_report.ledgers).ok()
+        };
         let ledgers: Vec<Ledger> = self.0.values().filter_map(decode).flatten().collect();
         audit(&ledgers).map(Failure::from)
     }
