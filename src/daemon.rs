@@ -7,9 +7,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Cluster, Node, Tuning};
-use rankwire_daemon::key::Key;
-use rankwire_daemon::process::describe;
-use rankwire_daemon::{Config, Daemon, Journal};
+use rankwire_daemon::{Config, Daemon, Journal, key_file};
+use rankwire_link::{ClusterKey, describe};
 
 use crate::failure::{Context, Failure, Result};
 
@@ -41,7 +40,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         .resolve()
         .context(format!("cannot resolve {address}, the address of node {name}"))?;
     let (listener, journal) = (listen(name, &resolved)?, start_log(true));
-    if Key::is_exposed(&cluster.key_file) {
+    if key_file::is_exposed(&cluster.key_file) {
         log::warn!("other users can read the key; run `chmod 600 {}`", cluster.key_file.display());
     }
     serve(Config {
@@ -58,7 +57,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
 fn serve_embedded(node_name: String) -> Result<ExitCode> {
     let mut line = String::new();
     io::stdin().read_line(&mut line).context("cannot read the job's key")?;
-    let key = Key::from_hex(&line)
+    let key = ClusterKey::from_hex(&line)
         .ok_or_else(|| Failure::new("standard input does not start with the job's key"))?;
     let listener = listen(&node_name, &[(Ipv4Addr::LOCALHOST, 0).into()])?;
     writeln!(io::stdout(), "{}", listener.local_addr()?)?;

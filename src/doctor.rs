@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
+use rankwire_daemon::channel::{Obstacle, Unreachable};
 use rankwire_daemon::cluster::{Node, Tuning};
-use rankwire_daemon::key::Key;
+use rankwire_daemon::key_file;
 use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
-use rankwire_daemon::secure::{Obstacle, RELEASE, Unreachable};
+use rankwire_link::RELEASE;
 
 use crate::failure::{Failure, Result};
 use crate::fleet::{ClusterFile, Fleet, print, request, status, unexpected, visit};
@@ -43,7 +44,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let cluster = &doctor.fleet.cluster;
     let mut report = Report::default();
 
-    if Key::is_exposed(&cluster.key_file) {
+    if key_file::is_exposed(&cluster.key_file) {
         let path = cluster.key_file.display();
         let fault = Failure::new("other users have access to it, and so can run programs as you");
         report.add(&path.to_string(), vec![fault.hint(format!("run `chmod 600 {path}`"))])?;

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
+use rankwire_daemon::channel::Obstacle;
 use rankwire_daemon::cluster::Node;
 use rankwire_daemon::protocol::{Reply, Request};
-use rankwire_daemon::secure::{Obstacle, SecureError};
+use rankwire_link::SecureError;
 
 use crate::failure::{Failure, Result};
 use crate::fleet::{ClusterFile, Fleet, conclude, request, visit};

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use rankwire_daemon::channel::{Channel, Unreachable};
 use rankwire_daemon::cluster::{Cluster, Node};
-use rankwire_daemon::key::Key;
 use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
-use rankwire_daemon::secure::{Channel, Hello, Purpose, Unreachable};
+use rankwire_link::ClusterKey;
 use serde::de::DeserializeOwned;
 
 use crate::failure::{Context, Failure, Result};
@@ -49,13 +49,13 @@ impl ClusterFile {
 /// A cluster, and the means to talk to its daemons.
 pub struct Fleet {
     pub cluster: Cluster,
-    pub key: Key,
+    pub key: ClusterKey,
 }
 
 impl Fleet {
     /// Connects to the daemon of `node`.
     pub fn reach(&self, node: &Node) -> std::result::Result<Channel, Unreachable> {
-        Channel::reach(node, &self.key, Hello::anonymous(Purpose::Command), CONNECT_TIMEOUT)
+        Channel::reach(node, &self.key, CONNECT_TIMEOUT)
     }
 
     /// As [`Fleet::reach`], with the remedy in the error.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Address, Cluster, DEFAULT_PORT, Host, Node, Tuning};
-use rankwire_daemon::key::Key;
+use rankwire_daemon::key_file;
+use rankwire_link::ClusterKey;
 
 use crate::failure::{Context, Failure, Result};
 use crate::fleet::print;
@@ -57,7 +58,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let attempt = format!("cannot write {CLUSTER_FILE}");
     let mut file = File::create_new(CLUSTER_FILE).context(&attempt)?;
     (file.write_all(cluster.to_string().as_bytes()).context(&attempt))
-        .and_then(|()| Ok(Key::generate()?.save(&cluster.key_file)?))
+        .and_then(|()| Ok(key_file::save(&ClusterKey::generate()?, &cluster.key_file)?))
         .inspect_err(|_| drop(fs::remove_file(CLUSTER_FILE)))?;
     print(&format!(
         "wrote {CLUSTER_FILE} and {KEY_FILE}; keep the key secret\nstart the daemons with `rankwire up`\n"

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::protocol::Request;
-use rankwire_daemon::secure::{Channel, Hello, Purpose};
 
 use crate::failure::{Context, Failure, Result};
 use crate::fleet::{CONNECT_TIMEOUT, print, request};
@@ -28,8 +28,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let outcomes = side_by_side(shape.node_names.iter().zip(addresses), |(node, address)| {
         let address =
             address.ok_or_else(|| Failure::new(format!("node {node} has no known address")))?;
-        let channel =
-            Channel::connect(address, key, Hello::anonymous(Purpose::Command), CONNECT_TIMEOUT);
+        let channel = Channel::connect(address, key, CONNECT_TIMEOUT);
         request(
             &mut channel.context(format!("cannot reach node {node} at {address}"))?,
             &Request::Kill { job: shape.id },

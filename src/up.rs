@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
+use rankwire_daemon::channel::{Obstacle, Unreachable};
 use rankwire_daemon::cluster::{Cluster, Node};
-use rankwire_daemon::secure::{Obstacle, Unreachable};
 
 use crate::failure::{Context, Failure, Result};
 use crate::fleet::{ClusterFile, Fleet, conclude, status, visit};

@@ -1,15 +1,15 @@
 //! The node daemon, the cluster file, and the protocol that commands speak to daemons.
 
+pub mod channel;
 pub mod cluster;
 mod control;
 pub mod inspect;
 mod journal;
-pub mod key;
+pub mod key_file;
 pub mod mailbox;
 pub mod network;
 pub mod process;
 pub mod protocol;
-pub mod secure;
 pub mod staging;
 
 pub use control::{Config, Daemon, command_text};

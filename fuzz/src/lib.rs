@@ -3,8 +3,7 @@
 use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 
-use rankwire_daemon::key::Key;
-use rankwire_daemon::secure::{Handshake, Hello, Purpose, Session};
+use rankwire_link::{ClusterKey, Handshake, Hello, Purpose, Session};
 
 /// A stream that gives its bytes a few at a time, and swallows what is written.
 pub struct Trickle<'a>(pub &'a [u8]);
@@ -29,7 +28,7 @@ impl Write for Trickle<'_> {
 /// The initiator and the responder of one handshake.
 pub fn handshakes() -> [Handshake; 2] {
     let (key, hello) =
-        (Key::from_hex(&"5a".repeat(32)).unwrap(), || Hello::anonymous(Purpose::Command));
+        (ClusterKey::from_hex(&"5a".repeat(32)).unwrap(), || Hello::anonymous(Purpose::Command));
     [Handshake::initiate(&key, hello()), Handshake::respond(&key, hello())]
 }
 

@@ -11,12 +11,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::{Cluster, Node};
 use rankwire_daemon::inspect::{Answer, Query};
-use rankwire_daemon::key::Key;
 use rankwire_daemon::protocol::{JobStatus, Reply, Request};
-use rankwire_daemon::secure::{Channel, Hello, Purpose};
 use rankwire_device::PROTOCOL_VERSION;
+use rankwire_link::ClusterKey;
 use rustix::fs::{MemfdFlags, memfd_create};
 use uuid::Uuid;
 
@@ -44,7 +44,7 @@ pub struct Directory {
 
 struct ClusterView {
     nodes: Vec<Node>,
-    key: Key,
+    key: ClusterKey,
     addresses: Vec<Option<SocketAddr>>,
     daemons: Daemons,
     answering: Vec<bool>,
@@ -93,9 +93,8 @@ pub fn choose(jobs: Vec<Target>, wanted: &str) -> Result<Target> {
 
 /// The address to use for each node. It is an error if no daemon at all answers.
 fn reach(fleet: &Fleet) -> Result<Vec<Option<SocketAddr>>> {
-    let (nodes, hello) = (&fleet.cluster.nodes, || Hello::anonymous(Purpose::Command));
-    let outcomes =
-        side_by_side(nodes, |node| Channel::reach(node, &fleet.key, hello(), DAEMON_PATIENCE));
+    let nodes = &fleet.cluster.nodes;
+    let outcomes = side_by_side(nodes, |node| Channel::reach(node, &fleet.key, DAEMON_PATIENCE));
     if let [Err(first), ..] = &outcomes[..]
         && outcomes.iter().all(|outcome| outcome.is_err())
     {

@@ -11,8 +11,8 @@ mod watch;
 use std::net::SocketAddr;
 use std::time::SystemTime;
 
-use rankwire_daemon::key::Key;
 use rankwire_device::JobShape;
+use rankwire_link::ClusterKey;
 use rankwire_report::text;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,7 @@ pub struct Target {
     /// When it was launched.
     pub started: SystemTime,
     /// The key that its daemons want.
-    pub key: Key,
+    pub key: ClusterKey,
     /// The address of each node's daemon, where it is known.
     pub addresses: Vec<Option<SocketAddr>>,
 }
@@ -69,7 +69,7 @@ impl Target {
             node_names: vec!["a".to_owned()],
             settings: rankwire_device::Settings::default(),
         };
-        let (started, key) = (SystemTime::now(), Key::generate().unwrap());
+        let (started, key) = (SystemTime::now(), ClusterKey::generate().unwrap());
         Self { shape, command: command.to_owned(), started, key, addresses: vec![None] }
     }
 }

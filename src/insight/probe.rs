@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::inspect::{Answer, Query};
-use rankwire_daemon::key::Key;
 use rankwire_daemon::protocol::{Reply, Request};
-use rankwire_daemon::secure::{Channel, Hello, Purpose};
+use rankwire_link::ClusterKey;
 use rankwire_report::{RankState, Snapshot, Totals};
 
 use super::Target;
@@ -20,7 +20,7 @@ const REDIAL_AFTER: Duration = Duration::from_secs(1);
 
 /// Connections to some daemons, made on first use and again after a failure.
 pub struct Daemons {
-    key: Key,
+    key: ClusterKey,
     peers: Vec<Peer>,
 }
 
@@ -31,9 +31,8 @@ struct Peer {
 }
 
 impl Peer {
-    fn dial(&mut self, key: &Key) {
-        let hello = Hello::anonymous(Purpose::Command);
-        let connect = |address| Channel::connect(address, key, hello, DAEMON_PATIENCE).ok();
+    fn dial(&mut self, key: &ClusterKey) {
+        let connect = |address| Channel::connect(address, key, DAEMON_PATIENCE).ok();
         self.channel = self.address.and_then(connect);
         if self.channel.is_none() {
             self.dial_at = Instant::now() + REDIAL_AFTER;
@@ -42,7 +41,7 @@ impl Peer {
 }
 
 impl Daemons {
-    pub fn new(key: Key, addresses: &[Option<SocketAddr>]) -> Self {
+    pub fn new(key: ClusterKey, addresses: &[Option<SocketAddr>]) -> Self {
         let peer = |&address| Peer { address, channel: None, dial_at: Instant::now() };
         Self { key, peers: addresses.iter().map(peer).collect() }
     }

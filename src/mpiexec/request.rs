@@ -6,7 +6,8 @@ use std::io::{Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use rankwire_daemon::process::{describe, find_program};
+use rankwire_daemon::process::find_program;
+use rankwire_link::describe;
 
 use super::environment::{self, Change};
 use super::hosts::{self, HostChoice};

@@ -9,8 +9,8 @@ use std::os::fd::AsFd;
 use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Node, Tuning};
-use rankwire_daemon::key::Key;
 use rankwire_daemon::{Config, Daemon};
+use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 
 use super::listen::Listen;
@@ -99,8 +99,8 @@ fn prepare(Serve { name, key, listen }: Serve) -> Result<(Daemon, Serving)> {
     Ok((daemon, serving))
 }
 
-fn parse_key(text: &str) -> Result<Key> {
-    Key::from_hex(text).ok_or_else(|| Failure::new("the task's key is malformed"))
+fn parse_key(text: &str) -> Result<ClusterKey> {
+    ClusterKey::from_hex(text).ok_or_else(|| Failure::new("the task's key is malformed"))
 }
 
 fn answer<T: Serialize>(outcome: Result<T>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddr
 
 use if_addrs::Interface;
 use rankwire_daemon::cluster::is_own;
-use rankwire_daemon::process::describe;
+use rankwire_link::describe;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Context, Failure, Result};

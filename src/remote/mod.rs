@@ -17,8 +17,8 @@ use std::path::PathBuf;
 use rankwire_daemon::cluster::{
     Address, Cluster, Host, Node, parse_host_file, parse_host_list, read_text,
 };
-use rankwire_daemon::key::Key;
 use rankwire_daemon::process::raise_descriptor_limit;
+use rankwire_link::ClusterKey;
 
 use self::agent::{Serve, Serving, Task};
 use self::carrier::Carrier;
@@ -142,7 +142,7 @@ pub enum Started<D = Daemons> {
 /// The daemons of one job. They exit when this is dropped, or the process dies.
 pub struct Daemons {
     /// The key that they accept.
-    pub key: Key,
+    pub key: ClusterKey,
     /// One for each host, in order.
     pub nodes: Vec<Node>,
     carriers: Vec<Carrier>,
@@ -216,7 +216,7 @@ impl Site {
     }
 
     fn start_over(&self, ssh: &Ssh) -> Result<Daemons> {
-        let mut daemons = Daemons::new(Key::generate()?);
+        let mut daemons = Daemons::new(ClusterKey::generate()?);
         let located = side_by_side(&self.hosts, |host| {
             let address = Address { host: host.name.clone(), port: 0 };
             let known_as: Vec<IpAddr> =
@@ -254,7 +254,12 @@ impl Site {
 }
 
 /// Turns the one agent behind `carrier` into the daemon of `host`.
-fn serve(mut carrier: Carrier, host: &Host, key: &Key, listen: Listen) -> Result<(Carrier, Node)> {
+fn serve(
+    mut carrier: Carrier,
+    host: &Host,
+    key: &ClusterKey,
+    listen: Listen,
+) -> Result<(Carrier, Node)> {
     let task = Task::Serve(Serve { name: Some(host.name.clone()), key: key.to_hex(), listen });
     let serving: Serving = carrier.ask(&task)?;
     carrier.pass_on_output();
@@ -262,7 +267,7 @@ fn serve(mut carrier: Carrier, host: &Host, key: &Key, listen: Listen) -> Result
 }
 
 impl Daemons {
-    fn new(key: Key) -> Daemons {
+    fn new(key: ClusterKey) -> Daemons {
         Daemons { key, nodes: Vec::new(), carriers: Vec::new(), followers: Followers::default() }
     }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::process::{Command, Stdio};
 
 use rankwire_daemon::cluster::{Host, parse_tasks_per_node};
-use rankwire_daemon::key::Key;
+use rankwire_link::ClusterKey;
 
 use super::agent::{Serve, Serving, Task};
 use super::carrier::{Carrier, bootstrap_script};
@@ -85,7 +85,7 @@ impl Allocation {
 
     /// Starts a daemon on each of `hosts`, as one job step.
     pub fn start(&self, hosts: &[Host], listen: &Listen) -> Result<Daemons> {
-        let mut daemons = Daemons::new(Key::generate()?);
+        let mut daemons = Daemons::new(ClusterKey::generate()?);
         if let [host] = hosts
             && is_this_node(&host.name)
         {

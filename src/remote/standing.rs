@@ -12,9 +12,10 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use rankwire_daemon::channel::{Obstacle, probe};
 use rankwire_daemon::cluster::{Node, is_own};
-use rankwire_daemon::key::Key;
-use rankwire_daemon::secure::{Obstacle, probe};
+use rankwire_daemon::key_file;
+use rankwire_link::ClusterKey;
 use rustix::process::{Pid, Resource, Signal};
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +78,7 @@ pub fn loopback_fault(node: &Node, ip: IpAddr, spans_machines: bool) -> Option<F
 }
 
 /// Looks at this machine as `node`.
-pub fn examine(node: &Node, key: &Key) -> Examination {
+pub fn examine(node: &Node, key: &ClusterKey) -> Examination {
     let resolved: Vec<IpAddr> =
         node.address.resolve().iter().flatten().map(SocketAddr::ip).collect();
     let own = resolved.iter().copied().find(|&ip| is_own(ip));
@@ -88,7 +89,12 @@ pub fn examine(node: &Node, key: &Key) -> Examination {
 }
 
 /// Starts the daemon of `node` on this machine, and tells whether that was needed.
-pub fn start(node: &Node, cluster_file: &str, key: &Key, spans_machines: bool) -> Result<bool> {
+pub fn start(
+    node: &Node,
+    cluster_file: &str,
+    key: &ClusterKey,
+    spans_machines: bool,
+) -> Result<bool> {
     let folder = folder(node)?;
     let in_folder = format!("cannot write in {}", folder.display());
     DirBuilder::new().recursive(true).mode(0o700).create(&folder).context(&in_folder)?;
@@ -113,7 +119,7 @@ pub fn start(node: &Node, cluster_file: &str, key: &Key, spans_machines: bool) -
     // There is nothing to remove or to keep before the first start.
     let _ = fs::remove_file(folder.join(KEY_FILE));
     let _ = fs::rename(&log, log.with_extension("log.old"));
-    key.save(&folder.join(KEY_FILE))?;
+    key_file::save(key, &folder.join(KEY_FILE))?;
     let log = File::options().create(true).append(true).open(log).context(&in_folder)?;
     let mut command = own_command("daemon")?;
     command.arg("--config").arg(config).args(["--node", &node.name]).current_dir("/");
@@ -128,7 +134,7 @@ pub fn start(node: &Node, cluster_file: &str, key: &Key, spans_machines: bool) -
     Ok(true)
 }
 
-fn wait_until_it_answers(daemon: &mut Child, node: &Node, key: &Key) -> Result<()> {
+fn wait_until_it_answers(daemon: &mut Child, node: &Node, key: &ClusterKey) -> Result<()> {
     let deadline = Instant::now() + TIMEOUT;
     while let Err(obstacle) = probe(&node.address, key) {
         if let Some(status) = daemon.try_wait()? {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use rankwire_daemon::process::describe;
+use rankwire_link::describe;
 use serde::Deserialize;
 
 use crate::failure::{Failure, Result};

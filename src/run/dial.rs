@@ -3,11 +3,11 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use rankwire_daemon::channel::{Channel, Obstacle, Unreachable};
 use rankwire_daemon::cluster::Node;
-use rankwire_daemon::key::Key;
 use rankwire_daemon::process::Topology;
 use rankwire_daemon::protocol::{Reply, Request, Wire};
-use rankwire_daemon::secure::{Channel, Hello, Obstacle, Purpose, Unreachable};
+use rankwire_link::ClusterKey;
 use uuid::Uuid;
 
 use crate::failure::{Failure, Result};
@@ -22,7 +22,7 @@ pub struct Contact {
     pub name: String,
     pub address: SocketAddr,
     pub incarnation: Uuid,
-    pub key: Key,
+    pub key: ClusterKey,
 }
 
 /// A daemon that has proved the key.
@@ -32,9 +32,8 @@ pub struct Reached {
 }
 
 impl Reached {
-    pub fn new(node: &Node, key: &Key) -> std::result::Result<Reached, Unreachable> {
-        let attempt =
-            || Channel::reach(node, key, Hello::anonymous(Purpose::Command), CONNECT_TIMEOUT);
+    pub fn new(node: &Node, key: &ClusterKey) -> std::result::Result<Reached, Unreachable> {
+        let attempt = || Channel::reach(node, key, CONNECT_TIMEOUT);
         let mut reached = attempt();
         for _ in 1..FIRST_ATTEMPTS {
             if let Err(Unreachable { obstacle: Obstacle::Network(_), .. }) = reached {
@@ -102,12 +101,7 @@ impl Contact {
     fn redial(&self, request: &Request) -> std::result::Result<(Channel, Reply), String> {
         let give_up = Instant::now() + Wire::RESUME_WITHIN;
         loop {
-            let obstacle = match Channel::connect(
-                self.address,
-                &self.key,
-                Hello::anonymous(Purpose::Command),
-                CONNECT_TIMEOUT,
-            ) {
+            let obstacle = match Channel::connect(self.address, &self.key, CONNECT_TIMEOUT) {
                 Ok(channel) if channel.peer().incarnation != self.incarnation => {
                     return Err("its daemon was restarted".into());
                 }

@@ -7,8 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::cluster::Node;
-use rankwire_daemon::key::Key;
-use rankwire_daemon::process::{describe, on_share_of_cores, orphans};
+use rankwire_daemon::process::{on_share_of_cores, orphans};
+use rankwire_link::{ClusterKey, describe};
 use rustix::process::{Pid, Signal, WaitOptions};
 use uuid::Uuid;
 
@@ -23,7 +23,7 @@ pub struct Embedded(Vec<Child>);
 
 impl Embedded {
     /// Starts a daemon for each name, all at once, and says where they listen.
-    pub fn start(&mut self, names: &[String], key: &Key) -> Result<Vec<Node>> {
+    pub fn start(&mut self, names: &[String], key: &ClusterKey) -> Result<Vec<Node>> {
         orphans::adopt()?;
         let command = std::env::current_exe()?;
         for (index, name) in names.iter().enumerate() {

@@ -6,10 +6,11 @@ use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use rankwire_daemon::process::{describe, find_program};
+use rankwire_daemon::process::find_program;
 use rankwire_daemon::protocol::{MPI_VARIABLES, Program};
 use rankwire_daemon::staging;
 use rankwire_device::join::RANK_VARIABLE;
+use rankwire_link::describe;
 
 use super::args::{Args, COLON_HINT, ProgramArgs};
 use super::output::Routing;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use rankwire_daemon::cluster::{Address, Cluster, Node, Tuning};
-use rankwire_daemon::key::Key;
 use rankwire_daemon::process::Unit;
+use rankwire_link::ClusterKey;
 
 use super::args::Args;
 use super::dial::Reached;
@@ -27,7 +27,7 @@ pub enum Site {
 
 /// Daemons that are up. Dropping this stops those that were started for the job.
 pub struct Daemons {
-    pub key: Key,
+    pub key: ClusterKey,
     pub tuning: Tuning,
     pub embedded: Embedded,
     nodes: Vec<Node>,
@@ -170,7 +170,8 @@ impl Site {
         let mut embedded = Embedded::default();
         match self {
             Site::Here(slots) => {
-                let ((names, node_of_rank), key) = (self.preview(args, size)?, Key::generate()?);
+                let ((names, node_of_rank), key) =
+                    (self.preview(args, size)?, ClusterKey::generate()?);
                 let mut nodes = embedded.start(&names[..nodes_used(&node_of_rank)], &key)?;
                 nodes
                     .iter_mut()

@@ -1,6 +1,7 @@
 //! How many ranks fill a node: what the user stated, or else what its CPUs allow.
 
-use rankwire_daemon::process::{Topology, Unit, describe};
+use rankwire_daemon::process::{Topology, Unit};
+use rankwire_link::describe;
 use rankwire_report::text::counted;
 
 use super::args::Args;

@@ -5,9 +5,10 @@ use std::net::{TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::thread;
 
-use rankwire_daemon::key::Key;
+use rankwire_daemon::channel::Channel;
+use rankwire_daemon::key_file;
 use rankwire_daemon::protocol::{Reply, Request};
-use rankwire_daemon::secure::{Channel, Hello, Purpose};
+use rankwire_link::ClusterKey;
 use rustix::process::{Resource, Rlimit, setrlimit};
 
 use crate::scratch::{Scratch, assert_mentions};
@@ -53,7 +54,7 @@ fn doctor_follows_a_cluster_from_fault_to_health() {
 fn a_wrong_key_is_named_everywhere_and_mended_by_a_restart() {
     let scratch = Scratch::with_cluster("127.0.0.1");
     scratch.run("up").succeeds();
-    scratch.write("cluster.key", &Key::generate().unwrap().to_hex());
+    scratch.write("cluster.key", &ClusterKey::generate().unwrap().to_hex());
     assert_finds(&scratch, &["wrong key", "up --restart"]);
     for command in ["run --config cluster.toml true", "status", "up"] {
         scratch.run(command).fails_saying(&["node 127.0.0.1", "wrong key"]);
@@ -90,10 +91,8 @@ fn another_protocol_version_and_another_program_are_told_apart() {
 fn another_release_is_found() {
     let real = Scratch::with_cluster("127.0.0.1");
     real.run("up").succeeds();
-    let (key, hello) =
-        (Key::load(&real.path("cluster.key")).unwrap(), Hello::anonymous(Purpose::Command));
-    let mut daemon =
-        Channel::connect(([127, 0, 0, 1], real.port).into(), &key, hello, DEADLINE).unwrap();
+    let key = key_file::load(&real.path("cluster.key")).unwrap();
+    let mut daemon = Channel::connect(([127, 0, 0, 1], real.port).into(), &key, DEADLINE).unwrap();
     let hello = daemon.peer().clone();
     daemon.send(&Request::Status).unwrap();
     let Reply::Status(mut status) = daemon.recv().unwrap() else { panic!("no status") };

@@ -4,9 +4,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::Cluster;
 use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
-use rankwire_daemon::secure::{Channel, Hello, Purpose};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 use tempfile::TempDir;
 
@@ -143,10 +143,8 @@ impl TestCluster {
 
     pub fn connect(&self, node: &str) -> Channel {
         let cluster = self.load();
-        let hello = Hello::anonymous(Purpose::Command);
         let channel =
-            Channel::reach(cluster.node(node).unwrap(), &cluster.key().unwrap(), hello, DEADLINE)
-                .unwrap();
+            Channel::reach(cluster.node(node).unwrap(), &cluster.key().unwrap(), DEADLINE).unwrap();
         channel.set_timeout(Some(DEADLINE)).unwrap();
         channel
     }

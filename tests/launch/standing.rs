@@ -6,8 +6,9 @@ use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use rankwire_daemon::channel::Obstacle;
 use rankwire_daemon::protocol::{Reply, Request};
-use rankwire_daemon::secure::{Obstacle, SecureError};
+use rankwire_link::SecureError;
 use rustix::process::{Resource, Signal};
 
 use crate::fixtures::{

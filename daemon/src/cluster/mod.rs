@@ -18,9 +18,10 @@ use serde::{Deserialize, Serialize};
 pub use address::{Address, DEFAULT_PORT, is_own};
 use address::{is_name, parse_destination};
 pub use hosts::{Host, parse_host_file, parse_host_list, parse_tasks_per_node};
+use rankwire_link::ClusterKey;
 pub use text::{FileError, MAX_FILE_BYTES, read_text};
 
-use crate::key::{Key, KeyError};
+use crate::key_file::{self, KeyError};
 
 /// A cluster file, checked.
 #[derive(Clone, Debug)]
@@ -96,18 +97,18 @@ impl Cluster {
     }
 
     /// Reads the key file.
-    pub fn key(&self) -> Result<Key, KeyError> {
-        Key::load(&self.key_file)
+    pub fn key(&self) -> Result<ClusterKey, KeyError> {
+        key_file::load(&self.key_file)
     }
 
     /// Reads the key file. A cluster that is all on loopback has nobody to agree a key with, so
     /// there a missing one is made.
-    pub fn key_or_create(&self) -> Result<Key, KeyError> {
+    pub fn key_or_create(&self) -> Result<ClusterKey, KeyError> {
         let path = &self.key_file;
         if !path.exists() && self.nodes.iter().all(|node| node.address.is_loopback()) {
-            let saved = Key::generate()
+            let saved = ClusterKey::generate()
                 .map_err(|cause| KeyError::Write { path: path.clone(), cause })
-                .and_then(|key| key.save(path));
+                .and_then(|key| key_file::save(&key, path));
             // Another daemon may have got there first, and then its key is the one.
             if !path.exists() {
                 saved?;

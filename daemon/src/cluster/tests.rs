@@ -172,7 +172,7 @@ fn a_key_is_made_only_for_a_cluster_on_loopback() {
         at(NODE).key_or_create().unwrap().to_hex(),
         at(NODE).key_or_create().unwrap().to_hex()
     );
-    assert!(!Key::is_exposed(&at(NODE).key_file));
+    assert!(!key_file::is_exposed(&at(NODE).key_file));
 }
 
 #[test]

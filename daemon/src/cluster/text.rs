@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::process::describe;
+use rankwire_link::describe;
 
 /// The most that a cluster file or a host file holds.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;

@@ -94,7 +94,7 @@ fn parse_knock(heard: &[u8]) -> Result<Option<JoinRequest>, String> {
         theirs => Err(format!(
             "this program speaks protocol version {theirs}, and its daemon version {PROTOCOL_VERSION}; \
              build it with the same release of Rankwire as the command, which is {}",
-            crate::secure::RELEASE
+            rankwire_link::RELEASE
         )),
     }
 }

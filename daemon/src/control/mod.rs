@@ -26,6 +26,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::Receiver;
 use mio::{Events, Poll, Registry, Waker};
+use rankwire_link::{ClusterKey, Hello, Purpose};
 use rustix::process::{Resource, Rlimit, Signal};
 use slab::Slab;
 use uuid::Uuid;
@@ -39,12 +40,10 @@ use self::requests::Caller;
 use self::source::Source;
 use crate::cluster::Tuning;
 use crate::journal::Journal;
-use crate::key::Key;
 use crate::mailbox::Mailbox;
 use crate::network::{Network, NetworkConfig, Report};
 use crate::process::{Signals, raise_descriptor_limit};
 use crate::protocol::{Event, Reply};
-use crate::secure::{Hello, Purpose};
 
 const STOP_SIGNALS: [i32; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// How long ranks get between SIGTERM and SIGKILL when the daemon stops.
@@ -57,7 +56,7 @@ pub struct Config {
     /// The name of its node.
     pub node_name: String,
     /// What launchers and peers must prove.
-    pub key: Key,
+    pub key: ClusterKey,
     /// The settings for links.
     pub tuning: Tuning,
     /// Its port.
@@ -72,7 +71,7 @@ pub struct Config {
 pub struct Daemon {
     poll: Poll,
     host: Host,
-    key: Key,
+    key: ClusterKey,
     address: SocketAddr,
     /// Closed as soon as the daemon starts to stop, so that its successor can bind.
     port: Option<Port>,

@@ -9,11 +9,10 @@ use std::time::{Duration, Instant};
 
 use mio::net::{TcpListener, TcpStream};
 use mio::{Interest, Registry};
+use rankwire_link::{ClusterKey, Handshake, Hello, Session};
 use slab::Slab;
 
 use super::source::Source;
-use crate::key::Key;
-use crate::secure::{Handshake, Hello, Session};
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// Few enough that a flood of connections leaves room in each turn of the loop for jobs.
@@ -26,7 +25,7 @@ const LOG_LINES_A_PERIOD: u64 = 5;
 
 pub(super) struct Port {
     listener: TcpListener,
-    key: Key,
+    key: ClusterKey,
     hello: Hello,
     strangers: Slab<Stranger>,
     capacity: usize,
@@ -45,7 +44,7 @@ struct Stranger {
 impl Port {
     pub(super) fn new(
         listener: std::net::TcpListener,
-        key: Key,
+        key: ClusterKey,
         hello: Hello,
         capacity: usize,
         registry: &Registry,

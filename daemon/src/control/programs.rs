@@ -6,9 +6,10 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use rankwire_device::join::{JOB_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE};
+use rankwire_link::describe;
 use rankwire_report::text::printable;
 
-use crate::process::{Recipe, describe, find_program};
+use crate::process::{Recipe, find_program};
 use crate::protocol::{Event, Launch, MPI_VARIABLES, Program};
 use crate::staging::{Arrival, cached_path};
 

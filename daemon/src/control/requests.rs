@@ -4,15 +4,16 @@ use std::time::Instant;
 
 use mio::Interest;
 use mio::net::TcpStream;
+use rankwire_link::{RELEASE, SecureError, Session, describe};
 use uuid::Uuid;
 
 use super::job::Job;
 use super::source::Source;
 use super::{Daemon, Note, admission};
+use crate::channel::probe;
 use crate::cluster::Address;
-use crate::process::{Topology, core_count, describe};
+use crate::process::{Topology, core_count};
 use crate::protocol::{Event, Launch, NodeStatus, Reply, Request};
-use crate::secure::{self, SecureError, Session};
 
 /// What a shell reports for a process that SIGKILL ended.
 const KILLED_CODE: u8 = 137;
@@ -161,7 +162,7 @@ impl Daemon {
         jobs.sort_by_key(|job| std::cmp::Reverse(job.age));
         NodeStatus {
             name: self.host.node_name.clone(),
-            release: secure::RELEASE.into(),
+            release: RELEASE.into(),
             pid: std::process::id(),
             address: self.address,
             uptime: now - self.started,
@@ -175,17 +176,17 @@ impl Daemon {
 
     /// Resolving and dialling block, so they get a thread.
     fn probe(&self, address: Address) -> Result<Uuid, String> {
-        let (probe, key, notes) = (Uuid::new_v4(), self.key.clone(), self.host.notes.clone());
+        let (id, key, notes) = (Uuid::new_v4(), self.key.clone(), self.host.notes.clone());
         let run = move || {
             let resolved = address.resolve().unwrap_or_default();
             notes.send(Note::Probed(
-                probe,
-                Box::new(Reply::Probed { resolved, outcome: secure::probe(&address, &key) }),
+                id,
+                Box::new(Reply::Probed { resolved, outcome: probe(&address, &key) }),
             ));
         };
         std::thread::Builder::new()
             .spawn(run)
             .map_err(|error| format!("cannot start a probe: {}", describe(&error)))?;
-        Ok(probe)
+        Ok(id)
     }
 }

@@ -3,13 +3,13 @@
 use std::io;
 
 use rankwire_device::Span;
+use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
+use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
+use rankwire_link::{Decoded, Link, Loan, Time, WritePart};
 use uuid::Uuid;
 
 use super::job::{Cargo, Jobs};
-use super::link::wire::{HEAD_BYTES, Head, PREAMBLE_BYTES};
-use super::link::{Incoming, Link, Loan, Part, Time};
 use super::peer::{PeerKey, Peers};
-use super::stream::{MAX_SOURCES, Source, Stream};
 
 /// The size of the buffer that all connections of a daemon read into.
 pub const READ_BUFFER_BYTES: usize = 128 << 10;
@@ -32,7 +32,7 @@ impl Default for Scratch {
 
 /// A long payload of which only a part has come.
 struct Landing {
-    head: Head,
+    head: FrameHead,
     length: usize,
     filled: usize,
     /// Its piece, if one was free. If not, it collects in `spare`.
@@ -71,7 +71,7 @@ pub struct Turn {
 }
 
 pub struct Connection {
-    stream: Box<dyn Stream>,
+    stream: Box<dyn LinkStream>,
     /// The start of a record whose end has not come.
     remainder: Vec<u8>,
     landing: Option<Landing>,
@@ -82,7 +82,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(stream: Box<dyn Stream>) -> Box<Self> {
+    pub fn new(stream: Box<dyn LinkStream>) -> Box<Self> {
         Box::new(Self {
             stream,
             remainder: Vec::new(),
@@ -124,13 +124,13 @@ impl Connection {
                 turn.unfinished = true;
                 break;
             }
-            let (mut sources, mut count) = ([Source::Private(&[]); MAX_SOURCES], 0);
+            let (mut sources, mut count) = ([SendSlice::Private(&[]); MAX_SOURCES], 0);
             link.gather(|part| {
                 sources[count] = match part {
-                    Part::Bytes(bytes) => Source::Private(bytes),
-                    Part::Loaned(loan, offset) => {
+                    WritePart::Bytes(bytes) => SendSlice::Private(bytes),
+                    WritePart::Loaned(loan, offset) => {
                         let piece = jobs.lent_memory(loan);
-                        Source::Shared(piece.slice(offset, piece.len() - offset))
+                        SendSlice::Shared(piece.slice(offset, piece.len() - offset))
                     }
                 };
                 count += 1;
@@ -212,7 +212,7 @@ impl Connection {
                 else {
                     break;
                 };
-                peers[key].link.landed(whole.length, now);
+                peers[key].link.frame_received(whole.length, now);
                 hand_over(&whole, key, peers, jobs);
             }
             let Some(incoming) =
@@ -220,16 +220,16 @@ impl Connection {
             else {
                 break;
             };
-            heard |= !matches!(incoming, Incoming::Resumed);
+            heard |= !matches!(incoming, Decoded::Resumed);
             match incoming {
-                Incoming::Resumed => peers[key].resumed(),
-                Incoming::Pulse => {}
-                Incoming::Frame(head, payload) => {
+                Decoded::Resumed => peers[key].resumed(),
+                Decoded::Heartbeat => {}
+                Decoded::Frame(head, payload) => {
                     if let Some(job) = jobs.by_id(Uuid::from_bytes(head.job)) {
                         job.take_frame(&head, payload.len(), Cargo::Bytes(payload), key, peers);
                     }
                 }
-                Incoming::Begun(head, length) => {
+                Decoded::Begun(head, length) => {
                     let job = jobs.by_id(Uuid::from_bytes(head.job));
                     let reserved = job.and_then(|job| job.reserve(&head, length, key, peers));
                     let spare = Vec::with_capacity(if reserved.is_some() { 0 } else { length });

@@ -12,16 +12,14 @@ use mio::net::TcpStream;
 use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Registry, Token, Waker};
 use rankwire_device::Nap;
+use rankwire_link::stream::LinkStream;
+use rankwire_link::{EncryptedStream, Handshake, Hello, Purpose, Session, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
 
-use super::link::{Patience, Time};
 use super::peer::PeerKey;
 use super::router::{Order, Router};
-use super::sealed::Sealed;
 use super::socket::Socket;
-use super::stream::Stream;
 use super::{Command, NetworkConfig, Report};
-use crate::secure::{Handshake, Hello, Purpose, Session};
 
 const BELL: Token = Token(usize::MAX);
 const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
@@ -69,9 +67,10 @@ impl Driver {
         reports: Sender<Report>,
         report_waker: Arc<Waker>,
     ) -> Self {
-        let patience = Patience { warn_after: config.warn_after, dead_after: config.dead_after };
+        let silence_limits =
+            SilenceLimits { warn_after: config.warn_after, dead_after: config.dead_after };
         Self {
-            router: Router::new(config.incarnation, patience),
+            router: Router::new(config.incarnation, silence_limits),
             config,
             poll,
             events: Events::with_capacity(256),
@@ -296,11 +295,11 @@ fn open(
     key: PeerKey,
     session: Option<Session>,
     registry: &Registry,
-) -> io::Result<Box<dyn Stream>> {
+) -> io::Result<Box<dyn LinkStream>> {
     registry.register(&mut stream, link_token(key), BOTH)?;
     let socket = Box::new(Socket::new(stream)?);
     Ok(match session {
-        Some(session) => Box::new(Sealed::new(socket, session)),
+        Some(session) => Box::new(EncryptedStream::new(socket, session)),
         None => socket,
     })
 }

@@ -10,14 +10,14 @@ use std::time::Duration;
 use rankwire_device::{
     Departure, HEADER_BYTES, Header, Inbox, JobShape, RingWriter, Segment, Settings, Span, Urgency,
 };
+use rankwire_link::stream::{LinkStream, SendSlice, scatter};
+use rankwire_link::wire::{FRAME, FrameHead, HEAD_BYTES, Preamble, RESUME, RESUME_BYTES, Resume};
+use rankwire_link::{SilenceLimits, Time};
 use uuid::Uuid;
 
 use super::NodeIdentity;
-use super::link::wire::{FRAME, HEAD_BYTES, Head, Preamble, RESUME, RESUME_BYTES, Resume};
-use super::link::{Patience, Time};
 use super::peer::PeerKey;
 use super::router::Router;
-use super::stream::{Source, Stream, scatter};
 
 const JOB: Uuid = Uuid::nil();
 const PEER: Uuid = Uuid::from_u128(2);
@@ -27,9 +27,9 @@ const SCRIBBLED_BYTES: u64 = 6 << 20;
 /// Gives what it was fed, and swallows what it is sent.
 struct Tap(Rc<RefCell<VecDeque<u8>>>);
 
-impl Stream for Tap {
-    fn send(&mut self, sources: &[Source<'_>]) -> io::Result<usize> {
-        Ok(sources.iter().map(Source::len).sum())
+impl LinkStream for Tap {
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
+        Ok(sources.iter().map(SendSlice::len).sum())
     }
 
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {
@@ -68,9 +68,11 @@ impl Bench {
             address,
             incarnation,
         });
-        let patience =
-            Patience { warn_after: Duration::from_secs(1), dead_after: Duration::from_secs(3) };
-        let mut router = Router::new(nodes[0].incarnation, patience);
+        let silence_limits = SilenceLimits {
+            warn_after: Duration::from_secs(1),
+            dead_after: Duration::from_secs(3),
+        };
+        let mut router = Router::new(nodes[0].incarnation, silence_limits);
         router.add_job(segment.clone(), nodes.into()).expect("the job is sound");
         let ranks = (0..2)
             .map(|local| (segment.writer(local, segment.daemon()), segment.inbox(local)))
@@ -119,7 +121,12 @@ impl Bench {
         preamble.acknowledge(acknowledged.into(), false);
         self.sequence += 1;
         self.feed(bytemuck::bytes_of(&preamble));
-        self.feed(bytemuck::bytes_of(&Head { job: JOB.into_bytes(), source, reserved: 0, header }));
+        self.feed(bytemuck::bytes_of(&FrameHead {
+            job: JOB.into_bytes(),
+            source,
+            reserved: 0,
+            header,
+        }));
         self.feed(&vec![0; length]);
     }
 

@@ -7,21 +7,18 @@
 //!               rings, pools, a device a rank    numbering, resending, heartbeats
 //! ```
 //!
-//! From the router down there is no system call but through a `Stream`, so the simulator runs all of it.
+//! From the router down there is no system call but through a `LinkStream`, so the simulator runs all of it.
 
 mod connection;
 mod driver;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod job;
-mod link;
 mod peer;
 mod router;
-mod sealed;
 #[cfg(test)]
 mod simulator;
 mod socket;
-mod stream;
 
 use std::net::{SocketAddr, TcpStream};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -34,13 +31,11 @@ use std::{fmt, io};
 use crossbeam::channel::{self, Receiver, Sender};
 use driver::Driver;
 use rankwire_device::{Departure, Segment};
+use rankwire_link::{ClusterKey, Hello, Session};
 use rankwire_report::Traffic;
 use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
-
-use crate::key::Key;
-use crate::secure::{Hello, Session};
 
 /// Commands or reports that may wait between the two loops.
 const CHANNEL_DEPTH: usize = 256;
@@ -48,7 +43,7 @@ const CHANNEL_DEPTH: usize = 256;
 /// What the data loop knows of its daemon.
 pub struct NetworkConfig {
     /// Proved to every peer that is dialled.
-    pub key: Key,
+    pub key: ClusterKey,
     /// Tells this run of the daemon from any other.
     pub incarnation: Uuid,
     /// This node's name in the cluster.

@@ -5,13 +5,13 @@ use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
 use rankwire_device::{Departure, Kind};
+use rankwire_link::wire::FrameHead;
+use rankwire_link::{Dialler, FrameBody, Link, LivenessMonitor, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 use uuid::Uuid;
 
 use super::connection::Connection;
-use super::link::wire::Head;
-use super::link::{Dialler, Link, Patience, Payload, Time, Watch};
 use super::{LinkState, LinkStatus, NodeIdentity};
 
 /// How long the news that a rank has finished waits before a link is opened for it alone. Most jobs end sooner.
@@ -28,7 +28,7 @@ pub struct Peer {
     pub link: Link,
     pub dialler: Dialler,
     /// There while a job needs the peer.
-    pub watch: Option<Watch>,
+    pub liveness: Option<LivenessMonitor>,
     pub connection: Option<Box<Connection>>,
     /// Why the last dial or connection failed, until the peer is heard again.
     pub trouble: Option<String>,
@@ -49,23 +49,25 @@ impl Peer {
 
     pub fn deadline(&self) -> Option<Time> {
         let can_answer = self.connection.as_ref().is_some_and(|connection| !connection.blocked);
-        let timers =
-            [self.link.deadline().filter(|_| can_answer), self.watch.as_ref().map(Watch::deadline)];
+        let timers = [
+            self.link.deadline().filter(|_| can_answer),
+            self.liveness.as_ref().map(LivenessMonitor::deadline),
+        ];
         timers.into_iter().chain([self.dialler.deadline()]).flatten().min()
     }
 
     /// No job needs it, and it is either no use to the next job or holds what nobody waits for.
     pub fn is_obsolete(&self) -> bool {
-        let outbox = &self.link.outbox;
-        self.watch.is_none()
+        let queue = &self.link.queue;
+        self.liveness.is_none()
             && (self.connection.is_none()
-                || outbox.has_unwritten()
-                || outbox.loans().next().is_some())
+                || queue.has_unwritten()
+                || queue.loans().next().is_some())
     }
 
     pub fn status(&self, encrypted: bool) -> LinkStatus {
-        let state = match &self.watch {
-            Some(watch) if watch.is_silent() => LinkState::Silent,
+        let state = match &self.liveness {
+            Some(liveness) if liveness.is_silent() => LinkState::Silent,
             _ if self.link.is_up() => LinkState::Up,
             _ if self.connection.is_some() || self.dialler.deadline().is_some() => {
                 LinkState::Dialling
@@ -79,7 +81,7 @@ impl Peer {
             encrypted,
             bytes_sent: self.bytes_sent,
             bytes_received: self.bytes_received,
-            unacknowledged_frames: self.link.outbox.frames() as u64,
+            unacknowledged_frames: self.link.queue.frames() as u64,
             reconnects: self.resumes.saturating_sub(1),
         }
     }
@@ -89,7 +91,7 @@ pub struct Peers {
     /// The time of the current round.
     pub now: Time,
     incarnation: Uuid,
-    patience: Patience,
+    silence_limits: SilenceLimits,
     table: Slab<Peer>,
     keys: FxHashMap<Uuid, PeerKey>,
     /// Peers that have something to write, or whose timers have changed.
@@ -98,9 +100,9 @@ pub struct Peers {
 }
 
 impl Peers {
-    pub fn new(incarnation: Uuid, patience: Patience) -> Self {
+    pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
         let (table, keys, listed) = Default::default();
-        Self { now: Time::ZERO, incarnation, patience, table, keys, listed, last_epoch: 0 }
+        Self { now: Time::ZERO, incarnation, silence_limits, table, keys, listed, last_epoch: 0 }
     }
 
     pub fn get_mut(&mut self, key: PeerKey) -> Option<&mut Peer> {
@@ -119,8 +121,8 @@ impl Peers {
                 name: name.to_owned(),
                 address: None,
                 link: Link::new(self.last_epoch),
-                dialler: Dialler::new(self.incarnation < incarnation, self.patience),
-                watch: None,
+                dialler: Dialler::new(self.incarnation < incarnation, self.silence_limits),
+                liveness: None,
                 connection: None,
                 trouble: None,
                 readable: false,
@@ -146,7 +148,7 @@ impl Peers {
         let peer = &mut self.table[key];
         peer.address = Some(identity.address);
         peer.jobs += 1;
-        peer.watch.get_or_insert_with(|| Watch::new(self.patience, self.now));
+        peer.liveness.get_or_insert_with(|| LivenessMonitor::new(self.silence_limits, self.now));
         self.list(key);
         key
     }
@@ -155,16 +157,16 @@ impl Peers {
         let peer = &mut self.table[key];
         peer.jobs -= 1;
         if peer.jobs == 0 {
-            peer.watch = None;
-            peer.dialler.stand_down();
+            peer.liveness = None;
+            peer.dialler.cancel();
         }
         self.list(key);
     }
 
     #[inline]
-    pub fn send(&mut self, key: PeerKey, head: &Head, payload: Payload<'_>) {
+    pub fn send(&mut self, key: PeerKey, head: &FrameHead, payload: FrameBody<'_>) {
         let peer = &mut self.table[key];
-        peer.link.outbox.push(head, payload);
+        peer.link.queue.push(head, payload);
         // A connection that is being read is out of its place, but then the link is up.
         if !peer.link.is_up() && peer.connection.is_none() {
             let header = &head.header;

@@ -1,4 +1,4 @@
-//! TCP as a [`Stream`]. The kernel reads and writes shared memory in place.
+//! TCP as a [`LinkStream`]. The kernel reads and writes shared memory in place.
 
 use std::io;
 use std::os::fd::AsRawFd;
@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use mio::net::TcpStream;
 use rankwire_device::Span;
+use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
 use rustix::net::{RecvFlags, SendFlags};
 use socket2::{SockRef, TcpKeepalive};
-
-use super::stream::{MAX_SOURCES, Source, Stream};
 
 /// The kernel queues no more unsent bytes than this, so a small frame finds little bulk data in front of it.
 const UNSENT_BYTES: u32 = 256 << 10;
@@ -28,17 +27,17 @@ impl Socket {
     }
 }
 
-impl Stream for Socket {
-    fn send(&mut self, sources: &[Source<'_>]) -> io::Result<usize> {
+impl LinkStream for Socket {
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
         let flags = SendFlags::NOSIGNAL;
-        if let [Source::Private(bytes)] = sources {
+        if let [SendSlice::Private(bytes)] = sources {
             return Ok(rustix::net::send(&self.0, bytes, flags)?);
         }
         let mut vectors = [vector(std::ptr::null(), 0); MAX_SOURCES];
         for (slot, source) in vectors.iter_mut().zip(sources) {
             *slot = match source {
-                Source::Private(bytes) => vector(bytes.as_ptr(), bytes.len()),
-                Source::Shared(span) => vector(span.as_ptr(), span.len()),
+                SendSlice::Private(bytes) => vector(bytes.as_ptr(), bytes.len()),
+                SendSlice::Shared(span) => vector(span.as_ptr(), span.len()),
             };
         }
         let message = message(&mut vectors[..sources.len()]);

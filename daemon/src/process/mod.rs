@@ -7,7 +7,6 @@ mod spawn;
 mod topology;
 
 use std::ffi::OsStr;
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -39,10 +38,4 @@ pub fn find_program(name: &Path, search: &OsStr, directory: &Path) -> PathBuf {
         std::env::split_paths(search).map(|folder| directory.join(folder).join(name));
     let found = candidates.find(|file| access(file, Access::EXEC_OK).is_ok() && file.is_file());
     found.unwrap_or_else(|| Path::new(".").join(name))
-}
-
-/// An error's text as the middle of a sentence: `no such file or directory`.
-pub fn describe(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())
 }

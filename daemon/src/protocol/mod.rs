@@ -9,6 +9,7 @@ mod wire;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use rankwire_link::Hello;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -16,11 +17,11 @@ pub use self::job::{
     Digest, Ending, Event, InputReaders, Launch, MPI_VARIABLES, Order, Program, Stream,
 };
 pub use self::wire::Wire;
+use crate::channel::Obstacle;
 use crate::cluster::{Address, Tuning};
 use crate::inspect::{Answer, Query};
 use crate::network::LinkStatus;
 use crate::process::Topology;
-use crate::secure::{Hello, Obstacle};
 
 /// What the command asks of a daemon.
 #[derive(Debug, Serialize, Deserialize)]

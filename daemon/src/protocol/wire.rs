@@ -9,11 +9,10 @@ use std::os::fd::AsRawFd;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
+use rankwire_link::{SecureError, Session};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
-
-use crate::secure::{SecureError, Session};
 
 const ACKNOWLEDGE_EVERY_BYTES: usize = 128 << 10;
 

@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use rankwire_daemon::cluster::Cluster;
-use rankwire_daemon::key::Key;
+use rankwire_link::ClusterKey;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (path, _) = (Path::new("cluster.toml"), Key::from_hex(text));
+    let (path, _) = (Path::new("cluster.toml"), ClusterKey::from_hex(text));
     match Cluster::parse(text, path) {
         Ok(cluster) => {
             let again = Cluster::parse(&cluster.to_string(), path).unwrap();

@@ -3,8 +3,8 @@
 #![no_main]
 
 use rankwire_daemon::protocol::{Event, Order, Reply, Request};
-use rankwire_daemon::secure::Hello;
 use rankwire_device::Placement;
+use rankwire_link::Hello;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(Request::Launch(launch)) = postcard::from_bytes(input) {

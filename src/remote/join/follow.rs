@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rankwire_daemon::channel::{Channel, Obstacle};
 use rankwire_daemon::cluster::Tuning;
-use rankwire_daemon::key::Key;
-use rankwire_daemon::secure::{Channel, Hello, Obstacle, Purpose};
+use rankwire_link::ClusterKey;
 use socket2::{SockRef, TcpKeepalive};
 
 use super::{Arrival, HANDSHAKE_TIMEOUT, PATIENCE, Rendezvous, Word, host_name, serve_here};
@@ -16,7 +16,7 @@ const MAX_PAUSE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(5);
 
 impl Rendezvous {
-    pub(super) fn follow(&self, key: &Key, listen: &Listen) -> Result<u8> {
+    pub(super) fn follow(&self, key: &ClusterKey, listen: &Listen) -> Result<u8> {
         let mut leader = self.find_leader(key)?;
         // Node 0 says nothing while the job runs, so only the kernel can notice that its machine has gone.
         let socket = SockRef::from(leader.stream());
@@ -57,16 +57,11 @@ impl Rendezvous {
     }
 
     /// Dials until node 0 is there. Even its name may not exist before it starts.
-    fn find_leader(&self, key: &Key) -> Result<Channel> {
+    fn find_leader(&self, key: &ClusterKey) -> Result<Channel> {
         let (since, address) = (Instant::now(), &self.address);
         let (mut pause, mut said) = (Duration::from_millis(10), false);
         loop {
-            let obstacle = match Channel::dial(
-                address,
-                key,
-                Hello::anonymous(Purpose::Command),
-                HANDSHAKE_TIMEOUT,
-            ) {
+            let obstacle = match Channel::dial(address, key, HANDSHAKE_TIMEOUT) {
                 Ok(channel) if channel.peer().node_name.is_empty() => return Ok(channel),
                 Ok(channel) => Obstacle::OtherNode(channel.peer().node_name.clone()),
                 Err(obstacle) => obstacle,

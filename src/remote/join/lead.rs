@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use crossbeam::channel::bounded;
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::is_own;
-use rankwire_daemon::key::Key;
-use rankwire_daemon::secure::{Channel, Hello, Purpose, SecureError};
+use rankwire_link::{ClusterKey, Hello, Purpose, SecureError};
 use rustix::net::RecvFlags;
 
 use super::{Arrival, HANDSHAKE_TIMEOUT, PATIENCE, Rendezvous, Word, host_name, serve_here};
@@ -41,7 +41,7 @@ impl Followers {
 }
 
 impl Rendezvous {
-    pub(super) fn lead(&self, key: Key, listen: &Listen) -> Result<Daemons> {
+    pub(super) fn lead(&self, key: ClusterKey, listen: &Listen) -> Result<Daemons> {
         let mut daemons = Daemons::new(key);
         match self
             .gather(&daemons.key, &mut daemons.followers)
@@ -55,7 +55,7 @@ impl Rendezvous {
         }
     }
 
-    fn gather(&self, key: &Key, followers: &mut Followers) -> Result<()> {
+    fn gather(&self, key: &ClusterKey, followers: &mut Followers) -> Result<()> {
         let listener = self
             .listen()
             .context(format!("cannot wait for the other nodes at {}", self.address))?;
@@ -158,7 +158,10 @@ impl Rendezvous {
     }
 }
 
-fn greet(stream: TcpStream, key: &Key) -> std::result::Result<(Channel, Arrival), SecureError> {
+fn greet(
+    stream: TcpStream,
+    key: &ClusterKey,
+) -> std::result::Result<(Channel, Arrival), SecureError> {
     let mut channel =
         Channel::accept(stream, key, Hello::anonymous(Purpose::Command), HANDSHAKE_TIMEOUT)?;
     channel.set_timeout(Some(SERVE_TIMEOUT))?;

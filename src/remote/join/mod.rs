@@ -18,8 +18,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rankwire_daemon::cluster::{Address, Host};
-use rankwire_daemon::key::Key;
+use rankwire_daemon::key_file;
 use rankwire_device::limits::MAX_NODES;
+use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -134,7 +135,7 @@ impl Rendezvous {
 
     /// Meets the other nodes. On a follower, this returns when the job has ended.
     pub fn start(&self, listen: &Listen) -> Result<Started> {
-        let key = Key::load(&self.key_file)?;
+        let key = key_file::load(&self.key_file)?;
         // A container's first process is spared every signal that it does not handle.
         let waiting = Arc::new(AtomicBool::new(true));
         for signal in [SIGINT, SIGTERM] {
@@ -154,7 +155,12 @@ impl Rendezvous {
 }
 
 /// Starts this node's daemon at `ip`, the address by which it met the others.
-fn serve_here(name: String, key: &Key, ip: IpAddr, listen: &Listen) -> Result<(Carrier, Serving)> {
+fn serve_here(
+    name: String,
+    key: &ClusterKey,
+    ip: IpAddr,
+    listen: &Listen,
+) -> Result<(Carrier, Serving)> {
     let listen = Listen { known_as: vec![ip], one_machine: ip.is_loopback(), ..listen.clone() };
     let mut carrier = Carrier::local()?;
     let serving =

@@ -15,12 +15,13 @@ use libc::{
     SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 use mio::{Events, Poll, Token, Waker};
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::Tuning;
 use rankwire_daemon::mailbox::Mailbox;
-use rankwire_daemon::process::{Signals, describe};
+use rankwire_daemon::process::Signals;
 use rankwire_daemon::protocol::{InputReaders, Order, Program};
-use rankwire_daemon::secure::Channel;
 use rankwire_device::JobShape;
+use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
 
 use self::links::SilentLinks;

@@ -2,10 +2,10 @@
 
 use std::time::SystemTime;
 
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::command_text;
 use rankwire_daemon::mailbox::Mailbox;
 use rankwire_daemon::protocol::Program;
-use rankwire_daemon::secure::Channel;
 use rankwire_device::JobShape;
 
 use super::{Args, Contact, Job, Note};

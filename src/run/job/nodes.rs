@@ -6,10 +6,10 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use mio::Token;
-use rankwire_daemon::process::describe;
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::protocol::{Event, Order};
-use rankwire_daemon::secure::Channel;
 use rankwire_device::join::RankMessage;
+use rankwire_link::describe;
 use rankwire_report::text::duration;
 
 use super::peer::Progress;

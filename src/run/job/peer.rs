@@ -6,8 +6,8 @@ use std::io::{self, Read};
 
 use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
+use rankwire_daemon::channel::Channel;
 use rankwire_daemon::protocol::{Order, Wire};
-use rankwire_daemon::secure::Channel;
 
 use crate::run::dial::Contact;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rankwire_daemon::mailbox::Mailbox;
-use rankwire_daemon::process::describe;
+use rankwire_link::describe;
 
 use super::lines::{Lines, Piece, Source, Style};
 use super::writer::{Destination, Writer};

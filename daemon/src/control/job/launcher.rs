@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use mio::Interest;
 use mio::net::TcpStream;
 use rankwire_device::{Departure, Gauge, Urgency};
+use rankwire_link::{SecureError, Session};
 use rustix::process::Signal;
 use socket2::{SockRef, TcpKeepalive};
 
@@ -13,7 +14,6 @@ use super::{Job, Phase};
 use crate::control::Host;
 use crate::control::source::JobSource;
 use crate::protocol::{Order, Wire};
-use crate::secure::{SecureError, Session};
 
 /// How long the launcher's machine may be silent. Keepalive counts in whole seconds.
 fn patience(host: &Host) -> Duration {

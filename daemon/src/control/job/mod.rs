@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use mio::Token;
 use rankwire_device::Segment;
 use rankwire_device::join::RankMessage;
+use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
 use rustix::process::Signal;
 use uuid::Uuid;
@@ -21,7 +22,7 @@ use super::rank::Rank;
 use super::source::{JobSource, Source};
 use crate::inspect::{self, Inspector, Query};
 use crate::network::{JobPlan, NodeIdentity};
-use crate::process::{Lifeline, allowed_cpus, describe, shared_cpu_count};
+use crate::process::{Lifeline, allowed_cpus, shared_cpu_count};
 use crate::protocol::{Event, InputReaders, JobStatus, Launch, RankStatus, Wire};
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.

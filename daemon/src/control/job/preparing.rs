@@ -3,10 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use rankwire_link::describe;
+
 use super::{Job, Phase};
 use crate::control::programs::{LocalProgram, staging_failure};
 use crate::control::{Host, Note};
-use crate::process::describe;
 use crate::protocol::Event;
 
 impl Job {

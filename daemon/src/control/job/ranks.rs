@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use mio::Interest;
 use rankwire_device::join::{JoinReply, RankMessage, encode_frame};
+use rankwire_link::describe;
 use rustix::process::Pid;
 
 use super::Job;
@@ -13,7 +14,7 @@ use crate::control::joins::{Joiner, refuse};
 use crate::control::programs::RankPlace;
 use crate::control::rank::Rank;
 use crate::control::source::{JobSource, Source};
-use crate::process::{cpu_set, describe, spawn_rank};
+use crate::process::{cpu_set, spawn_rank};
 use crate::protocol::{Ending, Event};
 
 impl Job {

@@ -14,13 +14,13 @@ pub use port::Cargo;
 use port::Port;
 use rankwire_device::limits::{COUNTERS_PER_RANK, PIECES_PER_LINK};
 use rankwire_device::{Bell, Departure, Header, Inbox, Kind, Segment, Span, Violation};
+use rankwire_link::wire::FrameHead;
+use rankwire_link::{FrameBody, Loan};
 use rankwire_report::Traffic;
 use routes::Routes;
 pub use table::Jobs;
 use uuid::Uuid;
 
-use super::link::wire::Head;
-use super::link::{Loan, Payload};
 use super::peer::{PeerKey, Peers};
 use super::{NodeIdentity, Report};
 
@@ -137,14 +137,14 @@ impl Job {
                 piece: piece as u32,
                 length: frame.len as u32,
             });
-            let payload = loan.map_or(Payload::Inline(ring.payload()), Payload::Lent);
+            let payload = loan.map_or(FrameBody::Inline(ring.payload()), FrameBody::Lent);
             let peer =
                 self.routes.send(placement.node_of(frame.peer), port.rank, frame, payload, peers);
             if let Some(peer) = peer.filter(|_| loan.is_some()) {
                 piece = None;
                 self.loans_out += 1;
                 if port.lent_pieces() >= PRESSING_PIECES {
-                    peers[peer].link.ask();
+                    peers[peer].link.request_ack();
                 }
             }
         }
@@ -166,7 +166,7 @@ impl Job {
                     self.segment.placement().node_of(frame.peer),
                     port.rank,
                     frame,
-                    Payload::NONE,
+                    FrameBody::NONE,
                     peers,
                 );
             }
@@ -185,7 +185,7 @@ impl Job {
 
     /// The source's node, if the frame is one that this job takes from `peer`.
     #[inline(always)]
-    fn origin(&mut self, head: &Head, peer: PeerKey, peers: &mut Peers) -> Option<u32> {
+    fn origin(&mut self, head: &FrameHead, peer: PeerKey, peers: &mut Peers) -> Option<u32> {
         let node = *self.segment.placement().shape().node_of_rank.get(head.source as usize)?;
         self.routes.admits(node, peer, peers).then_some(node)
     }
@@ -200,7 +200,7 @@ impl Job {
     /// A piece of the destination's pool for the socket to fill, as a loan. It goes to `take_frame` or to `abandon`.
     pub fn reserve(
         &mut self,
-        head: &Head,
+        head: &FrameHead,
         length: usize,
         peer: PeerKey,
         peers: &mut Peers,
@@ -239,7 +239,7 @@ impl Job {
     #[inline(always)]
     pub fn take_frame(
         &mut self,
-        head: &Head,
+        head: &FrameHead,
         length: usize,
         cargo: Cargo,
         peer: PeerKey,
@@ -260,7 +260,7 @@ impl Job {
 
     /// The short cut for a small message that nothing is queued in front of. `None` if it is not one.
     #[inline(always)]
-    fn pass_eager(&mut self, head: &Head, cargo: Cargo) -> Option<Result<(), Violation>> {
+    fn pass_eager(&mut self, head: &FrameHead, cargo: Cargo) -> Option<Result<(), Violation>> {
         let (Cargo::Bytes(bytes), header) = (cargo, &head.header) else { return None };
         if !header.is_inline_eager() || header.len != bytes.len() as u64 {
             return None;
@@ -273,7 +273,7 @@ impl Job {
     #[inline(never)]
     fn dispatch(
         &mut self,
-        head: &Head,
+        head: &FrameHead,
         length: usize,
         cargo: Cargo,
         node: u32,
@@ -302,7 +302,7 @@ impl Job {
                     node,
                     header.peer,
                     answer.with_tag(header.tag),
-                    Payload::NONE,
+                    FrameBody::NONE,
                     peers,
                 );
                 Ok(())
@@ -326,7 +326,7 @@ impl Job {
                         node,
                         rank,
                         Header::departed(rank, departure),
-                        Payload::NONE,
+                        FrameBody::NONE,
                         peers,
                     );
                 }

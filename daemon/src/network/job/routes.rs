@@ -1,11 +1,11 @@
 //! The way from one job to each of its other nodes.
 
 use rankwire_device::{Header, Segment, Span};
+use rankwire_link::FrameBody;
+use rankwire_link::wire::FrameHead;
 use uuid::Uuid;
 
 use crate::network::NodeIdentity;
-use crate::network::link::Payload;
-use crate::network::link::wire::Head;
 use crate::network::peer::{PeerKey, Peers};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,14 +96,14 @@ impl Routes {
         node: u32,
         source: u32,
         header: Header,
-        payload: Payload<'_>,
+        payload: FrameBody<'_>,
         peers: &mut Peers,
     ) -> Option<PeerKey> {
         let peer = self.open(node, peers)?;
         self.routes[node as usize].frames_to += 1;
         peers.send(
             peer,
-            &Head { job: self.job.into_bytes(), source, reserved: 0, header },
+            &FrameHead { job: self.job.into_bytes(), source, reserved: 0, header },
             payload,
         );
         Some(peer)
@@ -123,11 +123,11 @@ impl Routes {
         match route.way {
             Way::Through(peer) if peers[peer].link.is_up() => {
                 route.frames_to += 1;
-                let head = Head { job: self.job.into_bytes(), source, reserved: 0, header };
-                peers[peer].link.outbox.push_ordinary(head, payload);
+                let head = FrameHead { job: self.job.into_bytes(), source, reserved: 0, header };
+                peers[peer].link.queue.push_ordinary(head, payload);
                 peers.list(peer);
             }
-            _ => _ = self.send(node, source, header, Payload::Inline(payload), peers),
+            _ => _ = self.send(node, source, header, FrameBody::Inline(payload), peers),
         }
     }
 
@@ -152,7 +152,7 @@ impl Routes {
     /// What the links of this job keep for resending, other jobs' frames included.
     pub fn held_bytes(&self, peers: &Peers) -> usize {
         let held = |route: &Route| match route.way {
-            Way::Through(peer) => peers[peer].link.outbox.held_bytes(),
+            Way::Through(peer) => peers[peer].link.queue.held_bytes(),
             _ => 0,
         };
         self.routes.iter().map(held).sum()

@@ -1,10 +1,10 @@
 //! The jobs of this node. They are few, and every round visits them all, so a list serves.
 
 use rankwire_device::Span;
+use rankwire_link::Loan;
 use uuid::Uuid;
 
 use super::Job;
-use crate::network::link::Loan;
 use crate::network::peer::Peers;
 
 #[derive(Default)]

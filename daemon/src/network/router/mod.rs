@@ -10,15 +10,15 @@ use std::io;
 use std::net::SocketAddr;
 
 use rankwire_device::{Bell, Departure, Segment};
+use rankwire_link::stream::LinkStream;
+use rankwire_link::{SilenceLimits, Time};
 use rankwire_report::Traffic;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
 use super::connection::{Connection, Scratch, Turn};
 use super::job::{Job, Jobs};
-use super::link::{Patience, Time};
 use super::peer::{PeerKey, Peers};
-use super::stream::Stream;
 use super::{LinkStatus, NodeIdentity, Report};
 
 /// What the host is to do. It must have done so before it next says how a dial went.
@@ -49,10 +49,10 @@ pub struct Router {
 
 /// Jobs.
 impl Router {
-    pub fn new(incarnation: Uuid, patience: Patience) -> Self {
+    pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
         Self {
             jobs: Jobs::default(),
-            peers: Peers::new(incarnation, patience),
+            peers: Peers::new(incarnation, silence_limits),
             scratch: Scratch::default(),
             orders: VecDeque::new(),
             readable: Vec::new(),
@@ -106,7 +106,7 @@ impl Router {
 /// Connections.
 impl Router {
     /// A dial has reached the daemon with this incarnation.
-    pub fn dialled(&mut self, key: PeerKey, incarnation: Uuid, stream: Box<dyn Stream>) {
+    pub fn dialled(&mut self, key: PeerKey, incarnation: Uuid, stream: Box<dyn LinkStream>) {
         if incarnation != self.peers[key].incarnation {
             return self.give_up(key, "its daemon has been restarted".to_owned());
         }
@@ -128,7 +128,7 @@ impl Router {
         &mut self,
         incarnation: Uuid,
         name: &str,
-        open: impl FnOnce(PeerKey) -> io::Result<Box<dyn Stream>>,
+        open: impl FnOnce(PeerKey) -> io::Result<Box<dyn LinkStream>>,
     ) {
         let (now, key) = (self.peers.now, self.peers.find_or_add(incarnation, name));
         if !self.peers[key].dialler.accepts(now) {
@@ -143,15 +143,17 @@ impl Router {
         }
     }
 
-    fn install(&mut self, key: PeerKey, stream: Box<dyn Stream>) {
+    fn install(&mut self, key: PeerKey, stream: Box<dyn LinkStream>) {
         let peer = &mut self.peers[key];
         if let Some(old) = peer.connection.replace(Connection::new(stream)) {
             old.close(&mut self.jobs);
         }
         peer.link.connected();
         // A resume record is no sign of life: a path may pass small packets and drop every large one.
-        if peer.trouble.is_some() || peer.watch.as_ref().is_some_and(|watch| watch.is_silent()) {
-            peer.link.ask();
+        if peer.trouble.is_some()
+            || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
+        {
+            peer.link.request_ack();
         }
         self.peers.list(key);
     }
@@ -170,7 +172,7 @@ impl Router {
         }
         peer.link.disconnected();
         peer.dialler.connection_lost(now);
-        if peer.link.outbox.frames() > 0 {
+        if peer.link.queue.frames() > 0 {
             peer.dialler.want(now);
         }
         self.peers.list(key);
@@ -285,9 +287,9 @@ impl Router {
         }
         peer.bytes_received += turn.bytes as u64;
         if turn.heard {
-            peer.dialler.proved();
+            peer.dialler.connection_confirmed();
             peer.trouble = None;
-            if peer.watch.as_mut().and_then(|watch| watch.heard(now)).is_some() {
+            if peer.liveness.as_mut().and_then(|liveness| liveness.heard(now)).is_some() {
                 self.tell_jobs(key, |job, node, _| Report::NodeBack { job: job.id, node });
             }
         }
@@ -333,8 +335,8 @@ impl Router {
             self.forget(key);
             return true;
         }
-        if peer.watch.is_none() {
-            peer.link.outbox.rest();
+        if peer.liveness.is_none() {
+            peer.link.queue.shrink();
         }
         if let Some(address) = peer.address.filter(|_| peer.dialler.starts(now)) {
             self.orders.push_back(Order::Dial(key, address));

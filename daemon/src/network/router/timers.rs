@@ -1,9 +1,10 @@
 //! What the router does when time runs out: heartbeats, verdicts on peers, and dropping their links.
 
+use rankwire_link::LivenessEvent;
+
 use super::{Order, Router};
 use crate::network::Report;
 use crate::network::job::Job;
-use crate::network::link::Verdict;
 use crate::network::peer::{PeerKey, Peers};
 
 impl Router {
@@ -26,7 +27,8 @@ impl Router {
                 self.orders.push_back(Order::Abandon(key));
                 self.dial_failed(key, "it did not answer in time".to_owned());
             }
-            if let Some(verdict) = self.peers[key].watch.as_mut().and_then(|watch| watch.check(now))
+            if let Some(verdict) =
+                self.peers[key].liveness.as_mut().and_then(|liveness| liveness.check(now))
             {
                 self.act_on(key, verdict);
             }
@@ -34,9 +36,9 @@ impl Router {
         self.batch = batch;
     }
 
-    fn act_on(&mut self, key: PeerKey, verdict: Verdict) {
+    fn act_on(&mut self, key: PeerKey, verdict: LivenessEvent) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
-        if let Verdict::Dead(silence) = verdict {
+        if let LivenessEvent::Dead(silence) = verdict {
             let trouble =
                 peer.trouble.as_ref().map_or(String::new(), |trouble| format!(" ({trouble})"));
             return self.give_up(
@@ -44,13 +46,15 @@ impl Router {
                 format!("nothing has come from it for {:.1} s{trouble}", silence.as_secs_f64()),
             );
         }
-        peer.link.outbox.rest();
-        peer.link.ask();
+        peer.link.queue.shrink();
+        peer.link.request_ack();
         // A connection can die without either end being told, so a silent one is kept only until there is another.
-        if peer.connection.is_none() || peer.watch.as_ref().is_some_and(|watch| watch.is_silent()) {
+        if peer.connection.is_none()
+            || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
+        {
             peer.dialler.want(now);
         }
-        if let Verdict::Silent(silence) = verdict {
+        if let LivenessEvent::Silent(silence) = verdict {
             self.tell_jobs(key, |job, node, peers| {
                 job.routes.watch_after(node, peers);
                 Report::NodeSilent { job: job.id, node, silence }
@@ -84,7 +88,7 @@ impl Router {
     pub(super) fn forget(&mut self, key: PeerKey) {
         let peer = self.peers.remove(key);
         self.readable.retain(|&readable| readable != key);
-        self.jobs.repay(peer.link.outbox.loans());
+        self.jobs.repay(peer.link.queue.loans());
         if let Some(connection) = peer.connection {
             connection.close(&mut self.jobs);
         }

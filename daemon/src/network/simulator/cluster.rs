@@ -6,20 +6,19 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use rankwire_device::Nap;
+use rankwire_link::stream::LinkStream;
+use rankwire_link::{
+    ClusterKey, EncryptedStream, Handshake, Hello, Purpose, Session, SilenceLimits, Time,
+};
 use uuid::Uuid;
 
 use super::wires::{End, Readiness, Wire};
-use crate::key::Key;
-use crate::network::link::{Patience, Time};
 use crate::network::peer::PeerKey;
 use crate::network::router::{Order, Router};
-use crate::network::sealed::Sealed;
-use crate::network::stream::Stream;
 use crate::network::{NodeIdentity, Report};
-use crate::secure::{Handshake, Hello, Purpose, Session};
 
-pub const PATIENCE: Patience =
-    Patience { warn_after: Duration::from_secs(2), dead_after: Duration::from_secs(30) };
+pub const LIMITS: SilenceLimits =
+    SilenceLimits { warn_after: Duration::from_secs(2), dead_after: Duration::from_secs(30) };
 
 pub struct Node {
     /// None once it has crashed.
@@ -35,7 +34,7 @@ impl Node {
     pub fn new(rng: &mut Rng) -> Self {
         let incarnation = Uuid::from_u128(rng.u128(..));
         Self {
-            router: Some(Router::new(incarnation, PATIENCE)),
+            router: Some(Router::new(incarnation, LIMITS)),
             incarnation,
             naps: None,
             dials: Vec::new(),
@@ -71,7 +70,7 @@ impl Node {
 struct Adoption {
     wire: usize,
     dialler: Uuid,
-    stream: Box<dyn Stream>,
+    stream: Box<dyn LinkStream>,
 }
 
 pub struct Cluster {
@@ -212,19 +211,22 @@ impl Cluster {
     }
 }
 
-fn streams(ends: [End; 2], encrypted: bool) -> [Box<dyn Stream>; 2] {
-    let [near, far] = ends.map(|end| Box::new(end) as Box<dyn Stream>);
+fn streams(ends: [End; 2], encrypted: bool) -> [Box<dyn LinkStream>; 2] {
+    let [near, far] = ends.map(|end| Box::new(end) as Box<dyn LinkStream>);
     if !encrypted {
         return [near, far];
     }
     let [near_session, far_session] = sessions();
-    [Box::new(Sealed::new(near, near_session)), Box::new(Sealed::new(far, far_session))]
+    [
+        Box::new(EncryptedStream::new(near, near_session)),
+        Box::new(EncryptedStream::new(far, far_session)),
+    ]
 }
 
 /// The keys differ from run to run, but no length does, so a seed still replays.
 fn sessions() -> [Session; 2] {
     let (key, hello) =
-        (Key::from_hex(&"5a".repeat(32)).unwrap(), || Hello::anonymous(Purpose::Link));
+        (ClusterKey::from_hex(&"5a".repeat(32)).unwrap(), || Hello::anonymous(Purpose::Link));
     let mut sockets: [UnixStream; 2] = UnixStream::pair().unwrap().into();
     sockets.iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
     let mut handshakes = [Handshake::initiate(&key, hello()), Handshake::respond(&key, hello())];

@@ -8,9 +8,9 @@ use rankwire_device::limits::PIECE_BYTES;
 use rankwire_device::{
     Credit, Departure, Envelope, Header, Inbox, Kind, Loans, Pool, RingWriter, Segment, credit_cost,
 };
+use rankwire_link::Time;
 
 use super::script::Script;
-use crate::network::link::Time;
 
 /// A command, its payload, and the message that it completes.
 type Command = (Header, &'static [u8], Option<usize>);

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rankwire_device::Span;
+use rankwire_link::Time;
+use rankwire_link::stream::{LinkStream, SendSlice, scatter};
 
-use crate::network::link::Time;
 use crate::network::peer::PeerKey;
 use crate::network::router::Router;
-use crate::network::stream::{Source, Stream, scatter};
 
 /// One direction of a connection.
 #[derive(Default)]
@@ -41,8 +41,8 @@ pub struct End {
     side: usize,
 }
 
-impl Stream for End {
-    fn send(&mut self, sources: &[Source<'_>]) -> io::Result<usize> {
+impl LinkStream for End {
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
         let Shared { pipes, capacity, rng } = &mut *self.shared.borrow_mut();
         if pipes[self.side].reset {
             return Err(io::ErrorKind::BrokenPipe.into());
@@ -53,7 +53,7 @@ impl Stream for End {
             pipe.writer_blocked = true;
             return Err(io::ErrorKind::WouldBlock.into());
         }
-        let offered: usize = sources.iter().map(Source::len).sum();
+        let offered: usize = sources.iter().map(SendSlice::len).sum();
         assert!(offered > 0, "an empty write");
         let end =
             pipe.bytes.len() + room.min(if rng.bool() { offered } else { rng.usize(1..=offered) });

@@ -5,13 +5,13 @@ use std::time::Duration;
 use fastrand::Rng;
 use rankwire_device::limits::PIECE_BYTES;
 use rankwire_device::{Departure, Segment};
+use rankwire_link::Time;
 use rankwire_report::Traffic;
 
-use super::cluster::{Cluster, Node, PATIENCE};
+use super::cluster::{Cluster, LIMITS, Node};
 use super::rank::Rank;
 use super::script::{Script, Workload};
 use crate::network::Report;
-use crate::network::link::Time;
 
 const TIME_LIMIT: Time = Duration::from_secs(200);
 const STEP_LIMIT: u64 = 200_000;
@@ -311,7 +311,7 @@ impl World {
                         self.announce_lost_ranks(node as usize);
                     }
                 }
-                Report::NodeSilent { silence, .. } => assert!(silence >= PATIENCE.warn_after),
+                Report::NodeSilent { silence, .. } => assert!(silence >= LIMITS.warn_after),
                 Report::NodeBack { .. } => {}
             }
         }

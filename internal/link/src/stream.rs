@@ -4,48 +4,50 @@ use std::io;
 
 use rankwire_device::Span;
 
-/// The most sources that one [`Stream::send`] is given.
+/// The most sources that one [`LinkStream::send`] is given.
 pub const MAX_SOURCES: usize = 16;
 
 /// Bytes to send.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum SendSlice<'a> {
     Private(&'a [u8]),
     Shared(Span<'a>),
 }
 
-impl Source<'_> {
+#[expect(clippy::len_without_is_empty, reason = "a slice to send is never empty")]
+impl SendSlice<'_> {
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
-            Source::Private(bytes) => bytes.len(),
-            Source::Shared(span) => span.len(),
+            SendSlice::Private(bytes) => bytes.len(),
+            SendSlice::Shared(span) => span.len(),
         }
     }
 
     /// Copies the first `length` bytes.
     pub fn append_to(&self, length: usize, out: &mut Vec<u8>) {
         match self {
-            Source::Private(bytes) => out.extend_from_slice(&bytes[..length]),
-            Source::Shared(span) => span.slice(0, length).append_to(out),
+            SendSlice::Private(bytes) => out.extend_from_slice(&bytes[..length]),
+            SendSlice::Shared(span) => span.slice(0, length).append_to(out),
         }
     }
 }
 
 /// A connection that never blocks, and that closes when it is dropped.
-pub trait Stream {
+pub trait LinkStream {
     /// Takes some of `sources`, which are not empty, or fails with `WouldBlock`.
-    fn send(&mut self, sources: &[Source<'_>]) -> io::Result<usize>;
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize>;
 
     /// Passes on what `send` took and still holds, or fails with `WouldBlock`.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 
-    /// Fills `piece` and then `buffer`. It gives less only if no more has come, and zero at the end of the stream.
+    /// Fills `piece` and then `buffer`. The count is short only if no more has arrived, and zero at the end of the stream.
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize>;
 }
 
-/// Spreads the front of `bytes` over the two places of a [`Stream::receive`], from `filled` on. Says how much it took.
+/// Copies the front of `bytes` into `piece` and then `buffer`, skipping their first `filled` bytes. Returns the count.
 pub fn scatter(bytes: &[u8], filled: usize, piece: Span<'_>, buffer: &mut [u8]) -> usize {
     let (start, buffer) =
         (filled.min(piece.len()), &mut buffer[filled.saturating_sub(piece.len())..]);

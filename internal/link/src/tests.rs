@@ -4,20 +4,23 @@ use std::time::Duration;
 
 use rankwire_device::{Departure, Header, Kind};
 
-use super::*;
+use crate::wire::*;
+use crate::*;
 
 const PIECE: u32 = 128 << 10;
-const PATIENCE: Patience =
-    Patience { warn_after: Duration::from_secs(4), dead_after: Duration::from_secs(60) };
+const LIMITS: SilenceLimits =
+    SilenceLimits { warn_after: Duration::from_secs(4), dead_after: Duration::from_secs(60) };
 
-fn head(header: Header) -> Head {
-    Head { job: [0; 16], source: 0, reserved: 0, header }
+fn head(header: Header) -> FrameHead {
+    FrameHead { job: [0; 16], source: 0, reserved: 0, header }
 }
 
 fn push(link: &mut Link, kind: Kind, transfer: u32, piece: Option<u32>) {
     let loan = piece.map(|piece| Loan { job: 1, local_rank: 0, piece, length: PIECE });
-    link.outbox
-        .push(&head(Header::new(kind, 1, transfer, 0)), loan.map_or(Payload::NONE, Payload::Lent));
+    link.queue.push(
+        &head(Header::new(kind, 1, transfer, 0)),
+        loan.map_or(FrameBody::NONE, FrameBody::Lent),
+    );
 }
 
 /// What the link writes in one call.
@@ -26,8 +29,8 @@ fn written(link: &mut Link, now: Time) -> Vec<u8> {
     if link.prepare(now) {
         link.gather(|part| {
             match part {
-                Part::Bytes(part) => bytes.extend(part),
-                Part::Loaned(loan, offset) => {
+                WritePart::Bytes(part) => bytes.extend(part),
+                WritePart::Loaned(loan, offset) => {
                     bytes.resize(bytes.len() + loan.length as usize - offset, 0)
                 }
             }
@@ -39,16 +42,16 @@ fn written(link: &mut Link, now: Time) -> Vec<u8> {
 }
 
 /// The transfers of the frames that `bytes` holds whole, and the pieces that they acknowledge.
-fn taken(link: &mut Link, mut bytes: &[u8]) -> Result<(Vec<u32>, Vec<u32>), Violation> {
-    let (mut transfers, mut repaid) = (Vec::new(), Vec::new());
-    while let Some(incoming) = link.decode(&mut bytes, Time::ZERO, &mut repaid)? {
+fn taken(link: &mut Link, mut bytes: &[u8]) -> Result<(Vec<u32>, Vec<u32>), LinkViolation> {
+    let (mut transfers, mut returned) = (Vec::new(), Vec::new());
+    while let Some(incoming) = link.decode(&mut bytes, Time::ZERO, &mut returned)? {
         match incoming {
-            Incoming::Frame(head, _) => transfers.push(head.header.transfer),
-            Incoming::Begun(..) => break,
-            Incoming::Resumed | Incoming::Pulse => {}
+            Decoded::Frame(head, _) => transfers.push(head.header.transfer),
+            Decoded::Begun(..) => break,
+            Decoded::Resumed | Decoded::Heartbeat => {}
         }
     }
-    Ok((transfers, repaid.iter().map(|loan| loan.piece).collect()))
+    Ok((transfers, returned.iter().map(|loan| loan.piece).collect()))
 }
 
 fn pass(from: &mut Link, to: &mut Link) -> Vec<u32> {
@@ -75,7 +78,7 @@ fn a_small_frame_overtakes_waiting_bulk_data_and_a_departure_does_not() {
     assert_eq!(pass(&mut a, &mut b), [1, 1, 1, 1]);
     push(&mut a, Kind::Eager, 2, None);
     push(&mut a, Kind::Data, 3, None);
-    a.outbox.push(&head(Header::departed(0, Departure::Finished)), Payload::NONE);
+    a.queue.push(&head(Header::departed(0, Departure::Finished)), FrameBody::NONE);
     assert_eq!(pass(&mut a, &mut b), [2, 3]);
     assert_eq!((0..4).flat_map(|_| pass(&mut a, &mut b)).collect::<Vec<_>>(), [1, 1, 1, 1, 0]);
 }
@@ -101,7 +104,7 @@ fn a_reply_carries_the_acknowledgement_and_nothing_else_is_written() {
     let reply = written(&mut b, Time::ZERO);
     assert_eq!((reply.len(), b.deadline()), (PREAMBLE_BYTES + HEAD_BYTES, None));
     taken(&mut a, &reply).unwrap();
-    assert_eq!(a.outbox.frames(), 0);
+    assert_eq!(a.queue.frames(), 0);
 }
 
 #[test]
@@ -109,7 +112,7 @@ fn a_piece_is_kept_until_its_acknowledgement_comes_by_itself() {
     let (mut a, mut b) = pair();
     push(&mut a, Kind::Data, 1, Some(5));
     pass(&mut a, &mut b);
-    assert_eq!(a.outbox.loans().count(), 1);
+    assert_eq!(a.queue.loans().count(), 1);
     let due = b.deadline().unwrap();
     assert_eq!(taken(&mut a, &written(&mut b, due)).unwrap().1, [5]);
     assert_eq!(a.deadline(), None, "an acknowledgement is not acknowledged");
@@ -142,18 +145,18 @@ fn a_link_that_one_end_has_forgotten_starts_afresh() {
     let mut stale = Link::new(1);
     stale.connected();
     b.connected();
-    assert_eq!(taken(&mut b, &written(&mut stale, Time::ZERO)), Err(Violation::Resume));
+    assert_eq!(taken(&mut b, &written(&mut stale, Time::ZERO)), Err(LinkViolation::Resume));
 }
 
 #[test]
 fn bad_records_are_refused_from_their_preamble_alone() {
-    let mut acknowledging = Preamble::new(PULSE, 0, 0);
+    let mut acknowledging = Preamble::new(HEARTBEAT, 0, 0);
     acknowledging.acknowledge(1, false);
     for (preamble, violation) in [
-        (Preamble::new(9, 0, 0), Violation::Kind(9)),
-        (Preamble::new(FRAME, u32::MAX as usize, 0), Violation::Length(u32::MAX)),
-        (Preamble::new(PULSE, 0, 7), Violation::Sequence { expected: 0, got: 7 }),
-        (acknowledging, Violation::Acknowledgement),
+        (Preamble::new(9, 0, 0), LinkViolation::Kind(9)),
+        (Preamble::new(FRAME, u32::MAX as usize, 0), LinkViolation::Length(u32::MAX)),
+        (Preamble::new(HEARTBEAT, 0, 7), LinkViolation::Sequence { expected: 0, got: 7 }),
+        (acknowledging, LinkViolation::Acknowledgement),
     ] {
         assert_eq!(taken(&mut pair().0, bytemuck::bytes_of(&preamble)), Err(violation));
     }
@@ -162,41 +165,43 @@ fn bad_records_are_refused_from_their_preamble_alone() {
 #[test]
 fn numbers_run_on_past_32_bits() {
     let (mut a, mut b) = (Link::new(1), Link::new(1));
-    a.outbox = Outbox::starting_at(u64::from(u32::MAX) - 1);
+    a.queue = FrameQueue::starting_at(u64::from(u32::MAX) - 1);
     connect(&mut a, &mut b);
     for transfer in 0..4 {
         push(&mut a, Kind::Eager, transfer, None);
-        a.ask();
+        a.request_ack();
         assert_eq!(pass(&mut a, &mut b), [transfer]);
         pass(&mut b, &mut a);
-        assert_eq!(a.outbox.frames(), 0);
+        assert_eq!(a.queue.frames(), 0);
     }
 }
 
 #[test]
 fn silence_is_reported_once_and_is_death_on_time() {
-    let (mut watch, mut verdicts) = (Watch::new(PATIENCE, Time::ZERO), Vec::new());
-    while !matches!(verdicts.last(), Some(Verdict::Dead(_))) {
-        verdicts.extend(watch.check(watch.deadline()).filter(|verdict| *verdict != Verdict::Quiet));
+    let (mut liveness, mut verdicts) = (LivenessMonitor::new(LIMITS, Time::ZERO), Vec::new());
+    while !matches!(verdicts.last(), Some(LivenessEvent::Dead(_))) {
+        verdicts.extend(
+            liveness.check(liveness.deadline()).filter(|verdict| *verdict != LivenessEvent::Quiet),
+        );
     }
     assert_eq!(
         verdicts,
-        [Verdict::Silent(PATIENCE.warn_after), Verdict::Dead(PATIENCE.dead_after)]
+        [LivenessEvent::Silent(LIMITS.warn_after), LivenessEvent::Dead(LIMITS.dead_after)]
     );
 }
 
 #[test]
 fn a_daemon_that_was_itself_stopped_blames_nobody() {
     assert_eq!(
-        Watch::new(PATIENCE, Time::ZERO).check(Duration::from_secs(600)),
-        Some(Verdict::Quiet)
+        LivenessMonitor::new(LIMITS, Time::ZERO).check(Duration::from_secs(600)),
+        Some(LivenessEvent::Quiet)
     );
 }
 
 #[test]
 fn when_both_ends_dial_at_once_both_keep_the_leaders_connection() {
     let now = Duration::from_secs(1);
-    let [mut leader, mut follower] = [true, false].map(|leads| Dialler::new(leads, PATIENCE));
+    let [mut leader, mut follower] = [true, false].map(|leads| Dialler::new(leads, LIMITS));
     for dialler in [&mut leader, &mut follower] {
         dialler.want(now);
         assert!(dialler.starts(now));

@@ -5,17 +5,17 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::key::Key;
+use crate::ClusterKey;
 
 /// One end of a connection in memory, which moves at most `step` bytes a call.
 #[derive(Default)]
-struct End {
+struct MemoryStream {
     incoming: VecDeque<u8>,
     outgoing: Vec<u8>,
     step: usize,
 }
 
-impl Read for End {
+impl Read for MemoryStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let room = buffer.len().min(self.step);
         if self.incoming.is_empty() {
@@ -26,7 +26,7 @@ impl Read for End {
     }
 }
 
-impl Write for End {
+impl Write for MemoryStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.outgoing.write(&bytes[..bytes.len().min(self.step)])
     }
@@ -36,10 +36,10 @@ impl Write for End {
     }
 }
 
-type Outcome = Result<Option<(Session, Hello)>, SecureError>;
+type HandshakeResult = Result<Option<(Session, Hello)>, SecureError>;
 
-fn holding(bytes: &[u8], step: usize) -> End {
-    End { incoming: bytes.iter().copied().collect(), outgoing: Vec::new(), step }
+fn holding(bytes: &[u8], step: usize) -> MemoryStream {
+    MemoryStream { incoming: bytes.iter().copied().collect(), outgoing: Vec::new(), step }
 }
 
 fn hello(name: &str) -> Hello {
@@ -47,7 +47,7 @@ fn hello(name: &str) -> Hello {
 }
 
 /// What the initiator and the responder get, and all that the initiator sent.
-fn shake(keys: [&Key; 2], step: usize) -> ([Outcome; 2], Vec<u8>) {
+fn shake(keys: [&ClusterKey; 2], step: usize) -> ([HandshakeResult; 2], Vec<u8>) {
     let mut sides =
         [Handshake::initiate(keys[0], hello("a")), Handshake::respond(keys[1], hello("b"))];
     let mut ends = [holding(&[], step), holding(&[], step)];
@@ -64,11 +64,11 @@ fn shake(keys: [&Key; 2], step: usize) -> ([Outcome; 2], Vec<u8>) {
 }
 
 fn sessions() -> [Session; 2] {
-    let key = Key::generate().unwrap();
+    let key = ClusterKey::generate().unwrap();
     shake([&key, &key], usize::MAX).0.map(|outcome| outcome.unwrap().unwrap().0)
 }
 
-fn answer_to(key: &Key, bytes: &[u8]) -> (Outcome, End) {
+fn answer_to(key: &ClusterKey, bytes: &[u8]) -> (HandshakeResult, MemoryStream) {
     let mut end = holding(bytes, usize::MAX);
     (Handshake::respond(key, hello("b")).drive(&mut end), end)
 }
@@ -82,34 +82,35 @@ fn sealed(session: &mut Session, message: &impl Serialize) -> Vec<u8> {
 
 #[test]
 fn each_side_learns_the_other_even_a_byte_at_a_time() {
-    let key = Key::generate().unwrap();
+    let key = ClusterKey::generate().unwrap();
     let greetings = shake([&key, &key], 1).0.map(|outcome| outcome.unwrap().unwrap().1);
     assert_eq!(greetings, [hello("b"), hello("a")]);
 }
 
 #[test]
 fn both_sides_name_a_wrong_key() {
-    let (outcomes, _) = shake([&Key::generate().unwrap(), &Key::generate().unwrap()], 5);
+    let (outcomes, _) =
+        shake([&ClusterKey::generate().unwrap(), &ClusterKey::generate().unwrap()], 5);
     assert!(matches!(outcomes, [Err(SecureError::WrongKey), Err(SecureError::WrongKey)]));
 }
 
 #[test]
 fn another_version_is_named_and_told_ours() {
-    let (outcome, end) = answer_to(&Key::generate().unwrap(), b"RANKWIRE\0\0\x03\xe7");
+    let (outcome, end) = answer_to(&ClusterKey::generate().unwrap(), b"RANKWIRE\0\0\x03\xe7");
     assert!(matches!(outcome, Err(SecureError::Version { theirs: 999 })));
     assert_eq!(end.outgoing, [&b"RANKWIRE"[..], &PROTOCOL_VERSION.to_be_bytes()].concat());
 }
 
 #[test]
 fn a_stranger_is_dropped_at_its_first_byte_and_told_nothing() {
-    let (outcome, end) = answer_to(&Key::generate().unwrap(), b"G");
+    let (outcome, end) = answer_to(&ClusterKey::generate().unwrap(), b"G");
     assert!(matches!(outcome, Err(SecureError::NotRankwire)));
     assert_eq!(end.outgoing, b"");
 }
 
 #[test]
 fn a_replayed_handshake_gives_no_session() {
-    let key = Key::generate().unwrap();
+    let key = ClusterKey::generate().unwrap();
     let (_, recording) = shake([&key, &key], usize::MAX);
     assert!(matches!(answer_to(&key, &recording).0, Err(SecureError::Forged)));
 }

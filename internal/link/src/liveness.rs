@@ -2,49 +2,49 @@
 
 use std::time::Duration;
 
-use super::Time;
+use crate::Time;
 
 /// How long a peer may say nothing.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct SilenceLimits {
     pub warn_after: Duration,
     pub dead_after: Duration,
 }
 
-impl Patience {
-    /// How long a quiet peer is left before it is asked for a sign of life. Several fit before any verdict.
+impl SilenceLimits {
+    /// How often a quiet peer is asked for a sign of life. Several requests fit within either limit.
     pub fn heartbeat(&self) -> Duration {
         (self.warn_after.min(self.dead_after) / 4).max(Duration::from_millis(1))
     }
 }
 
-/// What a [`Watch`] has concluded.
+/// What a [`LivenessMonitor`] has concluded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum LivenessEvent {
     /// The peer should be asked for a sign of life.
     Quiet,
     Silent(Duration),
-    /// It was silent, and has spoken.
+    /// The peer was reported silent, and has now sent something.
     Back,
     Dead(Duration),
 }
 
-/// The watch over one peer, which exists only while a job needs that peer.
-pub struct Watch {
-    patience: Patience,
+/// Times one peer's silence. It exists only while a job needs that peer.
+pub struct LivenessMonitor {
+    silence_limits: SilenceLimits,
     heard_at: Time,
     checked_at: Time,
     check_at: Time,
     warned: bool,
 }
 
-impl Watch {
-    pub fn new(patience: Patience, now: Time) -> Self {
+impl LivenessMonitor {
+    pub fn new(silence_limits: SilenceLimits, now: Time) -> Self {
         Self {
-            patience,
+            silence_limits,
             heard_at: now,
             checked_at: now,
-            check_at: now + patience.heartbeat(),
+            check_at: now + silence_limits.heartbeat(),
             warned: false,
         }
     }
@@ -53,22 +53,24 @@ impl Watch {
         self.warned
     }
 
+    #[inline]
     pub fn deadline(&self) -> Time {
         self.check_at
     }
 
-    pub fn heard(&mut self, now: Time) -> Option<Verdict> {
+    #[inline]
+    pub fn heard(&mut self, now: Time) -> Option<LivenessEvent> {
         self.heard_at = now;
-        std::mem::take(&mut self.warned).then_some(Verdict::Back)
+        std::mem::take(&mut self.warned).then_some(LivenessEvent::Back)
     }
 
-    pub fn check(&mut self, now: Time) -> Option<Verdict> {
+    pub fn check(&mut self, now: Time) -> Option<LivenessEvent> {
         if now < self.check_at {
             return None;
         }
-        let (Patience { warn_after, dead_after }, heartbeat) =
-            (self.patience, self.patience.heartbeat());
-        // While this daemon was itself stopped or starved it asked nothing, so that time is not held against the peer.
+        let (SilenceLimits { warn_after, dead_after }, heartbeat) =
+            (self.silence_limits, self.silence_limits.heartbeat());
+        // While this process was stopped or starved it sent no heartbeat, so that time does not count as silence.
         let absence = (now - self.checked_at).saturating_sub(2 * heartbeat);
         self.heard_at = now.min(self.heard_at + absence);
         self.checked_at = now;
@@ -81,11 +83,11 @@ impl Watch {
         };
         self.check_at = now + heartbeat.min(limit.saturating_sub(silence));
         if silence >= dead_after {
-            Some(Verdict::Dead(silence))
+            Some(LivenessEvent::Dead(silence))
         } else if silence >= warn_after && !std::mem::replace(&mut self.warned, true) {
-            Some(Verdict::Silent(silence))
+            Some(LivenessEvent::Silent(silence))
         } else {
-            (silence >= heartbeat / 2).then_some(Verdict::Quiet)
+            (silence >= heartbeat / 2).then_some(LivenessEvent::Quiet)
         }
     }
 }

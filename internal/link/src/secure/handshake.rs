@@ -9,7 +9,7 @@
 //!
 //! The preamble is in clear, and never changes shape, so that any two releases can tell each other
 //! their versions. A responder that cannot open the first message answers with a length of zero.
-//! That message can be replayed, so the responder believes nothing before the first record.
+//! That message can be replayed, so the responder trusts nothing before the first record.
 
 use std::io::{Read, Write};
 use std::mem;
@@ -18,24 +18,24 @@ use snow::HandshakeState;
 
 use super::record::{self, LENGTH_BYTES, Opener, Sealer};
 use super::{Hello, PROTOCOL_VERSION, SecureError, Session, transfer};
-use crate::key::Key;
+use crate::ClusterKey;
 
 const PATTERN: &str = "Noise_NNpsk0_25519_AESGCM_SHA256";
 const MAGIC: &[u8; 8] = b"RANKWIRE";
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
-/// All that a stranger can make a daemon hold. A [`Hello`] is far smaller.
+/// The most that an unauthenticated peer can make this side buffer. A [`Hello`] is far smaller.
 const MAX_STEP_BYTES: usize = 1024;
 
 /// One side of a handshake.
 pub struct Handshake {
-    stage: Stage,
+    stage: HandshakeStep,
     hello: Hello,
     incoming: Vec<u8>,
     outgoing: Vec<u8>,
 }
 
-/// What is awaited.
-enum Stage {
+/// What the handshake waits for next.
+enum HandshakeStep {
     Preamble(Box<HandshakeState>),
     Noise(Box<HandshakeState>),
     FirstRecord(Sealer, Opener),
@@ -45,31 +45,31 @@ enum Stage {
 
 impl Handshake {
     /// The side that dialled.
-    pub fn initiate(key: &Key, hello: Hello) -> Handshake {
+    pub fn initiate(key: &ClusterKey, hello: Hello) -> Handshake {
         let mut noise = noise(key, true);
         let mut outgoing = preamble().to_vec();
         write_noise(&mut noise, &[], &mut outgoing);
-        Handshake { stage: Stage::Preamble(noise), hello, incoming: Vec::new(), outgoing }
+        Handshake { stage: HandshakeStep::Preamble(noise), hello, incoming: Vec::new(), outgoing }
     }
 
     /// The side that accepted. It says nothing until it has heard a Rankwire preamble.
-    pub fn respond(key: &Key, hello: Hello) -> Handshake {
-        let stage = Stage::Preamble(noise(key, false));
+    pub fn respond(key: &ClusterKey, hello: Hello) -> Handshake {
+        let stage = HandshakeStep::Preamble(noise(key, false));
         Handshake { stage, hello, incoming: Vec::new(), outgoing: Vec::new() }
     }
 
     /// Reads and writes until the handshake is done, or the stream would block (`None`). It gives
     /// the session and the peer's greeting, and reads no byte that follows the handshake.
     ///
-    /// After an error or a session, the handshake is spent.
+    /// Once this has given an error or a session, further calls fail.
     pub fn drive(
         &mut self,
         stream: &mut (impl Read + Write),
     ) -> Result<Option<(Session, Hello)>, SecureError> {
         let outcome = self.advance(stream);
         if outcome.is_err() {
-            self.stage = Stage::Nothing;
-            // The peer is owed the reason, but is not waited for.
+            self.stage = HandshakeStep::Nothing;
+            // Try once to tell the peer the reason, without waiting.
             let _ = self.flush(stream);
         }
         outcome
@@ -88,16 +88,19 @@ impl Handshake {
                 continue;
             }
             let step = mem::take(&mut self.incoming);
-            self.stage = match mem::replace(&mut self.stage, Stage::Nothing) {
-                Stage::Preamble(noise) => self.take_preamble(noise, &step)?,
-                Stage::Noise(noise) => self.take_noise(noise, &step[LENGTH_BYTES..])?,
-                Stage::FirstRecord(sealer, mut opener) => {
+            self.stage = match mem::replace(&mut self.stage, HandshakeStep::Nothing) {
+                HandshakeStep::Preamble(noise) => self.take_preamble(noise, &step)?,
+                HandshakeStep::Noise(noise) => self.take_noise(noise, &step[LENGTH_BYTES..])?,
+                HandshakeStep::FirstRecord(sealer, mut opener) => {
                     let mut plain = Vec::new();
                     opener.open(&step, &mut plain)?;
-                    Stage::Flush(Session::new(sealer, opener), postcard::from_bytes(&plain)?)
+                    HandshakeStep::Flush(
+                        Session::new(sealer, opener),
+                        postcard::from_bytes(&plain)?,
+                    )
                 }
-                Stage::Flush(session, peer) => return Ok(Some((session, peer))),
-                Stage::Nothing => return Err(SecureError::Closed),
+                HandshakeStep::Flush(session, peer) => return Ok(Some((session, peer))),
+                HandshakeStep::Nothing => return Err(SecureError::Closed),
             };
         }
         Ok(None)
@@ -111,17 +114,17 @@ impl Handshake {
         Ok(true)
     }
 
-    /// The length of the awaited step, as far as what has come of it tells.
+    /// The length of the awaited message, or of its length prefix until that has been read.
     fn step_bytes(&self) -> Result<usize, SecureError> {
         let (plausible, bytes) = match self.stage {
-            Stage::Preamble(_) => {
+            HandshakeStep::Preamble(_) => {
                 (self.incoming.iter().zip(MAGIC).all(|(got, want)| got == want), PREAMBLE_BYTES)
             }
-            Stage::Noise(_) | Stage::FirstRecord(..) => {
+            HandshakeStep::Noise(_) | HandshakeStep::FirstRecord(..) => {
                 let bytes = record::record_bytes(&self.incoming).unwrap_or(LENGTH_BYTES);
                 (bytes <= MAX_STEP_BYTES, bytes)
             }
-            Stage::Flush(..) | Stage::Nothing => (true, self.incoming.len()),
+            HandshakeStep::Flush(..) | HandshakeStep::Nothing => (true, self.incoming.len()),
         };
         if plausible { Ok(bytes) } else { Err(SecureError::NotRankwire) }
     }
@@ -130,12 +133,12 @@ impl Handshake {
         &mut self,
         noise: Box<HandshakeState>,
         step: &[u8],
-    ) -> Result<Stage, SecureError> {
+    ) -> Result<HandshakeStep, SecureError> {
         if !noise.is_initiator() {
             self.outgoing.extend_from_slice(&preamble());
         }
         match step.last_chunk().map_or(0, |version| u32::from_be_bytes(*version)) {
-            PROTOCOL_VERSION => Ok(Stage::Noise(noise)),
+            PROTOCOL_VERSION => Ok(HandshakeStep::Noise(noise)),
             theirs => Err(SecureError::Version { theirs }),
         }
     }
@@ -144,7 +147,7 @@ impl Handshake {
         &mut self,
         mut noise: Box<HandshakeState>,
         message: &[u8],
-    ) -> Result<Stage, SecureError> {
+    ) -> Result<HandshakeStep, SecureError> {
         let initiator = noise.is_initiator();
         let mut payload = [0; MAX_STEP_BYTES];
         let Ok(payload_bytes) = noise.read_message(message, &mut payload) else {
@@ -160,11 +163,11 @@ impl Handshake {
         let keys = noise.into_stateless_transport_mode().expect("both messages have passed");
         let (mut sealer, opener) = record::ciphers(keys);
         if !initiator {
-            return Ok(Stage::FirstRecord(sealer, opener));
+            return Ok(HandshakeStep::FirstRecord(sealer, opener));
         }
         let peer = postcard::from_bytes(&payload[..payload_bytes])?;
         sealer.seal(&greeting, &mut self.outgoing);
-        Ok(Stage::Flush(Session::new(sealer, opener), peer))
+        Ok(HandshakeStep::Flush(Session::new(sealer, opener), peer))
     }
 }
 
@@ -175,11 +178,11 @@ fn preamble() -> [u8; PREAMBLE_BYTES] {
     bytes
 }
 
-fn noise(key: &Key, initiator: bool) -> Box<HandshakeState> {
+fn noise(key: &ClusterKey, initiator: bool) -> Box<HandshakeState> {
     let preamble = preamble();
     let build = || {
         let builder = snow::Builder::new(PATTERN.parse()?).prologue(&preamble)?;
-        let builder = builder.psk(0, key.bytes())?;
+        let builder = builder.psk(0, &key.0)?;
         if initiator { builder.build_initiator() } else { builder.build_responder() }
     };
     Box::new(build().expect("the pattern's primitives are compiled in"))

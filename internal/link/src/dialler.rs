@@ -1,16 +1,16 @@
 //! When to dial a peer, and which connection to keep when both ends dial at once.
 //!
-//! The end with the lower incarnation leads, and its connection wins. The follower takes whatever comes in, and gives
-//! up its own dial for it. The leader turns a connection away only while its own is new and has not been answered.
+//! The end with the lower incarnation leads, and its connection wins. The follower takes whatever comes in, and cancels
+//! its own dial. The leader refuses a connection only while its own connection is new and has not been answered.
 //! A wrong choice costs one more dial and nothing else, since any connection can resume the link.
 
 use std::time::Duration;
 
-use super::{Patience, Time};
+use crate::{SilenceLimits, Time};
 
 const FIRST_RETRY: Duration = Duration::from_millis(2);
 const LAST_RETRY: Duration = Duration::from_secs(1);
-/// The least time that a dial is given, however short the cluster's patience.
+/// The least time that a dial is given, however short the cluster's `warn_after`.
 const LEAST_DIAL_TIME: Duration = Duration::from_secs(2);
 
 pub struct Dialler {
@@ -23,16 +23,16 @@ pub struct Dialler {
     not_before: Time,
     /// When the dial under way is given up.
     dialling_until: Option<Time>,
-    /// Until when a connection that this end dialled keeps others out.
+    /// Until when incoming connections are refused in favour of the one that this end dialled.
     unanswered_until: Time,
 }
 
 impl Dialler {
-    pub fn new(leads: bool, patience: Patience) -> Self {
+    pub fn new(leads: bool, silence_limits: SilenceLimits) -> Self {
         Self {
             leads,
-            dial_time: patience.warn_after.max(LEAST_DIAL_TIME),
-            longest_retry: patience.heartbeat().min(LAST_RETRY),
+            dial_time: silence_limits.warn_after.max(LEAST_DIAL_TIME),
+            longest_retry: silence_limits.heartbeat().min(LAST_RETRY),
             retry: Duration::ZERO,
             wanted_at: None,
             not_before: Time::ZERO,
@@ -41,6 +41,7 @@ impl Dialler {
         }
     }
 
+    #[inline]
     pub fn is_dialling(&self) -> bool {
         self.dialling_until.is_some()
     }
@@ -51,15 +52,17 @@ impl Dialler {
     }
 
     /// No new connection is wanted any more.
-    pub fn stand_down(&mut self) {
+    pub fn cancel(&mut self) {
         self.wanted_at = None;
     }
 
+    #[inline]
     pub fn deadline(&self) -> Option<Time> {
         self.dialling_until.or(self.wanted_at.map(|at| at.max(self.not_before)))
     }
 
     /// Says whether to dial now.
+    #[inline]
     pub fn starts(&mut self, now: Time) -> bool {
         let starts = !self.is_dialling() && self.deadline().is_some_and(|at| at <= now);
         if starts {
@@ -100,7 +103,8 @@ impl Dialler {
     }
 
     /// The current connection has carried more than a resume record, so it needs no successor.
-    pub fn proved(&mut self) {
+    #[inline]
+    pub fn connection_confirmed(&mut self) {
         (self.retry, self.wanted_at) = (Duration::ZERO, None);
     }
 

@@ -20,96 +20,46 @@ const READ_BYTES: usize = 64 << 10;
 
 /// Both directions of a connection whose handshake is done.
 pub struct Session {
-    outbox: Outbox,
-    inbox: Inbox,
-}
-
-/// Messages that are sealed and wait to be written.
-pub struct Outbox {
     sealer: Sealer,
-    sealed: Vec<u8>,
-    written: usize,
-}
-
-/// Bytes that were read and wait to become messages.
-pub struct Inbox {
     opener: Opener,
-    sealed: Vec<u8>,
+    /// Encrypted records, of which the stream has taken the first `written` bytes.
+    outgoing: Vec<u8>,
+    written: usize,
+    /// The start of an encrypted record whose end has not been read.
+    incoming: Vec<u8>,
+    /// Decrypted bytes, of which the first `taken` have been returned as messages.
     plain: Vec<u8>,
     taken: usize,
 }
 
 impl Session {
     pub(super) fn new(sealer: Sealer, opener: Opener) -> Session {
-        Session {
-            outbox: Outbox { sealer, sealed: Vec::new(), written: 0 },
-            inbox: Inbox { opener, sealed: Vec::new(), plain: Vec::new(), taken: 0 },
-        }
-    }
-
-    /// See [`Outbox::push`].
-    pub fn push(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
-        self.outbox.push(message)
-    }
-
-    /// See [`Outbox::flush`].
-    pub fn flush(&mut self, stream: &mut impl Write) -> Result<bool, SecureError> {
-        self.outbox.flush(stream)
-    }
-
-    /// See [`Outbox::queued_bytes`].
-    pub fn queued_bytes(&self) -> usize {
-        self.outbox.queued_bytes()
-    }
-
-    /// See [`Inbox::fill`].
-    pub fn fill(&mut self, stream: &mut impl Read) -> Result<bool, SecureError> {
-        self.inbox.fill(stream)
-    }
-
-    /// See [`Inbox::pop`].
-    pub fn pop<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SecureError> {
-        self.inbox.pop()
-    }
-
-    /// See [`Inbox::receive`].
-    pub fn receive<T: DeserializeOwned>(
-        &mut self,
-        stream: &mut impl Read,
-    ) -> Result<Option<T>, SecureError> {
-        self.inbox.receive(stream)
-    }
-
-    /// The two directions, for two threads.
-    pub fn split(self) -> (Outbox, Inbox) {
-        (self.outbox, self.inbox)
+        let (outgoing, incoming, plain) = Default::default();
+        Session { sealer, opener, outgoing, written: 0, incoming, plain, taken: 0 }
     }
 
     /// The bare ciphers, for a link with framing of its own. Whatever is buffered is dropped, so
     /// call this on a session that has carried no message.
     pub fn into_ciphers(self) -> (Sealer, Opener) {
-        (self.outbox.sealer, self.inbox.opener)
+        (self.sealer, self.opener)
     }
-}
 
-impl Outbox {
-    /// Queues a message. The caller bounds the queue, by way of [`Outbox::queued_bytes`].
+    /// Queues a message for [`Session::flush`]. The caller bounds the queue.
     pub fn push(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
         let mut plain = postcard::to_extend(message, vec![0; LENGTH_BYTES])?;
         let bytes = checked_length(plain.len() - LENGTH_BYTES)?;
         plain[..LENGTH_BYTES].copy_from_slice(&(bytes as u32).to_be_bytes());
-        if self.written >= self.queued_bytes() {
-            self.sealed.drain(..self.written);
-            self.written = 0;
+        if 2 * self.written >= self.outgoing.len() {
+            self.outgoing.drain(..std::mem::take(&mut self.written));
         }
-        self.sealer.seal(&plain, &mut self.sealed);
+        self.sealer.seal(&plain, &mut self.outgoing);
         Ok(())
     }
 
     /// Writes until the queue is empty (`true`) or the stream would block (`false`).
     pub fn flush(&mut self, stream: &mut impl Write) -> Result<bool, SecureError> {
-        while self.queued_bytes() > 0 {
-            match transfer(|| stream.write(&self.sealed[self.written..]))? {
+        while self.written < self.outgoing.len() {
+            match transfer(|| stream.write(&self.outgoing[self.written..]))? {
                 Some(bytes) => self.written += bytes,
                 None => return Ok(false),
             }
@@ -117,14 +67,8 @@ impl Outbox {
         Ok(true)
     }
 
-    /// How much is still to be written.
-    pub fn queued_bytes(&self) -> usize {
-        self.sealed.len() - self.written
-    }
-}
-
-impl Inbox {
-    /// The next message, reading as needed. `None` means that the stream would block.
+    /// The next message, reading as needed. `None` means that the stream would block, and the
+    /// stream's end is [`SecureError::Closed`].
     pub fn receive<T: DeserializeOwned>(
         &mut self,
         stream: &mut impl Read,
@@ -137,20 +81,19 @@ impl Inbox {
         }
     }
 
-    /// Reads once. `false` means that the stream would block, and its end is
-    /// [`SecureError::Closed`]. Memory stays bounded if [`Inbox::pop`] is drained between calls.
-    pub fn fill(&mut self, stream: &mut impl Read) -> Result<bool, SecureError> {
+    /// Reads once, and decrypts the whole records. `false` means that the stream would block.
+    fn fill(&mut self, stream: &mut impl Read) -> Result<bool, SecureError> {
         let mut buffer = [0; READ_BYTES];
         let Some(bytes) = transfer(|| stream.read(&mut buffer))? else { return Ok(false) };
-        self.sealed.extend_from_slice(&buffer[..bytes]);
+        self.incoming.extend_from_slice(&buffer[..bytes]);
         self.plain.drain(..std::mem::take(&mut self.taken));
-        let used = self.opener.open(&self.sealed, &mut self.plain)?;
-        self.sealed.drain(..used);
+        let used = self.opener.open(&self.incoming, &mut self.plain)?;
+        self.incoming.drain(..used);
         Ok(true)
     }
 
     /// The next message, if all of it has been read.
-    pub fn pop<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SecureError> {
+    fn pop<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SecureError> {
         let Some((prefix, rest)) = self.plain[self.taken..].split_first_chunk() else {
             return Ok(None);
         };

@@ -14,20 +14,20 @@ use rankwire_device::limits::MAX_PAYLOAD_BYTES;
 const _: () = assert!(cfg!(target_endian = "little"), "the wire is little-endian");
 
 pub const PREAMBLE_BYTES: usize = size_of::<Preamble>();
-pub const HEAD_BYTES: usize = size_of::<Head>();
+pub const HEAD_BYTES: usize = size_of::<FrameHead>();
 pub const RESUME_BYTES: usize = size_of::<Resume>();
 
 /// The first record of a connection, in each direction.
 pub const RESUME: u8 = 1;
 /// A bare acknowledgement, which is also the heartbeat.
-pub const PULSE: u8 = 2;
+pub const HEARTBEAT: u8 = 2;
 /// A numbered frame of one job.
 pub const FRAME: u8 = 3;
 
 /// The flag that asks for an acknowledgement at once.
-pub const ANSWER: u8 = 1;
+pub const ACK_REQUESTED: u8 = 1;
 /// The flag that says that the `acknowledged` field is in use.
-pub const ACKNOWLEDGES: u8 = 2;
+pub const HAS_ACK: u8 = 2;
 
 /// What every record starts with. Its numbers are the low halves of 64-bit counts.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -42,30 +42,32 @@ pub struct Preamble {
 }
 
 impl Preamble {
+    #[inline]
     pub fn new(kind: u8, length: usize, sequence: u64) -> Self {
         Self { length: length as u32, kind, sequence: sequence as u32, ..Self::zeroed() }
     }
 
-    pub fn acknowledge(&mut self, received: u64, ask: bool) {
+    #[inline]
+    pub fn acknowledge(&mut self, received: u64, request_ack: bool) {
         self.acknowledged = received as u32;
-        self.flags = ACKNOWLEDGES | if ask { ANSWER } else { 0 };
+        self.flags = HAS_ACK | if request_ack { ACK_REQUESTED } else { 0 };
     }
 
     /// Copies a preamble from the front of `bytes`, and checks it against the limits of its kind.
     #[inline(always)]
-    pub fn decode(bytes: &[u8]) -> Result<Self, Violation> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, LinkViolation> {
         let preamble: Self = bytemuck::pod_read_unaligned(&bytes[..PREAMBLE_BYTES]);
         let allowed = match preamble.kind {
             RESUME => RESUME_BYTES..=RESUME_BYTES,
-            PULSE => 0..=0,
+            HEARTBEAT => 0..=0,
             FRAME => HEAD_BYTES..=HEAD_BYTES + MAX_PAYLOAD_BYTES,
-            other => return Err(Violation::Kind(other)),
+            other => return Err(LinkViolation::Kind(other)),
         };
         if !allowed.contains(&(preamble.length as usize)) {
-            return Err(Violation::Length(preamble.length));
+            return Err(LinkViolation::Length(preamble.length));
         }
-        if preamble.flags & !(ANSWER | ACKNOWLEDGES) != 0 || preamble.reserved != 0 {
-            return Err(Violation::Flags);
+        if preamble.flags & !(ACK_REQUESTED | HAS_ACK) != 0 || preamble.reserved != 0 {
+            return Err(LinkViolation::Flags);
         }
         Ok(preamble)
     }
@@ -75,7 +77,7 @@ impl Preamble {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Resume {
-    /// Names the sender's numbering. It changes when the sender has forgotten the link.
+    /// Identifies the sender's numbering of frames. It changes when the sender has forgotten the link.
     pub epoch: u64,
     /// The numbering that `received` counts in, or zero if the sender knows none yet.
     pub peer_epoch: u64,
@@ -88,7 +90,7 @@ pub struct Resume {
 /// A frame up to its payload.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Head {
+pub struct FrameHead {
     pub job: [u8; 16],
     pub source: u32,
     pub reserved: u32,
@@ -96,16 +98,18 @@ pub struct Head {
     pub header: Header,
 }
 
-impl Head {
-    pub fn shares_transfer(&self, other: &Head) -> bool {
-        let key = |head: &Head| (head.header.transfer, head.source, head.header.peer, head.job);
+impl FrameHead {
+    #[inline]
+    pub fn shares_transfer(&self, other: &FrameHead) -> bool {
+        let key =
+            |head: &FrameHead| (head.header.transfer, head.source, head.header.peer, head.job);
         key(self) == key(other)
     }
 }
 
 /// How a peer broke the protocol. Its connection is closed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Violation {
+pub enum LinkViolation {
     #[error("a record has the unknown kind {0}")]
     Kind(u8),
     #[error("a record has the impossible length {0}")]

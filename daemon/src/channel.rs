@@ -1,15 +1,14 @@
-//! Blocking connections, and what stands in the way of one.
+//! Blocking connections to daemons, as commands use them, and the reasons why connecting fails.
 
 use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
+use rankwire_link::{ClusterKey, Handshake, Hello, Purpose, SecureError, Session};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Handshake, Hello, Inbox, Outbox, Purpose, SecureError, Session};
 use crate::cluster::{Address, Node};
-use crate::key::Key;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -18,18 +17,6 @@ pub struct Channel {
     stream: TcpStream,
     session: Session,
     peer: Hello,
-}
-
-/// The sending half of a [`Channel`].
-pub struct ChannelSender {
-    stream: TcpStream,
-    outbox: Outbox,
-}
-
-/// The receiving half of a [`Channel`].
-pub struct ChannelReceiver {
-    stream: TcpStream,
-    inbox: Inbox,
 }
 
 /// Why an address gave no [`Channel`].
@@ -102,20 +89,14 @@ impl Unreachable {
 }
 
 /// Who answers at `address`, as this machine resolves it.
-pub fn probe(address: &Address, key: &Key) -> Result<Hello, Obstacle> {
-    Channel::dial(address, key, Hello::anonymous(Purpose::Command), PROBE_TIMEOUT)
-        .map(|channel| channel.peer)
+pub fn probe(address: &Address, key: &ClusterKey) -> Result<Hello, Obstacle> {
+    Channel::dial(address, key, PROBE_TIMEOUT).map(|channel| channel.peer)
 }
 
 impl Channel {
     /// Connects to the daemon of `node`, and checks that it is that node's.
-    pub fn reach(
-        node: &Node,
-        key: &Key,
-        hello: Hello,
-        timeout: Duration,
-    ) -> Result<Channel, Unreachable> {
-        let obstacle = match Channel::dial(&node.address, key, hello, timeout) {
+    pub fn reach(node: &Node, key: &ClusterKey, timeout: Duration) -> Result<Channel, Unreachable> {
+        let obstacle = match Channel::dial(&node.address, key, timeout) {
             Ok(channel) if node.is_named(&channel.peer.node_name) => return Ok(channel),
             Ok(channel) => Obstacle::OtherNode(channel.peer.node_name),
             Err(obstacle) => obstacle,
@@ -126,15 +107,14 @@ impl Channel {
     /// Connects to the first of the addresses behind a name that accepts, allowing each `timeout`.
     pub fn dial(
         address: &Address,
-        key: &Key,
-        hello: Hello,
+        key: &ClusterKey,
         timeout: Duration,
     ) -> Result<Channel, Obstacle> {
         let candidates =
             address.resolve().map_err(|error| Obstacle::Unresolved(error.to_string()))?;
         let mut first_error = None;
         for candidate in candidates {
-            match Channel::connect(candidate, key, hello.clone(), timeout) {
+            match Channel::connect(candidate, key, timeout) {
                 Ok(channel) => return Ok(channel),
                 Err(error @ (SecureError::Io(_) | SecureError::TimedOut)) => {
                     first_error.get_or_insert(error);
@@ -148,33 +128,33 @@ impl Channel {
     /// Connects and shakes hands, all within `timeout`. Later calls have no time limit.
     pub fn connect(
         address: SocketAddr,
-        key: &Key,
-        hello: Hello,
+        key: &ClusterKey,
         timeout: Duration,
     ) -> Result<Channel, SecureError> {
         let deadline = Instant::now() + timeout;
         let stream = TcpStream::connect_timeout(&address, timeout)?;
-        Channel::shake(stream, Handshake::initiate(key, hello), deadline)
+        let hello = Hello::anonymous(Purpose::Command);
+        Channel::handshake(stream, Handshake::initiate(key, hello), deadline)
     }
 
     /// Shakes hands on a connection that was accepted.
     pub fn accept(
         stream: TcpStream,
-        key: &Key,
+        key: &ClusterKey,
         hello: Hello,
         timeout: Duration,
     ) -> Result<Channel, SecureError> {
-        Channel::shake(stream, Handshake::respond(key, hello), Instant::now() + timeout)
+        Channel::handshake(stream, Handshake::respond(key, hello), Instant::now() + timeout)
     }
 
-    fn shake(
+    fn handshake(
         stream: TcpStream,
         mut handshake: Handshake,
         deadline: Instant,
     ) -> Result<Channel, SecureError> {
         stream.set_nodelay(true)?;
-        let shaken = handshake.drive(&mut Hurried { stream: &stream, deadline })?;
-        let (session, peer) = shaken.ok_or(SecureError::TimedOut)?;
+        let done = handshake.drive(&mut DeadlineStream { stream: &stream, deadline })?;
+        let (session, peer) = done.ok_or(SecureError::TimedOut)?;
         stream.set_read_timeout(None)?;
         Ok(Channel { stream, session, peer })
     }
@@ -206,46 +186,19 @@ impl Channel {
         self.session.receive(&mut self.stream)?.ok_or(SecureError::TimedOut)
     }
 
-    /// The two directions, for two threads.
-    pub fn split(self) -> io::Result<(ChannelSender, ChannelReceiver)> {
-        let (outbox, inbox) = self.session.split();
-        let sender = ChannelSender { stream: self.stream.try_clone()?, outbox };
-        Ok((sender, ChannelReceiver { stream: self.stream, inbox }))
-    }
-
     /// The socket, its session and the peer's greeting, for an event loop to take over.
     pub fn into_parts(self) -> (TcpStream, Session, Hello) {
         (self.stream, self.session, self.peer)
     }
 }
 
-impl ChannelSender {
-    /// Writes one message.
-    pub fn send(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
-        self.outbox.push(message)?;
-        self.outbox.flush(&mut self.stream)?.then_some(()).ok_or(SecureError::TimedOut)
-    }
-
-    /// The socket, for its options or to shut it down.
-    pub fn stream(&self) -> &TcpStream {
-        &self.stream
-    }
-}
-
-impl ChannelReceiver {
-    /// Waits for one message.
-    pub fn recv<T: DeserializeOwned>(&mut self) -> Result<T, SecureError> {
-        self.inbox.receive(&mut self.stream)?.ok_or(SecureError::TimedOut)
-    }
-}
-
-/// A stream whose reads share one deadline, so that a peer gains nothing by dripping bytes.
-struct Hurried<'a> {
+/// A stream whose reads share one deadline, so that a peer cannot extend it by sending one byte at a time.
+struct DeadlineStream<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
 }
 
-impl Read for Hurried<'_> {
+impl Read for DeadlineStream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {
@@ -256,7 +209,7 @@ impl Read for Hurried<'_> {
     }
 }
 
-impl Write for Hurried<'_> {
+impl Write for DeadlineStream<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stream.write(bytes)
     }

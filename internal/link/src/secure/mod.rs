@@ -1,10 +1,8 @@
 //! Connections that prove the cluster key, and then encrypt what they carry.
 //!
 //! A [`Handshake`] gives a [`Session`], which carries serde messages, or else the [`Sealer`] and
-//! [`Opener`] of plain records. None of them owns a socket or reads a clock. A [`Channel`] is the
-//! blocking form that commands use.
+//! [`Opener`] of plain records. None of them owns a socket or reads a clock.
 
-mod channel;
 mod handshake;
 mod record;
 mod session;
@@ -17,10 +15,9 @@ use rankwire_device::PROTOCOL_VERSION;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-pub use channel::{Channel, ChannelReceiver, ChannelSender, Obstacle, Unreachable, probe};
 pub use handshake::Handshake;
 pub use record::{MAX_RECORD_PLAIN_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer};
-pub use session::{Inbox, MAX_MESSAGE_BYTES, Outbox, Session};
+pub use session::{MAX_MESSAGE_BYTES, Session};
 
 /// The release of this build, as handshakes announce it.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -37,11 +34,11 @@ pub enum Purpose {
 /// What each side of a handshake says of itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
-    /// Only the dialling side's purpose means anything: the other side speaks first.
+    /// Only the dialling side's purpose counts, since the accepting side sends its `Hello` first.
     pub purpose: Purpose,
     /// The daemon's node. Empty for a command.
     pub node_name: String,
-    /// Tells a restarted daemon from the one before. Nil for a command.
+    /// Distinguishes a restarted daemon from its predecessor. Nil for a command.
     pub incarnation: Uuid,
     /// The speaker's [`RELEASE`].
     pub release: String,
@@ -53,7 +50,7 @@ impl Hello {
         Hello { purpose, node_name: node_name.into(), incarnation, release: RELEASE.into() }
     }
 
-    /// A command's greeting.
+    /// The greeting of a process that is not a daemon.
     pub fn anonymous(purpose: Purpose) -> Hello {
         Hello::new(purpose, "", Uuid::nil())
     }
@@ -81,7 +78,7 @@ pub enum SecureError {
     TooLong { bytes: usize },
     #[error("a message is malformed: {0}")]
     Malformed(#[from] postcard::Error),
-    #[error("{}", crate::process::describe(.0))]
+    #[error("{}", crate::describe(.0))]
     Io(io::Error),
 }
 

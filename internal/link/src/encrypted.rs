@@ -1,16 +1,16 @@
-//! A [`Stream`] that encrypts another, in the records of the handshake's session.
+//! A [`LinkStream`] that encrypts another, in the records of the handshake's session.
 
 use std::io;
 use std::ops::Range;
 
 use rankwire_device::Span;
 
-use super::stream::{Source, Stream, scatter};
 use crate::secure::{MAX_RECORD_PLAIN_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer, Session};
+use crate::stream::{LinkStream, SendSlice, scatter};
 
 const RECORD_BYTES: usize = MAX_RECORD_PLAIN_BYTES + RECORD_OVERHEAD_BYTES;
 
-/// Memory, and the part of it that has yet to be passed on.
+/// A fixed buffer, and the range of it that has yet to be passed on.
 struct Buffer {
     bytes: Vec<u8>,
     pending: Range<usize>,
@@ -26,8 +26,8 @@ impl Buffer {
     }
 }
 
-pub struct Sealed {
-    inner: Box<dyn Stream>,
+pub struct EncryptedStream {
+    inner: Box<dyn LinkStream>,
     sealer: Sealer,
     opener: Opener,
     gathered: Vec<u8>,
@@ -36,8 +36,8 @@ pub struct Sealed {
     opened: Buffer,
 }
 
-impl Sealed {
-    pub fn new(inner: Box<dyn Stream>, session: Session) -> Self {
+impl EncryptedStream {
+    pub fn new(inner: Box<dyn LinkStream>, session: Session) -> Self {
         let (sealer, opener) = session.into_ciphers();
         Self {
             inner,
@@ -65,8 +65,8 @@ impl Sealed {
     }
 }
 
-impl Stream for Sealed {
-    fn send(&mut self, sources: &[Source<'_>]) -> io::Result<usize> {
+impl LinkStream for EncryptedStream {
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
         self.flush()?;
         self.gathered.clear();
         for source in sources {
@@ -83,7 +83,7 @@ impl Stream for Sealed {
     fn flush(&mut self) -> io::Result<()> {
         while !self.outgoing.pending.is_empty() {
             self.outgoing.pending.start +=
-                self.inner.send(&[Source::Private(self.outgoing.pending())])?;
+                self.inner.send(&[SendSlice::Private(self.outgoing.pending())])?;
         }
         Ok(())
     }

@@ -1,20 +1,22 @@
 //! The frames of one direction of a link, from their queueing to their acknowledgement.
 //!
-//! A frame gets its number when it enters the log. Ordinary frames enter at once. Bulk frames wait outside until the
+//! A frame gets its number when it enters the log. Ordinary frames enter at once. Bulk frames wait unnumbered until the
 //! socket has taken everything before them, so that an ordinary frame never finds much in front of it.
 
 use std::collections::VecDeque;
 
 use rankwire_device::{Kind, Span};
 
-use super::wire::{ANSWER, FRAME, HEAD_BYTES, Head, PREAMBLE_BYTES, Preamble, Violation};
+use crate::wire::{
+    ACK_REQUESTED, FRAME, FrameHead, HEAD_BYTES, LinkViolation, PREAMBLE_BYTES, Preamble,
+};
 
 /// How much bulk data enters the log at a time.
 const BULK_BURST_BYTES: usize = 512 << 10;
 /// How much one write offers. More would only be gathered again when the socket takes less.
 const WRITE_BYTES: usize = 512 << 10;
 /// What an empty log keeps of the memory that a burst made it take.
-const RESTING_CAPACITY_BYTES: usize = 256 << 10;
+const IDLE_CAPACITY_BYTES: usize = 256 << 10;
 
 /// A payload that stays in a rank's shared memory until the peer has acknowledged it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,36 +31,37 @@ pub struct Loan {
 
 /// A run of bytes to write.
 #[derive(Debug)]
-pub enum Part<'a> {
+pub enum WritePart<'a> {
     Bytes(&'a [u8]),
     /// A loan from this offset to its end.
     Loaned(Loan, usize),
 }
 
 /// What follows the head of a frame.
-pub enum Payload<'a> {
+pub enum FrameBody<'a> {
     /// Bytes that the link copies.
     Inline(Span<'a>),
     Lent(Loan),
 }
 
-impl Payload<'_> {
-    pub const NONE: Self = Payload::Inline(Span::EMPTY);
+impl FrameBody<'_> {
+    pub const NONE: Self = FrameBody::Inline(Span::EMPTY);
 }
 
 /// A bulk frame that has no number yet.
-struct Waiting {
-    head: Head,
+struct BulkFrame {
+    head: FrameHead,
     inline: Vec<u8>,
     loan: Option<Loan>,
 }
 
-struct Entry {
+struct LogEntry {
     logged_bytes: u32,
     loan: Option<Loan>,
 }
 
-impl Entry {
+impl LogEntry {
+    #[inline]
     fn wire_bytes(&self) -> usize {
         self.logged_bytes as usize + self.loan.map_or(0, |loan| loan.length as usize)
     }
@@ -66,7 +69,7 @@ impl Entry {
 
 /// How far the current connection has taken the log.
 #[derive(Clone, Copy, Default)]
-struct Cursor {
+struct WriteCursor {
     entry: usize,
     /// Where that entry starts in the log.
     start: usize,
@@ -75,52 +78,61 @@ struct Cursor {
 }
 
 #[derive(Default)]
-pub struct Outbox {
-    /// Every numbered frame but for its loan. The bytes before `dead_bytes` are acknowledged.
+pub struct FrameQueue {
+    /// Every numbered frame, without its loaned payload. The bytes before `acknowledged_bytes` are acknowledged.
     log: Vec<u8>,
-    dead_bytes: usize,
-    entries: VecDeque<Entry>,
+    acknowledged_bytes: usize,
+    entries: VecDeque<LogEntry>,
     /// The number of the oldest entry.
     first: u64,
-    cursor: Cursor,
-    bulk: VecDeque<Waiting>,
+    cursor: WriteCursor,
+    bulk: VecDeque<BulkFrame>,
 }
 
-impl Outbox {
+impl FrameQueue {
     #[cfg(test)]
     pub fn starting_at(first: u64) -> Self {
         Self { first, ..Self::default() }
     }
 
+    #[inline]
     pub fn first(&self) -> u64 {
         self.first
     }
 
     /// The number that the next frame gets.
+    #[inline]
     pub fn next(&self) -> u64 {
         self.first + self.entries.len() as u64
     }
 
     /// How many frames are not yet acknowledged.
+    #[inline]
     pub fn frames(&self) -> usize {
         self.entries.len() + self.bulk.len()
     }
 
-    /// The daemon's own memory that those frames take.
+    /// The private memory that unacknowledged frames take.
     pub fn held_bytes(&self) -> usize {
-        self.log.len() - self.dead_bytes
-            + self.bulk.iter().map(|frame| size_of::<Waiting>() + frame.inline.len()).sum::<usize>()
+        self.log.len() - self.acknowledged_bytes
+            + self
+                .bulk
+                .iter()
+                .map(|frame| size_of::<BulkFrame>() + frame.inline.len())
+                .sum::<usize>()
     }
 
+    #[inline]
     pub fn has_unwritten(&self) -> bool {
         self.cursor.entry < self.entries.len() || !self.bulk.is_empty()
     }
 
-    /// Queues a frame. Only rendezvous data and departures can be overtaken, and data never by more of its transfer.
-    pub fn push(&mut self, head: &Head, payload: Payload<'_>) {
+    /// Queues a frame. Later frames may overtake rendezvous data and departures, but a transfer's data stays in order.
+    #[inline]
+    pub fn push(&mut self, head: &FrameHead, payload: FrameBody<'_>) {
         let (inline, loan) = match payload {
-            Payload::Inline(span) => (span, None),
-            Payload::Lent(loan) => (Span::EMPTY, Some(loan)),
+            FrameBody::Inline(span) => (span, None),
+            FrameBody::Lent(loan) => (Span::EMPTY, Some(loan)),
         };
         let is_bulk = match head.header.kind() {
             Some(Kind::Data) => {
@@ -130,7 +142,7 @@ impl Outbox {
             kind => kind == Some(Kind::Departed),
         };
         if is_bulk {
-            let mut frame = Waiting { head: *head, inline: Vec::new(), loan };
+            let mut frame = BulkFrame { head: *head, inline: Vec::new(), loan };
             inline.append_to(&mut frame.inline);
             self.bulk.push_back(frame);
         } else {
@@ -139,18 +151,18 @@ impl Outbox {
         }
     }
 
-    /// Queues a frame that is no bulk frame.
+    /// Queues a frame that the caller knows to be neither rendezvous data nor a departure.
     #[inline(always)]
-    pub fn push_ordinary(&mut self, head: Head, payload: Span<'_>) {
+    pub fn push_ordinary(&mut self, head: FrameHead, payload: Span<'_>) {
         self.number(&head, payload.len(), None);
         payload.append_to(&mut self.log);
     }
 
     /// Logs a frame up to its inline payload, which the caller appends.
     #[inline(always)]
-    fn number(&mut self, head: &Head, inline_bytes: usize, loan: Option<Loan>) -> usize {
+    fn number(&mut self, head: &FrameHead, inline_bytes: usize, loan: Option<Loan>) -> usize {
         let entry =
-            Entry { logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32, loan };
+            LogEntry { logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32, loan };
         let wire_bytes = entry.wire_bytes();
         self.log.extend_from_slice(bytemuck::bytes_of(&Preamble::new(
             FRAME,
@@ -162,7 +174,8 @@ impl Outbox {
         wire_bytes
     }
 
-    /// Lets the next burst of bulk frames in, if the log is all written.
+    /// Moves the next burst of bulk frames into the log, if the log is all written.
+    #[inline]
     pub fn admit_bulk(&mut self) {
         if self.cursor.entry < self.entries.len() {
             return;
@@ -177,8 +190,9 @@ impl Outbox {
     }
 
     /// Puts an acknowledgement on the first frame of which nothing is written, and says whether there was one.
-    pub fn piggyback(&mut self, received: u64, ask: bool) -> bool {
-        let Cursor { entry, mut start, written } = self.cursor;
+    #[inline]
+    pub fn piggyback(&mut self, received: u64, request_ack: bool) -> bool {
+        let WriteCursor { entry, mut start, written } = self.cursor;
         if entry + usize::from(written > 0) >= self.entries.len() {
             return false;
         }
@@ -186,7 +200,7 @@ impl Outbox {
             start += self.entries[entry].logged_bytes as usize;
         }
         self.edit_preamble(start, |preamble| {
-            preamble.acknowledge(received, ask || preamble.flags & ANSWER != 0)
+            preamble.acknowledge(received, request_ack || preamble.flags & ACK_REQUESTED != 0)
         });
         true
     }
@@ -199,18 +213,18 @@ impl Outbox {
     }
 
     /// Offers what is unwritten to `take`, in order, until it declines more.
-    pub fn gather<'a>(&'a self, mut take: impl FnMut(Part<'a>) -> bool) {
-        let Cursor { entry, start, mut written } = self.cursor;
+    pub fn gather<'a>(&'a self, mut take: impl FnMut(WritePart<'a>) -> bool) {
+        let WriteCursor { entry, start, mut written } = self.cursor;
         let (mut run, mut gathered_bytes) = (start..start, 0);
         for entry in self.entries.range(entry..) {
             let logged_bytes = entry.logged_bytes as usize;
             run.start += written.min(logged_bytes);
             run.end += logged_bytes;
             if let Some(loan) = entry.loan {
-                if !run.is_empty() && !take(Part::Bytes(&self.log[run.clone()])) {
+                if !run.is_empty() && !take(WritePart::Bytes(&self.log[run.clone()])) {
                     return;
                 }
-                if !take(Part::Loaned(loan, written.saturating_sub(logged_bytes))) {
+                if !take(WritePart::Loaned(loan, written.saturating_sub(logged_bytes))) {
                     return;
                 }
                 run.start = run.end;
@@ -222,11 +236,12 @@ impl Outbox {
             }
         }
         if !run.is_empty() {
-            take(Part::Bytes(&self.log[run]));
+            take(WritePart::Bytes(&self.log[run]));
         }
     }
 
     /// The socket has taken `bytes` of what was gathered.
+    #[inline]
     pub fn wrote(&mut self, bytes: usize) {
         let cursor = &mut self.cursor;
         cursor.written += bytes;
@@ -239,13 +254,18 @@ impl Outbox {
         }
     }
 
-    /// Takes an acknowledgement from a preamble. An old one means nothing.
-    pub fn acknowledge(&mut self, low_half: u32, repaid: &mut Vec<Loan>) -> Result<(), Violation> {
+    /// Takes an acknowledgement from a preamble. A stale acknowledgement is ignored.
+    #[inline]
+    pub fn acknowledge(
+        &mut self,
+        low_half: u32,
+        returned: &mut Vec<Loan>,
+    ) -> Result<(), LinkViolation> {
         match usize::try_from(low_half.wrapping_sub(self.first as u32) as i32) {
             Ok(0) | Err(_) => Ok(()),
-            Ok(frames) if frames > self.cursor.entry => Err(Violation::Acknowledgement),
+            Ok(frames) if frames > self.cursor.entry => Err(LinkViolation::Acknowledgement),
             Ok(frames) => {
-                self.discard(frames, repaid);
+                self.discard(frames, returned);
                 Ok(())
             }
         }
@@ -256,51 +276,53 @@ impl Outbox {
         &mut self,
         peer_has: u64,
         received: u64,
-        repaid: &mut Vec<Loan>,
-    ) -> Result<(), Violation> {
+        returned: &mut Vec<Loan>,
+    ) -> Result<(), LinkViolation> {
         if peer_has > self.next() {
-            return Err(Violation::Acknowledgement);
+            return Err(LinkViolation::Acknowledgement);
         }
-        self.cursor = Cursor { entry: self.entries.len(), start: self.log.len(), written: 0 };
-        self.discard(peer_has.saturating_sub(self.first) as usize, repaid);
-        self.cursor = Cursor { entry: 0, start: self.dead_bytes, written: 0 };
-        self.restate(received);
+        self.cursor = WriteCursor { entry: self.entries.len(), start: self.log.len(), written: 0 };
+        self.discard(peer_has.saturating_sub(self.first) as usize, returned);
+        self.cursor = WriteCursor { entry: 0, start: self.acknowledged_bytes, written: 0 };
+        self.rewrite_acks(received);
         Ok(())
     }
 
-    /// Rewrites every kept acknowledgement, since the numbering that it counted in may be gone.
-    fn restate(&mut self, received: u64) {
-        let mut start = self.dead_bytes;
+    /// Rewrites the acknowledgement in every kept frame, since the peer's numbering may have restarted.
+    fn rewrite_acks(&mut self, received: u64) {
+        let mut start = self.acknowledged_bytes;
         for index in 0..self.entries.len() {
             self.edit_preamble(start, |preamble| preamble.acknowledge(received, false));
             start += self.entries[index].logged_bytes as usize;
         }
     }
 
-    fn discard(&mut self, frames: usize, repaid: &mut Vec<Loan>) {
+    fn discard(&mut self, frames: usize, returned: &mut Vec<Loan>) {
         for entry in self.entries.drain(..frames) {
-            self.dead_bytes += entry.logged_bytes as usize;
-            repaid.extend(entry.loan);
+            self.acknowledged_bytes += entry.logged_bytes as usize;
+            returned.extend(entry.loan);
         }
         self.first += frames as u64;
         self.cursor.entry -= frames;
-        // Moving the live half costs no more than logging the dead half did.
-        if self.dead_bytes >= self.log.len() / 2 {
-            self.log.drain(..self.dead_bytes);
-            self.cursor.start -= self.dead_bytes;
-            self.dead_bytes = 0;
+        // Compacting only when half is acknowledged keeps the cost for each byte constant.
+        if self.acknowledged_bytes >= self.log.len() / 2 {
+            self.log.drain(..self.acknowledged_bytes);
+            self.cursor.start -= self.acknowledged_bytes;
+            self.acknowledged_bytes = 0;
         }
     }
 
     /// Gives back the memory of a burst that is over.
-    pub fn rest(&mut self) {
+    #[inline]
+    pub fn shrink(&mut self) {
         if self.frames() == 0 {
-            self.log.shrink_to(RESTING_CAPACITY_BYTES);
-            self.entries.shrink_to(RESTING_CAPACITY_BYTES / (PREAMBLE_BYTES + HEAD_BYTES));
+            self.log.shrink_to(IDLE_CAPACITY_BYTES);
+            self.entries.shrink_to(IDLE_CAPACITY_BYTES / (PREAMBLE_BYTES + HEAD_BYTES));
         }
     }
 
     /// Every loan that is still out.
+    #[inline]
     pub fn loans(&self) -> impl Iterator<Item = Loan> {
         self.entries
             .iter()

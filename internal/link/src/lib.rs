@@ -1,0 +1,44 @@
+//! A reliable, ordered stream of frames between two nodes, over connections that may break and be replaced.
+//!
+//! Nothing here owns a socket or reads a clock: the caller passes in the bytes and the time.
+//!
+//! | part | job |
+//! |---|---|
+//! | [`Handshake`] | proves the [`ClusterKey`], and gives a [`Session`] |
+//! | [`Link`] | numbers frames, keeps them until they are acknowledged, and resends them on a new connection |
+//! | [`EncryptedStream`] | encrypts a link's bytes with a session's ciphers |
+//! | [`LivenessMonitor`] | decides when a peer is silent or dead |
+//! | [`Dialler`] | decides when to open a connection, and which of two to keep |
+//!
+//! This crate is internal to Rankwire, and may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod dialler;
+mod encrypted;
+mod key;
+mod link;
+mod liveness;
+mod queue;
+mod secure;
+pub mod stream;
+#[cfg(test)]
+mod tests;
+pub mod wire;
+
+pub use dialler::Dialler;
+pub use encrypted::EncryptedStream;
+pub use key::ClusterKey;
+pub use link::{Decoded, Link};
+pub use liveness::{LivenessEvent, LivenessMonitor, SilenceLimits};
+pub use queue::{FrameBody, FrameQueue, Loan, WritePart};
+pub use secure::{Handshake, Hello, Purpose, RELEASE, SecureError, Session};
+
+/// The time since an instant of the caller's choice, such as the start of its event loop.
+pub type Time = std::time::Duration;
+
+/// An error's text as the middle of a sentence: `no such file or directory`.
+pub fn describe(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())
+}
