@@ -247,8 +247,5 @@ impl Inspector {
 
 /// Whether a signal or a debugger has stopped the process.
 fn is_stopped(pid: u32) -> bool {
-    let Ok(stat) = std::fs::read(format!("/proc/{pid}/stat")) else { return false };
-    // The state follows the program's name, which is in brackets and may hold any byte.
-    let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-    matches!(after_name, [b' ', b'T' | b't', ..])
+    rankwire_sys::process::ProcessStat::read(pid).is_some_and(|stat| stat.is_stopped)
 }

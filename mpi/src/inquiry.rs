@@ -51,10 +51,7 @@ pub fn wtime() -> f64 {
 }
 
 pub fn wtick() -> f64 {
-    let mut resolution = libc::timespec { tv_sec: 0, tv_nsec: 1 };
-    // SAFETY: the pointer is to a `timespec`.
-    unsafe { libc::clock_getres(libc::CLOCK_MONOTONIC, &mut resolution) };
-    resolution.tv_sec as f64 + resolution.tv_nsec as f64 * 1e-9
+    rankwire_sys::clock::monotonic_resolution().as_secs_f64()
 }
 
 pub fn alloc_mem(size: i64, base: Address) -> Result {

@@ -4,7 +4,6 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use rankwire::RequestSet;
-use rustix::time::{ClockId, clock_gettime};
 
 use super::case::MIB;
 use super::harness::{Bench, check, micros_each};
@@ -154,10 +153,7 @@ pub fn waitany(bench: &mut Bench, count: usize, _: usize) -> Result<f64> {
 }
 
 pub fn idle(bench: &mut Bench, millis: usize, _: usize) -> Result<f64> {
-    let cpu_seconds = || {
-        let time = clock_gettime(ClockId::ProcessCPUTime);
-        time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
-    };
+    let cpu_seconds = || rankwire_sys::clock::process_cpu_time().as_secs_f64();
     let (wait, start) = (Duration::from_millis(millis as u64), cpu_seconds());
     match bench.world.rank() {
         0 => {

@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use rankwire_daemon::process::{Unit, parse_cpu_list};
+use rankwire_daemon::process::Unit;
 use rankwire_device::limits::MAX_RANKS;
+use rankwire_sys::affinity::parse_cpu_list;
 use rustix::thread::CpuSet;
 
 use super::values::{assignment, count, keyword, quoted, refusal};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rankwire_daemon::cluster::{Host, parse_host_list};
-use rankwire_daemon::process::parse_cpu_range;
 use rankwire_device::limits::{MAX_NODES, MAX_RANKS};
+use rankwire_sys::affinity::parse_cpu_range;
 
 use super::config_file::for_each_line;
 use super::mapping::not_a_cpu_list;

@@ -186,12 +186,7 @@ fn overlap(cpus_of_ranks: &[Vec<u32>]) -> bool {
 
 /// CPUs as the kernel and `taskset` write them: `0-3,8`.
 pub(super) fn cpu_list(cpus: &[u32]) -> String {
-    let sorted: Vec<u32> = cpus.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    sorted.chunk_by(|cpu, next| cpu + 1 == *next).map(range).collect::<Vec<_>>().join(",")
+    rankwire_sys::affinity::CpuMask::of(cpus).to_string()
 }
 
 #[cfg(test)]

@@ -77,7 +77,7 @@ impl Site {
         };
         let name = |index| match args.local_nodes {
             Some(_) => format!("node{index}"),
-            None => rustix::system::uname().nodename().to_string_lossy().into_owned(),
+            None => rankwire_sys::process::host_name(),
         };
         Ok(Site::Here((0..).map(name).zip(even_shares(all_slots, count)).collect()))
     }

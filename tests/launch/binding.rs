@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use rankwire_daemon::process::{Topology, Unit, core_count, parse_cpu_list};
+use rankwire_daemon::process::{Topology, Unit, core_count};
+use rankwire_sys::affinity::parse_cpu_list;
 
 use crate::fixtures::{mpiexec, shell};
 use crate::support::Run;

@@ -127,8 +127,7 @@ impl Cluster {
 
     /// The node that is this machine: the only one with its host name, or with its address.
     pub fn local_node(&self) -> Result<&Node, FileError> {
-        let system = rustix::system::uname();
-        let host = system.nodename().to_string_lossy();
+        let host = rankwire_sys::process::host_name();
         only(self.nodes.iter().filter(|node| node.is_named(&host)))
             .or_else(|| only(self.nodes.iter().filter(|node| node.address.is_local())))
             .ok_or_else(|| {

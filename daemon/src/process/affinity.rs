@@ -3,17 +3,9 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rankwire_sys::affinity::CpuMask;
 
 use super::topology::{Topology, Unit};
-
-/// The mask of these CPUs, without those whose numbers no mask can hold.
-pub(crate) fn cpu_set(cpus: &[u32]) -> CpuSet {
-    let mut set = CpuSet::new();
-    let numbers = cpus.iter().map(|&cpu| cpu as usize);
-    numbers.filter(|&cpu| cpu < CpuSet::MAX_CPU).for_each(|cpu| set.set(cpu));
-    set
-}
 
 /// How many CPUs a node's bound ranks and its daemon have between them, given each rank's and how many the daemon has.
 pub(crate) fn shared_cpu_count(cpus_of_ranks: &[Vec<u32>], daemons_cpus: usize) -> usize {
@@ -34,11 +26,11 @@ pub fn on_share_of_cores<T>(
     if cores.is_empty() || !cores.len().is_multiple_of(count) {
         return Ok(start());
     }
-    let all = sched_getaffinity(None)?;
+    let all = CpuMask::of_this_thread()?;
     let share = &cores[index * cores.len() / count..][..cores.len() / count];
-    sched_setaffinity(None, &cpu_set(&share.concat()))?;
+    CpuMask::of(&share.concat()).apply()?;
     let started = start();
-    sched_setaffinity(None, &all)?;
+    all.apply()?;
     Ok(started)
 }
 

@@ -14,11 +14,10 @@ use rustix::fs::{Access, access};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use self::affinity::on_share_of_cores;
-pub(crate) use self::affinity::{cpu_set, shared_cpu_count};
+pub(crate) use self::affinity::shared_cpu_count;
 pub use self::signals::Signals;
 pub(crate) use self::spawn::{Lifeline, Recipe, spawn_rank};
-pub(crate) use self::topology::allowed_cpus;
-pub use self::topology::{Topology, Unit, core_count, parse_cpu_list, parse_cpu_range};
+pub use self::topology::{Topology, Unit, core_count};
 
 /// Raises the soft limit on descriptors to the hard one, and returns the limit as it was.
 pub fn raise_descriptor_limit() -> Rlimit {

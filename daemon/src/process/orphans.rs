@@ -1,6 +1,7 @@
 //! Finds the processes that a subreaper has inherited from its ranks.
 
 use rankwire_device::join::JOB_VARIABLE;
+use rankwire_sys::process::ProcessStat;
 use rustix::process::{Pid, WaitId, WaitIdOptions, getpid, waitid};
 use uuid::Uuid;
 
@@ -28,17 +29,12 @@ pub fn children() -> Vec<Child> {
     {
         return Vec::new();
     }
-    let this = getpid();
+    let this = std::process::id();
     let child = |entry: std::fs::DirEntry| {
-        let pid = parse_pid(entry.file_name().to_str()?)?;
-        let stat = std::fs::read(entry.path().join("stat")).ok()?;
-        // PID (NAME) STATE PARENT GROUP SESSION TERMINAL FOREGROUND FLAGS ..., where NAME may hold any byte.
-        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
-        let mut fields = str::from_utf8(after_name).ok()?.split_whitespace();
-        fields.nth(1).and_then(parse_pid).filter(|&parent| parent == this)?;
-        let group = fields.next().and_then(parse_pid).unwrap_or(pid);
-        let flags: u32 = fields.nth(3)?.parse().ok()?;
-        Some(Child { pid, group, is_exiting: flags & libc::PF_EXITING as u32 != 0 })
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let stat = ProcessStat::read(pid).filter(|stat| stat.parent == this)?;
+        let group = Pid::from_raw(stat.group as i32).unwrap_or(pid);
+        Some(Child { pid, group, is_exiting: stat.is_exiting })
     };
     std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
 }
@@ -52,8 +48,4 @@ impl Child {
                 .ok()
         })
     }
-}
-
-fn parse_pid(text: &str) -> Option<Pid> {
-    Pid::from_raw(text.parse().ok().filter(|&raw| raw > 0)?)
 }

@@ -14,9 +14,9 @@ use std::path::Path;
 use std::ptr;
 
 use mio::unix::pipe;
-use rustix::io::Errno;
+use rankwire_sys::affinity::CpuMask;
+use rankwire_sys::thread::with_signals_blocked;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
-use rustix::thread::CpuSet;
 
 use super::signals::is_ignored;
 
@@ -66,9 +66,9 @@ struct Handover {
     directory: CString,
     streams: [OwnedFd; 3],
     lifeline: File,
-    cpus: Option<CpuSet>,
+    cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
-    failure: Option<Errno>,
+    failure: Option<io::Error>,
 }
 
 /// Pointers to C strings, ending in a null one.
@@ -92,7 +92,7 @@ impl StringArray {
 pub(crate) fn spawn_rank(
     recipe: &Recipe,
     lifeline: &Lifeline,
-    cpus: Option<CpuSet>,
+    cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
 ) -> io::Result<Spawned> {
     let ((out, their_out), (err, their_err)) = (io::pipe()?, io::pipe()?);
@@ -119,7 +119,7 @@ pub(crate) fn spawn_rank(
     if let Some(failure) = handover.failure {
         let _ =
             rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(pid), WaitOptions::empty()));
-        return Err(failure.into());
+        return Err(failure);
     }
     Ok(Spawned { pid, input, outputs: [out, err].map(|end| OwnedFd::from(end).into()) })
 }
@@ -135,22 +135,16 @@ fn start_child(handover: &mut Handover) -> io::Result<Pid> {
     let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16 + handover.words.pointers.len());
     let stack_top = stack.spare_capacity_mut().as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: each signal set is filled before it is read. The stack is aligned and the child's alone, and
-    // CLONE_VFORK holds this thread until the child has done with it and with `handover`. With every signal blocked,
-    // none of the daemon's handlers can run in the child.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-        let pid = libc::clone(child, stack_top, flags, ptr::from_mut(handover).cast());
-        let started = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
-        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut());
-        started
-    }
+    with_signals_blocked(|| {
+        // SAFETY: the stack is aligned and the child's alone, and CLONE_VFORK holds this thread until the child has done
+        // with the stack and with `handover`. With every signal blocked, none of the daemon's handlers can run in the child.
+        let pid = unsafe { libc::clone(child, stack_top, flags, ptr::from_mut(handover).cast()) };
+        Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+    })
 }
 
 /// Runs in the child, beside the daemon's other threads, so it only makes system calls.
-fn become_rank(handover: &Handover) -> Result<std::convert::Infallible, Errno> {
+fn become_rank(handover: &Handover) -> io::Result<std::convert::Infallible> {
     rustix::process::setpgid(None, None)?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // Rust keeps descriptors 0 to 2 open, so none of the new streams is among them.
@@ -161,7 +155,7 @@ fn become_rank(handover: &Handover) -> Result<std::convert::Infallible, Errno> {
     // Programs that call `select` break under the high limit that the daemon has given itself.
     rustix::process::setrlimit(Resource::Nofile, handover.descriptor_limit)?;
     if let Some(cpus) = &handover.cpus {
-        rustix::thread::sched_setaffinity(None, cpus)?;
+        cpus.apply()?;
     }
     let (lifeline, group) =
         (handover.lifeline.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
@@ -187,5 +181,5 @@ fn become_rank(handover: &Handover) -> Result<std::convert::Infallible, Errno> {
             handover.environment.pointers.as_ptr(),
         );
     }
-    Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::NOEXEC))
+    Err(io::Error::last_os_error())
 }

@@ -1,11 +1,10 @@
 //! Which of a machine's CPUs share a core, a cache, a NUMA node or a socket. A CPU is one hardware thread.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::RangeInclusive;
 use std::path::Path;
 use std::{fmt, fs, io};
 
-use rustix::thread::{CpuSet, sched_getaffinity};
+use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 use serde::{Deserialize, Serialize};
 
 const SYSFS_CPUS: &str = "/sys/devices/system/cpu";
@@ -38,7 +37,7 @@ pub struct Topology {
 impl Topology {
     /// That of this process, within its affinity mask.
     pub fn of_this_process() -> io::Result<Topology> {
-        Ok(Topology::read(SYSFS_CPUS.as_ref(), &allowed_cpus()?, parallelism()))
+        Ok(Topology::read(SYSFS_CPUS.as_ref(), &CpuMask::of_this_thread()?.cpus(), parallelism()))
     }
 
     /// That of the CPUs `allowed`, from a folder laid out like `/sys/devices/system/cpu`.
@@ -101,37 +100,14 @@ impl fmt::Display for Unit {
 /// How many cores this process can keep busy, given its affinity mask and any cgroup quota.
 pub fn core_count() -> u32 {
     // The same as `Topology::count`, without reading of the other units.
-    let allowed = allowed_cpus().unwrap_or_default();
+    let allowed = CpuMask::of_this_thread().map_or(Vec::new(), |mask| mask.cpus());
     let cores = leaders(SYSFS_CPUS.as_ref(), &allowed, Unit::Core);
     let leads_its_core = |cpu: &&u32| cores.get(cpu).is_none_or(|leader| leader == *cpu);
     (allowed.iter().filter(leads_its_core).count() as u32).clamp(1, parallelism())
 }
 
-/// Reads a list such as `0-3,8`, in its own order and without repeats.
-pub fn parse_cpu_list(text: &str) -> Option<Vec<u32>> {
-    let (mut cpus, mut seen) = (Vec::new(), [false; CpuSet::MAX_CPU]);
-    for range in text.split(',') {
-        let is_new = |&cpu: &u32| !std::mem::replace(&mut seen[cpu as usize], true);
-        cpus.extend(parse_cpu_range(range)?.filter(is_new));
-    }
-    Some(cpus)
-}
-
-/// Reads `0-3` or `8`. Gives `None` for a number that no CPU can have.
-pub fn parse_cpu_range(text: &str) -> Option<RangeInclusive<u32>> {
-    let number = |text: &str| text.trim().parse().ok().filter(|&cpu| cpu < CpuSet::MAX_CPU as u32);
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    Some(number(first)?..=number(last)?).filter(|range| !range.is_empty())
-}
-
 fn parallelism() -> u32 {
     std::thread::available_parallelism().map_or(1, |count| count.get() as u32)
-}
-
-/// The CPUs in this thread's affinity mask, ascending.
-pub(crate) fn allowed_cpus() -> io::Result<Vec<u32>> {
-    let mask = sched_getaffinity(None)?;
-    Ok((0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).map(|cpu| cpu as u32).collect())
 }
 
 /// For each CPU whose `unit` is known, the first allowed CPU in that unit. Each unit is read once.
@@ -233,13 +209,5 @@ mod tests {
     #[test]
     fn the_quick_count_of_cores_agrees_with_the_topology() {
         assert_eq!(core_count(), Topology::of_this_process().unwrap().count(Unit::Core));
-    }
-
-    #[test]
-    fn a_list_keeps_its_order_and_a_wrong_one_is_refused() {
-        assert_eq!(parse_cpu_list("8, 1-3,2\n"), Some(vec![8, 1, 2, 3]));
-        for wrong in ["", "1,", "3-1", "0-4000000000", "a"] {
-            assert_eq!(parse_cpu_list(wrong), None, "{wrong}");
-        }
     }
 }

@@ -246,7 +246,7 @@ impl Header {
 
     /// As a cast, but built in registers: loading a word from narrower stores just made stalls the core.
     #[inline(always)]
-    pub(crate) fn to_words(self) -> [u64; HEADER_BYTES / 8] {
+    pub fn to_words(self) -> [u64; HEADER_BYTES / 8] {
         let first =
             u64::from(self.kind) | u64::from(self.element) << 8 | u64::from(self.piece) << 16;
         let second = u64::from(self.tag as u32) | u64::from(self.transfer) << 32;
@@ -254,9 +254,7 @@ impl Header {
     }
 
     #[inline(always)]
-    pub(crate) fn from_words(
-        [first, second, context, len, fingerprint]: [u64; HEADER_BYTES / 8],
-    ) -> Self {
+    pub fn from_words([first, second, context, len, fingerprint]: [u64; HEADER_BYTES / 8]) -> Self {
         let (kind, element, piece, peer) =
             (first as u8, (first >> 8) as u8, (first >> 16) as u16, (first >> 32) as u32);
         Self {

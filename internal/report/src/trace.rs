@@ -10,7 +10,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use rustix::time::{ClockId, clock_gettime};
+pub use rankwire_sys::clock::monotonic_nanos as clock_nanos;
 use serde::{Deserialize, Serialize};
 
 /// The longest name or file name in an [`TraceEvent`].
@@ -63,12 +63,6 @@ pub struct TracedMessage {
     pub tag: i32,
     /// Its length.
     pub bytes: u64,
-}
-
-/// The clock that a node's processes share.
-pub fn clock_nanos() -> u64 {
-    let now = clock_gettime(ClockId::Monotonic);
-    now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
 }
 
 /// A queue of [`TraceRecord`]s with one writer and one reader. Neither trusts what the other stores.

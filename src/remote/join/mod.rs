@@ -21,6 +21,7 @@ use rankwire_daemon::cluster::{Address, Host};
 use rankwire_daemon::key_file;
 use rankwire_device::limits::MAX_NODES;
 use rankwire_link::ClusterKey;
+use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -167,8 +168,4 @@ fn serve_here(
         carrier.ask(&Task::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
     carrier.pass_on_output();
     Ok((carrier, serving))
-}
-
-fn host_name() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }

@@ -11,6 +11,7 @@ use rankwire_device::Segment;
 use rankwire_device::join::RankMessage;
 use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
+use rankwire_sys::affinity::CpuMask;
 use rustix::process::Signal;
 use uuid::Uuid;
 
@@ -22,7 +23,7 @@ use super::rank::Rank;
 use super::source::{JobSource, Source};
 use crate::inspect::{self, Inspector, Query};
 use crate::network::{JobPlan, NodeIdentity};
-use crate::process::{Lifeline, allowed_cpus, shared_cpu_count};
+use crate::process::{Lifeline, shared_cpu_count};
 use crate::protocol::{Event, InputReaders, JobStatus, Launch, RankStatus, Wire};
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
@@ -103,7 +104,7 @@ impl Job {
             move |error| format!("node {node} cannot {what}: {}", describe(&error))
         };
         let lifeline = Some(Lifeline::new().map_err(lacking("make a pipe"))?);
-        let own_cpus = allowed_cpus().map_err(lacking("list its CPUs"))?.len();
+        let own_cpus = CpuMask::of_this_thread().map_err(lacking("list its CPUs"))?.count();
         let shared_cpus = (!launch.cpus_of_ranks.is_empty())
             .then(|| shared_cpu_count(&launch.cpus_of_ranks, own_cpus));
         let segment = Segment::create(&launch.shape, launch.node)

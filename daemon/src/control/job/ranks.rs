@@ -6,6 +6,7 @@ use std::time::Instant;
 use mio::Interest;
 use rankwire_device::join::{JoinReply, RankMessage, encode_frame};
 use rankwire_link::describe;
+use rankwire_sys::affinity::CpuMask;
 use rustix::process::Pid;
 
 use super::Job;
@@ -14,7 +15,7 @@ use crate::control::joins::{Joiner, refuse};
 use crate::control::programs::RankPlace;
 use crate::control::rank::Rank;
 use crate::control::source::{JobSource, Source};
-use crate::process::{cpu_set, spawn_rank};
+use crate::process::spawn_rank;
 use crate::protocol::{Ending, Event};
 
 impl Job {
@@ -41,7 +42,7 @@ impl Job {
         };
         let recipe =
             local.recipe(launch, &launch.programs[rank.program], &place, &host.socket_name);
-        let cpus = launch.cpus_of_ranks.get(index).map(|cpus| cpu_set(cpus));
+        let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
         let child = spawn_rank(&recipe, lifeline, cpus, host.inherited_descriptor_limit)?;
         self.wire.send(&Event::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
         let token = |stream| Source::Job(key, JobSource::Output(index, stream)).into();

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::time::Duration;
 
-use super::memory::{AtomicU64, Memory, fence};
+use super::{AtomicU64, SharedMemory, fence, sync};
 use crate::Urgency;
 
 pub(super) const BELL_BYTES: usize = 384;
@@ -37,14 +37,14 @@ pub struct Nap(u32);
 
 #[derive(Clone)]
 pub struct Bell {
-    memory: Memory,
+    memory: SharedMemory,
     /// The daemon sleeps in `epoll`, not on a futex.
     eventfd: Option<Arc<OwnedFd>>,
 }
 
 /// What others do.
 impl Bell {
-    pub(super) fn new(memory: Memory, eventfd: Option<Arc<OwnedFd>>) -> Self {
+    pub(super) fn new(memory: SharedMemory, eventfd: Option<Arc<OwnedFd>>) -> Self {
         Self { memory, eventfd }
     }
 
@@ -98,18 +98,13 @@ impl Bell {
 
     #[cold]
     fn wake_sleepers(&self, offset: usize, count: u32) {
-        if self
-            .memory
-            .half_word(offset)
-            .compare_exchange(count, count.wrapping_add(1), Release, Relaxed)
-            .is_err()
-        {
+        let word = self.memory.half_word(offset);
+        if word.compare_exchange(count, count.wrapping_add(1), Release, Relaxed).is_err() {
             return;
         }
         match &self.eventfd {
-            // It fails only when the count is full, and then the daemon is already due to wake.
-            Some(eventfd) => drop(rustix::io::write(eventfd, &1u64.to_ne_bytes())),
-            None => self.memory.futex_wake(offset),
+            Some(eventfd) => sync::signal_eventfd(eventfd),
+            None => sync::futex_wake(word),
         }
     }
 
@@ -172,12 +167,12 @@ impl Bell {
 
     /// May return early.
     pub fn sleep(&self, nap: Nap, timeout: Option<Duration>) {
-        self.memory.futex_wait(SLEEP, nap.0, timeout);
+        sync::futex_wait(self.memory.half_word(SLEEP), nap.0, timeout);
     }
 
     /// May return early.
     pub fn helper_sleep(&self, nap: Nap, timeout: Option<Duration>) {
-        self.memory.futex_wait(HELPER, nap.0, timeout);
+        sync::futex_wait(self.memory.half_word(HELPER), nap.0, timeout);
     }
 
     /// An application thread now waits in the library, so the helper need not be woken.

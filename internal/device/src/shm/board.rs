@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::memory::{AtomicU64, Memory};
+use super::{AtomicU64, SharedMemory};
 
 pub(super) const BOARD_BYTES: usize = 256;
 
@@ -18,10 +18,10 @@ pub enum Gauge {
 }
 
 #[derive(Clone)]
-pub struct Board(Memory);
+pub struct Board(SharedMemory);
 
 impl Board {
-    pub(super) fn new(memory: Memory) -> Self {
+    pub(super) fn new(memory: SharedMemory) -> Self {
         Self(memory)
     }
 

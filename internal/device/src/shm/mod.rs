@@ -3,16 +3,20 @@
 mod bell;
 mod board;
 mod inbox;
-mod memory;
 mod pool;
-mod processor;
 mod ring;
 mod segment;
+
+// The loom model compiles the bell, the inbox and the ring with its own forms of these.
+use std::sync::atomic::{AtomicU64, fence};
+
+use rankwire_sys::memory::SharedMemory;
+pub use rankwire_sys::memory::Span;
+use rankwire_sys::{processor, sync};
 
 pub use bell::{Bell, Nap};
 pub use board::{Board, Gauge};
 pub use inbox::Inbox;
-pub use memory::Span;
 pub use pool::{Loans, Pool};
 pub use ring::{RingReader, RingWriter};
 pub use segment::Segment;

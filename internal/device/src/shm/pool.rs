@@ -1,6 +1,6 @@
 //! Pieces of shared memory for bulk data between a rank and its daemon, which sockets read and write in place.
 
-use super::memory::{Memory, Span};
+use super::{SharedMemory, Span};
 use crate::Violation;
 use crate::limits::{PIECE_BYTES, PIECES_PER_LINK, POOL_PIECES};
 
@@ -8,11 +8,11 @@ pub(super) const POOL_BYTES: usize = POOL_PIECES * PIECE_BYTES;
 
 #[derive(Clone)]
 pub struct Pool {
-    memory: Memory,
+    memory: SharedMemory,
 }
 
 impl Pool {
-    pub(super) fn new(segment: &Memory, offset: usize) -> Self {
+    pub(super) fn new(segment: &SharedMemory, offset: usize) -> Self {
         Self { memory: segment.window(offset, POOL_BYTES) }
     }
 

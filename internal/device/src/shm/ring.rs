@@ -11,15 +11,16 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
+use rankwire_sys::processor::LINE;
+
 use super::bell::Bell;
-use super::memory::{Memory, Span, fence};
+use super::{SharedMemory, Span, fence};
 use crate::limits::MAX_PAYLOAD_BYTES;
 use crate::{HEADER_BYTES, Header, Urgency, Violation};
 
 const CONSUMED: usize = 0;
 const WANTS_ROOM: usize = 8;
 const FIRST_RECORD: usize = 128;
-const LINE: usize = 64;
 const STAMP_BYTES: usize = 8;
 const PAYLOAD: usize = STAMP_BYTES + HEADER_BYTES;
 
@@ -38,25 +39,30 @@ fn record_bytes(inline_len: usize) -> usize {
 
 /// One end's place in a ring.
 struct Cursor {
-    memory: Memory,
+    memory: SharedMemory,
     offset: usize,
     position: u64,
     populated: bool,
 }
 
 impl Cursor {
-    fn new(memory: Memory) -> Self {
+    fn new(memory: SharedMemory) -> Self {
         Self { memory, offset: FIRST_RECORD, position: 0, populated: false }
     }
 
     #[inline]
     fn capacity(&self) -> usize {
-        self.memory.len() - FIRST_RECORD
+        self.memory.size() - FIRST_RECORD
     }
 
     #[inline]
     fn until_end(&self) -> usize {
-        self.memory.len() - self.offset
+        self.memory.size() - self.offset
+    }
+
+    #[inline(always)]
+    fn header(&self) -> Header {
+        Header::from_words(self.memory.read_after_first_word(self.offset))
     }
 
     #[inline]
@@ -87,7 +93,7 @@ pub struct RingWriter {
 }
 
 impl RingWriter {
-    pub(super) fn new(memory: Memory, reader: Bell, participant: usize) -> Self {
+    pub(super) fn new(memory: SharedMemory, reader: Bell, participant: usize) -> Self {
         let cursor = Cursor::new(memory);
         Self {
             free_until: cursor.capacity() as u64,
@@ -165,7 +171,7 @@ impl RingWriter {
     /// Publishes a record whose payload is in the place just reserved. [`RingWriter::notify`] must follow.
     #[inline(always)]
     pub fn commit(&mut self, header: &Header) {
-        self.cursor.memory.write_header(self.cursor.offset, header);
+        self.cursor.memory.write_after_first_word(self.cursor.offset, header.to_words());
         self.stamp(record_bytes(header.inline_len()), RECORD);
         self.records += 1;
     }
@@ -212,7 +218,7 @@ pub struct RingReader {
 }
 
 impl RingReader {
-    pub(super) fn new(memory: Memory, writer: Bell) -> Self {
+    pub(super) fn new(memory: SharedMemory, writer: Bell) -> Self {
         Self {
             cursor: Cursor::new(memory),
             published: 0,
@@ -250,7 +256,7 @@ impl RingReader {
         if !self.has_record() {
             return Ok(None);
         }
-        let header = self.cursor.memory.read_header(self.cursor.offset);
+        let header = self.cursor.header();
         header.check()?;
         if record_bytes(header.inline_len()) > self.cursor.until_end() {
             return Err(Violation("a record that runs past the end of its ring"));
@@ -265,7 +271,7 @@ impl RingReader {
         if !self.has_record() {
             return None;
         }
-        let header = self.cursor.memory.read_header(self.cursor.offset);
+        let header = self.cursor.header();
         let longest = (self.cursor.until_end() - PAYLOAD).min(MAX_PAYLOAD_BYTES);
         if !header.is_inline_eager() || header.len > longest as u64 {
             return None;

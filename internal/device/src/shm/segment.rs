@@ -11,14 +11,14 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, fstat, ftruncate, memfd_create};
+use rankwire_sys::memory::create_sealed_file;
 
 use super::bell::{BELL_BYTES, Bell};
 use super::board::{BOARD_BYTES, Board};
 use super::inbox::Inbox;
-use super::memory::{Memory, Span};
 use super::pool::{POOL_BYTES, Pool};
 use super::ring::{RingReader, RingWriter};
+use super::{SharedMemory, Span};
 use crate::limits::{COUNTERS_PER_RANK, STAGE_BYTES, TRACE_RING_BYTES};
 use crate::{JobShape, Placement};
 
@@ -77,7 +77,7 @@ impl Offsets {
 #[derive(Clone)]
 pub struct Segment {
     fd: Arc<OwnedFd>,
-    memory: Memory,
+    memory: SharedMemory,
     offsets: Offsets,
     placement: Arc<Placement>,
     node: u32,
@@ -87,9 +87,7 @@ pub struct Segment {
 impl Segment {
     pub fn create(shape: &JobShape, node: u32) -> io::Result<Self> {
         let placement = Placement::new(shape.clone()).map_err(io::Error::other)?;
-        let fd = memfd_create("rankwire", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
-        ftruncate(&fd, Offsets::new(placement.ranks_on(node).len()).end as u64)?;
-        fcntl_add_seals(&fd, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+        let fd = create_sealed_file(Offsets::new(placement.ranks_on(node).len()).end)?;
         Self::map(fd, placement, node)
     }
 
@@ -99,12 +97,7 @@ impl Segment {
 
     fn map(fd: OwnedFd, placement: Placement, node: u32) -> io::Result<Self> {
         let offsets = Offsets::new(placement.ranks_on(node).len());
-        if fstat(&fd)?.st_size != offsets.end as i64 {
-            return Err(io::Error::other(
-                "the job's shared memory does not have the size that its ranks need",
-            ));
-        }
-        let memory = Memory::map(fd.as_fd(), offsets.end)?;
+        let memory = SharedMemory::map(fd.as_fd(), offsets.end)?;
         Ok(Self {
             fd: Arc::new(fd),
             memory,
@@ -197,7 +190,7 @@ impl Segment {
         self.memory.span(self.offsets.stages + self.checked(local) * STAGE_BYTES, STAGE_BYTES)
     }
 
-    fn ring(&self, from: usize, to: usize) -> Memory {
+    fn ring(&self, from: usize, to: usize) -> SharedMemory {
         let Offsets { ranks, ring_bytes, rings, daemon_rings, .. } = self.offsets;
         let daemon_ring = |index: usize| {
             self.memory.window(daemon_rings + index * DAEMON_RING_BYTES, DAEMON_RING_BYTES)

@@ -16,11 +16,13 @@ mod processor {
 #[allow(dead_code)]
 #[path = "../../src/shm/ring.rs"]
 mod ring;
+mod sync;
 
 use bell::{BELL_BYTES, Bell};
 use inbox::Inbox;
+use loom::sync::atomic::{AtomicU64, fence};
 use loom::thread;
-use memory::Memory;
+use memory::{SharedMemory, Span};
 use rankwire_device::{HEADER_BYTES, Header, Kind, Urgency, Violation, limits};
 use ring::{RingReader, RingWriter};
 
@@ -42,8 +44,9 @@ struct Pair {
 
 /// With `max_watched` at 0, the reader leaves the ring to the doorbell whenever it finds it empty.
 fn pair(max_watched: u32) -> Pair {
-    let [writer_bell, reader_bell] = [(); 2].map(|()| Bell::new(Memory::new(BELL_BYTES), None));
-    let ring = Memory::new(RING_BYTES);
+    let [writer_bell, reader_bell] =
+        [(); 2].map(|()| Bell::new(SharedMemory::new(BELL_BYTES), None));
+    let ring = SharedMemory::new(RING_BYTES);
     let readers = vec![RingReader::new(ring.clone(), writer_bell.clone())];
     let mut inbox = Inbox::new(reader_bell.clone(), readers, max_watched);
     inbox.expect_other_cores(1);
@@ -159,8 +162,10 @@ fn news_is_answered(urgency: Urgency) {
 #[test]
 fn asking_whose_records_wait_takes_no_turn() {
     check(0, || {
-        let (bell, rings) =
-            (Bell::new(Memory::new(BELL_BYTES), None), [RING_BYTES; 3].map(Memory::new));
+        let (bell, rings) = (
+            Bell::new(SharedMemory::new(BELL_BYTES), None),
+            [RING_BYTES; 3].map(SharedMemory::new),
+        );
         let readers = rings.iter().map(|ring| RingReader::new(ring.clone(), bell.clone()));
         let mut inbox = Inbox::new(bell.clone(), readers.collect(), 8);
         assert!(!inbox.has_records_only_from(|_| true));

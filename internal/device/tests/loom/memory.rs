@@ -3,31 +3,28 @@
 
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-pub use loom::sync::atomic::{AtomicU32, AtomicU64, fence};
-use loom::sync::{Condvar, Mutex};
+use loom::sync::atomic::AtomicU64;
 
-use crate::{HEADER_BYTES, Header};
+use crate::sync::Futex;
 
 struct Cells {
     words: Vec<AtomicU64>,
     /// No place is used both as a word and as half words.
-    half_words: Vec<AtomicU32>,
-    futex: (Mutex<()>, Condvar),
+    half_words: Vec<Futex>,
 }
 
 #[derive(Clone)]
-pub struct Memory(Rc<Cells>);
+pub struct SharedMemory(Rc<Cells>);
 
-impl Memory {
+impl SharedMemory {
     pub fn new(len: usize) -> Self {
         let words = (0..len / 8).map(|_| AtomicU64::new(0)).collect();
-        let half_words = (0..len / 4).map(|_| AtomicU32::new(0)).collect();
-        Self(Rc::new(Cells { words, half_words, futex: Default::default() }))
+        let half_words = (0..len / 4).map(|_| Futex::default()).collect();
+        Self(Rc::new(Cells { words, half_words }))
     }
 
-    pub fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.0.words.len() * 8
     }
 
@@ -35,32 +32,20 @@ impl Memory {
         &self.0.words[offset / 8]
     }
 
-    pub fn half_word(&self, offset: usize) -> &AtomicU32 {
+    pub fn half_word(&self, offset: usize) -> &Futex {
         &self.0.half_words[offset / 4]
     }
 
-    pub fn read_header(&self, line: usize) -> Header {
-        bytemuck::pod_read_unaligned(&self.span(line + 8, HEADER_BYTES).to_vec())
+    pub fn read_after_first_word<const N: usize>(&self, line: usize) -> [u64; N] {
+        std::array::from_fn(|index| self.word(line + 8 + index * 8).load(Relaxed))
     }
 
-    pub fn write_header(&self, line: usize, header: &Header) {
-        self.span(line + 8, HEADER_BYTES).write(bytemuck::bytes_of(header));
+    pub fn write_after_first_word<const N: usize>(&self, line: usize, values: [u64; N]) {
+        self.span(line + 8, N * 8).write(bytemuck::cast_slice(&values));
     }
 
     pub fn span(&self, offset: usize, len: usize) -> Span<'_> {
         Span(&self.0.words[offset / 8..(offset + len) / 8])
-    }
-
-    pub fn futex_wait(&self, offset: usize, expected: u32, _timeout: Option<Duration>) {
-        let guard = self.0.futex.0.lock().unwrap();
-        if self.half_word(offset).load(Relaxed) == expected {
-            drop(self.0.futex.1.wait(guard));
-        }
-    }
-
-    pub fn futex_wake(&self, _offset: usize) {
-        let _guard = self.0.futex.0.lock().unwrap();
-        self.0.futex.1.notify_all();
     }
 
     pub fn dirty_lines(&self, offset: usize, len: usize) {

@@ -197,8 +197,8 @@ pub(super) fn all_same<T: PartialEq>(
 /// The kinds that a file call can fail with, in an order that every process agrees on.
 fn portable_kinds() -> impl Iterator<Item = ErrorKind> {
     use ErrorKind::{Closed, InvalidArgument, InvalidCount, LimitExceeded, Protocol, RankLost};
-    let of_the_system =
-        (1..=libc::EHWPOISON).map(|code| ErrorKind::Io(io::Error::from_raw_os_error(code).kind()));
+    let of_the_system = (1..=rankwire_sys::file::MAX_ERRNO)
+        .map(|code| ErrorKind::Io(io::Error::from_raw_os_error(code).kind()));
     [InvalidArgument, InvalidCount, LimitExceeded, RankLost, Closed, Protocol]
         .into_iter()
         .chain(of_the_system)

@@ -28,7 +28,7 @@ pub(crate) struct ThreadMark(usize);
 impl ThreadMark {
     #[inline]
     pub fn current() -> Self {
-        Self(crate::startup::process::thread_pointer())
+        Self(rankwire_sys::thread::thread_pointer())
     }
 
     /// It is never 0.

@@ -83,7 +83,8 @@ impl EngineGuard<'_> {
         match &self.engine.host {
             Host::Process(job) if job.is_threads => 1,
             // The helper is the one thread that can start nothing.
-            _ => process_threads()
+            _ => rankwire_sys::process::ProcessStat::read("self")
+                .map(|process| process.threads)
                 .map_or(1, |threads| threads.saturating_sub(1 + self.blocked.len() as u32)),
         }
     }
@@ -109,14 +110,6 @@ impl EngineGuard<'_> {
         }
         final_report
     }
-}
-
-/// The kernel's count, which is taken at one instant, as a listing of the threads is not.
-fn process_threads() -> Option<u32> {
-    let status = std::fs::read("/proc/self/status").ok()?;
-    String::from_utf8_lossy(&status)
-        .lines()
-        .find_map(|line| line.strip_prefix("Threads:")?.trim().parse().ok())
 }
 
 fn collective_call(envelope: Envelope) -> Option<CollectiveCall> {

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use rankwire_device::Segment;
-use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use rankwire_sys::affinity::{CpuMask, current_cpu};
 
 /// A yield that takes longer than this has let another thread run.
 const LONE_YIELD: Duration = Duration::from_nanos(1_500);
@@ -21,7 +21,7 @@ pub(super) struct CoreSpreader {
     /// Ranks of one node have consecutive seats, and each job starts elsewhere.
     seat: usize,
     /// The core that the seat came to when it was last looked up.
-    core: Option<usize>,
+    core: Option<u32>,
     shared_yields: u32,
     pause: Duration,
     moved_at: Option<Instant>,
@@ -58,18 +58,15 @@ impl CoreSpreader {
 
     /// Says whether this thread was elsewhere.
     fn go(&mut self) -> bool {
-        let here = sched_getcpu();
+        let here = current_cpu();
         if self.core == Some(here) {
             return false;
         }
-        let Ok(allowed) = sched_getaffinity(None) else { return false };
-        let mut cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
-        self.core = cores.nth(self.seat % allowed.count() as usize);
+        let Ok(allowed) = CpuMask::of_this_thread() else { return false };
+        self.core = Some(allowed.cpus()[self.seat % allowed.count()]);
         let Some(core) = self.core.filter(|&core| core != here) else { return false };
-        let mut only = CpuSet::new();
-        only.set(core);
         // The first call returns on that core. If it fails, the thread stays as it was.
-        sched_setaffinity(None, &only).and_then(|()| sched_setaffinity(None, &allowed)).is_ok()
+        CpuMask::of(&[core]).apply().and_then(|()| allowed.apply()).is_ok()
     }
 }
 
@@ -103,12 +100,12 @@ mod tests {
 
     #[test]
     fn a_move_leaves_the_thread_free_to_run_where_it_could() {
-        let allowed = sched_getaffinity(None).unwrap();
+        let allowed = CpuMask::of_this_thread().unwrap();
         for seat in 0..4 {
             let mut core_spreader = CoreSpreader { seat, ..CoreSpreader::default() };
             core_spreader.go();
-            assert!(allowed.is_set(core_spreader.core.unwrap()));
-            assert_eq!(sched_getaffinity(None).unwrap(), allowed);
+            assert!(allowed.cpus().contains(&core_spreader.core.unwrap()));
+            assert_eq!(CpuMask::of_this_thread().unwrap(), allowed);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rankwire_sys::affinity::{CpuMask, MAX_CPUS};
 
 use super::Engine;
 
@@ -17,7 +17,7 @@ pub(super) fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
     let builder =
         std::thread::Builder::new().name("rankwire-helper".to_owned()).stack_size(STACK_BYTES);
     // The thread inherits the mask, so that it is never the one that takes the application's signals.
-    crate::startup::process::with_signals_blocked(|| {
+    rankwire_sys::thread::with_signals_blocked(|| {
         builder.spawn(move || {
             stay_out_of_the_way();
             while engine.help() {}
@@ -26,12 +26,10 @@ pub(super) fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
 }
 
 fn stay_out_of_the_way() {
-    crate::startup::process::never_preempt();
+    rankwire_sys::thread::never_preempt();
     // A rank that is bound to one core needs its helper on any other. The kernel keeps the mask within the cgroup's.
-    if sched_getaffinity(None).is_ok_and(|cores| cores.count() == 1) {
-        let mut all = CpuSet::new();
-        (0..CpuSet::MAX_CPU).for_each(|core| all.set(core));
-        let _ = sched_setaffinity(None, &all);
+    if CpuMask::of_this_thread().is_ok_and(|cores| cores.count() == 1) {
+        let _ = CpuMask::of(&Vec::from_iter(0..MAX_CPUS)).apply();
     }
 }
 

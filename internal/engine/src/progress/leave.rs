@@ -100,7 +100,7 @@ impl Engine {
             }
             (Host::Process(job), reason) => job.abort(self.rank, code, reason),
         }
-        crate::startup::process::exit_at_once(code)
+        rankwire_sys::process::exit_at_once(code)
     }
 }
 

@@ -10,8 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, compiler_fence};
 
 use parking_lot::lock_api::{self, GuardNoSend, RawMutex, RawMutexFair};
-use rustix::io::Errno;
-use rustix::thread::{MembarrierCommand, futex, membarrier};
+use rankwire_sys::sync;
 
 use crate::insight::ThreadMark;
 
@@ -23,7 +22,7 @@ pub(crate) type Guard<'a, T> = lock_api::MutexGuard<'a, BiasedMutex, T>;
 
 /// Best called while the process has one thread, since the kernel otherwise takes milliseconds to register it.
 pub(super) fn new<T>(value: T) -> Lock<T> {
-    let has_barrier = membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok();
+    let has_barrier = sync::register_process_barrier();
     Lock::from_raw(BiasedMutex { has_barrier, ..BiasedMutex::INIT }, value)
 }
 
@@ -33,22 +32,6 @@ pub(super) fn favour_this_thread<T>(lock: &Lock<T>) {
     let raw = unsafe { lock.raw() };
     if raw.has_barrier {
         raw.favourite.get_or_init(ThreadMark::current);
-    }
-}
-
-fn barrier_on_every_core() {
-    loop {
-        match membarrier(MembarrierCommand::PrivateExpedited) {
-            Ok(()) => return,
-            Err(Errno::NOMEM) => std::thread::yield_now(),
-            // A panic would leave the mutex locked, and every later call waiting in silence.
-            Err(error) => {
-                eprintln!(
-                    "rankwire: membarrier was allowed at start-up, and is now refused: {error}"
-                );
-                std::process::abort();
-            }
-        }
     }
 }
 
@@ -93,14 +76,8 @@ impl BiasedMutex {
         self.inside.store(0, Release);
         compiler_fence(SeqCst);
         if !self.is_biased() {
-            self.wake_rival();
+            sync::futex_wake(&self.inside);
         }
-    }
-
-    #[cold]
-    fn wake_rival(&self) {
-        // It fails only for a bad address.
-        let _ = futex::wake(&self.inside, futex::Flags::PRIVATE, 1);
     }
 
     #[inline(never)]
@@ -113,10 +90,9 @@ impl BiasedMutex {
     fn shut_out_favourite(&self) {
         if self.is_biased() {
             self.bias.store(0, SeqCst);
-            barrier_on_every_core();
+            sync::process_barrier();
             while self.inside.load(Acquire) != 0 {
-                // Every error (changed, interrupted) means: look again.
-                let _ = futex::wait(&self.inside, futex::Flags::PRIVATE, 1, None);
+                sync::futex_wait(&self.inside, 1, None);
             }
         }
         let is_favourite = self.favourite.get() == Some(&ThreadMark::current());

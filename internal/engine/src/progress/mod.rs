@@ -38,6 +38,7 @@ use parking_lot::Mutex;
 pub(crate) use port::{TaskPort, Ticket};
 use rankwire_device::join::{ControlSocket, RankMessage};
 use rankwire_device::{Bell, Placement, Segment, Urgency};
+use rankwire_sys::process;
 pub(crate) use receive::{MessageId, Sink};
 pub use send::Mode;
 pub(crate) use state::State;
@@ -45,7 +46,6 @@ pub(crate) use task::{Step, Task};
 pub(crate) use wait::{Awaited, Blocked, Wait};
 
 use crate::insight::{ThreadMark, Tracer};
-use crate::startup::process;
 use crate::{Error, ErrorKind, Result};
 
 thread_local!(static IS_LIBRARY_THREAD: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use rankwire_device::Segment;
+use rankwire_device::join::SHARED_CPUS_VARIABLE;
+use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 
 use super::core_spreader::CoreSpreader;
-use crate::startup::process;
 
 /// Polls before the first yield: a few microseconds.
 pub(super) const SPIN_POLLS: u32 = 200;
@@ -35,7 +36,7 @@ impl WaitPolicy {
     pub fn new(segment: &Segment, rank: u32) -> Self {
         let ranks = segment.ranks().len();
         let busy_daemons = usize::from(ranks < segment.placement().size() as usize);
-        let is_crowded = ranks + busy_daemons > process::cores();
+        let is_crowded = ranks + busy_daemons > shared_cpus();
         Self { is_crowded, core_spreader: CoreSpreader::new(segment, rank), ..Self::default() }
     }
 
@@ -87,4 +88,15 @@ impl WaitPolicy {
         };
         self.banned_until = Some(end + self.yield_ban);
     }
+}
+
+/// How many CPUs this node's ranks share.
+fn shared_cpus() -> usize {
+    let told = std::env::var(SHARED_CPUS_VARIABLE).ok().and_then(|count| count.parse().ok());
+    told.unwrap_or_else(|| {
+        let count = |mask: std::io::Result<CpuMask>| mask.map_or(1, |mask| mask.count());
+        let own = count(CpuMask::of_this_thread());
+        // A rank that a wrapper such as `taskset` bound to one core has been given its share of its parent's CPUs.
+        if own <= cpus_in_current_core() { count(CpuMask::of_parent_process()) } else { own }
+    })
 }

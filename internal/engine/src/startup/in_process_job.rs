@@ -27,7 +27,7 @@ pub(super) struct Aborted(pub Error);
 
 impl InProcessJob {
     pub fn new(ranks: usize, settings: Settings, is_threads: bool) -> Result<Arc<Self>> {
-        let node_names = vec![super::process::host_name()];
+        let node_names = vec![rankwire_sys::process::host_name()];
         let shape = JobShape {
             id: uuid::Uuid::new_v4(),
             node_of_rank: vec![0; ranks],

@@ -2,7 +2,6 @@
 
 mod in_process_job;
 mod local;
-pub(crate) mod process;
 
 use std::sync::{Arc, Once, OnceLock};
 
@@ -10,6 +9,7 @@ pub(crate) use in_process_job::InProcessJob;
 pub use local::{LocalJob, local};
 use rankwire_device::join::{self, Joined, RankMessage};
 use rankwire_device::{Departure, Segment, Settings};
+use rankwire_sys::process;
 
 use crate::progress::{Engine, Host};
 use crate::{Comm, Error, ErrorKind, Result};

@@ -3,36 +3,46 @@
 
 use std::io;
 use std::marker::PhantomData;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::ptr;
 use std::sync::Arc;
-pub(super) use std::sync::atomic::{AtomicU32, AtomicU64, fence};
-use std::time::Duration;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::{MmapOptions, MmapRaw};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, fstat, ftruncate, memfd_create};
 use rustix::mm::{Advice, madvise};
-use rustix::thread::futex;
 
-use crate::{HEADER_BYTES, Header};
+use crate::processor::LINE;
 
-const _: () = assert!(8 + HEADER_BYTES <= 64, "a header shares a cache line with its stamp");
+/// A sparse file in memory. It is sealed at its size, so that no process can turn another's access into a SIGBUS.
+pub fn create_sealed_file(len: usize) -> io::Result<OwnedFd> {
+    let fd = memfd_create("rankwire", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
+    ftruncate(&fd, len as u64)?;
+    fcntl_add_seals(&fd, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+    Ok(fd)
+}
 
 /// A window onto a mapping, which it keeps alive.
 #[derive(Clone)]
-pub(super) struct Memory {
+pub struct SharedMemory {
     base: *mut u8,
     len: usize,
     mapping: Arc<MmapRaw>,
 }
 
 // SAFETY: the pointer is into a mapping that this value keeps alive, and that is only used through atomics and copies.
-unsafe impl Send for Memory {}
+unsafe impl Send for SharedMemory {}
 // SAFETY: as above.
-unsafe impl Sync for Memory {}
+unsafe impl Sync for SharedMemory {}
 
-impl Memory {
-    /// The file must be sealed against shrinking, or its owner could turn an access into a SIGBUS.
+impl SharedMemory {
+    /// Maps a file from [`create_sealed_file`], which must be `len` bytes long.
     pub fn map(fd: BorrowedFd<'_>, len: usize) -> io::Result<Self> {
+        if fstat(fd)?.st_size != len as i64 {
+            return Err(io::Error::other(
+                "the job's shared memory does not have the size that its ranks need",
+            ));
+        }
         let mapping = MmapOptions::new().len(len).map_raw(fd.as_raw_fd())?;
         // A core dump would fill in every hole of the sparse file.
         mapping.advise(memmap2::Advice::DontDump)?;
@@ -46,7 +56,7 @@ impl Memory {
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.len
     }
 
@@ -86,23 +96,23 @@ impl Memory {
         unsafe { AtomicU32::from_ptr(self.block::<4>(offset).cast()) }
     }
 
-    /// The header behind the first word of the cache line at `line`.
+    /// The `N` words that follow the first word of the cache line at `line`.
     #[inline(always)]
-    pub fn read_header(&self, line: usize) -> Header {
-        let words = self.block::<64>(line).cast::<u64>().wrapping_add(1);
+    pub fn read_after_first_word<const N: usize>(&self, line: usize) -> [u64; N] {
+        const { assert!(N < LINE / 8) };
+        let words = self.block::<LINE>(line).cast::<u64>().wrapping_add(1);
         // SAFETY: the words are aligned and inside the mapping. The reads are volatile so that the compiler cannot
-        // fetch a field again after it was checked.
-        let copy: [u64; HEADER_BYTES / 8] =
-            std::array::from_fn(|index| unsafe { words.add(index).read_volatile() });
-        Header::from_words(copy)
+        // fetch a word again after the caller has checked it.
+        std::array::from_fn(|index| unsafe { words.add(index).read_volatile() })
     }
 
     #[inline(always)]
-    pub fn write_header(&self, line: usize, header: &Header) {
-        let words = self.block::<64>(line).cast::<u64>().wrapping_add(1);
-        for (index, word) in header.to_words().into_iter().enumerate() {
+    pub fn write_after_first_word<const N: usize>(&self, line: usize, values: [u64; N]) {
+        const { assert!(N < LINE / 8) };
+        let words = self.block::<LINE>(line).cast::<u64>().wrapping_add(1);
+        for (index, value) in values.into_iter().enumerate() {
             // SAFETY: the words are aligned and inside the mapping.
-            unsafe { words.add(index).write_volatile(word) };
+            unsafe { words.add(index).write_volatile(value) };
         }
     }
 
@@ -111,20 +121,7 @@ impl Memory {
         Span { start: self.at(offset, len), len, memory: PhantomData }
     }
 
-    /// Sleeps while the half word at `offset` holds `expected`. It may return early.
-    pub fn futex_wait(&self, offset: usize, expected: u32, timeout: Option<Duration>) {
-        let timeout = timeout.and_then(|timeout| futex::Timespec::try_from(timeout).ok());
-        // Every error (changed, interrupted, timed out) means the same to the caller: look again.
-        let _ =
-            futex::wait(self.half_word(offset), futex::Flags::empty(), expected, timeout.as_ref());
-    }
-
-    pub fn futex_wake(&self, offset: usize) {
-        // It fails only for a bad address, and `half_word` gives none.
-        let _ = futex::wake(self.half_word(offset), futex::Flags::empty(), i32::MAX as u32);
-    }
-
-    /// Faults the window in with one system call instead of one trap a page. Where it fails, the traps do the job.
+    /// Faults the window in with one system call instead of one trap a page. If the call fails, pages fault singly.
     pub fn populate(&self) {
         // SAFETY: the range is inside the mapping, and this advice changes no contents.
         let _ = unsafe { madvise(self.base.cast(), self.len, Advice::LinuxPopulateWrite) };
@@ -134,23 +131,15 @@ impl Memory {
     #[inline]
     pub fn dirty_lines(&self, offset: usize, len: usize) {
         let start = self.at(offset, len);
-        for line in 0..len / 64 {
+        for line in 0..len / LINE {
             // SAFETY: the byte is inside the range that `at` checked.
-            unsafe { start.add(line * 64 + 63).write_volatile(0) };
+            unsafe { start.add(line * LINE + LINE - 1).write_volatile(0) };
         }
     }
 
-    /// Starts to take a cache line from whichever core last read it.
     #[inline]
     pub fn prefetch_for_write(&self, offset: usize) {
-        let line = self.base.wrapping_add(offset);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch has no effect on the program's state, and faults on no address.
-        unsafe {
-            std::arch::asm!("prefetchw [{}]", in(reg) line, options(nostack, readonly, preserves_flags));
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = line;
+        crate::processor::prefetch_for_write(self.base.wrapping_add(offset));
     }
 }
 
@@ -159,7 +148,7 @@ impl Memory {
 pub struct Span<'a> {
     start: *mut u8,
     len: usize,
-    memory: PhantomData<&'a Memory>,
+    memory: PhantomData<&'a SharedMemory>,
 }
 
 impl Span<'_> {

@@ -1,0 +1,12 @@
+//! The calls that are particular to Linux, glibc or a processor.
+//!
+//! This crate is internal to Rankwire, and may change in any release.
+
+pub mod affinity;
+pub mod clock;
+pub mod file;
+pub mod memory;
+pub mod process;
+pub mod processor;
+pub mod sync;
+pub mod thread;

@@ -1,0 +1,79 @@
+//! Forking and exiting, and what the kernel says about a process.
+
+use std::ffi::{c_int, c_void};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+/// Differs between a process and each child that it has forked since [`watch_forks`].
+#[inline]
+pub fn fork_generation() -> u32 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+/// Gives the current [`fork_generation`].
+pub fn watch_forks() -> u32 {
+    extern "C" fn in_child() {
+        FORKS.fetch_add(1, Ordering::Relaxed);
+    }
+    static REGISTERED: Once = Once::new();
+    // SAFETY: the handler only changes an atomic, which is allowed in a forked child.
+    REGISTERED.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+    fork_generation()
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// Calls `run` with the exit code when the process exits in an orderly way.
+pub fn on_exit(run: fn(i32)) {
+    extern "C" fn trampoline(code: c_int, run: *mut c_void) {
+        // SAFETY: `run` is the function pointer that was registered below.
+        unsafe { std::mem::transmute::<*mut c_void, fn(i32)>(run)(code) }
+    }
+    unsafe extern "C" {
+        #[link_name = "on_exit"]
+        fn register(function: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    // SAFETY: the declaration is glibc's, and the function and its argument live as long as the process.
+    unsafe { register(trampoline, run as *mut c_void) };
+}
+
+/// Exits with no destructor or exit handler, any of which might wait for a peer.
+pub fn exit_at_once(code: i32) -> ! {
+    // SAFETY: `_exit` has no precondition.
+    unsafe { libc::_exit(code) }
+}
+
+/// What `/proc/PID/stat` says of a process.
+pub struct ProcessStat {
+    /// By a signal or a debugger.
+    pub is_stopped: bool,
+    /// Whether the process has begun to exit, or has exited.
+    pub is_exiting: bool,
+    pub parent: u32,
+    pub group: u32,
+    /// Counted at one instant, which a listing of the threads is not.
+    pub threads: u32,
+}
+
+impl ProcessStat {
+    /// `process` is an id, or `self`.
+    pub fn read(process: impl std::fmt::Display) -> Option<Self> {
+        let stat = std::fs::read(format!("/proc/{process}/stat")).ok()?;
+        // The first two fields are the id and, in brackets, a name that may hold any byte.
+        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+        let fields: Vec<_> = str::from_utf8(after_name).ok()?.split_whitespace().collect();
+        // Fields are numbered from 1, as in proc(5).
+        let number = |field: usize| fields.get(field - 3)?.parse::<u32>().ok();
+        Some(Self {
+            is_stopped: matches!(*fields.first()?, "T" | "t"),
+            is_exiting: number(9)? & libc::PF_EXITING as u32 != 0,
+            parent: number(4)?,
+            group: number(5).unwrap_or(0),
+            threads: number(20)?,
+        })
+    }
+}

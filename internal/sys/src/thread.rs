@@ -1,0 +1,42 @@
+//! The calling thread's identity, signal mask and scheduling.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+/// The address of this thread's control block, which is never 0. From a shared library, a thread-local costs a call.
+#[inline(always)]
+pub fn thread_pointer() -> usize {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: by the ABI, the first word of the block points to the block.
+    unsafe {
+        let pointer;
+        std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, readonly, pure, preserves_flags));
+        pointer
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    // SAFETY: the call has no precondition.
+    unsafe {
+        libc::pthread_self() as usize
+    }
+}
+
+/// Calls `run` with every signal blocked. A thread or process that `run` starts inherits that mask.
+pub fn with_signals_blocked<T>(run: impl FnOnce() -> T) -> T {
+    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `all`, and `pthread_sigmask`, which cannot fail with these arguments, `before`.
+    unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+    }
+    let result = run();
+    // SAFETY: `before` was initialised above.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    result
+}
+
+/// Keeps this thread from preempting the thread that wakes it. Its share of processor time stays the same.
+pub fn never_preempt() {
+    let parameters = libc::sched_param { sched_priority: 0 };
+    // SAFETY: the parameters outlive the call. A failure leaves the thread as it was.
+    unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &parameters) };
+}
