@@ -4,6 +4,7 @@
 
 pub mod affinity;
 pub mod clock;
+pub mod copy;
 pub mod file;
 pub mod memory;
 pub mod process;

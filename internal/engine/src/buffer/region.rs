@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use rankwire_device::Span;
+use rankwire_sys::copy::{Stores, copy, copy_claiming, copy_past_cache};
 
-use super::copy::{Stores, copy, copy_claiming, copy_past_cache};
 use crate::{Layout, Result};
 
 /// A message this long would only push everything else out of a core's share of the cache.
