@@ -245,7 +245,7 @@ impl State {
             Owner::Caller => {}
             Owner::List { list, key } => self.lists[list as usize].push_back((order, key)),
             Owner::Task(task) => self.tasks.mark_ready(task),
-            Owner::Nobody => self.bury(id),
+            Owner::Nobody => self.free_detached(id),
         }
     }
 
@@ -258,16 +258,16 @@ impl State {
 
     /// Frees a complete operation that nobody looked at.
     #[inline(always)]
-    fn bury(&mut self, id: OperationId) {
+    fn free_detached(&mut self, id: OperationId) {
         let operation = self.operation(id);
         if operation.error.is_some() || operation.keep.is_some() {
-            self.settle_estate(id);
+            self.record_detached_error(id);
         }
         self.operations.free(id);
     }
 
     #[cold]
-    fn settle_estate(&mut self, id: OperationId) {
+    fn record_detached_error(&mut self, id: OperationId) {
         let operation = &mut self.operations[id as usize];
         self.litter.extend(operation.keep.take());
         let Some(error) =
@@ -309,7 +309,7 @@ impl State {
         operation.owner = Owner::Nobody;
         operation.keep = keep;
         if self.is_complete(id) {
-            self.bury(id);
+            self.free_detached(id);
         }
     }
 
