@@ -10,7 +10,8 @@ use crate::datatype::Datatype;
 use crate::environment::{self, Phase};
 use crate::errhandler::Owner;
 use crate::object::{Handle, HandlePtr, Ref};
-use crate::request::{Purpose, Request, table};
+use crate::request::table::Vacancy;
+use crate::request::{Purpose, Request};
 
 /// The length in bytes, the peer and the communicator. Wildcards and `MPI_PROC_NULL` are negative in both ABIs, and so are left out.
 #[inline(always)]
@@ -68,16 +69,15 @@ pub fn irecv(
 ) -> Option<()> {
     let (len, source, comm) = plain_arguments((buffer, count, datatype), (source, tag), comm)?;
     // The slot comes first, since a receive that is posted cannot be taken back.
-    let (request, (handle, slot)) = (request.non_null()?, table::reserve().ok()?);
+    let (request, vacancy) = (request.non_null()?, Vacancy::reserve().ok()?);
     let receive = match comm.raw.get() {
         // SAFETY: the caller's contract covers the buffer until the receive completes.
         Some(raw) => unsafe { raw.start_recv_run(buffer.pointer(), len, source, tag) },
         None => None,
     };
     let Some(receive) = receive else {
-        table::release(handle, slot);
+        vacancy.release();
         return None;
     };
-    slot.put(Request::new(receive, Purpose::Receive, Owner::Comm(comm)));
-    request.write(handle).ok()
+    request.write(vacancy.fill(Request::new(receive, Purpose::Receive, Owner::Comm(comm)))).ok()
 }

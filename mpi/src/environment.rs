@@ -115,6 +115,9 @@ fn join(thread_level: i32) -> Result {
         thread_level,
         main_thread: thread::current().id(),
     };
+    if process.has_concurrent_callers() {
+        crate::request::table::prepare_for_concurrent_callers();
+    }
     PROCESS.set(process).map_err(|_| error!(Other, "MPI may be initialised only once"))?;
     PHASE.store(Phase::Running as u8, Release);
     Ok(())

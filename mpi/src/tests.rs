@@ -3,7 +3,7 @@
 
 use std::path::Path;
 use std::sync::Once;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use crate::abi::{Class, MPICH, STANDARD};
 use crate::args::{Address, Ptr};
@@ -103,6 +103,35 @@ fn a_strided_receive_outlives_its_datatype_and_counts_its_elements() {
     assert_eq!((received, elements), ([1, 0, 2, 0, 3, 0, 0], 3));
     assert_eq!(status[..4], [12, 0, 0, 9]);
     assert!(request.is_null() && strided.is_null());
+}
+
+#[test]
+fn a_request_may_be_cancelled_and_inspected_while_another_thread_retires_and_restarts_it() {
+    let (world, int) = (world(), named("MPI_INT"));
+    let mut received = [-1];
+    let buffer = at(&mut received);
+    let mut request = made(|new| ok!(MPI_Recv_init(buffer, 1, int, 0, 5, world, new)));
+    let mut copy = request;
+    let visitor = thread::spawn(move || {
+        for _ in 0..20_000 {
+            let mut status = StatusSpace::default();
+            ok!(MPI_Request_get_status(copy, Ptr::new(&mut 0), StatusPtr::to(&mut status)));
+            ok!(MPI_Cancel(HandlePtr::to(&mut copy)));
+        }
+    });
+    for round in (0..).take_while(|_| !visitor.is_finished()) {
+        let (mut status, mut cancelled) = (StatusSpace::default(), 0);
+        ok!(MPI_Start(HandlePtr::to(&mut request)));
+        ok!(MPI_Send(at(&mut [round]), 1, int, 0, 5, world));
+        ok!(MPI_Wait(HandlePtr::to(&mut request), StatusPtr::to(&mut status)));
+        ok!(MPI_Test_cancelled(StatusPtr::to(&mut status), Ptr::new(&mut cancelled)));
+        if cancelled != 0 {
+            ok!(MPI_Recv(buffer, 1, int, 0, 5, world, StatusPtr::to(&mut status)));
+        }
+        assert_eq!(received, [round]);
+    }
+    visitor.join().unwrap();
+    ok!(MPI_Request_free(HandlePtr::to(&mut request)));
 }
 
 #[test]

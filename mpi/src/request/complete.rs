@@ -1,8 +1,11 @@
 //! Waiting for requests, testing them, and looking at them: one, any, some or all.
 
+use std::ops::Range;
+
 use rankwire::raw::{self, Call};
 
-use super::{Request, table};
+use super::Request;
+use super::table::{self, Claim};
 use crate::abi::{Class, abi};
 use crate::args::{self, Ptr};
 use crate::environment;
@@ -38,28 +41,32 @@ impl Ask {
 
 /// An array of handles from C. Requests stay in their slots while a thread waits for them, so that
 /// other threads can cancel or complete them.
-#[derive(Clone, Copy)]
 struct Requests {
     handles: HandlePtr<Request>,
     len: usize,
     ask: Ask,
+    /// `None` for `MPI_Request_get_status` and its relatives, whose requests another thread may retire at any time.
+    claim: Option<Claim>,
 }
 
 /// The active requests from some index on. A handle with no slot gives `None`, which counts as
 /// complete: it is `Request::done`, or else the call goes on to report that it is bad.
 #[derive(Clone)]
-struct Active(Requests, usize);
+struct Active<'a> {
+    claim: &'a Claim,
+    handles: HandlePtr<Request>,
+    rest: Range<usize>,
+}
 
-impl Iterator for Active {
-    type Item = (usize, Option<&'static Request>);
+impl<'a> Iterator for Active<'a> {
+    type Item = (usize, Option<&'a Request>);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let Self(requests, next) = self;
         loop {
-            let (index, handle) = requests.handles.first_not_null(*next..requests.len)?;
-            *next = index + 1;
-            let request = table::look_up(handle).map(|(_, request)| request);
+            let (index, handle) = self.handles.first_not_null(self.rest.clone())?;
+            self.rest.start = index + 1;
+            let request = self.claim.get(handle);
             if request.is_none_or(Request::is_active) {
                 return Some((index, request));
             }
@@ -73,33 +80,62 @@ impl Requests {
         if count != 0 {
             handles.require()?;
         }
-        Ok(Self { handles, len: args::count(count.into())?, ask })
+        // SAFETY: a call that retires the requests is the one that completes them.
+        let claim = ask.retires.then(|| unsafe { Claim::new() });
+        Ok(Self { handles, len: args::count(count.into())?, ask, claim })
     }
 
-    fn first_active(self) -> Option<usize> {
-        Active(self, 0).next().map(|(index, _)| index)
+    #[inline]
+    fn active(&self, from: usize) -> Option<Active<'_>> {
+        Some(Active { claim: self.claim.as_ref()?, handles: self.handles, rest: from..self.len })
     }
 
-    fn first_complete(self, from: usize, block: Option<Call>) -> Result<Option<usize>> {
-        let groups = Active(self, from)
+    /// Without a claim: the first active request from `from` on for which `is_wanted` accepts whether it is complete.
+    fn visit_until(&self, from: usize, is_wanted: fn(bool) -> bool) -> Result<Option<usize>> {
+        let test = |request: &Request| raw::wait_all_as(request.operations().enumerate(), None);
+        let mut rest = from..self.len;
+        while let Some((index, handle)) = self.handles.first_not_null(rest.clone()) {
+            // As in `Active`, a handle with no slot counts as complete.
+            let is_complete = table::visit(handle, test).unwrap_or(Some(Ok(true)));
+            if is_complete.transpose()?.is_some_and(is_wanted) {
+                return Ok(Some(index));
+            }
+            rest.start = index + 1;
+        }
+        Ok(None)
+    }
+
+    fn first_active(&self) -> Result<Option<usize>> {
+        let Some(mut active) = self.active(0) else { return self.visit_until(0, |_| true) };
+        Ok(active.next().map(|(index, _)| index))
+    }
+
+    fn first_complete(&self, from: usize, block: Option<Call>) -> Result<Option<usize>> {
+        let Some(active) = self.active(from) else {
+            return self.visit_until(from, |is_complete| is_complete);
+        };
+        let groups = active
             .map(|(index, request)| (index, request.into_iter().flat_map(Request::operations)));
         Ok(raw::wait_first_as(&environment::running().world, groups, block)?)
     }
 
     /// Whether the call can go on to `report` every request.
     #[inline]
-    fn all_ready(self) -> Result<bool> {
+    fn all_ready(&self) -> Result<bool> {
         // With no other thread to visit a request, `report` can do the waiting.
         if self.ask.blocks && !environment::running().has_concurrent_callers() {
             return Ok(true);
         }
-        let requests = Active(self, 0).filter_map(|(_, request)| request);
+        let Some(active) = self.active(0) else {
+            return Ok(self.visit_until(0, |is_complete| !is_complete)?.is_none());
+        };
+        let requests = active.filter_map(|(_, request)| request);
         Ok(raw::wait_all_as(requests.flat_map(Request::operations).enumerate(), self.ask.block())?)
     }
 
     /// Gives the status and the result of a request, and retires it if the call does that.
     #[inline(always)]
-    fn report(&self, index: usize, status: StatusPtr) -> Result {
+    fn report(&mut self, index: usize, status: StatusPtr) -> Result {
         match self.retire_directly(index) {
             Some(done) => status.set(done),
             None => self.report_fully(index, status),
@@ -108,24 +144,20 @@ impl Requests {
 
     /// Retires a plain send or receive that has succeeded, and gives its status.
     #[inline(always)]
-    fn retire_directly(&self, index: usize) -> Option<Status> {
-        let handles = self.handles.non_null().filter(|_| self.ask.retires)?;
+    fn retire_directly(&mut self, index: usize) -> Option<Status> {
+        let (handles, claim) = (self.handles.non_null()?, self.claim.as_mut()?);
         let handle = handles.read_at(index).ok()?;
         let status = if Request::is_done(handle) {
             Status::empty()
         } else {
-            let slot = table::slot(handle)?;
-            // SAFETY: this call has kept no reference to the request.
-            let status = unsafe { slot.finish_directly() }?;
-            table::release(handle, slot);
-            status
+            claim.finish_directly(handle)?
         };
         handles.write_at(index, Handle::new(abi().request_null)).ok()?;
         Some(status)
     }
 
     #[inline(never)]
-    fn report_fully(&self, index: usize, status: StatusPtr) -> Result {
+    fn report_fully(&mut self, index: usize, status: StatusPtr) -> Result {
         let handle = self.handles.read_at(index)?;
         if handle.is_null() {
             return status.set_empty();
@@ -133,23 +165,29 @@ impl Requests {
         if Request::is_done(handle) {
             return status.set(Status::empty());
         }
-        let (slot, request) = table::find(handle)?;
-        if !request.is_active() {
+        let Some(claim) = &mut self.claim else { return peek(handle, status) };
+        if claim.get(handle).is_some_and(|request| !request.is_active()) {
             return status.set_empty();
         }
-        if !self.ask.retires {
-            return request.peek().report(status);
-        }
-        // SAFETY: the slot was just found, and the reference to the request is not used again.
-        let mut request = unsafe { slot.take() };
+        let (mut request, vacancy) = claim.take(handle)?;
         let outcome = request.finish(self.ask.call);
         if request.plan.is_some() {
-            slot.put(request);
+            vacancy.fill(request);
         } else {
-            table::release(handle, slot);
+            vacancy.release();
             self.handles.write_at(index, Handle::new(abi().request_null))?;
         }
         outcome.report(status)
+    }
+}
+
+/// Gives the status and the result of a complete request, which stays as it is.
+fn peek(handle: Handle<Request>, status: StatusPtr) -> Result {
+    // A generalized request's status comes from the program, which must not be called during a visit.
+    match table::visit(handle, |request| request.generalized().ok_or_else(|| request.peek()))? {
+        Some(Ok(generalized)) => generalized.query().report(status),
+        Some(Err(outcome)) => outcome.report(status),
+        None => status.set_empty(),
     }
 }
 
@@ -166,7 +204,7 @@ impl Statuses {
     }
 
     #[inline(always)]
-    fn push(&mut self, requests: &Requests, index: usize) -> Result {
+    fn push(&mut self, requests: &mut Requests, index: usize) -> Result {
         let status = self.array.at(self.filled);
         let result = requests.report(index, status);
         if result.is_err() || self.first_failure.is_some() {
@@ -202,7 +240,7 @@ pub fn one(
     handle: HandlePtr<Request>,
     status: StatusPtr,
 ) -> Result {
-    let requests = Requests::new(ask, 1, handle)?;
+    let mut requests = Requests::new(ask, 1, handle)?;
     if set_flag(flag, requests.all_ready()?)? { requests.report(0, status) } else { Ok(()) }
 }
 
@@ -222,12 +260,12 @@ pub fn all(
     handles: HandlePtr<Request>,
     statuses: StatusPtr,
 ) -> Result {
-    let requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(ask, count, handles)?;
     if !set_flag(flag, requests.all_ready()?)? {
         return Ok(());
     }
     let mut statuses = Statuses::new(statuses);
-    (0..requests.len).try_for_each(|index| statuses.push(&requests, index))?;
+    (0..requests.len).try_for_each(|index| statuses.push(&mut requests, index))?;
     statuses.result()
 }
 
@@ -239,9 +277,9 @@ pub fn any(
     index: Ptr<i32>,
     status: StatusPtr,
 ) -> Result {
-    let requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(ask, count, handles)?;
     index.set(abi().undefined)?;
-    let Some(from) = requests.first_active() else {
+    let Some(from) = requests.first_active()? else {
         return set_flag(flag, true).and_then(|_| status.set_empty());
     };
     let found = requests.first_complete(from, ask.block())?;
@@ -257,14 +295,14 @@ pub fn some(
     indices: Ptr<i32>,
     statuses: StatusPtr,
 ) -> Result {
-    let requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(ask, count, handles)?;
     completed.set(abi().undefined)?;
-    let Some(from) = requests.first_active() else { return Ok(()) };
+    let Some(from) = requests.first_active()? else { return Ok(()) };
     let mut statuses = Statuses::new(statuses);
     let mut found = requests.first_complete(from, ask.block())?;
     while let Some(index) = found {
         indices.set_at(statuses.filled, index as i32)?;
-        statuses.push(&requests, index)?;
+        statuses.push(&mut requests, index)?;
         found = requests.first_complete(index + 1, None)?;
     }
     completed.set_len(statuses.filled)?;

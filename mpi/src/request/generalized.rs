@@ -125,10 +125,8 @@ pub fn start(
 }
 
 fn find(handle: Handle<Request>) -> Result<Arc<Generalized>> {
-    match &table::find(handle)?.1.purpose {
-        Purpose::Generalized(generalized) => Ok(Arc::clone(generalized)),
-        _ => Err(error!(Request, "the request is not a generalized one")),
-    }
+    let generalized = table::visit(handle, Request::generalized)?.flatten();
+    generalized.ok_or_else(|| error!(Request, "the request is not a generalized one"))
 }
 
 pub fn use_fortran_convention(handle: Handle<Request>) -> Result {

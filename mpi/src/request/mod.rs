@@ -12,6 +12,7 @@ use rankwire::raw::construct::PendingComm;
 use rankwire::raw::{self, Call};
 
 use self::generalized::Generalized;
+use self::table::{Claim, Vacancy};
 use crate::abi::{Class, abi};
 use crate::args;
 use crate::comm::Communicator;
@@ -160,9 +161,7 @@ impl Request {
     #[inline(always)]
     pub(crate) fn publish(self, handle: HandlePtr<Self>) -> Result {
         handle.require()?;
-        let (reserved, slot) = table::reserve()?;
-        slot.put(self);
-        handle.write(reserved)
+        handle.write(Vacancy::reserve()?.fill(self))
     }
 
     #[inline]
@@ -205,6 +204,11 @@ impl Request {
         }
         self.purpose = Purpose::Inactive;
         outcome.owned_by(&self.owner)
+    }
+
+    fn generalized(&self) -> Option<Arc<Generalized>> {
+        let Purpose::Generalized(generalized) = &self.purpose else { return None };
+        Some(Arc::clone(generalized))
     }
 
     /// The outcome of a request that is complete, which stays as it is.
@@ -262,12 +266,12 @@ impl Request {
 }
 
 pub fn start(count: i32, handles: HandlePtr<Request>) -> Result {
+    // SAFETY: this call starts the requests.
+    let mut claim = unsafe { Claim::new() };
     (0..args::count(count.into())?).try_for_each(|index| {
-        let (slot, _) = table::find(handles.read_at(index)?)?;
-        // SAFETY: the slot was just found, and no reference was kept.
-        let mut request = unsafe { slot.take() };
+        let (mut request, vacancy) = claim.take(handles.read_at(index)?)?;
         let started = request.start().map_err(|error| error.owned_by(request.owner.clone()));
-        slot.put(request);
+        vacancy.fill(request);
         started
     })
 }
@@ -277,14 +281,15 @@ pub fn cancel(pointer: HandlePtr<Request>) -> Result {
     if Request::is_done(handle) {
         return Ok(());
     }
-    let (slot, request) = table::find(handle)?;
-    request.refuse_collective("cancelled")?;
-    match (&request.purpose, &request.operation) {
-        (Purpose::Generalized(generalized), _) => return Arc::clone(generalized).cancel(),
-        (Purpose::Send | Purpose::Receive, Some(operation)) => slot.visit(|| operation.cancel()),
-        _ => {}
-    }
-    Ok(())
+    let generalized = table::visit(handle, |request| {
+        if let (Purpose::Send | Purpose::Receive, Some(operation)) =
+            (&request.purpose, &request.operation)
+        {
+            operation.cancel();
+        }
+        request.refuse_collective("cancelled").map(|()| request.generalized())
+    })?;
+    generalized.transpose()?.flatten().map_or(Ok(()), |generalized| generalized.cancel())
 }
 
 /// The operation goes on by itself.
@@ -293,24 +298,24 @@ pub fn free(pointer: HandlePtr<Request>) -> Result {
     if Request::is_done(handle) {
         return pointer.clear();
     }
-    let (slot, request) = table::find(handle)?;
+    // SAFETY: this call frees the request. If it leaves that to `MPI_Grequest_complete`, it does not use the claim again.
+    let mut claim = unsafe { Claim::new() };
+    let request = claim.get(handle).ok_or_else(|| handle.invalid())?;
     if !request.may_be_freed() {
         request.refuse_collective("freed before it is complete")?;
     }
     pointer.clear()?;
-    if let Purpose::Generalized(generalized) = &request.purpose
-        && generalized.leave_to_completion()
-    {
+    let generalized = request.generalized();
+    if generalized.as_deref().is_some_and(Generalized::leave_to_completion) {
         return Ok(());
     }
-    // SAFETY: the slot was just found, and the reference is not used again.
-    let Request { operation, purpose, send, .. } = unsafe { slot.take() };
-    table::release(handle, slot);
+    let (Request { operation, send, .. }, vacancy) = claim.take(handle)?;
+    vacancy.release();
     if let Some(operation) = operation {
         operation.detach(Box::new(()));
     }
     if let Some((send, copy)) = send.map(|send| *send) {
         send.detach(Box::new(copy));
     }
-    if let Purpose::Generalized(generalized) = purpose { generalized.free() } else { Ok(()) }
+    generalized.map_or(Ok(()), |generalized| generalized.free())
 }

@@ -1,11 +1,18 @@
-//! Where requests live. Making, finding and retiring one takes no lock and no atomic write.
+//! Where requests live. Making, finding and retiring a request takes no lock and no atomic instruction.
 //!
-//! MPI lets only one thread complete or free a request, so that thread may take it out of its slot.
-//! Others may only look at it, with `MPI_Cancel` or `MPI_Request_get_status`.
+//! There are two ways to a request. MPI lets only one thread at a time complete, start or free a request. That thread
+//! holds a [`Claim`], with which it may take the request out of its slot. Any other thread may cancel the request or
+//! ask for its status, and does so inside [`visit`].
+//!
+//! The taker marks the slot `TAKEN` and then waits until `visitors` is 0. A visitor raises `visitors` and then checks
+//! the mark. Each needs a fence between its store and its load. Most programs never visit from a second thread, so takers
+//! skip the fence until the first such visitor sets `HAS_VISITORS` and has the kernel run a barrier on every core.
 
 use std::cell::{RefCell, UnsafeCell};
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::mem::MaybeUninit;
+use std::sync::Once;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, compiler_fence, fence};
 
 use super::Request;
 use crate::abi::abi;
@@ -19,19 +26,28 @@ use crate::status::Status;
 /// How many vacant slots a thread keeps for itself before it gives half of them back.
 const MAX_SPARES: usize = 1 << 15;
 
-#[derive(Default)]
-pub struct Slot {
-    request: UnsafeCell<Option<Request>>,
-    /// While it is vacant and on the list that starts at `FIRST_SPARE`, the next there.
-    next_spare: AtomicU32,
-    /// A visitor may complete the request, and must be gone before the waiter takes it away.
+const FULL: u32 = 1;
+const TAKEN: u32 = 2;
+
+struct Slot {
+    /// Initialised while `state` is `FULL`.
+    request: UnsafeCell<MaybeUninit<Request>>,
+    /// `FULL` or `TAKEN`. A vacant slot has the next handle of the list that starts at `FIRST_SPARE`, or 0.
+    state: AtomicU32,
     visitors: AtomicU32,
 }
 
-// SAFETY: see the module's comment.
+impl Default for Slot {
+    fn default() -> Self {
+        Self { request: MaybeUninit::uninit().into(), state: 0.into(), visitors: 0.into() }
+    }
+}
+
+// SAFETY: a request is changed only while its slot is not `FULL` and has no visitor; see the module's comment.
 unsafe impl Sync for Slot {}
 
 static SLOTS: Slots<Slot> = Slots::new(Prefix::Request);
+static HAS_VISITORS: AtomicBool = AtomicBool::new(false);
 
 /// The vacant slots of a program whose threads take turns, and so need no lists of their own. 0 ends the list.
 static FIRST_SPARE: AtomicU32 = AtomicU32::new(0);
@@ -48,114 +64,176 @@ thread_local! {
     static SPARES: RefCell<Spares> = const { RefCell::new(Spares(Vec::new())) };
 }
 
-/// An empty slot, for the caller to fill or `release`.
-#[inline(always)]
-pub fn reserve() -> Result<(Handle<Request>, &'static Slot)> {
-    let handle = FIRST_SPARE.load(Relaxed);
-    let Some(slot) = SLOTS.get(handle) else { return reserve_for_thread() };
-    FIRST_SPARE.store(slot.next_spare.load(Relaxed), Relaxed);
-    Ok((Handle::new(handle), slot))
+/// An empty slot that no other thread can fill or release.
+#[must_use]
+pub struct Vacancy {
+    handle: u32,
+    slot: &'static Slot,
 }
 
-#[inline(never)]
-fn reserve_for_thread() -> Result<(Handle<Request>, &'static Slot)> {
-    let spare = SPARES.try_with(|spares| spares.borrow_mut().0.pop()).ok().flatten();
-    let handle = spare.map_or_else(|| SLOTS.reserve(), Ok)?;
-    Ok((Handle::new(handle), SLOTS.get(handle).expect("the slot was reserved")))
-}
-
-/// Lets the handle of an empty slot be used again.
-#[inline(always)]
-pub fn release(handle: Handle<Request>, slot: &Slot) {
-    if environment::running().has_concurrent_callers() {
-        return release_for_thread(handle);
-    }
-    slot.next_spare.store(FIRST_SPARE.load(Relaxed), Relaxed);
-    FIRST_SPARE.store(handle.value(), Relaxed);
-}
-
-#[inline(never)]
-fn release_for_thread(handle: Handle<Request>) {
-    let kept = SPARES.try_with(|spares| {
-        let spares = &mut spares.borrow_mut().0;
-        spares.push(handle.value());
-        if spares.len() > MAX_SPARES {
-            SLOTS.release(&spares.split_off(MAX_SPARES / 2));
-        }
-    });
-    // A program may call MPI from an exit handler, when the thread's storage is gone.
-    kept.unwrap_or_else(|_| SLOTS.release(&[handle.value()]));
-}
-
-/// The slot of a request that exists. The reference to the request is good until `take`.
-#[inline]
-pub fn find(handle: Handle<Request>) -> Result<(&'static Slot, &'static Request)> {
-    look_up(handle).ok_or_else(|| handle.invalid())
-}
-
-#[inline(always)]
-pub fn slot(handle: Handle<Request>) -> Option<&'static Slot> {
-    SLOTS.get(handle.value())
-}
-
-#[inline]
-pub fn look_up(handle: Handle<Request>) -> Option<(&'static Slot, &'static Request)> {
-    // SAFETY: by the caller's contract, no other thread is completing or freeing the request.
-    let find = |slot: &'static Slot| Some((slot, unsafe { &*slot.request.get() }.as_ref()?));
-    SLOTS.get(handle.value()).and_then(find)
-}
-
-impl Slot {
+impl Vacancy {
     #[inline(always)]
-    pub fn put(&self, request: Request) {
-        // SAFETY: the slot is this thread's, since it has just been reserved or emptied. So there is nothing to drop.
-        unsafe { self.request.get().write(Some(request)) };
+    pub fn reserve() -> Result<Self> {
+        let handle = FIRST_SPARE.load(Relaxed);
+        let Some(slot) = SLOTS.get(handle) else { return Self::reserve_for_thread() };
+        FIRST_SPARE.store(slot.state.load(Relaxed), Relaxed);
+        Ok(Self { handle, slot })
     }
 
+    #[inline(never)]
+    fn reserve_for_thread() -> Result<Self> {
+        let spare = SPARES.try_with(|spares| spares.borrow_mut().0.pop()).ok().flatten();
+        let handle = spare.map_or_else(|| SLOTS.reserve(), Ok)?;
+        Ok(Self { handle, slot: SLOTS.get(handle).expect("the slot was reserved") })
+    }
+
+    #[inline(always)]
+    pub fn fill(self, request: Request) -> Handle<Request> {
+        // SAFETY: the slot is not `FULL`, so no other thread looks inside.
+        unsafe { (*self.slot.request.get()).write(request) };
+        self.slot.state.store(FULL, Release);
+        Handle::new(self.handle)
+    }
+
+    /// Lets the handle be used again.
+    #[inline(always)]
+    pub fn release(self) {
+        if environment::running().has_concurrent_callers() {
+            return self.release_for_thread();
+        }
+        self.slot.state.store(FIRST_SPARE.load(Relaxed), Relaxed);
+        FIRST_SPARE.store(self.handle, Relaxed);
+    }
+
+    #[inline(never)]
+    fn release_for_thread(self) {
+        self.slot.state.store(0, Relaxed);
+        let kept = SPARES.try_with(|spares| {
+            let spares = &mut spares.borrow_mut().0;
+            spares.push(self.handle);
+            if spares.len() > MAX_SPARES {
+                SLOTS.release(&spares.split_off(MAX_SPARES / 2));
+            }
+        });
+        // A program may call MPI from an exit handler, when the thread's storage is gone.
+        kept.unwrap_or_else(|_| SLOTS.release(&[self.handle]));
+    }
+}
+
+/// The right to retire requests. A reference from `get` borrows the claim, and so cannot outlive a `take`.
+pub struct Claim(());
+
+impl Claim {
     /// # Safety
-    /// The slot must hold a request, to which this thread has no reference that it uses again.
+    /// While the claim lives, no other thread may complete, start or free a request that it is used on. The caller's
+    /// contract promises this to the calls that themselves complete, start or free the request.
+    #[inline(always)]
+    pub unsafe fn new() -> Self {
+        Self(())
+    }
+
     #[inline]
-    pub unsafe fn take(&self) -> Request {
-        // SAFETY: as the caller promises.
-        unsafe { self.contents() }.take().expect("the slot holds a request")
+    pub fn get(&self, handle: Handle<Request>) -> Option<&Request> {
+        // SAFETY: the slot is `FULL`, and only this claim can empty it.
+        full_slot(handle).map(|slot| unsafe { (*slot.request.get()).assume_init_ref() })
     }
 
-    /// Empties the slot, and gives the status, if it holds a plain send or receive that has succeeded.
-    ///
-    /// # Safety
-    /// This thread must have no reference to the request that it uses again.
+    #[inline]
+    pub fn take(&mut self, handle: Handle<Request>) -> Result<(Request, Vacancy)> {
+        let vacancy = self.close(handle).ok_or_else(|| handle.invalid())?;
+        // SAFETY: the slot was `FULL`, and `close` has left no reference to the request.
+        Ok((unsafe { (*vacancy.slot.request.get()).assume_init_read() }, vacancy))
+    }
+
+    /// Retires a plain send or receive that has succeeded, without moving the request, and gives its status.
     #[inline(always)]
-    pub unsafe fn finish_directly(&self) -> Option<Status> {
-        // SAFETY: as the caller promises.
-        let contents = unsafe { self.contents() };
-        let status = contents.as_mut()?.finish_directly()?;
-        if let Some(Request { owner: Owner::Comm(Ref::Predefined(comm)), .. }) = contents
-            && comm.handle().value() == abi().comm_world
+    pub fn finish_directly(&mut self, handle: Handle<Request>) -> Option<Status> {
+        let vacancy = self.close(handle)?;
+        // SAFETY: as in `take`.
+        let request = unsafe { (*vacancy.slot.request.get()).assume_init_mut() };
+        let Some(status) = request.finish_directly() else {
+            vacancy.slot.state.store(FULL, Release);
+            return None;
+        };
+        // A finished request of `MPI_COMM_WORLD`, which is not counted, owns nothing, and dropping would check every field.
+        if !matches!(&request.owner, Owner::Comm(Ref::Predefined(comm)) if comm.handle().value() == abi().comm_world)
         {
-            // It now owns nothing, since the world's communicator is not counted, and dropping would look everywhere.
-            std::mem::forget(contents.take());
-        } else {
-            *contents = None;
+            // SAFETY: the slot is not `FULL`, so the request is not used again.
+            unsafe { std::ptr::drop_in_place(request) };
         }
+        vacancy.release();
         Some(status)
     }
 
-    /// # Safety
-    /// As for [`Slot::take`].
+    /// Keeps new visitors out of a slot that is `FULL`, and waits for the others to go.
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "MPI gives a request to one thread at a time")]
-    unsafe fn contents(&self) -> &mut Option<Request> {
-        while self.visitors.load(Acquire) != 0 {
-            std::thread::yield_now();
+    fn close(&mut self, handle: Handle<Request>) -> Option<Vacancy> {
+        let slot = full_slot(handle)?;
+        slot.state.store(TAKEN, Relaxed);
+        compiler_fence(SeqCst);
+        if HAS_VISITORS.load(Relaxed) {
+            wait_for_visitors(slot);
         }
-        // SAFETY: no reference is left, here or in a visitor.
-        unsafe { &mut *self.request.get() }
+        Some(Vacancy { handle: handle.value(), slot })
     }
+}
 
-    /// Runs something that may wake a thread which waits for the request.
-    pub fn visit(&self, action: impl FnOnce()) {
-        self.visitors.fetch_add(1, AcqRel);
-        action();
-        self.visitors.fetch_sub(1, Release);
+#[inline(always)]
+fn full_slot(handle: Handle<Request>) -> Option<&'static Slot> {
+    SLOTS.get(handle.value()).filter(|slot| slot.state.load(Acquire) == FULL)
+}
+
+#[cold]
+fn wait_for_visitors(slot: &Slot) {
+    fence(SeqCst);
+    while slot.visitors.load(Acquire) != 0 {
+        std::thread::yield_now();
     }
+}
+
+/// Counts as a visitor of the slot until it is dropped, which a panic does too.
+struct Visitor(&'static Slot);
+
+impl Drop for Visitor {
+    fn drop(&mut self) {
+        self.0.visitors.fetch_sub(1, Release);
+    }
+}
+
+/// Looks at a request that another thread may be waiting for. `look` holds that thread up, so it must not call the program.
+///
+/// Gives `None` for a request that is inactive, or that another thread is just retiring or starting.
+pub fn visit<T>(handle: Handle<Request>, look: impl FnOnce(&Request) -> T) -> Result<Option<T>> {
+    static FIRST_VISIT: Once = Once::new();
+    if environment::running().has_concurrent_callers() {
+        FIRST_VISIT.call_once(|| {
+            if !HAS_VISITORS.swap(true, SeqCst) {
+                while !membarrier(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED) {
+                    std::thread::yield_now();
+                }
+            }
+        });
+    }
+    let slot = SLOTS.get(handle.value()).ok_or_else(|| handle.invalid())?;
+    slot.visitors.fetch_add(1, SeqCst);
+    let _visitor = Visitor(slot);
+    match slot.state.load(SeqCst) {
+        FULL => {
+            // SAFETY: the slot is `FULL`, and a taker waits for this visitor.
+            let request = unsafe { (*slot.request.get()).assume_init_ref() };
+            Ok(request.is_active().then(|| look(request)))
+        }
+        TAKEN => Ok(None),
+        _ => Err(handle.invalid()),
+    }
+}
+
+/// Where the kernel refuses the barrier, takers must use the fence from the start.
+pub fn prepare_for_concurrent_callers() {
+    HAS_VISITORS.store(!membarrier(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED), Relaxed);
+}
+
+fn membarrier(command: libc::c_int) -> bool {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) == 0 }
 }
