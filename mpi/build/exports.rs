@@ -97,7 +97,8 @@ fn body(function: &Function) -> String {
         return format!("{widened} {ordinary}");
     }
     let short_cut = function.name.trim_end_matches("_c").to_lowercase();
-    let arguments = each(&function.parameters, |parameter| format!("{}, ", parameter.name));
+    let arguments = each(&function.parameters[3..], |parameter| format!(", {}", parameter.name));
+    let arguments = format!("Items(buf, count, datatype){arguments}");
     format!("{widened} if direct::{short_cut}({arguments}).is_some() {{ 0 }} else {{ {ordinary} }}")
 }
 

@@ -175,9 +175,12 @@ fn split_optional<'a>(text: &'a str, separator: &str) -> (&'a str, Option<&'a st
     text.split_once(separator).map_or((text, None), |(head, tail)| (head, Some(tail)))
 }
 
-fn expand(list: &str, macros: &Macros) -> String {
-    let items = list.split(", ").map(|item| macros.get(item).map_or(item, String::as_str));
-    items.collect::<Vec<_>>().join(", ")
+fn expand(text: &str, macros: &Macros) -> String {
+    let (start, uses) = split_optional(text, "$");
+    let Some(rest) = uses else { return text.to_owned() };
+    let name = words(rest).next().unwrap_or_default();
+    let meaning = macros.get(&*format!("${name}")).unwrap_or_else(|| panic!("${name} is unknown"));
+    format!("{start}{meaning}{}", expand(&rest[name.len()..], macros))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

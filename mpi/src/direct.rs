@@ -4,9 +4,8 @@
 
 use rankwire::raw::Element;
 
-use crate::args::Address;
 use crate::comm::Communicator;
-use crate::datatype::Datatype;
+use crate::datatype::Items;
 use crate::environment::{self, Phase};
 use crate::errhandler::Owner;
 use crate::object::{Handle, HandlePtr, Ref};
@@ -16,7 +15,7 @@ use crate::request::{Purpose, Request};
 /// The length in bytes, the peer and the communicator. Wildcards and `MPI_PROC_NULL` are negative in both ABIs, and so are left out.
 #[inline(always)]
 fn plain_arguments(
-    (buffer, count, datatype): (Address, i64, Handle<Datatype>),
+    Items(buffer, count, datatype): Items,
     (peer, tag): (i32, i32),
     comm: Handle<Communicator>,
 ) -> Option<(usize, usize, Ref<Communicator>)> {
@@ -29,50 +28,39 @@ fn plain_arguments(
 }
 
 #[inline(always)]
-pub fn send(
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    dest: i32,
-    tag: i32,
-    comm: Handle<Communicator>,
-) -> Option<()> {
-    let (len, dest, comm) = plain_arguments((buffer, count, datatype), (dest, tag), comm)?;
+pub fn send(items: Items, dest: i32, tag: i32, comm: Handle<Communicator>) -> Option<()> {
+    let (len, dest, comm) = plain_arguments(items, (dest, tag), comm)?;
     // SAFETY: the caller's contract covers the buffer.
-    unsafe { comm.raw.get()?.send_run(buffer.pointer(), len, dest, tag, Element::BYTES) }.map(drop)
+    unsafe { comm.raw.get()?.send_run(items.0.pointer(), len, dest, tag, Element::BYTES) }.map(drop)
 }
 
 #[inline(always)]
 pub fn isend(
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
+    items: Items,
     dest: i32,
     tag: i32,
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Option<()> {
     request.non_null()?;
-    send(buffer, count, datatype, dest, tag, comm)?;
+    send(items, dest, tag, comm)?;
     request.write(Request::done()).ok()
 }
 
 #[inline(always)]
 pub fn irecv(
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
+    items: Items,
     source: i32,
     tag: i32,
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Option<()> {
-    let (len, source, comm) = plain_arguments((buffer, count, datatype), (source, tag), comm)?;
+    let (len, source, comm) = plain_arguments(items, (source, tag), comm)?;
     // The slot comes first, since a receive that is posted cannot be taken back.
     let (request, vacancy) = (request.non_null()?, Vacancy::reserve().ok()?);
     let receive = match comm.raw.get() {
         // SAFETY: the caller's contract covers the buffer until the receive completes.
-        Some(raw) => unsafe { raw.start_recv_run(buffer.pointer(), len, source, tag) },
+        Some(raw) => unsafe { raw.start_recv_run(items.0.pointer(), len, source, tag) },
         None => None,
     };
     let Some(receive) = receive else {

@@ -4,9 +4,8 @@ use rankwire::raw::{self, Call, Element, Mode, Region};
 use rankwire::{ANY_SOURCE, ANY_TAG};
 
 use crate::abi::abi;
-use crate::args::Address;
 use crate::comm::{self, Communicator};
-use crate::datatype::{self, Datatype, overlap, pack};
+use crate::datatype::{Items, overlap, pack};
 use crate::errhandler::Owner;
 use crate::error::{Result, ensure};
 use crate::object::{Handle, HandlePtr};
@@ -48,14 +47,18 @@ pub fn pattern(comm: &Communicator, source: i32, tag: i32) -> Result<(Option<usi
 
 impl Transfer {
     #[inline(always)]
-    fn send(comm: &Communicator, mode: Mode, region: Region, dest: i32, tag: i32) -> Result<Self> {
-        Ok(Self { mode: Some(mode), region, peer: peer(comm, dest)?, tag: send_tag(tag)? })
-    }
-
-    #[inline(always)]
-    fn receive(comm: &Communicator, region: Region, source: i32, tag: i32) -> Result<Self> {
-        let (peer, tag) = pattern(comm, source, tag)?;
-        Ok(Self { mode: None, region, peer, tag })
+    fn new(
+        comm: &Communicator,
+        mode: Option<Mode>,
+        region: Region,
+        rank: i32,
+        tag: i32,
+    ) -> Result<Self> {
+        let (peer, tag) = match mode {
+            Some(_) => (peer(comm, rank)?, send_tag(tag)?),
+            None => pattern(comm, rank, tag)?,
+        };
+        Ok(Self { mode, region, peer, tag })
     }
 
     #[inline]
@@ -86,15 +89,13 @@ impl Transfer {
 pub fn send(
     call: Call,
     mode: Mode,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
+    items: Items,
     dest: i32,
     tag: i32,
     comm: Handle<Communicator>,
 ) -> Result {
     let comm = comm.get()?;
-    let send = Transfer::send(&comm, mode, datatype::region(buffer, count, datatype)?, dest, tag)?;
+    let send = Transfer::new(&comm, Some(mode), items.region()?, dest, tag)?;
     let Some(dest) = send.peer else { return Ok(()) };
     send.admit(&comm)?;
     // SAFETY: the caller's contract covers the region.
@@ -103,16 +104,14 @@ pub fn send(
 
 pub fn recv(
     call: Call,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
+    items: Items,
     source: i32,
     tag: i32,
     comm: Handle<Communicator>,
     status: StatusPtr,
 ) -> Result {
     let comm = comm.get()?;
-    let region = datatype::region(buffer, count, datatype)?;
+    let region = items.region()?;
     let (Some(source), tag) = pattern(&comm, source, tag)? else {
         return status.set(Status::from_nobody());
     };
@@ -122,107 +121,60 @@ pub fn recv(
     Outcome::of_receive(received).report(status)
 }
 
-pub fn isend(
-    mode: Mode,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    dest: i32,
+/// Starts a send, or with no `mode` a receive.
+#[inline]
+pub fn start(
+    mode: Option<Mode>,
+    items: Items,
+    rank: i32,
     tag: i32,
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Result {
     let comm = comm.get()?;
     request.require()?;
-    let send = Transfer::send(&comm, mode, datatype::region(buffer, count, datatype)?, dest, tag)?;
-    match send.start(&comm)? {
-        (None, _) => request.write(Request::done()),
-        (operation, purpose) => {
-            Request::new(operation, purpose, Owner::Comm(comm)).publish(request)
-        }
+    let (operation, purpose) =
+        Transfer::new(&comm, mode, items.region()?, rank, tag)?.start(&comm)?;
+    if mode.is_some() && operation.is_none() {
+        return request.write(Request::done());
     }
-}
-
-pub fn irecv(
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    source: i32,
-    tag: i32,
-    comm: Handle<Communicator>,
-    request: HandlePtr<Request>,
-) -> Result {
-    let comm = comm.get()?;
-    request.require()?;
-    let receive =
-        Transfer::receive(&comm, datatype::region(buffer, count, datatype)?, source, tag)?;
-    let (operation, purpose) = receive.start(&comm)?;
     Request::new(operation, purpose, Owner::Comm(comm)).publish(request)
 }
 
-pub fn send_init(
-    mode: Mode,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    dest: i32,
+/// Makes a persistent send, or with no `mode` a persistent receive.
+pub fn init(
+    mode: Option<Mode>,
+    items: Items,
+    rank: i32,
     tag: i32,
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Result {
     let comm = comm.get()?;
-    let send = Transfer::send(&comm, mode, datatype::region(buffer, count, datatype)?, dest, tag)?;
-    Request::persistent(send, comm).publish(request)
-}
-
-pub fn recv_init(
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    source: i32,
-    tag: i32,
-    comm: Handle<Communicator>,
-    request: HandlePtr<Request>,
-) -> Result {
-    let comm = comm.get()?;
-    let receive =
-        Transfer::receive(&comm, datatype::region(buffer, count, datatype)?, source, tag)?;
-    Request::persistent(receive, comm).publish(request)
+    Request::persistent(Transfer::new(&comm, mode, items.region()?, rank, tag)?, comm)
+        .publish(request)
 }
 
 pub fn sendrecv(
     call: Call,
     finish: Finish,
-    from: Address,
-    send_count: i64,
-    send_type: Handle<Datatype>,
-    dest: i32,
-    send_tag: i32,
-    to: Address,
-    recv_count: i64,
-    recv_type: Handle<Datatype>,
-    source: i32,
-    recv_tag: i32,
+    (from, dest, send_tag): (Items, i32, i32),
+    (to, source, recv_tag): (Items, i32, i32),
     comm: Handle<Communicator>,
 ) -> Result {
-    let from = datatype::region(from, send_count, send_type)?;
-    let to = datatype::region(to, recv_count, recv_type)?;
+    let (from, to) = (from.region()?, to.region()?);
     exchange(call, finish, comm, (from, dest, send_tag), (to, source, recv_tag), Vec::new())
 }
 
 pub fn sendrecv_replace(
     call: Call,
     finish: Finish,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    dest: i32,
-    send_tag: i32,
-    source: i32,
-    recv_tag: i32,
+    items: Items,
+    (dest, send_tag): (i32, i32),
+    (source, recv_tag): (i32, i32),
     comm: Handle<Communicator>,
 ) -> Result {
-    let to = datatype::region(buffer, count, datatype)?;
+    let to = items.region()?;
     let copy = pack::to_vec(&to)?;
     exchange(call, finish, comm, (Region::of(&copy), dest, send_tag), (to, source, recv_tag), copy)
 }
@@ -238,8 +190,8 @@ fn exchange(
 ) -> Result {
     let comm = comm.get()?;
     finish.require()?;
-    let send = Transfer::send(&comm, Mode::Standard, from, dest, send_tag)?;
-    let receive = Transfer::receive(&comm, to, source, recv_tag)?;
+    let send = Transfer::new(&comm, Some(Mode::Standard), from, dest, send_tag)?;
+    let receive = Transfer::new(&comm, None, to, source, recv_tag)?;
     if send.peer.is_some() && receive.peer.is_some() {
         overlap::check(&send.region, &receive.region)?;
     }

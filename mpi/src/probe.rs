@@ -4,9 +4,9 @@ use parking_lot::Mutex;
 use rankwire::raw::{Call, Element};
 
 use crate::abi::{Class, abi};
-use crate::args::{Address, Ptr};
+use crate::args::Ptr;
 use crate::comm::Communicator;
-use crate::datatype::{self, Datatype};
+use crate::datatype::Items;
 use crate::errhandler::Owner;
 use crate::error::{Error, Result};
 use crate::object::{Handle, HandlePtr, Kind, Object, Ref, table};
@@ -32,59 +32,40 @@ impl Object for Message {
     table!(Message, Message);
 }
 
-/// A call with no `flag` blocks.
-fn report(found: Option<Status>, flag: Option<Ptr<i32>>, status: StatusPtr) -> Result {
+/// A call with no `flag` blocks. A call with a `message` is a matched probe, which takes what it finds.
+pub fn probe(
+    call: Call,
+    flag: Option<Ptr<i32>>,
+    message: Option<HandlePtr<Message>>,
+    source: i32,
+    tag: i32,
+    comm: Handle<Communicator>,
+    status: StatusPtr,
+) -> Result {
+    let (comm, blocks) = (comm.get()?, flag.is_none());
+    message.map_or(Ok(()), HandlePtr::clear)?;
+    let found = match (p2p::pattern(&comm, source, tag)?, message) {
+        ((None, _), _) => {
+            message.map_or(Ok(()), |message| message.write(Handle::new(abi().message_no_proc)))?;
+            Some(Status::from_nobody())
+        }
+        ((Some(source), tag), None) => {
+            comm.raw()?.raw_probe(source, tag, blocks, call)?.as_ref().map(Status::of_message)
+        }
+        ((Some(source), tag), Some(message)) => {
+            let raw = comm.raw()?.raw_mprobe(source, tag, blocks, call)?;
+            let found = raw.as_ref().map(|raw| Status::of_message(&raw.status()));
+            if raw.is_some() {
+                message.create(Message { raw: Mutex::new(raw), comm })?;
+            }
+            found
+        }
+    };
     flag.map_or(Ok(()), |flag| flag.set_flag(found.is_some()))?;
     found.map_or(Ok(()), |found| status.set(found))
 }
 
-pub fn probe(
-    call: Call,
-    flag: Option<Ptr<i32>>,
-    source: i32,
-    tag: i32,
-    comm: Handle<Communicator>,
-    status: StatusPtr,
-) -> Result {
-    let comm = comm.get()?;
-    let (Some(source), tag) = p2p::pattern(&comm, source, tag)? else {
-        return report(Some(Status::from_nobody()), flag, status);
-    };
-    let found = comm.raw()?.raw_probe(source, tag, flag.is_none(), call)?;
-    report(found.as_ref().map(Status::of_message), flag, status)
-}
-
-pub fn mprobe(
-    call: Call,
-    flag: Option<Ptr<i32>>,
-    source: i32,
-    tag: i32,
-    comm: Handle<Communicator>,
-    message: HandlePtr<Message>,
-    status: StatusPtr,
-) -> Result {
-    let comm = comm.get()?;
-    message.clear()?;
-    let (Some(source), tag) = p2p::pattern(&comm, source, tag)? else {
-        message.write(Handle::new(abi().message_no_proc))?;
-        return report(Some(Status::from_nobody()), flag, status);
-    };
-    let Some(raw) = comm.raw()?.raw_mprobe(source, tag, flag.is_none(), call)? else {
-        return report(None, flag, status);
-    };
-    let found = Status::of_message(&raw.status());
-    message.create(Message { raw: Mutex::new(Some(raw)), comm })?;
-    report(Some(found), flag, status)
-}
-
-pub fn mrecv(
-    call: Call,
-    finish: Finish,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    message: HandlePtr<Message>,
-) -> Result {
+pub fn mrecv(call: Call, finish: Finish, items: Items, message: HandlePtr<Message>) -> Result {
     let handle = message.read()?;
     finish.require()?;
     if handle.value() == abi().message_no_proc {
@@ -94,7 +75,7 @@ pub fn mrecv(
     let taken = handle.get()?;
     let owner = Owner::Comm(taken.comm.clone());
     let owned = |error: Error| error.owned_by(owner.clone());
-    let region = datatype::region(buffer, count, datatype).map_err(owned)?;
+    let region = items.region().map_err(owned)?;
     let raw = taken.raw.lock().take().ok_or_else(|| handle.invalid())?;
     taken.withdraw()?;
     message.clear()?;

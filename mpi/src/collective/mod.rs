@@ -12,15 +12,47 @@ use rankwire::{Comm, PROC_NULL};
 use crate::abi::abi;
 use crate::args::{self, Address, Counts};
 use crate::comm::{self, Communicator, is_inter};
-use crate::datatype::{self, Datatype};
+use crate::datatype::{Datatype, Items};
 use crate::errhandler::Owner;
 use crate::error::{Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Ref};
 use crate::request::{Purpose, Request};
 use crate::topology::Neighborhood;
 
-/// Where the request of a non-blocking collective goes.
-type Later = Option<HandlePtr<Request>>;
+/// What every collective call has: its name, its communicator, and a place for its request if it is non-blocking.
+pub struct Invocation {
+    call: Call,
+    request: Option<HandlePtr<Request>>,
+    comm: Ref<Communicator>,
+}
+
+impl Invocation {
+    #[inline]
+    pub fn new(
+        call: Call,
+        request: Option<HandlePtr<Request>>,
+        comm: Handle<Communicator>,
+    ) -> Result<Self> {
+        Ok(Self { call, request, comm: comm.get()? })
+    }
+
+    #[inline]
+    fn run(&self, collective: Collective<'_>) -> Result {
+        let raw = self.comm.raw()?;
+        if raw.is_strict() {
+            buffers::refuse_overlap(&collective)?;
+        }
+        let Some(request) = self.request else {
+            // SAFETY: the caller's contract covers every region until the collective completes.
+            return Ok(unsafe { raw.run_collective(collective, Element::BYTES, self.call) }?);
+        };
+        request.require()?;
+        // SAFETY: as above.
+        let operation = unsafe { raw.start_collective(collective, Element::BYTES, self.call) }?;
+        Request::new(operation, Purpose::Collective, Owner::Comm(self.comm.clone()))
+            .publish(request)
+    }
+}
 
 /// The sending or the receiving half of a collective's arguments.
 #[derive(Clone, Copy)]
@@ -136,138 +168,60 @@ impl Role {
     }
 }
 
-#[inline]
-fn run(call: Call, later: Later, comm: &Ref<Communicator>, collective: Collective<'_>) -> Result {
-    let raw = comm.raw()?;
-    if raw.is_strict() {
-        buffers::refuse_overlap(&collective)?;
-    }
-    let Some(request) = later else {
-        // SAFETY: the caller's contract covers every region until the collective completes.
-        return Ok(unsafe { raw.run_collective(collective, Element::BYTES, call) }?);
-    };
-    request.require()?;
-    // SAFETY: as above.
-    let operation = unsafe { raw.start_collective(collective, Element::BYTES, call) }?;
-    Request::new(operation, Purpose::Collective, Owner::Comm(comm.clone())).publish(request)
+pub fn barrier(on: Invocation) -> Result {
+    on.run(Collective::Barrier)
 }
 
-pub fn barrier(call: Call, later: Later, comm: Handle<Communicator>) -> Result {
-    run(call, later, &comm.get()?, Collective::Barrier)
+pub fn bcast(on: Invocation, items: Items, root: i32) -> Result {
+    let Role { root, .. } = Role::new(on.comm.raw()?, root)?;
+    let buffer = if root == PROC_NULL { Region::empty() } else { items.region()? };
+    on.run(Collective::Bcast { buffer, root })
 }
 
-pub fn bcast(
-    call: Call,
-    later: Later,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    root: i32,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let Role { root, .. } = Role::new(comm.raw()?, root)?;
-    let buffer = if root == PROC_NULL {
-        Region::empty()
-    } else {
-        datatype::region(buffer, count, datatype)?
-    };
-    run(call, later, &comm, Collective::Bcast { buffer, root })
+pub fn gather(on: Invocation, from: Side, to: Side, root: i32) -> Result {
+    let role = Role::new(on.comm.raw()?, root)?;
+    let (send, recv) = role.regions(on.comm.raw()?, from, to)?;
+    on.run(Collective::Gather { send, recv: recv.blocks(), root: role.root })
 }
 
-pub fn gather(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    root: i32,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let role = Role::new(comm.raw()?, root)?;
-    let (send, recv) = role.regions(comm.raw()?, from, to)?;
-    run(call, later, &comm, Collective::Gather { send, recv: recv.blocks(), root: role.root })
+pub fn scatter(on: Invocation, from: Side, to: Side, root: i32) -> Result {
+    let role = Role::new(on.comm.raw()?, root)?;
+    let (recv, send) = role.regions(on.comm.raw()?, to, from)?;
+    on.run(Collective::Scatter { send: send.blocks(), recv, root: role.root })
 }
 
-pub fn scatter(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    root: i32,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let role = Role::new(comm.raw()?, root)?;
-    let (recv, send) = role.regions(comm.raw()?, to, from)?;
-    run(call, later, &comm, Collective::Scatter { send: send.blocks(), recv, root: role.root })
-}
-
-pub fn allgather(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let raw = comm.raw()?;
+pub fn allgather(on: Invocation, from: Side, to: Side) -> Result {
+    let raw = on.comm.raw()?;
     let (send, recv) = (from.own_block(!is_inter(raw))?, to.regions(comm::peers(raw))?);
-    run(call, later, &comm, Collective::Allgather { send, recv: recv.blocks() })
+    on.run(Collective::Allgather { send, recv: recv.blocks() })
 }
 
-pub fn alltoall(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let raw = comm.raw()?;
+pub fn alltoall(on: Invocation, from: Side, to: Side) -> Result {
+    let raw = on.comm.raw()?;
     let (ranks, in_place) = (comm::peers(raw), is_in_place(from.buffer(), !is_inter(raw))?);
     let (send, recv) = ((!in_place).then(|| from.regions(ranks)).transpose()?, to.regions(ranks)?);
     let send = send.as_ref().map(Regions::blocks);
-    run(call, later, &comm, Collective::Alltoall { send, recv: recv.blocks() })
+    on.run(Collective::Alltoall { send, recv: recv.blocks() })
 }
 
-pub fn neighbor_allgather(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    comm: Handle<Communicator>,
-) -> Result {
-    neighbors(call, later, &|_| from.block(0), to, comm)
+pub fn neighbor_allgather(on: Invocation, from: Side, to: Side) -> Result {
+    neighbors(on, &|_| from.block(0), to)
 }
 
-pub fn neighbor_alltoall(
-    call: Call,
-    later: Later,
-    from: Side,
-    to: Side,
-    comm: Handle<Communicator>,
-) -> Result {
-    neighbors(call, later, &|index| from.block(index), to, comm)
+pub fn neighbor_alltoall(on: Invocation, from: Side, to: Side) -> Result {
+    neighbors(on, &|index| from.block(index), to)
 }
 
-fn neighbors(
-    call: Call,
-    later: Later,
-    block_for: &dyn Fn(usize) -> Result<Region>,
-    to: Side,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let topology = Neighborhood::of(&comm)?;
+fn neighbors(on: Invocation, block_for: &dyn Fn(usize) -> Result<Region>, to: Side) -> Result {
+    let topology = Neighborhood::of(&on.comm)?;
     let pair = |ranks: &[usize], block: &dyn Fn(usize) -> Result<Region>| -> Result<Vec<_>> {
         ranks.iter().enumerate().map(|(index, &rank)| Ok((rank, block(index)?))).collect()
     };
     let sends = pair(&topology.destinations, block_for)?;
     let mut recvs = pair(&topology.sources, &|index| to.block(index))?;
     if topology.is_cartesian() {
-        // In a ring of one or two, both neighbours are one rank, and what it sends down comes from above.
+        // In a ring of one or two, both neighbours are the same rank, whose message to the rank below arrives from above.
         recvs.chunks_exact_mut(2).for_each(<[_]>::reverse);
     }
-    run(call, later, &comm, Collective::Neighbors { sends: &sends, recvs: &recvs })
+    on.run(Collective::Neighbors { sends: &sends, recvs: &recvs })
 }

@@ -1,129 +1,101 @@
 //! Collectives that reduce.
 
-use rankwire::raw::collective::Collective;
-use rankwire::raw::{Call, Region};
+use rankwire::raw::Region;
+use rankwire::raw::collective::{Collective, Reduction};
 
-use super::{Later, Role, is_in_place, run};
+use super::{Invocation, Role, is_in_place};
 use crate::args::{self, Address, Counts};
-use crate::comm::{Communicator, is_inter};
+use crate::comm::is_inter;
 use crate::datatype::Datatype;
 use crate::error::{Result, ensure};
-use crate::object::Handle;
+use crate::object::{Handle, Ref};
 use crate::op::{self, Op};
 
-/// The input, unless it is in place, and the output.
-#[inline]
-fn regions(
-    datatype: &Datatype,
-    (from, input_count): (Address, usize),
-    (to, output_count): (Address, usize),
-    in_place_allowed: bool,
-) -> Result<(Option<Region>, Region)> {
-    if is_in_place(from, in_place_allowed)? {
-        return Ok((None, datatype.region(to, 0, input_count)?));
+/// The arguments that all reductions share.
+pub struct Operands {
+    from: Address,
+    to: Address,
+    datatype: Ref<Datatype>,
+    op: Handle<Op>,
+}
+
+impl Operands {
+    #[inline]
+    pub fn new(
+        from: Address,
+        to: Address,
+        datatype: Handle<Datatype>,
+        op: Handle<Op>,
+    ) -> Result<Self> {
+        Ok(Self { from, to, datatype: datatype.get()?, op })
     }
-    let aliased =
-        from.value() == to.value() && from.value() != 0 && input_count.min(output_count) > 0;
-    ensure!(!aliased, Buffer, "the two buffers are the same: pass MPI_IN_PLACE as the first");
-    Ok((Some(datatype.region(from, 0, input_count)?), datatype.region(to, 0, output_count)?))
+
+    #[inline]
+    fn reduction(&self) -> Result<(Reduction, usize)> {
+        op::reduction(self.op, &self.datatype)
+    }
+
+    /// The regions of `inputs` items, unless they are in place, and of `outputs` items.
+    #[inline]
+    fn regions(
+        &self,
+        inputs: usize,
+        outputs: usize,
+        allows_in_place: bool,
+    ) -> Result<(Option<Region>, Region)> {
+        let Self { from, to, ref datatype, .. } = *self;
+        if is_in_place(from, allows_in_place)? {
+            return Ok((None, datatype.region(to, 0, inputs)?));
+        }
+        let aliased = from.value() == to.value() && from.value() != 0 && inputs.min(outputs) > 0;
+        ensure!(!aliased, Buffer, "the two buffers are the same: pass MPI_IN_PLACE as the first");
+        Ok((Some(datatype.region(from, 0, inputs)?), datatype.region(to, 0, outputs)?))
+    }
 }
 
-pub fn reduce(
-    call: Call,
-    later: Later,
-    from: Address,
-    to: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    op: Handle<Op>,
-    root: i32,
-    comm: Handle<Communicator>,
-) -> Result {
-    let comm = comm.get()?;
-    let Role { root, is_root, has_block } = Role::new(comm.raw()?, root)?;
-    let (datatype, count) = (datatype.get()?, args::count(count)?);
-    let (op, _) = &op::reduction(op, &datatype)?;
-    let from = if has_block { (from, count) } else { (Address::NULL, 0) };
-    let (send, recv) = regions(&datatype, from, (to, if is_root { count } else { 0 }), is_root)?;
-    run(call, later, &comm, Collective::Reduce { send, recv, op, root })
+pub fn reduce(on: Invocation, mut operands: Operands, count: i64, root: i32) -> Result {
+    let Role { root, is_root, has_block } = Role::new(on.comm.raw()?, root)?;
+    let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
+    if !has_block {
+        operands.from = Address::NULL;
+    }
+    let count_if = |is_significant: bool| if is_significant { count } else { 0 };
+    let (send, recv) = operands.regions(count_if(has_block), count_if(is_root), is_root)?;
+    on.run(Collective::Reduce { send, recv, op, root })
 }
 
-pub fn allreduce(
-    call: Call,
-    later: Later,
-    from: Address,
-    to: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    op: Handle<Op>,
-    comm: Handle<Communicator>,
-) -> Result {
-    let (comm, datatype, count) = (comm.get()?, datatype.get()?, args::count(count)?);
-    let (op, _) = &op::reduction(op, &datatype)?;
-    let (send, recv) = regions(&datatype, (from, count), (to, count), !is_inter(comm.raw()?))?;
-    run(call, later, &comm, Collective::Allreduce { send, recv, op })
+pub fn allreduce(on: Invocation, operands: Operands, count: i64) -> Result {
+    let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
+    let (send, recv) = operands.regions(count, count, !is_inter(on.comm.raw()?))?;
+    on.run(Collective::Allreduce { send, recv, op })
 }
 
-pub fn scan(
-    call: Call,
-    later: Later,
-    inclusive: bool,
-    from: Address,
-    to: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    op: Handle<Op>,
-    comm: Handle<Communicator>,
-) -> Result {
-    let (comm, datatype, count) = (comm.get()?, datatype.get()?, args::count(count)?);
-    let (op, _) = &op::reduction(op, &datatype)?;
+pub fn scan(on: Invocation, inclusive: bool, operands: Operands, count: i64) -> Result {
+    let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
     // Rank 0 gets nothing from an exclusive scan, so it need not have a buffer.
-    let unbuffered = comm.intra()?.rank() == 0 && !inclusive && to.value() == 0;
+    let unbuffered = on.comm.intra()?.rank() == 0 && !inclusive && operands.to.value() == 0;
     let (send, recv) = match unbuffered {
-        true => (None, datatype.region(from, 0, count)?),
-        false => regions(&datatype, (from, count), (to, count), true)?,
+        true => (None, operands.datatype.region(operands.from, 0, count)?),
+        false => operands.regions(count, count, true)?,
     };
-    let scan = if inclusive {
-        Collective::Scan { send, recv, op }
-    } else {
-        Collective::Exscan { send, recv, op }
-    };
-    run(call, later, &comm, scan)
+    on.run(match inclusive {
+        true => Collective::Scan { send, recv, op },
+        false => Collective::Exscan { send, recv, op },
+    })
 }
 
-pub fn reduce_scatter_block(
-    call: Call,
-    later: Later,
-    from: Address,
-    to: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-    op: Handle<Op>,
-    comm: Handle<Communicator>,
-) -> Result {
-    let (comm, datatype, count) = (comm.get()?, datatype.get()?, args::count(count)?);
-    let (raw, (op, _)) = (comm.raw()?, &op::reduction(op, &datatype)?);
-    let total = count.saturating_mul(raw.size());
-    let (send, recv) = regions(&datatype, (from, total), (to, count), !is_inter(raw))?;
-    run(call, later, &comm, Collective::ReduceScatter { send, recv, counts: None, op })
+pub fn reduce_scatter_block(on: Invocation, operands: Operands, count: i64) -> Result {
+    let (count, raw, (op, _)) = (args::count(count)?, on.comm.raw()?, &operands.reduction()?);
+    let (send, recv) = operands.regions(count.saturating_mul(raw.size()), count, !is_inter(raw))?;
+    on.run(Collective::ReduceScatter { send, recv, counts: None, op })
 }
 
-pub fn reduce_scatter(
-    call: Call,
-    later: Later,
-    from: Address,
-    to: Address,
-    counts: Counts,
-    datatype: Handle<Datatype>,
-    op: Handle<Op>,
-    comm: Handle<Communicator>,
-) -> Result {
-    let (comm, datatype) = (comm.get()?, datatype.get()?);
-    let (raw, (op, items_each)) = (comm.raw()?, &op::reduction(op, &datatype)?);
+pub fn reduce_scatter(on: Invocation, operands: Operands, counts: Counts) -> Result {
+    let (raw, (op, items_each)) = (on.comm.raw()?, &operands.reduction()?);
     let counts = (0..raw.size()).map(|rank| args::count(counts.get_at(rank)?));
     let mut counts = counts.collect::<Result<Vec<_>>>()?;
     let total = counts.iter().fold(0, |total: usize, &count| total.saturating_add(count));
-    let (send, recv) = regions(&datatype, (from, total), (to, counts[raw.rank()]), !is_inter(raw))?;
+    let (send, recv) = operands.regions(total, counts[raw.rank()], !is_inter(raw))?;
     counts.iter_mut().for_each(|count| *count *= items_each);
-    run(call, later, &comm, Collective::ReduceScatter { send, recv, counts: Some(&counts), op })
+    on.run(Collective::ReduceScatter { send, recv, counts: Some(&counts), op })
 }

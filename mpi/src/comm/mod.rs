@@ -11,12 +11,13 @@ use rankwire::{Comm, Group};
 use crate::abi::{self, Class, abi};
 use crate::args::Ptr;
 use crate::attribute::{self, Labelled, Labels};
+use crate::collective::{self, Invocation};
 use crate::errhandler::{Owner, Setting};
 use crate::error::{Result, error};
 use crate::info::Info;
 use crate::object::{Entry, Handle, HandlePtr, Kind, Object, Ref, table};
 use crate::topology::Topology;
-use crate::{buffer, codes, collective, environment, group};
+use crate::{buffer, codes, environment, group};
 
 /// Every tag that an `int` can hold is allowed.
 const TAG_UPPER_BOUND: i32 = i32::MAX;
@@ -183,7 +184,8 @@ pub fn get_info(comm: Handle<Communicator>, info: HandlePtr<Info>) -> Result {
 
 pub fn disconnect(call: Call, comm: HandlePtr<Communicator>) -> Result {
     let object = comm.read()?.get()?;
-    let quiesced = object.holders().and_then(|_| collective::barrier(call, None, object.handle()));
+    let on = Invocation::new(call, None, object.handle())?;
+    let quiesced = object.holders().and_then(|_| collective::barrier(on));
     quiesced.map_err(|error| error.owned_by(Owner::Comm(object)))?;
     attribute::free_owner(comm)
 }

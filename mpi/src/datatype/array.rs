@@ -2,14 +2,11 @@
 
 use rankwire::Layout;
 
-use super::Datatype;
-use super::construct::derived;
-use super::decode::Recipe;
+use super::construct::Derivation;
 use crate::abi::abi;
 use crate::args::{self, Counts, Ptr};
 use crate::error::{Result, ensure, error};
 use crate::group;
-use crate::object::{Handle, HandlePtr};
 
 /// The axes of an array, from the slowest to the fastest.
 fn axes(ndims: i32, order: i32) -> Result<Vec<usize>> {
@@ -21,17 +18,15 @@ fn axes(ndims: i32, order: i32) -> Result<Vec<usize>> {
 }
 
 pub fn subarray(
-    large: bool,
+    made: Derivation,
     ndims: i32,
     sizes: Counts,
     subsizes: Counts,
     starts: Counts,
     order: i32,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
 ) -> Result {
-    let (old, axes) = (old.get()?, axes(ndims, order)?);
-    let mut recipe = Recipe::new(abi().combiner_subarray, large).integers(&[ndims]);
+    let axes = axes(ndims, order)?;
+    let mut recipe = made.recipe(abi().combiner_subarray).integers(&[ndims]);
     let mut lists = Vec::new();
     for (what, list) in [("size", sizes), ("subsize", subsizes), ("start", starts)] {
         let list = list.to_vec(axes.len())?;
@@ -39,12 +34,12 @@ pub fn subarray(
         lists.push(row_major.collect::<Result<Vec<_>>>()?);
         recipe = recipe.counts(&list);
     }
-    let layout = Layout::subarray(&lists[0], &lists[1], &lists[2], &old.layout)?;
-    new.create(derived(layout, old, recipe.integers(&[order])))
+    let layout = Layout::subarray(&lists[0], &lists[1], &lists[2], &made.old.layout)?;
+    made.publish(layout, recipe.integers(&[order]))
 }
 
 pub fn darray(
-    large: bool,
+    made: Derivation,
     size: i32,
     rank: i32,
     ndims: i32,
@@ -53,10 +48,8 @@ pub fn darray(
     arguments: Ptr<i32>,
     grid: Ptr<i32>,
     order: i32,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
 ) -> Result {
-    let (old, axes) = (old.get()?, axes(ndims, order)?);
+    let axes = axes(ndims, order)?;
     let (sizes, grid) = (sizes.to_vec(axes.len())?, grid.to_vec(axes.len())?);
     let (distributions, arguments) =
         (distributions.to_vec(axes.len())?, arguments.to_vec(axes.len())?);
@@ -64,7 +57,7 @@ pub fn darray(
     ensure!(ranks == Some(size), Arg, "a grid of {grid:?} does not have {size} ranks");
     group::member(rank, size as usize)?;
 
-    let mut layout = old.layout.clone();
+    let mut layout = made.old.layout.clone();
     for &axis in axes.iter().rev() {
         // The grid of ranks is row-major, whatever the array's order.
         let coordinate = rank / grid[axis + 1..].iter().product::<i32>() % grid[axis];
@@ -72,9 +65,9 @@ pub fn darray(
         let block = block_len(distributions[axis], arguments[axis], len, ranks)?;
         layout = dealt(&layout, len, block, coordinate as usize, ranks)?;
     }
-    let recipe = Recipe::new(abi().combiner_darray, large).integers(&[size, rank, ndims]);
+    let recipe = made.recipe(abi().combiner_darray).integers(&[size, rank, ndims]);
     let recipe = recipe.counts(&sizes).integers(&distributions).integers(&arguments);
-    new.create(derived(layout, old, recipe.integers(&grid).integers(&[order])))
+    made.publish(layout, recipe.integers(&grid).integers(&[order]))
 }
 
 /// Every distribution is a cyclic one, with blocks of some length.

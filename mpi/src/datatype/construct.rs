@@ -44,84 +44,86 @@ impl Unit {
     }
 }
 
+/// What a constructor with one old datatype is given besides its numbers.
+pub struct Derivation {
+    /// Whether the constructor is a `_c` form.
+    large: bool,
+    pub(super) old: Ref<Datatype>,
+    new: HandlePtr<Datatype>,
+}
+
+impl Derivation {
+    pub fn new(large: bool, old: Handle<Datatype>, new: HandlePtr<Datatype>) -> Result<Self> {
+        Ok(Self { large, old: old.get()?, new })
+    }
+
+    pub(super) fn recipe(&self, combiner: i32) -> Recipe {
+        Recipe::new(combiner, self.large)
+    }
+
+    pub(super) fn publish(&self, layout: Layout, recipe: Recipe) -> Result {
+        self.new.create(derived(layout, &self.old, recipe))
+    }
+}
+
 /// A datatype whose layout holds some number of `old` and nothing else.
-pub(super) fn derived(layout: Layout, old: Ref<Datatype>, mut recipe: Recipe) -> Datatype {
+fn derived(layout: Layout, old: &Ref<Datatype>, mut recipe: Recipe) -> Datatype {
     let count = layout.size().checked_div(old.size()).unwrap_or(0);
-    let signature = Signature::sequence([(count, old.signature.clone())]);
-    recipe.types.push(old);
-    Datatype::new(layout, signature, recipe)
+    recipe.types.push(old.clone());
+    Datatype::new(layout, Signature::sequence([(count, old.signature.clone())]), recipe)
 }
 
 fn block_len(len: i64) -> Result<usize> {
     args::natural("block length", len)
 }
 
-pub fn contiguous(
-    large: bool,
-    count: i64,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
-) -> Result {
-    let old = old.get()?;
-    let layout = Layout::contiguous(args::count(count)?, &old.layout)?;
-    new.create(derived(layout, old, Recipe::new(abi().combiner_contiguous, large).counts(&[count])))
+pub fn contiguous(made: Derivation, count: i64) -> Result {
+    let layout = Layout::contiguous(args::count(count)?, &made.old.layout)?;
+    made.publish(layout, made.recipe(abi().combiner_contiguous).counts(&[count]))
 }
 
-pub fn vector(
-    large: bool,
-    unit: Unit,
-    count: i64,
-    len: i64,
-    stride: i64,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
-) -> Result {
-    let old = old.get()?;
+pub fn vector(made: Derivation, unit: Unit, count: i64, len: i64, stride: i64) -> Result {
     let strided = match unit {
         Unit::Extents => Layout::strided,
         Unit::Bytes => Layout::strided_bytes,
     };
-    let layout = strided(args::count(count)?, block_len(len)?, stride as isize, &old.layout)?;
+    let layout = strided(args::count(count)?, block_len(len)?, stride as isize, &made.old.layout)?;
     let combiner = unit.choose(abi().combiner_vector, abi().combiner_hvector);
-    let recipe = unit.record(Recipe::new(combiner, large).counts(&[count, len]), &[stride]);
-    new.create(derived(layout, old, recipe))
+    let recipe = unit.record(made.recipe(combiner).counts(&[count, len]), &[stride]);
+    made.publish(layout, recipe)
 }
 
 pub fn indexed(
-    large: bool,
+    made: Derivation,
     unit: Unit,
     count: i64,
     lens: Counts,
     displacements: Counts,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
 ) -> Result {
-    let (old, blocks) = (old.get()?, args::count(count)?);
+    let blocks = args::count(count)?;
     let (lens, displacements) = (lens.to_vec(blocks)?, displacements.to_vec(blocks)?);
     let blocks =
         displacements.iter().zip(&lens).map(|(&at, &len)| Ok((at as isize, block_len(len)?)));
-    let layout = unit.indexed(blocks.collect::<Result<_>>()?, &old)?;
+    let layout = unit.indexed(blocks.collect::<Result<_>>()?, &made.old)?;
     let combiner = unit.choose(abi().combiner_indexed, abi().combiner_hindexed);
-    let recipe = Recipe::new(combiner, large).counts(&[count]).counts(&lens);
-    new.create(derived(layout, old, unit.record(recipe, &displacements)))
+    let recipe = made.recipe(combiner).counts(&[count]).counts(&lens);
+    made.publish(layout, unit.record(recipe, &displacements))
 }
 
 pub fn indexed_block(
-    large: bool,
+    made: Derivation,
     unit: Unit,
     count: i64,
     len: i64,
     displacements: Counts,
-    old: Handle<Datatype>,
-    new: HandlePtr<Datatype>,
 ) -> Result {
-    let (old, items) = (old.get()?, block_len(len)?);
+    let items = block_len(len)?;
     let displacements = displacements.to_vec(args::count(count)?)?;
     let layout =
-        unit.indexed(displacements.iter().map(|&at| (at as isize, items)).collect(), &old)?;
+        unit.indexed(displacements.iter().map(|&at| (at as isize, items)).collect(), &made.old)?;
     let combiner = unit.choose(abi().combiner_indexed_block, abi().combiner_hindexed_block);
-    let recipe = Recipe::new(combiner, large).counts(&[count, len]);
-    new.create(derived(layout, old, unit.record(recipe, &displacements)))
+    let recipe = made.recipe(combiner).counts(&[count, len]);
+    made.publish(layout, unit.record(recipe, &displacements))
 }
 
 pub fn structure(
@@ -158,23 +160,16 @@ pub fn structure(
     new.create(Datatype::new(layout, signature, recipe))
 }
 
-pub fn resized(
-    large: bool,
-    old: Handle<Datatype>,
-    lower_bound: i64,
-    extent: i64,
-    new: HandlePtr<Datatype>,
-) -> Result {
-    let old = old.get()?;
-    let layout = old.layout.resized(lower_bound as isize, extent as isize)?;
-    let recipe = Recipe::new(abi().combiner_resized, large).addresses(&[lower_bound, extent]);
-    new.create(derived(layout, old, recipe))
+pub fn resized(made: Derivation, lower_bound: i64, extent: i64) -> Result {
+    let layout = made.old.layout.resized(lower_bound as isize, extent as isize)?;
+    let recipe = made.recipe(abi().combiner_resized).addresses(&[lower_bound, extent]);
+    made.publish(layout, recipe)
 }
 
 pub fn dup(old: Handle<Datatype>, new: HandlePtr<Datatype>) -> Result {
     let old = old.get()?;
     let recipe = Recipe::new(abi().combiner_dup, false);
-    let copy = Ref::new(derived(old.layout.clone(), old.clone(), recipe))?;
+    let copy = Ref::new(derived(old.layout.clone(), &old, recipe))?;
     copy.committed.store(old.committed.load(Relaxed), Relaxed);
     attribute::copy_all(&old, &copy)?;
     new.publish(copy)

@@ -127,15 +127,20 @@ impl Datatype {
     }
 }
 
-/// The memory that MPI's usual three arguments describe.
-#[inline(always)]
-pub fn region(buffer: Address, count: i64, datatype: Handle<Datatype>) -> Result<Region> {
-    let count = args::count(count)?;
-    // Programs leave MPI_DATATYPE_NULL where they transfer nothing, and MPICH lets them.
-    if count == 0 && datatype.value() == Datatype::null() {
-        return Ok(Region::empty());
+/// MPI's usual three arguments: a buffer, a count and a datatype.
+#[derive(Clone, Copy)]
+pub struct Items(pub Address, pub i64, pub Handle<Datatype>);
+
+impl Items {
+    #[inline(always)]
+    pub fn region(self) -> Result<Region> {
+        let (Self(buffer, _, datatype), count) = (self, args::count(self.1)?);
+        // Programs leave MPI_DATATYPE_NULL where they transfer nothing, and MPICH lets them.
+        if count == 0 && datatype.is_null() {
+            return Ok(Region::empty());
+        }
+        datatype.get()?.region(buffer, 0, count)
     }
-    datatype.get()?.region(buffer, 0, count)
 }
 
 pub fn commit(datatype: HandlePtr<Datatype>) -> Result {

@@ -4,7 +4,7 @@ use std::slice;
 
 use rankwire::raw::Region;
 
-use super::{Datatype, external};
+use super::{Datatype, Items, external};
 use crate::args::{self, Address, Counts, Text};
 use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
@@ -58,9 +58,7 @@ pub fn to_vec(region: &Region) -> Result<Vec<u8>> {
 
 pub fn pack(
     format: Format,
-    input: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
+    Items(input, count, datatype): Items,
     output: Address,
     capacity: i64,
     position: Counts,
@@ -83,12 +81,10 @@ pub fn pack(
 
 pub fn unpack(
     format: Format,
+    Items(output, count, datatype): Items,
     input: Address,
     capacity: i64,
     position: Counts,
-    output: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
 ) -> Result {
     let (datatype, count) = (datatype.get()?, args::count(count)?);
     let (items, len) = (datatype.region(output, 0, count)?, format.len(&datatype, count)?);

@@ -4,8 +4,7 @@ use rankwire::raw::Call;
 use rankwire::raw::file::{At, Direction};
 
 use super::File;
-use crate::args::Address;
-use crate::datatype::{self, Datatype};
+use crate::datatype::Items;
 use crate::errhandler::Owner;
 use crate::error::{Result, ensure, error};
 use crate::object::Handle;
@@ -17,12 +16,10 @@ pub fn run(
     direction: Direction,
     at: At,
     finish: Finish,
+    items: Items,
     file: Handle<File>,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
 ) -> Result {
-    let (file, region) = (file.get()?, datatype::region(buffer, count, datatype)?);
+    let (file, region) = (file.get()?, items.region()?);
     match finish {
         Finish::Now(status) => {
             // SAFETY: the caller's contract covers the region until the transfer completes.
@@ -38,16 +35,8 @@ pub fn run(
     }
 }
 
-pub fn begin(
-    call: Call,
-    direction: Direction,
-    at: At,
-    file: Handle<File>,
-    buffer: Address,
-    count: i64,
-    datatype: Handle<Datatype>,
-) -> Result {
-    let (file, region) = (file.get()?, datatype::region(buffer, count, datatype)?);
+pub fn begin(call: Call, direction: Direction, at: At, items: Items, file: Handle<File>) -> Result {
+    let (file, region) = (file.get()?, items.region()?);
     let mut split = file.split.lock();
     ensure!(split.is_none(), Io, "a split collective on the file has begun and not ended");
     // SAFETY: the caller's contract covers the region until the matching end.

@@ -7,7 +7,7 @@ use std::slice;
 
 use super::sentinels;
 use crate::args::{self, Address, Ptr};
-use crate::datatype::construct::{self, Unit};
+use crate::datatype::construct::{self, Derivation, Unit};
 use crate::datatype::{self, Datatype, predefined};
 use crate::error::{Result, ensure};
 use crate::object::{self, Handle, HandlePtr};
@@ -50,7 +50,15 @@ impl TemporaryType {
     }
 
     fn strided(count: i64, stride_bytes: i64, item: Handle<Datatype>) -> Result<Self> {
-        Self::new(|new| construct::vector(true, Unit::Bytes, count, 1, stride_bytes, item, new))
+        Self::new(|new| {
+            construct::vector(
+                Derivation::new(true, item, new)?,
+                Unit::Bytes,
+                count,
+                1,
+                stride_bytes,
+            )
+        })
     }
 }
 
