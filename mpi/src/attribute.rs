@@ -8,11 +8,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::abi::{Class, abi};
+use crate::abi::abi;
 use crate::args::{Address, Ptr, Text};
 use crate::errhandler::Owner;
 use crate::error::{Error, Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, Ref, table};
+use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
 
 /// `(object, key, extra state, value, copy, whether to keep the copy)`
 type CopyFn =
@@ -89,14 +89,7 @@ pub struct Key {
     proxies: OnceLock<Proxies>,
 }
 
-impl Kind for Key {
-    const NOUN: &str = "attribute key";
-    const CLASS: Class = Class::Keyval;
-
-    fn null() -> u32 {
-        abi().keyval_invalid as u32
-    }
-}
+handle_kind!(Key, "attribute key", Keyval, keyval_invalid);
 
 impl Object for Key {
     table!(Key, Key);
@@ -231,13 +224,8 @@ pub fn create_key<T: Labelled>(
     state: Address,
 ) -> Result {
     keyval.require()?;
-    let key = Ref::new(Key {
-        object_type: TypeId::of::<T>(),
-        copy,
-        delete,
-        state,
-        proxies: OnceLock::new(),
-    })?;
+    let (object_type, proxies) = (TypeId::of::<T>(), OnceLock::new());
+    let key = Ref::new(Key { object_type, copy, delete, state, proxies })?;
     keyval.set(key.publish().value() as i32)
 }
 

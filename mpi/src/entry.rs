@@ -13,13 +13,12 @@ type Body<'a> = &'a mut dyn FnMut() -> Result;
 
 /// Runs a call that is allowed only between `MPI_Init` and `MPI_Finalize`.
 pub fn running(name: &'static str, route: Route, body: Body<'_>) -> i32 {
-    match environment::phase() {
-        Phase::Running => guarded(name, route, body),
-        Phase::Before => {
-            anytime(name, route, &mut || Err(error!(Other, "MPI_Init was not called")))
-        }
-        Phase::After => anytime(name, route, &mut || Err(error!(Other, "MPI_Finalize was called"))),
-    }
+    let refusal = match environment::phase() {
+        Phase::Running => return guarded(name, route, body),
+        Phase::Before => "MPI_Init was not called",
+        Phase::After => "MPI_Finalize was called",
+    };
+    anytime(name, route, &mut || Err(error!(Other, "{refusal}")))
 }
 
 pub fn anytime(name: &'static str, route: Route, body: Body<'_>) -> i32 {

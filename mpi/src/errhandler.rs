@@ -4,13 +4,13 @@ use std::sync::{LazyLock, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::abi::{Class, MPICH, STANDARD, abi};
+use crate::abi::{MPICH, STANDARD, abi};
 use crate::args::Address;
 use crate::comm::Communicator;
 use crate::error::{Error, Result, ensure, error};
 use crate::file::File;
 use crate::mpich::{self, ExtraState};
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, Ref, table};
+use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
 use crate::{codes, environment};
 
 /// It gets a pointer to the handle, and a pointer to the code.
@@ -41,14 +41,7 @@ pub enum Subject {
     File = 1,
 }
 
-impl Kind for Errhandler {
-    const NOUN: &str = "error handler";
-    const CLASS: Class = Class::Errhandler;
-
-    fn null() -> u32 {
-        abi().errhandler_null
-    }
-}
+handle_kind!(Errhandler, "error handler", Errhandler, errhandler_null);
 
 impl Object for Errhandler {
     const FREES_PREDEFINED: bool = true;

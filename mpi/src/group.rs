@@ -8,18 +8,11 @@ use crate::abi::{Class, abi};
 use crate::args::{self, Ptr};
 use crate::environment;
 use crate::error::{Error, Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, table};
+use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
 
 type Selection = fn(&Group, &[usize]) -> rankwire::Result<Group>;
 
-impl Kind for Group {
-    const NOUN: &str = "group";
-    const CLASS: Class = Class::Group;
-
-    fn null() -> u32 {
-        abi().group_null
-    }
-}
+handle_kind!(Group, "group", Group, group_null);
 
 impl Object for Group {
     const FREES_PREDEFINED: bool = true;

@@ -4,24 +4,17 @@ use std::sync::{LazyLock, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::abi::{Class, abi};
+use crate::abi::abi;
 use crate::args::{self, Ptr, Text};
 use crate::error::{Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, table};
+use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
 
 type Pair = (Vec<u8>, Vec<u8>);
 
 #[derive(Default)]
 pub struct Info(Mutex<Vec<Pair>>);
 
-impl Kind for Info {
-    const NOUN: &str = "info object";
-    const CLASS: Class = Class::Info;
-
-    fn null() -> u32 {
-        abi().info_null
-    }
-}
+handle_kind!(Info, "info object", Info, info_null);
 
 impl Object for Info {
     table!(Info, Info);

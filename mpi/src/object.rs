@@ -30,6 +30,21 @@ pub trait Kind: Sized + 'static {
     }
 }
 
+/// Implements `Kind`, given the noun, the class of error, and the field of `Abi` that has the null handle.
+macro_rules! handle_kind {
+    ($object:ty, $noun:literal, $class:ident, $null:ident) => {
+        impl $crate::object::Kind for $object {
+            const NOUN: &str = $noun;
+            const CLASS: $crate::abi::Class = $crate::abi::Class::$class;
+
+            #[inline]
+            fn null() -> u32 {
+                $crate::abi::abi().$null as u32
+            }
+        }
+    };
+}
+
 pub trait Object: Kind + Send + Sync {
     /// Whether freeing a predefined handle is allowed, and does nothing.
     const FREES_PREDEFINED: bool = false;
@@ -55,7 +70,7 @@ macro_rules! table {
         }
     };
 }
-pub(crate) use table;
+pub(crate) use {handle_kind, table};
 
 pub struct Entry<T: Object> {
     handle: u32,

@@ -3,13 +3,13 @@
 use parking_lot::Mutex;
 use rankwire::raw::{Call, Element};
 
-use crate::abi::{Class, abi};
+use crate::abi::abi;
 use crate::args::Ptr;
 use crate::comm::Communicator;
 use crate::datatype::Items;
 use crate::errhandler::Owner;
 use crate::error::{Error, Result};
-use crate::object::{Handle, HandlePtr, Kind, Object, Ref, table};
+use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 use crate::p2p;
 use crate::request::{Finish, Purpose, Request};
 use crate::status::{Status, StatusPtr};
@@ -19,14 +19,7 @@ pub struct Message {
     comm: Ref<Communicator>,
 }
 
-impl Kind for Message {
-    const NOUN: &str = "message";
-    const CLASS: Class = Class::Request;
-
-    fn null() -> u32 {
-        abi().message_null
-    }
-}
+handle_kind!(Message, "message", Request, message_null);
 
 impl Object for Message {
     table!(Message, Message);

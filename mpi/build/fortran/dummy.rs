@@ -127,8 +127,8 @@ fn passing(
         "old_aint_t" if by_value => (integer, Value(format!("i64::from(numbers::read({name}))"))),
         "old_aint_t" => (integer, Temporary(format!("Widened::new({name}, {length})"))),
         "index_t" if is_array => (integer, Temporary(format!("Indices::new({name}, {length})"))),
-        "index_t" => (integer, Temporary(format!("Index::new({name})"))),
-        "length_t" => (integer, Temporary(format!("StringLength::new({name})"))),
+        "index_t" => (integer, Temporary(format!("Renumbered::index({name})"))),
+        "length_t" => (integer, Temporary(format!("Renumbered::string_length({name})"))),
         "weight_t" => (integer, Value(format!("sentinels::weights({name})"))),
         "int" if name == "array_of_errcodes" => {
             (integer, Value(format!("sentinels::error_codes({name})")))

@@ -87,12 +87,8 @@ pub fn split_type(
 fn subgroup(comm: &Comm, group: Handle<Group>) -> Result<Ref<Group>> {
     let group = group.get()?;
     let outsider = group.world_ranks().find(|&rank| comm.group().rank_of(rank).is_none());
-    match outsider {
-        Some(rank) => {
-            Err(error!(Group, "world rank {rank} is in the group, but not the communicator"))
-        }
-        None => Ok(group),
-    }
+    let Some(rank) = outsider else { return Ok(group) };
+    Err(error!(Group, "world rank {rank} is in the group, but not the communicator"))
 }
 
 pub fn create(call: Call, comm: Handle<Communicator>, group: Handle<Group>, new: New) -> Result {

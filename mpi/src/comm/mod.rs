@@ -2,21 +2,21 @@
 
 pub mod derive;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use rankwire::raw::Call;
 use rankwire::{Comm, Group};
 
-use crate::abi::{self, Class, abi};
+use crate::abi::{self, abi};
 use crate::args::Ptr;
 use crate::attribute::{self, Labelled, Labels};
 use crate::collective::{self, Invocation};
 use crate::errhandler::{Owner, Setting};
 use crate::error::{Result, error};
 use crate::info::Info;
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, Ref, table};
-use crate::topology::Topology;
+use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
+use crate::topology::Neighborhood;
 use crate::{buffer, codes, environment, group};
 
 /// Every tag that an `int` can hold is allowed.
@@ -26,21 +26,14 @@ const TAG_UPPER_BOUND: i32 = i32::MAX;
 pub struct Communicator {
     /// Unset until the request of `MPI_Comm_idup` completes.
     pub(crate) raw: OnceLock<Comm>,
-    pub(crate) topology: Option<Topology>,
+    pub(crate) topology: Option<Arc<Neighborhood>>,
     pub(crate) errhandler: Setting,
     pub(crate) buffer: buffer::Attached,
     hints: Info,
     labels: Labels,
 }
 
-impl Kind for Communicator {
-    const NOUN: &str = "communicator";
-    const CLASS: Class = Class::Comm;
-
-    fn null() -> u32 {
-        abi().comm_null
-    }
-}
+handle_kind!(Communicator, "communicator", Comm, comm_null);
 
 impl Object for Communicator {
     table!(Communicator, Comm);
@@ -112,11 +105,11 @@ impl Communicator {
     pub(crate) fn publish_child(
         &self,
         raw: Option<Comm>,
-        topology: Option<Topology>,
+        topology: Option<Neighborhood>,
         new: HandlePtr<Self>,
     ) -> Result {
         let Some(raw) = raw else { return new.clear() };
-        let errhandler = Setting::new(self.errhandler.get());
+        let (topology, errhandler) = (topology.map(Arc::new), Setting::new(self.errhandler.get()));
         new.create(Self { raw: raw.into(), topology, errhandler, ..Self::default() })
     }
 

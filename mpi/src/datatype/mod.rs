@@ -18,11 +18,11 @@ use rankwire::raw::Region;
 
 use self::decode::Recipe;
 use self::signature::Signature;
-use crate::abi::{Class, abi};
+use crate::abi::abi;
 use crate::args::{self, Address};
 use crate::attribute::{Labelled, Labels};
 use crate::error::{Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Kind, Object, table};
+use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
 
 pub struct Datatype {
     pub(crate) layout: Layout,
@@ -34,14 +34,7 @@ pub struct Datatype {
     labels: Labels,
 }
 
-impl Kind for Datatype {
-    const NOUN: &str = "datatype";
-    const CLASS: Class = Class::Type;
-
-    fn null() -> u32 {
-        abi().datatype_null
-    }
-}
+handle_kind!(Datatype, "datatype", Type, datatype_null);
 
 impl Object for Datatype {
     table!(Datatype, Datatype);

@@ -37,9 +37,7 @@ pub fn register(
         return Err(Error::unsupported("conversion functions for files"));
     }
     // SAFETY: this is the type that the standard gives the argument.
-    let extent = unsafe { extent.callback() };
-    let extent = extent.ok_or_else(|| error!(Arg, "the extent function is null"))?;
-    registered.push(Registered { name, extent, state });
+    registered.push(Registered { name, extent: unsafe { extent.function() }?, state });
     Ok(())
 }
 

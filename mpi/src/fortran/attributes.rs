@@ -40,10 +40,8 @@ pub fn create_key<T: Labelled, V: Value>(
     state: Ptr<V>,
 ) -> Result {
     attribute::create_key::<T>(copy, delete, keyval, state.get()?.to_address())?;
-    attribute::set_proxies(
-        keyval.get()?,
-        Proxies { copy: call_copy::<V>, delete: call_delete::<V> },
-    )
+    let proxies = Proxies { copy: call_copy::<V>, delete: call_delete::<V> };
+    attribute::set_proxies(keyval.get()?, proxies)
 }
 
 pub fn set<T: Labelled, V: Value>(object: Handle<T>, keyval: i32, value: Ptr<V>) -> Result {
@@ -75,20 +73,12 @@ unsafe extern "C-unwind" fn call_copy<V: Value>(
 ) -> i32 {
     type CopyFn<V> =
         unsafe extern "C-unwind" fn(&mut i32, &mut i32, &mut V, &mut V, &mut V, &mut i32, &mut i32);
-    let (mut state, mut value, mut copied, mut code) =
-        (V::of(state), V::of(value), V::default(), 0);
+    let [state, value, copied] = &mut [V::of(state), V::of(value), V::default()];
+    let mut code = 0;
     // SAFETY: the program gave `create_key` a procedure with these arguments, to be called so.
     unsafe {
         if let Some(function) = function.callback::<CopyFn<V>>() {
-            function(
-                &mut object,
-                &mut keyval,
-                &mut state,
-                &mut value,
-                &mut copied,
-                keep,
-                &mut code,
-            );
+            function(&mut object, &mut keyval, state, value, copied, keep, &mut code);
         }
     }
     *copy = copied.to_address();

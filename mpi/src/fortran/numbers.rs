@@ -80,10 +80,8 @@ pub struct Handles<T>(Ptr<i32>, Vec<Handle<T>>);
 
 impl<T> Handles<T> {
     pub fn new(handles: Ptr<i32>, len: impl Into<i64>) -> Self {
-        Self(
-            handles,
-            read_array(handles, len.into()).map(|handle| Handle::new(handle as u32)).collect(),
-        )
+        let widened = read_array(handles, len.into()).map(|handle| Handle::new(handle as u32));
+        Self(handles, widened.collect())
     }
 
     pub fn for_c(&mut self) -> HandlePtr<T> {
@@ -117,12 +115,20 @@ impl Drop for Widened {
     }
 }
 
-/// A position in an array of requests, which Fortran counts from 1.
-pub struct Index(Ptr<i32>, i32);
+/// An integer whose value differs between the languages. It holds C's value, and the conversion to Fortran's.
+pub struct Renumbered(Ptr<i32>, i32, fn(i32) -> i32);
 
-impl Index {
-    pub fn new(index: Ptr<i32>) -> Self {
-        Self(index, STANDARD.undefined)
+impl Renumbered {
+    /// A position in an array of requests, which Fortran counts from 1.
+    pub fn index(index: Ptr<i32>) -> Self {
+        Self(index, STANDARD.undefined, |index| index + i32::from(index != STANDARD.undefined))
+    }
+
+    /// The room for a string before the call, and the string's length after it. C counts a terminator in
+    /// both, unless there is no room at all.
+    pub fn string_length(len: Ptr<i32>) -> Self {
+        let room = read(len);
+        Self(len, room.saturating_add((room > 0).into()), |len| len - i32::from(len > 0))
     }
 
     pub fn for_c(&mut self) -> Ptr<i32> {
@@ -130,9 +136,9 @@ impl Index {
     }
 }
 
-impl Drop for Index {
+impl Drop for Renumbered {
     fn drop(&mut self) {
-        store(self.0, if self.1 == STANDARD.undefined { self.1 } else { self.1 + 1 });
+        store(self.0, self.2(self.1));
     }
 }
 
@@ -155,31 +161,8 @@ impl Indices {
 
 impl Drop for Indices {
     fn drop(&mut self) {
-        update_array(
-            self.indices,
-            read_array(self.indices, read(self.len).into()).map(|it| it + 1),
-        );
-    }
-}
-
-/// The room for a string before the call, and the string's length after it. C counts a terminator in
-/// both, unless there is no room at all.
-pub struct StringLength(Ptr<i32>, i32);
-
-impl StringLength {
-    pub fn new(len: Ptr<i32>) -> Self {
-        let room = read(len);
-        Self(len, room.saturating_add((room > 0).into()))
-    }
-
-    pub fn for_c(&mut self) -> Ptr<i32> {
-        Ptr::new(&mut self.1)
-    }
-}
-
-impl Drop for StringLength {
-    fn drop(&mut self) {
-        store(self.0, self.1 - i32::from(self.1 > 0));
+        let from_zero = read_array(self.indices, read(self.len).into());
+        update_array(self.indices, from_zero.map(|index| index + 1));
     }
 }
 

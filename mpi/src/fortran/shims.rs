@@ -6,7 +6,7 @@
 use rankwire::raw::Call;
 
 use super::numbers::{
-    self, DetachedBuffer, Handles, Index, Indices, OneHandle, StringLength, Widened, report,
+    self, DetachedBuffer, Handles, Indices, OneHandle, Renumbered, Widened, report,
 };
 pub use super::section::Descriptor;
 pub use super::strings::HiddenLength;

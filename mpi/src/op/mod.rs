@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use rankwire::raw::collective::{Number, Operator, Reduction};
 
-use crate::abi::{Class, abi};
+use crate::abi::abi;
 use crate::args::{self, Address, Ptr};
 use crate::datatype::Datatype;
 use crate::datatype::primitive::{Float, Int, Primitive};
 use crate::error::{Result, ensure, error};
 use crate::mpich::ExtraState;
-use crate::object::{Handle, HandlePtr, Kind, Object, Ref, table};
+use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 
 /// `(input, input and output, count, datatype)`. The last two read right at either width.
 type UserFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, &mut i64, HandlePtr<Datatype>);
@@ -57,14 +57,7 @@ impl Function {
     }
 }
 
-impl Kind for Op {
-    const NOUN: &str = "user-defined operation";
-    const CLASS: Class = Class::Op;
-
-    fn null() -> u32 {
-        abi().op_null
-    }
-}
+handle_kind!(Op, "user-defined operation", Op, op_null);
 
 impl Object for Op {
     table!(Op, Op);

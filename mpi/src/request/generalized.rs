@@ -33,42 +33,31 @@ struct Waiting {
 }
 
 impl Generalized {
-    /// Calls whichever of the two forms fits the request's language. A null callback succeeds.
+    /// Calls `callback` with the extra state and the argument for the request's language. A null callback succeeds.
     ///
     /// # Safety
-    /// `C` and `Fortran` must be the types that the standard gives `callback` in those languages.
-    unsafe fn call<C: Copy, Fortran: Copy>(
-        &self,
-        callback: Address,
-        in_c: impl FnOnce(C) -> i32,
-        in_fortran: impl FnOnce(Fortran, &mut i32),
-    ) -> i32 {
-        if !self.is_fortran.load(Relaxed) {
-            // SAFETY: the caller vouches for the type.
-            return unsafe { callback.callback() }.map_or(0, in_c);
-        }
+    /// The arguments must have the types that the standard gives `callback` in those languages.
+    unsafe fn call<C, Fortran>(&self, callback: Address, in_c: C, in_fortran: Fortran) -> i32 {
+        type InC<A> = unsafe extern "C-unwind" fn(Address, A) -> i32;
+        type InFortran<A> = unsafe extern "C-unwind" fn(Address, A, &mut i32);
         let mut code = 0;
-        // SAFETY: as above.
-        if let Some(procedure) = unsafe { callback.callback() } {
-            in_fortran(procedure, &mut code);
+        // SAFETY: the caller vouches for the types, and the program gave the function to be called so.
+        unsafe {
+            if !self.is_fortran.load(Relaxed) {
+                code = callback.callback::<InC<C>>().map_or(0, |call| call(self.state, in_c));
+            } else if let Some(call) = callback.callback::<InFortran<Fortran>>() {
+                call(self.state, in_fortran, &mut code);
+            }
         }
         code
     }
 
     pub(super) fn query(&self) -> Outcome {
-        type InC = unsafe extern "C-unwind" fn(Address, StatusPtr) -> i32;
-        type InFortran = unsafe extern "C-unwind" fn(Address, StatusPtr, &mut i32);
         let mut space = StatusSpace::default();
         let status = StatusPtr::to(&mut space);
         let result = status.set_empty().and_then(|()| {
-            // SAFETY: the program gave a function of the standard's type, to be called so.
-            let code = unsafe {
-                self.call(
-                    self.query,
-                    |query: InC| query(self.state, status),
-                    |query: InFortran, code| query(self.state, status, code),
-                )
-            };
+            // SAFETY: this callback takes a status in both languages.
+            let code = unsafe { self.call(self.query, status, status) };
             Error::from_callback(code, "request's query")
         });
         Outcome { status: status.get().unwrap_or(Status::empty()), result }
@@ -77,29 +66,22 @@ impl Generalized {
     pub(super) fn free(&self) -> Result {
         type InC = unsafe extern "C-unwind" fn(Address) -> i32;
         type InFortran = unsafe extern "C-unwind" fn(Address, &mut i32);
+        let mut code = 0;
         // SAFETY: the program gave a function of the standard's type, to be called so.
-        let code = unsafe {
-            self.call(
-                self.free,
-                |free: InC| free(self.state),
-                |free: InFortran, code| free(self.state, code),
-            )
-        };
+        unsafe {
+            if !self.is_fortran.load(Relaxed) {
+                code = self.free.callback::<InC>().map_or(0, |free| free(self.state));
+            } else if let Some(free) = self.free.callback::<InFortran>() {
+                free(self.state, &mut code);
+            }
+        }
         Error::from_callback(code, "request's free")
     }
 
     pub(super) fn cancel(&self) -> Result {
-        type InC = unsafe extern "C-unwind" fn(Address, i32) -> i32;
-        type InFortran = unsafe extern "C-unwind" fn(Address, &mut i32, &mut i32);
         let complete = i32::from(self.waiting.lock().is_none());
-        // SAFETY: the program gave a function of the standard's type, to be called so.
-        let code = unsafe {
-            self.call(
-                self.cancel,
-                |cancel: InC| cancel(self.state, complete),
-                |cancel: InFortran, code| cancel(self.state, &mut { complete }, code),
-            )
-        };
+        // SAFETY: this callback takes a flag, which Fortran passes by address.
+        let code = unsafe { self.call(self.cancel, complete, &mut { complete }) };
         Error::from_callback(code, "request's cancel")
     }
 

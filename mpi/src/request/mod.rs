@@ -13,13 +13,12 @@ use rankwire::raw::{self, Call};
 
 use self::generalized::Generalized;
 use self::table::{Claim, Vacancy};
-use crate::abi::{Class, abi};
 use crate::args;
 use crate::comm::Communicator;
 use crate::environment;
 use crate::errhandler::Owner;
 use crate::error::{Error, Result, ensure, error};
-use crate::object::{Handle, HandlePtr, Kind, Ref};
+use crate::object::{Handle, HandlePtr, Ref, handle_kind};
 use crate::p2p::Transfer;
 use crate::slots::{INDEX_BITS, Prefix};
 use crate::status::{Status, StatusPtr};
@@ -119,15 +118,7 @@ impl Finish {
     }
 }
 
-impl Kind for Request {
-    const NOUN: &str = "request";
-    const CLASS: Class = Class::Request;
-
-    #[inline]
-    fn null() -> u32 {
-        abi().request_null
-    }
-}
+handle_kind!(Request, "request", Request, request_null);
 
 impl Request {
     #[inline]

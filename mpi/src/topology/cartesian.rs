@@ -1,7 +1,5 @@
 //! Cartesian grids.
 
-use std::sync::Arc;
-
 use rankwire::Comm;
 use rankwire::raw::Call;
 use rankwire::raw::construct::{self, Geometry};
@@ -51,7 +49,7 @@ fn publish(
     }
     let shape = Shape::Cartesian(geometry);
     let topology = Neighborhood { destinations: sources.clone(), sources, shape };
-    parent.publish_child(Some(raw), Some(Arc::new(topology)), new)
+    parent.publish_child(Some(raw), Some(topology), new)
 }
 
 pub fn dims_create(ranks: i32, ndims: i32, dims: Ptr<i32>) -> Result {

@@ -1,7 +1,5 @@
 //! Graphs of which each rank knows only its own edges.
 
-use std::sync::Arc;
-
 use rankwire::raw::{Call, construct};
 
 use super::{Neighborhood, Shape, read_ranks, write_up_to};
@@ -34,7 +32,7 @@ fn publish(
     new: HandlePtr<Communicator>,
 ) -> Result {
     let topology = Neighborhood { sources, destinations, shape: Shape::Distributed(weights) };
-    comm.publish_child(Some(construct::dup(comm.intra()?, call)?), Some(Arc::new(topology)), new)
+    comm.publish_child(Some(construct::dup(comm.intra()?, call)?), Some(topology), new)
 }
 
 fn weights(topology: &Neighborhood) -> Result<Option<&Weights>> {

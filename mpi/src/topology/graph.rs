@@ -1,7 +1,5 @@
 //! Graphs that every rank knows whole.
 
-use std::sync::Arc;
-
 use rankwire::raw::Call;
 
 use super::{Neighborhood, Shape, first_ranks, place, read_ranks, write_up_to};
@@ -53,7 +51,7 @@ pub fn create(
     let sources = graph.neighbors(raw.rank() as i32)?.to_vec();
     let topology =
         Neighborhood { destinations: sources.clone(), sources, shape: Shape::Graph(graph) };
-    comm.publish_child(Some(raw), Some(Arc::new(topology)), new)
+    comm.publish_child(Some(raw), Some(topology), new)
 }
 
 pub fn map(

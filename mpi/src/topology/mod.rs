@@ -4,8 +4,6 @@ pub mod cartesian;
 pub mod distributed;
 pub mod graph;
 
-use std::sync::Arc;
-
 use rankwire::raw::{Call, construct};
 use rankwire::{Comm, PROC_NULL};
 
@@ -15,8 +13,6 @@ use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
 use crate::group;
 use crate::object::Handle;
-
-pub type Topology = Arc<Neighborhood>;
 
 /// A rank's neighbours, in the order of the blocks of a neighbourhood collective.
 pub struct Neighborhood {
