@@ -78,14 +78,15 @@ pub fn rust_type(base: &str, indirection: usize) -> String {
         (_, "double", 0) => "f64",
         (_, "char", 1) => "Text",
         (_, "Status" | "F08_status", 1) => "StatusPtr",
-        _ => "Address",
+        _ => "VoidPtr",
     }
     .to_owned()
 }
 
 fn body(function: &Function) -> String {
     let Some(expression) = &function.expression else {
-        let refusal = format!("entry::unsupported({:?}, {})", name(function), route(function));
+        let refusal =
+            format!("entry::unsupported({:?}, {})", name(function), handler_source(function));
         return refusal + if function.result.is_some() { "; 0" } else { "" };
     };
     if function.result.is_some() {
@@ -93,13 +94,15 @@ fn body(function: &Function) -> String {
     }
     let widened = function.parameters.iter().filter_map(widening).collect::<String>();
     let ordinary = entered(function, expression);
-    if !function.is("direct") {
+    if !function.is("fast_path") {
         return format!("{widened} {ordinary}");
     }
-    let short_cut = function.name.trim_end_matches("_c").to_lowercase();
+    let fast_form = function.name.trim_end_matches("_c").to_lowercase();
     let arguments = each(&function.parameters[3..], |parameter| format!(", {}", parameter.name));
     let arguments = format!("Items(buf, count, datatype){arguments}");
-    format!("{widened} if direct::{short_cut}({arguments}).is_some() {{ 0 }} else {{ {ordinary} }}")
+    format!(
+        "{widened} if fast_path::{fast_form}({arguments}).is_some() {{ 0 }} else {{ {ordinary} }}"
+    )
 }
 
 /// What diagnoses call the function. A program knows MPICH's internal ones by the standard's names.
@@ -110,9 +113,9 @@ pub fn name(function: &Function) -> String {
 /// Code that evaluates `expression` as a call of the function, and gives the code to return.
 pub fn entered(function: &Function, expression: &str) -> String {
     let enter = if function.is("anytime") { "anytime" } else { "running" };
-    let (name, route) = (name(function), route(function));
+    let (name, handler_source) = (name(function), handler_source(function));
     format!(
-        "entry::{enter}({name:?}, {route}, &mut move || {{
+        "entry::{enter}({name:?}, {handler_source}, &mut move || {{
             let call = Call::named({name:?}); {expression} }})"
     )
 }
@@ -130,20 +133,20 @@ fn widening(parameter: &Parameter) -> Option<String> {
     }
 }
 
-/// Whose error handler hears of a failure.
-pub fn route(function: &Function) -> String {
+/// Code for the `HandlerSource` whose error handler is called when the function fails.
+pub fn handler_source(function: &Function) -> String {
     let handle = |base: &str| {
         let by_value =
             |parameter: &&Parameter| parameter.base == base && parameter.indirection() == 0;
         let name = &function.parameters.iter().find(by_value)?.name;
-        Some(format!("Route::{base}({name})"))
+        Some(format!("HandlerSource::{base}({name})"))
     };
     if function.name.starts_with("T_") {
-        "Route::Caller".to_owned()
+        "HandlerSource::Caller".to_owned()
     } else if function.name.starts_with("File_") || function.name.starts_with("Register_datarep") {
-        handle("File").unwrap_or_else(|| "Route::NoFile".to_owned())
+        handle("File").unwrap_or_else(|| "HandlerSource::NoFile".to_owned())
     } else {
         let given = || handle("Errhandler").filter(|_| !function.name.ends_with("set_errhandler"));
-        handle("Comm").or_else(given).unwrap_or_else(|| "Route::Default".to_owned())
+        handle("Comm").or_else(given).unwrap_or_else(|| "HandlerSource::Default".to_owned())
     }
 }

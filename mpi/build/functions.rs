@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::rows;
 
-const FLAGS: [&str; 6] = ["anytime", "direct", "mpich", "extra", "c_only", "no_f08"];
+const FLAGS: [&str; 6] = ["anytime", "fast_path", "mpich", "extra", "c_only", "no_f08"];
 
 /// One exported function. A row with a large-count form gives two.
 pub struct Function {
@@ -94,7 +94,7 @@ impl Parameter {
 
 /// What the rows above the current one have defined.
 #[derive(Default)]
-struct Context {
+struct Definitions {
     section: &'static str,
     section_flags: Vec<&'static str>,
     lists: Macros,
@@ -104,7 +104,7 @@ struct Context {
 type Macros = HashMap<&'static str, String>;
 
 pub fn parse(table: &'static str) -> Vec<Function> {
-    let mut context = Context::default();
+    let mut context = Definitions::default();
     let mut functions = Vec::new();
     let mut rows = rows(table).peekable();
     while let Some(row) = rows.next() {
@@ -130,7 +130,12 @@ pub fn parse(table: &'static str) -> Vec<Function> {
     functions
 }
 
-fn function(row: &'static str, fortran: Option<&str>, large: bool, context: &Context) -> Function {
+fn function(
+    row: &'static str,
+    fortran: Option<&str>,
+    large: bool,
+    context: &Definitions,
+) -> Function {
     let (signature, expression) = split_optional(row, " = ");
     let (signature, result) = split_optional(signature, " -> ");
     let (head, list) =

@@ -8,14 +8,14 @@ use crate::error::{Result, error};
 /// A `void *`, or a pointer to a callback.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Address(*mut u8);
+pub struct VoidPtr(*mut u8);
 
 // SAFETY: MPI lets any thread go on with what another began; the memory is the caller's concern.
-unsafe impl Send for Address {}
+unsafe impl Send for VoidPtr {}
 // SAFETY: as above.
-unsafe impl Sync for Address {}
+unsafe impl Sync for VoidPtr {}
 
-impl Address {
+impl VoidPtr {
     pub(crate) const NULL: Self = Self(std::ptr::null_mut());
 
     pub(crate) fn new<T>(pointer: *mut T) -> Self {
@@ -31,7 +31,7 @@ impl Address {
     }
 
     /// The pointer that this one points to, where the standard writes `void *` for `void **`.
-    pub(crate) fn pointee(self) -> Ptr<Address> {
+    pub(crate) fn pointee(self) -> Ptr<VoidPtr> {
         Ptr(self.0.cast())
     }
 

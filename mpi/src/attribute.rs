@@ -9,32 +9,32 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use crate::abi::abi;
-use crate::args::{Address, Ptr, Text};
-use crate::errhandler::Owner;
+use crate::args::{Ptr, Text, VoidPtr};
+use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
 
 /// `(object, key, extra state, value, copy, whether to keep the copy)`
 type CopyFn =
-    unsafe extern "C-unwind" fn(usize, i32, Address, Address, &mut Address, &mut i32) -> i32;
+    unsafe extern "C-unwind" fn(usize, i32, VoidPtr, VoidPtr, &mut VoidPtr, &mut i32) -> i32;
 /// `(object, key, value, extra state)`
-type DeleteFn = unsafe extern "C-unwind" fn(usize, i32, Address, Address) -> i32;
+type DeleteFn = unsafe extern "C-unwind" fn(usize, i32, VoidPtr, VoidPtr) -> i32;
 
 /// Functions that call a key's callbacks for a language other than C. Each takes the callback, and
 /// then its arguments with the value's form before the value. MPICH's libraries fix this shape.
 #[derive(Clone, Copy)]
 pub struct Proxies {
     pub copy: unsafe extern "C-unwind" fn(
-        Address,
+        VoidPtr,
         i32,
         i32,
-        Address,
+        VoidPtr,
         Form,
-        Address,
-        &mut Address,
+        VoidPtr,
+        &mut VoidPtr,
         &mut i32,
     ) -> i32,
-    pub delete: unsafe extern "C-unwind" fn(Address, i32, i32, Form, Address, Address) -> i32,
+    pub delete: unsafe extern "C-unwind" fn(VoidPtr, i32, i32, Form, VoidPtr, VoidPtr) -> i32,
 }
 
 /// How a language holds an attribute's value. C sees an integer from Fortran through a pointer to
@@ -61,8 +61,8 @@ pub trait Labelled: Object {
     }
 
     /// Whose handler hears that the object could not be freed.
-    fn owner(_object: &Ref<Self>) -> Owner {
-        Owner::Default
+    fn owner(_object: &Ref<Self>) -> HandlerOwner {
+        HandlerOwner::Default
     }
 }
 
@@ -75,24 +75,24 @@ pub struct Labels {
 
 #[derive(Clone)]
 struct Attribute {
-    key: Ref<Key>,
+    key: Ref<AttributeKey>,
     form: Form,
     /// It stays at one address, since C may hold a pointer to it.
     value: Arc<AtomicPtr<u8>>,
 }
 
-pub struct Key {
+pub struct AttributeKey {
     object_type: TypeId,
-    copy: Address,
-    delete: Address,
-    state: Address,
+    copy: VoidPtr,
+    delete: VoidPtr,
+    state: VoidPtr,
     proxies: OnceLock<Proxies>,
 }
 
-handle_kind!(Key, "attribute key", Keyval, keyval_invalid);
+handle_kind!(AttributeKey, "attribute key", Keyval, keyval_invalid);
 
-impl Object for Key {
-    table!(Key, Key);
+impl Object for AttributeKey {
+    table!(AttributeKey, Key);
 }
 
 impl Labels {
@@ -113,7 +113,7 @@ impl Labels {
 }
 
 impl Attribute {
-    fn new(key: Ref<Key>, form: Form, value: Address) -> Self {
+    fn new(key: Ref<AttributeKey>, form: Form, value: VoidPtr) -> Self {
         Self { key, form, value: Arc::new(value.pointer().into()) }
     }
 
@@ -121,14 +121,14 @@ impl Attribute {
         self.key.handle().value() as i32
     }
 
-    fn stored(&self) -> Address {
-        Address::new(self.value.load(Relaxed))
+    fn stored(&self) -> VoidPtr {
+        VoidPtr::new(self.value.load(Relaxed))
     }
 
     /// The target is little-endian, so one pointer serves for integers of both widths.
-    fn seen_as(&self, form: Form) -> Address {
+    fn seen_as(&self, form: Form) -> VoidPtr {
         let is_indirect = form == Form::Pointer && self.form != Form::Pointer;
-        if is_indirect { Address::new(self.value.as_ptr()) } else { self.stored() }
+        if is_indirect { VoidPtr::new(self.value.as_ptr()) } else { self.stored() }
     }
 
     fn copy(&self, object: u32) -> Result<Option<Self>> {
@@ -139,7 +139,7 @@ impl Attribute {
         }
         // SAFETY: it is called as this type only if the key has no proxies, and so came from C.
         let Some(copy) = (unsafe { key.copy.callback::<CopyFn>() }) else { return Ok(None) };
-        let (mut value, mut keep) = (Address::NULL, 0);
+        let (mut value, mut keep) = (VoidPtr::NULL, 0);
         let (out, flag) = (&mut value, &mut keep);
         // SAFETY: the program gave these functions to be called so.
         let code = unsafe {
@@ -177,14 +177,14 @@ impl Attribute {
     }
 }
 
-fn key<T: Labelled>(keyval: i32) -> Result<Ref<Key>> {
-    let key = Handle::<Key>::new(keyval as u32).get()?;
+fn key<T: Labelled>(keyval: i32) -> Result<Ref<AttributeKey>> {
+    let key = Handle::<AttributeKey>::new(keyval as u32).get()?;
     ensure!(key.object_type == TypeId::of::<T>(), Keyval, "the key is not for a {}", T::NOUN);
     Ok(key)
 }
 
 /// Gives a duplicate the attributes that their keys choose to copy.
-pub fn copy_all<T: Labelled>(from: &Entry<T>, to: &Entry<T>) -> Result {
+pub fn copy_all<T: Labelled>(from: &ObjectEntry<T>, to: &ObjectEntry<T>) -> Result {
     let attributes = from.labels().attributes.lock().clone();
     for attribute in attributes {
         match attribute.copy(from.handle().value()) {
@@ -197,7 +197,7 @@ pub fn copy_all<T: Labelled>(from: &Entry<T>, to: &Entry<T>) -> Result {
 }
 
 /// Deletes the attributes, newest first.
-pub fn delete_all<T: Labelled>(object: &Entry<T>) -> Result {
+pub fn delete_all<T: Labelled>(object: &ObjectEntry<T>) -> Result {
     let newest = || object.labels().attributes.lock().last().cloned();
     while let Some(attribute) = newest() {
         object.labels().remove(object.handle().value(), &attribute)?;
@@ -218,14 +218,14 @@ pub fn free_owner<T: Labelled>(handle: HandlePtr<T>) -> Result {
 }
 
 pub fn create_key<T: Labelled>(
-    copy: Address,
-    delete: Address,
+    copy: VoidPtr,
+    delete: VoidPtr,
     keyval: Ptr<i32>,
-    state: Address,
+    state: VoidPtr,
 ) -> Result {
     keyval.require()?;
     let (object_type, proxies) = (TypeId::of::<T>(), OnceLock::new());
-    let key = Ref::new(Key { object_type, copy, delete, state, proxies })?;
+    let key = Ref::new(AttributeKey { object_type, copy, delete, state, proxies })?;
     keyval.set(key.publish().value() as i32)
 }
 
@@ -235,11 +235,11 @@ pub fn free_key<T: Labelled>(keyval: Ptr<i32>) -> Result {
 }
 
 pub fn set_proxies(keyval: i32, proxies: Proxies) -> Result {
-    let key = Handle::<Key>::new(keyval as u32).get()?;
+    let key = Handle::<AttributeKey>::new(keyval as u32).get()?;
     key.proxies.set(proxies).map_err(|_| error!(Keyval, "the key already has a language"))
 }
 
-pub fn set<T: Labelled>(form: Form, object: Handle<T>, keyval: i32, value: Address) -> Result {
+pub fn set<T: Labelled>(form: Form, object: Handle<T>, keyval: i32, value: VoidPtr) -> Result {
     let attribute = Attribute::new(key::<T>(keyval)?, form, value);
     delete(object, keyval)?;
     object.get()?.labels().attributes.lock().push(attribute);
@@ -247,11 +247,11 @@ pub fn set<T: Labelled>(form: Form, object: Handle<T>, keyval: i32, value: Addre
 }
 
 /// An attribute's value in the given form.
-pub fn find<T: Labelled>(form: Form, object: Handle<T>, keyval: i32) -> Result<Option<Address>> {
+pub fn find<T: Labelled>(form: Form, object: Handle<T>, keyval: i32) -> Result<Option<VoidPtr>> {
     let found = object.get()?.labels().find(keyval);
     if let Some(number) = T::predefined_attribute(keyval) {
         let (pointer, value) = (number.as_ptr(), number.load(Relaxed) as isize as *mut i32);
-        return Ok(Some(Address::new(if form == Form::Pointer { pointer } else { value })));
+        return Ok(Some(VoidPtr::new(if form == Form::Pointer { pointer } else { value })));
     }
     key::<T>(keyval)?;
     Ok(found.map(|attribute| attribute.seen_as(form)))
@@ -261,7 +261,7 @@ pub fn get<T: Labelled>(
     form: Form,
     object: Handle<T>,
     keyval: i32,
-    value: Address,
+    value: VoidPtr,
     flag: Ptr<i32>,
 ) -> Result {
     let found = find(form, object, keyval)?;

@@ -1,24 +1,24 @@
 //! The buffers that programs attach for `MPI_Bsend`.
 //!
-//! The client copies a buffered message into memory of its own, so an attached buffer is never
+//! The engine copies a buffered message into memory of its own, so an attached buffer is never
 //! written: its size only limits each message. For the same reason, there is nothing to flush.
 
 use parking_lot::Mutex;
 
 use crate::abi::abi;
-use crate::args::{self, Address, Counts};
+use crate::args::{self, Counts, VoidPtr};
 use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
 use crate::object::{Handle, HandlePtr};
 use crate::request::Request;
 
 /// An address and a size.
-pub type Attached = Mutex<Option<(Address, usize)>>;
+pub type Attached = Mutex<Option<(VoidPtr, usize)>>;
 
 static PROCESS_BUFFER: Attached = Mutex::new(None);
 
 /// Checks that a buffered message of `len` bytes has room.
-pub fn admit(comm: &Communicator, len: usize) -> Result {
+pub fn check_room(comm: &Communicator, len: usize) -> Result {
     let attached = comm.buffer.lock().or_else(|| *PROCESS_BUFFER.lock());
     let (address, size) = attached.ok_or_else(|| error!(Buffer, "no buffer is attached"))?;
     let fits = len <= size || address.value() == abi().buffer_automatic;
@@ -26,7 +26,7 @@ pub fn admit(comm: &Communicator, len: usize) -> Result {
     Ok(())
 }
 
-pub fn attach(comm: Option<Handle<Communicator>>, address: Address, size: i64) -> Result {
+pub fn attach(comm: Option<Handle<Communicator>>, address: VoidPtr, size: i64) -> Result {
     let comm = comm.map(Handle::get).transpose()?;
     let automatic = address.value() == abi().buffer_automatic;
     let size = if automatic { 0 } else { args::natural("size", size)? };
@@ -36,10 +36,10 @@ pub fn attach(comm: Option<Handle<Communicator>>, address: Address, size: i64) -
     Ok(())
 }
 
-pub fn detach(comm: Option<Handle<Communicator>>, address: Address, size: Counts) -> Result {
+pub fn detach(comm: Option<Handle<Communicator>>, address: VoidPtr, size: Counts) -> Result {
     let comm = comm.map(Handle::get).transpose()?;
     let attached = comm.as_ref().map_or(&PROCESS_BUFFER, |comm| &comm.buffer).lock().take();
-    let (buffer, len) = attached.unwrap_or((Address::NULL, 0));
+    let (buffer, len) = attached.unwrap_or((VoidPtr::NULL, 0));
     address.pointee().set(buffer)?;
     size.set_or_undefined(Some(len))
 }

@@ -89,26 +89,26 @@ pub fn add(class: Option<i32>, new: Ptr<i32>) -> Result {
     Ok(())
 }
 
-fn entry(added: &mut BTreeMap<i32, Added>, code: i32) -> Result<&mut Added> {
+fn find_added(added: &mut BTreeMap<i32, Added>, code: i32) -> Result<&mut Added> {
     added.get_mut(&code).ok_or_else(|| error!(Arg, "the program has not added error code {code}"))
 }
 
 pub fn add_string(code: i32, string: Text) -> Result {
     let (text, limit) = (string.bytes()?, abi().max_error_string);
     ensure!(text.len() <= limit as usize, Arg, "the string is longer than {limit} bytes");
-    entry(&mut ADDED.lock(), code)?.text = Some(text.to_vec());
+    find_added(&mut ADDED.lock(), code)?.text = Some(text.to_vec());
     Ok(())
 }
 
 pub fn remove_string(code: i32) -> Result {
-    let removed = entry(&mut ADDED.lock(), code)?.text.take();
+    let removed = find_added(&mut ADDED.lock(), code)?.text.take();
     ensure!(removed.is_some(), Arg, "error code {code} has no string");
     Ok(())
 }
 
 pub fn remove(is_class: bool, code: i32) -> Result {
     let mut added = ADDED.lock();
-    let Added { class, text } = entry(&mut added, code)?;
+    let Added { class, text } = find_added(&mut added, code)?;
     let noun = if is_class { "class" } else { "code" };
     ensure!((*class == code) == is_class, Arg, "{code} was not added as an error {noun}");
     ensure!(text.is_none(), Arg, "error {noun} {code} still has a string");

@@ -1,44 +1,44 @@
-//! What a call passes through unless `direct` has dealt with it: the check that the library is
+//! What a call passes through unless `fast_path` has dealt with it: the check that the library is
 //! running, the barrier that keeps panics out of C, and the way to the error handler.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::environment::{self, Phase};
-use crate::errhandler::{self, Route};
+use crate::environment::{self, InitPhase};
+use crate::errhandler::{self, HandlerSource};
 use crate::error::{Error, Result, error};
 
 /// A trait object, so that the hundreds of exports share one copy of the code that unwinds.
-type Body<'a> = &'a mut dyn FnMut() -> Result;
+type CallBody<'a> = &'a mut dyn FnMut() -> Result;
 
 /// Runs a call that is allowed only between `MPI_Init` and `MPI_Finalize`.
-pub fn running(name: &'static str, route: Route, body: Body<'_>) -> i32 {
+pub fn running(name: &'static str, source: HandlerSource, body: CallBody<'_>) -> i32 {
     let refusal = match environment::phase() {
-        Phase::Running => return guarded(name, route, body),
-        Phase::Before => "MPI_Init was not called",
-        Phase::After => "MPI_Finalize was called",
+        InitPhase::Running => return guarded(name, source, body),
+        InitPhase::Before => "MPI_Init was not called",
+        InitPhase::After => "MPI_Finalize was called",
     };
-    anytime(name, route, &mut || Err(error!(Other, "{refusal}")))
+    anytime(name, source, &mut || Err(error!(Other, "{refusal}")))
 }
 
-pub fn anytime(name: &'static str, route: Route, body: Body<'_>) -> i32 {
-    if environment::phase() == Phase::Before {
+pub fn anytime(name: &'static str, source: HandlerSource, body: CallBody<'_>) -> i32 {
+    if environment::phase() == InitPhase::Before {
         crate::abi::detect();
     }
-    guarded(name, route, body)
+    guarded(name, source, body)
 }
 
-pub fn unsupported(name: &'static str, route: Route) -> i32 {
-    anytime(name, route, &mut || Err(Error::unsupported(name)))
+pub fn unsupported(name: &'static str, source: HandlerSource) -> i32 {
+    anytime(name, source, &mut || Err(Error::unsupported(name)))
 }
 
 /// The handler is called outside `catch_unwind`, since a C++ one may throw through the call.
 #[inline(always)]
-fn guarded(name: &'static str, route: Route, body: Body<'_>) -> i32 {
+fn guarded(name: &'static str, source: HandlerSource, body: CallBody<'_>) -> i32 {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => 0,
-        Ok(Err(error)) => errhandler::raise(name, route, error),
-        Err(panic) => errhandler::raise(name, route, describe(&*panic)),
+        Ok(Err(error)) => errhandler::raise(name, source, error),
+        Err(panic) => errhandler::raise(name, source, describe(&*panic)),
     }
 }
 

@@ -14,25 +14,25 @@ use crate::attribute;
 use crate::comm::Communicator;
 use crate::datatype::predefined;
 use crate::error::{Result, ensure, error};
-use crate::object::Entry;
+use crate::object::ObjectEntry;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
+pub enum InitPhase {
     Before,
     Running,
     After,
 }
 
-pub struct Process {
+pub struct ProcessState {
     pub world: Comm,
-    pub comm_world: Entry<Communicator>,
-    pub comm_self: Entry<Communicator>,
+    pub comm_world: ObjectEntry<Communicator>,
+    pub comm_self: ObjectEntry<Communicator>,
     thread_level: i32,
     main_thread: ThreadId,
 }
 
-static PHASE: AtomicU8 = AtomicU8::new(Phase::Before as u8);
-static PROCESS: OnceLock<Process> = OnceLock::new();
+static PHASE: AtomicU8 = AtomicU8::new(InitPhase::Before as u8);
+static PROCESS: OnceLock<ProcessState> = OnceLock::new();
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
@@ -54,26 +54,26 @@ static DESTRUCTOR: extern "C" fn() = {
 };
 
 #[inline]
-pub fn phase() -> Phase {
+pub fn phase() -> InitPhase {
     match PHASE.load(Acquire) {
-        0 => Phase::Before,
-        1 => Phase::Running,
-        _ => Phase::After,
+        0 => InitPhase::Before,
+        1 => InitPhase::Running,
+        _ => InitPhase::After,
     }
 }
 
 #[inline]
-pub fn process() -> Option<&'static Process> {
+pub fn process() -> Option<&'static ProcessState> {
     PROCESS.get()
 }
 
 /// For the calls that `entry` admits only after `MPI_Init`.
 #[inline]
-pub fn running() -> &'static Process {
+pub fn running() -> &'static ProcessState {
     process().expect("MPI_Init has been called")
 }
 
-impl Process {
+impl ProcessState {
     #[inline]
     pub fn has_concurrent_callers(&self) -> bool {
         self.thread_level == abi().thread_multiple
@@ -94,7 +94,7 @@ pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
 }
 
 fn join(thread_level: i32) -> Result {
-    ensure!(phase() == Phase::Before, Other, "MPI may be initialised only once");
+    ensure!(phase() == InitPhase::Before, Other, "MPI may be initialised only once");
     // Up to this level, the program's other threads cannot end a deadlock, and the proof may ignore them.
     let world = rankwire::raw::init(thread_level <= abi().thread_funneled)?;
     // A rank writes to a pipe, which C would buffer by blocks: what it printed before a crash or a
@@ -108,7 +108,7 @@ fn join(thread_level: i32) -> Result {
     }
     predefined::install();
     let alone = world.derive(world.new_context(), Group::from_world_ranks([world.rank()]));
-    let process = Process {
+    let process = ProcessState {
         comm_world: Communicator::named(abi().comm_world, "MPI_COMM_WORLD", world.clone()),
         comm_self: Communicator::named(abi().comm_self, "MPI_COMM_SELF", alone),
         world,
@@ -116,10 +116,10 @@ fn join(thread_level: i32) -> Result {
         main_thread: thread::current().id(),
     };
     if process.has_concurrent_callers() {
-        crate::request::table::prepare_for_concurrent_callers();
+        crate::request::storage::prepare_for_concurrent_callers();
     }
     PROCESS.set(process).map_err(|_| error!(Other, "MPI may be initialised only once"))?;
-    PHASE.store(Phase::Running as u8, Release);
+    PHASE.store(InitPhase::Running as u8, Release);
     Ok(())
 }
 
@@ -130,7 +130,7 @@ pub fn finalize(call: Call) -> Result {
     attribute::delete_all(&process.comm_world)?;
     flush_stdout();
     let finished = process.world.raw_finalize(call);
-    PHASE.store(Phase::After as u8, Release);
+    PHASE.store(InitPhase::After as u8, Release);
     finished?;
     // The first rank to exit with an error ends the job, which would cut off a rank that still writes its report.
     process.world.wait_for_peers_to_leave();
@@ -151,7 +151,9 @@ pub fn abort(code: i32) -> Result {
 pub fn fail(code: i32, reason: &str) -> ! {
     flush_stdout();
     match process() {
-        Some(process) if phase() == Phase::Running => process.world.abort_with(code, reason.into()),
+        Some(process) if phase() == InitPhase::Running => {
+            process.world.abort_with(code, reason.into())
+        }
         _ => {
             eprintln!("error: {reason}");
             std::process::exit(if code & 0xff == 0 { 1 } else { code })
@@ -160,11 +162,11 @@ pub fn fail(code: i32, reason: &str) -> ! {
 }
 
 pub fn initialized(flag: Ptr<i32>) -> Result {
-    flag.set_flag(phase() != Phase::Before)
+    flag.set_flag(phase() != InitPhase::Before)
 }
 
 pub fn finalized(flag: Ptr<i32>) -> Result {
-    flag.set_flag(phase() == Phase::After)
+    flag.set_flag(phase() == InitPhase::After)
 }
 
 pub fn query_thread(provided: Ptr<i32>) -> Result {

@@ -5,20 +5,20 @@ use std::sync::{LazyLock, OnceLock};
 use parking_lot::Mutex;
 
 use crate::abi::{MPICH, STANDARD, abi};
-use crate::args::Address;
+use crate::args::VoidPtr;
 use crate::comm::Communicator;
 use crate::error::{Error, Result, ensure, error};
 use crate::file::File;
 use crate::mpich::{self, ExtraState};
-use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
 use crate::{codes, environment};
 
 /// It gets a pointer to the handle, and a pointer to the code.
 type Callback = unsafe extern "C-unwind" fn(*mut u64, *mut i32, ...);
 /// `(handle, code, extra state)`
-type StatefulCallback = unsafe extern "C-unwind" fn(u64, i32, Address);
+type StatefulCallback = unsafe extern "C-unwind" fn(u64, i32, VoidPtr);
 /// Calls a handler of MPICH's C++ classes: `(kind of object, handle, code, handler)`
-type Proxy = unsafe extern "C-unwind" fn(i32, *mut u64, *mut i32, Callback);
+type HandlerProxy = unsafe extern "C-unwind" fn(i32, *mut u64, *mut i32, Callback);
 
 /// `MPI::ERRORS_THROW_EXCEPTIONS`. MPICH's C++ classes throw when a call returns an error under it.
 const MPICH_THROWING_HANDLER: u32 = 0x5400_0002;
@@ -26,15 +26,15 @@ const MPICH_THROWING_HANDLER: u32 = 0x5400_0002;
 pub enum Errhandler {
     Fatal,
     Return,
-    User(Subject, Function),
+    User(Subject, HandlerFunction),
 }
 
-pub enum Function {
-    Plain(Callback, OnceLock<Proxy>),
+pub enum HandlerFunction {
+    Plain(Callback, OnceLock<HandlerProxy>),
     Stateful(StatefulCallback, ExtraState),
 }
 
-/// The values are the kinds of object that a `Proxy` takes.
+/// The values are the kinds of object that a `HandlerProxy` takes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     Comm = 0,
@@ -48,18 +48,18 @@ impl Object for Errhandler {
 
     table!(Errhandler, Errhandler);
 
-    fn predefined(handle: u32) -> Option<&'static Entry<Self>> {
+    fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
         // These are needed before `MPI_Init` has settled the ABI.
-        static HANDLERS: LazyLock<Vec<Entry<Errhandler>>> = LazyLock::new(|| {
+        static HANDLERS: LazyLock<Vec<ObjectEntry<Errhandler>>> = LazyLock::new(|| {
             let handlers = [&STANDARD, &MPICH].into_iter().flat_map(|abi| {
                 [
-                    Entry::predefined(abi.errors_are_fatal, Errhandler::Fatal),
-                    Entry::predefined(abi.errors_abort, Errhandler::Fatal),
-                    Entry::predefined(abi.errors_return, Errhandler::Return),
+                    ObjectEntry::predefined(abi.errors_are_fatal, Errhandler::Fatal),
+                    ObjectEntry::predefined(abi.errors_abort, Errhandler::Fatal),
+                    ObjectEntry::predefined(abi.errors_return, Errhandler::Return),
                 ]
             });
             handlers
-                .chain([Entry::predefined(MPICH_THROWING_HANDLER, Errhandler::Return)])
+                .chain([ObjectEntry::predefined(MPICH_THROWING_HANDLER, Errhandler::Return)])
                 .collect()
         });
         HANDLERS.iter().find(|entry| entry.handle().value() == handle)
@@ -68,9 +68,9 @@ impl Object for Errhandler {
 
 /// The handler that the program has set on an object, if any.
 #[derive(Default)]
-pub struct Setting(Mutex<Option<Ref<Errhandler>>>);
+pub struct HandlerSetting(Mutex<Option<Ref<Errhandler>>>);
 
-impl Setting {
+impl HandlerSetting {
     pub fn new(handler: Option<Ref<Errhandler>>) -> Self {
         Self(Mutex::new(handler))
     }
@@ -88,11 +88,11 @@ impl Setting {
 }
 
 /// The handler of `MPI_FILE_NULL`, which new files inherit.
-pub static FILE_DEFAULT: Setting = Setting(Mutex::new(None));
+pub static FILE_DEFAULT: HandlerSetting = HandlerSetting(Mutex::new(None));
 
 /// Whose handler a call's arguments point to. It is looked up only after a failure.
 #[derive(Clone, Copy)]
-pub enum Route {
+pub enum HandlerSource {
     Comm(Handle<Communicator>),
     File(Handle<File>),
     NoFile,
@@ -104,16 +104,16 @@ pub enum Route {
 
 /// An object that has a handler.
 #[derive(Clone)]
-pub enum Owner {
+pub enum HandlerOwner {
     Comm(Ref<Communicator>),
     File(Option<Ref<File>>),
     /// For failures that concern no communicator or file.
     Default,
 }
 
-impl Owner {
+impl HandlerOwner {
     fn handler(&self) -> (Ref<Errhandler>, u32) {
-        let or = |setting: &Setting, default: u32| {
+        let or = |setting: &HandlerSetting, default: u32| {
             let default = || Errhandler::predefined(default).map(Ref::Predefined);
             setting.get().or_else(default).expect("the default is a predefined handler")
         };
@@ -127,30 +127,32 @@ impl Owner {
                 .into_iter()
                 .filter_map(Communicator::predefined)
                 .find_map(|comm| Some((comm.errhandler.get()?, comm.handle().value())))
-                .unwrap_or_else(|| (or(&Setting::default(), fatal), abi().comm_null)),
+                .unwrap_or_else(|| (or(&HandlerSetting::default(), fatal), abi().comm_null)),
         }
     }
 }
 
 /// Hands a failure to its handler, and gives the code that the call returns if the handler does.
 #[cold]
-pub fn raise(name: &str, route: Route, error: Error) -> i32 {
+pub fn raise(name: &str, source: HandlerSource, error: Error) -> i32 {
     let failure = error.failure();
     let mut message = name.to_owned();
     if !failure.is_requested {
         message = format!("{name}: {}", failure.message);
         codes::remember(failure.code, &message);
     }
-    let (handler, handle) = match (failure.owner, route) {
+    let (handler, handle) = match (failure.owner, source) {
         (Some(owner), _) => owner.handler(),
-        (_, Route::Comm(comm)) => comm.get().map_or(Owner::Default, Owner::Comm).handler(),
-        (_, Route::File(file)) => Owner::File(file.get().ok()).handler(),
-        (_, Route::NoFile) => Owner::File(None).handler(),
-        (_, Route::Errhandler(given)) => {
-            given.get().map_or_else(|_| Owner::Default.handler(), |it| (it, abi().comm_null))
+        (_, HandlerSource::Comm(comm)) => {
+            comm.get().map_or(HandlerOwner::Default, HandlerOwner::Comm).handler()
         }
-        (_, Route::Default) => Owner::Default.handler(),
-        (_, Route::Caller) => return failure.code,
+        (_, HandlerSource::File(file)) => HandlerOwner::File(file.get().ok()).handler(),
+        (_, HandlerSource::NoFile) => HandlerOwner::File(None).handler(),
+        (_, HandlerSource::Errhandler(given)) => {
+            given.get().map_or_else(|_| HandlerOwner::Default.handler(), |it| (it, abi().comm_null))
+        }
+        (_, HandlerSource::Default) => HandlerOwner::Default.handler(),
+        (_, HandlerSource::Caller) => return failure.code,
     };
     let code = invoke(&handler, handle.into(), failure.code, &message);
     if failure.is_requested { abi().success } else { code }
@@ -168,8 +170,8 @@ fn invoke(handler: &Errhandler, mut handle: u64, code: i32, message: &str) -> i3
     // SAFETY: the program gave these functions to be called so. The handle reads right at either width.
     unsafe {
         match function {
-            Function::Stateful(callback, state) => callback(handle, code, state.pointer),
-            Function::Plain(callback, proxy) => match proxy.get() {
+            HandlerFunction::Stateful(callback, state) => callback(handle, code, state.pointer),
+            HandlerFunction::Plain(callback, proxy) => match proxy.get() {
                 Some(proxy) => proxy(subject as i32, &mut handle, &mut { code }, *callback),
                 None => callback(&mut handle, &mut { code }),
             },
@@ -177,10 +179,10 @@ fn invoke(handler: &Errhandler, mut handle: u64, code: i32, message: &str) -> i3
     }
     // MPICH's C++ classes would call their handler once more for any code but success.
     let is_of_cxx_classes = match function {
-        Function::Stateful(callback, _) => {
-            mpich::is_in_cxx_library(Address::new(*callback as *mut u8))
+        HandlerFunction::Stateful(callback, _) => {
+            mpich::is_in_cxx_library(VoidPtr::new(*callback as *mut u8))
         }
-        Function::Plain(_, proxy) => proxy.get().is_some(),
+        HandlerFunction::Plain(_, proxy) => proxy.get().is_some(),
     };
     if is_of_cxx_classes { abi().success } else { code }
 }
@@ -192,29 +194,29 @@ pub fn for_subject(subject: Subject, handler: Handle<Errhandler>) -> Result<Ref<
     Ok(handler)
 }
 
-pub fn create(subject: Subject, function: Address, handler: HandlePtr<Errhandler>) -> Result {
+pub fn create(subject: Subject, function: VoidPtr, handler: HandlePtr<Errhandler>) -> Result {
     // SAFETY: this is the type of both kinds of handler, but for what the handle points to.
     let callback = unsafe { function.function()? };
-    handler.create(Errhandler::User(subject, Function::Plain(callback, OnceLock::new())))
+    handler.create(Errhandler::User(subject, HandlerFunction::Plain(callback, OnceLock::new())))
 }
 
 pub fn create_with_state(
     subject: Subject,
-    function: Address,
-    destructor: Address,
-    state: Address,
+    function: VoidPtr,
+    destructor: VoidPtr,
+    state: VoidPtr,
     handler: HandlePtr<Errhandler>,
 ) -> Result {
     // SAFETY: this is the type of both kinds of handler, but for the width of the handle.
     let callback = unsafe { function.function()? };
     // The state stays the program's if the call fails.
     handler.require()?;
-    let function = Function::Stateful(callback, ExtraState::new(state, destructor));
+    let function = HandlerFunction::Stateful(callback, ExtraState::new(state, destructor));
     handler.create(Errhandler::User(subject, function))
 }
 
-pub fn set_proxy(handler: Handle<Errhandler>, proxy: Address) -> Result {
-    let Errhandler::User(_, Function::Plain(_, slot)) = &**handler.get()? else {
+pub fn set_proxy(handler: Handle<Errhandler>, proxy: VoidPtr) -> Result {
+    let Errhandler::User(_, HandlerFunction::Plain(_, slot)) = &**handler.get()? else {
         return Err(error!(Errhandler, "the handler cannot be called through C++"));
     };
     // SAFETY: this is the type that MPICH gives the argument.
@@ -231,17 +233,17 @@ pub fn set_on_file(file: Handle<File>, handler: Handle<Errhandler>) -> Result {
 }
 
 pub fn of_comm(comm: Handle<Communicator>, handler: HandlePtr<Errhandler>) -> Result {
-    handler.publish(Owner::Comm(comm.get()?).handler().0)
+    handler.publish(HandlerOwner::Comm(comm.get()?).handler().0)
 }
 
 pub fn of_file(file: Handle<File>, handler: HandlePtr<Errhandler>) -> Result {
-    handler.publish(Owner::File(file.optional()?).handler().0)
+    handler.publish(HandlerOwner::File(file.optional()?).handler().0)
 }
 
 pub fn call_on_comm(comm: Handle<Communicator>, code: i32) -> Result {
-    Err(Error::requested(code, Owner::Comm(comm.get()?)))
+    Err(Error::requested(code, HandlerOwner::Comm(comm.get()?)))
 }
 
 pub fn call_on_file(file: Handle<File>, code: i32) -> Result {
-    Err(Error::requested(code, Owner::File(file.optional()?)))
+    Err(Error::requested(code, HandlerOwner::File(file.optional()?)))
 }

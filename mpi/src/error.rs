@@ -8,18 +8,18 @@ use rankwire::ErrorKind;
 
 use crate::abi::{Class, abi};
 use crate::environment;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Boxed, so that a call's result fits a register.
-pub struct Error(Box<Failure>);
+pub struct Error(Box<ErrorDetails>);
 
-pub struct Failure {
+pub struct ErrorDetails {
     pub code: i32,
     pub message: String,
     /// The object whose handler is due, where the call's arguments do not show it.
-    pub owner: Option<Owner>,
+    pub owner: Option<HandlerOwner>,
     /// The call did not fail: the program asked for the handler to be called.
     pub is_requested: bool,
 }
@@ -56,13 +56,13 @@ impl Error {
 
     #[cold]
     pub fn with_code(code: i32, message: String) -> Self {
-        Self(Box::new(Failure { code, message, owner: None, is_requested: false }))
+        Self(Box::new(ErrorDetails { code, message, owner: None, is_requested: false }))
     }
 
     /// Has the handler of `owner` called with `code`, after which the call succeeds.
-    pub fn requested(code: i32, owner: Owner) -> Self {
+    pub fn requested(code: i32, owner: HandlerOwner) -> Self {
         let message = String::new();
-        Self(Box::new(Failure { code, message, owner: Some(owner), is_requested: true }))
+        Self(Box::new(ErrorDetails { code, message, owner: Some(owner), is_requested: true }))
     }
 
     /// The error for a call or a feature that the library lacks. Programs often ignore the code that
@@ -87,12 +87,12 @@ impl Error {
         }
     }
 
-    /// A converter for failures of the client that all belong to `class`.
+    /// A converter for failures of the engine that all belong to `class`.
     pub fn of_class(class: Class) -> impl Fn(rankwire::Error) -> Self {
         move |error| Self::with_code(class.code(), error.to_string())
     }
 
-    pub fn owned_by(mut self, owner: Owner) -> Self {
+    pub fn owned_by(mut self, owner: HandlerOwner) -> Self {
         self.0.owner = Some(owner);
         self
     }
@@ -102,7 +102,7 @@ impl Error {
         self
     }
 
-    pub fn failure(self) -> Failure {
+    pub fn failure(self) -> ErrorDetails {
         *self.0
     }
 

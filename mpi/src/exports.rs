@@ -10,19 +10,19 @@ use self::types::*;
 use crate::abi::abi;
 use crate::args::Counts;
 use crate::attribute::Form;
-use crate::collective::reduce::{self, Operands};
-use crate::collective::{self, Invocation, Side};
+use crate::collective::reduce::{self, ReduceArgs};
+use crate::collective::{self, BlockArgs, Invocation};
 use crate::comm::{self, derive};
-use crate::datatype::construct::{self, Derivation, Unit};
+use crate::datatype::construct::{self, Derivation, StrideUnit};
 use crate::datatype::pack::{self, Format};
 use crate::datatype::{self, Items, array, decode, predefined};
-use crate::errhandler::{self, Route, Subject};
+use crate::errhandler::{self, HandlerSource, Subject};
 use crate::file::{self, representation, transfer, view};
-use crate::request::complete::{self, Ask};
+use crate::request::complete::{self, CompletionMode};
 use crate::request::{self, Finish, generalized};
 use crate::topology::{self, cartesian, distributed, graph};
 use crate::{
-    attribute, buffer, codes, direct, entry, environment, fortran, group, info, inquiry, mpich,
+    attribute, buffer, codes, entry, environment, fast_path, fortran, group, info, inquiry, mpich,
     object, op, p2p, probe, status,
 };
 
@@ -30,7 +30,7 @@ use crate::{
 pub mod types {
     pub use rankwire::Group;
 
-    pub use crate::args::{Address, Ptr, Text};
+    pub use crate::args::{Ptr, Text, VoidPtr};
     pub use crate::comm::Communicator;
     pub use crate::datatype::Datatype;
     pub use crate::errhandler::Errhandler;

@@ -8,7 +8,7 @@ use crate::abi::{Class, abi};
 use crate::args::{self, Ptr};
 use crate::environment;
 use crate::error::{Error, Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, handle_kind, table};
 
 type Selection = fn(&Group, &[usize]) -> rankwire::Result<Group>;
 
@@ -19,9 +19,9 @@ impl Object for Group {
 
     table!(Group, Group);
 
-    fn predefined(handle: u32) -> Option<&'static Entry<Self>> {
-        static EMPTY: OnceLock<Entry<Group>> = OnceLock::new();
-        let entry = || EMPTY.get_or_init(|| Entry::predefined(handle, Group::empty()));
+    fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
+        static EMPTY: OnceLock<ObjectEntry<Group>> = OnceLock::new();
+        let entry = || EMPTY.get_or_init(|| ObjectEntry::predefined(handle, Group::empty()));
         (handle == abi().group_empty).then(entry)
     }
 }

@@ -7,21 +7,22 @@ use parking_lot::Mutex;
 use crate::abi::abi;
 use crate::args::{self, Ptr, Text};
 use crate::error::{Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, handle_kind, table};
 
-type Pair = (Vec<u8>, Vec<u8>);
+type KeyAndValue = (Vec<u8>, Vec<u8>);
 
 #[derive(Default)]
-pub struct Info(Mutex<Vec<Pair>>);
+pub struct Info(Mutex<Vec<KeyAndValue>>);
 
 handle_kind!(Info, "info object", Info, info_null);
 
 impl Object for Info {
     table!(Info, Info);
 
-    fn predefined(handle: u32) -> Option<&'static Entry<Self>> {
-        static ENVIRONMENT: OnceLock<Entry<Info>> = OnceLock::new();
-        let entry = || ENVIRONMENT.get_or_init(|| Entry::predefined(handle, Self::environment()));
+    fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
+        static ENVIRONMENT: OnceLock<ObjectEntry<Info>> = OnceLock::new();
+        let entry =
+            || ENVIRONMENT.get_or_init(|| ObjectEntry::predefined(handle, Self::environment()));
         (handle == abi().info_env).then(entry)
     }
 }
@@ -71,7 +72,7 @@ impl Info {
         }
     }
 
-    pub fn pairs(&self) -> Vec<Pair> {
+    pub fn pairs(&self) -> Vec<KeyAndValue> {
         self.0.lock().clone()
     }
 }

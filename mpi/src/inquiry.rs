@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use crate::abi::{self, abi};
-use crate::args::{self, Address, Ptr, Text};
+use crate::args::{self, Ptr, Text, VoidPtr};
 use crate::environment;
 use crate::error::{Result, ensure};
 use crate::info::Info;
@@ -54,16 +54,16 @@ pub fn wtick() -> f64 {
     rankwire_sys::clock::monotonic_resolution().as_secs_f64()
 }
 
-pub fn alloc_mem(size: i64, base: Address) -> Result {
+pub fn alloc_mem(size: i64, base: VoidPtr) -> Result {
     let size = args::natural("size", size)?;
     base.pointee().require()?;
     // SAFETY: the alignment is a power of two, and divides the size.
     let memory = unsafe { libc::aligned_alloc(ALIGNMENT, size.max(1).next_multiple_of(ALIGNMENT)) };
     ensure!(!memory.is_null(), NoMem, "cannot allocate {size} bytes");
-    base.pointee().set(Address::new(memory))
+    base.pointee().set(VoidPtr::new(memory))
 }
 
-pub fn free_mem(base: Address) -> Result {
+pub fn free_mem(base: VoidPtr) -> Result {
     // SAFETY: by the caller's contract, `alloc_mem` gave this memory.
     unsafe { libc::free(base.pointer().cast()) };
     Ok(())

@@ -21,13 +21,13 @@ mod codes;
 mod collective;
 mod comm;
 mod datatype;
-mod direct;
 mod entry;
 mod environment;
 mod errhandler;
 mod error;
 #[doc(hidden)]
 pub mod exports;
+mod fast_path;
 mod file;
 #[doc(hidden)]
 pub mod fortran;

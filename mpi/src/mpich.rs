@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use rankwire::raw::Call;
 
-use crate::args::{self, Address, Ptr, Text};
+use crate::args::{self, Ptr, Text, VoidPtr};
 use crate::attribute::{self, Form, Proxies};
 use crate::error::{Result, error};
 use crate::info::{self, Info};
@@ -15,12 +15,12 @@ use crate::status::{StatusPtr, StatusSpace};
 
 /// The extra state of a callback, which is destroyed with the last use of its operation or handler.
 pub struct ExtraState {
-    pub pointer: Address,
-    destructor: Option<unsafe extern "C-unwind" fn(Address)>,
+    pub pointer: VoidPtr,
+    destructor: Option<unsafe extern "C-unwind" fn(VoidPtr)>,
 }
 
 impl ExtraState {
-    pub fn new(pointer: Address, destructor: Address) -> Self {
+    pub fn new(pointer: VoidPtr, destructor: VoidPtr) -> Self {
         // SAFETY: the field has the type of `MPIX_Destructor_function`.
         Self { pointer, destructor: unsafe { destructor.callback() } }
     }
@@ -36,7 +36,7 @@ impl Drop for ExtraState {
 }
 
 /// Whether a function belongs to the library of MPICH's C++ classes.
-pub fn is_in_cxx_library(function: Address) -> bool {
+pub fn is_in_cxx_library(function: VoidPtr) -> bool {
     let mut found = MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: `dladdr` takes any address. When it succeeds, it has stored a file name that is a C string.
     let path = unsafe {
@@ -53,14 +53,14 @@ pub fn form(number: i32) -> Result<Form> {
     forms.find(|&form| form as i32 == number).ok_or_else(|| error!(Arg, "no form is {number}"))
 }
 
-pub fn set_key_proxies(keyval: i32, copy: Address, delete: Address) -> Result {
+pub fn set_key_proxies(keyval: i32, copy: VoidPtr, delete: VoidPtr) -> Result {
     // SAFETY: the fields have the types that MPICH gives these arguments.
     let proxies = unsafe { Proxies { copy: copy.function()?, delete: delete.function()? } };
     attribute::set_proxies(keyval, proxies)
 }
 
 /// Stores bytes as two hexadecimal digits each.
-pub fn set_hex(info: Handle<Info>, key: Text, value: Address, len: i32) -> Result {
+pub fn set_hex(info: Handle<Info>, key: Text, value: VoidPtr, len: i32) -> Result {
     let bytes = Ptr::new(value.pointer()).to_vec(args::natural("size", len)?)?;
     let digits: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
     info::set(info, key, Text::to(&mut (digits + "\0").into_bytes()))

@@ -14,10 +14,10 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use crate::abi::{Class, abi};
 use crate::args::Ptr;
 use crate::error::{Error, Result};
-use crate::slots::Slots;
+use crate::slots::HandleSlots;
 
 /// A type of handle.
-pub trait Kind: Sized + 'static {
+pub trait HandleKind: Sized + 'static {
     const NOUN: &'static str;
     /// The class of error for a bad handle.
     const CLASS: Class;
@@ -30,10 +30,10 @@ pub trait Kind: Sized + 'static {
     }
 }
 
-/// Implements `Kind`, given the noun, the class of error, and the field of `Abi` that has the null handle.
+/// Implements `HandleKind`, given the noun, the class of error, and the field of `Abi` that has the null handle.
 macro_rules! handle_kind {
     ($object:ty, $noun:literal, $class:ident, $null:ident) => {
-        impl $crate::object::Kind for $object {
+        impl $crate::object::HandleKind for $object {
             const NOUN: &str = $noun;
             const CLASS: $crate::abi::Class = $crate::abi::Class::$class;
 
@@ -45,41 +45,41 @@ macro_rules! handle_kind {
     };
 }
 
-pub trait Object: Kind + Send + Sync {
+pub trait Object: HandleKind + Send + Sync {
     /// Whether freeing a predefined handle is allowed, and does nothing.
     const FREES_PREDEFINED: bool = false;
 
-    fn table() -> &'static Table<Self>;
+    fn table() -> &'static ObjectTable<Self>;
 
-    fn predefined(_handle: u32) -> Option<&'static Entry<Self>> {
+    fn predefined(_handle: u32) -> Option<&'static ObjectEntry<Self>> {
         None
     }
 }
 
-/// Each slot is null, or points to the `Entry` in a live `Arc` without owning a count of it.
-pub type Table<T> = Slots<AtomicPtr<Entry<T>>>;
+/// Each slot is null, or points to the `ObjectEntry` in a live `Arc` without owning a count of it.
+pub type ObjectTable<T> = HandleSlots<AtomicPtr<ObjectEntry<T>>>;
 
 /// Defines `Object::table`.
 macro_rules! table {
     ($object:ty, $prefix:ident) => {
         #[inline]
-        fn table() -> &'static $crate::object::Table<Self> {
-            static TABLE: $crate::object::Table<$object> =
-                $crate::slots::Slots::new($crate::slots::Prefix::$prefix);
+        fn table() -> &'static $crate::object::ObjectTable<Self> {
+            static TABLE: $crate::object::ObjectTable<$object> =
+                $crate::slots::HandleSlots::new($crate::slots::HandlePrefix::$prefix);
             &TABLE
         }
     };
 }
 pub(crate) use {handle_kind, table};
 
-pub struct Entry<T: Object> {
+pub struct ObjectEntry<T: Object> {
     handle: u32,
     /// How many times the program may still free the handle. Each time owns a count of the `Arc`.
     holders: AtomicUsize,
     value: T,
 }
 
-impl<T: Object> Entry<T> {
+impl<T: Object> ObjectEntry<T> {
     pub fn predefined(handle: u32, value: T) -> Self {
         Self { handle, holders: AtomicUsize::new(0), value }
     }
@@ -90,7 +90,7 @@ impl<T: Object> Entry<T> {
     }
 }
 
-impl<T: Object> Deref for Entry<T> {
+impl<T: Object> Deref for ObjectEntry<T> {
     type Target = T;
 
     #[inline]
@@ -99,7 +99,7 @@ impl<T: Object> Deref for Entry<T> {
     }
 }
 
-impl<T: Object> Drop for Entry<T> {
+impl<T: Object> Drop for ObjectEntry<T> {
     fn drop(&mut self) {
         if let Some(slot) = T::table().get(self.handle) {
             slot.store(null_mut(), Release);
@@ -110,14 +110,14 @@ impl<T: Object> Drop for Entry<T> {
 
 /// Keeps an object alive. Predefined objects are not counted, so using them costs no atomic write.
 pub enum Ref<T: Object> {
-    Predefined(&'static Entry<T>),
-    Counted(Arc<Entry<T>>),
+    Predefined(&'static ObjectEntry<T>),
+    Counted(Arc<ObjectEntry<T>>),
 }
 
 impl<T: Object> Ref<T> {
     pub fn new(value: T) -> Result<Self> {
         let handle = T::table().reserve()?;
-        let entry = Arc::new(Entry { handle, holders: AtomicUsize::new(0), value });
+        let entry = Arc::new(ObjectEntry { handle, holders: AtomicUsize::new(0), value });
         let slot = T::table().get(handle).expect("the slot was reserved");
         slot.store(Arc::as_ptr(&entry).cast_mut(), Release);
         Ok(Self::Counted(entry))
@@ -173,10 +173,10 @@ impl<T: Object> Clone for Ref<T> {
 }
 
 impl<T: Object> Deref for Ref<T> {
-    type Target = Entry<T>;
+    type Target = ObjectEntry<T>;
 
     #[inline]
-    fn deref(&self) -> &Entry<T> {
+    fn deref(&self) -> &ObjectEntry<T> {
         match self {
             Self::Predefined(entry) => entry,
             Self::Counted(entry) => entry,
@@ -209,7 +209,7 @@ impl<T> Handle<T> {
     }
 }
 
-impl<T: Kind> Handle<T> {
+impl<T: HandleKind> Handle<T> {
     #[inline]
     pub fn is_null(self) -> bool {
         self.value() == T::null()
@@ -239,7 +239,7 @@ impl<T: Object> Handle<T> {
         }
     }
 
-    fn find_counted(self) -> Option<Arc<Entry<T>>> {
+    fn find_counted(self) -> Option<Arc<ObjectEntry<T>>> {
         let entry = T::table().get(self.value()).map_or(null_mut(), |slot| slot.load(Acquire));
         if entry.is_null() {
             return None;
@@ -282,7 +282,7 @@ impl<T> HandlePtr<T> {
     }
 }
 
-impl<T: Kind> HandlePtr<T> {
+impl<T: HandleKind> HandlePtr<T> {
     /// For calls to check before they do what cannot be undone.
     #[inline]
     pub fn require(self) -> Result {

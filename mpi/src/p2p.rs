@@ -6,16 +6,16 @@ use rankwire::{ANY_SOURCE, ANY_TAG};
 use crate::abi::abi;
 use crate::comm::{self, Communicator};
 use crate::datatype::{Items, overlap, pack};
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Result, ensure};
 use crate::object::{Handle, HandlePtr};
-use crate::request::{Finish, Outcome, Purpose, Request};
+use crate::request::{Finish, Request, RequestKind, RequestOutcome};
 use crate::status::{Status, StatusPtr};
 use crate::{buffer, group};
 
 /// The checked arguments of a send or a receive.
 #[derive(Clone)]
-pub struct Transfer {
+pub struct MessageArgs {
     /// `None` for a receive.
     mode: Option<Mode>,
     region: Region,
@@ -45,7 +45,7 @@ pub fn pattern(comm: &Communicator, source: i32, tag: i32) -> Result<(Option<usi
     Ok((source, if tag == abi().any_tag { ANY_TAG } else { send_tag(tag)? }))
 }
 
-impl Transfer {
+impl MessageArgs {
     #[inline(always)]
     fn new(
         comm: &Communicator,
@@ -62,27 +62,27 @@ impl Transfer {
     }
 
     #[inline]
-    fn admit(&self, comm: &Communicator) -> Result {
+    fn check_room(&self, comm: &Communicator) -> Result {
         match self.mode {
-            Some(Mode::Buffered) => buffer::admit(comm, self.region.len()),
+            Some(Mode::Buffered) => buffer::check_room(comm, self.region.len()),
             _ => Ok(()),
         }
     }
 
     /// Gives no operation if there is no peer, or for a send that is complete at once.
     #[inline(always)]
-    pub fn start(self, comm: &Communicator) -> Result<(Option<raw::Handle>, Purpose)> {
-        let Some(peer) = self.peer else { return Ok((None, Purpose::Nobody)) };
-        self.admit(comm)?;
+    pub fn start(self, comm: &Communicator) -> Result<(Option<raw::Handle>, RequestKind)> {
+        let Some(peer) = self.peer else { return Ok((None, RequestKind::ProcNull)) };
+        self.check_room(comm)?;
         let (raw, Self { mode, region, tag, .. }) = (comm.raw()?, self);
         if let Some(mode) = mode {
             // SAFETY: the caller's contract covers the region until the operation completes.
             let send = unsafe { raw.start_send(region, peer, tag, mode, Element::BYTES) }?;
-            return Ok(((!send.is_spent()).then_some(send), Purpose::Send));
+            return Ok(((!send.is_spent()).then_some(send), RequestKind::Send));
         }
         // SAFETY: as above.
         let receive = unsafe { raw.start_recv(region, peer, tag, Element::BYTES) }?;
-        Ok((Some(receive), Purpose::Receive))
+        Ok((Some(receive), RequestKind::Receive))
     }
 }
 
@@ -95,9 +95,9 @@ pub fn send(
     comm: Handle<Communicator>,
 ) -> Result {
     let comm = comm.get()?;
-    let send = Transfer::new(&comm, Some(mode), items.region()?, dest, tag)?;
+    let send = MessageArgs::new(&comm, Some(mode), items.region()?, dest, tag)?;
     let Some(dest) = send.peer else { return Ok(()) };
-    send.admit(&comm)?;
+    send.check_room(&comm)?;
     // SAFETY: the caller's contract covers the region.
     Ok(unsafe { comm.raw()?.raw_send(send.region, dest, tag, mode, Element::BYTES, call) }?)
 }
@@ -113,12 +113,12 @@ pub fn recv(
     let comm = comm.get()?;
     let region = items.region()?;
     let (Some(source), tag) = pattern(&comm, source, tag)? else {
-        return status.set(Status::from_nobody());
+        return status.set(Status::from_proc_null());
     };
     // SAFETY: the caller's contract covers the region.
     let received =
         unsafe { comm.raw()?.raw_recv_outcome(region, source, tag, Element::BYTES, call) }?;
-    Outcome::of_receive(received).report(status)
+    RequestOutcome::of_receive(received).report(status)
 }
 
 /// Starts a send, or with no `mode` a receive.
@@ -133,12 +133,12 @@ pub fn start(
 ) -> Result {
     let comm = comm.get()?;
     request.require()?;
-    let (operation, purpose) =
-        Transfer::new(&comm, mode, items.region()?, rank, tag)?.start(&comm)?;
+    let (operation, kind) =
+        MessageArgs::new(&comm, mode, items.region()?, rank, tag)?.start(&comm)?;
     if mode.is_some() && operation.is_none() {
         return request.write(Request::done());
     }
-    Request::new(operation, purpose, Owner::Comm(comm)).publish(request)
+    Request::new(operation, kind, HandlerOwner::Comm(comm)).publish(request)
 }
 
 /// Makes a persistent send, or with no `mode` a persistent receive.
@@ -151,7 +151,7 @@ pub fn init(
     request: HandlePtr<Request>,
 ) -> Result {
     let comm = comm.get()?;
-    Request::persistent(Transfer::new(&comm, mode, items.region()?, rank, tag)?, comm)
+    Request::persistent(MessageArgs::new(&comm, mode, items.region()?, rank, tag)?, comm)
         .publish(request)
 }
 
@@ -190,12 +190,12 @@ fn exchange(
 ) -> Result {
     let comm = comm.get()?;
     finish.require()?;
-    let send = Transfer::new(&comm, Some(Mode::Standard), from, dest, send_tag)?;
-    let receive = Transfer::new(&comm, None, to, source, recv_tag)?;
+    let send = MessageArgs::new(&comm, Some(Mode::Standard), from, dest, send_tag)?;
+    let receive = MessageArgs::new(&comm, None, to, source, recv_tag)?;
     if send.peer.is_some() && receive.peer.is_some() {
         overlap::check(&send.region, &receive.region)?;
     }
-    let (operation, purpose) = receive.start(&comm)?;
+    let (operation, kind) = receive.start(&comm)?;
     let (send, _) = send.start(&comm)?;
-    finish.with(Request::new(operation, purpose, Owner::Comm(comm)).and_send(send, copy), call)
+    finish.with(Request::new(operation, kind, HandlerOwner::Comm(comm)).and_send(send, copy), call)
 }

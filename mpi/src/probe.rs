@@ -7,11 +7,11 @@ use crate::abi::abi;
 use crate::args::Ptr;
 use crate::comm::Communicator;
 use crate::datatype::Items;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result};
 use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 use crate::p2p;
-use crate::request::{Finish, Purpose, Request};
+use crate::request::{Finish, Request, RequestKind};
 use crate::status::{Status, StatusPtr};
 
 pub struct Message {
@@ -40,7 +40,7 @@ pub fn probe(
     let found = match (p2p::pattern(&comm, source, tag)?, message) {
         ((None, _), _) => {
             message.map_or(Ok(()), |message| message.write(Handle::new(abi().message_no_proc)))?;
-            Some(Status::from_nobody())
+            Some(Status::from_proc_null())
         }
         ((Some(source), tag), None) => {
             comm.raw()?.raw_probe(source, tag, blocks, call)?.as_ref().map(Status::of_message)
@@ -63,10 +63,10 @@ pub fn mrecv(call: Call, finish: Finish, items: Items, message: HandlePtr<Messag
     finish.require()?;
     if handle.value() == abi().message_no_proc {
         message.clear()?;
-        return finish.with(Request::new(None, Purpose::Nobody, Owner::Default), call);
+        return finish.with(Request::new(None, RequestKind::ProcNull, HandlerOwner::Default), call);
     }
     let taken = handle.get()?;
-    let owner = Owner::Comm(taken.comm.clone());
+    let owner = HandlerOwner::Comm(taken.comm.clone());
     let owned = |error: Error| error.owned_by(owner.clone());
     let region = items.region().map_err(owned)?;
     let raw = taken.raw.lock().take().ok_or_else(|| handle.invalid())?;
@@ -75,5 +75,5 @@ pub fn mrecv(call: Call, finish: Finish, items: Items, message: HandlePtr<Messag
     // SAFETY: the caller's contract covers the region until the receive completes.
     let operation =
         unsafe { raw.start_recv(region, Element::BYTES) }.map_err(|error| owned(error.into()))?;
-    finish.with(Request::new(operation, Purpose::Receive, owner), call)
+    finish.with(Request::new(operation, RequestKind::Receive, owner), call)
 }

@@ -14,7 +14,7 @@ const CHUNKS: usize = (INDEX_BITS - FIRST_CHUNK.ilog2() + 1) as usize;
 
 /// The kinds of handle. Neither ABI has a predefined handle with one of these top bytes.
 #[derive(Clone, Copy)]
-pub enum Prefix {
+pub enum HandlePrefix {
     Comm = 0x70,
     Datatype,
     Errhandler,
@@ -29,8 +29,8 @@ pub enum Prefix {
     DoneRequest,
 }
 
-pub struct Slots<S> {
-    prefix: Prefix,
+pub struct HandleSlots<S> {
+    prefix: HandlePrefix,
     chunks: [OnceLock<Box<[S]>>; CHUNKS],
     vacancies: Mutex<Vacancies>,
 }
@@ -40,8 +40,8 @@ struct Vacancies {
     never_used: u32,
 }
 
-impl<S: Default> Slots<S> {
-    pub const fn new(prefix: Prefix) -> Self {
+impl<S: Default> HandleSlots<S> {
+    pub const fn new(prefix: HandlePrefix) -> Self {
         let vacancies = Mutex::new(Vacancies { released: Vec::new(), never_used: 0 });
         Self { prefix, chunks: [const { OnceLock::new() }; CHUNKS], vacancies }
     }

@@ -27,7 +27,7 @@ impl Status {
     }
 
     /// The status of a receive from `MPI_PROC_NULL`.
-    pub fn from_nobody() -> Self {
+    pub fn from_proc_null() -> Self {
         Self { source: abi().proc_null, ..Self::empty() }
     }
 

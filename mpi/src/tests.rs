@@ -6,12 +6,12 @@ use std::sync::Once;
 use std::{env, fs, thread};
 
 use crate::abi::{Class, MPICH, STANDARD};
-use crate::args::{Address, Ptr};
+use crate::args::{Ptr, VoidPtr};
 use crate::comm::Communicator;
 use crate::datatype::Datatype;
-use crate::errhandler::Route;
+use crate::errhandler::HandlerSource;
 use crate::exports::*;
-use crate::object::{Handle, HandlePtr, Kind};
+use crate::object::{Handle, HandleKind, HandlePtr};
 use crate::status::{StatusPtr, StatusSpace};
 
 /// Calls an export, and gives its code.
@@ -34,7 +34,7 @@ fn world() -> Handle<Communicator> {
     JOINED.call_once(|| {
         ok!(MPI_Init_thread(
             Ptr::new(&mut 0),
-            Address::NULL,
+            VoidPtr::NULL,
             MPICH.thread_multiple,
             Ptr::new(&mut 0)
         ));
@@ -48,14 +48,14 @@ fn named(name: &str) -> Handle<Datatype> {
 }
 
 /// The handle that a call stores.
-fn made<T: Kind>(call: impl FnOnce(HandlePtr<T>)) -> Handle<T> {
+fn made<T: HandleKind>(call: impl FnOnce(HandlePtr<T>)) -> Handle<T> {
     let mut handle = Handle::new(0);
     call(HandlePtr::to(&mut handle));
     handle
 }
 
-fn at<T>(values: &mut [T]) -> Address {
-    Address::new(values.as_mut_ptr())
+fn at<T>(values: &mut [T]) -> VoidPtr {
+    VoidPtr::new(values.as_mut_ptr())
 }
 
 #[test]
@@ -182,14 +182,15 @@ fn bad_arguments_and_unsupported_calls_return_their_classes() {
     let (world, int, buffer) = (world(), named("MPI_INT"), &mut [0]);
     assert_eq!(code!(MPI_Send(at(buffer), 1, int, 1, 0, world)), Class::Rank.code());
     assert_eq!(code!(MPI_Send(at(buffer), -1, int, 0, 0, world)), Class::Count.code());
-    assert_eq!(code!(MPI_Send(Address::NULL, 1, int, 0, 0, world)), Class::Buffer.code());
+    assert_eq!(code!(MPI_Send(VoidPtr::NULL, 1, int, 0, 0, world)), Class::Buffer.code());
     assert_eq!(code!(MPI_Barrier(Handle::new(0x70ff_ffff))), Class::Comm.code());
     assert_eq!(code!(PMPI_Win_sync(Handle::new(0))), Class::UnsupportedOperation.code());
 }
 
 #[test]
 fn a_panic_becomes_an_internal_error() {
-    let code =
-        crate::entry::running("MPI_Send", Route::Comm(world()), &mut || panic!("on purpose"));
+    let code = crate::entry::running("MPI_Send", HandlerSource::Comm(world()), &mut || {
+        panic!("on purpose")
+    });
     assert_eq!(code, Class::Intern.code());
 }

@@ -2,7 +2,7 @@
 //!
 //! Every line here is valid in both fixed and free form: it starts in column 7, and ends by column 72.
 
-use super::{Binding, HANDLES, Style};
+use super::{ApiStyle, HANDLES, Procedure};
 use crate::constants::{Constant, ERROR_CLASSES};
 use crate::each;
 use crate::functions::Function;
@@ -25,9 +25,10 @@ const SYNONYMS: [(&str, &str); 2] =
     [("MPI_LONG_LONG_INT", "MPI_LONG_LONG"), ("MPI_C_COMPLEX", "MPI_C_FLOAT_COMPLEX")];
 
 pub fn include_file(constants: &[Constant], functions: &[Function]) -> String {
-    let bindings = functions.iter().filter_map(|function| Binding::of(function, Style::Integers));
-    let functions = each(bindings, |binding| {
-        let (Some(result), name) = (binding.function.result, binding.procedure()) else {
+    let procedures =
+        functions.iter().filter_map(|function| Procedure::of(function, ApiStyle::Integers));
+    let functions = each(procedures, |procedure| {
+        let (Some(result), name) = (procedure.function.result, procedure.name()) else {
             return String::new();
         };
         line(&format!("{}, EXTERNAL :: {name}, P{name}", result_type(result).to_uppercase()))

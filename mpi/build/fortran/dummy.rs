@@ -1,6 +1,6 @@
 //! What each C parameter is in Fortran, and how the library turns the one into the other.
 
-use super::{HANDLES, Style};
+use super::{ApiStyle, HANDLES};
 use crate::exports::{object_type, rust_type};
 use crate::functions::{Function, Parameter};
 
@@ -41,7 +41,7 @@ impl Dummy<'_> {
     }
 }
 
-pub fn all(function: &Function, style: Style) -> Vec<Dummy<'_>> {
+pub fn all(function: &Function, style: ApiStyle) -> Vec<Dummy<'_>> {
     let parameters = function.parameters.iter();
     let parameters = parameters.filter(|parameter| !is_command_line(function, parameter));
     parameters.map(|parameter| dummy(function, parameter, style)).collect()
@@ -53,14 +53,14 @@ pub fn is_command_line(function: &Function, parameter: &Parameter) -> bool {
         && function.parameters.iter().any(|other| other.name == "argc")
 }
 
-fn dummy<'a>(function: &Function, parameter: &'a Parameter, style: Style) -> Dummy<'a> {
+fn dummy<'a>(function: &Function, parameter: &'a Parameter, style: ApiStyle) -> Dummy<'a> {
     let (shape, passed_as, conversion) = passing(function, parameter, style);
     let declaration = declaration(parameter, style);
     Dummy { parameter, declaration, shape, passed_as, conversion }
 }
 
-fn declaration(parameter: &Parameter, style: Style) -> Declaration {
-    let is_f08 = style != Style::Integers;
+fn declaration(parameter: &Parameter, style: ApiStyle) -> Declaration {
+    let is_f08 = style != ApiStyle::Integers;
     let kind = match (parameter.written.as_str(), parameter.base.as_str()) {
         ("void", _) => return Declaration::Choice,
         // In the module `mpi` it may be an address, a C_PTR or, where it is unused, anything.
@@ -93,7 +93,7 @@ fn declaration(parameter: &Parameter, style: Style) -> Declaration {
 fn passing(
     function: &Function,
     parameter: &Parameter,
-    style: Style,
+    style: ApiStyle,
 ) -> (&'static str, String, Conversion) {
     use Conversion::{Section, Temporary, Unchanged, Value};
     let Parameter { name, written, base, .. } = parameter;
@@ -105,16 +105,16 @@ fn passing(
         None if is_array => format!("compile_error!(\"{name} needs a length in the table\")"),
         None => "1".to_owned(),
     };
-    let (integer, address) = ("Ptr<i32>", "Address");
+    let (integer, address) = ("Ptr<i32>", "VoidPtr");
     let number = rust_type(base, 1);
     let object = object_type(base).unwrap_or_default();
     let string = format!("{name}, {name}_len");
 
     let (passed_as, conversion) = match written.as_str() {
-        "void" if style == Style::Descriptors => ("Descriptor", Section),
+        "void" if style == ApiStyle::Descriptors => ("Descriptor", Section),
         "void" => (address, Value(format!("sentinels::buffer({name})"))),
         "pointer_t" if name == "buffer_addr" => {
-            let is_stored = style != Style::Integers;
+            let is_stored = style != ApiStyle::Integers;
             (address, Temporary(format!("DetachedBuffer::new({name}, {is_stored})")))
         }
         "value_t" | "old_value_t" if function.fortran_expression.is_some() => {
@@ -169,11 +169,11 @@ fn starts_with_result(function: &Function) -> bool {
     function.name.split('_').any(|word| ["create", "get", "Get", "iflush"].contains(&word))
 }
 
-fn shape(parameter: &Parameter, style: Style) -> &'static str {
+fn shape(parameter: &Parameter, style: ApiStyle) -> &'static str {
     let is_array = parameter.is_array();
     match parameter.written.as_str() {
-        "Status" if style == Style::Integers && is_array => "(MPI_STATUS_SIZE, *)",
-        "Status" if style == Style::Integers => "(MPI_STATUS_SIZE)",
+        "Status" if style == ApiStyle::Integers && is_array => "(MPI_STATUS_SIZE, *)",
+        "Status" if style == ApiStyle::Integers => "(MPI_STATUS_SIZE)",
         "Fint" => "(MPI_STATUS_SIZE)",
         "char" if parameter.indirection() == 3 => "(count, *)",
         _ if parameter.declarator.ends_with("[][3]") => "(3, *)",

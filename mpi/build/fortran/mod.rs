@@ -25,7 +25,7 @@ const HANDLES: [&str; 11] = [
 
 /// One of the ways in which Fortran calls a function.
 #[derive(Clone, Copy, PartialEq)]
-enum Style {
+enum ApiStyle {
     /// `mpif.h` and the module `mpi`.
     Integers,
     /// The module `mpi_f08`.
@@ -35,21 +35,21 @@ enum Style {
 }
 
 /// A function as one style of Fortran calls it.
-struct Binding<'a> {
+struct Procedure<'a> {
     function: &'a Function,
-    style: Style,
+    style: ApiStyle,
     /// One for each parameter that Fortran has. `ierror` is not among them.
     dummies: Vec<Dummy<'a>>,
 }
 
-impl<'a> Binding<'a> {
+impl<'a> Procedure<'a> {
     /// `None` if the style lacks the function.
-    fn of(function: &'a Function, style: Style) -> Option<Self> {
+    fn of(function: &'a Function, style: ApiStyle) -> Option<Self> {
         let exists = match style {
-            Style::Integers => !function.name.ends_with("_c"),
-            Style::F08 => !function.is("no_f08") && !repeats_plain_form(function),
-            Style::Descriptors => {
-                Self::of(function, Style::F08).is_some() && keeps_buffer(function)
+            ApiStyle::Integers => !function.name.ends_with("_c"),
+            ApiStyle::F08 => !function.is("no_f08") && !repeats_plain_form(function),
+            ApiStyle::Descriptors => {
+                Self::of(function, ApiStyle::F08).is_some() && keeps_buffer(function)
             }
         };
         (exists && !function.is("c_only")).then(|| Self {
@@ -64,14 +64,14 @@ impl<'a> Binding<'a> {
     }
 
     /// The name of the procedure, to which `P` is prefixed for profiling.
-    fn procedure(&self) -> String {
-        self.function.symbol() + if self.style == Style::Integers { "" } else { "_f08" }
+    fn name(&self) -> String {
+        self.function.symbol() + if self.style == ApiStyle::Integers { "" } else { "_f08" }
     }
 
     /// The procedure's name for the linker.
     fn linker_name(&self) -> String {
-        let suffix = if self.style == Style::Descriptors { "_cdesc" } else { "_" };
-        self.procedure().to_lowercase() + suffix
+        let suffix = if self.style == ApiStyle::Descriptors { "_cdesc" } else { "_" };
+        self.name().to_lowercase() + suffix
     }
 }
 

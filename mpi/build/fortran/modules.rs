@@ -1,7 +1,7 @@
 //! Writes the source of the modules `mpi` and `mpi_f08`, around the fixed parts in `modules.F90.in`.
 
 use super::dummy::{Declaration, Dummy};
-use super::{Binding, HANDLES, Style, constants};
+use super::{ApiStyle, HANDLES, Procedure, constants};
 use crate::constants::Constant;
 use crate::each;
 use crate::functions::Function;
@@ -10,11 +10,11 @@ use crate::functions::Function;
 const LIST_COLUMNS: usize = 100;
 
 pub fn source(constants: &[Constant], functions: &[Function]) -> String {
-    let bindings = |style| functions.iter().filter_map(move |it| Binding::of(it, style));
-    let integer_style = each(bindings(Style::Integers), |binding| {
-        format!("interface\n{}end interface\n{}", interface_body(&binding), profiling(&binding))
+    let procedures = |style| functions.iter().filter_map(move |it| Procedure::of(it, style));
+    let integer_style = each(procedures(ApiStyle::Integers), |procedure| {
+        format!("interface\n{}end interface\n{}", interface_body(&procedure), profiling(&procedure))
     });
-    let f08: Vec<Binding<'_>> = bindings(Style::F08).collect();
+    let f08: Vec<Procedure<'_>> = procedures(ApiStyle::F08).collect();
     let f08 = each(f08.chunk_by(|a, b| generic_name(a) == generic_name(b)), generic_interface);
 
     let types = each(HANDLES, |handle| {
@@ -47,15 +47,15 @@ pub fn source(constants: &[Constant], functions: &[Function]) -> String {
 }
 
 /// A large-count form shares the plain form's name, unless only a callback tells them apart.
-fn generic_name(binding: &Binding<'_>) -> String {
-    let (function, symbol) = (binding.function, binding.function.symbol());
+fn generic_name(procedure: &Procedure<'_>) -> String {
+    let (function, symbol) = (procedure.function, procedure.function.symbol());
     let has_callback = function.parameters.iter().any(|it| it.base.ends_with("_function_c"));
     symbol.strip_suffix("_c").filter(|_| !has_callback).unwrap_or(&symbol).to_owned()
 }
 
-fn generic_interface(forms: &[Binding<'_>]) -> String {
+fn generic_interface(forms: &[Procedure<'_>]) -> String {
     let name = generic_name(&forms[0]);
-    let profiled = list(forms.iter().map(|form| format!("P{}", form.procedure())));
+    let profiled = list(forms.iter().map(|form| format!("P{}", form.name())));
     format!(
         "interface {name}\n{}end interface\n{}interface P{name}\n  procedure {profiled}\nend interface\n",
         each(forms, interface_body),
@@ -64,37 +64,38 @@ fn generic_interface(forms: &[Binding<'_>]) -> String {
 }
 
 /// The form that takes descriptors, which replaces this one where the compiler can pass them.
-fn with_descriptors<'a>(binding: &Binding<'a>) -> Option<Binding<'a>> {
-    Binding::of(binding.function, Style::Descriptors).filter(|_| binding.style == Style::F08)
+fn with_descriptors<'a>(procedure: &Procedure<'a>) -> Option<Procedure<'a>> {
+    Procedure::of(procedure.function, ApiStyle::Descriptors)
+        .filter(|_| procedure.style == ApiStyle::F08)
 }
 
-fn profiling(binding: &Binding<'_>) -> String {
-    let name = binding.procedure();
-    match with_descriptors(binding).map(|it| it.linker_name()) {
+fn profiling(procedure: &Procedure<'_>) -> String {
+    let name = procedure.name();
+    match with_descriptors(procedure).map(|it| it.linker_name()) {
         Some(label) => format!("procedure({name}) BIND_ATTRIBUTE('p{label}') :: &\n  P{name}\n"),
         None => format!("procedure({name}) :: P{name}\n"),
     }
 }
 
-fn interface_body(binding: &Binding<'_>) -> String {
-    let names = binding.dummies.iter().map(|dummy| dummy.parameter.name.clone());
-    let names = list(names.chain(binding.has_ierror().then(|| "ierror".to_owned())));
-    let head = match binding.function.result {
+fn interface_body(procedure: &Procedure<'_>) -> String {
+    let names = procedure.dummies.iter().map(|dummy| dummy.parameter.name.clone());
+    let names = list(names.chain(procedure.has_ierror().then(|| "ierror".to_owned())));
+    let head = match procedure.function.result {
         Some(result) => format!("{} function", constants::result_type(result)),
         None => "subroutine".to_owned(),
     };
-    let label = with_descriptors(binding).map(|it| it.linker_name());
+    let label = with_descriptors(procedure).map(|it| it.linker_name());
     let end =
         label.as_ref().map_or(")".to_owned(), |it| format!(" &\n      ) BIND_SUFFIX('{it}')"));
-    let ierror = match binding.style {
-        _ if !binding.has_ierror() => "",
-        Style::Integers => "    integer(4) :: ierror\n",
+    let ierror = match procedure.style {
+        _ if !procedure.has_ierror() => "",
+        ApiStyle::Integers => "    integer(4) :: ierror\n",
         _ => "    integer(4), optional :: ierror\n",
     };
     format!(
         "  {head} {}({names}{end}\n    import\n{}{ierror}  end\n",
-        binding.procedure(),
-        declarations(&binding.dummies, label.is_some()),
+        procedure.name(),
+        declarations(&procedure.dummies, label.is_some()),
     )
 }
 

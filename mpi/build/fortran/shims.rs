@@ -1,7 +1,7 @@
 //! Writes the procedures that Fortran calls: each converts its arguments, and calls the C function.
 
 use super::dummy::{self, Conversion, Dummy};
-use super::{Binding, Style};
+use super::{ApiStyle, Procedure};
 use crate::each;
 use crate::exports::{self, EXPORT, rust_type};
 use crate::functions::Function;
@@ -11,16 +11,16 @@ pub fn rust(functions: &[Function]) -> String {
     for function in functions {
         // Most functions convert alike in all styles, which then share one shim.
         let mut bodies: Vec<String> = Vec::new();
-        for style in [Style::Integers, Style::F08, Style::Descriptors] {
-            let Some(binding) = Binding::of(function, style) else { continue };
-            let body = shim(&binding);
+        for style in [ApiStyle::Integers, ApiStyle::F08, ApiStyle::Descriptors] {
+            let Some(procedure) = Procedure::of(function, style) else { continue };
+            let body = shim(&procedure);
             let index = bodies.iter().position(|known| *known == body).unwrap_or(bodies.len());
             let name = format!("{}_{index}", function.name);
             if index == bodies.len() {
                 shims += &format!("pub unsafe fn {name}{body}\n");
                 bodies.push(body);
             }
-            exports += &each(["", "P"], |profiling| export(&binding, profiling, &name));
+            exports += &each(["", "P"], |profiling| export(&procedure, profiling, &name));
         }
     }
     format!(
@@ -43,45 +43,45 @@ fn calls_export(function: &Function) -> bool {
 }
 
 /// The names and types of the arguments, in the order in which compilers pass them.
-fn arguments(binding: &Binding<'_>) -> Vec<(String, String)> {
-    let dummies = binding.dummies.iter();
+fn arguments(procedure: &Procedure<'_>) -> Vec<(String, String)> {
+    let dummies = procedure.dummies.iter();
     let visible = dummies.clone().map(|it| (it.parameter.name.clone(), it.passed_as.clone()));
-    let ierror = binding.has_ierror().then(|| ("ierror".to_owned(), "Ptr<i32>".to_owned()));
+    let ierror = procedure.has_ierror().then(|| ("ierror".to_owned(), "Ptr<i32>".to_owned()));
     let hidden = dummies.filter(|dummy| dummy.has_hidden_length());
     let hidden = hidden.map(|it| (format!("{}_len", it.parameter.name), "HiddenLength".to_owned()));
     visible.chain(ierror).chain(hidden).collect()
 }
 
-fn signature(binding: &Binding<'_>, first: &str) -> String {
-    let list = each(arguments(binding), |(name, kind)| format!("{name}: {kind}, "));
-    let result = binding.function.result.map(|result| format!(" -> {}", rust_type(result, 0)));
+fn signature(procedure: &Procedure<'_>, first: &str) -> String {
+    let list = each(arguments(procedure), |(name, kind)| format!("{name}: {kind}, "));
+    let result = procedure.function.result.map(|result| format!(" -> {}", rust_type(result, 0)));
     format!("({first}{list}){}", result.unwrap_or_default())
 }
 
-fn export(binding: &Binding<'_>, profiling: &str, shim: &str) -> String {
-    let mut arguments = each(arguments(binding), |(name, _)| name + ", ");
-    if calls_export(binding.function) {
+fn export(procedure: &Procedure<'_>, profiling: &str, shim: &str) -> String {
+    let mut arguments = each(arguments(procedure), |(name, _)| name + ", ");
+    if calls_export(procedure.function) {
         // `black_box` stops the call from being inlined, which would bypass a profiler.
-        let function = format!("$crate::exports::{profiling}{}", binding.function.symbol());
+        let function = format!("$crate::exports::{profiling}{}", procedure.function.symbol());
         arguments.insert_str(0, &format!("std::hint::black_box({function} as _), "));
     }
     let (symbol, signature) =
-        (profiling.to_lowercase() + &binding.linker_name(), signature(binding, ""));
+        (profiling.to_lowercase() + &procedure.linker_name(), signature(procedure, ""));
     format!("{EXPORT} {symbol}{signature} {{ unsafe {{ {shim}({arguments}) }} }}\n")
 }
 
 /// The signature and the body.
-fn shim(binding: &Binding<'_>) -> String {
-    let function = binding.function;
+fn shim(procedure: &Procedure<'_>) -> String {
+    let function = procedure.function;
     let callee = format!("callee: unsafe extern \"C-unwind\" fn{}, ", exports::signature(function));
-    let signature = signature(binding, if calls_export(function) { &callee } else { "" });
+    let signature = signature(procedure, if calls_export(function) { &callee } else { "" });
 
     let arguments = each(&function.parameters, |parameter| {
         match (dummy::is_command_line(function, parameter), parameter.indirection()) {
             (false, _) => format!("{}, ", parameter.name),
             (true, 0) => "0, ".to_owned(),
             (true, 1) => "Ptr::NULL, ".to_owned(),
-            (true, _) => "Address::NULL, ".to_owned(),
+            (true, _) => "VoidPtr::NULL, ".to_owned(),
         }
     });
     let call = match &function.fortran_expression {
@@ -90,19 +90,19 @@ fn shim(binding: &Binding<'_>) -> String {
     };
     let ending = match function.result {
         Some(_) => call,
-        None if binding.has_ierror() => format!("let code = {call}; report(ierror, code);"),
+        None if procedure.has_ierror() => format!("let code = {call}; report(ierror, code);"),
         None => call + ";",
     };
-    format!("{signature} {{ {} {ending} }}", conversions(binding))
+    format!("{signature} {{ {} {ending} }}", conversions(procedure))
 }
 
-fn conversions(binding: &Binding<'_>) -> String {
+fn conversions(procedure: &Procedure<'_>) -> String {
     let mut steps: Vec<(u8, String)> = Vec::new();
-    for (index, dummy) in binding.dummies.iter().enumerate() {
+    for (index, dummy) in procedure.dummies.iter().enumerate() {
         let name = &dummy.parameter.name;
         steps.push(match &dummy.conversion {
             Conversion::Value(value) => (0, format!("let {name} = {value};")),
-            Conversion::Section => (1, section(binding.function, &binding.dummies[index..])),
+            Conversion::Section => (1, section(procedure.function, &procedure.dummies[index..])),
             Conversion::Temporary(value) => {
                 (2, format!("let mut {name} = {value}; let {name} = {name}.for_c();"))
             }
@@ -134,11 +134,11 @@ fn section(function: &Function, dummies: &[Dummy<'_>]) -> String {
         }
         _ => (name.clone(), format!("{name}.contiguous()")),
     };
-    let (call, route) = (exports::name(function), exports::route(function));
+    let (call, handler_source) = (exports::name(function), exports::handler_source(function));
     format!(
         "let {results} = match {conversion} {{
             Ok(converted) => converted,
-            Err(error) => return report(ierror, errhandler::raise({call:?}, {route}, error)),
+            Err(error) => return report(ierror, errhandler::raise({call:?}, {handler_source}, error)),
         }};"
     )
 }

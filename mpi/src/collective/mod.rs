@@ -1,4 +1,4 @@
-//! Collectives that move data: their arguments, turned into the client's descriptions.
+//! Collectives that move data: their arguments, turned into the engine's descriptions.
 //!
 //! Arguments that the standard calls insignificant at a rank are never looked at there.
 
@@ -10,13 +10,13 @@ use rankwire::raw::{Call, Element, Region};
 use rankwire::{Comm, PROC_NULL};
 
 use crate::abi::abi;
-use crate::args::{self, Address, Counts};
+use crate::args::{self, Counts, VoidPtr};
 use crate::comm::{self, Communicator, is_inter};
 use crate::datatype::{Datatype, Items};
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Ref};
-use crate::request::{Purpose, Request};
+use crate::request::{Request, RequestKind};
 use crate::topology::Neighborhood;
 
 /// What every collective call has: its name, its communicator, and a place for its request if it is non-blocking.
@@ -49,20 +49,20 @@ impl Invocation {
         request.require()?;
         // SAFETY: as above.
         let operation = unsafe { raw.start_collective(collective, Element::BYTES, self.call) }?;
-        Request::new(operation, Purpose::Collective, Owner::Comm(self.comm.clone()))
+        Request::new(operation, RequestKind::Collective, HandlerOwner::Comm(self.comm.clone()))
             .publish(request)
     }
 }
 
 /// The sending or the receiving half of a collective's arguments.
 #[derive(Clone, Copy)]
-pub enum Side {
+pub enum BlockArgs {
     /// A buffer, the count of each block, and a datatype.
-    Equal(Address, i64, Handle<Datatype>),
+    Equal(VoidPtr, i64, Handle<Datatype>),
     /// A buffer, counts, displacements in extents, and a datatype.
-    Varying(Address, Counts, Counts, Handle<Datatype>),
+    Varying(VoidPtr, Counts, Counts, Handle<Datatype>),
     /// A buffer, counts, displacements in bytes, and datatypes.
-    Typed(Address, Counts, Counts, HandlePtr<Datatype>),
+    Typed(VoidPtr, Counts, Counts, HandlePtr<Datatype>),
 }
 
 /// What `Blocks` borrows.
@@ -80,8 +80,8 @@ impl Regions {
     }
 }
 
-impl Side {
-    fn buffer(self) -> Address {
+impl BlockArgs {
+    fn buffer(self) -> VoidPtr {
         let (Self::Equal(buffer, ..) | Self::Varying(buffer, ..) | Self::Typed(buffer, ..)) = self;
         buffer
     }
@@ -126,22 +126,22 @@ impl Side {
 }
 
 #[inline]
-fn is_in_place(buffer: Address, allowed: bool) -> Result<bool> {
+fn is_in_place(buffer: VoidPtr, allowed: bool) -> Result<bool> {
     let in_place = buffer.value() == abi().in_place;
     ensure!(allowed || !in_place, Buffer, "MPI_IN_PLACE is not allowed here");
     Ok(in_place)
 }
 
 /// A rank's part in a collective that has a root.
-struct Role {
-    /// The root, as the client names it.
+struct RootRole {
+    /// The root, as the engine names it.
     root: usize,
     is_root: bool,
     /// Whether it sends a block to the root, or gets one.
     has_block: bool,
 }
 
-impl Role {
+impl RootRole {
     fn new(comm: &Comm, root: i32) -> Result<Self> {
         if is_inter(comm) && (root == abi().root || root == abi().proc_null) {
             let is_root = root == abi().root;
@@ -162,7 +162,12 @@ impl Role {
     }
 
     /// The regions of a gather or a scatter: the rank's own block, and the root's blocks for all.
-    fn regions(&self, comm: &Comm, own: Side, all: Side) -> Result<(Option<Region>, Regions)> {
+    fn regions(
+        &self,
+        comm: &Comm,
+        own: BlockArgs,
+        all: BlockArgs,
+    ) -> Result<(Option<Region>, Regions)> {
         let own = if self.has_block { own.own_block(self.is_root)? } else { Some(Region::empty()) };
         Ok((own, all.regions(if self.is_root { comm::peers(comm) } else { 0 })?))
     }
@@ -173,30 +178,30 @@ pub fn barrier(on: Invocation) -> Result {
 }
 
 pub fn bcast(on: Invocation, items: Items, root: i32) -> Result {
-    let Role { root, .. } = Role::new(on.comm.raw()?, root)?;
+    let RootRole { root, .. } = RootRole::new(on.comm.raw()?, root)?;
     let buffer = if root == PROC_NULL { Region::empty() } else { items.region()? };
     on.run(Collective::Bcast { buffer, root })
 }
 
-pub fn gather(on: Invocation, from: Side, to: Side, root: i32) -> Result {
-    let role = Role::new(on.comm.raw()?, root)?;
+pub fn gather(on: Invocation, from: BlockArgs, to: BlockArgs, root: i32) -> Result {
+    let role = RootRole::new(on.comm.raw()?, root)?;
     let (send, recv) = role.regions(on.comm.raw()?, from, to)?;
     on.run(Collective::Gather { send, recv: recv.blocks(), root: role.root })
 }
 
-pub fn scatter(on: Invocation, from: Side, to: Side, root: i32) -> Result {
-    let role = Role::new(on.comm.raw()?, root)?;
+pub fn scatter(on: Invocation, from: BlockArgs, to: BlockArgs, root: i32) -> Result {
+    let role = RootRole::new(on.comm.raw()?, root)?;
     let (recv, send) = role.regions(on.comm.raw()?, to, from)?;
     on.run(Collective::Scatter { send: send.blocks(), recv, root: role.root })
 }
 
-pub fn allgather(on: Invocation, from: Side, to: Side) -> Result {
+pub fn allgather(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     let raw = on.comm.raw()?;
     let (send, recv) = (from.own_block(!is_inter(raw))?, to.regions(comm::peers(raw))?);
     on.run(Collective::Allgather { send, recv: recv.blocks() })
 }
 
-pub fn alltoall(on: Invocation, from: Side, to: Side) -> Result {
+pub fn alltoall(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     let raw = on.comm.raw()?;
     let (ranks, in_place) = (comm::peers(raw), is_in_place(from.buffer(), !is_inter(raw))?);
     let (send, recv) = ((!in_place).then(|| from.regions(ranks)).transpose()?, to.regions(ranks)?);
@@ -204,15 +209,15 @@ pub fn alltoall(on: Invocation, from: Side, to: Side) -> Result {
     on.run(Collective::Alltoall { send, recv: recv.blocks() })
 }
 
-pub fn neighbor_allgather(on: Invocation, from: Side, to: Side) -> Result {
+pub fn neighbor_allgather(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     neighbors(on, &|_| from.block(0), to)
 }
 
-pub fn neighbor_alltoall(on: Invocation, from: Side, to: Side) -> Result {
+pub fn neighbor_alltoall(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     neighbors(on, &|index| from.block(index), to)
 }
 
-fn neighbors(on: Invocation, block_for: &dyn Fn(usize) -> Result<Region>, to: Side) -> Result {
+fn neighbors(on: Invocation, block_for: &dyn Fn(usize) -> Result<Region>, to: BlockArgs) -> Result {
     let topology = Neighborhood::of(&on.comm)?;
     let pair = |ranks: &[usize], block: &dyn Fn(usize) -> Result<Region>| -> Result<Vec<_>> {
         ranks.iter().enumerate().map(|(index, &rank)| Ok((rank, block(index)?))).collect()

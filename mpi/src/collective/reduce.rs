@@ -3,8 +3,8 @@
 use rankwire::raw::Region;
 use rankwire::raw::collective::{Collective, Reduction};
 
-use super::{Invocation, Role, is_in_place};
-use crate::args::{self, Address, Counts};
+use super::{Invocation, RootRole, is_in_place};
+use crate::args::{self, Counts, VoidPtr};
 use crate::comm::is_inter;
 use crate::datatype::Datatype;
 use crate::error::{Result, ensure};
@@ -12,18 +12,18 @@ use crate::object::{Handle, Ref};
 use crate::op::{self, Op};
 
 /// The arguments that all reductions share.
-pub struct Operands {
-    from: Address,
-    to: Address,
+pub struct ReduceArgs {
+    from: VoidPtr,
+    to: VoidPtr,
     datatype: Ref<Datatype>,
     op: Handle<Op>,
 }
 
-impl Operands {
+impl ReduceArgs {
     #[inline]
     pub fn new(
-        from: Address,
-        to: Address,
+        from: VoidPtr,
+        to: VoidPtr,
         datatype: Handle<Datatype>,
         op: Handle<Op>,
     ) -> Result<Self> {
@@ -53,24 +53,24 @@ impl Operands {
     }
 }
 
-pub fn reduce(on: Invocation, mut operands: Operands, count: i64, root: i32) -> Result {
-    let Role { root, is_root, has_block } = Role::new(on.comm.raw()?, root)?;
+pub fn reduce(on: Invocation, mut operands: ReduceArgs, count: i64, root: i32) -> Result {
+    let RootRole { root, is_root, has_block } = RootRole::new(on.comm.raw()?, root)?;
     let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
     if !has_block {
-        operands.from = Address::NULL;
+        operands.from = VoidPtr::NULL;
     }
     let count_if = |is_significant: bool| if is_significant { count } else { 0 };
     let (send, recv) = operands.regions(count_if(has_block), count_if(is_root), is_root)?;
     on.run(Collective::Reduce { send, recv, op, root })
 }
 
-pub fn allreduce(on: Invocation, operands: Operands, count: i64) -> Result {
+pub fn allreduce(on: Invocation, operands: ReduceArgs, count: i64) -> Result {
     let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
     let (send, recv) = operands.regions(count, count, !is_inter(on.comm.raw()?))?;
     on.run(Collective::Allreduce { send, recv, op })
 }
 
-pub fn scan(on: Invocation, inclusive: bool, operands: Operands, count: i64) -> Result {
+pub fn scan(on: Invocation, inclusive: bool, operands: ReduceArgs, count: i64) -> Result {
     let (count, (op, _)) = (args::count(count)?, &operands.reduction()?);
     // Rank 0 gets nothing from an exclusive scan, so it need not have a buffer.
     let unbuffered = on.comm.intra()?.rank() == 0 && !inclusive && operands.to.value() == 0;
@@ -84,13 +84,13 @@ pub fn scan(on: Invocation, inclusive: bool, operands: Operands, count: i64) -> 
     })
 }
 
-pub fn reduce_scatter_block(on: Invocation, operands: Operands, count: i64) -> Result {
+pub fn reduce_scatter_block(on: Invocation, operands: ReduceArgs, count: i64) -> Result {
     let (count, raw, (op, _)) = (args::count(count)?, on.comm.raw()?, &operands.reduction()?);
     let (send, recv) = operands.regions(count.saturating_mul(raw.size()), count, !is_inter(raw))?;
     on.run(Collective::ReduceScatter { send, recv, counts: None, op })
 }
 
-pub fn reduce_scatter(on: Invocation, operands: Operands, counts: Counts) -> Result {
+pub fn reduce_scatter(on: Invocation, operands: ReduceArgs, counts: Counts) -> Result {
     let (raw, (op, items_each)) = (on.comm.raw()?, &operands.reduction()?);
     let counts = (0..raw.size()).map(|rank| args::count(counts.get_at(rank)?));
     let mut counts = counts.collect::<Result<Vec<_>>>()?;

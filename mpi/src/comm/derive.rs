@@ -8,11 +8,11 @@ use rankwire::{Comm, Group};
 use super::Communicator;
 use crate::abi::abi;
 use crate::args::{self, Text};
-use crate::errhandler::{self, Errhandler, Owner, Setting, Subject};
+use crate::errhandler::{self, Errhandler, HandlerOwner, HandlerSetting, Subject};
 use crate::error::{Result, ensure, error};
 use crate::info::Info;
 use crate::object::{Handle, HandlePtr, Ref};
-use crate::request::{Purpose, Request};
+use crate::request::{Request, RequestKind};
 use crate::{attribute, environment, group, p2p};
 
 type New = HandlePtr<Communicator>;
@@ -31,7 +31,7 @@ pub fn dup(
     new.clear()?;
     let copy = Ref::new(Communicator {
         topology: comm.topology.clone(),
-        errhandler: Setting::new(comm.errhandler.get()),
+        errhandler: HandlerSetting::new(comm.errhandler.get()),
         ..Communicator::default()
     })?;
     info.map_or(Ok(()), |info| copy.take_hints(info))?;
@@ -39,8 +39,8 @@ pub fn dup(
         request.require()?;
         attribute::copy_all(&comm, &copy)?;
         let (operation, pending) = construct::start_dup(comm.raw()?, call)?;
-        let purpose = Purpose::duplicate(pending, copy.clone());
-        Request::new(operation, purpose, Owner::Comm(comm)).publish(request)?;
+        let kind = RequestKind::duplicate(pending, copy.clone());
+        Request::new(operation, kind, HandlerOwner::Comm(comm)).publish(request)?;
     } else {
         let raw = construct::dup(comm.raw()?, call)?;
         copy.raw.get_or_init(|| raw);
@@ -144,7 +144,7 @@ fn hashed_tag(string: Text) -> Result<i32> {
     Ok(hasher.finish() as i32 & i32::MAX)
 }
 
-fn publish_orphan(
+fn publish_without_parent(
     raw: Option<Comm>,
     info: Handle<Info>,
     handler: Handle<Errhandler>,
@@ -152,7 +152,7 @@ fn publish_orphan(
 ) -> Result {
     let Some(raw) = raw else { return new.clear() };
     let handler = (!handler.is_null()).then(|| errhandler::for_subject(Subject::Comm, handler));
-    let errhandler = Setting::new(handler.transpose()?);
+    let errhandler = HandlerSetting::new(handler.transpose()?);
     let comm = Communicator { raw: raw.into(), errhandler, ..Communicator::default() };
     comm.take_hints(info)?;
     new.create(comm)
@@ -168,7 +168,7 @@ pub fn from_group(
 ) -> Result {
     let world = &environment::running().world;
     let raw = construct::create_group(world, &*group.get()?, hashed_tag(string)?, call)?;
-    publish_orphan(raw, info, handler, new)
+    publish_without_parent(raw, info, handler, new)
 }
 
 pub fn intercomm_from_groups(
@@ -192,5 +192,5 @@ pub fn intercomm_from_groups(
     let intra = construct::create_group(world, &local, tag, call)?;
     let intra = intra.ok_or_else(|| error!(Group, "the caller is not in the local group"))?;
     let inter = construct::intercomm_create(&intra, leader, Some(world), remote_leader, tag, call)?;
-    publish_orphan(Some(inter), info, handler, new)
+    publish_without_parent(Some(inter), info, handler, new)
 }

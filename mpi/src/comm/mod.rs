@@ -1,4 +1,4 @@
-//! Communicators: a `Comm` of the client, with what C attaches to it.
+//! Communicators: a `Comm` of the engine, with what C attaches to it.
 
 pub mod derive;
 
@@ -12,10 +12,10 @@ use crate::abi::{self, abi};
 use crate::args::Ptr;
 use crate::attribute::{self, Labelled, Labels};
 use crate::collective::{self, Invocation};
-use crate::errhandler::{Owner, Setting};
+use crate::errhandler::{HandlerOwner, HandlerSetting};
 use crate::error::{Result, error};
 use crate::info::Info;
-use crate::object::{Entry, Handle, HandlePtr, Object, Ref, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
 use crate::topology::Neighborhood;
 use crate::{buffer, codes, environment, group};
 
@@ -27,7 +27,7 @@ pub struct Communicator {
     /// Unset until the request of `MPI_Comm_idup` completes.
     pub(crate) raw: OnceLock<Comm>,
     pub(crate) topology: Option<Arc<Neighborhood>>,
-    pub(crate) errhandler: Setting,
+    pub(crate) errhandler: HandlerSetting,
     pub(crate) buffer: buffer::Attached,
     hints: Info,
     labels: Labels,
@@ -39,7 +39,7 @@ impl Object for Communicator {
     table!(Communicator, Comm);
 
     #[inline]
-    fn predefined(handle: u32) -> Option<&'static Entry<Self>> {
+    fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
         let process = environment::process()?;
         [&process.comm_world, &process.comm_self]
             .into_iter()
@@ -74,15 +74,15 @@ impl Labelled for Communicator {
         Some(&CELLS[cell])
     }
 
-    fn owner(comm: &Ref<Self>) -> Owner {
-        Owner::Comm(comm.clone())
+    fn owner(comm: &Ref<Self>) -> HandlerOwner {
+        HandlerOwner::Comm(comm.clone())
     }
 }
 
 impl Communicator {
-    pub(crate) fn named(handle: u32, name: &str, raw: Comm) -> Entry<Self> {
+    pub(crate) fn named(handle: u32, name: &str, raw: Comm) -> ObjectEntry<Self> {
         let comm = Self { raw: raw.into(), labels: Labels::named(name), ..Self::default() };
-        Entry::predefined(handle, comm)
+        ObjectEntry::predefined(handle, comm)
     }
 
     #[inline]
@@ -109,7 +109,8 @@ impl Communicator {
         new: HandlePtr<Self>,
     ) -> Result {
         let Some(raw) = raw else { return new.clear() };
-        let (topology, errhandler) = (topology.map(Arc::new), Setting::new(self.errhandler.get()));
+        let (topology, errhandler) =
+            (topology.map(Arc::new), HandlerSetting::new(self.errhandler.get()));
         new.create(Self { raw: raw.into(), topology, errhandler, ..Self::default() })
     }
 
@@ -178,7 +179,7 @@ pub fn get_info(comm: Handle<Communicator>, info: HandlePtr<Info>) -> Result {
 pub fn disconnect(call: Call, comm: HandlePtr<Communicator>) -> Result {
     let object = comm.read()?.get()?;
     let on = Invocation::new(call, None, object.handle())?;
-    let quiesced = object.holders().and_then(|_| collective::barrier(on));
-    quiesced.map_err(|error| error.owned_by(Owner::Comm(object)))?;
+    let synchronized = object.holders().and_then(|_| collective::barrier(on));
+    synchronized.map_err(|error| error.owned_by(HandlerOwner::Comm(object)))?;
     attribute::free_owner(comm)
 }

@@ -26,16 +26,16 @@ pub fn subarray(
     order: i32,
 ) -> Result {
     let axes = axes(ndims, order)?;
-    let mut recipe = made.recipe(abi().combiner_subarray).integers(&[ndims]);
+    let mut construction = made.construction(abi().combiner_subarray).integers(&[ndims]);
     let mut lists = Vec::new();
     for (what, list) in [("size", sizes), ("subsize", subsizes), ("start", starts)] {
         let list = list.to_vec(axes.len())?;
         let row_major = axes.iter().map(|&axis| args::natural(what, list[axis]));
         lists.push(row_major.collect::<Result<Vec<_>>>()?);
-        recipe = recipe.counts(&list);
+        construction = construction.counts(&list);
     }
     let layout = Layout::subarray(&lists[0], &lists[1], &lists[2], &made.old.layout)?;
-    made.publish(layout, recipe.integers(&[order]))
+    made.publish(layout, construction.integers(&[order]))
 }
 
 pub fn darray(
@@ -63,11 +63,11 @@ pub fn darray(
         let coordinate = rank / grid[axis + 1..].iter().product::<i32>() % grid[axis];
         let (len, ranks) = (args::natural("size", sizes[axis])?, grid[axis] as usize);
         let block = block_len(distributions[axis], arguments[axis], len, ranks)?;
-        layout = dealt(&layout, len, block, coordinate as usize, ranks)?;
+        layout = cyclic_share(&layout, len, block, coordinate as usize, ranks)?;
     }
-    let recipe = made.recipe(abi().combiner_darray).integers(&[size, rank, ndims]);
-    let recipe = recipe.counts(&sizes).integers(&distributions).integers(&arguments);
-    made.publish(layout, recipe.integers(&grid).integers(&[order]))
+    let construction = made.construction(abi().combiner_darray).integers(&[size, rank, ndims]);
+    let construction = construction.counts(&sizes).integers(&distributions).integers(&arguments);
+    made.publish(layout, construction.integers(&grid).integers(&[order]))
 }
 
 /// Every distribution is a cyclic one, with blocks of some length.
@@ -90,7 +90,7 @@ fn block_len(distribution: i32, argument: i32, len: usize, ranks: usize) -> Resu
 }
 
 /// The share of rank `coordinate` when a row of `len` items is dealt out in blocks.
-fn dealt(
+fn cyclic_share(
     item: &Layout,
     len: usize,
     block: usize,

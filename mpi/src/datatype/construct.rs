@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rankwire::Layout;
 
 use super::Datatype;
-use super::decode::Recipe;
+use super::decode::Construction;
 use super::primitive::Primitive;
 use super::signature::Signature;
 use crate::abi::abi;
@@ -16,12 +16,12 @@ use crate::object::{Handle, HandlePtr, Ref};
 
 /// What strides and displacements are counted in.
 #[derive(Clone, Copy)]
-pub enum Unit {
+pub enum StrideUnit {
     Extents,
     Bytes,
 }
 
-impl Unit {
+impl StrideUnit {
     fn choose<T>(self, extents: T, bytes: T) -> T {
         match self {
             Self::Extents => extents,
@@ -29,10 +29,10 @@ impl Unit {
         }
     }
 
-    fn record(self, recipe: Recipe, displacements: &[i64]) -> Recipe {
+    fn record(self, construction: Construction, displacements: &[i64]) -> Construction {
         match self {
-            Self::Extents => recipe.counts(displacements),
-            Self::Bytes => recipe.addresses(displacements),
+            Self::Extents => construction.counts(displacements),
+            Self::Bytes => construction.addresses(displacements),
         }
     }
 
@@ -57,20 +57,20 @@ impl Derivation {
         Ok(Self { large, old: old.get()?, new })
     }
 
-    pub(super) fn recipe(&self, combiner: i32) -> Recipe {
-        Recipe::new(combiner, self.large)
+    pub(super) fn construction(&self, combiner: i32) -> Construction {
+        Construction::new(combiner, self.large)
     }
 
-    pub(super) fn publish(&self, layout: Layout, recipe: Recipe) -> Result {
-        self.new.create(derived(layout, &self.old, recipe))
+    pub(super) fn publish(&self, layout: Layout, construction: Construction) -> Result {
+        self.new.create(derived(layout, &self.old, construction))
     }
 }
 
 /// A datatype whose layout holds some number of `old` and nothing else.
-fn derived(layout: Layout, old: &Ref<Datatype>, mut recipe: Recipe) -> Datatype {
+fn derived(layout: Layout, old: &Ref<Datatype>, mut construction: Construction) -> Datatype {
     let count = layout.size().checked_div(old.size()).unwrap_or(0);
-    recipe.types.push(old.clone());
-    Datatype::new(layout, Signature::sequence([(count, old.signature.clone())]), recipe)
+    construction.types.push(old.clone());
+    Datatype::new(layout, Signature::sequence([(count, old.signature.clone())]), construction)
 }
 
 fn block_len(len: i64) -> Result<usize> {
@@ -79,23 +79,23 @@ fn block_len(len: i64) -> Result<usize> {
 
 pub fn contiguous(made: Derivation, count: i64) -> Result {
     let layout = Layout::contiguous(args::count(count)?, &made.old.layout)?;
-    made.publish(layout, made.recipe(abi().combiner_contiguous).counts(&[count]))
+    made.publish(layout, made.construction(abi().combiner_contiguous).counts(&[count]))
 }
 
-pub fn vector(made: Derivation, unit: Unit, count: i64, len: i64, stride: i64) -> Result {
+pub fn vector(made: Derivation, unit: StrideUnit, count: i64, len: i64, stride: i64) -> Result {
     let strided = match unit {
-        Unit::Extents => Layout::strided,
-        Unit::Bytes => Layout::strided_bytes,
+        StrideUnit::Extents => Layout::strided,
+        StrideUnit::Bytes => Layout::strided_bytes,
     };
     let layout = strided(args::count(count)?, block_len(len)?, stride as isize, &made.old.layout)?;
     let combiner = unit.choose(abi().combiner_vector, abi().combiner_hvector);
-    let recipe = unit.record(made.recipe(combiner).counts(&[count, len]), &[stride]);
-    made.publish(layout, recipe)
+    let construction = unit.record(made.construction(combiner).counts(&[count, len]), &[stride]);
+    made.publish(layout, construction)
 }
 
 pub fn indexed(
     made: Derivation,
-    unit: Unit,
+    unit: StrideUnit,
     count: i64,
     lens: Counts,
     displacements: Counts,
@@ -106,13 +106,13 @@ pub fn indexed(
         displacements.iter().zip(&lens).map(|(&at, &len)| Ok((at as isize, block_len(len)?)));
     let layout = unit.indexed(blocks.collect::<Result<_>>()?, &made.old)?;
     let combiner = unit.choose(abi().combiner_indexed, abi().combiner_hindexed);
-    let recipe = made.recipe(combiner).counts(&[count]).counts(&lens);
-    made.publish(layout, unit.record(recipe, &displacements))
+    let construction = made.construction(combiner).counts(&[count]).counts(&lens);
+    made.publish(layout, unit.record(construction, &displacements))
 }
 
 pub fn indexed_block(
     made: Derivation,
-    unit: Unit,
+    unit: StrideUnit,
     count: i64,
     len: i64,
     displacements: Counts,
@@ -122,8 +122,8 @@ pub fn indexed_block(
     let layout =
         unit.indexed(displacements.iter().map(|&at| (at as isize, items)).collect(), &made.old)?;
     let combiner = unit.choose(abi().combiner_indexed_block, abi().combiner_hindexed_block);
-    let recipe = made.recipe(combiner).counts(&[count, len]);
-    made.publish(layout, unit.record(recipe, &displacements))
+    let construction = made.construction(combiner).counts(&[count, len]);
+    made.publish(layout, unit.record(construction, &displacements))
 }
 
 pub fn structure(
@@ -154,22 +154,23 @@ pub fn structure(
 
     let signature =
         Signature::sequence(fields.iter().map(|(_, len, it)| (*len, it.signature.clone())));
-    let recipe = Recipe::new(abi().combiner_struct, large).counts(&[count]).counts(&lens);
-    let mut recipe = recipe.addresses(&displacements);
-    recipe.types.extend(fields.into_iter().map(|field| field.2));
-    new.create(Datatype::new(layout, signature, recipe))
+    let construction =
+        Construction::new(abi().combiner_struct, large).counts(&[count]).counts(&lens);
+    let mut construction = construction.addresses(&displacements);
+    construction.types.extend(fields.into_iter().map(|field| field.2));
+    new.create(Datatype::new(layout, signature, construction))
 }
 
 pub fn resized(made: Derivation, lower_bound: i64, extent: i64) -> Result {
     let layout = made.old.layout.resized(lower_bound as isize, extent as isize)?;
-    let recipe = made.recipe(abi().combiner_resized).addresses(&[lower_bound, extent]);
-    made.publish(layout, recipe)
+    let construction = made.construction(abi().combiner_resized).addresses(&[lower_bound, extent]);
+    made.publish(layout, construction)
 }
 
 pub fn dup(old: Handle<Datatype>, new: HandlePtr<Datatype>) -> Result {
     let old = old.get()?;
-    let recipe = Recipe::new(abi().combiner_dup, false);
-    let copy = Ref::new(derived(old.layout.clone(), &old, recipe))?;
+    let construction = Construction::new(abi().combiner_dup, false);
+    let copy = Ref::new(derived(old.layout.clone(), &old, construction))?;
     copy.committed.store(old.committed.load(Relaxed), Relaxed);
     attribute::copy_all(&old, &copy)?;
     new.publish(copy)

@@ -7,7 +7,7 @@ use crate::error::{Result, ensure};
 use crate::object::{Handle, HandlePtr, Ref};
 
 /// A constructor's arguments, in the arrays and the order in which `MPI_Type_get_contents` gives them.
-pub struct Recipe {
+pub struct Construction {
     combiner: i32,
     /// A `_c` constructor has its counts and addresses in `large_counts`.
     large: bool,
@@ -17,7 +17,7 @@ pub struct Recipe {
     pub types: Vec<Ref<Datatype>>,
 }
 
-impl Recipe {
+impl Construction {
     pub fn new(combiner: i32, large: bool) -> Self {
         let (integers, addresses, large_counts, types) = Default::default();
         Self { combiner, large, integers, addresses, large_counts, types }
@@ -60,14 +60,14 @@ impl Recipe {
 
 /// The datatypes that this one was made of.
 pub fn parts(datatype: &Datatype) -> &[Ref<Datatype>] {
-    &datatype.recipe.types
+    &datatype.construction.types
 }
 
 /// A handle for the program to free, unless the type is one of Fortran's, which never are.
 pub fn share(datatype: &Ref<Datatype>) -> Handle<Datatype> {
     let abi = abi();
     let fortran = [abi.combiner_f90_integer, abi.combiner_f90_real, abi.combiner_f90_complex];
-    match fortran.contains(&datatype.recipe.combiner) {
+    match fortran.contains(&datatype.construction.combiner) {
         true => datatype.handle(),
         false => datatype.clone().publish(),
     }
@@ -97,12 +97,12 @@ pub fn envelope(
     types: Counts,
     combiner: Ptr<i32>,
 ) -> Result {
-    let recipe = &datatype.get()?.recipe;
+    let construction = &datatype.get()?.construction;
     let targets = [Some(integers), Some(addresses), large_counts, Some(types)];
-    for (target, len) in targets.into_iter().zip(recipe.lengths(large_counts.is_some())?) {
+    for (target, len) in targets.into_iter().zip(construction.lengths(large_counts.is_some())?) {
         target.map_or(Ok(()), |target| target.set(len))?;
     }
-    combiner.set(recipe.combiner)
+    combiner.set(construction.combiner)
 }
 
 pub fn contents(
@@ -113,16 +113,24 @@ pub fn contents(
     addresses: Counts,
     types: HandlePtr<Datatype>,
 ) -> Result {
-    let recipe = &datatype.get()?.recipe;
-    ensure!(recipe.combiner != abi().combiner_named, Type, "a named datatype has no contents");
-    let lengths = recipe.lengths(large_counts.is_some())?;
+    let construction = &datatype.get()?.construction;
+    ensure!(
+        construction.combiner != abi().combiner_named,
+        Type,
+        "a named datatype has no contents"
+    );
+    let lengths = construction.lengths(large_counts.is_some())?;
     let fits = lengths.iter().zip(capacities).all(|(&len, capacity)| len <= capacity);
     ensure!(fits, Arg, "the arrays are shorter than MPI_Type_get_envelope says");
     let fill = |target: Counts, values: &[i64]| {
         values.iter().enumerate().try_for_each(|(index, &value)| target.set_at(index, value))
     };
-    integers.fill(recipe.integers.iter().copied())?;
-    fill(addresses, &recipe.addresses)?;
-    large_counts.map_or(Ok(()), |target| fill(target, &recipe.large_counts))?;
-    recipe.types.iter().enumerate().try_for_each(|(index, part)| types.write_at(index, share(part)))
+    integers.fill(construction.integers.iter().copied())?;
+    fill(addresses, &construction.addresses)?;
+    large_counts.map_or(Ok(()), |target| fill(target, &construction.large_counts))?;
+    construction
+        .types
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, part)| types.write_at(index, share(part)))
 }

@@ -1,4 +1,4 @@
-//! Datatypes: a `Layout` of the client, with what only C asks about it.
+//! Datatypes: a `Layout` of the engine, with what only C asks about it.
 
 pub mod array;
 pub mod construct;
@@ -16,13 +16,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rankwire::Layout;
 use rankwire::raw::Region;
 
-use self::decode::Recipe;
+use self::decode::Construction;
 use self::signature::Signature;
 use crate::abi::abi;
-use crate::args::{self, Address};
+use crate::args::{self, VoidPtr};
 use crate::attribute::{Labelled, Labels};
 use crate::error::{Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Object, handle_kind, table};
+use crate::object::{Handle, HandlePtr, Object, ObjectEntry, handle_kind, table};
 
 pub struct Datatype {
     pub(crate) layout: Layout,
@@ -30,7 +30,7 @@ pub struct Datatype {
     /// Whether any number of items is one block, which begins at the buffer's address.
     dense: bool,
     committed: AtomicBool,
-    recipe: Recipe,
+    construction: Construction,
     labels: Labels,
 }
 
@@ -40,7 +40,7 @@ impl Object for Datatype {
     table!(Datatype, Datatype);
 
     #[inline]
-    fn predefined(handle: u32) -> Option<&'static Entry<Self>> {
+    fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
         predefined::find(handle)
     }
 }
@@ -54,13 +54,13 @@ impl Labelled for Datatype {
 }
 
 impl Datatype {
-    fn new(layout: Layout, signature: Signature, recipe: Recipe) -> Self {
+    fn new(layout: Layout, signature: Signature, construction: Construction) -> Self {
         Self {
             dense: layout.contiguous_offset(2) == Some(0),
             layout,
             signature: Arc::new(signature),
             committed: AtomicBool::new(false),
-            recipe,
+            construction,
             labels: Labels::default(),
         }
     }
@@ -90,7 +90,7 @@ impl Datatype {
 
     /// The memory of `count` items, which begin `offset` bytes into `buffer`.
     #[inline(always)]
-    pub(crate) fn region(&self, buffer: Address, offset: i64, count: usize) -> Result<Region> {
+    pub(crate) fn region(&self, buffer: VoidPtr, offset: i64, count: usize) -> Result<Region> {
         let base = buffer.pointer().wrapping_offset(offset as isize);
         match self.plain_bytes(buffer, count) {
             Some(len) => Ok(Region::contiguous(base, len)),
@@ -100,13 +100,13 @@ impl Datatype {
 
     /// The length of `count` items, if they are one run of bytes and all is well with them.
     #[inline(always)]
-    pub(crate) fn plain_bytes(&self, buffer: Address, count: usize) -> Option<usize> {
+    pub(crate) fn plain_bytes(&self, buffer: VoidPtr, count: usize) -> Option<usize> {
         let is_address = buffer.value() != 0 && buffer.value() != abi().in_place;
         let len = count.checked_mul(self.size()).filter(|&len| len <= isize::MAX as usize)?;
         (self.dense && is_address && self.committed.load(Relaxed)).then_some(len)
     }
 
-    fn unusual_region(&self, buffer: Address, base: *mut u8, count: usize) -> Result<Region> {
+    fn unusual_region(&self, buffer: VoidPtr, base: *mut u8, count: usize) -> Result<Region> {
         self.require_committed()?;
         let span = self.layout.span(count);
         let span = span.ok_or_else(|| error!(Count, "{count} items are too many to address"))?;
@@ -122,7 +122,7 @@ impl Datatype {
 
 /// MPI's usual three arguments: a buffer, a count and a datatype.
 #[derive(Clone, Copy)]
-pub struct Items(pub Address, pub i64, pub Handle<Datatype>);
+pub struct Items(pub VoidPtr, pub i64, pub Handle<Datatype>);
 
 impl Items {
     #[inline(always)]

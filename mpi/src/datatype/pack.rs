@@ -5,7 +5,7 @@ use std::slice;
 use rankwire::raw::Region;
 
 use super::{Datatype, Items, external};
-use crate::args::{self, Address, Counts, Text};
+use crate::args::{self, Counts, Text, VoidPtr};
 use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
 use crate::object::Handle;
@@ -39,7 +39,7 @@ impl Format {
 }
 
 /// Takes the `len` bytes at `position` of a buffer of `capacity` bytes, and advances the position.
-fn claim(buffer: Address, capacity: i64, position: Counts, len: i64) -> Result<*mut u8> {
+fn advance(buffer: VoidPtr, capacity: i64, position: Counts, len: i64) -> Result<*mut u8> {
     let at = args::natural("position", position.get_at(0)?)? as i64;
     let fits = len <= args::natural("buffer size", capacity)? as i64 - at;
     ensure!(fits, Truncate, "a buffer of {capacity} bytes has no {len} at position {at}");
@@ -59,16 +59,16 @@ pub fn to_vec(region: &Region) -> Result<Vec<u8>> {
 pub fn pack(
     format: Format,
     Items(input, count, datatype): Items,
-    output: Address,
+    output: VoidPtr,
     capacity: i64,
     position: Counts,
 ) -> Result {
     let (datatype, count) = (datatype.get()?, args::count(count)?);
     let (items, len) = (datatype.region(input, 0, count)?, format.len(&datatype, count)?);
-    let output = claim(output, capacity, position, len)?;
+    let output = advance(output, capacity, position, len)?;
     match format {
         _ if len == 0 => {}
-        // SAFETY: the caller's contract covers both buffers, and `claim` has checked the room.
+        // SAFETY: the caller's contract covers both buffers, and `advance` has checked the room.
         Format::Native => unsafe { items.read(0, output, items.len()) },
         Format::External32 => {
             // SAFETY: as above.
@@ -82,16 +82,16 @@ pub fn pack(
 pub fn unpack(
     format: Format,
     Items(output, count, datatype): Items,
-    input: Address,
+    input: VoidPtr,
     capacity: i64,
     position: Counts,
 ) -> Result {
     let (datatype, count) = (datatype.get()?, args::count(count)?);
     let (items, len) = (datatype.region(output, 0, count)?, format.len(&datatype, count)?);
-    let input = claim(input, capacity, position, len)?;
+    let input = advance(input, capacity, position, len)?;
     match format {
         _ if len == 0 => {}
-        // SAFETY: the caller's contract covers both buffers, and `claim` has checked the length.
+        // SAFETY: the caller's contract covers both buffers, and `advance` has checked the length.
         Format::Native => unsafe { items.write(0, input, items.len()) },
         Format::External32 => {
             let mut native = args::scratch(items.len())?;

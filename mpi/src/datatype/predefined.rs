@@ -6,15 +6,15 @@ use std::sync::atomic::AtomicBool;
 use parking_lot::Mutex;
 
 use super::Datatype;
-use super::decode::Recipe;
+use super::decode::Construction;
 use super::primitive::{Float, Int, LONG_DOUBLE, Primitive};
 use super::signature::Signature;
 use crate::abi::abi;
 use crate::attribute::Labels;
 use crate::error::{Result, ensure, error};
-use crate::object::{Entry, Handle, HandlePtr, Ref};
+use crate::object::{Handle, HandlePtr, ObjectEntry, Ref};
 
-static NAMED: OnceLock<[Option<Box<Entry<Datatype>>>; 256]> = OnceLock::new();
+static NAMED: OnceLock<[Option<Box<ObjectEntry<Datatype>>>; 256]> = OnceLock::new();
 
 /// The low byte tells the named types apart, but for MPICH's pair types, which have the top bit set.
 #[inline]
@@ -26,21 +26,22 @@ pub fn install() {
     NAMED.get_or_init(|| {
         let mut named = [const { None }; 256];
         for &(handle, name, primitive) in abi().datatypes {
-            let recipe = Recipe::new(abi().combiner_named, false);
-            let datatype = Datatype { labels: Labels::named(name), ..committed(primitive, recipe) };
-            named[index(handle)] = Some(Box::new(Entry::predefined(handle, datatype)));
+            let construction = Construction::new(abi().combiner_named, false);
+            let datatype =
+                Datatype { labels: Labels::named(name), ..committed(primitive, construction) };
+            named[index(handle)] = Some(Box::new(ObjectEntry::predefined(handle, datatype)));
         }
         named
     });
 }
 
 #[inline]
-pub fn find(handle: u32) -> Option<&'static Entry<Datatype>> {
+pub fn find(handle: u32) -> Option<&'static ObjectEntry<Datatype>> {
     NAMED.get()?[index(handle)].as_deref().filter(|entry| entry.handle().value() == handle)
 }
 
-fn committed(primitive: Primitive, recipe: Recipe) -> Datatype {
-    let datatype = Datatype::new(primitive.layout(), Signature::of(primitive), recipe);
+fn committed(primitive: Primitive, construction: Construction) -> Datatype {
+    let datatype = Datatype::new(primitive.layout(), Signature::of(primitive), construction);
     Datatype { committed: AtomicBool::new(true), ..datatype }
 }
 
@@ -121,12 +122,13 @@ fn f90_type(
     new: HandlePtr<Datatype>,
 ) -> Result {
     static MADE: Mutex<Vec<Ref<Datatype>>> = Mutex::new(Vec::new());
-    let recipe = Recipe::new(combiner, false).integers(arguments);
+    let construction = Construction::new(combiner, false).integers(arguments);
     let mut made = MADE.lock();
-    if let Some(known) = made.iter().find(|known| known.recipe.has_numbers_of(&recipe)) {
+    if let Some(known) = made.iter().find(|known| known.construction.has_numbers_of(&construction))
+    {
         return new.write(known.handle());
     }
-    let datatype = Ref::new(committed(primitive, recipe))?;
+    let datatype = Ref::new(committed(primitive, construction))?;
     made.push(datatype.clone());
     new.write(datatype.handle())
 }

@@ -13,15 +13,15 @@ use rankwire::Group;
 use rankwire::raw::file::Access;
 use rankwire::raw::{self, Call};
 
-use self::view::View;
+use self::view::ViewArgs;
 use crate::abi::{Class, abi};
 use crate::args::{self, Counts, Ptr, Text};
 use crate::comm::Communicator;
-use crate::errhandler::{FILE_DEFAULT, Owner, Setting};
+use crate::errhandler::{FILE_DEFAULT, HandlerOwner, HandlerSetting};
 use crate::error::{Error, Result, ensure};
 use crate::group;
 use crate::info::{self, Info};
-use crate::object::{Handle, HandlePtr, Kind, Object, table};
+use crate::object::{Handle, HandleKind, HandlePtr, Object, table};
 
 /// Programs written for ROMIO put these before a path to choose its driver.
 const FILE_SYSTEMS: [&str; 6] = ["ufs:", "nfs:", "lustre:", "gpfs:", "xfs:", "panfs:"];
@@ -29,13 +29,13 @@ const FILE_SYSTEMS: [&str; 6] = ["ufs:", "nfs:", "lustre:", "gpfs:", "xfs:", "pa
 pub struct File {
     raw: rankwire::File,
     mode: i32,
-    view: Mutex<View>,
+    view: Mutex<ViewArgs>,
     /// The split collective that has begun and not ended.
     split: Mutex<Option<raw::Handle>>,
-    pub(crate) errhandler: Setting,
+    pub(crate) errhandler: HandlerSetting,
 }
 
-impl Kind for File {
+impl HandleKind for File {
     const NOUN: &str = "file";
     const CLASS: Class = Class::File;
 
@@ -94,7 +94,8 @@ pub fn open(
     file.clear()?;
     let (comm, hints) = (comm.get()?, info::hints(info)?);
     let raw = rankwire::File::raw_open(comm.intra()?, path(&name)?, access(mode)?, &hints, call)?;
-    let (view, errhandler) = (Mutex::new(View::of_bytes()?), Setting::new(FILE_DEFAULT.get()));
+    let (view, errhandler) =
+        (Mutex::new(ViewArgs::of_bytes()?), HandlerSetting::new(FILE_DEFAULT.get()));
     file.create(File { raw, mode, view, split: Mutex::new(None), errhandler })
 }
 
@@ -103,7 +104,7 @@ pub fn close(call: Call, handle: HandlePtr<File>) -> Result {
     file.withdraw()?;
     handle.clear()?;
     let closed = file.raw.raw_close(call);
-    closed.map_err(|error| Error::from(error).owned_by(Owner::File(Some(file))))
+    closed.map_err(|error| Error::from(error).owned_by(HandlerOwner::File(Some(file))))
 }
 
 pub fn delete(name: Text, info: Handle<Info>) -> Result {

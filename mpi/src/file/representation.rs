@@ -3,12 +3,12 @@
 use parking_lot::Mutex;
 
 use crate::abi::abi;
-use crate::args::{Address, Text};
+use crate::args::{Text, VoidPtr};
 use crate::datatype::{Datatype, decode};
 use crate::error::{Error, Result, ensure, error};
 use crate::object::{Handle, Ref};
 
-type ExtentFn = unsafe extern "C" fn(Handle<Datatype>, &mut i64, Address) -> i32;
+type ExtentFn = unsafe extern "C" fn(Handle<Datatype>, &mut i64, VoidPtr) -> i32;
 
 const PREDEFINED: [&[u8]; 3] = [b"native", b"internal", b"external32"];
 
@@ -16,17 +16,17 @@ const PREDEFINED: [&[u8]; 3] = [b"native", b"internal", b"external32"];
 struct Registered {
     name: Vec<u8>,
     extent: ExtentFn,
-    state: Address,
+    state: VoidPtr,
 }
 
 static REGISTERED: Mutex<Vec<Registered>> = Mutex::new(Vec::new());
 
 pub fn register(
     name: Text,
-    read: Address,
-    write: Address,
-    extent: Address,
-    state: Address,
+    read: VoidPtr,
+    write: VoidPtr,
+    extent: VoidPtr,
+    state: VoidPtr,
 ) -> Result {
     let (name, limit) = (name.bytes()?.to_vec(), abi().max_datarep_string as usize);
     ensure!((1..limit).contains(&name.len()), Arg, "a name has 1 to {} bytes", limit - 1);

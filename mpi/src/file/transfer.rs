@@ -5,10 +5,10 @@ use rankwire::raw::file::{At, Direction};
 
 use super::File;
 use crate::datatype::Items;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Result, ensure, error};
 use crate::object::Handle;
-use crate::request::{Finish, Purpose, Request};
+use crate::request::{Finish, Request, RequestKind};
 use crate::status::{Status, StatusPtr};
 
 pub fn run(
@@ -30,7 +30,8 @@ pub fn run(
             request.require()?;
             // SAFETY: as above.
             let operation = unsafe { file.raw.start_transfer(direction, at, region, call) }?;
-            Request::new(operation, Purpose::Transfer, Owner::File(Some(file))).publish(request)
+            Request::new(operation, RequestKind::FileAccess, HandlerOwner::File(Some(file)))
+                .publish(request)
         }
     }
 }

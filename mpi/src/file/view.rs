@@ -11,14 +11,14 @@ use crate::error::{Result, error};
 use crate::info::{self, Info};
 use crate::object::{Handle, HandlePtr, Ref};
 
-/// What `MPI_File_get_view` gives back that the client does not keep.
-pub struct View {
+/// What `MPI_File_get_view` gives back that the engine does not keep.
+pub struct ViewArgs {
     etype: Ref<Datatype>,
     filetype: Ref<Datatype>,
     representation: Vec<u8>,
 }
 
-impl View {
+impl ViewArgs {
     pub fn of_bytes() -> Result<Self> {
         let byte = predefined::byte()?;
         Ok(Self { etype: byte.clone(), filetype: byte, representation: b"native".into() })
@@ -41,7 +41,7 @@ pub fn set(
     representation::check(&representation, &filetype)?;
     let displacement = (displacement != abi().displacement_current).then(|| offset(displacement));
     file.raw.raw_set_view(displacement.transpose()?, etype.size(), &filetype.layout, call)?;
-    *file.view.lock() = View { etype, filetype, representation };
+    *file.view.lock() = ViewArgs { etype, filetype, representation };
     if !hints.is_empty() {
         file.raw.raw_set_hints(&hints, call)?;
     }

@@ -1,41 +1,41 @@
 //! Attributes from Fortran, whose values are integers: as wide as an address, or in MPI-1's calls a
 //! default `INTEGER`.
 
-use crate::args::{Address, Ptr};
+use crate::args::{Ptr, VoidPtr};
 use crate::attribute::{self, Form, Labelled, Proxies};
 use crate::error::Result;
 use crate::object::Handle;
 
-pub trait Value: Copy + Default + Into<i64> {
+pub trait AttributeValue: Copy + Default + Into<i64> {
     const FORM: Form;
 
     /// Keeps the low bits of a value that does not fit, as the standard asks.
-    fn of(address: Address) -> Self;
+    fn of(address: VoidPtr) -> Self;
 
-    fn to_address(self) -> Address {
-        Address::new(self.into() as *mut u8)
+    fn to_address(self) -> VoidPtr {
+        VoidPtr::new(self.into() as *mut u8)
     }
 }
 
-impl Value for i64 {
+impl AttributeValue for i64 {
     const FORM: Form = Form::Aint;
 
-    fn of(address: Address) -> Self {
+    fn of(address: VoidPtr) -> Self {
         address.value() as Self
     }
 }
 
-impl Value for i32 {
+impl AttributeValue for i32 {
     const FORM: Form = Form::Integer;
 
-    fn of(address: Address) -> Self {
+    fn of(address: VoidPtr) -> Self {
         address.value() as Self
     }
 }
 
-pub fn create_key<T: Labelled, V: Value>(
-    copy: Address,
-    delete: Address,
+pub fn create_key<T: Labelled, V: AttributeValue>(
+    copy: VoidPtr,
+    delete: VoidPtr,
     keyval: Ptr<i32>,
     state: Ptr<V>,
 ) -> Result {
@@ -44,11 +44,15 @@ pub fn create_key<T: Labelled, V: Value>(
     attribute::set_proxies(keyval.get()?, proxies)
 }
 
-pub fn set<T: Labelled, V: Value>(object: Handle<T>, keyval: i32, value: Ptr<V>) -> Result {
+pub fn set<T: Labelled, V: AttributeValue>(
+    object: Handle<T>,
+    keyval: i32,
+    value: Ptr<V>,
+) -> Result {
     attribute::set(V::FORM, object, keyval, value.get()?.to_address())
 }
 
-pub fn get<T: Labelled, V: Value>(
+pub fn get<T: Labelled, V: AttributeValue>(
     object: Handle<T>,
     keyval: i32,
     value: Ptr<V>,
@@ -61,23 +65,23 @@ pub fn get<T: Labelled, V: Value>(
 
 // The callbacks' arguments have no declared intent, so each gets a variable that it may write.
 
-unsafe extern "C-unwind" fn call_copy<V: Value>(
-    function: Address,
+unsafe extern "C-unwind" fn call_copy<V: AttributeValue>(
+    function: VoidPtr,
     mut object: i32,
     mut keyval: i32,
-    state: Address,
+    state: VoidPtr,
     _: Form,
-    value: Address,
-    copy: &mut Address,
+    value: VoidPtr,
+    copy: &mut VoidPtr,
     keep: &mut i32,
 ) -> i32 {
-    type CopyFn<V> =
+    type CopySubroutine<V> =
         unsafe extern "C-unwind" fn(&mut i32, &mut i32, &mut V, &mut V, &mut V, &mut i32, &mut i32);
     let [state, value, copied] = &mut [V::of(state), V::of(value), V::default()];
     let mut code = 0;
     // SAFETY: the program gave `create_key` a procedure with these arguments, to be called so.
     unsafe {
-        if let Some(function) = function.callback::<CopyFn<V>>() {
+        if let Some(function) = function.callback::<CopySubroutine<V>>() {
             function(&mut object, &mut keyval, state, value, copied, keep, &mut code);
         }
     }
@@ -85,19 +89,20 @@ unsafe extern "C-unwind" fn call_copy<V: Value>(
     code
 }
 
-unsafe extern "C-unwind" fn call_delete<V: Value>(
-    function: Address,
+unsafe extern "C-unwind" fn call_delete<V: AttributeValue>(
+    function: VoidPtr,
     mut object: i32,
     mut keyval: i32,
     _: Form,
-    value: Address,
-    state: Address,
+    value: VoidPtr,
+    state: VoidPtr,
 ) -> i32 {
-    type DeleteFn<V> = unsafe extern "C-unwind" fn(&mut i32, &mut i32, &mut V, &mut V, &mut i32);
+    type DeleteSubroutine<V> =
+        unsafe extern "C-unwind" fn(&mut i32, &mut i32, &mut V, &mut V, &mut i32);
     let mut code = 0;
     // SAFETY: the program gave `create_key` a procedure with these arguments, to be called so.
     unsafe {
-        if let Some(function) = function.callback::<DeleteFn<V>>() {
+        if let Some(function) = function.callback::<DeleteSubroutine<V>>() {
             function(&mut object, &mut keyval, &mut V::of(value), &mut V::of(state), &mut code);
         }
     }

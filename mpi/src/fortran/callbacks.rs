@@ -2,7 +2,7 @@
 //!
 //! Those of reductions and error handlers need nothing here: C passes them every argument by address too.
 
-use crate::args::{Address, Ptr, Text};
+use crate::args::{Ptr, Text, VoidPtr};
 use crate::datatype::Datatype;
 use crate::error::Result;
 use crate::file::representation;
@@ -11,28 +11,28 @@ use crate::request::{Request, generalized};
 
 /// The callbacks get the program's own variable for `state`, since programs count their calls in it.
 pub fn start_request(
-    query: Address,
-    free: Address,
-    cancel: Address,
+    query: VoidPtr,
+    free: VoidPtr,
+    cancel: VoidPtr,
     state: Ptr<i64>,
     request: HandlePtr<Request>,
 ) -> Result {
-    generalized::start(query, free, cancel, Address::new(state.require()?), request)?;
+    generalized::start(query, free, cancel, VoidPtr::new(state.require()?), request)?;
     generalized::use_fortran_convention(request.read()?)
 }
 
 /// A procedure that gives a datatype's extent in a file, and its extra state.
-struct ExtentProcedure(Address, i64);
+struct ExtentProcedure(VoidPtr, i64);
 
 pub fn register_representation(
     name: Text,
-    read: Address,
-    write: Address,
-    extent: Address,
+    read: VoidPtr,
+    write: VoidPtr,
+    extent: VoidPtr,
     state: Ptr<i64>,
 ) -> Result {
     let procedure = Box::into_raw(Box::new(ExtentProcedure(extent, state.get()?)));
-    let (proxy, state) = (Address::new(call_extent as *mut u8), Address::new(procedure));
+    let (proxy, state) = (VoidPtr::new(call_extent as *mut u8), VoidPtr::new(procedure));
     // A representation cannot be removed, so only a refusal frees the procedure.
     representation::register(name, conversion(read), conversion(write), proxy, state)
         // SAFETY: this is the box from above, which nothing has kept.
@@ -41,12 +41,12 @@ pub fn register_representation(
 
 /// Null for `MPI_CONVERSION_FN_NULL`. The loader knows the address that the program has for that
 /// name, which may be a stub in the program itself.
-fn conversion(procedure: Address) -> Address {
+fn conversion(procedure: VoidPtr) -> VoidPtr {
     let is_null = [c"mpi_conversion_fn_null_", c"mpi_conversion_fn_null_c_"].iter().any(|name| {
         // SAFETY: the name is a C string.
         unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }.addr() == procedure.value()
     });
-    if is_null { Address::NULL } else { procedure }
+    if is_null { VoidPtr::NULL } else { procedure }
 }
 
 unsafe extern "C" fn call_extent(
@@ -54,11 +54,11 @@ unsafe extern "C" fn call_extent(
     extent: &mut i64,
     procedure: &ExtentProcedure,
 ) -> i32 {
-    type ExtentFn = unsafe extern "C-unwind" fn(&mut u32, &mut i64, &mut i64, &mut i32);
+    type ExtentSubroutine = unsafe extern "C-unwind" fn(&mut u32, &mut i64, &mut i64, &mut i32);
     let (mut state, mut code) = (procedure.1, 0);
     // SAFETY: the program registered a procedure with these arguments, to be called so.
     unsafe {
-        if let Some(function) = procedure.0.callback::<ExtentFn>() {
+        if let Some(function) = procedure.0.callback::<ExtentSubroutine>() {
             function(&mut datatype.value(), extent, &mut state, &mut code);
         }
     }

@@ -2,7 +2,7 @@
 //! for the C function to refuse.
 
 use crate::abi::STANDARD;
-use crate::args::Address;
+use crate::args::VoidPtr;
 use crate::comm::{self, Communicator};
 use crate::error::Result;
 use crate::object::Handle;
@@ -17,7 +17,7 @@ pub fn peers(comm: Handle<Communicator>) -> i32 {
 }
 
 /// With `MPI_IN_PLACE` the sending side's arrays are ignored, and may be of any length.
-pub fn sent_blocks(comm: Handle<Communicator>, buffer: Address) -> i32 {
+pub fn sent_blocks(comm: Handle<Communicator>, buffer: VoidPtr) -> i32 {
     if buffer.value() == STANDARD.in_place { 0 } else { peers(comm) }
 }
 

@@ -6,7 +6,7 @@
 
 use super::sentinels::BUFFER_AUTOMATIC;
 use crate::abi::STANDARD;
-use crate::args::{Address, Ptr};
+use crate::args::{Ptr, VoidPtr};
 use crate::object::{Handle, HandlePtr};
 
 #[inline]
@@ -168,22 +168,22 @@ impl Drop for Indices {
 
 /// The address of a buffer that is detached. Only `mpi_f08` stores it: the other styles pass the
 /// buffer itself, or a variable too small for an address.
-pub struct DetachedBuffer(Option<Ptr<Address>>, Address);
+pub struct DetachedBuffer(Option<Ptr<VoidPtr>>, VoidPtr);
 
 impl DetachedBuffer {
-    pub fn new(result: Address, is_stored: bool) -> Self {
-        Self(is_stored.then(|| result.pointee()), Address::NULL)
+    pub fn new(result: VoidPtr, is_stored: bool) -> Self {
+        Self(is_stored.then(|| result.pointee()), VoidPtr::NULL)
     }
 
-    pub fn for_c(&mut self) -> Address {
-        Address::new(&raw mut self.1)
+    pub fn for_c(&mut self) -> VoidPtr {
+        VoidPtr::new(&raw mut self.1)
     }
 }
 
 impl Drop for DetachedBuffer {
     fn drop(&mut self) {
         let is_automatic = self.1.value() == STANDARD.buffer_automatic;
-        let buffer = if is_automatic { Address::new(BUFFER_AUTOMATIC.address()) } else { self.1 };
+        let buffer = if is_automatic { VoidPtr::new(BUFFER_AUTOMATIC.address()) } else { self.1 };
         if let Some(result) = self.0 {
             store(result, buffer);
         }

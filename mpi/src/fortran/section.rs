@@ -6,8 +6,8 @@
 use std::slice;
 
 use super::sentinels;
-use crate::args::{self, Address, Ptr};
-use crate::datatype::construct::{self, Derivation, Unit};
+use crate::args::{self, Ptr, VoidPtr};
+use crate::datatype::construct::{self, Derivation, StrideUnit};
 use crate::datatype::{self, Datatype, predefined};
 use crate::error::{Result, ensure};
 use crate::object::{self, Handle, HandlePtr};
@@ -19,12 +19,12 @@ use crate::object::{self, Handle, HandlePtr};
 /// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Descriptor(*const Head);
+pub struct Descriptor(*const DescriptorHead);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Head {
-    first_element: Address,
+struct DescriptorHead {
+    first_element: VoidPtr,
     element_bytes: i64,
     _version: i32,
     rank: u8,
@@ -53,7 +53,7 @@ impl TemporaryType {
         Self::new(|new| {
             construct::vector(
                 Derivation::new(true, item, new)?,
-                Unit::Bytes,
+                StrideUnit::Bytes,
                 count,
                 1,
                 stride_bytes,
@@ -70,7 +70,7 @@ impl Drop for TemporaryType {
 
 impl Descriptor {
     #[inline]
-    fn parts(&self) -> (Head, &[Dimension]) {
+    fn parts(&self) -> (DescriptorHead, &[Dimension]) {
         // SAFETY: by the caller's contract this is a descriptor, whose dimensions follow its head.
         unsafe {
             let head = self.0.read();
@@ -88,7 +88,7 @@ impl Descriptor {
     }
 
     #[inline]
-    pub(super) fn first_element(self) -> Address {
+    pub(super) fn first_element(self) -> VoidPtr {
         sentinels::buffer(self.parts().0.first_element)
     }
 
@@ -96,7 +96,7 @@ impl Descriptor {
         self.parts().0.element_bytes
     }
 
-    pub(super) fn contiguous(self) -> Result<Address> {
+    pub(super) fn contiguous(self) -> Result<VoidPtr> {
         ensure!(
             self.is_contiguous(),
             Buffer,
@@ -111,7 +111,7 @@ impl Descriptor {
         self,
         count: Count,
         datatype: Handle<Datatype>,
-    ) -> Result<(Address, Count, Handle<Datatype>, Option<TemporaryType>)> {
+    ) -> Result<(VoidPtr, Count, Handle<Datatype>, Option<TemporaryType>)> {
         if self.is_contiguous() {
             return Ok((self.first_element(), count, datatype, None));
         }

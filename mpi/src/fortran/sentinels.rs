@@ -4,7 +4,7 @@
 use std::cell::UnsafeCell;
 
 use crate::abi::STANDARD;
-use crate::args::{Address, Ptr};
+use crate::args::{Ptr, VoidPtr};
 use crate::status::StatusPtr;
 
 /// A common block of `mpif.h` and the modules. A compiler may align one this much.
@@ -64,13 +64,13 @@ fn translate<T>(address: usize, sentinels: &[(Sentinel, usize)]) -> Option<*mut 
 }
 
 #[inline]
-pub(super) fn buffer(buffer: Address) -> Address {
+pub(super) fn buffer(buffer: VoidPtr) -> VoidPtr {
     let sentinels = [
         (BOTTOM, STANDARD.bottom),
         (IN_PLACE, STANDARD.in_place),
         (BUFFER_AUTOMATIC, STANDARD.buffer_automatic),
     ];
-    translate::<u8>(buffer.value(), &sentinels).map_or(buffer, Address::new)
+    translate::<u8>(buffer.value(), &sentinels).map_or(buffer, VoidPtr::new)
 }
 
 pub(super) fn weights(weights: Ptr<i32>) -> Ptr<i32> {

@@ -13,7 +13,7 @@ pub use super::strings::HiddenLength;
 use super::strings::{ArgumentLists, InString, OutString, Strings};
 use super::{attributes, callbacks, lengths, sentinels};
 use crate::entry;
-use crate::errhandler::{self, Route};
+use crate::errhandler::{self, HandlerSource};
 pub use crate::exports::types::*;
 
 include!(concat!(env!("OUT_DIR"), "/fortran.rs"));

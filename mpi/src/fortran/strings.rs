@@ -5,7 +5,7 @@ use std::{ptr, slice};
 
 use super::sentinels::{ARGV_NULL, ARGVS_NULL};
 use crate::abi::STANDARD;
-use crate::args::{Address, Text};
+use crate::args::{Text, VoidPtr};
 
 /// The length of a string, which compilers pass after a procedure's own arguments. Most pass 64
 /// bits, but gfortran before version 8 and NVIDIA's compiler set only the low 32.
@@ -20,7 +20,7 @@ impl HiddenLength {
 }
 
 /// Item `index` of an array of strings, without its trailing blanks.
-fn read(strings: Address, len: HiddenLength, index: usize) -> Vec<u8> {
+fn read(strings: VoidPtr, len: HiddenLength, index: usize) -> Vec<u8> {
     if len.get() == 0 {
         return Vec::new();
     }
@@ -39,18 +39,18 @@ impl InString {
         Self([text, b"\0"].concat())
     }
 
-    fn item(strings: Address, len: HiddenLength, index: usize) -> Self {
+    fn item(strings: VoidPtr, len: HiddenLength, index: usize) -> Self {
         let text = read(strings, len, index);
         Self::new(&text[text.iter().take_while(|&&byte| byte == b' ').count()..])
     }
 
     /// Without leading or trailing blanks.
-    pub fn trimmed(string: Address, len: HiddenLength) -> Self {
+    pub fn trimmed(string: VoidPtr, len: HiddenLength) -> Self {
         Self::item(string, len, 0)
     }
 
     /// Without trailing blanks.
-    pub fn verbatim(string: Address, len: HiddenLength) -> Self {
+    pub fn verbatim(string: VoidPtr, len: HiddenLength) -> Self {
         Self::new(&read(string, len, 0))
     }
 
@@ -61,14 +61,14 @@ impl InString {
 
 /// A string that the call may write. It is stored when this is dropped.
 pub struct OutString {
-    string: Address,
+    string: VoidPtr,
     len: usize,
     /// It has no terminator until the call writes one.
     written: Vec<u8>,
 }
 
 impl OutString {
-    pub fn new(string: Address, len: HiddenLength) -> Self {
+    pub fn new(string: VoidPtr, len: HiddenLength) -> Self {
         // No call writes a longer string than the library's version.
         let room = STANDARD.max_library_version_string as usize;
         Self { string, len: len.get(), written: vec![b' '; room] }
@@ -105,24 +105,24 @@ impl Strings {
         Self { pointers: pointers.chain([ptr::null_mut()]).collect(), _texts: texts }
     }
 
-    pub fn counted(strings: Address, len: HiddenLength, count: i32) -> Self {
+    pub fn counted(strings: VoidPtr, len: HiddenLength, count: i32) -> Self {
         Self::new((0..count.max(0) as usize).map(|index| InString::item(strings, len, index)))
     }
 
     /// A program's arguments, which end at the first blank one.
-    pub fn arguments(strings: Address, len: HiddenLength) -> Self {
+    pub fn arguments(strings: VoidPtr, len: HiddenLength) -> Self {
         if ARGV_NULL.is_at(strings.value()) {
             return Self::default();
         }
         Self::until_blank(strings, len, 0..)
     }
 
-    fn until_blank(strings: Address, len: HiddenLength, at: impl Iterator<Item = usize>) -> Self {
+    fn until_blank(strings: VoidPtr, len: HiddenLength, at: impl Iterator<Item = usize>) -> Self {
         let texts = at.map(|index| InString::item(strings, len, index));
         Self::new(texts.take_while(|text| text.0 != b"\0"))
     }
 
-    pub fn for_c(&mut self) -> Address {
+    pub fn for_c(&mut self) -> VoidPtr {
         address_or_null(&mut self.pointers)
     }
 }
@@ -132,11 +132,11 @@ impl Strings {
 pub struct ArgumentLists {
     _lists: Vec<Strings>,
     /// Empty for `MPI_ARGVS_NULL`.
-    pointers: Vec<Address>,
+    pointers: Vec<VoidPtr>,
 }
 
 impl ArgumentLists {
-    pub fn new(strings: Address, len: HiddenLength, programs: i32) -> Self {
+    pub fn new(strings: VoidPtr, len: HiddenLength, programs: i32) -> Self {
         if ARGVS_NULL.is_at(strings.value()) {
             return Self::default();
         }
@@ -146,28 +146,28 @@ impl ArgumentLists {
         Self { pointers: lists.iter_mut().map(Strings::for_c).collect(), _lists: lists }
     }
 
-    pub fn for_c(&mut self) -> Address {
+    pub fn for_c(&mut self) -> VoidPtr {
         address_or_null(&mut self.pointers)
     }
 }
 
-fn address_or_null<T>(items: &mut [T]) -> Address {
-    if items.is_empty() { Address::NULL } else { Address::new(items.as_mut_ptr()) }
+fn address_or_null<T>(items: &mut [T]) -> VoidPtr {
+    if items.is_empty() { VoidPtr::NULL } else { VoidPtr::new(items.as_mut_ptr()) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn at(text: &str) -> Address {
-        Address::new(text.as_ptr().cast_mut())
+    fn at(text: &str) -> VoidPtr {
+        VoidPtr::new(text.as_ptr().cast_mut())
     }
 
-    fn words(list: Address) -> Vec<String> {
+    fn words(list: VoidPtr) -> Vec<String> {
         let pointers = (0..).map(|index| list.pointee().get_at(index).ok().unwrap());
         let pointers = pointers.take_while(|word| word.value() != 0);
         // SAFETY: each pointer is to a terminated string in a `Strings` that is alive.
-        let word = |word: Address| unsafe { CStr::from_ptr(word.pointer().cast()) };
+        let word = |word: VoidPtr| unsafe { CStr::from_ptr(word.pointer().cast()) };
         pointers.map(|it| word(it).to_str().unwrap().to_owned()).collect()
     }
 
@@ -175,7 +175,7 @@ mod tests {
     fn arguments_lose_their_blanks_and_end_at_a_blank_one() {
         let mut arguments = Strings::arguments(at(" -v a b     late"), HiddenLength(4));
         assert_eq!(words(arguments.for_c()), ["-v", "a b"]);
-        let none = Address::new(ARGV_NULL.address());
+        let none = VoidPtr::new(ARGV_NULL.address());
         assert_eq!(Strings::arguments(none, HiddenLength(1)).for_c().value(), 0);
     }
 
@@ -190,7 +190,7 @@ mod tests {
     fn a_result_is_cut_or_padded_and_an_unwritten_one_is_left_alone() {
         let after = |written: Option<&[u8]>| {
             let mut string = *b"xxxx|";
-            let mut result = OutString::new(Address::new(&raw mut string), HiddenLength(4));
+            let mut result = OutString::new(VoidPtr::new(&raw mut string), HiddenLength(4));
             assert!(written.is_none_or(|text| result.for_c().set(text, 100).is_ok()));
             drop(result);
             string

@@ -1,12 +1,12 @@
 //! What the library takes Fortran's types to be, for bindings that are built apart from it.
 
 use crate::abi::abi;
-use crate::args::{Address, Ptr};
+use crate::args::{Ptr, VoidPtr};
 use crate::error::{Result, ensure, error};
 use crate::info::Info;
 use crate::object::HandlePtr;
 
-pub fn booleans(size: i32, true_value: Address, false_value: Address, is_set: Ptr<i32>) -> Result {
+pub fn booleans(size: i32, true_value: VoidPtr, false_value: VoidPtr, is_set: Ptr<i32>) -> Result {
     ensure!([1, 2, 4, 8, 16].contains(&size), Arg, "no LOGICAL has {size} bytes");
     for (value, address) in [(1u128, true_value), (0, false_value)] {
         Ptr::new(address.pointer()).fill(value.to_le_bytes().into_iter().take(size as usize))?;

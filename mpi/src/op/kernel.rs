@@ -10,9 +10,9 @@ use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
 
 use crate::datatype::primitive::{Float, Int, Primitive};
 
-type Kernel = unsafe fn(*mut u8, *const u8, *const u8, usize);
+type KernelFn = unsafe fn(*mut u8, *const u8, *const u8, usize);
 
-/// The reduction for a type that the client has none for, if the standard defines one.
+/// The reduction for a type that the engine has none for, if the standard defines one.
 pub fn find(operator: Operator, primitive: Primitive) -> Option<Reduction> {
     use Primitive::{Complex, Integer, Pair, Real};
     let kernel = match primitive {
@@ -95,10 +95,10 @@ impl<A: Packing, B: Packing> Packing for (A, B) {
     }
 }
 
-/// A `Kernel` that applies a closure to items of the given `Packing`.
+/// A `KernelFn` that applies a closure to items of the given `Packing`.
 macro_rules! kernel {
     ($packing:ty, $combine:expr) => {
-        // SAFETY: the client calls a kernel as `fold` requires.
+        // SAFETY: the engine calls a kernel as `fold` requires.
         |out, left, right, len| unsafe { fold::<$packing>(out, left, right, len, $combine) }
     };
 }
@@ -123,7 +123,7 @@ unsafe fn fold<P: Packing>(
     }
 }
 
-fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<Kernel> {
+fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<KernelFn> {
     Some(match (operator, complex) {
         (Operator::Sum, _) => kernel!(Soft<F>, |a, b| (a + b).value),
         (Operator::Product, false) => kernel!(Soft<F>, |a, b| (a * b).value),
@@ -137,7 +137,7 @@ fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<Kernel>
 }
 
 /// Among equal values, the lowest index wins.
-fn location<V: Packing, I: Packing>(operator: Operator) -> Option<Kernel> {
+fn location<V: Packing, I: Packing>(operator: Operator) -> Option<KernelFn> {
     Some(match operator {
         Operator::MinLoc => kernel!((V, I), |a, b| if b < a { b } else { a }),
         Operator::MaxLoc => kernel!((V, I), |a, b| if (a.0, b.1) < (b.0, a.1) { b } else { a }),

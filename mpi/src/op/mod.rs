@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use rankwire::raw::collective::{Number, Operator, Reduction};
 
 use crate::abi::abi;
-use crate::args::{self, Address, Ptr};
+use crate::args::{self, Ptr, VoidPtr};
 use crate::datatype::Datatype;
 use crate::datatype::primitive::{Float, Int, Primitive};
 use crate::error::{Result, ensure, error};
@@ -17,24 +17,24 @@ use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 /// `(input, input and output, count, datatype)`. The last two read right at either width.
 type UserFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, &mut i64, HandlePtr<Datatype>);
 /// `(input, input and output, count, datatype, extra state)`
-type StatefulFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i64, Handle<Datatype>, Address);
+type StatefulFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i64, Handle<Datatype>, VoidPtr);
 /// Calls an operation of MPICH's C++ classes: `(input, input and output, count, datatype, operation)`
-type Proxy = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i32, Handle<Datatype>, UserFn);
+type OpProxy = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i32, Handle<Datatype>, UserFn);
 
 /// A program's own operation. Predefined ones are told by their handles alone.
 pub struct Op {
-    function: Function,
+    function: OpFunction,
     commutative: bool,
     /// The largest count that the function takes.
     max_count: usize,
 }
 
-enum Function {
-    Plain(UserFn, OnceLock<Proxy>),
+enum OpFunction {
+    Plain(UserFn, OnceLock<OpProxy>),
     Stateful(StatefulFn, ExtraState),
 }
 
-impl Function {
+impl OpFunction {
     /// # Safety
     /// Both buffers must hold `len` items of the datatype.
     unsafe fn call(
@@ -146,38 +146,38 @@ fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction>
             let at = first as isize * held.layout.extent();
             let (input, inout) = (input.wrapping_offset(at), inout.wrapping_offset(at));
             let len = (count - first).min(max_count) as i64;
-            // SAFETY: the client gives buffers that hold `count` items.
+            // SAFETY: the engine gives buffers that hold `count` items.
             unsafe { op.function.call(input, inout, len, held.handle()) };
         }
     };
     Ok(Reduction::callback(&datatype.layout, commutative, apply))
 }
 
-pub fn create(large: bool, function: Address, commutative: i32, op: HandlePtr<Op>) -> Result {
+pub fn create(large: bool, function: VoidPtr, commutative: i32, op: HandlePtr<Op>) -> Result {
     // SAFETY: this is the type of both kinds of function, but for the widths behind its pointers.
-    let function = Function::Plain(unsafe { function.function()? }, OnceLock::new());
+    let function = OpFunction::Plain(unsafe { function.function()? }, OnceLock::new());
     let max_count = if large { isize::MAX as usize } else { i32::MAX as usize };
     op.create(Op { function, commutative: commutative != 0, max_count })
 }
 
 pub fn create_with_state(
-    function: Address,
-    destructor: Address,
+    function: VoidPtr,
+    destructor: VoidPtr,
     commutative: i32,
-    state: Address,
+    state: VoidPtr,
     op: HandlePtr<Op>,
 ) -> Result {
     // SAFETY: this is the type that MPICH gives the argument.
     let function = unsafe { function.function()? };
     // The state stays the program's if the call fails.
     op.require()?;
-    let function = Function::Stateful(function, ExtraState::new(state, destructor));
+    let function = OpFunction::Stateful(function, ExtraState::new(state, destructor));
     // MPICH's libraries for Fortran and C++ pass the count on as an `int`.
     op.create(Op { function, commutative: commutative != 0, max_count: i32::MAX as usize })
 }
 
-pub fn set_proxy(op: Handle<Op>, proxy: Address) -> Result {
-    let Function::Plain(_, slot) = &op.get()?.function else {
+pub fn set_proxy(op: Handle<Op>, proxy: VoidPtr) -> Result {
+    let OpFunction::Plain(_, slot) = &op.get()?.function else {
         return Err(error!(Op, "the operation cannot be called through C++"));
     };
     // SAFETY: this is the type that MPICH gives the argument.
@@ -190,8 +190,8 @@ pub fn commutative(op: Handle<Op>, flag: Ptr<i32>) -> Result {
 }
 
 pub fn reduce_local(
-    input: Address,
-    inout: Address,
+    input: VoidPtr,
+    inout: VoidPtr,
     count: i64,
     datatype: Handle<Datatype>,
     op: Handle<Op>,

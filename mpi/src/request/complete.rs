@@ -5,7 +5,7 @@ use std::ops::Range;
 use rankwire::raw::{self, Call};
 
 use super::Request;
-use super::table::{self, Claim};
+use super::storage::{self, Claim};
 use crate::abi::{Class, abi};
 use crate::args::{self, Ptr};
 use crate::environment;
@@ -15,13 +15,13 @@ use crate::status::{Status, StatusPtr};
 
 /// What tells `MPI_Wait`, `MPI_Test` and `MPI_Request_get_status` apart, and their relatives.
 #[derive(Clone, Copy)]
-pub struct Ask {
+pub struct CompletionMode {
     call: Call,
     blocks: bool,
     retires: bool,
 }
 
-impl Ask {
+impl CompletionMode {
     pub fn wait(call: Call) -> Self {
         Self { call, blocks: true, retires: true }
     }
@@ -44,7 +44,7 @@ impl Ask {
 struct Requests {
     handles: HandlePtr<Request>,
     len: usize,
-    ask: Ask,
+    mode: CompletionMode,
     /// `None` for `MPI_Request_get_status` and its relatives, whose requests another thread may retire at any time.
     claim: Option<Claim>,
 }
@@ -76,13 +76,13 @@ impl<'a> Iterator for Active<'a> {
 
 impl Requests {
     #[inline]
-    fn new(ask: Ask, count: i32, handles: HandlePtr<Request>) -> Result<Self> {
+    fn new(mode: CompletionMode, count: i32, handles: HandlePtr<Request>) -> Result<Self> {
         if count != 0 {
             handles.require()?;
         }
         // SAFETY: a call that retires the requests is the one that completes them.
-        let claim = ask.retires.then(|| unsafe { Claim::new() });
-        Ok(Self { handles, len: args::count(count.into())?, ask, claim })
+        let claim = mode.retires.then(|| unsafe { Claim::new() });
+        Ok(Self { handles, len: args::count(count.into())?, mode, claim })
     }
 
     #[inline]
@@ -96,7 +96,7 @@ impl Requests {
         let mut rest = from..self.len;
         while let Some((index, handle)) = self.handles.first_not_null(rest.clone()) {
             // As in `Active`, a handle with no slot counts as complete.
-            let is_complete = table::visit(handle, test).unwrap_or(Some(Ok(true)));
+            let is_complete = storage::visit(handle, test).unwrap_or(Some(Ok(true)));
             if is_complete.transpose()?.is_some_and(is_wanted) {
                 return Ok(Some(index));
             }
@@ -123,14 +123,14 @@ impl Requests {
     #[inline]
     fn all_ready(&self) -> Result<bool> {
         // With no other thread to visit a request, `report` can do the waiting.
-        if self.ask.blocks && !environment::running().has_concurrent_callers() {
+        if self.mode.blocks && !environment::running().has_concurrent_callers() {
             return Ok(true);
         }
         let Some(active) = self.active(0) else {
             return Ok(self.visit_until(0, |is_complete| !is_complete)?.is_none());
         };
         let requests = active.filter_map(|(_, request)| request);
-        Ok(raw::wait_all_as(requests.flat_map(Request::operations).enumerate(), self.ask.block())?)
+        Ok(raw::wait_all_as(requests.flat_map(Request::operations).enumerate(), self.mode.block())?)
     }
 
     /// Gives the status and the result of a request, and retires it if the call does that.
@@ -170,7 +170,7 @@ impl Requests {
             return status.set_empty();
         }
         let (mut request, vacancy) = claim.take(handle)?;
-        let outcome = request.finish(self.ask.call);
+        let outcome = request.finish(self.mode.call);
         if request.plan.is_some() {
             vacancy.fill(request);
         } else {
@@ -184,7 +184,7 @@ impl Requests {
 /// Gives the status and the result of a complete request, which stays as it is.
 fn peek(handle: Handle<Request>, status: StatusPtr) -> Result {
     // A generalized request's status comes from the program, which must not be called during a visit.
-    match table::visit(handle, |request| request.generalized().ok_or_else(|| request.peek()))? {
+    match storage::visit(handle, |request| request.generalized().ok_or_else(|| request.peek()))? {
         Some(Ok(generalized)) => generalized.query().report(status),
         Some(Err(outcome)) => outcome.report(status),
         None => status.set_empty(),
@@ -235,12 +235,12 @@ fn set_flag(flag: Option<Ptr<i32>>, value: bool) -> Result<bool> {
 }
 
 pub fn one(
-    ask: Ask,
+    mode: CompletionMode,
     flag: Option<Ptr<i32>>,
     handle: HandlePtr<Request>,
     status: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(ask, 1, handle)?;
+    let mut requests = Requests::new(mode, 1, handle)?;
     if set_flag(flag, requests.all_ready()?)? { requests.report(0, status) } else { Ok(()) }
 }
 
@@ -250,17 +250,17 @@ pub fn get_status(
     flag: Ptr<i32>,
     status: StatusPtr,
 ) -> Result {
-    one(Ask::peek(call), Some(flag), HandlePtr::to(&mut handle), status)
+    one(CompletionMode::peek(call), Some(flag), HandlePtr::to(&mut handle), status)
 }
 
 pub fn all(
-    ask: Ask,
+    mode: CompletionMode,
     flag: Option<Ptr<i32>>,
     count: i32,
     handles: HandlePtr<Request>,
     statuses: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(mode, count, handles)?;
     if !set_flag(flag, requests.all_ready()?)? {
         return Ok(());
     }
@@ -270,36 +270,36 @@ pub fn all(
 }
 
 pub fn any(
-    ask: Ask,
+    mode: CompletionMode,
     flag: Option<Ptr<i32>>,
     count: i32,
     handles: HandlePtr<Request>,
     index: Ptr<i32>,
     status: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(mode, count, handles)?;
     index.set(abi().undefined)?;
     let Some(from) = requests.first_active()? else {
         return set_flag(flag, true).and_then(|_| status.set_empty());
     };
-    let found = requests.first_complete(from, ask.block())?;
+    let found = requests.first_complete(from, mode.block())?;
     set_flag(flag, found.is_some())?;
     found.map_or(Ok(()), |first| index.set_len(first).and_then(|()| requests.report(first, status)))
 }
 
 pub fn some(
-    ask: Ask,
+    mode: CompletionMode,
     count: i32,
     handles: HandlePtr<Request>,
     completed: Ptr<i32>,
     indices: Ptr<i32>,
     statuses: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(ask, count, handles)?;
+    let mut requests = Requests::new(mode, count, handles)?;
     completed.set(abi().undefined)?;
     let Some(from) = requests.first_active()? else { return Ok(()) };
     let mut statuses = Statuses::new(statuses);
-    let mut found = requests.first_complete(from, ask.block())?;
+    let mut found = requests.first_complete(from, mode.block())?;
     while let Some(index) = found {
         indices.set_at(statuses.filled, index as i32)?;
         statuses.push(&mut requests, index)?;

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rankwire::raw::Completer;
 
-use super::{Outcome, Purpose, Request, table};
-use crate::args::Address;
+use super::{Request, RequestKind, RequestOutcome, storage};
+use crate::args::VoidPtr;
 use crate::environment;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result, error};
 use crate::object::{Handle, HandlePtr};
 use crate::status::{Status, StatusPtr, StatusSpace};
@@ -17,16 +17,16 @@ use crate::status::{Status, StatusPtr, StatusSpace};
 /// The shape of a callback depends on the language: in C it returns its code, and in Fortran it takes
 /// every argument by address and stores its code in one more.
 pub struct Generalized {
-    query: Address,
-    free: Address,
-    cancel: Address,
-    state: Address,
+    query: VoidPtr,
+    free: VoidPtr,
+    cancel: VoidPtr,
+    state: VoidPtr,
     is_fortran: AtomicBool,
     /// `None` once the request is complete.
-    waiting: Mutex<Option<Waiting>>,
+    incomplete: Mutex<Option<Incomplete>>,
 }
 
-struct Waiting {
+struct Incomplete {
     completer: Completer,
     /// The program has freed the request, and kept a copy of the handle to complete it with.
     freed: bool,
@@ -37,9 +37,9 @@ impl Generalized {
     ///
     /// # Safety
     /// The arguments must have the types that the standard gives `callback` in those languages.
-    unsafe fn call<C, Fortran>(&self, callback: Address, in_c: C, in_fortran: Fortran) -> i32 {
-        type InC<A> = unsafe extern "C-unwind" fn(Address, A) -> i32;
-        type InFortran<A> = unsafe extern "C-unwind" fn(Address, A, &mut i32);
+    unsafe fn call<C, Fortran>(&self, callback: VoidPtr, in_c: C, in_fortran: Fortran) -> i32 {
+        type InC<A> = unsafe extern "C-unwind" fn(VoidPtr, A) -> i32;
+        type InFortran<A> = unsafe extern "C-unwind" fn(VoidPtr, A, &mut i32);
         let mut code = 0;
         // SAFETY: the caller vouches for the types, and the program gave the function to be called so.
         unsafe {
@@ -52,7 +52,7 @@ impl Generalized {
         code
     }
 
-    pub(super) fn query(&self) -> Outcome {
+    pub(super) fn query(&self) -> RequestOutcome {
         let mut space = StatusSpace::default();
         let status = StatusPtr::to(&mut space);
         let result = status.set_empty().and_then(|()| {
@@ -60,12 +60,12 @@ impl Generalized {
             let code = unsafe { self.call(self.query, status, status) };
             Error::from_callback(code, "request's query")
         });
-        Outcome { status: status.get().unwrap_or(Status::empty()), result }
+        RequestOutcome { status: status.get().unwrap_or(Status::empty()), result }
     }
 
     pub(super) fn free(&self) -> Result {
-        type InC = unsafe extern "C-unwind" fn(Address) -> i32;
-        type InFortran = unsafe extern "C-unwind" fn(Address, &mut i32);
+        type InC = unsafe extern "C-unwind" fn(VoidPtr) -> i32;
+        type InFortran = unsafe extern "C-unwind" fn(VoidPtr, &mut i32);
         let mut code = 0;
         // SAFETY: the program gave a function of the standard's type, to be called so.
         unsafe {
@@ -79,7 +79,7 @@ impl Generalized {
     }
 
     pub(super) fn cancel(&self) -> Result {
-        let complete = i32::from(self.waiting.lock().is_none());
+        let complete = i32::from(self.incomplete.lock().is_none());
         // SAFETY: this callback takes a flag, which Fortran passes by address.
         let code = unsafe { self.call(self.cancel, complete, &mut { complete }) };
         Error::from_callback(code, "request's cancel")
@@ -87,27 +87,28 @@ impl Generalized {
 
     /// Has `MPI_Grequest_complete` free the request, unless that has been called already.
     pub(super) fn leave_to_completion(&self) -> bool {
-        self.waiting.lock().as_mut().map(|waiting| waiting.freed = true).is_some()
+        self.incomplete.lock().as_mut().map(|incomplete| incomplete.freed = true).is_some()
     }
 }
 
 pub fn start(
-    query: Address,
-    free: Address,
-    cancel: Address,
-    state: Address,
+    query: VoidPtr,
+    free: VoidPtr,
+    cancel: VoidPtr,
+    state: VoidPtr,
     request: HandlePtr<Request>,
 ) -> Result {
     request.require()?;
     let (operation, completer) = environment::running().world.start_external()?;
-    let waiting = Mutex::new(Some(Waiting { completer, freed: false }));
-    let generalized = Generalized { query, free, cancel, state, is_fortran: false.into(), waiting };
-    Request::new(operation, Purpose::Generalized(generalized.into()), Owner::Default)
+    let incomplete = Mutex::new(Some(Incomplete { completer, freed: false }));
+    let generalized =
+        Generalized { query, free, cancel, state, is_fortran: false.into(), incomplete };
+    Request::new(operation, RequestKind::Generalized(generalized.into()), HandlerOwner::Default)
         .publish(request)
 }
 
 fn find(handle: Handle<Request>) -> Result<Arc<Generalized>> {
-    let generalized = table::visit(handle, Request::generalized)?.flatten();
+    let generalized = storage::visit(handle, Request::generalized)?.flatten();
     generalized.ok_or_else(|| error!(Request, "the request is not a generalized one"))
 }
 
@@ -117,9 +118,9 @@ pub fn use_fortran_convention(handle: Handle<Request>) -> Result {
 }
 
 pub fn complete(mut handle: Handle<Request>) -> Result {
-    let waiting = find(handle)?.waiting.lock().take();
-    let Waiting { completer, freed } =
-        waiting.ok_or_else(|| error!(Request, "the request is already complete"))?;
+    let incomplete = find(handle)?.incomplete.lock().take();
+    let Incomplete { completer, freed } =
+        incomplete.ok_or_else(|| error!(Request, "the request is already complete"))?;
     // From here on, a waiting thread may retire the request.
     completer.complete(Ok(rankwire::Status::of_bytes(0)));
     if freed { super::free(HandlePtr::to(&mut handle)) } else { Ok(()) }

@@ -1,8 +1,8 @@
-//! Requests: an operation of the client, with what C must do when it completes.
+//! Requests: an operation of the engine, with what C must do when it completes.
 
 pub mod complete;
 pub mod generalized;
-pub(crate) mod table;
+pub(crate) mod storage;
 
 use std::sync::Arc;
 
@@ -12,36 +12,36 @@ use rankwire::raw::construct::PendingComm;
 use rankwire::raw::{self, Call};
 
 use self::generalized::Generalized;
-use self::table::{Claim, Vacancy};
+use self::storage::{Claim, Vacancy};
 use crate::args;
 use crate::comm::Communicator;
 use crate::environment;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Ref, handle_kind};
-use crate::p2p::Transfer;
-use crate::slots::{INDEX_BITS, Prefix};
+use crate::p2p::MessageArgs;
+use crate::slots::{HandlePrefix, INDEX_BITS};
 use crate::status::{Status, StatusPtr};
 
 pub struct Request {
     /// `None` if the request was complete from the start, or is inactive.
     operation: Option<raw::Handle>,
-    purpose: Purpose,
-    owner: Owner,
+    kind: RequestKind,
+    owner: HandlerOwner,
     /// The sending half of a send-and-receive, and the copy that it sends from, if any.
     send: Option<Box<(raw::Handle, Vec<u8>)>>,
     /// What a persistent request does each time that it is started.
-    plan: Option<Box<Transfer>>,
+    plan: Option<Box<MessageArgs>>,
 }
 
-pub enum Purpose {
+pub enum RequestKind {
     Send,
     Receive,
     /// A send to, or a receive from, `MPI_PROC_NULL`.
-    Nobody,
+    ProcNull,
     Collective,
     /// A read or a write.
-    Transfer,
+    FileAccess,
     Duplicate(Box<Duplicate>),
     Generalized(Arc<Generalized>),
     /// A persistent request that is not started.
@@ -53,19 +53,19 @@ pub struct Duplicate {
     copy: Ref<Communicator>,
 }
 
-impl Purpose {
+impl RequestKind {
     pub fn duplicate(pending: PendingComm, copy: Ref<Communicator>) -> Self {
         Self::Duplicate(Box::new(Duplicate { pending: Mutex::new(Some(pending)), copy }))
     }
 }
 
 /// How a request ended. Even one that failed may have a status to show.
-pub struct Outcome {
+pub struct RequestOutcome {
     status: Status,
     result: Result,
 }
 
-impl Outcome {
+impl RequestOutcome {
     #[inline]
     pub fn of_receive(ended: raw::Outcome) -> Self {
         Self::new(Status::of_message(&ended.status), ended.error)
@@ -87,7 +87,7 @@ impl Outcome {
     }
 
     #[inline]
-    fn owned_by(self, owner: &Owner) -> Self {
+    fn owned_by(self, owner: &HandlerOwner) -> Self {
         Self { result: self.result.map_err(|error| error.owned_by(owner.clone())), ..self }
     }
 
@@ -124,16 +124,16 @@ impl Request {
     #[inline]
     pub(crate) fn new(
         operation: impl Into<Option<raw::Handle>>,
-        purpose: Purpose,
-        owner: Owner,
+        kind: RequestKind,
+        owner: HandlerOwner,
     ) -> Self {
-        Self { operation: operation.into(), purpose, owner, send: None, plan: None }
+        Self { operation: operation.into(), kind, owner, send: None, plan: None }
     }
 
     /// The handle of any request that is complete from the start, as small sends are. It has no slot.
     #[inline]
     pub(crate) fn done() -> Handle<Self> {
-        Handle::new((Prefix::DoneRequest as u32) << INDEX_BITS)
+        Handle::new((HandlePrefix::DoneRequest as u32) << INDEX_BITS)
     }
 
     #[inline]
@@ -141,8 +141,11 @@ impl Request {
         handle.value() == Self::done().value()
     }
 
-    pub(crate) fn persistent(plan: Transfer, comm: Ref<Communicator>) -> Self {
-        Self { plan: Some(Box::new(plan)), ..Self::new(None, Purpose::Inactive, Owner::Comm(comm)) }
+    pub(crate) fn persistent(plan: MessageArgs, comm: Ref<Communicator>) -> Self {
+        Self {
+            plan: Some(Box::new(plan)),
+            ..Self::new(None, RequestKind::Inactive, HandlerOwner::Comm(comm))
+        }
     }
 
     pub(crate) fn and_send(self, send: Option<raw::Handle>, copy: Vec<u8>) -> Self {
@@ -157,7 +160,7 @@ impl Request {
 
     #[inline]
     fn is_active(&self) -> bool {
-        !matches!(self.purpose, Purpose::Inactive)
+        !matches!(self.kind, RequestKind::Inactive)
     }
 
     /// The request is complete when all of these are.
@@ -169,8 +172,8 @@ impl Request {
     /// The status of a plain send or receive that has succeeded already. Any other request needs `finish`.
     #[inline(always)]
     fn finish_directly(&mut self) -> Option<Status> {
-        let is_receive = matches!(self.purpose, Purpose::Receive);
-        if !(is_receive || matches!(self.purpose, Purpose::Send))
+        let is_receive = matches!(self.kind, RequestKind::Receive);
+        if !(is_receive || matches!(self.kind, RequestKind::Send))
             || self.send.is_some()
             || self.plan.is_some()
         {
@@ -182,56 +185,56 @@ impl Request {
 
     /// Waits for the request, and leaves it inactive.
     #[inline]
-    fn finish(&mut self, call: Call) -> Outcome {
+    fn finish(&mut self, call: Call) -> RequestOutcome {
         let mut outcome = match self.operation.take().map(|mut operation| operation.finish(call)) {
-            Some(Err(error)) => Outcome::new(Status::empty(), Some(error)),
+            Some(Err(error)) => RequestOutcome::new(Status::empty(), Some(error)),
             ended => self.outcome(ended.and_then(Result::ok)),
         };
         if let Some(send) = self.send.take() {
             outcome = outcome.and(send.0.wait(call).map(drop).map_err(Error::from));
         }
-        if let Purpose::Generalized(generalized) = &self.purpose {
+        if let RequestKind::Generalized(generalized) = &self.kind {
             outcome = outcome.and(generalized.free());
         }
-        self.purpose = Purpose::Inactive;
+        self.kind = RequestKind::Inactive;
         outcome.owned_by(&self.owner)
     }
 
     fn generalized(&self) -> Option<Arc<Generalized>> {
-        let Purpose::Generalized(generalized) = &self.purpose else { return None };
+        let RequestKind::Generalized(generalized) = &self.kind else { return None };
         Some(Arc::clone(generalized))
     }
 
     /// The outcome of a request that is complete, which stays as it is.
-    fn peek(&self) -> Outcome {
+    fn peek(&self) -> RequestOutcome {
         self.outcome(self.operation.as_ref().and_then(raw::Handle::peek)).owned_by(&self.owner)
     }
 
     #[inline]
-    fn outcome(&self, ended: Option<raw::Outcome>) -> Outcome {
-        match (&self.purpose, ended) {
-            (Purpose::Nobody, _) => Outcome::new(Status::from_nobody(), None),
-            (Purpose::Receive, Some(ended)) => Outcome::of_receive(ended),
-            (Purpose::Transfer, Some(ended)) => {
-                Outcome::new(Status::of_bytes(ended.status.bytes()), ended.error)
+    fn outcome(&self, ended: Option<raw::Outcome>) -> RequestOutcome {
+        match (&self.kind, ended) {
+            (RequestKind::ProcNull, _) => RequestOutcome::new(Status::from_proc_null(), None),
+            (RequestKind::Receive, Some(ended)) => RequestOutcome::of_receive(ended),
+            (RequestKind::FileAccess, Some(ended)) => {
+                RequestOutcome::new(Status::of_bytes(ended.status.bytes()), ended.error)
             }
-            (Purpose::Generalized(generalized), _) => generalized.query(),
-            (Purpose::Duplicate(duplicate), Some(raw::Outcome { error: None, .. })) => {
+            (RequestKind::Generalized(generalized), _) => generalized.query(),
+            (RequestKind::Duplicate(duplicate), Some(raw::Outcome { error: None, .. })) => {
                 if let Some(pending) = duplicate.pending.lock().take() {
                     duplicate.copy.raw.get_or_init(|| pending.finish());
                 }
-                Outcome::new(Status::empty(), None)
+                RequestOutcome::new(Status::empty(), None)
             }
-            (_, ended) => Outcome::new(Status::empty(), ended.and_then(|ended| ended.error)),
+            (_, ended) => RequestOutcome::new(Status::empty(), ended.and_then(|ended| ended.error)),
         }
     }
 
     fn start(&mut self) -> Result {
-        let (Some(plan), Owner::Comm(comm)) = (&self.plan, &self.owner) else {
+        let (Some(plan), HandlerOwner::Comm(comm)) = (&self.plan, &self.owner) else {
             return Err(error!(Request, "the request is not persistent"));
         };
         ensure!(!self.is_active(), Request, "the request is already started");
-        (self.operation, self.purpose) = Transfer::clone(plan).start(comm)?;
+        (self.operation, self.kind) = MessageArgs::clone(plan).start(comm)?;
         Ok(())
     }
 
@@ -239,16 +242,16 @@ impl Request {
     /// itself, except under `--strict`, and except for `MPI_Comm_idup`, whose result nothing would then make usable.
     fn may_be_freed(&self) -> bool {
         let is_complete = || self.operations().all(raw::Handle::test);
-        match self.purpose {
-            Purpose::Collective => !environment::running().world.is_strict() || is_complete(),
+        match self.kind {
+            RequestKind::Collective => !environment::running().world.is_strict() || is_complete(),
             // Looking at the outcome is what hands the new communicator over.
-            Purpose::Duplicate(_) => is_complete() && self.peek().result.is_ok(),
+            RequestKind::Duplicate(_) => is_complete() && self.peek().result.is_ok(),
             _ => true,
         }
     }
 
     fn refuse_collective(&self, verb: &str) -> Result {
-        if matches!(self.purpose, Purpose::Collective | Purpose::Duplicate(_)) {
+        if matches!(self.kind, RequestKind::Collective | RequestKind::Duplicate(_)) {
             let error = error!(Request, "the request of a collective cannot be {verb}");
             return Err(error.owned_by(self.owner.clone()));
         }
@@ -272,9 +275,9 @@ pub fn cancel(pointer: HandlePtr<Request>) -> Result {
     if Request::is_done(handle) {
         return Ok(());
     }
-    let generalized = table::visit(handle, |request| {
-        if let (Purpose::Send | Purpose::Receive, Some(operation)) =
-            (&request.purpose, &request.operation)
+    let generalized = storage::visit(handle, |request| {
+        if let (RequestKind::Send | RequestKind::Receive, Some(operation)) =
+            (&request.kind, &request.operation)
         {
             operation.cancel();
         }

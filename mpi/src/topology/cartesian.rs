@@ -4,7 +4,7 @@ use rankwire::Comm;
 use rankwire::raw::Call;
 use rankwire::raw::construct::{self, Geometry};
 
-use super::{Neighborhood, Shape, c_rank, first_ranks, place, write_up_to};
+use super::{Neighborhood, TopologyKind, c_rank, first_ranks, place, write_up_to};
 use crate::abi::Class;
 use crate::args::Ptr;
 use crate::comm::Communicator;
@@ -13,8 +13,8 @@ use crate::group;
 use crate::object::{Handle, HandlePtr};
 
 fn geometry(comm: &Communicator) -> Result<&Geometry> {
-    match &Neighborhood::of(comm)?.shape {
-        Shape::Cartesian(geometry) => Ok(geometry),
+    match &Neighborhood::of(comm)?.kind {
+        TopologyKind::Cartesian(geometry) => Ok(geometry),
         _ => Err(error!(Topology, "the communicator's topology is not Cartesian")),
     }
 }
@@ -47,8 +47,8 @@ fn publish(
         let (below, above) = geometry.shift(raw.rank(), dim, 1)?;
         sources.extend([below, above]);
     }
-    let shape = Shape::Cartesian(geometry);
-    let topology = Neighborhood { destinations: sources.clone(), sources, shape };
+    let kind = TopologyKind::Cartesian(geometry);
+    let topology = Neighborhood { destinations: sources.clone(), sources, kind };
     parent.publish_child(Some(raw), Some(topology), new)
 }
 

@@ -2,7 +2,7 @@
 
 use rankwire::raw::{Call, construct};
 
-use super::{Neighborhood, Shape, read_ranks, write_up_to};
+use super::{Neighborhood, TopologyKind, read_ranks, write_up_to};
 use crate::abi::abi;
 use crate::args::{self, Ptr};
 use crate::comm::Communicator;
@@ -31,13 +31,13 @@ fn publish(
     weights: Option<Weights>,
     new: HandlePtr<Communicator>,
 ) -> Result {
-    let topology = Neighborhood { sources, destinations, shape: Shape::Distributed(weights) };
+    let topology = Neighborhood { sources, destinations, kind: TopologyKind::Distributed(weights) };
     comm.publish_child(Some(construct::dup(comm.intra()?, call)?), Some(topology), new)
 }
 
 fn weights(topology: &Neighborhood) -> Result<Option<&Weights>> {
-    match &topology.shape {
-        Shape::Distributed(weights) => Ok(weights.as_ref()),
+    match &topology.kind {
+        TopologyKind::Distributed(weights) => Ok(weights.as_ref()),
         _ => Err(error!(Topology, "the communicator's topology is not a distributed graph")),
     }
 }

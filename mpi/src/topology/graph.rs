@@ -2,7 +2,7 @@
 
 use rankwire::raw::Call;
 
-use super::{Neighborhood, Shape, first_ranks, place, read_ranks, write_up_to};
+use super::{Neighborhood, TopologyKind, first_ranks, place, read_ranks, write_up_to};
 use crate::args::{self, Ptr};
 use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
@@ -25,8 +25,8 @@ impl Graph {
     }
 
     fn of(comm: &Communicator) -> Result<&Self> {
-        match &Neighborhood::of(comm)?.shape {
-            Shape::Graph(graph) => Ok(graph),
+        match &Neighborhood::of(comm)?.kind {
+            TopologyKind::Graph(graph) => Ok(graph),
             _ => Err(error!(Topology, "the communicator was not made by MPI_Graph_create")),
         }
     }
@@ -50,7 +50,7 @@ pub fn create(
     let Some(raw) = first_ranks(comm.intra()?, graph.ends.len(), call)? else { return new.clear() };
     let sources = graph.neighbors(raw.rank() as i32)?.to_vec();
     let topology =
-        Neighborhood { destinations: sources.clone(), sources, shape: Shape::Graph(graph) };
+        Neighborhood { destinations: sources.clone(), sources, kind: TopologyKind::Graph(graph) };
     comm.publish_child(Some(raw), Some(topology), new)
 }
 

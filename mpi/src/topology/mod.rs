@@ -18,10 +18,10 @@ use crate::object::Handle;
 pub struct Neighborhood {
     pub sources: Vec<usize>,
     pub destinations: Vec<usize>,
-    shape: Shape,
+    kind: TopologyKind,
 }
 
-enum Shape {
+enum TopologyKind {
     Cartesian(construct::Geometry),
     Graph(graph::Graph),
     Distributed(Option<distributed::Weights>),
@@ -33,7 +33,7 @@ impl Neighborhood {
     }
 
     pub fn is_cartesian(&self) -> bool {
-        matches!(self.shape, Shape::Cartesian(_))
+        matches!(self.kind, TopologyKind::Cartesian(_))
     }
 }
 
@@ -63,10 +63,10 @@ fn write_up_to(array: Ptr<i32>, capacity: i32, values: &[usize]) -> Result {
 }
 
 pub fn test(comm: Handle<Communicator>, kind: Ptr<i32>) -> Result {
-    kind.set(match comm.get()?.topology.as_ref().map(|topology| &topology.shape) {
-        Some(Shape::Cartesian(_)) => abi().cart,
-        Some(Shape::Graph(_)) => abi().graph,
-        Some(Shape::Distributed(_)) => abi().dist_graph,
+    kind.set(match comm.get()?.topology.as_ref().map(|topology| &topology.kind) {
+        Some(TopologyKind::Cartesian(_)) => abi().cart,
+        Some(TopologyKind::Graph(_)) => abi().graph,
+        Some(TopologyKind::Distributed(_)) => abi().dist_graph,
         None => abi().undefined,
     })
 }

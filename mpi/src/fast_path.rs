@@ -1,4 +1,4 @@
-//! The way into the client's short cuts for small messages, for calls whose arguments are plainly right.
+//! The way into the engine's short cuts for small messages, for calls whose arguments are plainly right.
 //!
 //! `None` means that nothing was done, and sends the call the ordinary way, which is where errors are raised.
 
@@ -6,11 +6,11 @@ use rankwire::raw::Element;
 
 use crate::comm::Communicator;
 use crate::datatype::Items;
-use crate::environment::{self, Phase};
-use crate::errhandler::Owner;
+use crate::environment::{self, InitPhase};
+use crate::errhandler::HandlerOwner;
 use crate::object::{Handle, HandlePtr, Ref};
-use crate::request::table::Vacancy;
-use crate::request::{Purpose, Request};
+use crate::request::storage::Vacancy;
+use crate::request::{Request, RequestKind};
 
 /// The length in bytes, the peer and the communicator. Wildcards and `MPI_PROC_NULL` are negative in both ABIs, and so are left out.
 #[inline(always)]
@@ -19,7 +19,7 @@ fn plain_arguments(
     (peer, tag): (i32, i32),
     comm: Handle<Communicator>,
 ) -> Option<(usize, usize, Ref<Communicator>)> {
-    if environment::phase() != Phase::Running || tag < 0 {
+    if environment::phase() != InitPhase::Running || tag < 0 {
         return None;
     }
     let (peer, count) = (usize::try_from(peer).ok()?, usize::try_from(count).ok()?);
@@ -67,5 +67,7 @@ pub fn irecv(
         vacancy.release();
         return None;
     };
-    request.write(vacancy.fill(Request::new(receive, Purpose::Receive, Owner::Comm(comm)))).ok()
+    request
+        .write(vacancy.fill(Request::new(receive, RequestKind::Receive, HandlerOwner::Comm(comm))))
+        .ok()
 }

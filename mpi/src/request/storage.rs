@@ -17,10 +17,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, compiler_fence, fence};
 use super::Request;
 use crate::abi::abi;
 use crate::environment;
-use crate::errhandler::Owner;
+use crate::errhandler::HandlerOwner;
 use crate::error::Result;
 use crate::object::{Handle, Ref};
-use crate::slots::{Prefix, Slots};
+use crate::slots::{HandlePrefix, HandleSlots};
 use crate::status::Status;
 
 /// How many vacant slots a thread keeps for itself before it gives half of them back.
@@ -46,7 +46,7 @@ impl Default for Slot {
 // SAFETY: a request is changed only while its slot is not `FULL` and has no visitor; see the module's comment.
 unsafe impl Sync for Slot {}
 
-static SLOTS: Slots<Slot> = Slots::new(Prefix::Request);
+static SLOTS: HandleSlots<Slot> = HandleSlots::new(HandlePrefix::Request);
 static HAS_VISITORS: AtomicBool = AtomicBool::new(false);
 
 /// The vacant slots of a program whose threads take turns, and so need no lists of their own. 0 ends the list.
@@ -156,7 +156,7 @@ impl Claim {
             return None;
         };
         // A finished request of `MPI_COMM_WORLD`, which is not counted, owns nothing, and dropping would check every field.
-        if !matches!(&request.owner, Owner::Comm(Ref::Predefined(comm)) if comm.handle().value() == abi().comm_world)
+        if !matches!(&request.owner, HandlerOwner::Comm(Ref::Predefined(comm)) if comm.handle().value() == abi().comm_world)
         {
             // SAFETY: the slot is not `FULL`, so the request is not used again.
             unsafe { std::ptr::drop_in_place(request) };
@@ -192,9 +192,9 @@ fn wait_for_visitors(slot: &Slot) {
 }
 
 /// Counts as a visitor of the slot until it is dropped, which a panic does too.
-struct Visitor(&'static Slot);
+struct VisitGuard(&'static Slot);
 
-impl Drop for Visitor {
+impl Drop for VisitGuard {
     fn drop(&mut self) {
         self.0.visitors.fetch_sub(1, Release);
     }
@@ -216,7 +216,7 @@ pub fn visit<T>(handle: Handle<Request>, look: impl FnOnce(&Request) -> T) -> Re
     }
     let slot = SLOTS.get(handle.value()).ok_or_else(|| handle.invalid())?;
     slot.visitors.fetch_add(1, SeqCst);
-    let _visitor = Visitor(slot);
+    let _visitor = VisitGuard(slot);
     match slot.state.load(SeqCst) {
         FULL => {
             // SAFETY: the slot is `FULL`, and a taker waits for this visitor.
