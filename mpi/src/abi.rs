@@ -30,7 +30,7 @@ pub fn is_standard() -> bool {
 
 /// Chooses the standard ABI if `libmpi_abi.so.1` is in the process, and MPICH's otherwise.
 ///
-/// Which library this code is in does not decide it: a `libmpi.so.12` that the user preloads
+/// The library that holds this code does not decide the ABI: a `libmpi.so.12` that the user preloads
 /// also gets the calls of a program that was built for the standard ABI.
 pub fn detect() {
     // SAFETY: the name is a C string, and with RTLD_NOLOAD no library's code runs.

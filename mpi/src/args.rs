@@ -10,7 +10,7 @@ use crate::error::{Result, error};
 #[repr(transparent)]
 pub struct VoidPtr(*mut u8);
 
-// SAFETY: MPI lets any thread go on with what another began; the memory is the caller's concern.
+// SAFETY: MPI lets any thread continue an operation that another began, and the caller's contract covers the memory.
 unsafe impl Send for VoidPtr {}
 // SAFETY: as above.
 unsafe impl Sync for VoidPtr {}
@@ -30,7 +30,7 @@ impl VoidPtr {
         self.0 as usize
     }
 
-    /// The pointer that this one points to, where the standard writes `void *` for `void **`.
+    /// This pointer as a `void **`, for the arguments that the standard declares `void *` and uses so.
     pub(crate) fn pointee(self) -> Ptr<VoidPtr> {
         Ptr(self.0.cast())
     }
@@ -45,7 +45,7 @@ impl VoidPtr {
         unsafe { std::mem::transmute_copy(&self) }
     }
 
-    /// The callback at this address, which the call cannot do without.
+    /// The callback at this address, or an error for a null pointer.
     ///
     /// # Safety
     /// As for `callback`.

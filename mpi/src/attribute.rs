@@ -55,12 +55,12 @@ pub trait Labelled: Object {
 
     fn labels(&self) -> &Labels;
 
-    /// Where the value of a predefined attribute is, if this is the key of one.
+    /// Where the value of a predefined attribute is, if `keyval` is the key of such an attribute.
     fn predefined_attribute(_keyval: i32) -> Option<&'static AtomicI32> {
         None
     }
 
-    /// Whose handler hears that the object could not be freed.
+    /// Whose error handler is called if the object cannot be freed.
     fn owner(_object: &Ref<Self>) -> HandlerOwner {
         HandlerOwner::Default
     }
@@ -77,7 +77,7 @@ pub struct Labels {
 struct Attribute {
     key: Ref<AttributeKey>,
     form: Form,
-    /// It stays at one address, since C may hold a pointer to it.
+    /// The value stays at one address, since C may hold a pointer to it.
     value: Arc<AtomicPtr<u8>>,
 }
 
@@ -104,7 +104,7 @@ impl Labels {
         self.attributes.lock().iter().find(|attribute| attribute.keyval() == key).cloned()
     }
 
-    /// An attribute whose callback fails stays.
+    /// An attribute stays if its delete callback fails.
     fn remove(&self, object: u32, attribute: &Attribute) -> Result {
         Error::from_callback(attribute.delete(object), "attribute's delete")?;
         self.attributes.lock().retain(|other| other.keyval() != attribute.keyval());
@@ -137,7 +137,7 @@ impl Attribute {
         if key.copy.value() == DUP_FN {
             return Ok(Some(copied(self.form, self.stored())));
         }
-        // SAFETY: it is called as this type only if the key has no proxies, and so came from C.
+        // SAFETY: the callback is called as this type only if the key has no proxies, and so came from C.
         let Some(copy) = (unsafe { key.copy.callback::<CopyFn>() }) else { return Ok(None) };
         let (mut value, mut keep) = (VoidPtr::NULL, 0);
         let (out, flag) = (&mut value, &mut keep);
@@ -163,7 +163,7 @@ impl Attribute {
     /// Gives the callback's code.
     fn delete(&self, object: u32) -> i32 {
         let (key, keyval) = (&self.key, self.keyval());
-        // SAFETY: it is called as this type only if the key has no proxies, and so came from C.
+        // SAFETY: the callback is called as this type only if the key has no proxies, and so came from C.
         let Some(delete) = (unsafe { key.delete.callback::<DeleteFn>() }) else { return 0 };
         // SAFETY: the program gave these functions to be called so.
         unsafe {

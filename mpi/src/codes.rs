@@ -11,7 +11,7 @@ use crate::abi::{CLASS_TEXTS, abi};
 use crate::args::{Ptr, Text};
 use crate::error::{Result, ensure, error};
 
-/// A class or a code that the program added. A class is its own `class`.
+/// A class or a code that the program added. For a class, `class` is its own number.
 struct Added {
     class: i32,
     text: Option<Vec<u8>>,

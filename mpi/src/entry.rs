@@ -1,5 +1,5 @@
 //! What a call passes through unless `fast_path` has dealt with it: the check that the library is
-//! running, the barrier that keeps panics out of C, and the way to the error handler.
+//! running, the `catch_unwind` that keeps panics out of C, and the call of the error handler.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -32,7 +32,7 @@ pub fn unsupported(name: &'static str, source: HandlerSource) -> i32 {
     anytime(name, source, &mut || Err(Error::unsupported(name)))
 }
 
-/// The handler is called outside `catch_unwind`, since a C++ one may throw through the call.
+/// The handler is called outside `catch_unwind`, since a C++ handler may throw through the call.
 #[inline(always)]
 fn guarded(name: &'static str, source: HandlerSource, body: CallBody<'_>) -> i32 {
     match catch_unwind(AssertUnwindSafe(body)) {

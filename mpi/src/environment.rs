@@ -95,7 +95,7 @@ pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
 
 fn join(thread_level: i32) -> Result {
     ensure!(phase() == InitPhase::Before, Other, "MPI may be initialised only once");
-    // Up to this level, the program's other threads cannot end a deadlock, and the proof may ignore them.
+    // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the deadlock proof may ignore them.
     let world = rankwire::raw::init(thread_level <= abi().thread_funneled)?;
     // A rank writes to a pipe, which C would buffer by blocks: what it printed before a crash or a
     // hang would never be seen.

@@ -1,4 +1,4 @@
-//! Error handlers, and the choice of the one that hears of a failure.
+//! Error handlers, and the choice of which handler a failure goes to.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -13,7 +13,7 @@ use crate::mpich::{self, ExtraState};
 use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
 use crate::{codes, environment};
 
-/// It gets a pointer to the handle, and a pointer to the code.
+/// `(pointer to the handle, pointer to the code)`
 type Callback = unsafe extern "C-unwind" fn(*mut u64, *mut i32, ...);
 /// `(handle, code, extra state)`
 type StatefulCallback = unsafe extern "C-unwind" fn(u64, i32, VoidPtr);
@@ -81,7 +81,7 @@ impl HandlerSetting {
 
     fn set(&self, subject: Subject, handler: Handle<Errhandler>) -> Result {
         let new = for_subject(subject, handler)?;
-        // The old one is dropped after the lock is released, since its destructor may call the library.
+        // The old handler is dropped after the lock is released, since its destructor may call the library.
         let _old = self.0.lock().replace(new);
         Ok(())
     }
@@ -90,7 +90,7 @@ impl HandlerSetting {
 /// The handler of `MPI_FILE_NULL`, which new files inherit.
 pub static FILE_DEFAULT: HandlerSetting = HandlerSetting(Mutex::new(None));
 
-/// Whose handler a call's arguments point to. It is looked up only after a failure.
+/// The argument of a call that determines its error handler. The handler is looked up only after a failure.
 #[derive(Clone, Copy)]
 pub enum HandlerSource {
     Comm(Handle<Communicator>),
@@ -98,7 +98,7 @@ pub enum HandlerSource {
     NoFile,
     Errhandler(Handle<Errhandler>),
     Default,
-    /// The tools interface has no handlers.
+    /// The code is only returned, since the tools interface has no handlers.
     Caller,
 }
 
@@ -132,7 +132,7 @@ impl HandlerOwner {
     }
 }
 
-/// Hands a failure to its handler, and gives the code that the call returns if the handler does.
+/// Hands a failure to its handler, and gives the code that the call returns if the handler returns.
 #[cold]
 pub fn raise(name: &str, source: HandlerSource, error: Error) -> i32 {
     let failure = error.failure();
@@ -167,7 +167,7 @@ fn invoke(handler: &Errhandler, mut handle: u64, code: i32, message: &str) -> i3
         }
         Errhandler::User(subject, function) => (*subject, function),
     };
-    // SAFETY: the program gave these functions to be called so. The handle reads right at either width.
+    // SAFETY: the program gave these functions to be called so. The target is little-endian, so the handle may be read at either width.
     unsafe {
         match function {
             HandlerFunction::Stateful(callback, state) => callback(handle, code, state.pointer),
@@ -195,7 +195,7 @@ pub fn for_subject(subject: Subject, handler: Handle<Errhandler>) -> Result<Ref<
 }
 
 pub fn create(subject: Subject, function: VoidPtr, handler: HandlePtr<Errhandler>) -> Result {
-    // SAFETY: this is the type of both kinds of handler, but for what the handle points to.
+    // SAFETY: this is the type of both kinds of handler, except for what the handle points to.
     let callback = unsafe { function.function()? };
     handler.create(Errhandler::User(subject, HandlerFunction::Plain(callback, OnceLock::new())))
 }
@@ -207,7 +207,7 @@ pub fn create_with_state(
     state: VoidPtr,
     handler: HandlePtr<Errhandler>,
 ) -> Result {
-    // SAFETY: this is the type of both kinds of handler, but for the width of the handle.
+    // SAFETY: this is the type of both kinds of handler, except for the width of the handle.
     let callback = unsafe { function.function()? };
     // The state stays the program's if the call fails.
     handler.require()?;

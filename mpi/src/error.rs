@@ -18,7 +18,7 @@ pub struct Error(Box<ErrorDetails>);
 pub struct ErrorDetails {
     pub code: i32,
     pub message: String,
-    /// The object whose handler is due, where the call's arguments do not show it.
+    /// The object whose error handler is called, where the call's arguments do not name that object.
     pub owner: Option<HandlerOwner>,
     /// The call did not fail: the program asked for the handler to be called.
     pub is_requested: bool,
@@ -66,7 +66,7 @@ impl Error {
     }
 
     /// The error for a call or a feature that the library lacks. Programs often ignore the code that
-    /// a call returns, so the first use of each is also a warning.
+    /// a call returns, so the first use of each such feature also prints a warning.
     #[cold]
     pub fn unsupported(what: &'static str) -> Self {
         static WARNED: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());

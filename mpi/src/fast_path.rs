@@ -1,6 +1,6 @@
-//! The way into the engine's short cuts for small messages, for calls whose arguments are plainly right.
+//! Sends and receives of small contiguous messages with valid arguments, which go straight to the engine's fast path.
 //!
-//! `None` means that nothing was done, and sends the call the ordinary way, which is where errors are raised.
+//! `None` means that nothing was done. The call then goes through `entry` and `p2p`, which raise any error.
 
 use rankwire::raw::Element;
 

@@ -1,4 +1,4 @@
-//! MPI's C and Fortran interfaces, as a thin layer over the `rankwire` crate.
+//! MPI's C and Fortran interfaces, as a thin layer over a rank's engine.
 //!
 //! `table/` lists every constant and function. The build script turns it into the exports, which
 //! wrap their arguments (`args`, `object`), pass through `entry`, and call the modules below.

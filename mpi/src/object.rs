@@ -74,7 +74,7 @@ pub(crate) use {handle_kind, table};
 
 pub struct ObjectEntry<T: Object> {
     handle: u32,
-    /// How many times the program may still free the handle. Each time owns a count of the `Arc`.
+    /// How many times the program may still free the handle. Each of these holders owns a count of the `Arc`.
     holders: AtomicUsize,
     value: T,
 }
@@ -185,7 +185,7 @@ impl<T: Object> Deref for Ref<T> {
 }
 
 /// A handle passed by value: a pointer in the standard ABI, and mostly an `int` in MPICH's.
-/// Either fills one register or stack slot, and its value is in the low 32 bits.
+/// Either type fills one register or stack slot, and its value is in the low 32 bits.
 #[repr(transparent)]
 pub struct Handle<T>(usize, PhantomData<fn() -> T>);
 
@@ -271,19 +271,19 @@ impl<T> Clone for HandlePtr<T> {
 impl<T> Copy for HandlePtr<T> {}
 
 impl<T> HandlePtr<T> {
-    /// A pointer to a handle of the library's own, which it is wide enough to be in either ABI.
+    /// A pointer to a handle in the library's own memory. A `Handle` is wide enough for either ABI.
     pub(crate) fn to(handle: &mut Handle<T>) -> Self {
         Self::to_array(std::slice::from_mut(handle))
     }
 
-    /// More than one handle is an array only in the standard ABI, where they are all this wide.
+    /// A slice of several handles is a valid array only in the standard ABI, whose handles are as wide as `Handle`.
     pub(crate) fn to_array(handles: &mut [Handle<T>]) -> Self {
         Self(Ptr::new(handles.as_mut_ptr().cast()), PhantomData)
     }
 }
 
 impl<T: HandleKind> HandlePtr<T> {
-    /// For calls to check before they do what cannot be undone.
+    /// Fails for a null pointer. Calls check this before they do what cannot be undone.
     #[inline]
     pub fn require(self) -> Result {
         self.0.require().map(drop)

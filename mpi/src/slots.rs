@@ -55,7 +55,7 @@ impl<S: Default> HandleSlots<S> {
         self.chunks[chunk].get()?.get(offset)
     }
 
-    /// The handle of a slot that nobody else has.
+    /// The handle of an unused slot, which is the caller's until `release`.
     pub fn reserve(&self) -> Result<u32> {
         let mut vacancies = self.vacancies.lock();
         if let Some(handle) = vacancies.released.pop() {

@@ -11,7 +11,7 @@ use crate::datatype::Datatype;
 use crate::error::{Result, error};
 use crate::object::Handle;
 
-/// What a status says, but for its error field, which only calls that complete many requests set.
+/// The fields of a status, except the error field, which only calls that complete many requests set.
 #[derive(Clone, Copy)]
 pub struct Status {
     pub source: i32,
@@ -74,7 +74,7 @@ impl StatusPtr {
         }
     }
 
-    /// The fields, for calls that cannot do with `MPI_STATUS_IGNORE`.
+    /// The fields, for calls that do not accept `MPI_STATUS_IGNORE`.
     fn fields(self) -> Result<Ptr<i32>> {
         if self.is_ignored() {
             Err(error!(Arg, "the status is MPI_STATUS_IGNORE"))

@@ -63,7 +63,7 @@ fn generic_interface(forms: &[Procedure<'_>]) -> String {
     )
 }
 
-/// The form that takes descriptors, which replaces this one where the compiler can pass them.
+/// The form that takes descriptors, which replaces `procedure` where the compiler can pass them.
 fn with_descriptors<'a>(procedure: &Procedure<'a>) -> Option<Procedure<'a>> {
     Procedure::of(procedure.function, ApiStyle::Descriptors)
         .filter(|_| procedure.style == ApiStyle::F08)

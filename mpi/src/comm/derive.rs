@@ -137,7 +137,7 @@ pub fn merge(call: Call, inter: Handle<Communicator>, high: i32, new: New) -> Re
     inter.publish_child(Some(merged), None, new)
 }
 
-/// The calls that start from groups alone meet on the world, under a tag made from their string.
+/// The calls that start from groups alone communicate on `MPI_COMM_WORLD`, with a tag made from their string.
 fn hashed_tag(string: Text) -> Result<i32> {
     let mut hasher = DefaultHasher::new();
     string.bytes()?.hash(&mut hasher);

@@ -54,11 +54,11 @@ impl Labelled for Communicator {
         &self.labels
     }
 
-    /// Every communicator has them.
+    /// Every communicator has the predefined attributes, not only `MPI_COMM_WORLD`.
     fn predefined_attribute(keyval: i32) -> Option<&'static AtomicI32> {
         static CELLS: [AtomicI32; 7] = [const { AtomicI32::new(0) }; 7];
         let (abi, world) = (abi(), &environment::running().world);
-        // MPICH's Fortran has the number after C's for each of these keys.
+        // In MPICH's Fortran, each of these keys is 1 higher than in C.
         let is = |key: i32| keyval == key || keyval == key + 1 && !abi::is_standard();
         let (cell, number) = match () {
             () if is(abi.tag_ub) => (0, TAG_UPPER_BOUND),
@@ -101,7 +101,7 @@ impl Communicator {
             .ok_or_else(|| error!(Comm, "the call needs an intercommunicator"))
     }
 
-    /// Publishes a communicator made from this one, which inherits its error handler.
+    /// Publishes a communicator made from `self`, whose error handler the new one inherits.
     pub(crate) fn publish_child(
         &self,
         raw: Option<Comm>,

@@ -89,7 +89,7 @@ fn block_len(distribution: i32, argument: i32, len: usize, ranks: usize) -> Resu
     Ok(block)
 }
 
-/// The share of rank `coordinate` when a row of `len` items is dealt out in blocks.
+/// The share of rank `coordinate` when a row of `len` items is distributed cyclically in blocks.
 fn cyclic_share(
     item: &Layout,
     len: usize,

@@ -1,4 +1,4 @@
-//! The constructors of datatypes, but for those of arrays.
+//! The constructors of datatypes, except those of arrays.
 
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -58,12 +58,12 @@ impl Construction {
     }
 }
 
-/// The datatypes that this one was made of.
+/// The datatypes that `datatype` was made of.
 pub fn parts(datatype: &Datatype) -> &[Ref<Datatype>] {
     &datatype.construction.types
 }
 
-/// A handle for the program to free, unless the type is one of Fortran's, which never are.
+/// A handle for the program to free, unless `MPI_Type_create_f90_*` made the type, which is then never freed.
 pub fn share(datatype: &Ref<Datatype>) -> Handle<Datatype> {
     let abi = abi();
     let fortran = [abi.combiner_f90_integer, abi.combiner_f90_real, abi.combiner_f90_complex];

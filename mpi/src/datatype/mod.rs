@@ -1,4 +1,4 @@
-//! Datatypes: a `Layout` of the engine, with what only C asks about it.
+//! Datatypes: a `Layout` of the engine, with the properties that only MPI's interfaces ask for.
 
 pub mod array;
 pub mod construct;
@@ -98,7 +98,7 @@ impl Datatype {
         }
     }
 
-    /// The length of `count` items, if they are one run of bytes and all is well with them.
+    /// The length of `count` items, if they are one run of bytes, the datatype is committed and the buffer is an address.
     #[inline(always)]
     pub(crate) fn plain_bytes(&self, buffer: VoidPtr, count: usize) -> Option<usize> {
         let is_address = buffer.value() != 0 && buffer.value() != abi().in_place;

@@ -8,7 +8,7 @@ use rankwire::raw::Region;
 use crate::environment;
 use crate::error::{Result, ensure};
 
-/// Of a buffer with gaps only this much is examined, which bounds the check's memory.
+/// Only this much of a buffer with gaps is examined, which bounds the check's memory.
 const EXAMINED_BYTES: usize = 4 << 10;
 
 /// [`refuse`] for two buffers, if the job is strict.

@@ -16,7 +16,7 @@ use crate::object::{Handle, HandlePtr, ObjectEntry, Ref};
 
 static NAMED: OnceLock<[Option<Box<ObjectEntry<Datatype>>>; 256]> = OnceLock::new();
 
-/// The low byte tells the named types apart, but for MPICH's pair types, which have the top bit set.
+/// The low byte of the handle tells the named types apart, except MPICH's pair types, whose handles have the top bit set.
 #[inline]
 pub fn index(handle: u32) -> usize {
     usize::from(handle as u8 | (handle >> 31 << 7) as u8)
@@ -103,7 +103,7 @@ pub fn f90_float(complex: bool, precision: i32, range: i32, new: HandlePtr<Datat
         (18, 4931, LONG_DOUBLE),
         (33, 4931, Float::F128),
     ];
-    // MPI_UNDEFINED is negative, so it asks for nothing.
+    // MPI_UNDEFINED is negative, so every type satisfies it.
     let fit = limits.into_iter().find(|limit| precision <= limit.0 && range <= limit.1);
     let (.., float) =
         fit.ok_or_else(|| error!(Arg, "no real has precision {precision} and range {range}"))?;
@@ -114,7 +114,7 @@ pub fn f90_float(complex: bool, precision: i32, range: i32, new: HandlePtr<Datat
     f90_type(primitive, combiner, &[precision, range], new)
 }
 
-/// These count as predefined: the same arguments give the same handle, which is never freed.
+/// The types of `MPI_Type_create_f90_*` count as predefined: the same arguments give the same handle, which is never freed.
 fn f90_type(
     primitive: Primitive,
     combiner: i32,

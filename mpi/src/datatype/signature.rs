@@ -50,7 +50,7 @@ impl Signature {
         }
     }
 
-    /// The number of elements in the first `bytes` of any number of instances, if they end there.
+    /// The number of elements in the first `bytes` of any number of instances, or `None` if an element is cut there.
     pub fn elements_in(&self, bytes: usize) -> Option<usize> {
         self.convert(bytes, |part| (part.size, part.elements))
     }
@@ -60,7 +60,7 @@ impl Signature {
         self.convert(elements, |part| (part.elements, part.size))
     }
 
-    /// Measures a prefix in another unit. `units` gives a signature's length in both.
+    /// Measures a prefix in another unit. `units` gives a signature's length in the old unit and in the new.
     fn convert(&self, prefix: usize, units: fn(&Self) -> (usize, usize)) -> Option<usize> {
         if prefix == 0 {
             return Some(0);

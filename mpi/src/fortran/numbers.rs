@@ -2,7 +2,7 @@
 //!
 //! Each type here stands in for one argument during a call. It gives C's form of the argument with
 //! `for_c`, and stores the call's result in Fortran's form when it is dropped. Fortran passes no null
-//! pointer but for an absent `ierror`, so a failure to read or write is ignored.
+//! pointer except for an absent `ierror`, so a failure to read or write is ignored.
 
 use super::sentinels::BUFFER_AUTOMATIC;
 use crate::abi::STANDARD;
@@ -95,7 +95,7 @@ impl<T> Drop for Handles<T> {
     }
 }
 
-/// Addresses that Fortran holds in default integers, as in the calls that MPI-3 removed. One that
+/// Addresses that Fortran holds in default integers, as in the calls that MPI-3 removed. An address that
 /// does not fit loses its high bits, which keeps the differences between neighbouring addresses right.
 pub struct Widened(Ptr<i32>, Vec<i64>);
 

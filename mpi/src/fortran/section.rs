@@ -34,12 +34,12 @@ struct DescriptorHead {
 #[repr(C)]
 struct Dimension {
     _lower_bound: i64,
-    /// It is -1 in the last dimension of an array of assumed size.
+    /// -1 in the last dimension of an array of assumed size.
     len: i64,
     stride_bytes: i64,
 }
 
-/// A datatype that is made for one call. A request keeps it alive for as long as it needs it.
+/// A datatype that is made for one call. A request keeps the datatype alive until it completes.
 pub struct TemporaryType(Handle<Datatype>);
 
 impl TemporaryType {

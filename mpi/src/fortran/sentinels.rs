@@ -7,7 +7,7 @@ use crate::abi::STANDARD;
 use crate::args::{Ptr, VoidPtr};
 use crate::status::StatusPtr;
 
-/// A common block of `mpif.h` and the modules. A compiler may align one this much.
+/// A common block of `mpif.h` and the modules. A compiler may align a block to 64 bytes.
 #[repr(C, align(64))]
 struct CommonBlock(UnsafeCell<[u8; 64]>);
 
@@ -15,7 +15,7 @@ struct CommonBlock(UnsafeCell<[u8; 64]>);
 unsafe impl Sync for CommonBlock {}
 
 impl CommonBlock {
-    /// It is not zeroed, so that the linker takes it for a definition. Otherwise each library that is
+    /// A block is not zeroed, so that the linker takes it for a definition. Otherwise each library that is
     /// loaded with `dlopen` would get a block of its own.
     const fn new() -> Self {
         Self(UnsafeCell::new([1; 64]))
@@ -56,7 +56,7 @@ impl Sentinel {
     }
 }
 
-/// C's value for `address`, if that is one of the given sentinels.
+/// C's value for `address`, if `address` is one of the given sentinels.
 #[inline]
 fn translate<T>(address: usize, sentinels: &[(Sentinel, usize)]) -> Option<*mut T> {
     let found = sentinels.iter().find(|(sentinel, _)| sentinel.is_at(address))?;
@@ -82,7 +82,7 @@ pub(super) fn error_codes(codes: Ptr<i32>) -> Ptr<i32> {
     if ERRCODES_IGNORE.is_at(codes.address()) { Ptr::NULL } else { codes }
 }
 
-/// Without an interface nothing stops a program from mixing up the two sentinels, so either does.
+/// Without an interface nothing stops a program from mixing up the two sentinels, so either is accepted.
 #[inline]
 pub(super) fn integer_status(status: Ptr<i32>) -> Ptr<i32> {
     let sentinels =

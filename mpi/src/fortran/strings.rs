@@ -59,11 +59,11 @@ impl InString {
     }
 }
 
-/// A string that the call may write. It is stored when this is dropped.
+/// A string that the call may write. Dropping the `OutString` copies the result to Fortran.
 pub struct OutString {
     string: VoidPtr,
     len: usize,
-    /// It has no terminator until the call writes one.
+    /// Has no terminator unless the call has written a string.
     written: Vec<u8>,
 }
 

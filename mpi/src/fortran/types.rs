@@ -1,4 +1,4 @@
-//! What the library takes Fortran's types to be, for bindings that are built apart from it.
+//! What the library takes Fortran's types to be, for Fortran bindings that are built separately.
 
 use crate::abi::abi;
 use crate::args::{Ptr, VoidPtr};
@@ -17,7 +17,7 @@ pub fn booleans(size: i32, true_value: VoidPtr, false_value: VoidPtr, is_set: Pt
 pub fn info(info: HandlePtr<Info>) -> Result {
     let sizes = [("logical", "4"), ("integer", "4"), ("real", "4"), ("double_precision", "8")];
     let sizes = sizes.map(|(name, size)| (format!("mpi_{name}_size"), size));
-    // The optional types are those with their size in their names, and one more.
+    // The optional types are `MPI_DOUBLE_COMPLEX` and those with their size in their names.
     let names = abi().datatypes.iter().map(|row| row.1).filter(|name| name.starts_with("MPI_"));
     let optional = names.filter(|name| {
         name.ends_with(|last: char| last.is_ascii_digit()) || *name == "MPI_DOUBLE_COMPLEX"

@@ -14,14 +14,14 @@ use crate::error::{Result, ensure, error};
 use crate::mpich::ExtraState;
 use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 
-/// `(input, input and output, count, datatype)`. The last two read right at either width.
+/// `(input, input and output, count, datatype)`. The target is little-endian, so the last two may be read at either width.
 type UserFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, &mut i64, HandlePtr<Datatype>);
 /// `(input, input and output, count, datatype, extra state)`
 type StatefulFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i64, Handle<Datatype>, VoidPtr);
 /// Calls an operation of MPICH's C++ classes: `(input, input and output, count, datatype, operation)`
 type OpProxy = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i32, Handle<Datatype>, UserFn);
 
-/// A program's own operation. Predefined ones are told by their handles alone.
+/// A program's own operation. A predefined operation has no object, only a handle.
 pub struct Op {
     function: OpFunction,
     commutative: bool,
@@ -138,7 +138,7 @@ fn integer(int: Int) -> Number {
 
 fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction> {
     ensure!(!is_one_sided(op), Op, "MPI_REPLACE and MPI_NO_OP are for one-sided calls");
-    // The program may free both meanwhile, but the function needs its state and the datatype's handle.
+    // The program may free the operation and the datatype meanwhile, but the function needs its state and the datatype's handle.
     let (op, held) = (op.get()?, datatype.clone());
     let Op { commutative, max_count, .. } = **op;
     let apply = move |input: *mut u8, inout: *mut u8, count: usize| {
@@ -154,7 +154,7 @@ fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction>
 }
 
 pub fn create(large: bool, function: VoidPtr, commutative: i32, op: HandlePtr<Op>) -> Result {
-    // SAFETY: this is the type of both kinds of function, but for the widths behind its pointers.
+    // SAFETY: this is the type of both kinds of function, except for the widths behind its pointers.
     let function = OpFunction::Plain(unsafe { function.function()? }, OnceLock::new());
     let max_count = if large { isize::MAX as usize } else { i32::MAX as usize };
     op.create(Op { function, commutative: commutative != 0, max_count })

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::object::{Handle, HandlePtr};
 use crate::status::{Status, StatusPtr};
 
-/// What tells `MPI_Wait`, `MPI_Test` and `MPI_Request_get_status` apart, and their relatives.
+/// How the families of `MPI_Wait`, `MPI_Test` and `MPI_Request_get_status` differ. To retire a request is to free it, or to
+/// make it inactive if it is persistent.
 #[derive(Clone, Copy)]
 pub struct CompletionMode {
     call: Call,
@@ -50,7 +51,7 @@ struct Requests {
 }
 
 /// The active requests from some index on. A handle with no slot gives `None`, which counts as
-/// complete: it is `Request::done`, or else the call goes on to report that it is bad.
+/// complete: the handle is either `Request::done`, or invalid, which `report` then raises.
 #[derive(Clone)]
 struct Active<'a> {
     claim: &'a Claim,

@@ -59,7 +59,7 @@ impl RequestKind {
     }
 }
 
-/// How a request ended. Even one that failed may have a status to show.
+/// How a request ended. Even a request that failed may have a status.
 pub struct RequestOutcome {
     status: Status,
     result: Result,
@@ -130,7 +130,7 @@ impl Request {
         Self { operation: operation.into(), kind, owner, send: None, plan: None }
     }
 
-    /// The handle of any request that is complete from the start, as small sends are. It has no slot.
+    /// The handle, with no slot, that all requests share which are complete from the start, such as small sends.
     #[inline]
     pub(crate) fn done() -> Handle<Self> {
         Handle::new((HandlePrefix::DoneRequest as u32) << INDEX_BITS)
@@ -238,13 +238,13 @@ impl Request {
         Ok(())
     }
 
-    /// The standard forbids freeing a collective's request, and MPICH allows it. One that is not complete goes on by
+    /// The standard forbids freeing a collective's request, and MPICH allows it. An incomplete collective then goes on by
     /// itself, except under `--strict`, and except for `MPI_Comm_idup`, whose result nothing would then make usable.
     fn may_be_freed(&self) -> bool {
         let is_complete = || self.operations().all(raw::Handle::test);
         match self.kind {
             RequestKind::Collective => !environment::running().world.is_strict() || is_complete(),
-            // Looking at the outcome is what hands the new communicator over.
+            // `peek` is what makes the new communicator usable.
             RequestKind::Duplicate(_) => is_complete() && self.peek().result.is_ok(),
             _ => true,
         }
@@ -286,7 +286,7 @@ pub fn cancel(pointer: HandlePtr<Request>) -> Result {
     generalized.transpose()?.flatten().map_or(Ok(()), |generalized| generalized.cancel())
 }
 
-/// The operation goes on by itself.
+/// An operation that is not complete goes on without its request.
 pub fn free(pointer: HandlePtr<Request>) -> Result {
     let handle = pointer.read()?;
     if Request::is_done(handle) {
