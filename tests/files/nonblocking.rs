@@ -103,3 +103,23 @@ fn a_collective_transfer_that_one_rank_never_starts_is_a_reported_deadlock() {
         "{error}"
     );
 }
+
+#[test]
+fn closing_a_file_ends_its_threads() {
+    program(|world| {
+        with_path(&world, |path| {
+            let threads = || std::fs::read_dir("/proc/self/task").map(Iterator::count);
+            let before = threads()?;
+            for _ in 0..100 {
+                let file = File::create(&world, path)?;
+                file.iwrite(vec![1u8])?.wait()?;
+                file.iwrite_all(vec![2u8])?.wait()?;
+                file.close()?;
+                // The kernel lists a thread for a moment after it has been joined.
+                assert!(threads()? < before + 10);
+            }
+            Ok(())
+        })
+    })
+    .passes(1, Placement::Nodes(1));
+}

@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -33,7 +34,9 @@ struct Inner {
 #[derive(Default)]
 struct Queue {
     jobs: VecDeque<(Job, Completer)>,
-    has_thread: bool,
+    thread: Option<JoinHandle<()>>,
+    /// The thread ends as soon as it is idle, without waiting for more work.
+    is_closed: bool,
     /// From the start of a job in an idle lane until the last job is done.
     is_busy: bool,
     /// Tells the deadlock proof of a busy spell. It waits here until the thread takes it.
@@ -50,9 +53,9 @@ impl Lane {
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
         let (handle, completer) = comm.start_background_work()?;
-        if !queue.has_thread {
+        if queue.thread.is_none() {
             let inner = Arc::clone(&self.0);
-            std::thread::Builder::new()
+            let thread = std::thread::Builder::new()
                 .name("rankwire-file".into())
                 .spawn(move || inner.work())
                 .map_err(|error| {
@@ -61,7 +64,7 @@ impl Lane {
                         format!("cannot start a thread for a file call: {error}"),
                     )
                 })?;
-            queue.has_thread = true;
+            queue.thread = Some(thread);
         }
         if !queue.is_busy {
             (queue.worker, queue.is_busy) = (Some(Worker::expect(comm)?), true);
@@ -79,8 +82,12 @@ impl Lane {
         self.start(comm, Box::new(|| Ok(0)))?.wait(call).map(drop)
     }
 
-    pub fn wait_until_idle(&self) {
-        self.0.changed.wait_while(&mut self.0.queue.lock(), |queue| queue.is_busy);
+    /// Has the thread end after the jobs started so far, and returns it for joining.
+    pub fn close(&self) -> Option<JoinHandle<()>> {
+        let mut queue = self.0.queue.lock();
+        queue.is_closed = true;
+        self.0.changed.notify_all();
+        queue.thread.take()
     }
 }
 
@@ -88,9 +95,10 @@ impl Inner {
     fn work(&self) {
         let mut queue = self.queue.lock();
         loop {
-            self.changed.wait_while_for(&mut queue, |queue| !queue.is_busy, LINGER);
+            let is_idle = |queue: &mut Queue| !queue.is_busy && !queue.is_closed;
+            self.changed.wait_while_for(&mut queue, is_idle, LINGER);
             let Some(worker) = queue.worker.take() else {
-                queue.has_thread = false;
+                queue.thread = None;
                 return;
             };
             MutexGuard::unlocked(&mut queue, || worker.arrive());
@@ -103,7 +111,6 @@ impl Inner {
                 });
             }
             queue.is_busy = false;
-            self.changed.notify_all();
             MutexGuard::unlocked(&mut queue, || drop(worker));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
+use std::thread::JoinHandle;
 use std::{fs, io};
 
 use parking_lot::Mutex;
@@ -73,6 +74,9 @@ impl File {
     #[doc(hidden)]
     pub fn raw_close(&self, call: Call) -> Result<()> {
         let team = self.settled(call)?;
+        for lane in [&self.alone, &self.together] {
+            lane.close().map(JoinHandle::join);
+        }
         let flushed = team.confirm(Step::Close, self.shared.disk.flush(), call);
         if flushed.as_ref().is_err_and(|error| !matches!(error.kind(), ErrorKind::Io(_))) {
             // The other ranks may not be closing, so this is no more than a drop.
@@ -149,8 +153,9 @@ impl Drop for File {
         if self.state.get_mut().closed || self.opened_by.engine().is_forked() {
             return;
         }
-        // These need no other rank, and would be lost if the process now ended.
-        self.alone.wait_until_idle();
+        // Independent transfers would be lost if the process now ended. Collective ones may wait for other ranks.
+        self.alone.close().map(JoinHandle::join);
+        self.together.close();
         let abandoned = (self.shared.pointer, Arc::downgrade(&self.shared));
         self.opened_by.cached(Abandoned::default).to_mention.lock().push(abandoned);
         if self.access().delete_on_close
