@@ -1,11 +1,12 @@
 //! A failure on one rank is an error on all, with its cause, and never a hang.
 
 use std::io;
+use std::time::Duration;
 
 use rankwire::{Comm, Error, ErrorKind, File, Layout, OpenOptions, Result, Seek};
 use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
 
-use crate::support::{Placement, Run, program};
+use crate::support::{Placement, Program, Run, program};
 use crate::{contents, deal, fill, with_path};
 
 #[track_caller]
@@ -236,13 +237,30 @@ fn a_named_pipe_is_refused_without_waiting_for_its_other_end() {
     .passes(1, Placement::Threads);
 }
 
+/// Survivors have no barrier to end with, so their file has no name to clean up.
+fn unlinked_file(world: &Comm) -> Result<File> {
+    let mut file = None;
+    with_path(world, |path| File::create(world, path).map(|created| file = Some(created)))?;
+    Ok(file.unwrap())
+}
+
+#[track_caller]
+fn lost_rank_1<T>(outcome: Result<T>) {
+    assert_eq!(fails(outcome, ErrorKind::RankLost, &["rank 1"]).world_rank(), Some(1));
+}
+
+#[track_caller]
+fn three_survive(ranks: &Program, nodes: &str) {
+    let finished =
+        ranks.run(&["-n", "4", "--local-nodes", nodes, "--keep-going"]).finish().succeeds();
+    assert_eq!(finished.stdout.matches("survived").count(), 3, "{finished:?}");
+    assert!(!finished.stderr.contains("deadlock"), "{finished:?}");
+}
+
 #[test]
 fn survivors_of_a_rank_that_dies_in_a_collective_write_get_its_name() {
     let ranks = program(|world| {
-        // The survivors have no barrier to end with, so the file has no name to clean up.
-        let mut file = None;
-        with_path(&world, |path| File::create(&world, path).map(|created| file = Some(created)))?;
-        let file = file.unwrap();
+        let file = unlinked_file(&world)?;
         file.set_hints([("striping_unit", "100")])?;
         deal(&file, 0, 10)?;
         if world.rank() == 1 {
@@ -250,25 +268,18 @@ fn survivors_of_a_rank_that_dies_in_a_collective_write_get_its_name() {
             limit(Resource::Core, 0);
             limit(Resource::Fsize, 10_000);
         }
-        assert_eq!(
-            fails(file.write_all(&[1u8; 50_000]), ErrorKind::RankLost, &["rank 1"]).world_rank(),
-            Some(1)
-        );
-        assert_eq!(fails(file.close(), ErrorKind::RankLost, &["rank 1"]).world_rank(), Some(1));
+        lost_rank_1(file.write_all(&[1u8; 50_000]));
+        lost_rank_1(file.close());
         println!("survived");
         Ok(())
     });
-    let finished =
-        ranks.run(&["-n", "4", "--local-nodes", "2", "--keep-going"]).finish().succeeds();
-    assert_eq!(finished.stdout.matches("survived").count(), 3, "{finished:?}");
+    three_survive(&ranks, "2");
 }
 
 #[test]
 fn survivors_that_wait_to_agree_with_a_rank_that_dies_get_its_name() {
     let ranks = program(|world| {
-        let mut file = None;
-        with_path(&world, |path| File::create(&world, path).map(|created| file = Some(created)))?;
-        let file = file.unwrap();
+        let file = unlinked_file(&world)?;
         if world.rank() == 1 {
             for _ in 1..world.size() {
                 world.recv::<u8>(&mut [], rankwire::ANY_SOURCE, 0)?;
@@ -284,13 +295,46 @@ fn survivors_that_wait_to_agree_with_a_rank_that_dies_get_its_name() {
             file.set_size(0),
             file.close(),
         ];
-        for outcome in outcomes {
-            assert_eq!(fails(outcome, ErrorKind::RankLost, &["rank 1"]).world_rank(), Some(1));
-        }
+        outcomes.into_iter().for_each(lost_rank_1);
         println!("survived");
         Ok(())
     });
-    let finished =
-        ranks.run(&["-n", "4", "--local-nodes", "2", "--keep-going"]).finish().succeeds();
-    assert_eq!(finished.stdout.matches("survived").count(), 3, "{finished:?}");
+    three_survive(&ranks, "2");
+}
+
+/// Rank 1 dies inside `call`, and only then does rank 2 begin it. So rank 1's messages complete the call's first
+/// collective on some ranks, while a rank that has yet to send to rank 1 fails that collective.
+fn die_inside(world: &Comm, call: impl Fn(&File) -> Result<()>) -> Result<()> {
+    let file = unlinked_file(world)?;
+    deal(&file, 0, 10)?;
+    if world.rank() == 1 {
+        std::thread::spawn(|| {
+            std::thread::sleep(Duration::from_millis(200));
+            kill_process(getpid(), Signal::KILL)
+        });
+    } else if world.rank() == 2 {
+        lost_rank_1(world.recv::<u8>(&mut [], 1, 0));
+    }
+    lost_rank_1(call(&file));
+    lost_rank_1(call(&file));
+    lost_rank_1(file.close());
+    println!("survived");
+    // No survivor leaves before the others are done, since leaving would end their waits.
+    for other in (0..world.size()).filter(|&other| other != 1) {
+        world.isend(vec![0u8], other, 0).and_then(|_| world.recv(&mut [0u8], other, 0))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_death_that_fails_part_of_a_call_on_some_ranks_fails_the_call_on_all() {
+    let programs = [
+        program(|world| die_inside(&world, |file| file.write_all(&[1u8; 100]))),
+        program(|world| die_inside(&world, |file| file.set_size(0))),
+        program(|world| die_inside(&world, |_| File::open(&world, "/dev/null").map(drop))),
+    ];
+    for ranks in &programs {
+        three_survive(ranks, "1");
+        three_survive(ranks, "2");
+    }
 }

@@ -187,10 +187,10 @@ pub fn intercomm_from_groups(
     if local.size() == 0 || remote.size() == 0 {
         return new.clear();
     }
-    let leader = group::member(local_leader, local.size())?;
+    let leader = local.world_rank(group::member(local_leader, local.size())?);
     let remote_leader = remote.world_rank(group::member(remote_leader, remote.size())?);
-    let intra = construct::create_group(world, &local, tag, call)?;
-    let intra = intra.ok_or_else(|| error!(Group, "the caller is not in the local group"))?;
-    let inter = construct::intercomm_create(&intra, leader, Some(world), remote_leader, tag, call)?;
+    ensure!(local.rank_of(world.rank()).is_some(), Group, "the caller is not in the local group");
+    let inter =
+        construct::intercomm_from_groups(world, &local, (leader, remote_leader), tag, call)?;
     publish_without_parent(Some(inter), info, handler, new)
 }

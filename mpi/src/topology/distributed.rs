@@ -89,7 +89,8 @@ pub fn create(
         notices[from].push([1, to, weight]);
     }
     let (mut ranks, mut own_weights): ([Vec<usize>; 2], Weights) = Default::default();
-    for [list, rank, weight] in raw.alltoall_object(&notices)?.into_iter().flatten() {
+    let received = raw.or_give_up_next(raw.alltoall_object(&notices))?;
+    for [list, rank, weight] in received.into_iter().flatten() {
         ranks[list].push(rank);
         own_weights[list].push(weight);
     }

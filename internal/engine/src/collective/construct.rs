@@ -5,7 +5,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::object::seal;
+use super::alarm::{decode_error, encode_error};
+use super::description::Collective;
 use super::placement::Placement;
 use super::schedule::{Payload, Slots, Span};
 use super::{Outbox, Plan};
@@ -74,6 +75,89 @@ impl Comm {
         Ok(comm.expect("a rank with a colour gets a communicator"))
     }
 
+    /// A duplicate that the library goes on to use within the same call. If that fails on this rank, so does the first
+    /// collective on the duplicate, on every rank that has got one.
+    pub(crate) fn dup_for_library(&self, call: Call) -> Result<Comm> {
+        let comm = self.or_give_up_next(dup(self, call))?;
+        // A rank can only give up a collective whose context it knows. Past this barrier, all ranks know it.
+        // SAFETY: a barrier uses no memory.
+        unsafe { self.run_collective(Collective::Barrier, Element::BYTES, call) }
+            .inspect_err(|error| comm.give_up_next_collective(error, &[]))?;
+        Ok(comm)
+    }
+
+    /// Every rank's record: of both groups, for an intercommunicator.
+    pub(crate) fn allgather_records<T: Pod>(
+        &self,
+        mine: T,
+        fingerprint: Fingerprint,
+        call: Call,
+    ) -> Result<Vec<T>> {
+        let mut all = vec![mine; self.size() + self.remote_group().map_or(0, Group::size)];
+        let region = Region::of_mut(&mut all);
+        let plan = self.plan_among(self.both_groups().as_ref(), call, |planner| {
+            let blocks =
+                Slots::Even { whole: planner.s.adopt(&region), block_bytes: size_of::<T>() };
+            planner.allgather(planner.s.slot(blocks, planner.placement.everybody().me), blocks);
+            Ok(fingerprint)
+        })?;
+        // SAFETY: `all` is not touched until the run is over.
+        unsafe { plan.run(Element::BYTES) }?;
+        Ok(all)
+    }
+
+    /// The root's blob, once every rank has made the call.
+    pub(crate) fn share_blob(
+        &self,
+        blob: Vec<u8>,
+        root: usize,
+        kind: Kind,
+        call: Call,
+    ) -> Result<Vec<u8>> {
+        Ok(self.plan_sharing(blob, root, kind, call)?.run_on_blobs(Lane::Counted)?.swap_remove(0))
+    }
+
+    fn plan_sharing(&self, blob: Vec<u8>, root: usize, kind: Kind, call: Call) -> Result<Plan<'_>> {
+        self.plan_among(self.both_groups().as_ref(), call, |planner| {
+            planner.s.blobs = vec![blob];
+            // MPI does not promise that making a communicator waits for every member, but other libraries do wait, and
+            // programs such as FEniCSx rely on that to keep two rounds of wildcard receives apart.
+            planner.barrier();
+            planner.bcast(root, Payload::Blob(0));
+            Ok(Fingerprint::of(kind))
+        })
+    }
+
+    /// As [`share_blob`](Self::share_blob), among the members of `group` alone. `root` is a world rank, and `tag` tells
+    /// concurrent calls apart.
+    fn share_blob_in(
+        &self,
+        group: &Group,
+        blob: Vec<u8>,
+        root: usize,
+        tag: i32,
+        call: Call,
+    ) -> Result<Vec<u8>> {
+        let plan = self.plan(call, |planner| {
+            planner.s.blobs = vec![blob];
+            if self.world_rank() == root {
+                let others = || group.world_ranks().filter(|&member| member != root);
+                others().for_each(|member| _ = planner.s.recv(member, Span::EMPTY));
+                planner.s.wait_all();
+                others().for_each(|member| _ = planner.s.send(member, Payload::Blob(0)));
+            } else {
+                planner.s.send(root, Span::EMPTY);
+                planner.s.recv(root, Payload::Blob(0));
+            }
+            Ok(Fingerprint::of(Kind::CreateGroup).list(group.world_ranks()))
+        })?;
+        Ok(plan.run_on_blobs(Lane::CreateGroup(tag))?.swap_remove(0))
+    }
+
+    fn new_context_blob(&self) -> Vec<u8> {
+        self.new_context().to_le_bytes().to_vec()
+    }
+
     /// For an intercommunicator, both groups as one, in an order on which they agree.
     fn both_groups(&self) -> Option<Placement> {
         let (local, remote) = (self.group(), self.remote_group()?);
@@ -103,34 +187,30 @@ pub struct PendingComm {
 impl PendingComm {
     /// The new communicator. The handle that came with this must have completed without error.
     pub fn finish(self) -> Comm {
-        self.parent.with_context(context_in(&self.context.take()))
+        self.parent.with_context(context_in(&self.context.take()[0]))
     }
 }
 
-fn context_in(blobs: &[Vec<u8>]) -> u64 {
-    let bytes = blobs.first().and_then(|blob| blob.first_chunk());
-    u64::from_le_bytes(*bytes.expect("a completed broadcast has delivered the context"))
-}
-
-fn plan_dup(comm: &Comm, call: Call) -> Result<Plan<'_>> {
-    comm.plan_among(comm.both_groups().as_ref(), call, |planner| {
-        planner.s.blobs = vec![comm.new_context().to_le_bytes().to_vec()];
-        // MPI does not promise that making a communicator waits for every member, but other libraries do wait, and
-        // programs such as FEniCSx rely on that to keep two rounds of wildcard receives apart.
-        planner.barrier();
-        planner.bcast(0, Payload::Blob(0));
-        Ok(Fingerprint::of(Kind::Dup))
-    })
+fn context_in(blob: &[u8]) -> u64 {
+    u64::from_le_bytes(
+        *blob.first_chunk().expect("a completed broadcast has delivered the context"),
+    )
 }
 
 #[doc(hidden)]
 pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
-    Ok(comm.with_context(context_in(&plan_dup(comm, call)?.run_on_blobs(Lane::Counted)?)))
+    Ok(comm.with_context(context_in(&comm.share_blob(
+        comm.new_context_blob(),
+        0,
+        Kind::Dup,
+        call,
+    )?)))
 }
 
 #[doc(hidden)]
 pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
-    let (handle, context) = plan_dup(comm, call)?.start_on_blobs(Lane::Counted)?;
+    let plan = comm.plan_sharing(comm.new_context_blob(), 0, Kind::Dup, call)?;
+    let (handle, context) = plan.start_on_blobs(Lane::Counted)?;
     Ok((handle, PendingComm { parent: comm.clone(), context }))
 }
 
@@ -161,17 +241,7 @@ fn applications(
         world_rank: comm.world_rank() as u32,
         has_color: color.is_some().into(),
     };
-    let mut all = vec![mine; comm.group().size() + comm.remote_group().map_or(0, Group::size)];
-    let region = Region::of_mut(&mut all);
-    let plan = comm.plan_among(comm.both_groups().as_ref(), call, |planner| {
-        let blocks =
-            Slots::Even { whole: planner.s.adopt(&region), block_bytes: size_of::<Application>() };
-        planner.allgather(planner.s.slot(blocks, planner.placement.everybody().me), blocks);
-        Ok(fingerprint)
-    })?;
-    // SAFETY: `all` is not touched until the run is over.
-    unsafe { plan.run(Element::BYTES) }?;
-    Ok(all)
+    comm.allgather_records(mine, fingerprint, call)
 }
 
 #[doc(hidden)]
@@ -232,22 +302,10 @@ pub fn create(comm: &Comm, group: &Group, call: Call) -> Result<Option<Comm>> {
 
 /// Like [`create`], but only the members take part. `tag` tells concurrent calls apart.
 pub fn create_group(comm: &Comm, group: &Group, tag: i32, call: Call) -> Result<Option<Comm>> {
-    let Some(place) = place_in(comm, group, call)? else { return Ok(None) };
-    let plan = comm.plan(call, |planner| {
-        planner.s.blobs = vec![comm.new_context().to_le_bytes().to_vec()];
-        if place == 0 {
-            // The members report first, for the reason that `plan_dup` gives.
-            let others = || group.world_ranks().skip(1);
-            others().for_each(|member| _ = planner.s.recv(member, Span::EMPTY));
-            planner.s.wait_all();
-            others().for_each(|member| _ = planner.s.send(member, Payload::Blob(0)));
-        } else {
-            planner.s.send(group.world_rank(0), Span::EMPTY);
-            planner.s.recv(group.world_rank(0), Payload::Blob(0));
-        }
-        Ok(Fingerprint::of(Kind::CreateGroup).list(group.world_ranks()))
-    })?;
-    Ok(Some(comm.derive(context_in(&plan.run_on_blobs(Lane::CreateGroup(tag))?), group.clone())))
+    let Some(_) = place_in(comm, group, call)? else { return Ok(None) };
+    let blob =
+        comm.share_blob_in(group, comm.new_context_blob(), group.world_rank(0), tag, call)?;
+    Ok(Some(comm.derive(context_in(&blob), group.clone())))
 }
 
 /// A context, and the world ranks of a group.
@@ -262,21 +320,43 @@ pub fn intercomm_create(
     tag: i32,
     call: Call,
 ) -> Result<Comm> {
-    // A leader that fails must still tell its group, which is waiting for it.
-    let met = (local.rank() == local_leader).then(|| meet(local, peer, remote_leader, tag, call));
-    let news = met.as_ref().map(|met| seal(&met.as_ref().map_err(Error::to_string)));
-    let news =
-        local.bcast_blob(news.unwrap_or_default(), local_leader, Kind::IntercommCreate, call)?;
-    let (context, remote) = match met {
-        Some(met) => met?,
-        None => (local.origin(call, local_leader).open::<Result<Introduction, String>>(&news)?)
-            .map_err(|message| Error::new(ErrorKind::InvalidArgument, message))?,
-    };
-    Ok(local.derive_inter(context, local.group().clone(), Group::from_world_ranks(remote)))
+    let leads = local.rank() == local_leader;
+    let met = leads.then(|| meet(local.group(), peer, remote_leader, tag, call));
+    introduce(local, local.group(), met, |blob| {
+        local.bcast_blob(blob, local_leader, Kind::IntercommCreate, call)
+    })
+}
+
+/// Joins two groups of `world`, in a call that only their members make. The leaders are world ranks.
+pub fn intercomm_from_groups(
+    world: &Comm,
+    local: &Group,
+    (local_leader, remote_leader): (usize, usize),
+    tag: i32,
+    call: Call,
+) -> Result<Comm> {
+    let leads = world.rank() == local_leader;
+    let met = leads.then(|| meet(local, Some(world), remote_leader, tag, call));
+    introduce(world, local, met, |blob| world.share_blob_in(local, blob, local_leader, tag, call))
+}
+
+/// Makes an intercommunicator from what the leader has `met`, which `broadcast` passes to the rest of `local`. A leader
+/// that has failed passes its error, since its group is waiting for it.
+fn introduce(
+    parent: &Comm,
+    local: &Group,
+    met: Option<Result<Introduction>>,
+    broadcast: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>,
+) -> Result<Comm> {
+    let met = met.map(|met| postcard::to_stdvec(&met.map_err(|error| encode_error(&error))));
+    let blob = broadcast(met.and_then(Result::ok).unwrap_or_default())?;
+    let met: Result<Introduction, Vec<u8>> = postcard::from_bytes(&blob).unwrap_or(Err(Vec::new()));
+    let (context, remote) = met.map_err(|error| decode_error(&error))?;
+    Ok(parent.derive_inter(context, local.clone(), Group::from_world_ranks(remote)))
 }
 
 fn meet(
-    local: &Comm,
+    local: &Group,
     peer: Option<&Comm>,
     remote_leader: usize,
     tag: i32,
@@ -286,11 +366,11 @@ fn meet(
         Error::new(ErrorKind::InvalidArgument, format!("{}: {problem}", call.name))
     };
     let peer = peer.ok_or_else(|| invalid("the leader has no peer communicator".to_owned()))?;
-    let ours: Introduction = (local.new_context(), local.group().world_ranks().collect());
+    let ours: Introduction = (peer.new_context(), local.world_ranks().collect());
     let sent = peer.isend_object(&ours, remote_leader, tag)?;
     let ((context, remote), _): (Introduction, _) = peer.recv_object(remote_leader, tag)?;
     sent.wait()?;
-    match remote.iter().find(|&&member| local.group().rank_of(member).is_some()) {
+    match remote.iter().find(|&&member| local.rank_of(member).is_some()) {
         Some(shared) => Err(invalid(format!("world rank {shared} is in both groups"))),
         None => Ok((context.min(ours.0), remote)),
     }

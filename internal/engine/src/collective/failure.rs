@@ -4,8 +4,8 @@
 //! do the same. After a mismatch the other ranks' steps are unknown, so its finder tells them all.
 
 use rankwire_device::Envelope;
-use serde::{Deserialize, Serialize};
 
+use super::alarm::{decode_error, discard_messages, is_disagreement};
 use super::execute::Run;
 use super::history::{self, Outcome, Recollection};
 use super::schedule::Action;
@@ -17,53 +17,6 @@ use crate::{Error, ErrorKind, Result, Status};
 /// How many unmatched messages a finished collective examines. A rank that runs ahead may have
 /// sent any number; they are consumed in turn, so a stray soon comes to the front.
 const EXAMINED_MESSAGES: usize = 16;
-
-/// The kinds that an alarm can carry. The last stands for any other.
-const KINDS: [ErrorKind; 6] = [
-    ErrorKind::CollectiveMismatch,
-    ErrorKind::TypeMismatch,
-    ErrorKind::RankLost,
-    ErrorKind::InvalidArgument,
-    ErrorKind::LimitExceeded,
-    ErrorKind::Protocol,
-];
-
-#[derive(Serialize, Deserialize)]
-struct Alarm {
-    kind: usize,
-    rank: Option<usize>,
-    message: String,
-}
-
-impl Alarm {
-    fn encode(error: &Error) -> Vec<u8> {
-        let kind = KINDS.iter().position(|&kind| kind == error.kind()).unwrap_or(KINDS.len() - 1);
-        postcard::to_stdvec(&Alarm { kind, rank: error.world_rank(), message: error.to_string() })
-            .unwrap_or_default()
-    }
-
-    fn decode(bytes: &[u8]) -> Error {
-        let Ok(Alarm { kind, rank, message }) = postcard::from_bytes(bytes) else {
-            return Error::new(
-                ErrorKind::Protocol,
-                "another rank gave up a collective, and its reason is unreadable",
-            );
-        };
-        let error = Error::new(KINDS[kind.min(KINDS.len() - 1)], message);
-        rank.into_iter().fold(error, Error::blaming)
-    }
-}
-
-/// Whatever decodes must encode again.
-#[cfg(fuzzing)]
-pub fn fuzz_alarm(bytes: &[u8]) {
-    let error = Alarm::decode(bytes);
-    assert_eq!(Alarm::decode(&Alarm::encode(&error)).world_rank(), error.world_rank());
-}
-
-fn is_disagreement(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::CollectiveMismatch | ErrorKind::TypeMismatch)
-}
 
 impl Run<'_> {
     /// Words the failure of a transfer, and returns it if the schedule cannot go on.
@@ -138,7 +91,7 @@ impl Run<'_> {
         }
         if let Some(ticket) = self.s.progress.alarm.take_if(|ticket| port.is_complete(ticket)) {
             let alarm = port.take_bytes(&ticket);
-            let error = port.finish(ticket).map_or_else(|lost| lost, |_| Alarm::decode(&alarm));
+            let error = port.finish(ticket).map_or_else(|lost| lost, |_| decode_error(&alarm));
             return Some(self.give_up(port, false, error));
         }
         if self.s.progress.alarm.is_some() {
@@ -168,14 +121,7 @@ impl Run<'_> {
         };
         peers.sort_unstable();
         peers.dedup();
-        let (envelope, alarm) = (progress.envelope, Alarm::encode(&error));
-        for peer in peers.into_iter().filter(|&peer| peer != self.state.world_rank) {
-            port.notify(
-                peer,
-                Envelope { tag: tag::alarm(envelope.tag), element: 0, ..envelope },
-                alarm.clone(),
-            );
-        }
+        self.state.send_alarms(port, peers.into_iter(), progress.envelope, &error);
         Step::Done(self.conclude(port, Err(error)))
     }
 
@@ -188,7 +134,7 @@ impl Run<'_> {
                 sequence,
                 if is_disagreement(error) { Outcome::Disputed } else { Outcome::Failed },
             );
-            self.spurn(port, sequence);
+            discard_messages(port, self.s.progress.envelope.context, sequence);
             // A peer that has left may have done so because of an earlier mismatch.
             let earlier = if error.kind() == ErrorKind::RankLost {
                 self.examine_strays(port)
@@ -199,13 +145,6 @@ impl Run<'_> {
         }
         self.history().end(sequence, Outcome::Succeeded);
         if port.has_unmatched() { self.examine_strays(port) } else { Ok(()) }
-    }
-
-    /// Has the engine throw away whatever else comes for a collective, so that no sender waits.
-    fn spurn(&self, port: &mut TaskPort<'_>, sequence: u32) {
-        for tag in [sequence as i32, tag::alarm(sequence as i32)] {
-            port.discard_tag(self.s.progress.envelope.context, tag);
-        }
     }
 
     #[inline(never)]
@@ -249,7 +188,7 @@ impl Run<'_> {
                 }
             };
             history.amend(sequence, Outcome::Disputed);
-            self.spurn(port, sequence);
+            discard_messages(port, self.s.progress.envelope.context, sequence);
             return Err(error);
         }
     }

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::fingerprint::{Fingerprint, describe};
+use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
 use crate::protocol::tag::SEQUENCE_MASK;
 use crate::{Error, ErrorKind};
 
@@ -189,10 +189,19 @@ fn audited(fingerprint: u64) -> Fingerprint {
 pub(super) fn mismatch(sequence: Option<u32>, ours: (usize, u64), theirs: (usize, u64)) -> Error {
     let [(low, first), (high, second)] =
         [ours.min(theirs), ours.max(theirs)].map(|(rank, call)| (rank, describe(call)));
-    let message = format!(
-        "{}: rank {low} called {first}, but rank {high} called {second}",
-        heading(sequence)
-    );
+    let [our_kind, their_kind] = [ours.1, theirs.1].map(|call| Fingerprint(call).kind());
+    let heading = match our_kind {
+        // A call on a file is several collectives, so their numbers would mean nothing to the user.
+        Some(kind) if kind.is_on_file() => "mismatch in a call on a file".to_owned(),
+        _ => heading(sequence),
+    };
+    let mut message =
+        format!("{heading}: rank {low} called {first}, but rank {high} called {second}");
+    if our_kind == their_kind
+        && let Some(argument) = our_kind.and_then(Kind::common_argument)
+    {
+        message += &format!("; every rank must pass the same {argument}");
+    }
     Error::new(ErrorKind::CollectiveMismatch, message).blaming(theirs.0)
 }
 

@@ -3,6 +3,7 @@
 //! A call is described once ([`Collective`]), checked and turned into this rank's steps ([`plan`],
 //! [`algorithm`]), and run as one of the engine's tasks ([`execute`]), blocking or not.
 
+mod alarm;
 mod algorithm;
 mod blocking;
 mod construct;
@@ -26,11 +27,12 @@ use parking_lot::Mutex;
 use rankwire_device::Envelope;
 
 pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
+pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
 pub(crate) use history::{Ledger, audit};
 pub use multigather::MultiGather;
 
+use crate::protocol::tag::Lane;
 pub(crate) use crate::protocol::tag::sequence;
-use crate::protocol::tag::{self, Lane};
 use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Group, Result};
 use description::Collective;
@@ -48,7 +50,7 @@ pub mod raw {
     pub use super::history::{Ledger, audit};
     pub use super::plan::Algorithm;
     #[cfg(fuzzing)]
-    pub use super::{failure::fuzz_alarm, object::fuzz_bundle};
+    pub use super::{alarm::fuzz_alarm, object::fuzz_bundle};
     pub use crate::buffer::{Number, Operator, Reduction};
     pub use crate::protocol::fingerprint::describe;
 }
@@ -57,7 +59,8 @@ pub mod raw {
 #[doc(hidden)]
 pub mod raw_construct {
     pub use super::construct::{
-        PendingComm, create, create_group, dup, intercomm_create, intercomm_merge, split, start_dup,
+        PendingComm, create, create_group, dup, intercomm_create, intercomm_from_groups,
+        intercomm_merge, split, start_dup,
     };
     pub use crate::topology::Geometry;
 }

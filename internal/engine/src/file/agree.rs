@@ -1,54 +1,27 @@
 //! How the ranks of a file learn each other's arguments and failures, so that all take the same path.
+//!
+//! A collective call on a file is several collectives, none of which can finish on any rank before all have begun it.
+//! Each has the call's fingerprint, so ranks that make different calls are found out as in any collective.
 
-use std::io;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::raw::collective::{Blocks, Collective};
-use crate::raw::{Call, Element, Region};
-use crate::{Comm, Error, ErrorKind, Result};
+use crate::collective::{decode_error, encode_error, is_disagreement};
+use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::raw::Call;
+use crate::{Comm, Error, Result};
+
+/// The tags of the point-to-point messages of a two-phase transfer.
+pub(super) const PLACE_TAG: i32 = 0;
+pub(super) const DATA_TAG: i32 = 1;
 
 /// On one node, writes to a file take turns in the kernel. Two aggregators let one collect while the other
 /// writes; more only mean smaller messages.
 const AGGREGATORS_PER_NODE: usize = 2;
-/// The most words that a rank brings to an exchange. All records have one size, so that ranks in
-/// different calls still meet, and can say which calls those are.
+/// The most words that a rank brings to an exchange. All records have one size, so that ranks in different calls run
+/// the same algorithm, and meet each other's fingerprints.
 const WORDS: usize = 7;
-/// Room for a message that holds the longest path.
-const MESSAGE_BYTES: usize = 6000;
-
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Open,
-    Close,
-    SetSize,
-    Preallocate,
-    Sync,
-    SetHints,
-    SetAtomic,
-    SetView,
-    SeekShared,
-    ReadAll,
-    WriteAll,
-    ReadOrdered,
-    WriteOrdered,
-}
-
-const STEP_NAMES: [&str; 13] = [
-    "open",
-    "close",
-    "set_size",
-    "preallocate",
-    "sync",
-    "set_hints",
-    "set_atomicity",
-    "set_view",
-    "seek_shared",
-    "read_all",
-    "write_all",
-    "read_ordered",
-    "write_ordered",
-];
 
 /// The ranks that have a file open.
 pub(super) struct Team {
@@ -57,6 +30,8 @@ pub(super) struct Team {
     /// The ranks in the order in which they become aggregators: each node's first, then each node's second, ...
     pub candidates: Vec<usize>,
     pub default_aggregators: usize,
+    /// Why this rank makes no more collectives on the file.
+    failure: OnceLock<Error>,
 }
 
 impl Team {
@@ -75,6 +50,7 @@ impl Team {
             candidates: places.into_iter().map(|(_, rank)| rank).collect(),
             default_aggregators,
             comm,
+            failure: OnceLock::new(),
         }
     }
 
@@ -83,123 +59,68 @@ impl Team {
         self.comm.rank() == 0
     }
 
+    /// Runs one collective. All of a file's go through here, so that a caller may return at the first error.
+    pub fn collective<T>(&self, run: impl FnOnce(&Comm) -> Result<T>) -> Result<T> {
+        self.check_usable()?;
+        run(&self.comm).inspect_err(|error| {
+            if !is_disagreement(error) {
+                self.give_up(error);
+            }
+        })
+    }
+
+    /// Fails all further collectives on the file, on every rank, and keeps other ranks from waiting to send to this one.
+    pub fn give_up(&self, error: &Error) {
+        if self.failure.set(error.clone()).is_ok() {
+            self.comm.give_up_next_collective(error, &[PLACE_TAG, DATA_TAG]);
+        }
+    }
+
+    pub fn check_usable(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
     /// Gives every rank the words of every rank, or else the error of the first rank that brought one.
     pub fn exchange<const N: usize>(
         &self,
-        step: Step,
+        step: impl Into<Fingerprint>,
         mine: Result<[u64; N]>,
         call: Call,
     ) -> Result<Vec<[u64; N]>> {
-        let mut record = [0u64; 1 + WORDS];
-        record[0] = (step as u64) << 1 | u64::from(mine.is_err());
-        if let Ok(words) = &mine {
-            record[1..=N].copy_from_slice(words);
+        let (fingerprint, mut record) = (step.into(), [0u64; 1 + WORDS]);
+        match &mine {
+            Ok(words) => record[1..=N].copy_from_slice(words),
+            Err(_) => record[0] = 1,
         }
-        let mut records = vec![[0u64; 1 + WORDS]; self.comm.size()];
-        let gather = Collective::Allgather {
-            send: Some(Region::of(&record)),
-            recv: Blocks::Even(Region::of_mut(&mut records)),
+        let records = self.collective(|comm| comm.allgather_records(record, fingerprint, call))?;
+        let Some(culprit) = records.iter().position(|record| record[0] != 0) else {
+            let words = |record: &[u64; 1 + WORDS]| std::array::from_fn(|word| record[1 + word]);
+            return Ok(records.iter().map(words).collect());
         };
-        // SAFETY: both buffers outlive this blocking call.
-        unsafe { self.comm.run_collective(gather, Element::BYTES, call) }?;
-
-        let name = |rank: usize| {
-            *STEP_NAMES.get((records[rank][0] >> 1) as usize).unwrap_or(&"another call")
-        };
-        if let Some(other) = (1..records.len()).find(|&rank| name(rank) != name(0)) {
-            let message = format!(
-                "rank 0 called {} on a file, but rank {other} called {}",
-                name(0),
-                name(other)
-            );
-            return Err(Error::new(ErrorKind::CollectiveMismatch, message));
-        }
-        match records.iter().position(|record| record[0] & 1 != 0) {
-            Some(culprit) => Err(self.spread(step, culprit, mine.err(), call)?),
-            None => Ok(records
-                .iter()
-                .map(|record| std::array::from_fn(|word| record[1 + word]))
-                .collect()),
-        }
+        let kind = fingerprint.kind().expect("the fingerprint was made from a kind");
+        let mine = mine.err().as_ref().map(encode_error).unwrap_or_default();
+        let error =
+            decode_error(&self.collective(|comm| comm.share_blob(mine, culprit, kind, call))?);
+        let world_rank = self.comm.group().world_rank(culprit);
+        let (name, node) = (kind.name(), self.comm.node_name(world_rank));
+        let message = format!("{name} failed on rank {world_rank} (node {node}): {error}");
+        Err(Error::new(error.kind(), message).blaming(error.world_rank().unwrap_or(world_rank)))
     }
 
-    /// A barrier that fails everywhere if any rank brings an error.
-    pub fn confirm(&self, step: Step, mine: Result<()>, call: Call) -> Result<()> {
-        self.exchange(step, mine.map(|()| []), call).map(drop)
-    }
-
-    /// Like [`confirm`](Self::confirm), and passes this rank's value through.
-    pub fn conclude<T>(&self, step: Step, mine: Result<T>, call: Call) -> Result<T> {
-        self.confirm(step, mine.as_ref().map(drop).map_err(Error::clone), call)?;
+    /// A barrier that fails everywhere if any rank brings an error, and otherwise passes this rank's value through.
+    pub fn confirm<T>(
+        &self,
+        step: impl Into<Fingerprint>,
+        mine: Result<T>,
+        call: Call,
+    ) -> Result<T> {
+        self.exchange(step, mine.as_ref().map(|_| []).map_err(Error::clone), call)?;
         mine
     }
 
-    /// Like [`confirm`](Self::confirm), and also fails unless all ranks bring the same words.
-    pub fn require_same<const N: usize>(
-        &self,
-        step: Step,
-        what: &str,
-        mine: Result<[u64; N]>,
-        call: Call,
-    ) -> Result<()> {
-        all_same(step, what, self.exchange(step, mine, call)?.into_iter())
-    }
-
     /// Runs `act` on rank 0, and gives every rank its outcome.
-    pub fn led(&self, step: Step, call: Call, act: impl FnOnce() -> Result<u64>) -> Result<u64> {
+    pub fn led(&self, step: Kind, call: Call, act: impl FnOnce() -> Result<u64>) -> Result<u64> {
         let mine = if self.leads() { act() } else { Ok(0) };
         Ok(self.exchange(step, mine.map(|word| [word]), call)?[0][0])
     }
-
-    /// The error of `culprit`, on every rank.
-    fn spread(&self, step: Step, culprit: usize, mine: Option<Error>, call: Call) -> Result<Error> {
-        let mut buffer = vec![0u8; MESSAGE_BYTES + 64];
-        if let Some(error) = mine {
-            let mut text = error.to_string();
-            text.truncate(text.floor_char_boundary(MESSAGE_BYTES));
-            let index = portable_kinds().position(|kind| kind == error.kind());
-            postcard::to_slice(&(index, error.world_rank(), text), &mut buffer)
-                .expect("the buffer has room for it");
-        }
-        let bcast = Collective::Bcast { buffer: Region::of_mut(&mut buffer), root: culprit };
-        // SAFETY: the buffer outlives this blocking call.
-        unsafe { self.comm.run_collective(bcast, Element::BYTES, call) }?;
-
-        let (index, blamed, text): (Option<usize>, Option<usize>, &str) = postcard::from_bytes(
-            &buffer,
-        )
-        .unwrap_or((None, None, "its error did not arrive intact"));
-        let kind = index
-            .and_then(|index| portable_kinds().nth(index))
-            .unwrap_or(ErrorKind::Io(io::ErrorKind::Other));
-        let world_rank = self.comm.group().world_rank(culprit);
-        let (step, node) = (STEP_NAMES[step as usize], self.comm.node_name(world_rank));
-        let message = format!("{step} failed on rank {world_rank} (node {node}): {text}");
-        Ok(Error::new(kind, message).blaming(blamed.unwrap_or(world_rank)))
-    }
-}
-
-/// Fails unless every rank's value is rank 0's.
-pub(super) fn all_same<T: PartialEq>(
-    step: Step,
-    what: &str,
-    mut values: impl Iterator<Item = T>,
-) -> Result<()> {
-    let first = values.next();
-    let Some(index) = values.position(|value| Some(value) != first) else { return Ok(()) };
-    let (step, rank) = (STEP_NAMES[step as usize], index + 1);
-    let message = format!(
-        "{step} needs the same {what} on every rank, but rank {rank}'s differs from rank 0's"
-    );
-    Err(Error::new(ErrorKind::CollectiveMismatch, message))
-}
-
-/// The kinds that a file call can fail with, in an order that every process agrees on.
-fn portable_kinds() -> impl Iterator<Item = ErrorKind> {
-    use ErrorKind::{Closed, InvalidArgument, InvalidCount, LimitExceeded, Protocol, RankLost};
-    let of_the_system = (1..=rankwire_sys::file::MAX_ERRNO)
-        .map(|code| ErrorKind::Io(io::Error::from_raw_os_error(code).kind()));
-    [InvalidArgument, InvalidCount, LimitExceeded, RankLost, Closed, Protocol]
-        .into_iter()
-        .chain(of_the_system)
 }

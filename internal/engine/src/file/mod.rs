@@ -23,9 +23,10 @@ use std::{fmt, io};
 
 use parking_lot::Mutex;
 
+use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
-use agree::{Step, Team};
+use agree::Team;
 use disk::Disk;
 use hints::Hints;
 use lane::Lane;
@@ -152,17 +153,17 @@ impl File {
     }
 
     pub fn raw_set_size(&self, bytes: u64, call: Call) -> Result<()> {
-        self.resize(Step::SetSize, bytes, Disk::set_size, call)
+        self.resize(Kind::SetSize, bytes, Disk::set_size, call)
     }
 
     pub fn raw_preallocate(&self, bytes: u64, call: Call) -> Result<()> {
-        self.resize(Step::Preallocate, bytes, Disk::preallocate, call)
+        self.resize(Kind::Preallocate, bytes, Disk::preallocate, call)
     }
 
     pub fn raw_sync(&self, call: Call) -> Result<()> {
         let team = self.settled(call)?;
         team.confirm(
-            Step::Sync,
+            Kind::Sync,
             if self.access().write { self.shared.disk.sync() } else { Ok(()) },
             call,
         )
@@ -171,14 +172,15 @@ impl File {
     pub fn raw_set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
         let team = self.in_turn(call)?;
         let wanted = self.state.lock().hints.changed(changes);
-        let all = team.exchange(Step::SetHints, wanted.map(Hints::to_words), call)?;
+        let all = team.exchange(Kind::SetHints, wanted.map(Hints::to_words), call)?;
         self.state.lock().hints = Hints::from_words(all[0]);
         Ok(())
     }
 
     /// In atomic mode, transfers that overlap take effect as if one came after the other.
     pub fn raw_set_atomic(&self, atomic: bool, call: Call) -> Result<()> {
-        self.settled(call)?.require_same(Step::SetAtomic, "flag", Ok([atomic.into()]), call)?;
+        let fingerprint = Fingerprint::of(Kind::SetAtomic).list([atomic.into()]);
+        self.settled(call)?.confirm(fingerprint, Ok(()), call)?;
         self.state.lock().atomic = atomic;
         Ok(())
     }
@@ -191,7 +193,7 @@ impl File {
 impl File {
     fn resize(
         &self,
-        step: Step,
+        step: Kind,
         bytes: u64,
         change: fn(&Disk, u64) -> Result<()>,
         call: Call,
@@ -199,7 +201,7 @@ impl File {
         let team = self.settled(call)?;
         let allowed =
             self.check_permits(Direction::Write).and_then(|()| self.check_random_access());
-        team.require_same(step, "size", allowed.map(|()| [bytes]), call)?;
+        team.confirm(Fingerprint::of(step).bytes(bytes as usize), allowed, call)?;
         team.confirm(
             step,
             if team.leads() { change(&self.shared.disk, bytes) } else { Ok(()) },

@@ -8,9 +8,10 @@ use std::{fs, io};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::agree::{self, Step, Team};
+use super::agree::Team;
 use super::{Access, Disk, File, Hints, Lane, OpenOptions, Shared, State, View, disk};
-use crate::raw::{Call, Counter, construct};
+use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
 
 /// The shared pointers of a communicator's files that were dropped and not closed.
@@ -77,7 +78,7 @@ impl File {
         for lane in [&self.alone, &self.together] {
             lane.close().map(JoinHandle::join);
         }
-        let flushed = team.confirm(Step::Close, self.shared.disk.flush(), call);
+        let flushed = team.confirm(Kind::Close, self.shared.disk.flush(), call);
         if flushed.as_ref().is_err_and(|error| !matches!(error.kind(), ErrorKind::Io(_))) {
             // The other ranks may not be closing, so this is no more than a drop.
             return flushed;
@@ -87,7 +88,7 @@ impl File {
             team.comm.counter_close(self.shared.pointer);
         }
         if self.access().delete_on_close {
-            team.led(Step::Close, call, || self.remove().map(|()| 0))?;
+            team.led(Kind::Close, call, || self.remove().map(|()| 0))?;
         }
         flushed
     }
@@ -98,7 +99,7 @@ impl File {
         options: OpenOptions,
         call: Call,
     ) -> Result<Self> {
-        let team = Team::new(construct::dup(comm, call)?);
+        let team = Team::new(comm.dup_for_library(call)?);
         let hints = agree_on_arguments(comm, &team, path, &options, call)?;
 
         // Rank 0 goes first, so that only one rank creates or empties the file, and so that a rank that
@@ -113,13 +114,13 @@ impl File {
             Ok([pointer.to_word(), start])
         };
         let [pointer, position] =
-            team.exchange(Step::Open, if team.leads() { first() } else { Ok([0; 2]) }, call)?[0];
+            team.exchange(Kind::Open, if team.leads() { first() } else { Ok([0; 2]) }, call)?[0];
 
         let disk = disk.map_or_else(
             || Disk::open(path, &mut system_options(options.access)).map_err(unshared),
             Ok,
         );
-        let disk = team.conclude(Step::Open, disk, call)?;
+        let disk = team.confirm(Kind::Open, disk, call)?;
         (prepared.pointer, prepared.created) = (None, None);
         Ok(Self {
             shared: Arc::new(Shared { team, disk, pointer: Counter::from_word(pointer) }),
@@ -175,13 +176,15 @@ fn agree_on_arguments(
     call: Call,
 ) -> Result<Hints> {
     let abandoned = comm.cached(Abandoned::default);
-    let mine = options.checked_modes(path).and_then(|modes| {
+    let modes = options.checked_modes(path);
+    let fingerprint = Fingerprint::of(Kind::Open).list(modes.iter().map(|&modes| modes as usize));
+    let mine = modes.and_then(|_| {
         let [a, b, c, d] = Hints::new(team.default_aggregators).changed(&options.hints)?.to_words();
         let unused = abandoned.to_mention.lock().pop_if(|(_, file)| file.strong_count() == 0);
-        Ok([modes, unused.map_or(NO_COUNTER, |(pointer, _)| pointer.to_word()), a, b, c, d])
+        Ok([unused.map_or(NO_COUNTER, |(pointer, _)| pointer.to_word()), a, b, c, d])
     });
-    let all = team.exchange(Step::Open, mine, call)?;
-    for &[_, pointer, ..] in all.iter().filter(|words| team.leads() && words[1] != NO_COUNTER) {
+    let all = team.exchange(fingerprint, mine, call)?;
+    for &[pointer, ..] in all.iter().filter(|words| team.leads() && words[0] != NO_COUNTER) {
         let mut mentions = abandoned.mentions.lock();
         *mentions.entry(pointer).or_default() += 1;
         if mentions[&pointer] == comm.size() {
@@ -189,8 +192,7 @@ fn agree_on_arguments(
             comm.counter_close(Counter::from_word(pointer));
         }
     }
-    agree::all_same(Step::Open, "access mode", all.iter().map(|words| words[0]))?;
-    let [_, _, hints @ ..] = all[0];
+    let [_, hints @ ..] = all[0];
     Ok(Hints::from_words(hints))
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::agree::Step;
 use super::{File, Hints, Shared, View, direct, two_phase};
 use crate::buffer::Footprint;
+use crate::protocol::fingerprint::Kind;
 use crate::raw::{Call, Handle, Region};
 use crate::{ErrorKind, Result};
 
@@ -196,11 +196,11 @@ impl Transfer {
                 let footprint = offset.and_then(|offset| self.locate(file, offset));
                 // SAFETY: as above.
                 unsafe {
-                    two_phase::transfer(file, self, footprint, step(Step::ReadAll, Step::WriteAll))
+                    two_phase::transfer(file, self, footprint, step(Kind::ReadAll, Kind::WriteAll))
                 }
             }
             Route::Ordered(elements) => {
-                let (team, step) = (&file.team, step(Step::ReadOrdered, Step::WriteOrdered));
+                let (team, step) = (&file.team, step(Kind::ReadOrdered, Kind::WriteOrdered));
                 let counts = team.exchange(step, elements.map(|count| [count]), self.call)?;
                 let sum = |counts: &[[u64; 1]]| {
                     counts.iter().fold(0, |sum: u64, [count]| sum.saturating_add(*count))
@@ -212,7 +212,7 @@ impl Transfer {
                 let moved = footprint.and_then(|footprint| unsafe {
                     direct::transfer(&file.disk, self, &footprint)
                 });
-                team.conclude(step, moved, self.call)
+                team.confirm(step, moved, self.call)
             }
         }
     }

@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 
 use super::File;
-use super::agree::Step;
 use crate::buffer::Footprint;
+use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Call;
 use crate::{ErrorKind, Layout, Result};
 
@@ -145,13 +145,8 @@ impl File {
     ) -> Result<()> {
         let team = self.in_turn(call)?;
         let mine = self.check_view(displacement.unwrap_or(0), element_bytes, layout).and(order);
-        team.require_same(
-            Step::SetView,
-            "size of element",
-            mine.map(|()| [element_bytes as u64]),
-            call,
-        )?;
-        let old = team.led(Step::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
+        team.confirm(Fingerprint::of(Kind::SetView).bytes(element_bytes), mine, call)?;
+        let old = team.led(Kind::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
         let displacement = displacement.map_or_else(|| self.byte_offset(old), Ok)?;
         let mut state = self.state.lock();
         state.view = View { displacement, element_bytes, layout: layout.clone() };
@@ -221,14 +216,10 @@ impl File {
             Seek::Current(by) => [1, by as u64],
             Seek::End(by) => [2, by as u64],
         };
-        team.require_same(
-            Step::SeekShared,
-            "offset",
-            self.check_random_access().map(|()| words),
-            call,
-        )?;
+        let fingerprint = Fingerprint::of(Kind::SeekShared).list(words.map(|word| word as usize));
+        team.confirm(fingerprint, self.check_random_access(), call)?;
         let view = self.state.lock().view.clone();
-        team.led(Step::SeekShared, call, || {
+        team.led(Kind::SeekShared, call, || {
             Ok(self.replace_shared(|old| self.resolve(to, &view, old))?.1)
         })
     }

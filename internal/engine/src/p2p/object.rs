@@ -82,7 +82,7 @@ impl Comm {
         ))
     }
 
-    fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
+    pub(crate) fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
         // SAFETY: no region is lent.
         let begin = || unsafe { self.begin_recv(None, source, tag, Element::BYTES) };
         Ok(Handle::new(self, self.link(None, "irecv_object", begin)?))

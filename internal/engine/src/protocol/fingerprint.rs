@@ -50,6 +50,45 @@ kinds! {
     Subgrid = "subgrid",
     IntercommCreate = "intercomm_create",
     IntercommMerge = "intercomm_merge",
+    // The calls on files come last.
+    Open = "open",
+    Close = "close",
+    SetSize = "set_size",
+    Preallocate = "preallocate",
+    Sync = "sync",
+    SetHints = "set_hints",
+    SetAtomic = "set_atomicity",
+    SetView = "set_view",
+    SeekShared = "seek_shared",
+    ReadAll = "read_all",
+    WriteAll = "write_all",
+    ReadOrdered = "read_ordered",
+    WriteOrdered = "write_ordered",
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        KINDS[self as usize].1
+    }
+
+    pub fn is_on_file(self) -> bool {
+        self as u8 >= Kind::Open as u8
+    }
+
+    /// The argument that the size field of the call's fingerprint stands for, where that is not the call's data.
+    pub fn common_argument(self) -> Option<&'static str> {
+        Some(match self {
+            Kind::MultiGather => "sources",
+            Kind::CreateGroup => "members",
+            Kind::Grid | Kind::Subgrid => "dimensions",
+            Kind::Open => "access mode",
+            Kind::SetSize | Kind::Preallocate => "size",
+            Kind::SetAtomic => "flag",
+            Kind::SetView => "size of element",
+            Kind::SeekShared => "offset",
+            _ => return None,
+        })
+    }
 }
 
 const KIND_SHIFT: u32 = 58;
@@ -115,15 +154,23 @@ impl Fingerprint {
     /// Whether ranks may differ in the size that they give this call, where short blocks are allowed.
     pub fn may_differ_in_size(self) -> bool {
         use Kind::{Allgather, Allgatherv, Alltoall, Gather, Scatter};
-        let is_of = |kind| self.0 >> KIND_SHIFT == Self::of(kind).0 >> KIND_SHIFT;
-        [Gather, Scatter, Allgather, Allgatherv, Alltoall].into_iter().any(is_of)
+        matches!(self.kind(), Some(Gather | Scatter | Allgather | Allgatherv | Alltoall))
+    }
+
+    pub fn kind(self) -> Option<Kind> {
+        Some(KINDS.get(((self.0 >> KIND_SHIFT) as usize).checked_sub(1)?)?.0)
+    }
+}
+
+impl From<Kind> for Fingerprint {
+    fn from(kind: Kind) -> Self {
+        Self::of(kind)
     }
 }
 
 /// The call that a fingerprint stands for, such as `bcast (root 1, 8 bytes)`.
 pub fn describe(fingerprint: u64) -> String {
-    let index = ((fingerprint >> KIND_SHIFT) as usize).checked_sub(1);
-    let Some(&(kind, name)) = index.and_then(|index| KINDS.get(index)) else {
+    let Some(kind) = Fingerprint(fingerprint).kind() else {
         return "an unknown collective".to_owned();
     };
     let mut details = Vec::new();
@@ -134,12 +181,7 @@ pub fn describe(fingerprint: u64) -> String {
         details.push(format!("root {root}"));
     }
     let size = fingerprint as u32;
-    let listed = match kind {
-        Kind::MultiGather => "sources",
-        Kind::CreateGroup => "members",
-        Kind::Grid | Kind::Subgrid => "dimensions",
-        _ => "counts",
-    };
+    let (name, listed) = (kind.name(), kind.common_argument().unwrap_or("counts"));
     match fingerprint >> FORM_SHIFT & 3 {
         EXACT_BYTES if size == 1 => details.push("1 byte".to_owned()),
         EXACT_BYTES => details.push(format!("{size} bytes")),

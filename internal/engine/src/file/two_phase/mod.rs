@@ -22,11 +22,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::agree::Step;
 use super::transfer::Transfer;
 use super::{Direction, Shared, direct};
 use crate::Result;
 use crate::buffer::Footprint;
+use crate::protocol::fingerprint::Kind;
 use crate::raw::collective::{Blocks, Collective};
 use crate::raw::{Element, Region};
 use plan::{Extent, Plan};
@@ -62,7 +62,7 @@ pub(super) unsafe fn transfer(
     file: &Shared,
     transfer: &Transfer,
     footprint: Result<Footprint>,
-    step: Step,
+    step: Kind,
 ) -> Result<usize> {
     let team = &file.team;
     let mine =
@@ -89,7 +89,7 @@ pub(super) unsafe fn transfer(
             rounds.outcome().and_then(|moved| if is_pooled { Ok(moved) } else { alone() })
         }
     };
-    team.conclude(step, moved, transfer.call)
+    team.confirm(step, moved, transfer.call)
 }
 
 /// Runs rounds until no rank has data left, or one has failed. An error means that the ranks cannot meet.
@@ -130,7 +130,9 @@ fn run_batches(
             recv: Blocks::Even(Region::of_mut(&mut heard)),
         };
         // SAFETY: both buffers outlive this blocking call.
-        unsafe { comm.run_collective(exchange, Element::BYTES, transfer.call) }?;
+        file.team.collective(|comm| unsafe {
+            comm.run_collective(exchange, Element::BYTES, transfer.call)
+        })?;
         if heard.iter().any(|rank| rank.has_failed != 0) {
             return Ok(());
         }

@@ -9,14 +9,16 @@ use super::Share;
 use super::coverage::Coverage;
 use super::plan::Plan;
 use crate::buffer::Footprint;
+use crate::file::agree::{DATA_TAG, PLACE_TAG};
 use crate::file::direct::{self, Staging};
 use crate::file::transfer::Transfer;
 use crate::file::{Direction, Shared};
 use crate::raw::{Element, Handle, Mode, Region};
-use crate::{Comm, Error, ErrorKind, Layout, Result};
+use crate::request::wait_any_as;
+use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
 
-const PLACE_TAG: i32 = 0;
-const DATA_TAG: i32 = 1;
+/// No message has this tag.
+const UNUSED_TAG: i32 = 2;
 
 pub(super) struct Rounds<'a> {
     file: &'a Shared,
@@ -130,7 +132,7 @@ impl<'a> Rounds<'a> {
                 Direction::Write => self.serve_writes(&window, own, clients, &mut sends),
             }
         }
-        self.bytes_read += self.wait(&mut receives);
+        self.bytes_read += self.wait_for_data(receives);
         self.wait(&mut sends);
     }
 
@@ -156,7 +158,7 @@ impl<'a> Rounds<'a> {
             self.cover(window, &place);
             expected += place.size();
         }
-        if self.wait(&mut receives) != expected {
+        if self.wait_for_data(receives) != expected {
             self.fail(Error::new(
                 ErrorKind::Protocol,
                 "a rank sent less data for the file than it had announced",
@@ -249,19 +251,9 @@ impl<'a> Rounds<'a> {
 
     /// Where in the window the client's data lies; after any failure, nowhere.
     fn receive_place(&mut self, window: &Window, client: usize) -> Footprint {
-        let call = self.transfer.call;
-        let received = self.comm.raw_probe(client, PLACE_TAG, true, call).and_then(|status| {
-            let mut bytes = vec![0u8; status.map_or(0, |status| status.bytes())];
-            // SAFETY: the buffer outlives this blocking call.
-            unsafe {
-                self.comm.raw_recv(
-                    Region::of_mut(&mut bytes),
-                    client,
-                    PLACE_TAG,
-                    Element::BYTES,
-                    call,
-                )
-            }?;
+        let received = self.comm.start_recv_bytes(client, PLACE_TAG).and_then(|handle| {
+            let (outcome, bytes) = self.completed(handle)?.finish_vec(self.transfer.call)?;
+            outcome.into_result()?;
             Footprint::decode(&bytes).filter(|place| window.holds(place)).ok_or_else(|| {
                 Error::new(
                     ErrorKind::Protocol,
@@ -296,13 +288,36 @@ impl<'a> Rounds<'a> {
         self.note(unsafe { self.comm.start_recv(region, source, DATA_TAG, Element::BYTES) })
     }
 
-    /// Waits for every handle, whatever becomes of the others, and returns the bytes that they moved.
-    fn wait(&mut self, handles: &mut Vec<Handle>) -> usize {
-        handles
-            .drain(..)
-            .filter_map(|handle| self.note(handle.wait(self.transfer.call)))
-            .map(|status| status.bytes())
-            .sum()
+    /// Waits for every send, whatever becomes of the others. A rank that has given up discards what it is sent.
+    fn wait(&mut self, sends: &mut Vec<Handle>) {
+        sends.drain(..).for_each(|send| _ = self.note(send.wait(self.transfer.call)));
+    }
+
+    /// Waits for every receive, whatever becomes of the others, and returns the bytes that came.
+    fn wait_for_data(&mut self, receives: Vec<Handle>) -> usize {
+        let call = self.transfer.call;
+        let bytes = |receive| self.note(self.completed(receive).and_then(|done| done.wait(call)));
+        receives.into_iter().filter_map(bytes).map(|status| status.bytes()).sum()
+    }
+
+    /// Waits for a receive, or drops it once any rank of the file has died. The sender may then have failed the
+    /// collective that announced these rounds, and would never send.
+    fn completed(&self, receive: Handle) -> Result<Handle> {
+        let (team, call) = (&self.file.team, self.transfer.call);
+        team.check_usable()?;
+        if !receive.test() {
+            // A receive from any source fails when a member dies.
+            let watch = self.comm.start_recv_bytes(ANY_SOURCE, UNUSED_TAG)?;
+            wait_any_as([&receive, &watch].into_iter().enumerate(), Some(call))?;
+            watch.cancel();
+            if let Some(death) =
+                watch.wait(call).err().filter(|error| error.kind() != ErrorKind::Cancelled)
+            {
+                team.give_up(&death);
+                return Err(death);
+            }
+        }
+        Ok(receive)
     }
 
     fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
