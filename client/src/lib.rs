@@ -24,4 +24,55 @@
 //! - No drop waits for another rank, and every failure is an [`Error`] that names the ranks concerned.
 //! - [`local`] runs ranks as threads, for tests.
 
-pub use rankwire_engine::*;
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod collective;
+mod comm;
+mod error;
+mod file;
+mod grid;
+mod group;
+mod layout;
+mod object;
+pub mod op;
+mod p2p;
+mod probe;
+mod request;
+mod startup;
+mod status;
+
+pub use comm::Comm;
+pub use error::{Error, ErrorKind, Result};
+pub use file::{File, OpenOptions, Seek};
+pub use grid::{Grid, dims_create};
+pub use group::{Comparison, Group};
+pub use layout::Layout;
+pub use object::MultiGather;
+pub use probe::Message;
+pub use request::{
+    Pending, RecvBuffer, Request, RequestSet, Scope, SendBuffer, Waited, testall, testany,
+    testsome, waitall, waitany, waitsome,
+};
+pub use startup::{LocalJob, init, local};
+pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
+
+/// Each of these types wraps the engine's type of the same name: it is made from that, and prints as that does.
+macro_rules! wrappers {
+    ($($name:ident),*) => {$(
+        impl From<rankwire_engine::$name> for $name {
+            #[inline]
+            fn from(inner: rankwire_engine::$name) -> Self {
+                Self(inner)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&self.0, f)
+            }
+        }
+    )*};
+}
+
+wrappers!(Comm, Error, Group, Layout, LocalJob, Message, Status);

@@ -76,6 +76,10 @@ fn exchange(world: &Comm, seed: u64) -> Result<()> {
     rankwire::waitall(&sends)
 }
 
+fn limited(ranks: usize, eager_limit: u64, unmatched_budget: u64) -> LocalJob {
+    rankwire_engine::LocalJob::new(ranks).limits(eager_limit, unmatched_budget).into()
+}
+
 #[test]
 fn every_message_arrives_whole_and_in_order_under_any_limits() {
     within_deadline(|| {
@@ -88,10 +92,7 @@ fn every_message_arrives_whole_and_in_order_under_any_limits() {
         ];
         for (seed, (eager_limit, budget)) in (0..).zip(limits) {
             for ranks in [1, 2, 5] {
-                LocalJob::new(ranks)
-                    .limits(eager_limit, budget)
-                    .run(|world| exchange(&world, seed))
-                    .unwrap();
+                limited(ranks, eager_limit, budget).run(|world| exchange(&world, seed)).unwrap();
             }
         }
     });
@@ -101,7 +102,7 @@ fn every_message_arrives_whole_and_in_order_under_any_limits() {
 fn a_waiting_receiver_takes_envelopes_up_to_the_limit_and_then_names_their_sender() {
     within_deadline(|| {
         let flood = |count: i32| {
-            LocalJob::new(2).limits(0, 0).run(|world| {
+            limited(2, 0, 0).run(|world| {
                 if world.rank() == 0 {
                     let sends = (0..count)
                         .map(|_| world.isend(vec![1u8], 1, 0))

@@ -5,8 +5,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::thread::{self, ThreadId};
 
-use rankwire::raw::Call;
-use rankwire::{Comm, Group};
+use rankwire_engine::{Call, Comm, Group};
 
 use crate::abi::abi;
 use crate::args::Ptr;
@@ -48,7 +47,7 @@ unsafe extern "C" {
 #[unsafe(link_section = ".fini_array")]
 static DESTRUCTOR: extern "C" fn() = {
     extern "C" fn leave_after_all_destructors() {
-        rankwire::raw::leave_at_exit();
+        rankwire_engine::leave_at_exit();
     }
     leave_after_all_destructors
 };
@@ -96,7 +95,7 @@ pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
 fn join(thread_level: i32) -> Result {
     ensure!(phase() == InitPhase::Before, Other, "MPI may be initialised only once");
     // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the deadlock proof may ignore them.
-    let world = rankwire::raw::init(thread_level <= abi().thread_funneled)?;
+    let world = rankwire_engine::init(thread_level <= abi().thread_funneled)?;
     // A rank writes to a pipe, which C would buffer by blocks: what it printed before a crash or a
     // hang would never be seen.
     // SAFETY: `stdout` is the C library's stream, which keeps its own buffer.
@@ -129,7 +128,7 @@ pub fn finalize(call: Call) -> Result {
     attribute::delete_all(&process.comm_self)?;
     attribute::delete_all(&process.comm_world)?;
     flush_stdout();
-    let finished = process.world.raw_finalize(call);
+    let finished = process.world.finalize(call);
     PHASE.store(InitPhase::After as u8, Release);
     finished?;
     // The first rank to exit with an error ends the job, which would cut off a rank that still writes its report.
@@ -152,7 +151,7 @@ pub fn fail(code: i32, reason: &str) -> ! {
     flush_stdout();
     match process() {
         Some(process) if phase() == InitPhase::Running => {
-            process.world.abort_with(code, reason.into())
+            process.world.abort(code, Some(reason.into()))
         }
         _ => {
             eprintln!("error: {reason}");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use parking_lot::Mutex;
-use rankwire::ErrorKind;
+use rankwire_engine::ErrorKind;
 
 use crate::abi::{Class, abi};
 use crate::environment;
@@ -88,7 +88,7 @@ impl Error {
     }
 
     /// A converter for failures of the engine that all belong to `class`.
-    pub fn of_class(class: Class) -> impl Fn(rankwire::Error) -> Self {
+    pub fn of_class(class: Class) -> impl Fn(rankwire_engine::Error) -> Self {
         move |error| Self::with_code(class.code(), error.to_string())
     }
 
@@ -111,9 +111,9 @@ impl Error {
     }
 }
 
-impl From<rankwire::Error> for Error {
+impl From<rankwire_engine::Error> for Error {
     #[cold]
-    fn from(error: rankwire::Error) -> Self {
+    fn from(error: rankwire_engine::Error) -> Self {
         let class = match error.kind() {
             ErrorKind::InvalidRank => Class::Rank,
             ErrorKind::InvalidTag => Class::Tag,

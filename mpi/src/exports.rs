@@ -3,8 +3,7 @@
 #![allow(non_snake_case, unused_variables)]
 #![allow(clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks)]
 
-use rankwire::raw::file::{At, Direction};
-use rankwire::raw::{Call, Mode};
+use rankwire_engine::{At, Call, Mode};
 
 use self::types::*;
 use crate::abi::abi;
@@ -17,7 +16,8 @@ use crate::datatype::construct::{self, Derivation, StrideUnit};
 use crate::datatype::pack::{self, Format};
 use crate::datatype::{self, Items, array, decode, predefined};
 use crate::errhandler::{self, HandlerSource, Subject};
-use crate::file::{self, representation, transfer, view};
+use crate::file::transfer::{self, READ, WRITE};
+use crate::file::{self, representation, view};
 use crate::request::complete::{self, CompletionMode};
 use crate::request::{self, Finish, generalized};
 use crate::topology::{self, cartesian, distributed, graph};
@@ -28,7 +28,7 @@ use crate::{
 
 /// The types in the functions' signatures.
 pub mod types {
-    pub use rankwire::Group;
+    pub use rankwire_engine::Group;
 
     pub use crate::args::{Ptr, Text, VoidPtr};
     pub use crate::comm::Communicator;

@@ -2,7 +2,7 @@
 //!
 //! `None` means that nothing was done. The call then goes through `entry` and `p2p`, which raise any error.
 
-use rankwire::raw::Element;
+use rankwire_engine::Element;
 
 use crate::comm::Communicator;
 use crate::datatype::Items;

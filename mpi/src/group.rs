@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rankwire::{Comparison, Group};
+use rankwire_engine::{Comparison, Group};
 
 use crate::abi::{Class, abi};
 use crate::args::{self, Ptr};
@@ -10,7 +10,7 @@ use crate::environment;
 use crate::error::{Error, Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Object, ObjectEntry, handle_kind, table};
 
-type Selection = fn(&Group, &[usize]) -> rankwire::Result<Group>;
+type Selection = fn(&Group, &[usize]) -> rankwire_engine::Result<Group>;
 
 handle_kind!(Group, "group", Group, group_null);
 

@@ -54,7 +54,7 @@ impl Info {
         if let Ok(directory) = std::env::current_dir() {
             pairs.push(("wdir", directory.into_os_string().into_encoded_bytes()));
         }
-        let (size, node) = rankwire::raw::size_and_node();
+        let (size, node) = rankwire_engine::size_and_node();
         pairs.extend([("maxprocs", size.into()), ("host", node.into())]);
         pairs.retain(|(_, value)| (1..abi().max_info_val as usize).contains(&value.len()));
         pairs.into_iter().collect()

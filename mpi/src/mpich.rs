@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
-use rankwire::raw::Call;
+use rankwire_engine::Call;
 
 use crate::args::{self, Ptr, Text, VoidPtr};
 use crate::attribute::{self, Form, Proxies};

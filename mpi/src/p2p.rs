@@ -1,11 +1,10 @@
 //! Sends and receives.
 
-use rankwire::raw::{self, Call, Element, Mode, Region};
-use rankwire::{ANY_SOURCE, ANY_TAG};
+use rankwire_engine::{self as engine, ANY_SOURCE, ANY_TAG, Call, Mode, Region};
 
 use crate::abi::abi;
 use crate::comm::{self, Communicator};
-use crate::datatype::{Items, overlap, pack};
+use crate::datatype::{Items, lend, overlap, pack};
 use crate::errhandler::HandlerOwner;
 use crate::error::{Result, ensure};
 use crate::object::{Handle, HandlePtr};
@@ -71,17 +70,15 @@ impl MessageArgs {
 
     /// Gives no operation if there is no peer, or for a send that is complete at once.
     #[inline(always)]
-    pub fn start(self, comm: &Communicator) -> Result<(Option<raw::Handle>, RequestKind)> {
+    pub fn start(self, comm: &Communicator) -> Result<(Option<engine::Handle>, RequestKind)> {
         let Some(peer) = self.peer else { return Ok((None, RequestKind::ProcNull)) };
         self.check_room(comm)?;
         let (raw, Self { mode, region, tag, .. }) = (comm.raw()?, self);
         if let Some(mode) = mode {
-            // SAFETY: the caller's contract covers the region until the operation completes.
-            let send = unsafe { raw.start_send(region, peer, tag, mode, Element::BYTES) }?;
+            let send = raw.start_send(lend(region), peer, tag, mode)?;
             return Ok(((!send.is_spent()).then_some(send), RequestKind::Send));
         }
-        // SAFETY: as above.
-        let receive = unsafe { raw.start_recv(region, peer, tag, Element::BYTES) }?;
+        let receive = raw.start_recv(lend(region), peer, tag)?;
         Ok((Some(receive), RequestKind::Receive))
     }
 }
@@ -98,8 +95,7 @@ pub fn send(
     let send = MessageArgs::new(&comm, Some(mode), items.region()?, dest, tag)?;
     let Some(dest) = send.peer else { return Ok(()) };
     send.check_room(&comm)?;
-    // SAFETY: the caller's contract covers the region.
-    Ok(unsafe { comm.raw()?.raw_send(send.region, dest, tag, mode, Element::BYTES, call) }?)
+    Ok(comm.raw()?.send(lend(send.region), dest, tag, mode, call)?)
 }
 
 pub fn recv(
@@ -115,9 +111,7 @@ pub fn recv(
     let (Some(source), tag) = pattern(&comm, source, tag)? else {
         return status.set(Status::from_proc_null());
     };
-    // SAFETY: the caller's contract covers the region.
-    let received =
-        unsafe { comm.raw()?.raw_recv_outcome(region, source, tag, Element::BYTES, call) }?;
+    let received = comm.raw()?.recv(lend(region), source, tag, call)?;
     RequestOutcome::of_receive(received).report(status)
 }
 

@@ -1,12 +1,12 @@
 //! Probes, and the messages that matched probes take.
 
 use parking_lot::Mutex;
-use rankwire::raw::{Call, Element};
+use rankwire_engine::Call;
 
 use crate::abi::abi;
 use crate::args::Ptr;
 use crate::comm::Communicator;
-use crate::datatype::Items;
+use crate::datatype::{Items, lend};
 use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result};
 use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
@@ -15,7 +15,7 @@ use crate::request::{Finish, Request, RequestKind};
 use crate::status::{Status, StatusPtr};
 
 pub struct Message {
-    raw: Mutex<Option<rankwire::Message>>,
+    raw: Mutex<Option<rankwire_engine::Message>>,
     comm: Ref<Communicator>,
 }
 
@@ -43,10 +43,10 @@ pub fn probe(
             Some(Status::from_proc_null())
         }
         ((Some(source), tag), None) => {
-            comm.raw()?.raw_probe(source, tag, blocks, call)?.as_ref().map(Status::of_message)
+            comm.raw()?.probe(source, tag, blocks.then_some(call))?.as_ref().map(Status::of_message)
         }
         ((Some(source), tag), Some(message)) => {
-            let raw = comm.raw()?.raw_mprobe(source, tag, blocks, call)?;
+            let raw = comm.raw()?.mprobe(source, tag, blocks.then_some(call))?;
             let found = raw.as_ref().map(|raw| Status::of_message(&raw.status()));
             if raw.is_some() {
                 message.create(Message { raw: Mutex::new(raw), comm })?;
@@ -72,8 +72,6 @@ pub fn mrecv(call: Call, finish: Finish, items: Items, message: HandlePtr<Messag
     let raw = taken.raw.lock().take().ok_or_else(|| handle.invalid())?;
     taken.withdraw()?;
     message.clear()?;
-    // SAFETY: the caller's contract covers the region until the receive completes.
-    let operation =
-        unsafe { raw.start_recv(region, Element::BYTES) }.map_err(|error| owned(error.into()))?;
+    let operation = raw.start_recv(lend(region)).map_err(|error| owned(error.into()))?;
     finish.with(Request::new(operation, RequestKind::Receive, owner), call)
 }

@@ -32,9 +32,9 @@ impl Status {
     }
 
     #[inline]
-    pub fn of_message(status: &rankwire::Status) -> Self {
-        let (source, tag) = (status.source() as i32, status.tag());
-        Self { source, tag, bytes: status.bytes(), cancelled: false }
+    pub fn of_message(status: &rankwire_engine::Status) -> Self {
+        let (source, tag) = (status.source as i32, status.tag);
+        Self { source, tag, bytes: status.bytes, cancelled: false }
     }
 
     pub fn of_bytes(bytes: usize) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rankwire::raw::collective::{Ledger, audit};
+use rankwire_engine::{Ledger, audit};
 use rankwire_report::{FinalReport, Totals, never_received};
 
 use crate::failure::Failure;

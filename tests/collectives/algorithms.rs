@@ -1,10 +1,11 @@
 //! Every algorithm, forced in turn, against a serial result.
 
-use rankwire::raw::collective::Algorithm::{self, *};
 use rankwire::{Comm, Result, op};
+use rankwire_engine::Algorithm::{self, *};
+use rankwire_engine::{self as engine, Call, construct};
 
-use crate::support::{Placement, program};
-use crate::threads;
+use crate::support::{Placement, engine_program, program};
+use crate::{engine_threads, threads};
 
 const SIZES: [usize; 6] = [1, 2, 3, 5, 8, 13];
 /// Empty, fewer items than ranks, and a length that no rank count divides.
@@ -178,10 +179,11 @@ const CHECKS: [(&str, Check, &[Algorithm]); 8] = [
     ("alltoall", alltoall, &[Pairwise, Bruck]),
 ];
 
-fn check_every_algorithm(comm: &Comm, lengths: &[usize]) -> Result<()> {
+fn check_every_algorithm(raw: &engine::Comm, lengths: &[usize]) -> Result<()> {
+    let comm = &Comm::from(raw.clone());
     for (name, check, algorithms) in CHECKS {
         for &algorithm in algorithms {
-            comm.force(Some(algorithm));
+            raw.force(Some(algorithm));
             for &len in lengths {
                 let checked =
                     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(comm, len)));
@@ -197,13 +199,13 @@ fn check_every_algorithm(comm: &Comm, lengths: &[usize]) -> Result<()> {
 #[test]
 fn every_algorithm_agrees_with_a_serial_result() {
     for size in SIZES {
-        threads(size, |world| check_every_algorithm(&world, &LENGTHS));
+        engine_threads(size, |_, raw| check_every_algorithm(&raw, &LENGTHS));
     }
 }
 
 #[test]
 fn every_algorithm_agrees_with_ranks_spread_unevenly_over_nodes() {
-    let ranks = program(|world| {
+    let ranks = engine_program(|_, raw| {
         // The nodes hold 5, 4 and 4 ranks. These lists take unequal shares of them, in order or not.
         let members: [&[usize]; 6] = [
             &[9, 0],
@@ -214,7 +216,8 @@ fn every_algorithm_agrees_with_ranks_spread_unevenly_over_nodes() {
             &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12],
         ];
         for members in members {
-            if let Some(comm) = world.create(&world.group().include(members)?)? {
+            let group = raw.group().include(members)?;
+            if let Some(comm) = construct::create(&raw, &group, Call::here("create"))? {
                 check_every_algorithm(&comm, if members.len() < 8 { &LENGTHS } else { &[29] })?;
             }
         }
@@ -254,9 +257,9 @@ fn no_rank_leaves_a_barrier_before_the_last_has_come() {
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
     for size in SIZES {
         let arrivals = AtomicUsize::new(0);
-        threads(size, move |world| {
+        engine_threads(size, move |world, raw| {
             for (round, algorithm) in [Star, Tree, Bruck].repeat(10).into_iter().enumerate() {
-                world.force(Some(algorithm));
+                raw.force(Some(algorithm));
                 arrivals.fetch_add(1, SeqCst);
                 world.barrier()?;
                 assert!(arrivals.load(SeqCst) >= (round + 1) * size, "{algorithm:?} on {size}");
@@ -292,10 +295,10 @@ fn a_barrier_across_nodes_waits_for_each_rank() {
 
 #[test]
 fn a_float_allreduce_has_the_same_bits_on_every_rank_and_in_every_run() {
-    fn results(world: Comm) -> Result<Vec<u64>> {
+    fn results(world: Comm, raw: engine::Comm) -> Result<Vec<u64>> {
         let mut bits = Vec::new();
         for algorithm in Algorithm::ALL {
-            world.force(Some(algorithm));
+            raw.force(Some(algorithm));
             // Sums whose rounding depends on the order, NaNs that differ, and zeros of both signs.
             let mut sum: Vec<f64> =
                 block(world.rank(), 0, 43).iter().map(|&x| 1.0 / x as i32 as f64).collect();
@@ -309,7 +312,7 @@ fn a_float_allreduce_has_the_same_bits_on_every_rank_and_in_every_run() {
         Ok(bits)
     }
     for size in [2, 5, 8] {
-        let runs = [threads(size, results), threads(size, results)].concat();
+        let runs = [engine_threads(size, results), engine_threads(size, results)].concat();
         assert!(runs.iter().all(|bits| *bits == runs[0]), "on {size} ranks");
     }
 }

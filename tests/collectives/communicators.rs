@@ -178,11 +178,11 @@ fn a_grid_shifts_and_slices() {
 fn no_rank_has_a_new_communicator_before_the_last_has_asked_for_it() {
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-    use rankwire::raw::{Call, construct};
+    use rankwire_engine::{Call, construct};
 
     const RANKS: usize = 5;
     let arrivals = AtomicUsize::new(0);
-    let checked = rankwire::local(RANKS, |world| {
+    let checked = crate::support::engine_local(RANKS, |world, raw| {
         for round in 1..=2 * RANKS {
             if world.rank() == round % RANKS {
                 // A rank that did not wait would be done meanwhile.
@@ -192,7 +192,7 @@ fn no_rank_has_a_new_communicator_before_the_last_has_asked_for_it() {
             if round <= RANKS {
                 world.dup()?;
             } else {
-                construct::create_group(&world, world.group(), 0, Call::here("create_group"))?;
+                construct::create_group(&raw, raw.group(), 0, Call::here("create_group"))?;
             }
             assert!(arrivals.load(SeqCst) >= round * RANKS, "round {round}");
         }

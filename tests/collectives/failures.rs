@@ -2,11 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rankwire::raw::collective::Algorithm;
 use rankwire::{Comm, ErrorKind, Result, op};
+use rankwire_engine::Algorithm;
 use rustix::process::{Signal, getpid, kill_process};
 
-use crate::support::{Run, program};
+use crate::support::{Run, engine_program, program};
 use crate::{assert_error, threads};
 
 const VICTIM: usize = 2;
@@ -32,7 +32,7 @@ fn survivors_add_up(survivors: &Comm) -> Result<()> {
 
 #[test]
 fn with_keep_going_every_survivor_that_needs_a_dead_rank_is_told_its_name() {
-    let ranks = program(|world| {
+    let ranks = engine_program(|world, raw| {
         let Some(survivors) = world.split((world.rank() != VICTIM).then_some(0), 0)? else {
             world.barrier()?;
             die();
@@ -40,7 +40,7 @@ fn with_keep_going_every_survivor_that_needs_a_dead_rank_is_told_its_name() {
         // The victim may die before its last message is needed, or after.
         let _ = world.barrier();
         for algorithm in Algorithm::ALL {
-            world.force(Some(algorithm));
+            raw.force(Some(algorithm));
             assert_lost(world.barrier());
             for len in [1, 40_000] {
                 let mut data = vec![world.rank(); len];

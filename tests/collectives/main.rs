@@ -26,9 +26,23 @@ fn try_threads<T: Send + 'static>(
     size: usize,
     body: impl Fn(Comm) -> Result<T> + Send + Sync + 'static,
 ) -> Result<Vec<T>> {
+    within_deadline(move || rankwire::local(size, body))
+}
+
+#[track_caller]
+fn within_deadline<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> T {
     let (done, outcome) = std::sync::mpsc::channel();
-    std::thread::spawn(move || done.send(rankwire::local(size, body)));
+    std::thread::spawn(move || done.send(job()));
     outcome.recv_timeout(DEADLINE).expect("the ranks neither panic nor hang")
+}
+
+/// As [`threads`], with the engine's side of the world communicator too.
+#[track_caller]
+fn engine_threads<T: Send + 'static>(
+    size: usize,
+    body: impl Fn(Comm, rankwire_engine::Comm) -> Result<T> + Send + Sync + 'static,
+) -> Vec<T> {
+    within_deadline(move || support::engine_local(size, body)).unwrap()
 }
 
 #[track_caller]

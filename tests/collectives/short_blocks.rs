@@ -1,12 +1,11 @@
 //! Blocks that are shorter than their room, which the C interface allows.
 
 use rankwire::ErrorKind::CollectiveMismatch;
-use rankwire::raw::collective::{Algorithm, Blocks, Collective};
-use rankwire::raw::{Call, Element, Region};
-use rankwire::{Comm, Result};
+use rankwire::Result;
+use rankwire_engine::{Algorithm, Blocks, Call, Collective, Comm, RecvBuf, SendBuf, construct};
 
-use crate::support::{Placement, program};
-use crate::{assert_error, threads};
+use crate::support::{Placement, engine_program};
+use crate::{assert_error, engine_threads};
 
 const UNWRITTEN: u32 = u32::MAX;
 const ROOT: usize = 1;
@@ -39,7 +38,7 @@ fn exchange(world: &Comm, kind: Kind, sent: impl Fn(usize) -> usize, room: usize
     };
     let outgoing: Vec<u32> = receivers.flat_map(|to| block(me, to, sent(me))).collect();
     let mut incoming = vec![UNWRITTEN; senders.len() * room];
-    let (send, recv) = (Region::of(&outgoing), Region::of_mut(&mut incoming));
+    let (send, recv) = (SendBuf::of(&outgoing), RecvBuf::of(&mut incoming));
     let collective = match kind {
         Gather => Collective::Gather { send: Some(send), recv: Blocks::Even(recv), root: ROOT },
         Scatter => Collective::Scatter { send: Blocks::Even(send), recv: Some(recv), root: ROOT },
@@ -48,8 +47,7 @@ fn exchange(world: &Comm, kind: Kind, sent: impl Fn(usize) -> usize, room: usize
             Collective::Alltoall { send: Some(Blocks::Even(send)), recv: Blocks::Even(recv) }
         }
     };
-    // SAFETY: both buffers outlive this blocking call.
-    unsafe { world.run_collective(collective, Element::BYTES, Call::named("test")) }?;
+    world.run_collective(collective, Call::named("test"))?;
 
     let to = if is_personal { me } else { 0 };
     let filled = |from| block(from, to, sent(from)).chain(std::iter::repeat(UNWRITTEN)).take(room);
@@ -59,7 +57,7 @@ fn exchange(world: &Comm, kind: Kind, sent: impl Fn(usize) -> usize, room: usize
 
 #[test]
 fn blocks_of_any_length_arrive_and_the_job_ends_with_no_complaint() {
-    let ranks = program(|world| {
+    let ranks = engine_program(|_, world| {
         world.allow_short_blocks();
         for kind in [Gather, Scatter, Allgather, Alltoall] {
             // The longest blocks are above the eager limit, and the shortest are empty.
@@ -75,7 +73,7 @@ fn blocks_of_any_length_arrive_and_the_job_ends_with_no_complaint() {
 
 #[test]
 fn algorithms_that_forward_deliver_short_blocks_of_one_length() {
-    threads(7, |world| {
+    engine_threads(7, |_, world| {
         world.allow_short_blocks();
         for algorithm in Algorithm::ALL {
             world.force(Some(algorithm));
@@ -89,7 +87,7 @@ fn algorithms_that_forward_deliver_short_blocks_of_one_length() {
 
 #[test]
 fn many_ranks_exchange_large_blocks_of_any_length() {
-    threads(MANY, |world| {
+    engine_threads(MANY, |_, world| {
         world.allow_short_blocks();
         let mut kinds = [Gather, Scatter, Allgather, Alltoall].into_iter();
         kinds.try_for_each(|kind| exchange(&world, kind, |rank| 513 + rank, 600))
@@ -98,7 +96,7 @@ fn many_ranks_exchange_large_blocks_of_any_length() {
 
 #[test]
 fn a_root_with_a_short_block_gathers_whatever_size_the_others_agree_on() {
-    threads(MANY, |world| {
+    engine_threads(MANY, |_, world| {
         world.allow_short_blocks();
         for (own, others) in [(0, 2), (2, 0), (2, 2), (2, 600), (0, 1_000)] {
             exchange(&world, Gather, |rank| if rank == ROOT { own } else { others }, 1_000)?;
@@ -109,13 +107,13 @@ fn a_root_with_a_short_block_gathers_whatever_size_the_others_agree_on() {
 
 #[test]
 fn the_last_of_many_ranks_may_differ_in_a_tree() {
-    threads(MANY, |world| {
+    engine_threads(MANY, |typed, world| {
         world.allow_short_blocks();
         let is_last = world.rank() == MANY - 1;
         exchange(&world, Scatter, |_| 2, if is_last { 9 } else { 2 })?;
         // The rest of the last block's room is not defined, so `exchange` cannot check this.
         let (mine, mut all) = ([world.rank() as u32; 2], [UNWRITTEN; 2 * MANY]);
-        world.gather(&mine[usize::from(is_last)..], &mut all, ROOT)?;
+        typed.gather(&mine[usize::from(is_last)..], &mut all, ROOT)?;
         let expected = (0..2 * MANY as u32 - 1).map(|index| index / 2);
         assert!(
             world.rank() != ROOT || all[..2 * MANY - 1].iter().copied().eq(expected),
@@ -127,14 +125,14 @@ fn the_last_of_many_ranks_may_differ_in_a_tree() {
 
 /// Asserts that the ranks for which `fails` holds are told of a mismatch.
 fn assert_refused(call: fn(&Comm) -> Result<()>, fails: fn(usize) -> bool) {
-    threads(MANY, move |world| {
+    engine_threads(MANY, move |typed, world| {
         world.allow_short_blocks();
-        let outcome = call(&world.dup()?);
+        let outcome = call(&construct::dup(&world, Call::named("dup"))?);
         if fails(world.rank()) {
             assert_error(outcome, CollectiveMismatch, &["mismatch in collective #1"]);
         }
         // A rank that left early would be blamed for that instead.
-        world.barrier()
+        typed.barrier()
     });
 }
 
@@ -151,7 +149,7 @@ fn a_bundle_of_forwarded_blocks_is_never_taken_for_a_short_block() {
 
 #[test]
 fn a_block_that_is_longer_than_its_room_is_still_refused() {
-    threads(2, |world| {
+    engine_threads(2, |_, world| {
         world.allow_short_blocks();
         let gathered = exchange(&world, Gather, |rank| if rank == ROOT { 2 } else { 5 }, 4);
         if world.rank() == ROOT {
@@ -163,7 +161,7 @@ fn a_block_that_is_longer_than_its_room_is_still_refused() {
 
 #[test]
 fn a_rank_that_has_not_allowed_short_blocks_refuses_them() {
-    threads(2, |world| {
+    engine_threads(2, |_, world| {
         if world.rank() == ROOT {
             world.allow_short_blocks();
             return exchange(&world, Scatter, |_| 2, 4);

@@ -1,10 +1,10 @@
 //! Large reductions, which go through the ranks' stages in shared memory where those are free.
 
-use rankwire::raw::collective::Algorithm;
 use rankwire::{Comm, Result, op};
+use rankwire_engine::{Algorithm, Call, construct};
 
+use crate::engine_threads;
 use crate::support::{Run, program};
-use crate::threads;
 
 /// Numbers whose sum depends on the order in which they are added.
 fn share(rank: usize, len: usize) -> Vec<f64> {
@@ -27,11 +27,15 @@ fn sums(world: &Comm, len: usize) -> Result<Vec<Vec<f64>>> {
 #[test]
 fn a_sum_has_the_same_bits_whichever_stages_are_busy() {
     const RANKS: usize = 3;
-    threads(RANKS, |world| {
-        let lanes = (0..RANKS).map(|_| world.dup()).collect::<Result<Vec<_>>>()?;
-        lanes.iter().for_each(|lane| lane.force(Some(Algorithm::Staged)));
+    engine_threads(RANKS, |world, raw| {
+        let staged = |_| {
+            let lane = construct::dup(&raw, Call::here("dup"))?;
+            lane.force(Some(Algorithm::Staged));
+            Ok(Comm::from(lane))
+        };
+        let lanes = (0..RANKS).map(staged).collect::<Result<Vec<_>>>()?;
         for (forced, len) in [(Some(Algorithm::StagedRing), 29), (None, 100_003)] {
-            world.force(forced);
+            raw.force(forced);
             let expected = sums(&world, len)?;
             let last: f64 = (0..RANKS).map(|rank| share(rank, len)[len - 1]).sum();
             assert!(expected.iter().all(|sum| (sum[len - 1] / last - 1.0).abs() < 1e-12));

@@ -2,19 +2,20 @@
 //! neighbourhoods and intercommunicators.
 
 use rankwire::ErrorKind::CollectiveMismatch;
-use rankwire::raw::collective::{Algorithm, Blocks, Collective, Number, Operator, ROOT, Reduction};
-use rankwire::raw::{Call, Element, Region, construct};
-use rankwire::{Comm, Comparison, Layout, PROC_NULL, Result, op};
+use rankwire::{Result, op};
+use rankwire_engine::{
+    Algorithm, Blocks, Call, Collective, Comm, Comparison, Layout, Number, Operator, PROC_NULL,
+    ROOT, RecvBuf, Reduction, SendBuf, construct,
+};
 
-use crate::support::{Placement, program};
-use crate::{assert_error, threads};
+use crate::support::{Placement, engine_program};
+use crate::{assert_error, engine_threads};
 
 const CALL: Call = Call::named("test");
 const GAP: i64 = -1;
 
 fn run(comm: &Comm, collective: Collective) -> Result<()> {
-    // SAFETY: every region in this file lies in a local that outlives the call.
-    unsafe { comm.run_collective(collective, Element::BYTES, CALL) }
+    Ok(comm.run_collective(collective, CALL)?)
 }
 
 fn spaced_item() -> Layout {
@@ -26,16 +27,27 @@ fn spaced(items: impl IntoIterator<Item = usize>) -> Vec<i64> {
     items.into_iter().flat_map(|item| [item as i64, GAP]).collect()
 }
 
-fn items_of(spaced: &mut [i64]) -> Region {
-    Region::with_layout(spaced.as_mut_ptr().cast(), &spaced_item(), spaced.len() / 2)
+fn items_of(spaced: &mut [i64]) -> RecvBuf<'_> {
+    let items = Layout::contiguous(spaced.len() / 2, &spaced_item()).unwrap();
+    RecvBuf::of(spaced).select(Some(&items)).unwrap()
 }
 
-fn sum() -> Reduction {
+fn sent_items_of(spaced: &[i64]) -> SendBuf<'_> {
+    let items = Layout::contiguous(spaced.len() / 2, &spaced_item()).unwrap();
+    SendBuf::of(spaced).select(Some(&items)).unwrap()
+}
+
+/// The members' world ranks, as a collective on `comm` gathers them.
+fn members(comm: Comm) -> Result<Vec<usize>> {
+    rankwire::Comm::from(comm.clone()).allgather_object(&comm.world_rank())
+}
+
+fn sum() -> Reduction<'static> {
     Reduction::builtin(Operator::Sum, Number::I64).unwrap()
 }
 
 /// Joins decimal numbers, which shows the order of the operands.
-fn concatenate() -> Reduction {
+fn concatenate() -> Reduction<'static> {
     Reduction::callback(&spaced_item(), false, |input, inout, count| {
         for at in 0..count {
             // SAFETY: a callback gets `count` items, laid out as its layout says.
@@ -49,7 +61,7 @@ fn concatenate() -> Reduction {
 
 #[test]
 fn scattered_buffers_work_in_place_and_keep_their_gaps() {
-    let ranks = program(|world| {
+    let ranks = engine_program(|_, world| {
         let (me, size) = (world.rank(), world.size());
         for algorithm in Algorithm::ALL {
             world.force(Some(algorithm));
@@ -65,8 +77,8 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
             )?;
             assert_eq!(data, spaced(1..=size));
 
-            let mut data = only_mine();
-            let own = (me != 1).then(|| items_of(&mut data).slice(8 * me, 8));
+            let (mut data, mine) = (only_mine(), spaced([me + 1]));
+            let own = (me != 1).then(|| sent_items_of(&mine));
             run(
                 &world,
                 Collective::Gather { send: own, recv: Blocks::Even(items_of(&mut data)), root: 1 },
@@ -79,16 +91,16 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
                 Collective::Alltoall { send: None, recv: Blocks::Even(items_of(&mut data)) },
             )?;
             assert_eq!(data, spaced((0..size).map(|from| from * 10 + me)));
-            let reversed: Vec<Region> = data.rchunks_mut(2).map(items_of).collect();
-            run(&world, Collective::Alltoall { send: None, recv: Blocks::Each(&reversed) })?;
+            let reversed = data.rchunks_mut(2).map(items_of).collect();
+            run(&world, Collective::Alltoall { send: None, recv: Blocks::Each(reversed) })?;
             assert_eq!(data, spaced((0..size).rev().map(|from| (size - 1 - me) * 10 + from)));
 
-            let (mut input, mut output) = (spaced([me + 1; 3]), spaced([0; 3]));
-            let (send, recv, op) =
-                (Some(items_of(&mut input)), items_of(&mut output), &concatenate());
-            run(&world, Collective::Allreduce { send: send.clone(), recv: recv.clone(), op })?;
+            let (input, mut output) = (spaced([me + 1; 3]), spaced([0; 3]));
+            let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
+            run(&world, Collective::Allreduce { send, recv, op: concatenate() })?;
             assert_eq!(output, spaced([12345; 3]));
-            run(&world, Collective::Exscan { send, recv: items_of(&mut output), op })?;
+            let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
+            run(&world, Collective::Exscan { send, recv, op: concatenate() })?;
             assert_eq!(
                 (output, input),
                 (spaced([[12345, 1, 12, 123, 1234][me]; 3]), spaced([me + 1; 3]))
@@ -101,7 +113,7 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
                     send: None,
                     recv: items_of(&mut data),
                     counts: None,
-                    op: &sum(),
+                    op: sum(),
                 },
             )?;
             assert_eq!(data[..2], spaced([10 + size * me]));
@@ -114,21 +126,20 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
 
 #[test]
 fn a_reduction_applies_locally_with_its_input_on_the_left() {
-    let (mut input, mut inout) = (spaced([1, 2]), spaced([34, 5]));
-    // SAFETY: the regions lie in the two vectors.
-    unsafe { concatenate().apply(&items_of(&mut input), &items_of(&mut inout)) }.unwrap();
+    let (input, mut inout) = (spaced([1, 2]), spaced([34, 5]));
+    concatenate().apply(sent_items_of(&input), items_of(&mut inout)).unwrap();
     assert_eq!(inout, spaced([134, 25]));
 }
 
 #[test]
 fn a_repeated_neighbours_blocks_match_in_order() {
-    threads(2, |world| {
+    engine_threads(2, |_, world| {
         let (me, peer) = (world.rank(), 1 - world.rank());
         let (sent, mut got) = ([0, 1, 2, 3].map(|at| me * 10 + at), [99; 4]);
         let peers = [peer, PROC_NULL, me, peer];
-        let sends: Vec<_> = peers.into_iter().zip(sent.chunks(1).map(Region::of)).collect();
-        let recvs: Vec<_> = peers.into_iter().zip(got.chunks_mut(1).map(Region::of_mut)).collect();
-        run(&world, Collective::Neighbors { sends: &sends, recvs: &recvs })?;
+        let sends: Vec<_> = peers.into_iter().zip(sent.chunks(1).map(SendBuf::of)).collect();
+        let recvs: Vec<_> = peers.into_iter().zip(got.chunks_mut(1).map(RecvBuf::of)).collect();
+        run(&world, Collective::Neighbors { sends, recvs })?;
         assert_eq!(got, [peer * 10, 99, me * 10 + 2, peer * 10 + 3]);
         Ok(())
     });
@@ -136,17 +147,17 @@ fn a_repeated_neighbours_blocks_match_in_order() {
 
 #[test]
 fn only_members_take_part_in_create_group() {
-    threads(4, |world| {
+    engine_threads(4, |_, world| {
         if world.rank() != 1 {
             let comm =
                 construct::create_group(&world, &world.group().include(&[3, 0, 2])?, 5, CALL)?
                     .unwrap();
-            assert_eq!(comm.allgather_object(&world.rank())?, [3, 0, 2]);
+            assert_eq!(members(comm)?, [3, 0, 2]);
         }
         let (handle, pending) = construct::start_dup(&world, CALL)?;
-        world.barrier()?;
+        run(&world, Collective::Barrier)?;
         handle.wait(CALL)?;
-        assert_eq!(pending.finish().allgather_object(&world.rank())?, [0, 1, 2, 3]);
+        assert_eq!(members(pending.finish())?, [0, 1, 2, 3]);
         Ok(())
     });
 }
@@ -156,41 +167,49 @@ const SIDES: [&[usize]; 2] = [&[1, 3], &[0, 2, 4]];
 /// The intercommunicator between [`SIDES`], and this rank's side.
 fn bridge(world: &Comm) -> Result<(Comm, usize)> {
     let side = 1 - world.rank() % 2;
-    let local = world.split(Some(side), 0)?.unwrap();
+    let local = construct::split(world, Some(side), 0, CALL)?.unwrap();
     Ok((construct::intercomm_create(&local, 1, Some(world), SIDES[1 - side][1], 9, CALL)?, side))
 }
 
 #[test]
 fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
-    let ranks = program(|world| {
+    let ranks = engine_program(|_, world| {
         let (inter, side) = bridge(&world)?;
-        let (me, remote, op) = (world.rank(), SIDES[1 - side], &sum());
+        let (me, remote) = (world.rank(), SIDES[1 - side]);
         let (mine, remote_sum) = ([me], remote.iter().sum::<usize>());
-        let send = || Some(Region::of(&mine));
+        let send = || Some(SendBuf::of(&mine));
         run(&inter, Collective::Barrier)?;
 
         let (mut all, mut one) = (vec![0usize; remote.len()], [0]);
         run(
             &inter,
-            Collective::Allgather { send: send(), recv: Blocks::Even(Region::of_mut(&mut all)) },
+            Collective::Allgather { send: send(), recv: Blocks::Even(RecvBuf::of(&mut all)) },
         )?;
-        run(&inter, Collective::Allreduce { send: send(), recv: Region::of_mut(&mut one), op })?;
+        run(
+            &inter,
+            Collective::Allreduce { send: send(), recv: RecvBuf::of(&mut one), op: sum() },
+        )?;
         assert_eq!((&all[..], one), (remote, [remote_sum]));
 
         let outgoing: Vec<usize> = remote.iter().map(|to| me * 10 + to).collect();
-        let blocks = Some(Blocks::Even(Region::of(&outgoing)));
+        let blocks = Some(Blocks::Even(SendBuf::of(&outgoing)));
         run(
             &inter,
-            Collective::Alltoall { send: blocks, recv: Blocks::Even(Region::of_mut(&mut all)) },
+            Collective::Alltoall { send: blocks, recv: Blocks::Even(RecvBuf::of(&mut all)) },
         )?;
         assert_eq!(all, remote.iter().map(|from| from * 10 + me).collect::<Vec<_>>());
 
         let (input, mut share) =
             ([0, 1, 2, 3, 4, 5].map(|at| me + 100 * at), vec![0usize; 6 / inter.group().size()]);
-        let recv = Region::of_mut(&mut share);
+        let recv = RecvBuf::of(&mut share);
         run(
             &inter,
-            Collective::ReduceScatter { send: Some(Region::of(&input)), recv, counts: None, op },
+            Collective::ReduceScatter {
+                send: Some(SendBuf::of(&input)),
+                recv,
+                counts: None,
+                op: sum(),
+            },
         )?;
         assert_eq!(share[0], remote_sum + 100 * remote.len() * share.len() * inter.rank());
 
@@ -199,21 +218,21 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
             let root = facing.unwrap_or(if me == root_world { ROOT } else { PROC_NULL });
             let (mut copy, mut total, mut back, mut all) =
                 ([me], [0], [99], vec![99; remote.len()]);
-            run(&inter, Collective::Bcast { buffer: Region::of_mut(&mut copy), root })?;
+            run(&inter, Collective::Bcast { buffer: RecvBuf::of(&mut copy), root })?;
             run(
                 &inter,
-                Collective::Reduce { send: send(), recv: Region::of_mut(&mut total), op, root },
+                Collective::Reduce { send: send(), recv: RecvBuf::of(&mut total), op: sum(), root },
             )?;
             run(
                 &inter,
                 Collective::Gather {
                     send: send(),
-                    recv: Blocks::Even(Region::of_mut(&mut all)),
+                    recv: Blocks::Even(RecvBuf::of(&mut all)),
                     root,
                 },
             )?;
-            let recv = Some(Region::of_mut(&mut back));
-            run(&inter, Collective::Scatter { send: Blocks::Even(Region::of(&all)), recv, root })?;
+            let recv = Some(RecvBuf::of(&mut back));
+            run(&inter, Collective::Scatter { send: Blocks::Even(SendBuf::of(&all)), recv, root })?;
             match root {
                 ROOT => assert_eq!((total, &all[..]), ([remote_sum], remote)),
                 PROC_NULL => assert_eq!((copy, total, back), ([me], [0], [99])),
@@ -229,11 +248,11 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
 #[test]
 fn large_data_of_another_size_is_caught_within_a_group_of_an_intercommunicator() {
     for call in ["bcast", "reduce", "allreduce"] {
-        let outcomes = threads(5, move |world| {
-            let ((inter, _), op) = (bridge(&world)?, &sum());
+        let outcomes = engine_threads(5, move |_, world| {
+            let ((inter, _), op) = (bridge(&world)?, sum());
             let mine = vec![1usize; 40_000 + usize::from(world.rank() == 4)];
             let mut result = mine.clone();
-            let (send, recv) = (Some(Region::of(&mine)), Region::of_mut(&mut result));
+            let (send, recv) = (Some(SendBuf::of(&mine)), RecvBuf::of(&mut result));
             let root = [0, ROOT, 0, PROC_NULL, 0][world.rank()];
             let collective = match call {
                 "bcast" => Collective::Bcast { buffer: recv, root },
@@ -241,7 +260,7 @@ fn large_data_of_another_size_is_caught_within_a_group_of_an_intercommunicator()
                 _ => Collective::Allreduce { send, recv, op },
             };
             let outcome = run(&inter, collective);
-            world.barrier()?;
+            run(&world, Collective::Barrier)?;
             Ok(outcome)
         });
         let victim = if call == "bcast" { 4 } else { 1 };
@@ -251,7 +270,7 @@ fn large_data_of_another_size_is_caught_within_a_group_of_an_intercommunicator()
 
 #[test]
 fn an_intercommunicator_duplicates_splits_and_merges() {
-    threads(5, |world| {
+    engine_threads(5, |_, world| {
         let (inter, side) = bridge(&world)?;
         let twin = construct::dup(&inter, CALL)?;
         assert_eq!(
@@ -259,8 +278,9 @@ fn an_intercommunicator_duplicates_splits_and_merges() {
             (Comparison::Congruent, Comparison::Unequal)
         );
         let merged = construct::intercomm_merge(&twin, side == 1, CALL)?;
-        assert_eq!(merged.allgather_object(&world.rank())?, [1, 3, 0, 2, 4]);
-        construct::intercomm_merge(&twin, false, CALL)?.allreduce(&mut [1], op::Sum)?;
+        assert_eq!(members(merged)?, [1, 3, 0, 2, 4]);
+        rankwire::Comm::from(construct::intercomm_merge(&twin, false, CALL)?)
+            .allreduce(&mut [1], op::Sum)?;
 
         let remote_of = |comm: Option<Comm>| {
             comm.map(|comm| comm.remote_group().unwrap().world_ranks().collect::<Vec<_>>())

@@ -26,8 +26,8 @@ fn races_lose_and_double_nothing() {
 /// The second job's budget holds only a few messages, so its senders keep running out of credit.
 #[test]
 fn races_among_ranks_that_are_threads_lose_and_double_nothing() {
-    let job = LocalJob::new(RANKS).multithreaded(true);
-    for job in [job.clone(), job.limits(100, 4096)] {
+    let job = rankwire_engine::LocalJob::new(RANKS).multithreaded(true);
+    for job in [job.clone(), job.limits(100, 4096)].map(LocalJob::from) {
         let (done, outcome) = mpsc::channel();
         thread::spawn(move || done.send(job.run(|world| run(&world, CHECKS))));
         outcome.recv_timeout(DEADLINE).unwrap().unwrap();

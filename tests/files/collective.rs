@@ -220,22 +220,23 @@ fn a_view_may_read_the_same_bytes_twice() {
 
 #[test]
 fn in_atomic_mode_overlapping_transfers_never_mix() {
-    program(|world| {
+    use rankwire_engine::{Access, At, Call, File, Layout, RecvBuf, SendBuf};
+
+    crate::support::engine_program(|world, raw| {
         with_path(&world, |path| {
-            let file = File::create(&world, path)?;
-            file.raw_set_atomic(true, rankwire::raw::Call::named("set_atomicity"))?;
-            file.set_view::<u16>(0, &Layout::of::<u16>().resized(0, 4)?)?;
+            let call = Call::named("test");
+            let access = Access { read: true, write: true, create: true, ..Access::default() };
+            let file = File::open(&raw, path, access, &[], call)?;
+            file.set_atomic(true, call)?;
+            file.set_view(Some(0), 2, &Layout::of::<u16>().resized(0, 4)?, false, call)?;
             for round in 0..20 {
                 let mut values = [round * 3 + world.rank() as u16; 200];
-                if round % 2 == 0 {
-                    file.write_at_all(&values, 0)
-                } else {
-                    file.write_at(&values, 0)
-                }?;
-                file.read_at(&mut values, 0)?;
+                let at = if round % 2 == 0 { At::OffsetAll(0) } else { At::Offset(0) };
+                file.transfer(SendBuf::of(&values), at, call)?;
+                file.transfer(RecvBuf::of(&mut values), At::Offset(0), call)?;
                 assert!(values.iter().all(|&value| value == values[0]), "{values:?}");
             }
-            file.close()
+            Ok(file.close(call)?)
         })
     })
     .passes(3, Placement::Nodes(1));

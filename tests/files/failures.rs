@@ -96,7 +96,8 @@ fn a_file_that_one_node_cannot_see_names_that_node_and_is_not_left_behind() {
         with_path(&world, |path| {
             let elsewhere = path.with_file_name("on-another-disk");
             let outcome = File::create(&world, if world.rank() == 2 { &elsewhere } else { path });
-            let node = format!("rank 2 (node {})", world.node_name(2));
+            let node = world.bcast_object(Some(&world.node().to_owned()), 2)?;
+            let node = format!("rank 2 (node {node})");
             fails(
                 outcome,
                 ErrorKind::Io(io::ErrorKind::NotFound),

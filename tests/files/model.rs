@@ -1,14 +1,21 @@
 //! Random views, sizes and hints against a serial model, byte for byte.
 
-use rankwire::raw::file::{At, Direction};
-use rankwire::raw::{Call, Region};
-use rankwire::{Comm, File, Layout, OpenOptions, Result};
+use rankwire::{Comm, Result};
+use rankwire_engine::{self as engine, At, Call, File, Layout, RecvBuf, SendBuf};
 
-use crate::support::{Placement, program};
+use crate::support::{Placement, engine_program};
 use crate::{contents, fill, with_path};
 
 const CASES: u64 = 20;
 const UNTOUCHED: u8 = 0xff;
+
+const CALL: Call = Call::named("test");
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Read,
+    Write,
+}
 
 struct Random(u64);
 
@@ -107,13 +114,11 @@ fn transfer(
 ) -> Result<usize> {
     let mut memory = vec![UNTOUCHED; packed.len() * (1 + gap)];
     memory.iter_mut().step_by(1 + gap).zip(&*packed).for_each(|(place, byte)| *place = *byte);
-    let region = Region::with_layout(
-        memory.as_mut_ptr(),
-        &Layout::of::<u8>().resized(0, 1 + gap as isize)?,
-        packed.len(),
-    );
-    // SAFETY: the region lies in `memory`, which outlives this blocking call.
-    let moved = unsafe { file.transfer(direction, at, region, Call::named("transfer")) }?;
+    let layout = Layout::strided(packed.len(), 1, 1 + gap as isize, &Layout::of::<u8>())?;
+    let moved = match direction {
+        Direction::Read => file.transfer(RecvBuf::of(&mut memory).select(Some(&layout))?, at, CALL),
+        Direction::Write => file.transfer(SendBuf::of(&memory).select(Some(&layout))?, at, CALL),
+    }?;
     for (byte, item) in packed.iter_mut().zip(memory.chunks(1 + gap)) {
         *byte = item[0];
         assert!(item[1..].iter().all(|&unused| unused == UNTOUCHED));
@@ -121,18 +126,19 @@ fn transfer(
     Ok(moved)
 }
 
-fn check(world: &Comm, path: &std::path::Path, seed: u64) -> Result<()> {
+fn check(world: &Comm, raw: &engine::Comm, path: &std::path::Path, seed: u64) -> Result<()> {
     let (rank, size) = (world.rank(), world.size());
     let random = &mut Random(seed << 32 | size as u64);
     let mut model: Vec<u8> = (0..random.below(4000)).map(|at| (at % 97) as u8).collect();
     fill(world, path, &model)?;
-    let file = OpenOptions::new()
-        .read(true)
-        .write(true)
-        .hint("cb_buffer_size", random.pick(&["600", "5000", "16777216"]))
-        .hint("striping_unit", random.pick(&["61", "256", "1000", "1048576"]))
-        .hint("cb_nodes", (1 + random.below(size + 1)).to_string())
-        .open(world, path)?;
+    let hints = [
+        ("cb_buffer_size", random.pick(&[600, 5000, 16777216])),
+        ("striping_unit", random.pick(&[61, 256, 1000, 1048576])),
+        ("cb_nodes", 1 + random.below(size + 1)),
+    ];
+    let hints = hints.map(|(key, value)| (key.to_owned(), value.to_string()));
+    let modes = engine::Access { read: true, write: true, ..Default::default() };
+    let file = File::open(raw, path, modes, &hints, CALL)?;
 
     for direction in [Direction::Write, Direction::Read] {
         let shared_block = random.pick(&[None, None, None, Some(1), Some(36), Some(100)]);
@@ -140,7 +146,7 @@ fn check(world: &Comm, path: &std::path::Path, seed: u64) -> Result<()> {
             .map(|rank| access(random, rank, size, shared_block))
             .collect::<Result<Vec<_>>>()?;
         let Access { displacement, layout, offset, places } = &all[rank];
-        file.set_view::<u8>(*displacement as u64, layout)?;
+        file.set_view(Some(*displacement as u64), 1, layout, false, CALL)?;
         let at = if random.below(5) == 0 {
             At::Offset(*offset as u64)
         } else {
@@ -171,7 +177,7 @@ fn check(world: &Comm, path: &std::path::Path, seed: u64) -> Result<()> {
             );
             if random.below(2) == 0 {
                 model.truncate(random.below(model.len().min(3000) + 1));
-                file.set_size(model.len() as u64)?;
+                file.set_size(model.len() as u64, CALL)?;
             }
         } else {
             let mut expected: Vec<u8> =
@@ -186,18 +192,18 @@ fn check(world: &Comm, path: &std::path::Path, seed: u64) -> Result<()> {
             assert!(data == expected, "seed {seed} read other bytes than the model");
         }
     }
-    file.close()
+    Ok(file.close(CALL)?)
 }
 
-fn check_all(world: Comm) -> Result<()> {
+fn check_all(world: Comm, raw: engine::Comm) -> Result<()> {
     let cases = std::env::var("FILE_CASES")
         .map_or(CASES, |cases| cases.parse().expect("FILE_CASES is a number"));
-    with_path(&world, |path| (0..cases).try_for_each(|seed| check(&world, path, seed)))
+    with_path(&world, |path| (0..cases).try_for_each(|seed| check(&world, &raw, path, seed)))
 }
 
 #[test]
 fn random_transfers_match_the_model_on_one_node() {
-    let ranks = program(check_all);
+    let ranks = engine_program(check_all);
     for size in [1, 2, 3, 7] {
         ranks.passes(size, Placement::Threads);
     }
@@ -206,7 +212,7 @@ fn random_transfers_match_the_model_on_one_node() {
 
 #[test]
 fn random_transfers_match_the_model_over_several_nodes() {
-    let ranks = program(check_all);
+    let ranks = engine_program(check_all);
     ranks.passes(2, Placement::Nodes(2));
     ranks.passes(5, Placement::Dealt(3));
 }

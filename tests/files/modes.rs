@@ -2,9 +2,8 @@
 
 use std::os::unix::fs::MetadataExt;
 
-use rankwire::raw::Call;
-use rankwire::raw::file::Access;
-use rankwire::{ErrorKind, File, Layout, OpenOptions};
+use rankwire::{File, OpenOptions};
+use rankwire_engine::{self as engine, Access, At, Call, SendBuf};
 
 use crate::support::{Placement, program};
 use crate::{contents, fill, with_path};
@@ -96,23 +95,23 @@ fn hints_read_back_as_rank_zero_set_them() {
 
 #[test]
 fn sequential_mode_allows_only_the_shared_pointer_and_views_that_begin_at_it() {
-    program(|world| {
+    crate::support::engine_program(|world, raw| {
         with_path(&world, |path| {
             let (access, call) = (
                 Access { write: true, create: true, sequential: true, ..Access::default() },
                 Call::named("test"),
             );
-            let file = File::raw_open(&world, path, access, &[], call)?;
+            let file = engine::File::open(&raw, path, access, &[], call)?;
             assert_eq!(
-                file.write_at(b"x", 0).unwrap_err().kind(),
-                ErrorKind::Io(std::io::ErrorKind::Unsupported)
+                file.transfer(SendBuf::of(b"x"), At::Offset(0), call).unwrap_err().kind(),
+                engine::ErrorKind::Io(std::io::ErrorKind::Unsupported)
             );
-            file.write_ordered(b"ab")?;
-            file.raw_set_view(None, 1, &Layout::of::<u8>().resized(0, 2)?, call)?;
+            file.transfer(SendBuf::of(b"ab"), At::Ordered, call)?;
+            file.set_view(None, 1, &engine::Layout::of::<u8>().resized(0, 2)?, false, call)?;
             assert_eq!((file.view().0, file.byte_offset(3)?), (4, 10));
-            file.write_ordered(b"c")?;
+            file.transfer(SendBuf::of(b"c"), At::Ordered, call)?;
             assert_eq!(contents(&world, path)?, b"ababc\0c");
-            file.close()
+            Ok(file.close(call)?)
         })
     })
     .passes(2, Placement::Threads);

@@ -63,7 +63,8 @@ fn flood(world: Comm) -> Result<()> {
 fn an_exhausted_budget_is_named() {
     let ranks = program(flood);
     let job = ranks.run(&["-n", "2", "--local-nodes", "2"]).start();
-    let report = deadlock_of(LocalJob::new(2).limits(128 << 10, 1 << 20), flood);
+    let report =
+        deadlock_of(rankwire_engine::LocalJob::new(2).limits(128 << 10, 1 << 20).into(), flood);
     assert_says(&report, &["the budget for unmatched data (1 MiB) is exhausted at ranks 0-1"]);
     job.finish().fails_saying(&[
         PROVED,

@@ -8,8 +8,9 @@ use crate::support::{Run, raw_program, wait_until};
 use crate::{assert_says, die, program, recv, wait_for_the_test};
 
 fn finalize_as_c_does(world: &Comm) -> Result<()> {
+    let raw = rankwire_engine::init(false)?;
     world.finalize()?;
-    world.wait_for_peers_to_leave();
+    raw.wait_for_peers_to_leave();
     Ok(())
 }
 
@@ -19,9 +20,10 @@ fn report_and_fail(world: Comm) -> Result<()> {
         wait_for_the_test();
         println!("the report");
     }
+    let raw = rankwire_engine::init(false)?;
     world.finalize()?;
     println!("pid {}", std::process::id());
-    world.wait_for_peers_to_leave();
+    raw.wait_for_peers_to_leave();
     std::process::exit(1)
 }
 

@@ -1,6 +1,9 @@
 //! Runs one closure as the ranks of a job, in each of the ways that ranks can be placed.
 
-use rankwire::Comm;
+use std::sync::Arc;
+
+use rankwire::{Comm, Result};
+use rankwire_engine as engine;
 
 use super::{DEADLINE, Program, Run, raw_program};
 
@@ -17,19 +20,37 @@ pub enum Placement {
 
 /// A closure that can run as ranks in any placement.
 pub struct Ranks {
-    body: fn(Comm) -> rankwire::Result<()>,
+    /// Runs the closure as this many threads.
+    as_threads: Arc<dyn Fn(usize) -> Result<Vec<()>> + Send + Sync>,
     program: Program,
 }
 
 /// Defines a program whose ranks join, run `body`, and fail if it does. See [`raw_program`] for the rules.
-pub fn program(body: fn(Comm) -> rankwire::Result<()>) -> Ranks {
-    let program = raw_program(|| {
+pub fn program(body: fn(Comm) -> Result<()>) -> Ranks {
+    Ranks { as_threads: Arc::new(move |size| rankwire::local(size, body)), program: joining(body) }
+}
+
+/// As [`program`], for a test that also needs the engine's side of the world communicator.
+pub fn engine_program(body: fn(Comm, engine::Comm) -> Result<()>) -> Ranks {
+    let program = joining(|world| body(world, engine::init(false)?));
+    Ranks { as_threads: Arc::new(move |size| engine_local(size, body)), program }
+}
+
+/// As [`rankwire::local`], with the engine's side of the world communicator too.
+pub fn engine_local<T: Send>(
+    size: usize,
+    body: impl Fn(Comm, engine::Comm) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    Ok(engine::LocalJob::new(size).run(|raw| Ok(body(raw.clone().into(), raw)?))?)
+}
+
+fn joining(body: impl FnOnce(Comm) -> Result<()>) -> Program {
+    raw_program(|| {
         if let Err(error) = rankwire::init().and_then(body) {
             eprintln!("Error: {error:?}");
             std::process::exit(1);
         }
-    });
-    Ranks { body, program }
+    })
 }
 
 impl Ranks {
@@ -69,8 +90,8 @@ impl Ranks {
     #[track_caller]
     fn passes_as_threads(&self, size: usize) {
         let (done, outcome) = std::sync::mpsc::channel();
-        let body = self.body;
-        std::thread::spawn(move || done.send(rankwire::local(size, body)));
+        let as_threads = self.as_threads.clone();
+        std::thread::spawn(move || done.send(as_threads(size)));
         match outcome.recv_timeout(DEADLINE) {
             Ok(Ok(_)) => {}
             Ok(Err(error)) => panic!("{size} ranks failed as threads: {error}"),

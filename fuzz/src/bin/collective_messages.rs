@@ -3,6 +3,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    rankwire::raw::collective::fuzz_alarm(input);
-    rankwire::raw::collective::fuzz_bundle(input);
+    rankwire_engine::fuzz_alarm(input);
+    rankwire_engine::fuzz_bundle(input);
 });

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| rankwire::raw::fuzz_footprint(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| rankwire_engine::fuzz_footprint(input));

@@ -3,7 +3,6 @@
 use std::panic::Location;
 
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Call {
     pub name: &'static str,
     pub location: Option<&'static Location<'static>>,

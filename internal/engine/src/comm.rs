@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use crate::progress::{Counter, Engine, Host, Outcome, Task};
-use crate::raw::{Call, Handle};
+use crate::raw::Call;
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 /// A context is its creator's world rank, a number that the creator counts up, and a bit that collectives set.
@@ -19,11 +19,7 @@ pub(crate) fn is_collective_context(context: u64) -> bool {
     context & 1 == 1
 }
 
-/// A group of ranks that exchange messages. A message is only ever received through the communicator that it was sent
-/// through.
-///
-/// [`init`](crate::init) gives the communicator of all ranks. A clone is the same communicator, and any number of threads
-/// may use it at once.
+/// A group of ranks that exchange messages. A clone is the same communicator, and any number of threads may use it.
 #[derive(Clone)]
 pub struct Comm(Arc<Shared>);
 
@@ -44,19 +40,16 @@ struct Shared {
 }
 
 impl Comm {
-    /// This rank's number, from 0 to `size() - 1`.
     #[inline]
     pub fn rank(&self) -> usize {
         self.0.rank
     }
 
-    /// The number of ranks.
     #[inline]
     pub fn size(&self) -> usize {
         self.0.group.size()
     }
 
-    /// The ranks, in order.
     #[inline]
     pub fn group(&self) -> &Group {
         &self.0.group
@@ -67,26 +60,21 @@ impl Comm {
         self.engine().placement().node_name_of(self.engine().rank)
     }
 
-    /// Waits until this rank's sends, collectives and file calls are complete, dropped ones included, and leaves the job.
-    ///
-    /// It does not wait for the other ranks otherwise. Afterwards every call on any communicator fails with
-    /// [`ErrorKind::Closed`]. A program that has waited for its own sends need not call it.
-    #[track_caller]
-    pub fn finalize(&self) -> Result<()> {
-        self.raw_finalize(Call::here("finalize"))
+    /// Waits until this rank's sends, collectives and file calls are complete, and leaves the job.
+    pub fn finalize(&self, call: Call) -> Result<()> {
+        self.engine().finalize(call)
     }
 
-    /// Ends the whole job at once. `rankwire run` names this rank and exits with `code`.
-    ///
-    /// Under [`local`](crate::local) it unwinds the calling thread instead, and `local` returns an error.
-    pub fn abort(&self, code: i32) -> ! {
-        self.engine().abort(code, None)
+    /// Ends the whole job at once. The launcher prints `reason`, and exits with `code`.
+    pub fn abort(&self, code: i32, reason: Option<String>) -> ! {
+        self.engine().abort(code, reason)
     }
-}
 
-/// For the layers above point-to-point, the C ABI among them.
-#[doc(hidden)]
-impl Comm {
+    /// Makes a trace show everything until the result is dropped as one call.
+    pub fn trace(&self, call: Call) -> impl Sized {
+        self.engine().slice(call)
+    }
+
     pub(crate) fn world(engine: Arc<Engine>) -> Self {
         engine.adopt_main_thread();
         let group = Group::world(engine.placement().size() as usize);
@@ -127,7 +115,7 @@ impl Comm {
     }
 
     /// As [`Comm::derive`]. The ranks of point-to-point calls are then those of `remote`.
-    pub fn derive_inter(&self, context: u64, local: Group, remote: Group) -> Comm {
+    pub(crate) fn derive_inter(&self, context: u64, local: Group, remote: Group) -> Comm {
         Self::assemble(self.0.engine.clone(), context, local, Some(remote))
     }
 
@@ -137,12 +125,12 @@ impl Comm {
     }
 
     #[inline]
-    pub fn context(&self) -> u64 {
+    pub(crate) fn context(&self) -> u64 {
         self.0.context
     }
 
     #[inline]
-    pub fn collective_context(&self) -> u64 {
+    pub(crate) fn collective_context(&self) -> u64 {
         self.0.context | 1
     }
 
@@ -178,30 +166,21 @@ impl Comm {
         self.0.strict
     }
 
-    pub fn raw_finalize(&self, call: Call) -> Result<()> {
-        self.engine().finalize(call)
-    }
-
     /// The second half of `MPI_Finalize`, for a rank that has finalized.
     pub fn wait_for_peers_to_leave(&self) {
         self.engine().wait_for_peers_to_leave();
     }
 
-    /// As [`Comm::abort`], with a reason for the launcher to print.
-    pub fn abort_with(&self, code: i32, reason: String) -> ! {
-        self.engine().abort(code, Some(reason))
-    }
-
-    pub fn counter_open(&self) -> Result<Counter> {
+    pub(crate) fn counter_open(&self) -> Result<Counter> {
         self.engine().counter_open()
     }
 
     /// Adds, and gives the value before.
-    pub fn counter_add(&self, counter: Counter, amount: i64) -> Result<i64> {
+    pub(crate) fn counter_add(&self, counter: Counter, amount: i64) -> Result<i64> {
         self.engine().counter_add(counter, amount, Call::named("a shared file pointer's update"))
     }
 
-    pub fn counter_close(&self, counter: Counter) {
+    pub(crate) fn counter_close(&self, counter: Counter) {
         self.engine().counter_close(counter);
     }
 
@@ -235,12 +214,6 @@ impl Comm {
     pub(crate) fn run_task(&self, task: &mut impl Task, call: Call) -> Result<()> {
         let _slice = self.engine().slice(call);
         self.engine().enter()?.run_task(task, self.collective_context(), call)
-    }
-
-    /// Starts a collective, which goes on even if its handle is dropped.
-    pub(crate) fn spawn_task(&self, task: Box<dyn Task>) -> Result<Handle> {
-        let id = self.engine().enter()?.spawn_task(task, self.collective_context())?;
-        Ok(Handle::live(self, id))
     }
 
     /// The world rank of a destination or a source; `None` for [`PROC_NULL`].

@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Error, ErrorKind, Result};
 
-/// An ordered set of the job's ranks. A member's position is its rank in the group.
-///
-/// Groups are local values: none of their methods communicates, and clones share their memory.
+/// An ordered set of the job's ranks. The methods that `rankwire::Group` wraps are described there.
 #[derive(Clone)]
 pub struct Group(Members);
 
@@ -26,34 +24,26 @@ struct List {
     positions: FxHashMap<usize, usize>,
 }
 
-/// How alike two groups or two communicators are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+/// How alike two groups or two communicators are, in the words of MPI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
-    /// The same communicator, or groups with the same members in the same order.
     Identical,
-    /// Different communicators with the same members in the same order.
     Congruent,
-    /// The same members in another order.
     Similar,
-    /// Different members.
     Unequal,
 }
 
 impl Group {
-    /// The group with no members.
     pub fn empty() -> Self {
         Self::world(0)
     }
 
     /// Every rank of a job of `size` ranks.
-    #[doc(hidden)]
     pub fn world(size: usize) -> Self {
         Self(Members::Range { first: 0, size })
     }
 
     /// The given world ranks, which must be distinct, in the given order.
-    #[doc(hidden)]
     pub fn from_world_ranks(world_ranks: impl IntoIterator<Item = usize>) -> Self {
         let world_ranks: Vec<usize> = world_ranks.into_iter().collect();
         let first = world_ranks.first().copied().unwrap_or(0);
@@ -65,7 +55,6 @@ impl Group {
         Self(Members::List(Arc::new(List { world_ranks, positions })))
     }
 
-    /// The number of members.
     #[inline]
     pub fn size(&self) -> usize {
         match &self.0 {
@@ -75,7 +64,6 @@ impl Group {
     }
 
     /// The world rank of member `rank`, which must be below [`size`](Self::size).
-    #[doc(hidden)]
     #[inline]
     pub fn world_rank(&self, rank: usize) -> usize {
         debug_assert!(rank < self.size());
@@ -85,12 +73,10 @@ impl Group {
         }
     }
 
-    /// The members' world ranks, in the group's order.
     pub fn world_ranks(&self) -> impl ExactSizeIterator<Item = usize> + Clone + '_ {
         (0..self.size()).map(|rank| self.world_rank(rank))
     }
 
-    /// The rank in this group of the given world rank, if it is a member.
     #[inline(always)]
     pub fn rank_of(&self, world_rank: usize) -> Option<usize> {
         match &self.0 {
@@ -101,43 +87,35 @@ impl Group {
         }
     }
 
-    /// The rank in `other` of this group's member `rank`, if it is a member of both.
     pub fn translate(&self, rank: usize, other: &Group) -> Result<Option<usize>> {
         self.check_members("translate", &[rank])?;
         Ok(other.rank_of(self.world_rank(rank)))
     }
 
-    /// The members with the given ranks, in the order given.
     pub fn include(&self, ranks: &[usize]) -> Result<Group> {
         self.check_members("include", ranks)?;
         Ok(Self::from_world_ranks(ranks.iter().map(|&rank| self.world_rank(rank))))
     }
 
-    /// The members without the given ranks, in this group's order.
     pub fn exclude(&self, ranks: &[usize]) -> Result<Group> {
         self.check_members("exclude", ranks)?;
         Ok(self
             .difference(&Self::from_world_ranks(ranks.iter().map(|&rank| self.world_rank(rank)))))
     }
 
-    /// This group's members, followed by those that only `other` has.
     pub fn union(&self, other: &Group) -> Group {
         let added = other.world_ranks().filter(|&member| !self.contains(member));
         Self::from_world_ranks(self.world_ranks().chain(added))
     }
 
-    /// The members that `other` has too, in this group's order.
     pub fn intersection(&self, other: &Group) -> Group {
         Self::from_world_ranks(self.world_ranks().filter(|&member| other.contains(member)))
     }
 
-    /// The members that `other` lacks, in this group's order.
     pub fn difference(&self, other: &Group) -> Group {
         Self::from_world_ranks(self.world_ranks().filter(|&member| !other.contains(member)))
     }
 
-    /// Whether the groups are [`Identical`](Comparison::Identical),
-    /// [`Similar`](Comparison::Similar) or [`Unequal`](Comparison::Unequal).
     pub fn compare(&self, other: &Group) -> Comparison {
         if self == other {
             Comparison::Identical

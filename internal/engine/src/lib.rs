@@ -1,8 +1,18 @@
-//! One rank's machinery. This crate is internal to Rankwire, and may change in any release.
+//! One rank's machinery, untyped. This crate is internal to Rankwire, and may change in any release.
+//!
+//! `rankwire` and `rankwire-mpi` are its two faces. Both get a [`Comm`] from [`init`], and pass memory as a [`SendBuf`]
+//! or a [`RecvBuf`]. An operation comes in up to three forms, all of them safe:
+//!
+//! | form | memory | for example |
+//! |---|---|---|
+//! | blocking | borrowed during the call | [`Comm::send`], [`Comm::run_collective`], [`File::transfer`] |
+//! | gives a [`Handle`] | borrowed for `'static`, as C promises | [`Comm::start_send`], [`Comm::start_collective`] |
+//! | gives a [`Request`] | [`Owned`] by the request, or lent to a [`Scope`] | [`Comm::isend`], [`Comm::icollective`] |
+//!
+//! A call that may block takes a [`Call`], which names it in traces and in the report of a deadlock.
 
 mod buffer;
 mod call;
-mod codec;
 mod collective;
 mod comm;
 mod error;
@@ -10,28 +20,38 @@ mod file;
 mod group;
 mod insight;
 mod matcher;
-pub mod op;
 mod p2p;
 mod progress;
 mod protocol;
-#[doc(hidden)]
-pub mod raw;
+mod raw;
 mod request;
 mod startup;
 mod status;
 mod topology;
 
-pub use buffer::Layout;
-pub use collective::MultiGather;
+pub use buffer::{
+    Buffer, Element, Kernel, Layout, Number, Operator, Owned, OwnedMut, RecvBuf, Reduction, Region,
+    SendBuf, kernel,
+};
+pub use call::Call;
+pub use collective::{
+    Algorithm, Blocks, Collective, Ledger, PendingGather, ROOT, audit, construct,
+};
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};
-pub use file::{File, OpenOptions, Seek};
+pub use file::{Access, At, File, Seek};
 pub use group::{Comparison, Group};
 pub use p2p::Message;
+pub use progress::{Mode, Outcome};
 pub use request::{
-    Pending, RecvBuffer, Request, RequestSet, Scope, SendBuffer, Waited, testall, testany,
-    testsome, waitall, waitany, waitsome,
+    CompletedList, Completer, Handle, Request, Scope, all_succeeded, wait_all, wait_any,
+    wait_first, wait_some,
 };
-pub use startup::{LocalJob, init, local};
+pub use startup::{LocalJob, init, leave_at_exit, size_and_node};
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
-pub use topology::{Grid, dims_create};
+pub use topology::{Geometry, dims_create};
+#[cfg(fuzzing)]
+pub use {
+    buffer::fuzz_footprint,
+    collective::{fuzz_alarm, fuzz_bundle},
+};

@@ -15,53 +15,25 @@ pub const ANY_TAG: i32 = i32::MIN;
 /// The source, tag and size of a message.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Status {
-    pub(crate) source: usize,
-    pub(crate) tag: i32,
-    pub(crate) bytes: usize,
+    /// A rank of the communicator, or [`PROC_NULL`].
+    pub source: usize,
+    pub tag: i32,
+    pub bytes: usize,
     /// The sender's collective fingerprint.
     pub(crate) fingerprint: u64,
+}
+
+impl Status {
+    /// The status of an operation that has no peer.
+    #[inline]
+    pub const fn of_bytes(bytes: usize) -> Self {
+        Self { source: PROC_NULL, tag: ANY_TAG, bytes, fingerprint: 0 }
+    }
 }
 
 impl fmt::Debug for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { source, tag, bytes, .. } = self;
-        f.debug_struct("Status")
-            .field("source", source)
-            .field("tag", tag)
-            .field("bytes", bytes)
-            .finish()
-    }
-}
-
-impl Status {
-    /// The sender's rank in the communicator, or [`PROC_NULL`].
-    #[inline]
-    pub fn source(&self) -> usize {
-        self.source
-    }
-
-    /// The tag that the sender gave; [`ANY_TAG`] if the source is [`PROC_NULL`].
-    #[inline]
-    pub fn tag(&self) -> i32 {
-        self.tag
-    }
-
-    /// The length of the message in bytes.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// The number of whole values of `T` in the message.
-    #[inline]
-    pub fn count<T>(&self) -> usize {
-        self.bytes.checked_div(size_of::<T>()).unwrap_or(0)
-    }
-
-    /// The status of an operation that has no peer.
-    #[doc(hidden)]
-    #[inline]
-    pub const fn of_bytes(bytes: usize) -> Self {
-        Self { source: PROC_NULL, tag: ANY_TAG, bytes, fingerprint: 0 }
+        write!(f, "Status {{ source: {source}, tag: {tag}, bytes: {bytes} }}")
     }
 }

@@ -1,38 +1,36 @@
 //! The memory that a collective reads and writes, for the check that the two are apart.
 
-use rankwire::PROC_NULL;
-use rankwire::raw::Region;
-use rankwire::raw::collective::{Blocks, Collective};
+use std::ops::Deref;
+
+use rankwire_engine::{Collective, PROC_NULL, RecvBuf, SendBuf};
 
 use crate::datatype::overlap;
 use crate::error::Result;
 
 #[cold]
-pub fn refuse_overlap(collective: &Collective<'_>) -> Result {
+pub fn refuse_overlap(collective: &Collective) -> Result {
     use Collective::*;
-    let of_neighbours = |blocks: &[(usize, Region)]| -> Vec<Region> {
-        let real = blocks.iter().filter(|(rank, _)| *rank != PROC_NULL);
-        real.map(|(_, region)| region.clone()).collect()
-    };
     match collective {
         Barrier | Bcast { .. } | Alltoall { send: None, .. } => Ok(()),
-        Gather { send, recv, .. } | Allgather { send, recv } => {
-            overlap::refuse(send.as_slice(), regions(recv))
-        }
-        Scatter { send, recv, .. } => overlap::refuse(regions(send), recv.as_slice()),
-        Alltoall { send: Some(send), recv } => overlap::refuse(regions(send), regions(recv)),
+        Gather { send, recv, .. } | Allgather { send, recv } => refuse(send, recv.buffers()),
+        Scatter { send, recv, .. } => refuse(send.buffers(), recv),
+        Alltoall { send: Some(send), recv } => refuse(send.buffers(), recv.buffers()),
         Reduce { send, recv, .. }
         | Allreduce { send, recv, .. }
         | ReduceScatter { send, recv, .. }
         | Scan { send, recv, .. }
-        | Exscan { send, recv, .. } => overlap::refuse(send.as_slice(), std::slice::from_ref(recv)),
-        Neighbors { sends, recvs } => overlap::refuse(&of_neighbours(sends), &of_neighbours(recvs)),
+        | Exscan { send, recv, .. } => refuse(send, [recv]),
+        Neighbors { sends, recvs } => refuse(of_ranks(sends), of_ranks(recvs)),
     }
 }
 
-fn regions<'a>(blocks: &'a Blocks<'_>) -> &'a [Region] {
-    match blocks {
-        Blocks::Even(whole) | Blocks::Counted { whole, .. } => std::slice::from_ref(whole),
-        Blocks::Each(regions) => regions,
-    }
+fn of_ranks<B>(blocks: &[(usize, B)]) -> impl Iterator<Item = &B> {
+    blocks.iter().filter(|(rank, _)| *rank != PROC_NULL).map(|(_, block)| block)
+}
+
+fn refuse<'a>(
+    sends: impl IntoIterator<Item = &'a SendBuf<'a>>,
+    recvs: impl IntoIterator<Item = &'a RecvBuf<'a>>,
+) -> Result {
+    overlap::refuse(sends.into_iter().map(Deref::deref), recvs.into_iter().map(Deref::deref))
 }

@@ -5,14 +5,12 @@
 mod buffers;
 pub mod reduce;
 
-use rankwire::raw::collective::{Blocks, Collective, ROOT};
-use rankwire::raw::{Call, Element, Region};
-use rankwire::{Comm, PROC_NULL};
+use rankwire_engine::{Blocks, Buffer, Call, Collective, Comm, PROC_NULL, ROOT, Region, SendBuf};
 
 use crate::abi::abi;
 use crate::args::{self, Counts, VoidPtr};
 use crate::comm::{self, Communicator, is_inter};
-use crate::datatype::{Datatype, Items};
+use crate::datatype::{Datatype, Items, lend};
 use crate::errhandler::HandlerOwner;
 use crate::error::{Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Ref};
@@ -37,18 +35,16 @@ impl Invocation {
     }
 
     #[inline]
-    fn run(&self, collective: Collective<'_>) -> Result {
+    fn run(&self, collective: Collective<'static, '_>) -> Result {
         let raw = self.comm.raw()?;
         if raw.is_strict() {
             buffers::refuse_overlap(&collective)?;
         }
         let Some(request) = self.request else {
-            // SAFETY: the caller's contract covers every region until the collective completes.
-            return Ok(unsafe { raw.run_collective(collective, Element::BYTES, self.call) }?);
+            return Ok(raw.run_collective(collective, self.call)?);
         };
         request.require()?;
-        // SAFETY: as above.
-        let operation = unsafe { raw.start_collective(collective, Element::BYTES, self.call) }?;
+        let operation = raw.start_collective(collective, self.call)?;
         Request::new(operation, RequestKind::Collective, HandlerOwner::Comm(self.comm.clone()))
             .publish(request)
     }
@@ -65,20 +61,8 @@ pub enum BlockArgs {
     Typed(VoidPtr, Counts, Counts, HandlePtr<Datatype>),
 }
 
-/// What `Blocks` borrows.
-enum Regions {
-    Even(Region),
-    Each(Vec<Region>),
-}
-
-impl Regions {
-    fn blocks(&self) -> Blocks<'_> {
-        match self {
-            Self::Even(whole) => Blocks::Even(whole.clone()),
-            Self::Each(regions) => Blocks::Each(regions),
-        }
-    }
-}
+/// `R` says whether the blocks are received into.
+type LentBlocks<const R: bool> = Blocks<'static, Buffer<'static, R>>;
 
 impl BlockArgs {
     fn buffer(self) -> VoidPtr {
@@ -86,7 +70,7 @@ impl BlockArgs {
         buffer
     }
 
-    fn block(self, index: usize) -> Result<Region> {
+    fn block<const R: bool>(self, index: usize) -> Result<Buffer<'static, R>> {
         let (datatype, count, displacement) = match self {
             Self::Equal(_, count, datatype) => (datatype, count, count.checked_mul(index as i64)),
             Self::Varying(_, counts, at, datatype) => {
@@ -98,29 +82,29 @@ impl BlockArgs {
         };
         // Programs leave MPI_DATATYPE_NULL where they send nothing.
         if count == 0 {
-            return Ok(Region::empty());
+            return Ok(lend(Region::empty()));
         }
         let datatype = datatype.get()?;
         let unit = if matches!(self, Self::Typed(..)) { 1 } else { datatype.extent() };
         let offset = displacement.and_then(|displacement| displacement.checked_mul(unit));
         let offset = offset.ok_or_else(|| error!(Arg, "block {index} is too far to address"))?;
-        datatype.region(self.buffer(), offset, args::count(count)?)
+        datatype.region(self.buffer(), offset, args::count(count)?).map(lend)
     }
 
     /// The blocks for `ranks` ranks, which is none where the side is insignificant.
-    fn regions(self, ranks: usize) -> Result<Regions> {
+    fn blocks<const R: bool>(self, ranks: usize) -> Result<LentBlocks<R>> {
         Ok(match self {
-            Self::Equal(..) if ranks == 0 => Regions::Even(Region::empty()),
+            Self::Equal(..) if ranks == 0 => Blocks::Even(lend(Region::empty())),
             Self::Equal(buffer, count, datatype) => {
                 let total = (args::count(count)? as i64).saturating_mul(ranks as i64);
-                Regions::Even(Self::Equal(buffer, total, datatype).block(0)?)
+                Blocks::Even(Self::Equal(buffer, total, datatype).block(0)?)
             }
-            _ => Regions::Each((0..ranks).map(|rank| self.block(rank)).collect::<Result<_>>()?),
+            _ => Blocks::Each((0..ranks).map(|rank| self.block(rank)).collect::<Result<_>>()?),
         })
     }
 
     /// The one block of a side that may be `MPI_IN_PLACE`.
-    fn own_block(self, allowed: bool) -> Result<Option<Region>> {
+    fn own_block<const R: bool>(self, allowed: bool) -> Result<Option<Buffer<'static, R>>> {
         if is_in_place(self.buffer(), allowed)? { Ok(None) } else { self.block(0).map(Some) }
     }
 }
@@ -161,15 +145,16 @@ impl RootRole {
         Ok(Self { root, is_root: !is_inter(comm) && root == comm.rank(), has_block: true })
     }
 
-    /// The regions of a gather or a scatter: the rank's own block, and the root's blocks for all.
-    fn regions(
+    /// The buffers of a gather or a scatter: the rank's own block, and the root's blocks for all.
+    fn blocks<const OWN: bool, const ALL: bool>(
         &self,
         comm: &Comm,
         own: BlockArgs,
         all: BlockArgs,
-    ) -> Result<(Option<Region>, Regions)> {
-        let own = if self.has_block { own.own_block(self.is_root)? } else { Some(Region::empty()) };
-        Ok((own, all.regions(if self.is_root { comm::peers(comm) } else { 0 })?))
+    ) -> Result<(Option<Buffer<'static, OWN>>, LentBlocks<ALL>)> {
+        let own =
+            if self.has_block { own.own_block(self.is_root)? } else { Some(lend(Region::empty())) };
+        Ok((own, all.blocks(if self.is_root { comm::peers(comm) } else { 0 })?))
     }
 }
 
@@ -179,34 +164,33 @@ pub fn barrier(on: Invocation) -> Result {
 
 pub fn bcast(on: Invocation, items: Items, root: i32) -> Result {
     let RootRole { root, .. } = RootRole::new(on.comm.raw()?, root)?;
-    let buffer = if root == PROC_NULL { Region::empty() } else { items.region()? };
+    let buffer = lend(if root == PROC_NULL { Region::empty() } else { items.region()? });
     on.run(Collective::Bcast { buffer, root })
 }
 
 pub fn gather(on: Invocation, from: BlockArgs, to: BlockArgs, root: i32) -> Result {
     let role = RootRole::new(on.comm.raw()?, root)?;
-    let (send, recv) = role.regions(on.comm.raw()?, from, to)?;
-    on.run(Collective::Gather { send, recv: recv.blocks(), root: role.root })
+    let (send, recv) = role.blocks(on.comm.raw()?, from, to)?;
+    on.run(Collective::Gather { send, recv, root: role.root })
 }
 
 pub fn scatter(on: Invocation, from: BlockArgs, to: BlockArgs, root: i32) -> Result {
     let role = RootRole::new(on.comm.raw()?, root)?;
-    let (recv, send) = role.regions(on.comm.raw()?, to, from)?;
-    on.run(Collective::Scatter { send: send.blocks(), recv, root: role.root })
+    let (recv, send) = role.blocks(on.comm.raw()?, to, from)?;
+    on.run(Collective::Scatter { send, recv, root: role.root })
 }
 
 pub fn allgather(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     let raw = on.comm.raw()?;
-    let (send, recv) = (from.own_block(!is_inter(raw))?, to.regions(comm::peers(raw))?);
-    on.run(Collective::Allgather { send, recv: recv.blocks() })
+    let (send, recv) = (from.own_block(!is_inter(raw))?, to.blocks(comm::peers(raw))?);
+    on.run(Collective::Allgather { send, recv })
 }
 
 pub fn alltoall(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
     let raw = on.comm.raw()?;
     let (ranks, in_place) = (comm::peers(raw), is_in_place(from.buffer(), !is_inter(raw))?);
-    let (send, recv) = ((!in_place).then(|| from.regions(ranks)).transpose()?, to.regions(ranks)?);
-    let send = send.as_ref().map(Regions::blocks);
-    on.run(Collective::Alltoall { send, recv: recv.blocks() })
+    let (send, recv) = ((!in_place).then(|| from.blocks(ranks)).transpose()?, to.blocks(ranks)?);
+    on.run(Collective::Alltoall { send, recv })
 }
 
 pub fn neighbor_allgather(on: Invocation, from: BlockArgs, to: BlockArgs) -> Result {
@@ -217,16 +201,22 @@ pub fn neighbor_alltoall(on: Invocation, from: BlockArgs, to: BlockArgs) -> Resu
     neighbors(on, &|index| from.block(index), to)
 }
 
-fn neighbors(on: Invocation, block_for: &dyn Fn(usize) -> Result<Region>, to: BlockArgs) -> Result {
+fn neighbors(
+    on: Invocation,
+    block_for: &dyn Fn(usize) -> Result<SendBuf<'static>>,
+    to: BlockArgs,
+) -> Result {
     let topology = Neighborhood::of(&on.comm)?;
-    let pair = |ranks: &[usize], block: &dyn Fn(usize) -> Result<Region>| -> Result<Vec<_>> {
-        ranks.iter().enumerate().map(|(index, &rank)| Ok((rank, block(index)?))).collect()
-    };
     let sends = pair(&topology.destinations, block_for)?;
     let mut recvs = pair(&topology.sources, &|index| to.block(index))?;
     if topology.is_cartesian() {
         // In a ring of one or two, both neighbours are the same rank, whose message to the rank below arrives from above.
         recvs.chunks_exact_mut(2).for_each(<[_]>::reverse);
     }
-    on.run(Collective::Neighbors { sends: &sends, recvs: &recvs })
+    on.run(Collective::Neighbors { sends, recvs })
+}
+
+/// Each of `ranks` with its block.
+fn pair<B>(ranks: &[usize], block: &dyn Fn(usize) -> Result<B>) -> Result<Vec<(usize, B)>> {
+    ranks.iter().enumerate().map(|(index, &rank)| Ok((rank, block(index)?))).collect()
 }

@@ -2,8 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rankwire::raw::{Call, construct};
-use rankwire::{Comm, Group};
+use rankwire_engine::{Call, Comm, Group, construct};
 
 use super::Communicator;
 use crate::abi::abi;

@@ -5,8 +5,7 @@ pub mod derive;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use rankwire::raw::Call;
-use rankwire::{Comm, Group};
+use rankwire_engine::{Call, Comm, Group};
 
 use crate::abi::{self, abi};
 use crate::args::Ptr;

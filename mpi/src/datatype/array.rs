@@ -1,6 +1,6 @@
 //! Datatypes for parts of arrays: a box, and a rank's share of a distributed array.
 
-use rankwire::Layout;
+use rankwire_engine::Layout;
 
 use super::construct::Derivation;
 use crate::abi::abi;

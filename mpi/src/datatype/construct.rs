@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use rankwire::Layout;
+use rankwire_engine::Layout;
 
 use super::Datatype;
 use super::decode::Construction;

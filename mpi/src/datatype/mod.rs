@@ -13,8 +13,7 @@ mod signature;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rankwire::Layout;
-use rankwire::raw::Region;
+use rankwire_engine::{Buffer, Layout, Region};
 
 use self::decode::Construction;
 use self::signature::Signature;
@@ -118,6 +117,13 @@ impl Datatype {
         ensure!(!base.is_null() || span.start > 0, Buffer, "the buffer is null");
         Ok(Region::with_layout(base, &self.layout, count))
     }
+}
+
+/// Lends memory of the C program's to the engine.
+#[inline(always)]
+pub(crate) fn lend<const RECEIVES: bool>(region: Region) -> Buffer<'static, RECEIVES> {
+    // SAFETY: MPI obliges the caller to pass valid memory, and to leave it alone until the operation is complete.
+    unsafe { Buffer::from_region(region) }
 }
 
 /// MPI's usual three arguments: a buffer, a count and a datatype.

@@ -1,9 +1,9 @@
 //! The check of `--strict` that a call does not write to memory which it also reads.
 
+use std::iter::repeat;
 use std::ops::Range;
-use std::slice;
 
-use rankwire::raw::Region;
+use rankwire_engine::Region;
 
 use crate::environment;
 use crate::error::{Result, ensure};
@@ -17,19 +17,22 @@ pub fn check(source: &Region, target: &Region) -> Result {
     if !environment::running().world.is_strict() {
         return Ok(());
     }
-    refuse(slice::from_ref(source), slice::from_ref(target))
+    refuse([source], [target])
 }
 
 /// Buffers whose items interleave are accepted, as the standard demands.
 #[cold]
-pub fn refuse(sources: &[Region], targets: &[Region]) -> Result {
+pub fn refuse<'a>(
+    sources: impl IntoIterator<Item = &'a Region>,
+    targets: impl IntoIterator<Item = &'a Region>,
+) -> Result {
     let mut blocks: Vec<(Range<usize>, usize)> = Vec::new();
-    for (side, regions) in [sources, targets].into_iter().enumerate() {
-        for region in regions {
-            let limit = if region.as_contiguous().is_some() { usize::MAX } else { EXAMINED_BYTES };
-            let examined = region.slice(0, region.len().min(limit));
-            examined.for_each_block(|addresses| blocks.push((addresses, side)));
-        }
+    for (region, side) in
+        sources.into_iter().zip(repeat(0)).chain(targets.into_iter().zip(repeat(1)))
+    {
+        let limit = if region.as_contiguous().is_some() { usize::MAX } else { EXAMINED_BYTES };
+        let examined = region.slice(0, region.len().min(limit));
+        examined.for_each_block(|addresses| blocks.push((addresses, side)));
     }
     blocks.sort_unstable_by_key(|(addresses, _)| addresses.start);
     let mut ends = [0; 2];

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use rankwire::raw::Region;
+use rankwire_engine::Region;
 
 use super::{Datatype, Items, external};
 use crate::args::{self, Counts, Text, VoidPtr};

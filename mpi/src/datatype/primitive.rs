@@ -1,6 +1,6 @@
 //! What the predefined datatypes are made of. `table/constants.txt` gives each one its `Primitive`.
 
-use rankwire::Layout;
+use rankwire_engine::Layout;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Int {

@@ -9,9 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use parking_lot::Mutex;
-use rankwire::Group;
-use rankwire::raw::file::Access;
-use rankwire::raw::{self, Call};
+use rankwire_engine::{self as engine, Access, Call, Group};
 
 use self::view::ViewArgs;
 use crate::abi::{Class, abi};
@@ -27,11 +25,11 @@ use crate::object::{Handle, HandleKind, HandlePtr, Object, table};
 const FILE_SYSTEMS: [&str; 6] = ["ufs:", "nfs:", "lustre:", "gpfs:", "xfs:", "panfs:"];
 
 pub struct File {
-    raw: rankwire::File,
+    raw: rankwire_engine::File,
     mode: i32,
     view: Mutex<ViewArgs>,
     /// The split collective that has begun and not ended.
-    split: Mutex<Option<raw::Handle>>,
+    split: Mutex<Option<engine::Handle>>,
     pub(crate) errhandler: HandlerSetting,
 }
 
@@ -76,6 +74,7 @@ fn access(mode: i32) -> Result<Access> {
         write: !has(abi.mode_rdonly),
         create: has(abi.mode_create),
         exclusive: has(abi.mode_excl),
+        truncate: false,
         append: has(abi.mode_append),
         delete_on_close: has(abi.mode_delete_on_close),
         sequential: has(abi.mode_sequential),
@@ -93,7 +92,8 @@ pub fn open(
 ) -> Result {
     file.clear()?;
     let (comm, hints) = (comm.get()?, info::hints(info)?);
-    let raw = rankwire::File::raw_open(comm.intra()?, path(&name)?, access(mode)?, &hints, call)?;
+    let raw =
+        rankwire_engine::File::open(comm.intra()?, path(&name)?, access(mode)?, &hints, call)?;
     let (view, errhandler) =
         (Mutex::new(ViewArgs::of_bytes()?), HandlerSetting::new(FILE_DEFAULT.get()));
     file.create(File { raw, mode, view, split: Mutex::new(None), errhandler })
@@ -103,21 +103,21 @@ pub fn close(call: Call, handle: HandlePtr<File>) -> Result {
     let file = handle.read()?.get()?;
     file.withdraw()?;
     handle.clear()?;
-    let closed = file.raw.raw_close(call);
+    let closed = file.raw.close(call);
     closed.map_err(|error| Error::from(error).owned_by(HandlerOwner::File(Some(file))))
 }
 
 pub fn delete(name: Text, info: Handle<Info>) -> Result {
     info.optional()?;
-    Ok(rankwire::File::delete(path(&name)?)?)
+    Ok(rankwire_engine::File::delete(path(&name)?)?)
 }
 
 pub fn set_size(call: Call, file: Handle<File>, size: i64) -> Result {
-    Ok(file.get()?.raw.raw_set_size(args::natural("size", size)? as u64, call)?)
+    Ok(file.get()?.raw.set_size(args::natural("size", size)? as u64, call)?)
 }
 
 pub fn preallocate(call: Call, file: Handle<File>, size: i64) -> Result {
-    Ok(file.get()?.raw.raw_preallocate(args::natural("size", size)? as u64, call)?)
+    Ok(file.get()?.raw.preallocate(args::natural("size", size)? as u64, call)?)
 }
 
 pub fn get_size(file: Handle<File>, size: Counts) -> Result {
@@ -133,7 +133,7 @@ pub fn get_amode(file: Handle<File>, mode: Ptr<i32>) -> Result {
 }
 
 pub fn set_info(call: Call, file: Handle<File>, info: Handle<Info>) -> Result {
-    Ok(file.get()?.raw.raw_set_hints(&info::hints(info)?, call)?)
+    Ok(file.get()?.raw.set_hints(&info::hints(info)?, call)?)
 }
 
 pub fn get_info(file: Handle<File>, info: HandlePtr<Info>) -> Result {
@@ -141,7 +141,7 @@ pub fn get_info(file: Handle<File>, info: HandlePtr<Info>) -> Result {
 }
 
 pub fn set_atomicity(call: Call, file: Handle<File>, flag: i32) -> Result {
-    Ok(file.get()?.raw.raw_set_atomic(flag != 0, call)?)
+    Ok(file.get()?.raw.set_atomic(flag != 0, call)?)
 }
 
 pub fn get_atomicity(file: Handle<File>, flag: Ptr<i32>) -> Result {
@@ -149,5 +149,5 @@ pub fn get_atomicity(file: Handle<File>, flag: Ptr<i32>) -> Result {
 }
 
 pub fn sync(call: Call, file: Handle<File>) -> Result {
-    Ok(file.get()?.raw.raw_sync(call)?)
+    Ok(file.get()?.raw.sync(call)?)
 }

@@ -1,7 +1,6 @@
 //! A file's view, and the pointers into it.
 
-use rankwire::Seek;
-use rankwire::raw::Call;
+use rankwire_engine::{Call, Seek};
 
 use super::{File, offset, representation};
 use crate::abi::abi;
@@ -40,10 +39,11 @@ pub fn set(
     let (representation, hints) = (name.bytes()?.to_vec(), info::hints(info)?);
     representation::check(&representation, &filetype)?;
     let displacement = (displacement != abi().displacement_current).then(|| offset(displacement));
-    file.raw.raw_set_view(displacement.transpose()?, etype.size(), &filetype.layout, call)?;
+    let strict = file.raw.comm().is_strict();
+    file.raw.set_view(displacement.transpose()?, etype.size(), &filetype.layout, strict, call)?;
     *file.view.lock() = ViewArgs { etype, filetype, representation };
     if !hints.is_empty() {
-        file.raw.raw_set_hints(&hints, call)?;
+        file.raw.set_hints(&hints, call)?;
     }
     Ok(())
 }
@@ -87,7 +87,7 @@ pub fn seek(file: Handle<File>, by: i64, whence: i32) -> Result {
 }
 
 pub fn seek_shared(call: Call, file: Handle<File>, by: i64, whence: i32) -> Result {
-    file.get()?.raw.raw_seek_shared(target(by, whence)?, call)?;
+    file.get()?.raw.seek_shared(target(by, whence)?, call)?;
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 #![allow(non_snake_case, unused_variables)]
 #![allow(clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, clippy::type_complexity)]
 
-use rankwire::raw::Call;
+use rankwire_engine::Call;
 
 use super::numbers::{
     self, DetachedBuffer, Handles, Indices, OneHandle, Renumbered, Widened, report,

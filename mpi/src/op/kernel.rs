@@ -4,16 +4,14 @@
 
 use std::marker::PhantomData;
 
-use rankwire::raw::collective::{Operator, Reduction};
+use rankwire_engine::{Kernel, Operator, Reduction};
 use rustc_apfloat::Float as SoftFloat;
 use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
 
 use crate::datatype::primitive::{Float, Int, Primitive};
 
-type KernelFn = unsafe fn(*mut u8, *const u8, *const u8, usize);
-
 /// The reduction for a type that the engine has none for, if the standard defines one.
-pub fn find(operator: Operator, primitive: Primitive) -> Option<Reduction> {
+pub fn find(operator: Operator, primitive: Primitive) -> Option<Reduction<'static>> {
     use Primitive::{Complex, Integer, Pair, Real};
     let kernel = match primitive {
         Real(float) | Complex(float) => {
@@ -34,7 +32,8 @@ pub fn find(operator: Operator, primitive: Primitive) -> Option<Reduction> {
         Pair(Real(Float::F64), Real(Float::F64)) => location::<f64, f64>(operator),
         _ => None,
     }?;
-    Some(Reduction::kernel(operator, primitive.size(), kernel))
+    // SAFETY: each kernel here works on whole items of its primitive's size.
+    Some(unsafe { Reduction::kernel(operator, primitive.size(), kernel) })
 }
 
 /// How a value lies in packed bytes.
@@ -95,7 +94,7 @@ impl<A: Packing, B: Packing> Packing for (A, B) {
     }
 }
 
-/// A `KernelFn` that applies a closure to items of the given `Packing`.
+/// A `Kernel` that applies a closure to items of the given `Packing`.
 macro_rules! kernel {
     ($packing:ty, $combine:expr) => {
         // SAFETY: the engine calls a kernel as `fold` requires.
@@ -123,7 +122,7 @@ unsafe fn fold<P: Packing>(
     }
 }
 
-fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<KernelFn> {
+fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<Kernel> {
     Some(match (operator, complex) {
         (Operator::Sum, _) => kernel!(Soft<F>, |a, b| (a + b).value),
         (Operator::Product, false) => kernel!(Soft<F>, |a, b| (a * b).value),
@@ -137,7 +136,7 @@ fn arithmetic<F: SoftFloat>(operator: Operator, complex: bool) -> Option<KernelF
 }
 
 /// Among equal values, the lowest index wins.
-fn location<V: Packing, I: Packing>(operator: Operator) -> Option<KernelFn> {
+fn location<V: Packing, I: Packing>(operator: Operator) -> Option<Kernel> {
     Some(match operator {
         Operator::MinLoc => kernel!((V, I), |a, b| if b < a { b } else { a }),
         Operator::MaxLoc => kernel!((V, I), |a, b| if (a.0, b.1) < (b.0, a.1) { b } else { a }),

@@ -4,12 +4,12 @@ mod kernel;
 
 use std::sync::OnceLock;
 
-use rankwire::raw::collective::{Number, Operator, Reduction};
+use rankwire_engine::{Number, Operator, Reduction};
 
 use crate::abi::abi;
 use crate::args::{self, Ptr, VoidPtr};
-use crate::datatype::Datatype;
 use crate::datatype::primitive::{Float, Int, Primitive};
+use crate::datatype::{Datatype, lend};
 use crate::error::{Result, ensure, error};
 use crate::mpich::ExtraState;
 use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
@@ -91,7 +91,7 @@ fn is_one_sided(op: Handle<Op>) -> bool {
 ///
 /// A predefined operation also takes a derived datatype that repeats one predefined type.
 #[inline]
-pub fn reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<(Reduction, usize)> {
+pub fn reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<(Reduction<'static>, usize)> {
     let Some(operator) = operator(op) else { return Ok((user_reduction(op, datatype)?, 1)) };
     let primitive = datatype.signature.uniform;
     let found =
@@ -101,7 +101,7 @@ pub fn reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<(Reduction,
     Ok((reduction, datatype.size() / item_size))
 }
 
-fn builtin(operator: Operator, primitive: Primitive) -> Option<Reduction> {
+fn builtin(operator: Operator, primitive: Primitive) -> Option<Reduction<'static>> {
     use Operator::{And, BitAnd, BitOr, BitXor, Or, Xor};
     use Primitive::{Byte, Complex, Integer, Logical, Long, Pair, Real};
     let number = match primitive {
@@ -136,7 +136,7 @@ fn integer(int: Int) -> Number {
     }
 }
 
-fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction> {
+fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction<'static>> {
     ensure!(!is_one_sided(op), Op, "MPI_REPLACE and MPI_NO_OP are for one-sided calls");
     // The program may free the operation and the datatype meanwhile, but the function needs its state and the datatype's handle.
     let (op, held) = (op.get()?, datatype.clone());
@@ -200,6 +200,5 @@ pub fn reduce_local(
     let (input, inout) = (datatype.region(input, 0, count)?, datatype.region(inout, 0, count)?);
     crate::datatype::overlap::check(&input, &inout)?;
     let (reduction, _) = reduction(op, &datatype)?;
-    // SAFETY: the caller's contract covers both regions.
-    Ok(unsafe { reduction.apply(&input, &inout) }?)
+    Ok(reduction.apply(lend(input), lend(inout))?)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rankwire::raw::{self, Call};
+use rankwire_engine::{self as engine, Call};
 
 use super::Request;
 use super::storage::{self, Claim};
@@ -93,7 +93,7 @@ impl Requests {
 
     /// Without a claim: the first active request from `from` on for which `is_wanted` accepts whether it is complete.
     fn visit_until(&self, from: usize, is_wanted: fn(bool) -> bool) -> Result<Option<usize>> {
-        let test = |request: &Request| raw::wait_all_as(request.operations().enumerate(), None);
+        let test = |request: &Request| engine::wait_all(request.operations().enumerate(), None);
         let mut rest = from..self.len;
         while let Some((index, handle)) = self.handles.first_not_null(rest.clone()) {
             // As in `Active`, a handle with no slot counts as complete.
@@ -117,7 +117,7 @@ impl Requests {
         };
         let groups = active
             .map(|(index, request)| (index, request.into_iter().flat_map(Request::operations)));
-        Ok(raw::wait_first_as(&environment::running().world, groups, block)?)
+        Ok(engine::wait_first(&environment::running().world, groups, block)?)
     }
 
     /// Whether the call can go on to `report` every request.
@@ -131,7 +131,7 @@ impl Requests {
             return Ok(self.visit_until(0, |is_complete| !is_complete)?.is_none());
         };
         let requests = active.filter_map(|(_, request)| request);
-        Ok(raw::wait_all_as(requests.flat_map(Request::operations).enumerate(), self.mode.block())?)
+        Ok(engine::wait_all(requests.flat_map(Request::operations).enumerate(), self.mode.block())?)
     }
 
     /// Gives the status and the result of a request, and retires it if the call does that.

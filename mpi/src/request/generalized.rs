@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
-use rankwire::raw::Completer;
+use rankwire_engine::Completer;
 
 use super::{Request, RequestKind, RequestOutcome, storage};
 use crate::args::VoidPtr;
@@ -122,6 +122,6 @@ pub fn complete(mut handle: Handle<Request>) -> Result {
     let Incomplete { completer, freed } =
         incomplete.ok_or_else(|| error!(Request, "the request is already complete"))?;
     // From here on, a waiting thread may retire the request.
-    completer.complete(Ok(rankwire::Status::of_bytes(0)));
+    completer.complete(Ok(rankwire_engine::Status::of_bytes(0)));
     if freed { super::free(HandlePtr::to(&mut handle)) } else { Ok(()) }
 }

@@ -7,9 +7,8 @@ pub(crate) mod storage;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rankwire::ErrorKind;
-use rankwire::raw::construct::PendingComm;
-use rankwire::raw::{self, Call};
+use rankwire_engine::construct::PendingComm;
+use rankwire_engine::{self as engine, Call, ErrorKind};
 
 use self::generalized::Generalized;
 use self::storage::{Claim, Vacancy};
@@ -25,11 +24,11 @@ use crate::status::{Status, StatusPtr};
 
 pub struct Request {
     /// `None` if the request was complete from the start, or is inactive.
-    operation: Option<raw::Handle>,
+    operation: Option<engine::Handle>,
     kind: RequestKind,
     owner: HandlerOwner,
     /// The sending half of a send-and-receive, and the copy that it sends from, if any.
-    send: Option<Box<(raw::Handle, Vec<u8>)>>,
+    send: Option<Box<(engine::Handle, Vec<u8>)>>,
     /// What a persistent request does each time that it is started.
     plan: Option<Box<MessageArgs>>,
 }
@@ -67,12 +66,12 @@ pub struct RequestOutcome {
 
 impl RequestOutcome {
     #[inline]
-    pub fn of_receive(ended: raw::Outcome) -> Self {
+    pub fn of_receive(ended: engine::Outcome) -> Self {
         Self::new(Status::of_message(&ended.status), ended.error)
     }
 
     #[inline]
-    fn new(status: Status, error: Option<rankwire::Error>) -> Self {
+    fn new(status: Status, error: Option<rankwire_engine::Error>) -> Self {
         let Some(error) = error else { return Self { status, result: Ok(()) } };
         match error.kind() {
             ErrorKind::Cancelled => Self::new(Status { cancelled: true, ..Status::empty() }, None),
@@ -123,7 +122,7 @@ handle_kind!(Request, "request", Request, request_null);
 impl Request {
     #[inline]
     pub(crate) fn new(
-        operation: impl Into<Option<raw::Handle>>,
+        operation: impl Into<Option<engine::Handle>>,
         kind: RequestKind,
         owner: HandlerOwner,
     ) -> Self {
@@ -148,7 +147,7 @@ impl Request {
         }
     }
 
-    pub(crate) fn and_send(self, send: Option<raw::Handle>, copy: Vec<u8>) -> Self {
+    pub(crate) fn and_send(self, send: Option<engine::Handle>, copy: Vec<u8>) -> Self {
         Self { send: send.map(|send| Box::new((send, copy))), ..self }
     }
 
@@ -165,7 +164,7 @@ impl Request {
 
     /// The request is complete when all of these are.
     #[inline]
-    fn operations(&self) -> impl Iterator<Item = &raw::Handle> + Clone {
+    fn operations(&self) -> impl Iterator<Item = &engine::Handle> + Clone {
         self.operation.iter().chain(self.send.as_ref().map(|send| &send.0))
     }
 
@@ -207,19 +206,19 @@ impl Request {
 
     /// The outcome of a request that is complete, which stays as it is.
     fn peek(&self) -> RequestOutcome {
-        self.outcome(self.operation.as_ref().and_then(raw::Handle::peek)).owned_by(&self.owner)
+        self.outcome(self.operation.as_ref().and_then(engine::Handle::peek)).owned_by(&self.owner)
     }
 
     #[inline]
-    fn outcome(&self, ended: Option<raw::Outcome>) -> RequestOutcome {
+    fn outcome(&self, ended: Option<engine::Outcome>) -> RequestOutcome {
         match (&self.kind, ended) {
             (RequestKind::ProcNull, _) => RequestOutcome::new(Status::from_proc_null(), None),
             (RequestKind::Receive, Some(ended)) => RequestOutcome::of_receive(ended),
             (RequestKind::FileAccess, Some(ended)) => {
-                RequestOutcome::new(Status::of_bytes(ended.status.bytes()), ended.error)
+                RequestOutcome::new(Status::of_bytes(ended.status.bytes), ended.error)
             }
             (RequestKind::Generalized(generalized), _) => generalized.query(),
-            (RequestKind::Duplicate(duplicate), Some(raw::Outcome { error: None, .. })) => {
+            (RequestKind::Duplicate(duplicate), Some(engine::Outcome { error: None, .. })) => {
                 if let Some(pending) = duplicate.pending.lock().take() {
                     duplicate.copy.raw.get_or_init(|| pending.finish());
                 }
@@ -241,7 +240,7 @@ impl Request {
     /// The standard forbids freeing a collective's request, and MPICH allows it. An incomplete collective then goes on by
     /// itself, except under `--strict`, and except for `MPI_Comm_idup`, whose result nothing would then make usable.
     fn may_be_freed(&self) -> bool {
-        let is_complete = || self.operations().all(raw::Handle::test);
+        let is_complete = || self.operations().all(engine::Handle::test);
         match self.kind {
             RequestKind::Collective => !environment::running().world.is_strict() || is_complete(),
             // `peek` is what makes the new communicator usable.

@@ -1,8 +1,6 @@
 //! Cartesian grids.
 
-use rankwire::Comm;
-use rankwire::raw::Call;
-use rankwire::raw::construct::{self, Geometry};
+use rankwire_engine::{Call, Comm, Geometry, construct};
 
 use super::{Neighborhood, TopologyKind, c_rank, first_ranks, place, write_up_to};
 use crate::abi::Class;
@@ -55,7 +53,8 @@ fn publish(
 pub fn dims_create(ranks: i32, ndims: i32, dims: Ptr<i32>) -> Result {
     ensure!(ranks > 0, Arg, "a grid cannot have {ranks} ranks");
     let mut chosen = read_dims(ndims, dims)?;
-    rankwire::dims_create(ranks as usize, &mut chosen).map_err(Error::of_class(Class::Dims))?;
+    rankwire_engine::dims_create(ranks as usize, &mut chosen)
+        .map_err(Error::of_class(Class::Dims))?;
     write_up_to(dims, ndims, &chosen)
 }
 

@@ -1,6 +1,6 @@
 //! Graphs of which each rank knows only its own edges.
 
-use rankwire::raw::{Call, construct};
+use rankwire_engine::{Call, construct};
 
 use super::{Neighborhood, TopologyKind, read_ranks, write_up_to};
 use crate::abi::abi;
@@ -82,15 +82,16 @@ pub fn create(
     let weights = read_weights(weights, origins.len())?;
 
     // For each rank: which of its lists the edge joins, the rank at the other end, and the weight.
-    let mut notices: Vec<Vec<[usize; 3]>> = vec![Vec::new(); raw.size()];
+    let mut notices: Vec<Vec<u8>> = vec![Vec::new(); raw.size()];
     for (edge, (from, to)) in origins.into_iter().zip(destinations).enumerate() {
         let weight = weights.as_ref().map_or(1, |weights| weights[edge]);
-        notices[to].push([0, from, weight]);
-        notices[from].push([1, to, weight]);
+        notices[to].extend([0, from, weight].map(usize::to_le_bytes).as_flattened());
+        notices[from].extend([1, to, weight].map(usize::to_le_bytes).as_flattened());
     }
     let (mut ranks, mut own_weights): ([Vec<usize>; 2], Weights) = Default::default();
-    let received = raw.or_give_up_next(raw.alltoall_object(&notices))?;
-    for [list, rank, weight] in received.into_iter().flatten() {
+    let received = raw.or_give_up_next(raw.alltoall_object(notices, call))?.concat();
+    for notice in received.as_chunks().0.as_chunks().0 {
+        let [list, rank, weight] = notice.map(usize::from_le_bytes);
         ranks[list].push(rank);
         own_weights[list].push(weight);
     }

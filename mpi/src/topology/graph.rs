@@ -1,6 +1,6 @@
 //! Graphs that every rank knows whole.
 
-use rankwire::raw::Call;
+use rankwire_engine::Call;
 
 use super::{Neighborhood, TopologyKind, first_ranks, place, read_ranks, write_up_to};
 use crate::args::{self, Ptr};

@@ -4,8 +4,7 @@ pub mod cartesian;
 pub mod distributed;
 pub mod graph;
 
-use rankwire::raw::{Call, construct};
-use rankwire::{Comm, PROC_NULL};
+use rankwire_engine::{Call, Comm, PROC_NULL, construct};
 
 use crate::abi::abi;
 use crate::args::{self, Ptr};
@@ -22,7 +21,7 @@ pub struct Neighborhood {
 }
 
 enum TopologyKind {
-    Cartesian(construct::Geometry),
+    Cartesian(rankwire_engine::Geometry),
     Graph(graph::Graph),
     Distributed(Option<distributed::Weights>),
 }

@@ -3,7 +3,6 @@
 use std::any::TypeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Element {
     /// Travels in the envelope: 0 for bytes and compound types, else a primitive type's number.
     code: u8,
@@ -39,9 +38,14 @@ impl Element {
         Self { code: code_of(TypeId::of::<T>()), size: u32::try_from(size_of::<T>()).unwrap_or(1) }
     }
 
-    /// As [`Element::of`], for a layout, which may take parts of a compound value.
-    pub(crate) fn within<T: 'static>() -> Self {
-        Self { size: 1, ..Self::of::<T>() }
+    /// The same type in a layout, which may take parts of a compound value.
+    pub(crate) fn in_parts(self) -> Self {
+        Self { size: 1, ..self }
+    }
+
+    /// The size of a value in bytes.
+    pub(crate) fn size(self) -> usize {
+        self.size as usize
     }
 
     /// Checks a message's primitive type, and not its length.

@@ -5,9 +5,15 @@ use std::mem::MaybeUninit;
 use bytemuck::{Pod, Zeroable};
 
 use super::Number;
-use crate::op::{
-    And, BitAnd, BitOr, BitXor, Located, Max, MaxLoc, Min, MinLoc, Or, Product, Sum, Xor,
-};
+
+macro_rules! operations {
+    ($($name:ident)*) => {$(
+        /// Selects the kernels of the [`Operator`](super::Operator) of the same name.
+        pub struct $name;
+    )*};
+}
+
+operations!(Sum Product Min Max And Or Xor BitAnd BitOr BitXor MinLoc MaxLoc);
 
 /// A type that some built-in operation takes.
 pub trait Item: Pod {
@@ -29,7 +35,7 @@ pub struct Pair<T, I> {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-pub struct Complex<T> {
+pub(super) struct Complex<T> {
     re: T,
     im: T,
 }
@@ -99,11 +105,7 @@ floats! {
     f64 => F64, ComplexF64;
 }
 
-impl<T: Item> Item for Located<T> {
-    const NUMBER: Number = T::NUMBER;
-}
-
-impl<T: Item> Item for Pair<T, i32> {
+impl<T: Item, I: Pod> Item for Pair<T, I> {
     const NUMBER: Number = T::NUMBER;
 }
 
@@ -125,15 +127,9 @@ fn locate<T: Copy + PartialOrd, I: Copy + Ord>(
 
 macro_rules! locating {
     ($($op:ty => $beats:path,)*) => {$(
-        impl<T: Copy + PartialOrd> Combine<Located<T>> for $op {
+        impl<T: Copy + PartialOrd, I: Copy + Ord> Combine<Pair<T, I>> for $op {
             #[inline(always)]
-            fn combine(a: Located<T>, b: Located<T>) -> Located<T> {
-                Located(locate(a.0, b.0, $beats))
-            }
-        }
-        impl<T: Copy + PartialOrd> Combine<Pair<T, i32>> for $op {
-            #[inline(always)]
-            fn combine(a: Pair<T, i32>, b: Pair<T, i32>) -> Pair<T, i32> {
+            fn combine(a: Pair<T, I>, b: Pair<T, I>) -> Pair<T, I> {
                 locate(a, b, $beats)
             }
         }
@@ -153,7 +149,7 @@ locating! {
 /// # Safety
 /// Each pointer is valid for `bytes`, at any alignment. `dst` equals an input or overlaps neither.
 #[inline(never)]
-pub unsafe fn fold<T: Pod, O: Combine<T>>(
+pub(super) unsafe fn fold<T: Pod, O: Combine<T>>(
     dst: *mut u8,
     left: *const u8,
     right: *const u8,
@@ -182,7 +178,7 @@ pub unsafe fn fold<T: Pod, O: Combine<T>>(
 ///
 /// # Safety
 /// As for [`fold`].
-pub unsafe fn fold_swapped<T: Pod, O: Combine<T>>(
+pub(super) unsafe fn fold_swapped<T: Pod, O: Combine<T>>(
     dst: *mut u8,
     right: *const u8,
     left: *const u8,

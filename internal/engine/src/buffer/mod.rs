@@ -1,11 +1,13 @@
 //! The application's memory: buffers, their layouts, and the kernels that copy and reduce them.
 
+mod borrowed;
 mod element;
-pub(crate) mod kernel;
+pub mod kernel;
 mod layout;
 mod reduction;
 mod region;
 
+pub use borrowed::{Buffer, Owned, OwnedMut, RecvBuf, SendBuf};
 pub use element::Element;
 pub(crate) use layout::Footprint;
 pub use layout::Layout;
@@ -13,4 +15,15 @@ pub(crate) use rankwire_sys::copy::Stores;
 pub(crate) use reduction::Side;
 pub use reduction::{Kernel, Number, Operator, Reduction};
 pub(crate) use region::HeldBuffer;
-pub use region::{FoldKernel, Region};
+pub use region::Region;
+
+/// Decodes any bytes as a footprint, and walks what it got.
+#[cfg(fuzzing)]
+pub fn fuzz_footprint(bytes: &[u8]) {
+    let Some(footprint) = Footprint::decode(bytes) else { return };
+    let (span, front) = (footprint.span(), 0..footprint.size().min(1 << 10));
+    footprint.for_each_block(front.clone(), |start, len| {
+        assert!(span.start <= start && len <= span.end.abs_diff(start));
+    });
+    assert_eq!(footprint.clip(front.clone()).size(), front.len());
+}

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::kernel::{self, Combine, Complex, Item, Pair};
-use crate::op::{And, BitAnd, BitOr, BitXor, Max, MaxLoc, Min, MinLoc, Or, Product, Sum, Xor};
-use crate::raw::Region;
-use crate::{Error, ErrorKind, Layout, Result};
+use super::kernel::{
+    self, And, BitAnd, BitOr, BitXor, Combine, Complex, Item, Max, MaxLoc, Min, MinLoc, Or, Pair,
+    Product, Sum, Xor,
+};
+use super::{Layout, RecvBuf, SendBuf};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Writes `left op right` to `dst`, which may equal either. Pointers may be unaligned.
 pub type Kernel = unsafe fn(dst: *mut u8, left: *const u8, right: *const u8, bytes: usize);
@@ -16,7 +18,6 @@ type UserKernel<'a> = dyn Fn(*mut u8, *const u8, *const u8, usize) + Send + Sync
 
 /// The built-in operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Operator {
     Sum,
     Product,
@@ -51,7 +52,6 @@ const OPERATOR_NAMES: [&str; 14] = [
 
 /// The items of the built-in operations. An `Int` suffix pairs the value with an `i32`, packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Number {
     I8,
     I16,
@@ -100,11 +100,10 @@ pub(crate) enum Side {
     Right,
 }
 
-/// An operation on packed items of one size.
+/// An operation on packed items of one size. A closure in it may borrow for `'a`.
 #[derive(Clone)]
-#[doc(hidden)]
-pub struct Reduction {
-    code: Code,
+pub struct Reduction<'a> {
+    code: Code<'a>,
     item_bytes: usize,
     commutative: bool,
     /// The operator in the high four bits and the number in the low four.
@@ -112,16 +111,16 @@ pub struct Reduction {
 }
 
 #[derive(Clone)]
-enum Code {
+enum Code<'a> {
     /// `swapped` is there if the items divide a cache line, so a message may be folded in pieces.
     Kernel {
         kernel: Kernel,
         swapped: Option<Kernel>,
     },
-    User(Arc<UserKernel<'static>>),
+    User(Arc<UserKernel<'a>>),
 }
 
-impl Reduction {
+impl<'a> Reduction<'a> {
     /// `operator` on `number`, if MPI defines it.
     // Inlined so that only a crate that needs the whole table compiles its kernels.
     #[inline]
@@ -160,9 +159,11 @@ impl Reduction {
         }
     }
 
-    /// `operator` on a type that Rust lacks. `kernel` writes `left op right` to `dst`, which may
-    /// equal either input. Its pointers may be unaligned.
-    pub fn kernel(operator: Operator, item_bytes: usize, kernel: Kernel) -> Self {
+    /// `operator` on a type that Rust lacks.
+    ///
+    /// # Safety
+    /// `kernel` must be sound for any whole number of items of `item_bytes`, and write all of `dst`.
+    pub unsafe fn kernel(operator: Operator, item_bytes: usize, kernel: Kernel) -> Self {
         let signature = (operator as u8) << 4 | UNNAMED_NUMBER;
         Self {
             code: Code::Kernel { kernel, swapped: None },
@@ -205,10 +206,7 @@ impl Reduction {
     }
 
     /// Replaces `inout` by `input op inout`, without communication.
-    ///
-    /// # Safety
-    /// Both regions are valid, and nothing else uses `inout` meanwhile.
-    pub unsafe fn apply(&self, input: &Region, inout: &Region) -> Result<()> {
+    pub fn apply(&self, input: SendBuf, inout: RecvBuf) -> Result<()> {
         let bytes = input.len();
         if bytes != inout.len() || !bytes.is_multiple_of(self.item_bytes()) {
             let message = format!(
@@ -218,7 +216,7 @@ impl Reduction {
             );
             return Err(Error::new(ErrorKind::InvalidCount, message));
         }
-        // SAFETY: the regions are valid for `bytes`, and so are the vectors.
+        // SAFETY: the buffers are valid for `bytes`, and so are the vectors.
         unsafe {
             if let (Some(left), Some(right)) = (input.as_contiguous(), inout.as_contiguous()) {
                 self.fold(right, left, right, bytes);
@@ -234,8 +232,9 @@ impl Reduction {
         Ok(())
     }
 
+    /// The built-in `operator`, whose arithmetic is `O`, on items of type `T`.
     #[inline]
-    pub(crate) fn vectorised<T: Item, O: Combine<T>>(operator: Operator) -> Self {
+    pub fn vectorised<T: Item, O: Combine<T>>(operator: Operator) -> Self {
         let swapped = 64usize
             .is_multiple_of(size_of::<T>())
             .then_some(kernel::fold_swapped::<T, O> as Kernel);
@@ -247,10 +246,9 @@ impl Reduction {
         }
     }
 
-    /// # Safety
-    /// The result and its clones must be dropped while whatever `combine` borrows is alive.
-    pub(crate) unsafe fn closure<T: Pod>(
-        combine: impl Fn(T, T) -> T + Send + Sync,
+    /// Applies `combine` item by item.
+    pub fn closure<T: Pod>(
+        combine: impl Fn(T, T) -> T + Send + Sync + 'a,
         commutative: bool,
     ) -> Self {
         let code: Arc<UserKernel<'_>> =
@@ -266,13 +264,20 @@ impl Reduction {
                     }
                 }
             });
-        // SAFETY: only the lifetime changes, and the caller keeps within it.
-        let code =
-            unsafe { std::mem::transmute::<Arc<UserKernel<'_>>, Arc<UserKernel<'static>>>(code) };
         Self::user(code, size_of::<T>(), commutative)
     }
 
-    fn user(code: Arc<UserKernel<'static>>, item_bytes: usize, commutative: bool) -> Self {
+    /// A copy with no end to its borrow.
+    ///
+    /// # Safety
+    /// The copy must be dropped within `'a`.
+    #[inline]
+    pub(crate) unsafe fn extend(&self) -> Reduction<'static> {
+        // SAFETY: only the lifetime changes, and the caller keeps within the true one.
+        unsafe { std::mem::transmute::<Self, Reduction<'static>>(self.clone()) }
+    }
+
+    fn user(code: Arc<UserKernel<'a>>, item_bytes: usize, commutative: bool) -> Self {
         let signature = (Operator::MaxLoc as u8 + 1 + u8::from(commutative)) << 4 | UNNAMED_NUMBER;
         Self { code: Code::User(code), item_bytes, commutative, signature }
     }

@@ -8,17 +8,15 @@ use bytemuck::Pod;
 use rankwire_device::Span;
 use rankwire_sys::copy::{Stores, copy, copy_claiming, copy_past_cache};
 
-use crate::{Layout, Result};
+use super::{Kernel, Layout};
+use crate::error::Result;
 
 /// A message this long would only push everything else out of a core's share of the cache.
 const UNCACHED_BYTES: u64 = 2 << 20;
 
-/// Computes `dst = incoming op other` over `bytes` bytes. The pointers may be unaligned, and `dst` may be `other`.
-pub type FoldKernel = unsafe fn(dst: *mut u8, incoming: *const u8, other: *const u8, bytes: usize);
-
-/// A description of memory, which like a raw pointer promises nothing about it.
+/// A description of memory, which like a raw pointer promises nothing about it. A [`Buffer`](super::Buffer) adds
+/// the promise.
 #[derive(Clone)]
-#[doc(hidden)]
 pub struct Region {
     base: *mut u8,
     len: usize,
@@ -35,7 +33,7 @@ enum Shape {
     },
     Folding {
         other: *const u8,
-        kernel: FoldKernel,
+        kernel: Kernel,
     },
 }
 
@@ -83,7 +81,7 @@ impl Region {
     ///
     /// Writes start at multiples of 64 bytes, so the size of a value must divide 64.
     #[inline]
-    pub fn folding(dst: *mut u8, other: *const u8, len: usize, kernel: FoldKernel) -> Self {
+    pub(crate) fn folding(dst: *mut u8, other: *const u8, len: usize, kernel: Kernel) -> Self {
         Self { base: dst, len, shape: Shape::Folding { other, kernel } }
     }
 
@@ -184,7 +182,7 @@ impl Region {
     ///
     /// # Safety
     /// This region must be valid for reads, `target` for writes, and the two must not overlap.
-    pub unsafe fn copy_to(&self, target: &Region) {
+    pub(crate) unsafe fn copy_to(&self, target: &Region) {
         let len = self.len.min(target.len);
         // SAFETY: the caller vouches for both regions; `chunk` is written before it is read.
         unsafe {

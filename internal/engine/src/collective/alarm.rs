@@ -78,7 +78,6 @@ pub(super) fn discard_messages(port: &mut TaskPort<'_>, context: u64, sequence: 
 /// which no rank can finish before all have begun it.
 impl Comm {
     /// Passes on the result of a collective that is not its call's last, and gives up the next one after a failure.
-    #[doc(hidden)]
     pub fn or_give_up_next<T>(&self, result: Result<T>) -> Result<T> {
         result.inspect_err(|error| {
             if !is_disagreement(error) {

@@ -15,39 +15,7 @@ use crate::protocol::tag::Lane;
 use crate::raw::{Call, Element, Handle, Region};
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 
-/// # Making communicators
-///
-/// These calls are collective, and return only when every rank has made them. Messages on the new communicator never
-/// match those on any other.
-/// Threads may make communicators at the same time, each from a different parent.
 impl Comm {
-    /// A communicator with the same ranks.
-    #[track_caller]
-    pub fn dup(&self) -> Result<Comm> {
-        dup(self, Call::here("dup"))
-    }
-
-    /// A communicator of the ranks that pass the same `color`, ordered by `key` and then by their
-    /// rank here. A rank that passes `None` joins none.
-    #[track_caller]
-    pub fn split(&self, color: Option<usize>, key: i64) -> Result<Option<Comm>> {
-        split(self, color, key, Call::here("split"))
-    }
-
-    /// A communicator of the ranks on this rank's node, in their order here.
-    #[track_caller]
-    pub fn split_by_node(&self) -> Result<Comm> {
-        let node = self.node_of(self.world_rank()) as usize;
-        self.split_all(node, Fingerprint::of(Kind::Split), Call::here("split_by_node"))
-    }
-
-    /// A communicator of `group`, or `None` on a rank outside it. Every rank calls it: a member
-    /// with the same group as the other members, any other rank with any group that it is not in.
-    #[track_caller]
-    pub fn create(&self, group: &Group) -> Result<Option<Comm>> {
-        create(self, group, Call::here("create"))
-    }
-
     /// How alike two communicators are. This involves no other rank.
     pub fn compare(&self, other: &Comm) -> Comparison {
         let local = self.group().compare(other.group());
@@ -80,8 +48,7 @@ impl Comm {
     pub(crate) fn dup_for_library(&self, call: Call) -> Result<Comm> {
         let comm = self.or_give_up_next(dup(self, call))?;
         // A rank can only give up a collective whose context it knows. Past this barrier, all ranks know it.
-        // SAFETY: a barrier uses no memory.
-        unsafe { self.run_collective(Collective::Barrier, Element::BYTES, call) }
+        self.run_collective(Collective::Barrier, call)
             .inspect_err(|error| comm.give_up_next_collective(error, &[]))?;
         Ok(comm)
     }
@@ -178,7 +145,6 @@ impl Comm {
 }
 
 /// A duplicate whose context is on its way.
-#[doc(hidden)]
 pub struct PendingComm {
     parent: Comm,
     context: Outbox,
@@ -197,7 +163,6 @@ fn context_in(blob: &[u8]) -> u64 {
     )
 }
 
-#[doc(hidden)]
 pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
     Ok(comm.with_context(context_in(&comm.share_blob(
         comm.new_context_blob(),
@@ -207,7 +172,6 @@ pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
     )?)))
 }
 
-#[doc(hidden)]
 pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
     let plan = comm.plan_sharing(comm.new_context_blob(), 0, Kind::Dup, call)?;
     let (handle, context) = plan.start_on_blobs(Lane::Counted)?;
@@ -244,9 +208,13 @@ fn applications(
     comm.allgather_records(mine, fingerprint, call)
 }
 
-#[doc(hidden)]
 pub fn split(comm: &Comm, color: Option<usize>, key: i64, call: Call) -> Result<Option<Comm>> {
     split_as(comm, color, key, Fingerprint::of(Kind::Split), call)
+}
+
+/// A communicator of the ranks on this rank's node, in their order in `comm`.
+pub fn split_by_node(comm: &Comm, call: Call) -> Result<Comm> {
+    comm.split_all(comm.node_of(comm.world_rank()) as usize, Fingerprint::of(Kind::Split), call)
 }
 
 fn split_as(
@@ -286,7 +254,6 @@ fn place_in(comm: &Comm, group: &Group, call: Call) -> Result<Option<usize>> {
     }
 }
 
-#[doc(hidden)]
 pub fn create(comm: &Comm, group: &Group, call: Call) -> Result<Option<Comm>> {
     let place = place_in(comm, group, call)?;
     let color = place.map(|_| if comm.remote_group().is_some() { 0 } else { group.world_rank(0) });
@@ -367,9 +334,14 @@ fn meet(
     };
     let peer = peer.ok_or_else(|| invalid("the leader has no peer communicator".to_owned()))?;
     let ours: Introduction = (peer.new_context(), local.world_ranks().collect());
-    let sent = peer.isend_object(&ours, remote_leader, tag)?;
-    let ((context, remote), _): (Introduction, _) = peer.recv_object(remote_leader, tag)?;
-    sent.wait()?;
+    let encoded = postcard::to_stdvec(&ours).unwrap_or_default();
+    let sent = peer.start_send_bytes(encoded, remote_leader, tag)?;
+    let (outcome, theirs) = peer.start_recv_bytes(remote_leader, tag)?.finish_vec(call)?;
+    outcome.into_result()?;
+    sent.wait(call)?;
+    let Ok(((context, remote), [])) = postcard::take_from_bytes::<Introduction>(&theirs) else {
+        return Err(invalid(format!("the remote leader sent another message with tag {tag}")));
+    };
     match remote.iter().find(|&&member| local.rank_of(member).is_some()) {
         Some(shared) => Err(invalid(format!("world rank {shared} is in both groups"))),
         None => Ok((context.min(ours.0), remote)),

@@ -1,7 +1,6 @@
 //! One description of each collective, from which both its blocking and its non-blocking form run.
 
-use crate::buffer::Reduction;
-use crate::raw::Region;
+use crate::buffer::{Buffer, Element, RecvBuf, Reduction, SendBuf};
 
 /// On an intercommunicator, the `root` that the root itself passes. The rest of its group pass
 /// `PROC_NULL`, and the other group passes the root's rank.
@@ -10,84 +9,113 @@ pub const ROOT: usize = usize::MAX - 7;
 /// One block of memory for each rank; on an intercommunicator, for each remote rank.
 ///
 /// Ranks other than the root of a gather or scatter pass the root's form, with nothing in it.
-#[derive(Clone)]
-#[doc(hidden)]
-pub enum Blocks<'a> {
-    /// A region cut into equal parts.
-    Even(Region),
+pub enum Blocks<'a, B> {
+    /// A buffer cut into equal parts.
+    Even(B),
     /// Blocks of any size, anywhere.
-    Each(&'a [Region]),
+    Each(Vec<B>),
     /// Blocks of `counts` items, one after another from the start of `whole`.
-    Counted { whole: Region, counts: &'a [usize], item_bytes: usize },
+    Counted { whole: B, counts: &'a [usize], item_bytes: usize },
 }
 
-impl Blocks<'_> {
+impl<'b, const RECEIVES: bool> Blocks<'_, Buffer<'b, RECEIVES>> {
+    /// The buffers that hold the blocks.
+    #[inline]
+    pub fn buffers(&self) -> &[Buffer<'b, RECEIVES>] {
+        match self {
+            Self::Even(whole) | Self::Counted { whole, .. } => std::slice::from_ref(whole),
+            Self::Each(buffers) => buffers,
+        }
+    }
+
     pub(super) fn is_even(&self) -> bool {
         matches!(self, Blocks::Even(_))
     }
 }
 
 /// A collective call on untyped memory. `None` for a buffer means in place, as MPI defines it.
-#[derive(Clone)]
-#[doc(hidden)]
-pub enum Collective<'a> {
+///
+/// Buffers and the operation, which the engine uses until the call is complete, last for `'b`. Counts, which it reads
+/// only when the call starts, last for `'a`.
+pub enum Collective<'b, 'a> {
     Barrier,
     Bcast {
-        buffer: Region,
+        buffer: RecvBuf<'b>,
         root: usize,
     },
     Gather {
-        send: Option<Region>,
-        recv: Blocks<'a>,
+        send: Option<SendBuf<'b>>,
+        recv: Blocks<'a, RecvBuf<'b>>,
         root: usize,
     },
     Scatter {
-        send: Blocks<'a>,
-        recv: Option<Region>,
+        send: Blocks<'a, SendBuf<'b>>,
+        recv: Option<RecvBuf<'b>>,
         root: usize,
     },
     Allgather {
-        send: Option<Region>,
-        recv: Blocks<'a>,
+        send: Option<SendBuf<'b>>,
+        recv: Blocks<'a, RecvBuf<'b>>,
     },
     Alltoall {
-        send: Option<Blocks<'a>>,
-        recv: Blocks<'a>,
+        send: Option<Blocks<'a, SendBuf<'b>>>,
+        recv: Blocks<'a, RecvBuf<'b>>,
     },
     /// Only the root writes to `recv`.
     Reduce {
-        send: Option<Region>,
-        recv: Region,
-        op: &'a Reduction,
+        send: Option<SendBuf<'b>>,
+        recv: RecvBuf<'b>,
+        op: Reduction<'b>,
         root: usize,
     },
     Allreduce {
-        send: Option<Region>,
-        recv: Region,
-        op: &'a Reduction,
+        send: Option<SendBuf<'b>>,
+        recv: RecvBuf<'b>,
+        op: Reduction<'b>,
     },
     /// `counts` are in the operation's items, and `None` means equal blocks. In place, `recv` holds
     /// the whole input, and the result replaces its start.
     ReduceScatter {
-        send: Option<Region>,
-        recv: Region,
+        send: Option<SendBuf<'b>>,
+        recv: RecvBuf<'b>,
         counts: Option<&'a [usize]>,
-        op: &'a Reduction,
+        op: Reduction<'b>,
     },
     Scan {
-        send: Option<Region>,
-        recv: Region,
-        op: &'a Reduction,
+        send: Option<SendBuf<'b>>,
+        recv: RecvBuf<'b>,
+        op: Reduction<'b>,
     },
     /// Rank 0's `recv` is left alone.
     Exscan {
-        send: Option<Region>,
-        recv: Region,
-        op: &'a Reduction,
+        send: Option<SendBuf<'b>>,
+        recv: RecvBuf<'b>,
+        op: Reduction<'b>,
     },
     /// Ranks and their blocks. `PROC_NULL` is skipped, and a repeated rank's blocks match in order.
     Neighbors {
-        sends: &'a [(usize, Region)],
-        recvs: &'a [(usize, Region)],
+        sends: Vec<(usize, SendBuf<'b>)>,
+        recvs: Vec<(usize, RecvBuf<'b>)>,
     },
+}
+
+impl Collective<'_, '_> {
+    /// The type of the values, which the ranks must agree on.
+    #[inline(always)]
+    pub(super) fn element(&self) -> Element {
+        let element = match self {
+            Self::Barrier | Self::Neighbors { .. } => None,
+            Self::Gather { recv, .. }
+            | Self::Allgather { recv, .. }
+            | Self::Alltoall { recv, .. } => recv.buffers().first().map(Buffer::element),
+            Self::Scatter { send, .. } => send.buffers().first().map(Buffer::element),
+            Self::Bcast { buffer: recv, .. }
+            | Self::Reduce { recv, .. }
+            | Self::Allreduce { recv, .. }
+            | Self::ReduceScatter { recv, .. }
+            | Self::Scan { recv, .. }
+            | Self::Exscan { recv, .. } => Some(recv.element()),
+        };
+        element.unwrap_or(Element::BYTES)
+    }
 }

@@ -5,18 +5,17 @@
 
 mod alarm;
 mod algorithm;
-mod blocking;
-mod construct;
+pub mod construct;
 mod description;
 mod execute;
 mod failure;
 mod history;
 mod multigather;
-mod nonblocking;
 mod object;
 mod placement;
 mod plan;
 mod repeat;
+mod request;
 mod schedule;
 mod short_blocks;
 
@@ -28,42 +27,23 @@ use rankwire_device::Envelope;
 
 pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
 pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
-pub(crate) use history::{Ledger, audit};
-pub use multigather::MultiGather;
+pub use description::{Blocks, Collective, ROOT};
+pub use history::{Ledger, audit};
+pub use multigather::PendingGather;
+pub use plan::Algorithm;
+#[cfg(fuzzing)]
+pub use {alarm::fuzz_alarm, object::fuzz_bundle};
 
 use crate::protocol::tag::Lane;
 pub(crate) use crate::protocol::tag::sequence;
 use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Group, Result};
-use description::Collective;
 use execute::{Run, Spawned};
 use history::{Histories, History};
 use placement::Placement;
-use plan::{Algorithm, Forcing, Planner};
+use plan::{Forcing, Planner};
 use repeat::Arguments;
 use schedule::Schedule;
-
-/// Collectives on untyped memory, and what tests and the launcher need of them.
-#[doc(hidden)]
-pub mod raw {
-    pub use super::description::{Blocks, Collective, ROOT};
-    pub use super::history::{Ledger, audit};
-    pub use super::plan::Algorithm;
-    #[cfg(fuzzing)]
-    pub use super::{alarm::fuzz_alarm, object::fuzz_bundle};
-    pub use crate::buffer::{Number, Operator, Reduction};
-    pub use crate::protocol::fingerprint::describe;
-}
-
-/// Making communicators, intercommunicators among them.
-#[doc(hidden)]
-pub mod raw_construct {
-    pub use super::construct::{
-        PendingComm, create, create_group, dup, intercomm_create, intercomm_from_groups,
-        intercomm_merge, split, start_dup,
-    };
-    pub use crate::topology::Geometry;
-}
 
 /// What a rank keeps for the collectives of all its communicators.
 #[derive(Default)]
@@ -119,24 +99,16 @@ impl Outbox {
     }
 }
 
-#[doc(hidden)]
 impl Comm {
-    /// # Safety
-    /// The collective's regions are valid until the call returns. Nothing else uses those that it
-    /// receives into, nor changes the others, and a region that it writes overlaps no other.
+    /// Returns when this rank has done its part.
     #[inline(always)]
-    pub unsafe fn run_collective(
-        &self,
-        collective: Collective<'_>,
-        element: Element,
-        call: Call,
-    ) -> Result<()> {
+    pub fn run_collective(&self, collective: Collective, call: Call) -> Result<()> {
         let arguments = Arguments::of(&collective, self.shared().serial.load(Relaxed));
         let mut plan = match arguments.as_ref().and_then(Arguments::take_schedule) {
             Some(s) => Plan { comm: self, s, call },
             None => self.plan_collective(&collective, arguments, call)?,
         };
-        let result = plan.execute(Lane::Counted, element);
+        let result = plan.execute(Lane::Counted, collective.element());
         match arguments {
             Some(arguments) if result.is_ok() && plan.s.arguments.is_some() => {
                 arguments.keep(plan.s)
@@ -146,18 +118,15 @@ impl Comm {
         result
     }
 
-    /// # Safety
-    /// As for [`run_collective`](Self::run_collective), until the handle completes.
-    pub unsafe fn start_collective(
+    /// The collective goes on even if its handle is dropped.
+    pub fn start_collective(
         &self,
-        collective: Collective<'_>,
-        element: Element,
+        collective: Collective<'static, '_>,
         call: Call,
     ) -> Result<Handle> {
-        // SAFETY: the same contract.
-        unsafe {
-            self.plan_collective(&collective, None, call)?.start(Lane::Counted, element, None)
-        }
+        let plan = self.plan_collective(&collective, None, call)?;
+        // SAFETY: the borrow of the buffers has no end, and the collective is used up.
+        unsafe { plan.start(Lane::Counted, collective.element(), None) }
     }
 
     /// Makes this communicator use `algorithm` wherever it applies. Every rank must do the same.
@@ -170,11 +139,6 @@ impl Comm {
     /// sent. It must come before the first of them.
     pub fn allow_short_blocks(&self) {
         self.engine().collectives.allows_short_blocks.store(true, Relaxed);
-    }
-
-    /// This rank's recent collectives on all its communicators, for [`audit`].
-    pub fn take_ledgers(&self) -> Vec<Ledger> {
-        self.engine().collectives.histories.ledgers(self.world_rank())
     }
 }
 

@@ -1,10 +1,6 @@
-//! Collectives on serde values and on bytes whose sizes only the senders know.
+//! Collectives on blobs: runs of bytes whose lengths only the senders know, such as serialised objects.
 //!
-//! Each value is one message, so its size costs no step. A value that cannot be serialised travels
-//! as the reason why, and the collective runs to its end like any other.
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+//! Each blob is one message, so its length costs no step.
 
 use super::plan::Planner;
 use super::schedule::{Action, Payload};
@@ -12,139 +8,55 @@ use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
-/// The last byte of a sealed value says what the others are.
-const VALUE: u8 = 0;
-const REASON: u8 = 1;
 /// Up to this many ranks, an allgather sends every value straight to every rank.
 const DIRECT_RANKS: usize = 4;
 
-pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
-    let (mut bytes, mark) = match crate::codec::encode(value) {
-        Ok(bytes) => (bytes, VALUE),
-        Err(reason) => (reason.into_bytes(), REASON),
-    };
-    bytes.push(mark);
-    bytes
-}
-
-/// Where a sealed value came from, for errors.
-#[derive(Clone, Copy)]
-pub(super) struct Origin<'a> {
-    pub comm: &'a Comm,
-    pub call: &'static str,
-    pub rank: usize,
-}
-
-impl Origin<'_> {
-    /// The serialised value, unless its sender failed to make it.
-    pub fn check(self, sealed: &[u8]) -> Result<&[u8]> {
-        match sealed.split_last() {
-            Some((&VALUE, bytes)) => Ok(bytes),
-            other => {
-                let reason = String::from_utf8_lossy(other.map_or(&[], |(_, reason)| reason));
-                Err(self.blame(format!("could not be serialised: {reason}")))
-            }
-        }
-    }
-
-    pub fn open<T: DeserializeOwned>(self, sealed: &[u8]) -> Result<T> {
-        crate::codec::decode(self.check(sealed)?).map_err(|reason| {
-            self.blame(format!(
-                "could not be deserialised as {}: {reason}",
-                std::any::type_name::<T>()
-            ))
-        })
-    }
-
-    fn blame(self, problem: String) -> Error {
-        let message = format!("{}: the value from rank {} {problem}", self.call, self.rank);
-        Error::new(ErrorKind::Serialization, message)
-            .blaming(self.comm.group().world_rank(self.rank))
-    }
-}
-
-/// # Object collectives
-///
-/// These move any serde type, and the ranks need not know the sizes. Results are indexed by rank,
-/// and include the caller's own value.
-///
-/// If a value cannot be serialised or deserialised, every rank that needed it gets an error that
-/// names its sender, and the communicator stays usable.
-///
-/// The format, [postcard](https://docs.rs/postcard), does not describe itself. It cannot carry
-/// `#[serde(flatten)]`, `#[serde(untagged)]`, `#[serde(tag = "...")]`, `skip_serializing_if`, or
-/// types that call `deserialize_any`, such as `serde_json::Value`.
 impl Comm {
-    /// Returns the root's `value` on every rank. Other ranks pass `None`.
-    #[track_caller]
-    pub fn bcast_object<T: Serialize + DeserializeOwned>(
-        &self,
-        value: Option<&T>,
-        root: usize,
-    ) -> Result<T> {
-        let call = Call::here("bcast_object");
-        let sealed =
-            if self.rank() == root { seal(at_root(value, "value", call)?) } else { Vec::new() };
-        self.origin(call, root).open(&self.bcast_blob(sealed, root, Kind::BcastObject, call)?)
+    /// Gives the root's blob.
+    pub fn bcast_object(&self, blob: Vec<u8>, root: usize, call: Call) -> Result<Vec<u8>> {
+        self.bcast_blob(blob, root, Kind::BcastObject, call)
     }
 
-    /// Returns every rank's `value` at the root, and `None` elsewhere.
-    #[track_caller]
-    pub fn gather_object<T: Serialize + DeserializeOwned>(
-        &self,
-        value: &T,
-        root: usize,
-    ) -> Result<Option<Vec<T>>> {
-        let call = Call::here("gather_object");
-        let mine = seal(value);
-        let sent = self.origin(call, self.rank()).check(&mine).map(drop);
-        let all = self.run_on_blobs(call, |planner| {
+    /// Gives the root every rank's blob, and any other rank its own.
+    pub fn gather_object(&self, mine: Vec<u8>, root: usize, call: Call) -> Result<Vec<Vec<u8>>> {
+        self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
             planner.gather_blobs(mine, root);
             Ok(Fingerprint::of(Kind::GatherObject).root(root))
-        })?;
-        sent?;
-        (self.rank() == root)
-            .then(|| self.open_each(all.iter().map(Vec::as_slice), call))
-            .transpose()
+        })
     }
 
-    /// Returns the root's `values[r]` on rank `r`. Other ranks pass `None`.
-    #[track_caller]
-    pub fn scatter_object<T: Serialize + DeserializeOwned>(
+    /// Gives the root its `blobs` back, and any other rank the one that the root had for it.
+    pub fn scatter_object(
         &self,
-        values: Option<&[T]>,
+        blobs: Vec<Vec<u8>>,
         root: usize,
-    ) -> Result<T> {
-        let call = Call::here("scatter_object");
-        let is_root = self.rank() == root;
-        let sealed = if is_root {
-            self.seal_each(at_root(values, "values", call)?, call)?
-        } else {
-            vec![Vec::new()]
-        };
-        let blobs = self.run_on_blobs(call, |planner| {
+        call: Call,
+    ) -> Result<Vec<Vec<u8>>> {
+        self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
             let team = planner.placement.everybody();
-            planner.s.blobs = sealed;
-            if is_root {
+            if team.me == root {
+                self.check_one_each("values", blobs.len(), call)?;
+                planner.s.blobs = blobs;
                 team.others()
                     .for_each(|rank| _ = planner.s.send(team.peer(rank), Payload::Blob(rank)));
             } else {
+                planner.s.blobs = vec![Vec::new()];
                 planner.s.recv(team.peer(root), Payload::Blob(0));
             }
             Ok(Fingerprint::of(Kind::ScatterObject).root(root))
-        })?;
-        let origin = self.origin(call, root);
-        blobs.iter().try_for_each(|blob| origin.check(blob).map(drop))?;
-        origin.open(&blobs[if is_root { root } else { 0 }])
+        })
     }
 
-    /// Returns every rank's `value` on every rank.
-    #[track_caller]
-    pub fn allgather_object<T: Serialize + DeserializeOwned>(&self, value: &T) -> Result<Vec<T>> {
-        let call = Call::here("allgather_object");
-        let (mine, is_direct) = (seal(value), self.size() <= DIRECT_RANKS);
+    /// Shows every rank's blob to `read`, in rank order.
+    pub fn allgather_object<T>(
+        &self,
+        mine: Vec<u8>,
+        call: Call,
+        read: impl FnOnce(&mut dyn Iterator<Item = &[u8]>) -> T,
+    ) -> Result<T> {
+        let is_direct = self.size() <= DIRECT_RANKS;
         let blobs = self.run_on_blobs(call, |planner| {
             if is_direct {
                 planner.s.blobs = vec![Vec::new(); self.size()];
@@ -158,29 +70,21 @@ impl Comm {
             }
             Ok(Fingerprint::of(Kind::AllgatherObject))
         })?;
-        if is_direct {
-            self.open_each(blobs.iter().map(Vec::as_slice), call)
+        Ok(if is_direct {
+            read(&mut blobs.iter().map(Vec::as_slice))
         } else {
-            self.open_each(unbundle(&blobs[0]), call)
-        }
+            read(&mut unbundle(&blobs[0]))
+        })
     }
 
-    /// Sends `values[r]` to rank `r`, and returns what each rank sent to this one.
-    #[track_caller]
-    pub fn alltoall_object<T: Serialize + DeserializeOwned>(&self, values: &[T]) -> Result<Vec<T>> {
-        let call = Call::here("alltoall_object");
-        let sealed = self.seal_each(values, call)?;
-        let sent =
-            sealed.iter().try_for_each(|blob| self.origin(call, self.rank()).check(blob).map(drop));
-        let received = self.alltoall_blobs(sealed, Kind::AlltoallObject, call)?;
-        sent?;
-        self.open_each(received.iter().map(Vec::as_slice), call)
+    /// Sends `blobs[r]` to rank `r`, and gives what each rank sent to this one.
+    pub fn alltoall_object(&self, blobs: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
+        self.check_one_each("values", blobs.len(), call)?;
+        self.alltoall_blobs(blobs, Kind::AlltoallObject, call)
     }
 
-    /// Sends `blocks[r]`, of any length, to rank `r`, and returns what each rank sent to this one.
-    #[track_caller]
-    pub fn alltoall_bytes(&self, blocks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>> {
-        let call = Call::here("alltoall_bytes");
+    /// As [`Comm::alltoall_object`], with which it is a mismatch.
+    pub fn alltoall_bytes(&self, blocks: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
         self.check_one_each("blocks", blocks.len(), call)?;
         self.alltoall_blobs(blocks, Kind::AlltoallBytes, call)
     }
@@ -219,23 +123,6 @@ impl Comm {
         Ok(blobs)
     }
 
-    pub(super) fn origin(&self, call: Call, rank: usize) -> Origin<'_> {
-        Origin { comm: self, call: call.name, rank }
-    }
-
-    fn seal_each<T: Serialize>(&self, values: &[T], call: Call) -> Result<Vec<Vec<u8>>> {
-        self.check_one_each("values", values.len(), call)?;
-        Ok(values.iter().map(seal).collect())
-    }
-
-    fn open_each<'a, T: DeserializeOwned>(
-        &self,
-        sealed: impl Iterator<Item = &'a [u8]>,
-        call: Call,
-    ) -> Result<Vec<T>> {
-        sealed.enumerate().map(|(rank, sealed)| self.origin(call, rank).open(sealed)).collect()
-    }
-
     fn check_one_each(&self, name: &str, entries: usize, call: Call) -> Result<()> {
         if entries == self.size() {
             return Ok(());
@@ -244,12 +131,6 @@ impl Comm {
             format!("{}: {name} has {entries} entries for {} ranks", call.name, self.size());
         Err(Error::new(ErrorKind::InvalidCount, message))
     }
-}
-
-fn at_root<T>(argument: Option<T>, name: &str, call: Call) -> Result<T> {
-    argument.ok_or_else(|| {
-        Error::new(ErrorKind::InvalidArgument, format!("{}: {name} is None at the root", call.name))
-    })
 }
 
 impl Planner<'_> {

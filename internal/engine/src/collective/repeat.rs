@@ -39,20 +39,22 @@ impl Arguments {
     pub fn of(collective: &Collective, communicator: u64) -> Option<Self> {
         let (kind, root, send, recv, op) = match *collective {
             Collective::Barrier => (Kind::Barrier, 0, None, None, None),
-            Collective::Bcast { ref buffer, root } => (Kind::Bcast, root, None, Some(buffer), None),
-            Collective::Reduce { ref send, ref recv, op, root } => {
-                (Kind::Reduce, root, send.as_ref(), Some(recv), Some(op))
+            Collective::Bcast { ref buffer, root } => {
+                (Kind::Bcast, root, None, Some(&**buffer), None)
             }
-            Collective::Allreduce { ref send, ref recv, op } => {
-                (Kind::Allreduce, 0, send.as_ref(), Some(recv), Some(op))
+            Collective::Reduce { ref send, ref recv, ref op, root } => {
+                (Kind::Reduce, root, send.as_deref(), Some(&**recv), Some(op))
+            }
+            Collective::Allreduce { ref send, ref recv, ref op } => {
+                (Kind::Allreduce, 0, send.as_deref(), Some(&**recv), Some(op))
             }
             Collective::Allgather { ref send, recv: Blocks::Even(ref recv) } => {
-                (Kind::Allgather, 0, send.as_ref(), Some(recv), None)
+                (Kind::Allgather, 0, send.as_deref(), Some(&**recv), None)
             }
             Collective::Alltoall {
                 send: Some(Blocks::Even(ref send)),
                 recv: Blocks::Even(ref recv),
-            } => (Kind::Alltoall, 0, Some(send), Some(recv), None),
+            } => (Kind::Alltoall, 0, Some(&**send), Some(&**recv), None),
             _ => return None,
         };
         let (kernel, signature) = op.map_or(Some((0, 0)), Reduction::identity)?;

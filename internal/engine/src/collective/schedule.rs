@@ -202,7 +202,7 @@ struct CacheLine(#[expect(dead_code, reason = "reached through pointers")] [u8; 
 #[derive(Default)]
 pub(crate) struct Schedule {
     pub steps: Vec<Action>,
-    pub reduction: Option<Reduction>,
+    pub reduction: Option<Reduction<'static>>,
     pub blobs: Vec<Vec<u8>>,
     pub progress: Progress,
     /// The call that it was planned for, if it may be run again.
@@ -398,7 +398,7 @@ impl Schedule {
     }
 
     #[inline]
-    pub fn reduction(&self) -> &Reduction {
+    pub fn reduction(&self) -> &Reduction<'static> {
         self.reduction.as_ref().expect("only reducing collectives fold")
     }
 

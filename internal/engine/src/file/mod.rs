@@ -13,7 +13,6 @@ mod open;
 mod options;
 mod transfer;
 mod two_phase;
-mod typed;
 mod view;
 
 use std::collections::BTreeMap;
@@ -30,39 +29,19 @@ use agree::Team;
 use disk::Disk;
 use hints::Hints;
 use lane::Lane;
-pub use options::{Access, OpenOptions};
-pub use transfer::{At, Direction};
+pub use options::Access;
+pub use transfer::At;
+use transfer::Direction;
 pub use view::Seek;
 use view::View;
 
-/// A file that the ranks of a communicator have opened together.
-///
-/// Each rank sees the file through a *view* ([`set_view`](Self::set_view)), at first all its bytes.
-/// Offsets and both file pointers count elements of that view.
-///
-/// Every rank must make the calls marked *collective*, in the same order. If such a call fails on one
-/// rank, it fails on all, with the same error.
-///
-/// ```
-/// use rankwire::{File, Layout};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("ranks");
-/// rankwire::local(3, |world| {
-///     let file = File::create(&world, &path)?;
-///     let every_third = Layout::of::<u8>().resized(0, 3)?;
-///     file.set_view::<u8>(world.rank() as u64, &every_third)?;
-///     file.write_all(&[b'a' + world.rank() as u8; 2])?;
-///     file.close()
-/// })?;
-/// assert_eq!(std::fs::read(&path)?, b"abcabc");
-/// # Ok::<(), rankwire::Error>(())
-/// ```
+/// A file that the ranks of a communicator have opened together. Every method that takes a [`Call`] is collective, but
+/// for transfers, where [`At`] says which are. `rankwire::File` describes the methods that it wraps.
 pub struct File {
     shared: Arc<Shared>,
     opened_by: Comm,
     absolute_path: PathBuf,
-    options: OpenOptions,
+    access: Access,
     state: Mutex<State>,
     /// Non-blocking calls. Those of one rank have their own lane, so that none waits for another rank.
     alone: Lane,
@@ -86,90 +65,44 @@ struct State {
 }
 
 impl File {
-    /// Removes a file. One rank calls this, not all.
-    pub fn delete(path: impl AsRef<Path>) -> Result<()> {
-        disk::delete(path.as_ref())
+    pub fn delete(path: &Path) -> Result<()> {
+        disk::delete(path)
     }
 
-    /// The communicator that opened the file.
     pub fn comm(&self) -> &Comm {
         &self.opened_by
     }
 
-    /// The options that it was opened with.
-    pub fn options(&self) -> &OpenOptions {
-        &self.options
-    }
-
-    /// The path that this rank gave.
     pub fn path(&self) -> &Path {
         self.shared.disk.path()
     }
 
-    /// The size in bytes, whatever the view.
     pub fn size(&self) -> Result<u64> {
         self.shared.disk.size()
     }
 
-    /// Cuts the file to `bytes`, or extends it with zeros. No pointer moves. Collective.
-    #[track_caller]
-    pub fn set_size(&self, bytes: u64) -> Result<()> {
-        self.raw_set_size(bytes, Call::here("set_size"))
-    }
-
-    /// Reserves disk space for the first `bytes`, and extends a shorter file to that size. Collective.
-    #[track_caller]
-    pub fn preallocate(&self, bytes: u64) -> Result<()> {
-        self.raw_preallocate(bytes, Call::here("preallocate"))
-    }
-
-    /// Returns once what every rank has written is on the storage device. Collective.
-    #[track_caller]
-    pub fn sync(&self) -> Result<()> {
-        self.raw_sync(Call::here("sync"))
-    }
-
-    /// The hints in force, defaults included.
     pub fn hints(&self) -> BTreeMap<String, String> {
         self.state.lock().hints.listed()
     }
 
-    /// Changes some hints; see [`OpenOptions::hint`]. Collective.
-    #[track_caller]
-    pub fn set_hints(
-        &self,
-        hints: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
-    ) -> Result<()> {
-        let hints: Vec<_> =
-            hints.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
-        self.raw_set_hints(&hints, Call::here("set_hints"))
-    }
-}
-
-#[doc(hidden)]
-impl File {
-    pub fn access(&self) -> Access {
-        self.options.access
-    }
-
-    pub fn raw_set_size(&self, bytes: u64, call: Call) -> Result<()> {
+    pub fn set_size(&self, bytes: u64, call: Call) -> Result<()> {
         self.resize(Kind::SetSize, bytes, Disk::set_size, call)
     }
 
-    pub fn raw_preallocate(&self, bytes: u64, call: Call) -> Result<()> {
+    pub fn preallocate(&self, bytes: u64, call: Call) -> Result<()> {
         self.resize(Kind::Preallocate, bytes, Disk::preallocate, call)
     }
 
-    pub fn raw_sync(&self, call: Call) -> Result<()> {
+    pub fn sync(&self, call: Call) -> Result<()> {
         let team = self.settled(call)?;
         team.confirm(
             Kind::Sync,
-            if self.access().write { self.shared.disk.sync() } else { Ok(()) },
+            if self.access.write { self.shared.disk.sync() } else { Ok(()) },
             call,
         )
     }
 
-    pub fn raw_set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
+    pub fn set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
         let team = self.in_turn(call)?;
         let wanted = self.state.lock().hints.changed(changes);
         let all = team.exchange(Kind::SetHints, wanted.map(Hints::to_words), call)?;
@@ -178,7 +111,7 @@ impl File {
     }
 
     /// In atomic mode, transfers that overlap take effect as if one came after the other.
-    pub fn raw_set_atomic(&self, atomic: bool, call: Call) -> Result<()> {
+    pub fn set_atomic(&self, atomic: bool, call: Call) -> Result<()> {
         let fingerprint = Fingerprint::of(Kind::SetAtomic).list([atomic.into()]);
         self.settled(call)?.confirm(fingerprint, Ok(()), call)?;
         self.state.lock().atomic = atomic;
@@ -231,10 +164,10 @@ impl File {
 
     fn check_permits(&self, direction: Direction) -> Result<()> {
         let (kind, cause) = match direction {
-            Direction::Read if !self.access().read => {
+            Direction::Read if !self.access.read => {
                 (io::ErrorKind::PermissionDenied, "it is not open for reading")
             }
-            Direction::Write if !self.access().write => {
+            Direction::Write if !self.access.write => {
                 (io::ErrorKind::ReadOnlyFilesystem, "it is not open for writing")
             }
             _ => return Ok(()),
@@ -243,7 +176,7 @@ impl File {
     }
 
     fn check_random_access(&self) -> Result<()> {
-        if self.access().sequential {
+        if self.access.sequential {
             let cause =
                 "it is open in sequential mode, which allows only transfers at the shared pointer";
             return Err(self.error(ErrorKind::Io(io::ErrorKind::Unsupported), cause));
@@ -253,14 +186,5 @@ impl File {
 
     fn error(&self, kind: ErrorKind, cause: impl fmt::Display) -> Error {
         self.shared.disk.error(kind, cause)
-    }
-}
-
-impl fmt::Debug for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("File")
-            .field("path", &self.path())
-            .field("options", &self.options)
-            .finish_non_exhaustive()
     }
 }

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::agree::Team;
-use super::{Access, Disk, File, Hints, Lane, OpenOptions, Shared, State, View, disk};
+use super::{Access, Disk, File, Hints, Lane, Shared, State, View, disk};
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
@@ -35,45 +35,8 @@ struct Prepared<'a> {
 }
 
 impl File {
-    /// Opens a file for reading. Collective.
-    #[track_caller]
-    pub fn open(comm: &Comm, path: impl AsRef<Path>) -> Result<Self> {
-        OpenOptions::new().read(true).open(comm, path)
-    }
-
-    /// Opens a file for reading and writing, creating it or emptying it. Collective.
-    #[track_caller]
-    pub fn create(comm: &Comm, path: impl AsRef<Path>) -> Result<Self> {
-        OpenOptions::new().read(true).write(true).create(true).truncate(true).open(comm, path)
-    }
-
-    /// Waits for unfinished transfers, and closes the file. Collective.
-    ///
-    /// It fails on every rank if any write to the file has failed on any rank. Dropping a file also
-    /// closes it, but waits for no other rank and reports nothing. Neither does a [`sync`](Self::sync).
-    #[track_caller]
-    pub fn close(self) -> Result<()> {
-        self.raw_close(Call::here("close"))
-    }
-
-    #[doc(hidden)]
-    pub fn raw_open(
-        comm: &Comm,
-        path: &Path,
-        access: Access,
-        hints: &[(String, String)],
-        call: Call,
-    ) -> Result<Self> {
-        Self::open_with(
-            comm,
-            path,
-            OpenOptions { access, truncate: false, hints: hints.to_vec() },
-            call,
-        )
-    }
-
-    #[doc(hidden)]
-    pub fn raw_close(&self, call: Call) -> Result<()> {
+    /// Waits for unfinished transfers, and closes the file. This fails on every rank if any write has failed on any.
+    pub fn close(&self, call: Call) -> Result<()> {
         let team = self.settled(call)?;
         for lane in [&self.alone, &self.together] {
             lane.close().map(JoinHandle::join);
@@ -87,28 +50,29 @@ impl File {
         if team.leads() {
             team.comm.counter_close(self.shared.pointer);
         }
-        if self.access().delete_on_close {
+        if self.access.delete_on_close {
             team.led(Kind::Close, call, || self.remove().map(|()| 0))?;
         }
         flushed
     }
 
-    pub(super) fn open_with(
+    pub fn open(
         comm: &Comm,
         path: &Path,
-        options: OpenOptions,
+        access: Access,
+        hints: &[(String, String)],
         call: Call,
     ) -> Result<Self> {
         let team = Team::new(comm.dup_for_library(call)?);
-        let hints = agree_on_arguments(comm, &team, path, &options, call)?;
+        let hints = agree_on_arguments(comm, &team, path, access, hints, call)?;
 
         // Rank 0 goes first, so that only one rank creates or empties the file, and so that a rank that
         // does not share its file system finds nothing instead of making a file of its own.
         let mut prepared = Prepared { comm, pointer: None, created: None };
         let mut disk = None;
         let mut first = || {
-            let opened = disk.insert(prepared.open(path, &options)?);
-            let start = if options.access.append { opened.size()? } else { 0 };
+            let opened = disk.insert(prepared.open(path, access)?);
+            let start = if access.append { opened.size()? } else { 0 };
             let pointer = *prepared.pointer.insert(comm.counter_open()?);
             comm.counter_add(pointer, start as i64)?;
             Ok([pointer.to_word(), start])
@@ -116,10 +80,8 @@ impl File {
         let [pointer, position] =
             team.exchange(Kind::Open, if team.leads() { first() } else { Ok([0; 2]) }, call)?[0];
 
-        let disk = disk.map_or_else(
-            || Disk::open(path, &mut system_options(options.access)).map_err(unshared),
-            Ok,
-        );
+        let disk = disk
+            .map_or_else(|| Disk::open(path, &mut system_options(access)).map_err(unshared), Ok);
         let disk = team.confirm(Kind::Open, disk, call)?;
         (prepared.pointer, prepared.created) = (None, None);
         Ok(Self {
@@ -127,7 +89,7 @@ impl File {
             opened_by: comm.clone(),
             // The working directory may have changed by the time the file is closed.
             absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
-            options,
+            access,
             state: Mutex::new(State {
                 view: View::of_bytes(),
                 position,
@@ -159,7 +121,7 @@ impl Drop for File {
         self.together.close();
         let abandoned = (self.shared.pointer, Arc::downgrade(&self.shared));
         self.opened_by.cached(Abandoned::default).to_mention.lock().push(abandoned);
-        if self.access().delete_on_close
+        if self.access.delete_on_close
             && self.shared.team.leads()
             && let Err(error) = self.remove()
         {
@@ -172,14 +134,15 @@ fn agree_on_arguments(
     comm: &Comm,
     team: &Team,
     path: &Path,
-    options: &OpenOptions,
+    access: Access,
+    hints: &[(String, String)],
     call: Call,
 ) -> Result<Hints> {
     let abandoned = comm.cached(Abandoned::default);
-    let modes = options.checked_modes(path);
+    let modes = access.checked_modes(path);
     let fingerprint = Fingerprint::of(Kind::Open).list(modes.iter().map(|&modes| modes as usize));
     let mine = modes.and_then(|_| {
-        let [a, b, c, d] = Hints::new(team.default_aggregators).changed(&options.hints)?.to_words();
+        let [a, b, c, d] = Hints::new(team.default_aggregators).changed(hints)?.to_words();
         let unused = abandoned.to_mention.lock().pop_if(|(_, file)| file.strong_count() == 0);
         Ok([unused.map_or(NO_COUNTER, |(pointer, _)| pointer.to_word()), a, b, c, d])
     });
@@ -197,8 +160,7 @@ fn agree_on_arguments(
 }
 
 impl Prepared<'_> {
-    fn open(&mut self, path: &Path, options: &OpenOptions) -> Result<Disk> {
-        let access = options.access;
+    fn open(&mut self, path: &Path, access: Access) -> Result<Disk> {
         if access.create {
             match Disk::open(path, system_options(access).create_new(true)) {
                 Err(error)
@@ -207,7 +169,7 @@ impl Prepared<'_> {
                 outcome => return outcome.inspect(|_| self.created = Some(path.to_owned())),
             }
         }
-        Disk::open(path, system_options(access).create(access.create).truncate(options.truncate))
+        Disk::open(path, system_options(access).create(access.create).truncate(access.truncate))
     }
 }
 

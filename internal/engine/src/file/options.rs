@@ -3,12 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::File;
-use crate::raw::Call;
-use crate::{Comm, Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// MPI's access modes.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Access {
     pub read: bool,
@@ -16,6 +13,7 @@ pub struct Access {
     pub create: bool,
     /// With `create`: the file must not exist yet.
     pub exclusive: bool,
+    pub truncate: bool,
     pub append: bool,
     pub delete_on_close: bool,
     pub sequential: bool,
@@ -23,121 +21,9 @@ pub struct Access {
     pub unique_open: bool,
 }
 
-/// How to open a [`File`]. Everything is off at first, and every rank must choose the same modes.
-#[derive(Clone, Debug, Default)]
-pub struct OpenOptions {
-    pub(super) access: Access,
-    pub(super) truncate: bool,
-    pub(super) hints: Vec<(String, String)>,
-}
-
-impl OpenOptions {
-    /// Options with every mode off.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Allows reading.
-    pub fn read(&mut self, on: bool) -> &mut Self {
-        self.access.read = on;
-        self
-    }
-
-    /// Allows writing.
-    pub fn write(&mut self, on: bool) -> &mut Self {
-        self.access.write = on;
-        self
-    }
-
-    /// Creates the file if it is missing. Needs `write`.
-    pub fn create(&mut self, on: bool) -> &mut Self {
-        self.access.create = on;
-        self
-    }
-
-    /// Creates the file, and fails if it exists: MPI's exclusive mode. Needs `write`.
-    pub fn create_new(&mut self, on: bool) -> &mut Self {
-        self.access.exclusive = on;
-        self
-    }
-
-    /// Empties a file that exists. Needs `write`.
-    pub fn truncate(&mut self, on: bool) -> &mut Self {
-        self.truncate = on;
-        self
-    }
-
-    /// Starts both file pointers at the end of the file. Unlike `O_APPEND`, it does not keep them there.
-    pub fn append(&mut self, on: bool) -> &mut Self {
-        self.access.append = on;
-        self
-    }
-
-    /// Removes the file when it is closed.
-    pub fn delete_on_close(&mut self, on: bool) -> &mut Self {
-        self.access.delete_on_close = on;
-        self
-    }
-
-    /// Sets a hint, which changes speed and memory use but never a result. Rank 0's hints hold for all.
-    ///
-    /// | key | default | |
-    /// |---|---|---|
-    /// | `cb_buffer_size` | 16777216 | the most extra memory that a collective transfer takes on a rank |
-    /// | `striping_unit` | 1048576 | the bytes that a rank reads or writes at a time for the others |
-    /// | `cb_nodes` | up to 2 a node | how many ranks do so |
-    /// | `collective_buffering` | `true` | with `false`, every rank goes straight to the file |
-    ///
-    /// Other keys are ignored. A value that makes no sense for one of these is an error.
-    pub fn hint(&mut self, key: impl Into<String>, value: impl Into<String>) -> &mut Self {
-        self.hints.push((key.into(), value.into()));
-        self
-    }
-
-    /// Opens the file on every rank of `comm`. Collective.
-    #[track_caller]
-    pub fn open(&self, comm: &Comm, path: impl AsRef<Path>) -> Result<File> {
-        let access = Access { create: self.creates(), ..self.access };
-        File::open_with(comm, path.as_ref(), Self { access, ..self.clone() }, Call::here("open"))
-    }
-
-    /// Whether [`read`](Self::read) is on.
-    pub fn reads(&self) -> bool {
-        self.access.read
-    }
-
-    /// Whether [`write`](Self::write) is on.
-    pub fn writes(&self) -> bool {
-        self.access.write
-    }
-
-    /// Whether a missing file is created.
-    pub fn creates(&self) -> bool {
-        self.access.create || self.access.exclusive
-    }
-
-    /// Whether [`create_new`](Self::create_new) is on.
-    pub fn creates_new(&self) -> bool {
-        self.access.exclusive
-    }
-
-    /// Whether [`truncate`](Self::truncate) is on.
-    pub fn truncates(&self) -> bool {
-        self.truncate
-    }
-
-    /// Whether [`append`](Self::append) is on.
-    pub fn appends(&self) -> bool {
-        self.access.append
-    }
-
-    /// Whether [`delete_on_close`](Self::delete_on_close) is on.
-    pub fn deletes_on_close(&self) -> bool {
-        self.access.delete_on_close
-    }
-
+impl Access {
     /// The modes as a number for ranks to compare, if they make sense together.
-    pub(super) fn checked_modes(&self, path: &Path) -> Result<u64> {
+    pub(super) fn checked_modes(self, path: &Path) -> Result<u64> {
         let Access {
             read,
             write,
@@ -147,10 +33,11 @@ impl OpenOptions {
             delete_on_close,
             sequential,
             unique_open,
-        } = self.access;
+            truncate,
+        } = self;
         let cause = if !read && !write {
             "neither reading nor writing was asked for"
-        } else if !write && (create || exclusive || self.truncate) {
+        } else if !write && (create || exclusive || truncate) {
             "creating or truncating it needs write access"
         } else if read && write && sequential {
             "sequential mode allows reading or writing, not both"
@@ -164,7 +51,7 @@ impl OpenOptions {
                 delete_on_close,
                 sequential,
                 unique_open,
-                self.truncate,
+                truncate,
             ];
             return Ok(modes.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
         };

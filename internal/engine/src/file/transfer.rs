@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use super::{File, Hints, Shared, View, direct, two_phase};
-use crate::buffer::Footprint;
+use crate::buffer::{Buffer, Footprint, Owned, OwnedMut};
 use crate::protocol::fingerprint::Kind;
 use crate::raw::{Call, Handle, Region};
+use crate::request::Request;
+use crate::status::Status;
 use crate::{ErrorKind, Result};
 
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub(super) enum Direction {
     Read,
     Write,
 }
 
 /// Where in the view a transfer begins. The last three are collective.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum At {
     Offset(u64),
@@ -45,95 +45,73 @@ pub(super) struct Transfer {
     view: View,
 }
 
-/// Where a transfer goes. In a collective one, a rank's bad argument is kept for all ranks to hear of.
-enum Route {
+/// Where a transfer starts. In a collective one, a rank's bad argument is kept for all ranks to hear of.
+enum Start {
     Alone(u64),
     Together(Result<u64>),
     Ordered(Result<u64>),
 }
 
-#[doc(hidden)]
 impl File {
-    /// Reads or writes, and returns the number of bytes moved.
-    ///
-    /// # Safety
-    /// `memory` must be valid for the direction, and left alone, until this returns.
-    pub unsafe fn transfer(
+    /// Reads into a `RecvBuf` or writes from a `SendBuf`, and returns the number of bytes moved.
+    pub fn transfer<const READS: bool>(
         &self,
-        direction: Direction,
+        buffer: Buffer<READS>,
         at: At,
-        memory: Region,
-        call: Call,
-    ) -> Result<usize> {
-        // SAFETY: the contract is the same.
-        unsafe { self.transfer_items(direction, at, memory, 1, call) }
-    }
-
-    /// Starts a read or a write. The handle's status has the number of bytes moved.
-    ///
-    /// # Safety
-    /// `memory` must be valid for the direction, and left alone, until the handle completes.
-    pub unsafe fn start_transfer(
-        &self,
-        direction: Direction,
-        at: At,
-        memory: Region,
-        call: Call,
-    ) -> Result<Handle> {
-        // SAFETY: the contract is the same.
-        unsafe { self.start_items(direction, at, memory, 1, call) }
-    }
-}
-
-impl File {
-    /// # Safety
-    /// As for [`transfer`](Self::transfer).
-    pub(super) unsafe fn transfer_items(
-        &self,
-        direction: Direction,
-        at: At,
-        memory: Region,
-        item_bytes: usize,
         call: Call,
     ) -> Result<usize> {
         let _slice = self.shared.team.comm.engine().slice(call);
         if at.is_collective() {
             self.in_turn(call)?;
         }
-        let (transfer, route) = self.prepare(direction, at, memory, item_bytes, call)?;
-        // SAFETY: the caller vouches for the memory.
-        unsafe { transfer.run(&self.shared, route) }
+        let (transfer, start) = self.prepare(&buffer, at, call)?;
+        // SAFETY: the buffer is borrowed during the call.
+        unsafe { transfer.run(&self.shared, start) }
     }
 
-    /// # Safety
-    /// As for [`start_transfer`](Self::start_transfer).
-    pub(super) unsafe fn start_items(
+    /// Starts a [`transfer`](Self::transfer). The handle's status has the number of bytes moved.
+    pub fn start_transfer<const READS: bool>(
         &self,
-        direction: Direction,
+        buffer: Buffer<'static, READS>,
         at: At,
-        memory: Region,
-        item_bytes: usize,
         call: Call,
     ) -> Result<Handle> {
-        let (transfer, route) = self.prepare(direction, at, memory, item_bytes, call)?;
+        let (transfer, start) = self.prepare(&buffer, at, call)?;
         let shared = Arc::clone(&self.shared);
         let lane = if at.is_collective() { &self.together } else { &self.alone };
-        // SAFETY: the handle completes only after the job, and until then the caller vouches for the memory.
-        lane.start(
-            &self.shared.team.comm,
-            Box::new(move || unsafe { transfer.run(&shared, route) }),
-        )
+        // SAFETY: the buffer's borrow has no end.
+        let job = move || unsafe { transfer.run(&shared, start) };
+        lane.start(&self.shared.team.comm, Box::new(job))
+    }
+
+    /// Starts a read whose request owns the buffer.
+    pub fn iread<B: OwnedMut, S: From<Status> + Send + 'static>(
+        &self,
+        mut buffer: B,
+        at: At,
+        call: Call,
+    ) -> Result<Request<(B, S)>> {
+        // SAFETY: the request keeps the buffer until the operation ends.
+        let handle = self.start_transfer(unsafe { buffer.recv_buf().extend() }, at, call)?;
+        Ok(Request::with_status(handle, buffer))
+    }
+
+    /// Starts a write whose request owns the buffer.
+    pub fn iwrite<B: Owned>(&self, buffer: B, at: At, call: Call) -> Result<Request<B>> {
+        // SAFETY: the request keeps the buffer until the operation ends.
+        let handle = self.start_transfer(unsafe { buffer.send_buf().extend() }, at, call)?;
+        Ok(Request::holding(handle, buffer))
     }
 
     /// Checks the arguments and moves the pointer, so that calls take their places in the order made.
-    fn prepare(
+    fn prepare<const READS: bool>(
         &self,
-        direction: Direction,
+        buffer: &Buffer<READS>,
         at: At,
-        memory: Region,
-        item_bytes: usize,
         call: Call,
-    ) -> Result<(Transfer, Route)> {
+    ) -> Result<(Transfer, Start)> {
+        let direction = if READS { Direction::Read } else { Direction::Write };
+        let (memory, item_bytes) = (Region::clone(buffer), buffer.element().size());
         self.check_open()?;
         let mut state = self.state.lock();
         let elements = self.count_elements(direction, at, memory.len(), state.view.element_bytes);
@@ -143,15 +121,15 @@ impl File {
         }
         let (hints, atomic, view) = (state.hints, state.atomic, state.view.clone());
         drop(state);
-        let route = match at {
-            At::Offset(offset) => Route::Alone(elements.map(|_| offset)?),
-            At::Own => Route::Alone(elements.map(|_| own)?),
-            At::Shared => Route::Alone(self.shared.advance(elements?)?),
-            At::OffsetAll(offset) => Route::Together(elements.map(|_| offset)),
-            At::OwnAll => Route::Together(elements.map(|_| own)),
-            At::Ordered => Route::Ordered(elements),
+        let start = match at {
+            At::Offset(offset) => Start::Alone(elements.map(|_| offset)?),
+            At::Own => Start::Alone(elements.map(|_| own)?),
+            At::Shared => Start::Alone(self.shared.advance(elements?)?),
+            At::OffsetAll(offset) => Start::Together(elements.map(|_| offset)),
+            At::OwnAll => Start::Together(elements.map(|_| own)),
+            At::Ordered => Start::Ordered(elements),
         };
-        Ok((Transfer { direction, memory, hints, atomic, call, item_bytes, view }, route))
+        Ok((Transfer { direction, memory, hints, atomic, call, item_bytes, view }, start))
     }
 
     fn count_elements(
@@ -185,29 +163,29 @@ impl Shared {
 impl Transfer {
     /// # Safety
     /// The memory must be valid for the direction.
-    unsafe fn run(&self, file: &Shared, route: Route) -> Result<usize> {
+    unsafe fn run(&self, file: &Shared, start: Start) -> Result<usize> {
         let step = |read, write| if self.direction == Direction::Read { read } else { write };
-        match route {
+        match start {
             // SAFETY: the caller vouches for the memory, and the footprint is no larger.
-            Route::Alone(offset) => unsafe {
+            Start::Alone(offset) => unsafe {
                 direct::transfer(&file.disk, self, &self.locate(file, offset)?)
             },
-            Route::Together(offset) => {
+            Start::Together(offset) => {
                 let footprint = offset.and_then(|offset| self.locate(file, offset));
                 // SAFETY: as above.
                 unsafe {
                     two_phase::transfer(file, self, footprint, step(Kind::ReadAll, Kind::WriteAll))
                 }
             }
-            Route::Ordered(elements) => {
+            Start::Ordered(elements) => {
                 let (team, step) = (&file.team, step(Kind::ReadOrdered, Kind::WriteOrdered));
                 let counts = team.exchange(step, elements.map(|count| [count]), self.call)?;
                 let sum = |counts: &[[u64; 1]]| {
                     counts.iter().fold(0, |sum: u64, [count]| sum.saturating_add(*count))
                 };
-                let start = team.led(step, self.call, || file.advance(sum(&counts)))?;
+                let first = team.led(step, self.call, || file.advance(sum(&counts)))?;
                 let footprint =
-                    self.locate(file, start.saturating_add(sum(&counts[..team.comm.rank()])));
+                    self.locate(file, first.saturating_add(sum(&counts[..team.comm.rank()])));
                 // SAFETY: as above.
                 let moved = footprint.and_then(|footprint| unsafe {
                     direct::transfer(&file.disk, self, &footprint)

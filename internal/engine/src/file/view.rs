@@ -1,7 +1,5 @@
 //! Views, and the two file pointers that count in them.
 
-use bytemuck::Pod;
-
 use super::File;
 use crate::buffer::Footprint;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
@@ -9,14 +7,10 @@ use crate::raw::Call;
 use crate::{ErrorKind, Layout, Result};
 
 /// Where to move a file pointer, in elements of the view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug)]
 pub enum Seek {
-    /// From the start of the view.
     Start(u64),
-    /// From where the pointer is.
     Current(i64),
-    /// From the first element of the view that begins past the file's last byte.
     End(i64),
 }
 
@@ -66,22 +60,6 @@ impl View {
 }
 
 impl File {
-    /// Makes this rank see only the blocks of `layout`, repeated without end from byte `displacement` on.
-    /// Offsets then count in values of `T`, and both pointers return to zero. Collective.
-    ///
-    /// Each rank has its own displacement and layout, which may be empty, but `T` has one size on all.
-    /// Blocks may come in any order, though only ascending ones are pooled with other ranks'.
-    #[track_caller]
-    pub fn set_view<T: Pod>(&self, displacement: u64, layout: &Layout) -> Result<()> {
-        self.install_view(
-            Some(displacement),
-            size_of::<T>(),
-            layout,
-            Ok(()),
-            Call::here("set_view"),
-        )
-    }
-
     /// This rank's own pointer.
     pub fn position(&self) -> u64 {
         self.state.lock().position
@@ -103,12 +81,6 @@ impl File {
     pub fn shared_position(&self) -> Result<u64> {
         self.check_open()?;
         self.shared.advance(0)
-    }
-
-    /// Moves the shared pointer, and returns where it now is. Collective, with the same argument on all ranks.
-    #[track_caller]
-    pub fn seek_shared(&self, to: Seek) -> Result<u64> {
-        self.raw_seek_shared(to, Call::here("seek_shared"))
     }
 
     fn resolve(&self, to: Seek, view: &View, position: u64) -> Result<u64> {
@@ -134,16 +106,17 @@ impl File {
         Ok((old, new))
     }
 
-    /// Fails on every rank if `order` is an error on any.
-    fn install_view(
+    /// With no displacement, the view begins where the shared pointer is. `strict` holds the layout to MPI's rules.
+    pub fn set_view(
         &self,
         displacement: Option<u64>,
         element_bytes: usize,
         layout: &Layout,
-        order: Result<()>,
+        strict: bool,
         call: Call,
     ) -> Result<()> {
         let team = self.in_turn(call)?;
+        let order = if strict { self.check_order(layout) } else { Ok(()) };
         let mine = self.check_view(displacement.unwrap_or(0), element_bytes, layout).and(order);
         team.confirm(Fingerprint::of(Kind::SetView).bytes(element_bytes), mine, call)?;
         let old = team.led(Kind::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
@@ -167,7 +140,7 @@ impl File {
             "has a negative displacement"
         } else if goes_backwards {
             "goes backwards"
-        } else if !blocks.is_ascending() && self.access().write {
+        } else if !blocks.is_ascending() && self.access.write {
             "overlaps itself in a file that is open for writing"
         } else {
             return Ok(());
@@ -193,23 +166,8 @@ impl File {
         }
         Ok(())
     }
-}
 
-#[doc(hidden)]
-impl File {
-    /// With no displacement, the view begins where the shared pointer is. A strict job holds it to MPI's rules.
-    pub fn raw_set_view(
-        &self,
-        displacement: Option<u64>,
-        element_bytes: usize,
-        layout: &Layout,
-        call: Call,
-    ) -> Result<()> {
-        let order = if self.opened_by.is_strict() { self.check_order(layout) } else { Ok(()) };
-        self.install_view(displacement, element_bytes, layout, order, call)
-    }
-
-    pub fn raw_seek_shared(&self, to: Seek, call: Call) -> Result<u64> {
+    pub fn seek_shared(&self, to: Seek, call: Call) -> Result<u64> {
         let team = self.settled(call)?;
         let words = match to {
             Seek::Start(offset) => [0, offset],

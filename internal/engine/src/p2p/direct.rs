@@ -6,30 +6,25 @@ use std::mem::ManuallyDrop;
 
 use rankwire_device::Envelope;
 
-use crate::buffer::HeldBuffer;
+use crate::buffer::{HeldBuffer, SendBuf};
 use crate::matcher::{ANY_PEER, Pattern};
 use crate::progress::{Mode, OperationId};
 use crate::raw::{Element, Handle, Region};
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
-#[doc(hidden)]
 impl Comm {
     /// Gives the send's place in the order of completion.
-    ///
-    /// # Safety
-    /// The region must be valid for reads, and unchanged, during the call.
     #[inline(always)]
-    pub(super) unsafe fn send_directly(
+    pub(super) fn send_directly(
         &self,
-        region: &Region,
+        buffer: &SendBuf,
         dest: usize,
         tag: i32,
         mode: Mode,
-        element: Element,
     ) -> Option<u64> {
-        let base = region.as_contiguous().filter(|_| mode == Mode::Standard)?;
-        // SAFETY: as the caller promises.
-        unsafe { self.send_run(base, region.len(), dest, tag, element) }
+        let base = buffer.as_contiguous().filter(|_| mode == Mode::Standard)?;
+        // SAFETY: the buffer is borrowed during the call.
+        unsafe { self.send_run(base, buffer.len(), dest, tag, buffer.element()) }
     }
 
     /// # Safety
@@ -68,7 +63,7 @@ impl Comm {
     }
 
     /// # Safety
-    /// As for [`Comm::start_recv`], of the `len` bytes at `base`.
+    /// The `len` bytes at `base` must be valid for writes, and otherwise unused, until the engine lets go of them.
     #[inline(always)]
     pub unsafe fn start_recv_run(
         &self,

@@ -195,11 +195,11 @@ pub fn describe(fingerprint: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::op;
+    use crate::buffer::{Number, Operator};
 
     #[test]
     fn a_fingerprint_reads_back_as_its_call() {
-        let sum = op::reduction_of::<i8>(op::Sum);
+        let sum = Reduction::builtin(Operator::Sum, Number::I8).unwrap();
         let reduce = Fingerprint::of(Kind::Reduce).operation(&sum).root(0).bytes(80);
         assert_eq!(describe(reduce.0), "reduce (Sum of i8, root 0, 80 bytes)");
         assert_eq!(describe(Fingerprint::of(Kind::Barrier).0), "barrier");

@@ -5,13 +5,12 @@ use std::mem::ManuallyDrop;
 use std::time::Instant;
 
 use crate::progress::{
-    Awaited, DeferredDrop, EngineGuard, OperationId, Outcome, Stage, State, Wait,
+    Awaited, DeferredDrop, EngineGuard, OperationId, Outcome, Stage, State, Task, Wait,
 };
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
-/// Dropping it cancels a receive, or discards its data. Anything else goes on, so its memory must stay valid.
-#[doc(hidden)]
+/// An operation in flight. Dropping the handle cancels a receive, or discards its data; any other operation goes on.
 pub struct Handle {
     comm: Cow<'static, Comm>,
     link: Link,
@@ -111,7 +110,7 @@ impl Handle {
     }
 
     /// As [`Handle::finish`], with the bytes that a growing receive allocated.
-    pub(crate) fn finish_vec(&mut self, call: Call) -> Result<(Outcome, Vec<u8>)> {
+    pub fn finish_vec(&mut self, call: Call) -> Result<(Outcome, Vec<u8>)> {
         self.finish_with(call, State::take_bytes)
     }
 
@@ -221,7 +220,6 @@ impl Drop for Handle {
 }
 
 /// Completes an operation that runs outside the engine. Dropping it completes the operation with an error.
-#[doc(hidden)]
 pub struct Completer {
     comm: Comm,
     id: Option<OperationId>,
@@ -252,7 +250,6 @@ impl Drop for Completer {
 
 impl Comm {
     /// Starts an operation that the application completes.
-    #[doc(hidden)]
     pub fn start_external(&self) -> Result<(Handle, Completer)> {
         self.start_outside(Stage::External)
     }
@@ -260,6 +257,12 @@ impl Comm {
     /// Starts an operation that one of the library's threads completes, and that `finalize` waits for.
     pub(crate) fn start_background_work(&self) -> Result<(Handle, Completer)> {
         self.start_outside(Stage::Background)
+    }
+
+    /// Starts a collective, which goes on even if its handle is dropped.
+    pub(crate) fn spawn_task(&self, task: Box<dyn Task>) -> Result<Handle> {
+        let id = self.engine().enter()?.spawn_task(task, self.collective_context())?;
+        Ok(Handle::live(self, id))
     }
 
     fn start_outside(&self, stage: Stage) -> Result<(Handle, Completer)> {

@@ -9,7 +9,7 @@ use crate::progress::{Awaited, Owner, State};
 use crate::raw::Call;
 use crate::{Comm, Result};
 
-#[doc(hidden)]
+/// The keys of chosen operations, in order of completion.
 pub struct CompletedList {
     comm: Comm,
     id: u32,

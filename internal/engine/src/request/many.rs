@@ -1,125 +1,14 @@
-//! Waiting for any, some or all of a slice of requests.
+//! Waiting for any, some or all of many handles.
+//!
+//! Each handle comes with its index. A function blocks if it is given a call to name in reports, and otherwise polls once.
 
-use super::{Handle, Request};
+use super::Handle;
 use crate::progress::{Awaited, EngineGuard, OperationId, State, Wait};
 use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// Something that [`waitany`] and its relatives can wait for.
-///
-/// They take a slice of [`Request`]s, of `Option`s of them (where `None` is skipped), or of `&dyn Pending` for requests
-/// of different types. They leave the requests in place; [`Request::wait`] on a complete one returns at once.
-pub trait Pending: sealed::Sealed {
-    #[doc(hidden)]
-    fn handle(&self) -> Option<&Handle>;
-}
-
-impl sealed::Sealed for Handle {}
-impl Pending for Handle {
-    #[inline]
-    fn handle(&self) -> Option<&Handle> {
-        Some(self)
-    }
-}
-
-impl<T> sealed::Sealed for Request<T> {}
-impl<T> Pending for Request<T> {
-    #[inline]
-    fn handle(&self) -> Option<&Handle> {
-        Some(&self.handle)
-    }
-}
-
-impl<R: Pending> sealed::Sealed for Option<R> {}
-impl<R: Pending> Pending for Option<R> {
-    #[inline]
-    fn handle(&self) -> Option<&Handle> {
-        self.as_ref()?.handle()
-    }
-}
-
-impl<R: Pending + ?Sized> sealed::Sealed for &R {}
-impl<R: Pending + ?Sized> Pending for &R {
-    #[inline]
-    fn handle(&self) -> Option<&Handle> {
-        (**self).handle()
-    }
-}
-
-/// Blocks until a request is complete, and gives the index of the one that completed first; `None` if there is none to
-/// wait for.
-///
-/// Each call looks at the whole slice. For thousands of requests, [`RequestSet`](crate::RequestSet) is faster.
-///
-/// ```
-/// # rankwire::local(3, |world| {
-/// if world.rank() == 0 {
-///     let mut answers = vec![world.irecv(vec![0u64], 1, 0)?, world.irecv(vec![0u64], 2, 0)?];
-///     while let Some(index) = rankwire::waitany(&answers)? {
-///         let (answer, status) = answers.swap_remove(index).wait()?;
-///         assert_eq!(answer[0], status.source() as u64);
-///     }
-/// } else {
-///     world.send(&[world.rank() as u64], 0, 0)?;
-/// }
-/// # Ok(()) }).unwrap();
-/// ```
-#[track_caller]
-pub fn waitany<R: Pending>(requests: &[R]) -> Result<Option<usize>> {
-    wait_any_as(handles(requests), Some(Call::here("waitany")))
-}
-
-/// As [`waitany`], but gives `None` at once if no request is complete.
-pub fn testany<R: Pending>(requests: &[R]) -> Result<Option<usize>> {
-    wait_any_as(handles(requests), None)
-}
-
-/// Blocks until a request is complete, and gives the indexes of all that are, in order of completion; none if there is
-/// none to wait for.
-#[track_caller]
-pub fn waitsome<R: Pending>(requests: &[R]) -> Result<Vec<usize>> {
-    wait_some_as(handles(requests), Some(Call::here("waitsome")))
-}
-
-/// As [`waitsome`], but never blocks.
-pub fn testsome<R: Pending>(requests: &[R]) -> Result<Vec<usize>> {
-    wait_some_as(handles(requests), None)
-}
-
-/// Blocks until every request is complete.
-///
-/// # Errors
-/// The error of the first request in the slice that failed. Each request still gives its own result.
-#[track_caller]
-pub fn waitall<R: Pending>(requests: &[R]) -> Result<()> {
-    all_succeeded(requests, Some(Call::here("waitall"))).map(drop)
-}
-
-/// As [`waitall`], but gives `false` at once if some request is not complete.
-pub fn testall<R: Pending>(requests: &[R]) -> Result<bool> {
-    all_succeeded(requests, None)
-}
-
-fn all_succeeded<R: Pending>(requests: &[R], block: Option<Call>) -> Result<bool> {
-    let Some(mut state) = enter(handles(requests))? else { return Ok(true) };
-    if !all_complete(&mut state, handles(requests), block)? {
-        return Ok(false);
-    }
-    let mut ids = handles(requests).filter_map(|(_, handle)| handle.id());
-    ids.find_map(|id| state.operation(id).error.clone()).map_or(Ok(true), Err)
-}
-
-#[inline]
-fn handles<R: Pending>(requests: &[R]) -> impl Iterator<Item = (usize, &Handle)> + Clone {
-    requests.iter().enumerate().filter_map(|(index, request)| Some((index, request.handle()?)))
-}
-
-/// The index of the handle that completed first. It blocks if a call is named.
-pub fn wait_any_as<'a>(
+/// The index of the handle that completed first.
+pub fn wait_any<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<Option<usize>> {
@@ -128,10 +17,10 @@ pub fn wait_any_as<'a>(
     until(&mut state, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), first)
 }
 
-/// The first index, in the order given, whose handles are all complete. It blocks if a call is named.
+/// The first index, in the order given, whose handles are all complete.
 ///
 /// It looks no further than that, which keeps `MPI_Waitany` quick on a long array.
-pub fn wait_first_as<'a, H: Iterator<Item = &'a Handle>>(
+pub fn wait_first<'a, H: Iterator<Item = &'a Handle>>(
     comm: &crate::Comm,
     groups: impl Iterator<Item = (usize, H)> + Clone,
     block: Option<Call>,
@@ -147,8 +36,8 @@ pub fn wait_first_as<'a, H: Iterator<Item = &'a Handle>>(
     until(&mut comm.engine().enter()?, block, &awaited, first)
 }
 
-/// The indexes of the complete handles, in order of completion. It blocks for the first if a call is named.
-pub fn wait_some_as<'a>(
+/// The indexes of the complete handles, in order of completion.
+pub fn wait_some<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<Vec<usize>> {
@@ -164,13 +53,26 @@ pub fn wait_some_as<'a>(
     Ok(found.into_iter().map(|(_, index)| index).collect())
 }
 
-/// Whether all handles are complete, with an error or not. It blocks until they are if a call is named.
-pub fn wait_all_as<'a>(
+/// Whether all handles are complete, with an error or not.
+pub fn wait_all<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<bool> {
     let Some(mut state) = enter(handles.clone())? else { return Ok(true) };
     all_complete(&mut state, handles, block)
+}
+
+/// As [`wait_all`], but fails with the error of the first handle that has failed.
+pub fn all_succeeded<'a>(
+    handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
+    block: Option<Call>,
+) -> Result<bool> {
+    let Some(mut state) = enter(handles.clone())? else { return Ok(true) };
+    if !all_complete(&mut state, handles.clone(), block)? {
+        return Ok(false);
+    }
+    let mut ids = handles.filter_map(|(_, handle)| handle.id());
+    ids.find_map(|id| state.operation(id).error.clone()).map_or(Ok(true), Err)
 }
 
 fn all_complete<'a>(

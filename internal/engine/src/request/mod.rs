@@ -1,46 +1,24 @@
 //! Non-blocking operations, and the ways to wait for them.
 
-mod buffer;
 mod handle;
 mod list;
 mod many;
 mod scope;
-mod set;
 
-use std::fmt;
-use std::time::{Duration, Instant};
-
-pub use buffer::{RecvBuffer, SendBuffer};
 pub(crate) use handle::Link;
 pub use handle::{Completer, Handle};
 pub use list::CompletedList;
-pub use many::{
-    Pending, testall, testany, testsome, wait_all_as, wait_any_as, wait_first_as, wait_some_as,
-    waitall, waitany, waitsome,
-};
+pub use many::{all_succeeded, wait_all, wait_any, wait_first, wait_some};
 pub use scope::Scope;
-pub use set::RequestSet;
 
 use crate::progress::DeferredDrop;
 use crate::raw::Call;
 use crate::{Result, Status};
 
-/// An operation in flight. [`wait`](Request::wait) gives a `T`, which includes the buffer that the operation was given.
+/// An operation in flight, and the value that owns or borrows its memory. Waiting gives the value back.
 ///
-/// Dropping a request never waits. A send, a collective or a file access goes on alone; a receive is cancelled, or its
-/// data discarded if it is already matched.
-///
-/// ```
-/// # rankwire::local(2, |world| {
-/// let other = 1 - world.rank();
-/// let send = world.isend(vec![world.rank() as u32; 3], other, 0)?;
-/// let recv = world.irecv(vec![0u32; 8], other, 0)?;
-/// let (buffer, status) = recv.wait()?;
-/// assert_eq!(buffer[..status.count::<u32>()], [other as u32; 3]);
-/// send.wait()?;
-/// # Ok(()) }).unwrap();
-/// ```
-#[must_use = "outside a scope, a dropped receive is cancelled and a dropped send is not waited for"]
+/// Dropping a request never waits: the engine keeps the value for as long as the operation goes on. Forgetting a request
+/// forgets the value too, so the memory stays valid.
 pub struct Request<T> {
     handle: Handle,
     /// Gone once it has been given out.
@@ -81,39 +59,14 @@ enum Deferred<T> {
 }
 
 impl<T> Request<T> {
+    #[inline]
+    pub fn handle(&self) -> &Handle {
+        &self.handle
+    }
+
     /// Blocks until the operation is complete.
-    #[track_caller]
     #[inline]
-    pub fn wait(self) -> Result<T> {
-        self.wait_as(Call::here("wait"))
-    }
-
-    /// Waits for at most `timeout`, and gives the request back if it is not complete by then.
-    #[track_caller]
-    pub fn wait_timeout(self, timeout: Duration) -> Result<Waited<T>> {
-        let call = Call::here("wait_timeout");
-        if self.handle.wait_until(Instant::now().checked_add(timeout), call)? {
-            self.wait_as(call).map(Waited::Complete)
-        } else {
-            Ok(Waited::TimedOut(self))
-        }
-    }
-
-    /// Makes what progress it can, and says whether [`wait`](Request::wait) would now return at once.
-    pub fn test(&self) -> bool {
-        self.handle.test()
-    }
-
-    /// Tries to cancel: it works for a receive that is not yet matched, and for a send of which nothing has left.
-    ///
-    /// [`wait`](Request::wait) then fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). If it was too late,
-    /// the operation completes as usual, so no message is lost.
-    pub fn cancel(&self) {
-        self.handle.cancel();
-    }
-
-    #[inline]
-    pub(crate) fn wait_as(mut self, call: Call) -> Result<T> {
+    pub fn wait(mut self, call: Call) -> Result<T> {
         let (outcome, bytes) = match self.result {
             Some(Deferred::Later { .. }) => self.handle.finish_vec(call)?,
             _ => (self.handle.finish(call)?, Vec::new()),
@@ -128,22 +81,22 @@ impl<T> Request<T> {
 impl Request<()> {
     /// A send whose memory a scope guards.
     #[inline(always)]
-    fn lending(handle: Handle) -> Self {
+    pub(crate) fn lending(handle: Handle) -> Self {
         let slice = ErasedSlice(std::ptr::null_mut(), 0);
         Self { handle, result: Some(Deferred::Borrowed { slice, give_back: |_, _| () }) }
     }
 }
 
-impl<T> Request<(&mut [T], Status)> {
+impl<T, S: From<Status>> Request<(&mut [T], S)> {
     /// A receive whose memory a scope guards.
     ///
     /// # Safety
     /// `slice` must come from a `&mut [T]` of the request's lifetime, which nothing but the handle's operation uses.
     #[inline(always)]
-    unsafe fn borrowing(handle: Handle, slice: *mut [T]) -> Self {
+    pub(crate) unsafe fn borrowing(handle: Handle, slice: *mut [T]) -> Self {
         let give_back = |ErasedSlice(start, len), status| {
             // SAFETY: as the caller promised, and the operation is complete.
-            (unsafe { std::slice::from_raw_parts_mut(start.cast(), len) }, status)
+            (unsafe { std::slice::from_raw_parts_mut(start.cast(), len) }, S::from(status))
         };
         let slice = ErasedSlice(slice.cast(), slice.len());
         Self { handle, result: Some(Deferred::Borrowed { slice, give_back }) }
@@ -151,48 +104,47 @@ impl<T> Request<(&mut [T], Status)> {
 }
 
 impl<T: Send + 'static> Request<T> {
-    /// Changes what the request gives, so that requests of different kinds fit one [`RequestSet`].
-    ///
-    /// `change` runs in the call that waits.
+    /// Changes what the request gives. `change` runs in the call that waits.
     pub fn map<U: Send + 'static>(
         mut self,
         change: impl FnOnce(T) -> U + Send + 'static,
     ) -> Request<U> {
         let result = self.result.take().expect("only waiting or dropping takes the result");
-        Request::later(
-            self.handle.take(),
-            Box::new(|bytes, status| result.resolve(bytes, status).map(change)),
-        )
+        Request::later(self.handle.take(), |bytes, status| {
+            result.resolve(bytes, status).map(change)
+        })
     }
 
     /// A request that gives `value`, which owns the operation's memory.
-    #[doc(hidden)]
     #[inline]
     pub fn holding(handle: Handle, value: T) -> Self {
         Self::noting(handle, value, |_, _| ())
     }
 
-    /// A request that gives what `finish` makes of `value`, which owns the operation's memory.
-    #[doc(hidden)]
-    pub fn finishing<V: Send + 'static>(
-        handle: Handle,
-        value: V,
-        finish: impl FnOnce(V, Status) -> Result<T> + Send + 'static,
-    ) -> Self {
-        Self::later(handle, Box::new(|_, status| finish(value, status)))
-    }
-
     #[inline]
-    pub(crate) fn noting(handle: Handle, value: T, note_status: fn(&mut T, Status)) -> Self {
+    fn noting(handle: Handle, value: T, note_status: fn(&mut T, Status)) -> Self {
         Self {
             handle,
             result: Some(Deferred::Held { value, note_status, keep: |value| Box::new(value) }),
         }
     }
 
-    /// `finish` is given the bytes that a growing receive allocated.
-    pub(crate) fn later(handle: Handle, finish: Finisher<T>) -> Self {
-        Self { handle, result: Some(Deferred::Later { finish, keep: |finish| Box::new(finish) }) }
+    /// A request that gives what `finish` makes of the bytes that [`Comm::start_recv_bytes`](crate::Comm::start_recv_bytes) received.
+    pub fn later(
+        handle: Handle,
+        finish: impl FnOnce(Vec<u8>, Status) -> Result<T> + Send + 'static,
+    ) -> Self {
+        let later = Deferred::Later { finish: Box::new(finish), keep: |finish| Box::new(finish) };
+        Self { handle, result: Some(later) }
+    }
+}
+
+impl<B: Send + 'static, S: From<Status> + Send + 'static> Request<(B, S)> {
+    /// A request that gives `buffer`, which owns the operation's memory, and the operation's status.
+    #[inline]
+    pub(crate) fn with_status(handle: Handle, buffer: B) -> Self {
+        let value = (buffer, Status::of_bytes(0).into());
+        Self::noting(handle, value, |value, status| value.1 = status.into())
     }
 }
 
@@ -224,22 +176,4 @@ impl<T> Drop for Request<T> {
             Deferred::Later { finish, keep } => Some(keep(finish)),
         });
     }
-}
-
-impl<T> fmt::Debug for Request<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request")
-            .field("complete", &self.handle.peek().is_some())
-            .finish_non_exhaustive()
-    }
-}
-
-/// What [`Request::wait_timeout`] gives.
-#[derive(Debug)]
-#[must_use = "a request that timed out is dropped with this value"]
-pub enum Waited<T> {
-    /// The operation's result.
-    Complete(T),
-    /// The request, still in flight.
-    TimedOut(Request<T>),
 }

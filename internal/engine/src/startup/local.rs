@@ -20,35 +20,7 @@ use crate::{Comm, Error, ErrorKind, Result};
 /// The same as a process's main thread has by default, since rank code is written for that.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Runs `rank_main` as each of `ranks` ranks, on threads, and gives their results by rank.
-///
-/// It needs no launcher and no daemon, and any number of such jobs can run at once, so parallel code can be tested with
-/// `cargo test`. A rank is finalized when its closure returns `Ok`.
-///
-/// ```
-/// let heard = rankwire::local(3, |world| {
-///     let (next, mut got) = ((world.rank() + 1) % world.size(), [0u64]);
-///     world.sendrecv(&[world.rank() as u64], next, 0, &mut got, rankwire::ANY_SOURCE, 0)?;
-///     Ok(got[0])
-/// })?;
-/// assert_eq!(heard, [2, 0, 1]);
-/// # Ok::<(), rankwire::Error>(())
-/// ```
-///
-/// # Errors
-/// The error of the rank that failed first. Calls of the others that need that rank return an error too. A deadlock is
-/// an error that says what each rank waits for.
-///
-/// # Panics
-/// If the rank that failed first panicked, with its panic.
-pub fn local<T: Send>(
-    ranks: usize,
-    rank_main: impl Fn(Comm) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    LocalJob::new(ranks).run(rank_main)
-}
-
-/// [`local`] with options.
+/// A job whose ranks are threads. `rankwire::LocalJob` describes the methods that it wraps.
 #[derive(Clone)]
 #[must_use]
 pub struct LocalJob {
@@ -73,28 +45,23 @@ enum Failure {
 }
 
 impl LocalJob {
-    /// A job of `ranks` ranks, with the settings that [`local`] uses.
     pub fn new(ranks: usize) -> Self {
         Self { ranks, settings: Settings::default(), multithreaded: false }
     }
 
-    /// Says that ranks call the library from several threads, so that one blocked thread a rank is no deadlock.
     pub fn multithreaded(self, multithreaded: bool) -> Self {
         Self { multithreaded, ..self }
     }
 
-    /// Makes every standard send synchronous, and a message that is never received an error, as `rankwire run --strict`
-    /// does.
     pub fn strict(self, strict: bool) -> Self {
         Self { settings: Settings { strict, ..self.settings }, ..self }
     }
 
-    #[doc(hidden)]
+    /// Sets the eager limit and each rank's budget for unmatched messages, in bytes.
     pub fn limits(self, eager_limit: u64, unmatched_budget: u64) -> Self {
         Self { settings: Settings { eager_limit, unmatched_budget, ..self.settings }, ..self }
     }
 
-    /// Runs the job, as [`local`] does.
     pub fn run<T: Send>(self, rank_main: impl Fn(Comm) -> Result<T> + Sync) -> Result<Vec<T>> {
         let results: Vec<_> =
             (0..self.ranks.min(MAX_LOCAL_RANKS)).map(|_| parking_lot::Mutex::new(None)).collect();

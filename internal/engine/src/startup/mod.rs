@@ -3,10 +3,10 @@
 mod in_process_job;
 mod local;
 
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use in_process_job::InProcessJob;
-pub use local::{LocalJob, local};
+pub use local::LocalJob;
 use rankwire_device::join::{self, Joined, RankMessage};
 use rankwire_device::{Departure, Segment, Settings};
 use rankwire_sys::process;
@@ -23,26 +23,6 @@ const FOREIGN_LAUNCHERS: [(&str, &str); 3] = [
     ("SLURM_STEP_NUM_TASKS", "srun"),
 ];
 
-/// Joins the job, and gives the communicator of all its ranks.
-///
-/// A program that `rankwire run` did not start is a job of one rank. Every call gives the same communicator.
-///
-/// ```
-/// let world = rankwire::init()?;
-/// println!("rank {} of {}", world.rank(), world.size());
-/// # Ok::<(), rankwire::Error>(())
-/// ```
-///
-/// # Errors
-/// If the daemon cannot be reached, or if `srun` or another library's `mpiexec` started this process as one of several,
-/// each of which would otherwise be a job of its own.
-pub fn init() -> Result<Comm> {
-    static EXIT_HANDLER: Once = Once::new();
-    let world = init_with(false)?;
-    EXIT_HANDLER.call_once(leave_at_exit);
-    Ok(world)
-}
-
 /// Registers the exit handler that makes this process leave its job, if it has joined one and not finalized.
 /// Handlers run in reverse order, so those that were registered earlier can no longer communicate.
 pub fn leave_at_exit() {
@@ -51,9 +31,10 @@ pub fn leave_at_exit() {
     });
 }
 
-/// As [`init`], except that the caller chooses when to call [`leave_at_exit`]. `single_caller` promises that only one
-/// thread calls the library, which lets a deadlock be proved.
-pub fn init_with(single_caller: bool) -> Result<Comm> {
+/// Joins the job, and gives the communicator of all its ranks. The caller chooses when to call [`leave_at_exit`].
+///
+/// `single_caller` promises that only one thread calls the library, which lets a deadlock be proved.
+pub fn init(single_caller: bool) -> Result<Comm> {
     let world = WORLD.get_or_init(|| {
         let engine = match join::join()
             .map_err(|error| Error::new(ErrorKind::Startup, error.to_string()))?

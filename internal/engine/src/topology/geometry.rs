@@ -4,7 +4,6 @@ use crate::{Error, ErrorKind, PROC_NULL, Result};
 
 /// A grid's shape, without its communicator.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Geometry {
     dims: Vec<usize>,
     periodic: Vec<bool>,
@@ -105,16 +104,7 @@ impl Geometry {
     }
 }
 
-/// Replaces the zeros in `dims` so that their product is `size`.
-///
-/// The new entries are as close to each other as they can be, and the largest comes first.
-///
-/// ```
-/// let mut dims = [0, 2, 0];
-/// rankwire::dims_create(24, &mut dims)?;
-/// assert_eq!(dims, [4, 2, 3]);
-/// # Ok::<(), rankwire::Error>(())
-/// ```
+/// Replaces the zeros in `dims` by numbers as close to each other as can be, so that their product is `size`.
 pub fn dims_create(size: usize, dims: &mut [usize]) -> Result<()> {
     if size == 0 || u32::try_from(size).is_err() {
         return Err(invalid(format!("dims_create: size {size} is not between 1 and {}", u32::MAX)));

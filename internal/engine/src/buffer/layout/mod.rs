@@ -19,23 +19,7 @@ pub(crate) use footprint::Footprint;
 
 /// An ordered list of blocks of bytes, each at a displacement from some base: MPI's derived datatype.
 ///
-/// The blocks' bytes, in the order listed, are the layout's *packed* form, which is what travels.
-/// Where a layout repeats, each instance lies one [`extent`](Self::extent) after the one before.
-///
-/// Layouts nest freely and are cheap to clone. A regular one takes constant memory, however many
-/// blocks it has. A constructor fails if a size or a displacement would not fit an `isize`.
-///
-/// ```
-/// use rankwire::Layout;
-///
-/// // A column of a matrix of 3 rows and 4 columns.
-/// let column = Layout::strided(3, 1, 4, &Layout::of::<f64>())?;
-/// assert_eq!((column.size(), column.extent()), (24, 72));
-/// // Resized, its second instance is the next column.
-/// let columns = column.resized(0, 8)?;
-/// assert_eq!(columns.span(4), Some(0..96));
-/// # Ok::<(), rankwire::Error>(())
-/// ```
+/// The methods that `rankwire::Layout` wraps are described there.
 #[derive(Clone)]
 pub struct Layout {
     data: Footprint,
@@ -43,30 +27,25 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// One value of type `T`.
     pub fn of<T: Pod>() -> Self {
         Self::primitive(size_of::<T>(), align_of::<T>())
     }
 
     /// One value of a C type, given its size and alignment in bytes.
-    #[doc(hidden)]
     pub fn primitive(size: usize, alignment: usize) -> Self {
         let size = size.min(isize::MAX as usize);
         Self { data: Footprint::run(0, size), bounds: Bounds::primitive(size, alignment) }
     }
 
-    /// `count` items, one after another.
     pub fn contiguous(count: usize, item: &Self) -> Result<Self> {
         item.repeated(count, item.extent()).ok_or_else(|| too_large("contiguous"))
     }
 
-    /// `count` blocks of `block_len` items each, which start `stride` items apart.
     pub fn strided(count: usize, block_len: usize, stride: isize, item: &Self) -> Result<Self> {
         let stride = stride.checked_mul(item.extent()).ok_or_else(|| too_large("strided"))?;
         Self::strided_bytes(count, block_len, stride, item)
     }
 
-    /// Like [`strided`](Self::strided), with the stride in bytes.
     pub fn strided_bytes(
         count: usize,
         block_len: usize,
@@ -78,14 +57,12 @@ impl Layout {
             .ok_or_else(|| too_large("strided"))
     }
 
-    /// Blocks given as `(displacement, length)`, both counted in items. They may be empty, and in any order.
     pub fn indexed(blocks: impl IntoIterator<Item = (isize, usize)>, item: &Self) -> Result<Self> {
         let blocks =
             blocks.into_iter().map(|(at, len)| Some((at.checked_mul(item.extent())?, len, item)));
         Self::joined(blocks).ok_or_else(|| too_large("indexed"))
     }
 
-    /// Like [`indexed`](Self::indexed), with the displacements in bytes.
     pub fn indexed_bytes(
         blocks: impl IntoIterator<Item = (isize, usize)>,
         item: &Self,
@@ -94,10 +71,6 @@ impl Layout {
             .ok_or_else(|| too_large("indexed"))
     }
 
-    /// Fields given as `(displacement in bytes, count, item)`.
-    ///
-    /// As in C, the extent is padded to the strictest alignment among the fields. If any field has been
-    /// [`resized`](Self::resized), such fields alone decide the bounds, and nothing is padded.
     pub fn structure<'a>(
         fields: impl IntoIterator<Item = (isize, usize, &'a Self)>,
     ) -> Result<Self> {
@@ -106,9 +79,6 @@ impl Layout {
             .ok_or_else(|| too_large("struct"))
     }
 
-    /// The box of shape `part` that begins at `start` in a row-major array of shape `whole`.
-    ///
-    /// Its extent is the whole array's. For a column-major array, reverse the three lists.
     pub fn subarray(whole: &[usize], part: &[usize], start: &[usize], item: &Self) -> Result<Self> {
         if whole.is_empty() || part.len() != whole.len() || start.len() != whole.len() {
             let (whole, part, start) = (whole.len(), part.len(), start.len());
@@ -132,34 +102,27 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The same blocks with another lower bound and extent, which layouts built from this one keep to.
     pub fn resized(&self, lower_bound: isize, extent: isize) -> Result<Self> {
         let bounds =
             self.bounds.resized(lower_bound, extent).ok_or_else(|| too_large("resized"))?;
         Ok(Self { data: self.data.clone(), bounds })
     }
 
-    /// The number of bytes in the blocks of one instance.
     #[inline]
     pub fn size(&self) -> usize {
         self.data.size()
     }
 
-    /// The distance in bytes from one instance to the next.
     #[inline]
     pub fn extent(&self) -> isize {
         self.bounds.extent()
     }
 
-    /// The displacement at which an instance counts as beginning.
     pub fn lower_bound(&self) -> isize {
         self.bounds.lower()
     }
 
-    /// The displacements from the lowest to just past the highest byte of `count` instances, whatever
-    /// the bounds say. It is `0..0` if they have no bytes, and `None` if it or their size overflows.
-    ///
-    /// `span(1)` is MPI's true lower bound and true extent.
+    /// The displacements from the lowest to just past the highest byte of `count` instances; `None` on overflow.
     pub fn span(&self, count: usize) -> Option<Range<isize>> {
         if count == 0 || self.size() == 0 {
             return Some(0..0);
@@ -171,7 +134,6 @@ impl Layout {
     }
 
     /// The displacement of the one block that `count` instances make up, if they are that simple.
-    #[doc(hidden)]
     #[inline]
     pub fn contiguous_offset(&self, count: usize) -> Option<isize> {
         if count == 0 || self.size() == 0 {
@@ -184,8 +146,7 @@ impl Layout {
     ///
     /// # Safety
     /// The blocks concerned must be readable, and `dst` writable for `len` bytes and apart from them.
-    #[doc(hidden)]
-    pub unsafe fn pack(&self, base: *const u8, at: u64, dst: *mut u8, len: usize) {
+    pub(super) unsafe fn pack(&self, base: *const u8, at: u64, dst: *mut u8, len: usize) {
         // SAFETY: the walk visits just the blocks and the `len` bytes that the caller vouches for.
         self.data.walk_tiled(self.extent(), at as usize, len, &mut unsafe {
             copy::Mover::packing(base, dst)
@@ -196,8 +157,7 @@ impl Layout {
     ///
     /// # Safety
     /// The blocks concerned must be writable, and `src` readable for `len` bytes and apart from them.
-    #[doc(hidden)]
-    pub unsafe fn unpack(&self, base: *mut u8, at: u64, src: *const u8, len: usize) {
+    pub(super) unsafe fn unpack(&self, base: *mut u8, at: u64, src: *const u8, len: usize) {
         // SAFETY: the walk visits just the blocks and the `len` bytes that the caller vouches for.
         self.data.walk_tiled(self.extent(), at as usize, len, &mut unsafe {
             copy::Mover::unpacking(base, src)

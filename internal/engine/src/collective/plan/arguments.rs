@@ -1,7 +1,7 @@
 //! Checks of a call's arguments, which all come before anything is sent.
 
 use super::Planner;
-use crate::buffer::Reduction;
+use crate::buffer::{Buffer, Reduction, SendBuf};
 use crate::collective::description::Blocks;
 use crate::collective::schedule::{Slots, Span};
 use crate::raw::Region;
@@ -62,15 +62,20 @@ impl Planner<'_> {
 
     /// One slot for each of `ranks`.
     #[inline]
-    pub(super) fn blocks(&mut self, name: &str, blocks: &Blocks, ranks: usize) -> Result<Slots> {
+    pub(super) fn blocks<const R: bool>(
+        &mut self,
+        name: &str,
+        blocks: &Blocks<Buffer<R>>,
+        ranks: usize,
+    ) -> Result<Slots> {
         match *blocks {
             Blocks::Even(ref whole) => {
                 let whole = self.s.adopt(whole);
                 self.even(name, whole, ranks, 1)
             }
-            Blocks::Each(regions) => {
-                self.check_count(name, regions.len(), ranks)?;
-                Ok(self.s.adopt_each(regions.iter()))
+            Blocks::Each(ref buffers) => {
+                self.check_count(name, buffers.len(), ranks)?;
+                Ok(self.s.adopt_each(buffers.iter().map(|buffer| &**buffer)))
             }
             Blocks::Counted { ref whole, counts, item_bytes } => {
                 let whole = self.s.adopt(whole);
@@ -121,11 +126,11 @@ impl Planner<'_> {
 
     /// Every rank's block, and this rank's separate one: in place, that is its block among them.
     /// The separate one is cut to the length of what is sent.
-    pub(super) fn own_block(
+    pub(super) fn own_block<const OWN: bool, const ALL: bool>(
         &mut self,
         own: OwnBlock,
-        mine: &Option<Region>,
-        all: &Blocks,
+        mine: &Option<Buffer<OWN>>,
+        all: &Blocks<Buffer<ALL>>,
     ) -> Result<(Span, Slots)> {
         let (team, (my_name, all_name)) = (self.placement.everybody(), own.names());
         if let (Some(block), Blocks::Even(whole)) = (mine, all) {
@@ -151,11 +156,11 @@ impl Planner<'_> {
     }
 
     /// [`own_block`](Self::own_block) at the root. Elsewhere the slots have only the right form.
-    pub(super) fn rooted_blocks(
+    pub(super) fn rooted_blocks<const OWN: bool, const ALL: bool>(
         &mut self,
         own: OwnBlock,
-        mine: &Option<Region>,
-        all: &Blocks,
+        mine: &Option<Buffer<OWN>>,
+        all: &Blocks<Buffer<ALL>>,
         root: usize,
     ) -> Result<(Span, Slots)> {
         let team = self.placement.everybody();
@@ -169,7 +174,10 @@ impl Planner<'_> {
     }
 
     /// A buffer that cannot be in place here.
-    pub(super) fn required(&mut self, (name, region): Named<Option<Region>>) -> Result<Span> {
+    pub(super) fn required<const R: bool>(
+        &mut self,
+        (name, region): Named<Option<Buffer<R>>>,
+    ) -> Result<Span> {
         match region {
             Some(region) => Ok(self.s.adopt(region)),
             None => Err(self.refuse(
@@ -195,20 +203,22 @@ impl Planner<'_> {
             );
             return Err(self.refuse(ErrorKind::InvalidCount, problem));
         }
-        self.s.reduction = Some(op.clone());
+        // SAFETY: a blocking call drops or recycles its schedule before it returns, and keeps none that has a closure.
+        // The operation of a non-blocking call borrows nothing.
+        self.s.reduction = Some(unsafe { op.extend() });
         Ok(self.s.adopt(region))
     }
 
     /// For a reduce-scatter: the packed input, each rank's share of it, and where this rank's goes.
     pub(super) fn shares(
         &mut self,
-        send: &Option<Region>,
+        send: &Option<SendBuf>,
         recv: &Region,
         counts: Option<&[usize]>,
         op: &Reduction,
     ) -> Result<(Span, Slots, Span)> {
         let team = self.placement.everybody();
-        let source = self.operand(send.as_ref().unwrap_or(recv), op)?;
+        let source = self.operand(send.as_deref().unwrap_or(recv), op)?;
         let packed = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let blocks = match counts {
             Some(counts) => self.counted("send", packed, counts, team.size(), op.item_bytes())?,

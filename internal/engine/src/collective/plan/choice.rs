@@ -15,7 +15,6 @@ use Algorithm::{
 
 /// The algorithms: one for each file in `collective/algorithm`, and `Squads`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Algorithm {
     Star,
     Tree,

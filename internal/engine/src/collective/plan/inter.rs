@@ -90,7 +90,7 @@ impl Planner<'_> {
                 self.recv_each(remote, incoming);
                 Fingerprint::of(Kind::Alltoall)
             }
-            Collective::Reduce { ref send, ref recv, op, root } => {
+            Collective::Reduce { ref send, ref recv, ref op, root } => {
                 match self.role(root, remote)? {
                     Role::Root => {
                         let result = self.s.adopt(recv);
@@ -98,7 +98,7 @@ impl Planner<'_> {
                     }
                     Role::Idle => {}
                     Role::Facing(root) => {
-                        let ours = self.reduce_in_group(send.as_ref().unwrap_or(recv), op)?;
+                        let ours = self.reduce_in_group(send.as_deref().unwrap_or(recv), op)?;
                         if leads {
                             self.s.send(root, ours);
                         }
@@ -106,13 +106,13 @@ impl Planner<'_> {
                 }
                 Fingerprint::of(Kind::Reduce)
             }
-            Collective::Allreduce { send: Some(ref send), ref recv, op } => {
+            Collective::Allreduce { send: Some(ref send), ref recv, ref op } => {
                 self.check_length("recv", recv.len(), send.len(), "as send has")?;
                 let (ours, result) = (self.reduce_in_group(send, op)?, self.s.adopt(recv));
                 self.swap_and_spread(ours, result, remote_leader);
                 Fingerprint::of(Kind::Allreduce).operation(op).bytes(send.len())
             }
-            Collective::ReduceScatter { ref send, ref recv, counts, op } if send.is_some() => {
+            Collective::ReduceScatter { ref send, ref recv, counts, ref op } if send.is_some() => {
                 let (input, shares, result) = self.shares(send, recv, counts, op)?;
                 let [ours, theirs] = [(); 2].map(|()| self.s.scratch(input.len));
                 self.reduce(0, input, ours);

@@ -14,7 +14,7 @@ use arguments::OwnBlock;
 use super::description::Collective;
 use super::placement::Placement;
 use super::schedule::{Schedule, Slots, Span};
-use crate::buffer::Reduction;
+use crate::buffer::{Buffer, Reduction, SendBuf};
 use crate::progress::Engine;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::raw::Region;
@@ -87,28 +87,28 @@ impl Planner<'_> {
                     ),
                 }
             }
-            Collective::Reduce { ref send, ref recv, op, root } => {
+            Collective::Reduce { ref send, ref recv, ref op, root } => {
                 self.check_rank("root", root, size)?;
                 let operands = self.operands(send, recv, op, me == root)?;
                 self.reduce(root, operands.input, operands.output);
                 self.deliver(operands, Kind::Reduce).root(root)
             }
-            Collective::Allreduce { ref send, ref recv, op } => {
+            Collective::Allreduce { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, true)?;
                 self.allreduce(operands.input, operands.output);
                 self.deliver(operands, Kind::Allreduce)
             }
-            Collective::Scan { ref send, ref recv, op } => {
+            Collective::Scan { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, true)?;
                 self.scan_on(team, operands.input, operands.output, true);
                 self.deliver(operands, Kind::Scan)
             }
-            Collective::Exscan { ref send, ref recv, op } => {
+            Collective::Exscan { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, me > 0)?;
                 self.scan_on(team, operands.input, operands.output, false);
                 self.deliver(operands, Kind::Exscan)
             }
-            Collective::ReduceScatter { ref send, ref recv, counts, op } => {
+            Collective::ReduceScatter { ref send, ref recv, counts, ref op } => {
                 let (input, blocks, result) = self.shares(send, recv, counts, op)?;
                 let is_direct = send.is_some() && result.is_contiguous();
                 let output = if is_direct { result } else { self.s.scratch(result.len) };
@@ -122,24 +122,26 @@ impl Planner<'_> {
                     fingerprint.bytes(input.len)
                 }
             }
-            Collective::Neighbors { sends, recvs } => {
-                self.neighbors(sends, recvs)?;
+            Collective::Neighbors { ref sends, ref recvs } => {
+                self.neighbors(sends)?;
+                self.neighbors(recvs)?;
                 Fingerprint::of(Kind::Neighbors)
             }
         })
     }
 
-    fn neighbors(&mut self, sends: &[(usize, Region)], recvs: &[(usize, Region)]) -> Result<()> {
+    fn neighbors<const RECEIVES: bool>(
+        &mut self,
+        blocks: &[(usize, Buffer<RECEIVES>)],
+    ) -> Result<()> {
         let team = self.placement.everybody();
-        for (list, is_send) in [(sends, true), (recvs, false)] {
-            for (rank, region) in list.iter().filter(|(rank, _)| *rank != PROC_NULL) {
-                self.check_rank("neighbour", *rank, team.size())?;
-                let (peer, block) = (team.peer(*rank), self.s.adopt(region));
-                if is_send {
-                    self.s.send(peer, block);
-                } else {
-                    self.s.recv(peer, block);
-                }
+        for (rank, buffer) in blocks.iter().filter(|(rank, _)| *rank != PROC_NULL) {
+            self.check_rank("neighbour", *rank, team.size())?;
+            let (peer, block) = (team.peer(*rank), self.s.adopt(buffer));
+            if RECEIVES {
+                self.s.recv(peer, block);
+            } else {
+                self.s.send(peer, block);
             }
         }
         Ok(())
@@ -154,12 +156,12 @@ impl Planner<'_> {
     #[inline]
     fn operands(
         &mut self,
-        send: &Option<Region>,
+        send: &Option<SendBuf>,
         recv: &Region,
         op: &Reduction,
         gets_result: bool,
     ) -> Result<Operands> {
-        let source = self.operand(send.as_ref().unwrap_or(recv), op)?;
+        let source = self.operand(send.as_deref().unwrap_or(recv), op)?;
         let result = if gets_result { self.s.adopt(recv) } else { Span::EMPTY };
         if gets_result {
             self.check_length("recv", result.len, source.len, "as send has")?;

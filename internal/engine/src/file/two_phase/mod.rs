@@ -25,10 +25,9 @@ use bytemuck::{Pod, Zeroable};
 use super::transfer::Transfer;
 use super::{Direction, Shared, direct};
 use crate::Result;
-use crate::buffer::Footprint;
+use crate::buffer::{Footprint, RecvBuf, SendBuf};
+use crate::collective::{Blocks, Collective};
 use crate::protocol::fingerprint::Kind;
-use crate::raw::collective::{Blocks, Collective};
-use crate::raw::{Element, Region};
 use plan::{Extent, Plan};
 use round::Rounds;
 
@@ -126,13 +125,10 @@ fn run_batches(
             told[share.aggregator].rounds |= 1 << (share.round - first);
         }
         let exchange = Collective::Alltoall {
-            send: Some(Blocks::Even(Region::of(&told))),
-            recv: Blocks::Even(Region::of_mut(&mut heard)),
+            send: Some(Blocks::Even(SendBuf::of(&told))),
+            recv: Blocks::Even(RecvBuf::of(&mut heard)),
         };
-        // SAFETY: both buffers outlive this blocking call.
-        file.team.collective(|comm| unsafe {
-            comm.run_collective(exchange, Element::BYTES, transfer.call)
-        })?;
+        file.team.collective(|comm| comm.run_collective(exchange, transfer.call))?;
         if heard.iter().any(|rank| rank.has_failed != 0) {
             return Ok(());
         }

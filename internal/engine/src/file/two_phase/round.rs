@@ -8,13 +8,13 @@ use std::ops::Range;
 use super::Share;
 use super::coverage::Coverage;
 use super::plan::Plan;
-use crate::buffer::Footprint;
+use crate::buffer::{Footprint, RecvBuf, SendBuf};
 use crate::file::agree::{DATA_TAG, PLACE_TAG};
 use crate::file::direct::{self, Staging};
 use crate::file::transfer::Transfer;
 use crate::file::{Direction, Shared};
-use crate::raw::{Element, Handle, Mode, Region};
-use crate::request::wait_any_as;
+use crate::raw::{Handle, Mode, Region};
+use crate::request::wait_any;
 use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
 
 /// No message has this tag.
@@ -278,14 +278,14 @@ impl<'a> Rounds<'a> {
     /// The region must stay readable until the handle has been waited for.
     unsafe fn send(&mut self, region: Region, dest: usize, tag: i32, mode: Mode) -> Option<Handle> {
         // SAFETY: the caller vouches for the region.
-        self.note(unsafe { self.comm.start_send(region, dest, tag, mode, Element::BYTES) })
+        self.note(self.comm.start_send(unsafe { SendBuf::from_region(region) }, dest, tag, mode))
     }
 
     /// # Safety
     /// The region must stay writable until the handle has been waited for.
     unsafe fn receive(&mut self, region: Region, source: usize) -> Option<Handle> {
         // SAFETY: the caller vouches for the region.
-        self.note(unsafe { self.comm.start_recv(region, source, DATA_TAG, Element::BYTES) })
+        self.note(self.comm.start_recv(unsafe { RecvBuf::from_region(region) }, source, DATA_TAG))
     }
 
     /// Waits for every send, whatever becomes of the others. A rank that has given up discards what it is sent.
@@ -297,7 +297,7 @@ impl<'a> Rounds<'a> {
     fn wait_for_data(&mut self, receives: Vec<Handle>) -> usize {
         let call = self.transfer.call;
         let bytes = |receive| self.note(self.completed(receive).and_then(|done| done.wait(call)));
-        receives.into_iter().filter_map(bytes).map(|status| status.bytes()).sum()
+        receives.into_iter().filter_map(bytes).map(|status| status.bytes).sum()
     }
 
     /// Waits for a receive, or drops it once any rank of the file has died. The sender may then have failed the
@@ -308,7 +308,7 @@ impl<'a> Rounds<'a> {
         if !receive.test() {
             // A receive from any source fails when a member dies.
             let watch = self.comm.start_recv_bytes(ANY_SOURCE, UNUSED_TAG)?;
-            wait_any_as([&receive, &watch].into_iter().enumerate(), Some(call))?;
+            wait_any([&receive, &watch].into_iter().enumerate(), Some(call))?;
             watch.cancel();
             if let Some(death) =
                 watch.wait(call).err().filter(|error| error.kind() != ErrorKind::Cancelled)

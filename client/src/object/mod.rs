@@ -1,12 +1,15 @@
-//! Serde values as messages.
+//! Serde values as messages and in collectives.
 
+mod codec;
+mod collective;
+mod multigather;
+
+pub use multigather::MultiGather;
+use rankwire_engine::{self as engine, Call, Error, ErrorKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::buffer::HeldBuffer;
-use crate::progress::Mode;
-use crate::raw::{Call, Element, Handle};
-use crate::{Comm, Error, ErrorKind, Request, Result, Status, codec};
+use crate::{Comm, PROC_NULL, Request, Result, Status};
 
 /// Serde values as messages. The receiver need not know their size.
 ///
@@ -33,8 +36,8 @@ impl Comm {
         tag: i32,
     ) -> Result<()> {
         let call = Call::here("send_object");
-        let _slice = self.engine().slice(call);
-        self.isend_object(value, dest, tag)?.wait_as(call)
+        let _span = self.0.trace(call);
+        Ok(self.isend_object(value, dest, tag)?.0.wait(call)?)
     }
 
     /// Serialises `value`, and starts to send it.
@@ -51,22 +54,19 @@ impl Comm {
             );
             Error::new(ErrorKind::Serialization, message)
         })?;
-        let link = self.link(None, "isend_object", || {
-            self.begin_send_of(HeldBuffer::owning(bytes), dest, tag, Mode::Standard, Element::BYTES)
-        })?;
-        Ok(Request::holding(Handle::new(self, link), ()))
+        Ok(Request(engine::Request::holding(self.0.start_send_bytes(bytes, dest, tag)?, ())))
     }
 
     /// Receives a value that [`send_object`](Self::send_object) sent.
     ///
     /// # Errors
-    /// [`ErrorKind::Serialization`] if the bytes are not a `T`. The message is consumed, and later ones still arrive.
+    /// [`ErrorKind::Serialization`](crate::ErrorKind::Serialization) if the bytes are not a `T`. The message is consumed, and later ones still arrive.
     #[track_caller]
     pub fn recv_object<T: DeserializeOwned>(&self, source: usize, tag: i32) -> Result<(T, Status)> {
         let call = Call::here("recv_object");
-        let _slice = self.engine().slice(call);
-        let (outcome, bytes) = self.start_recv_bytes(source, tag)?.finish_vec(call)?;
-        decode(&bytes, outcome.into_result()?, self.rank())
+        let _span = self.0.trace(call);
+        let (outcome, bytes) = self.0.start_recv_bytes(source, tag)?.finish_vec(call)?;
+        Ok(decode(&bytes, outcome.into_result()?, self.rank())?)
     }
 
     /// Starts a [`recv_object`](Self::recv_object). The value is deserialised in the call that waits.
@@ -75,28 +75,25 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Result<Request<(T, Status)>> {
-        let rank = self.rank();
-        Ok(Request::later(
-            self.start_recv_bytes(source, tag)?,
-            Box::new(move |bytes, status| decode(&bytes, status, rank)),
-        ))
-    }
-
-    pub(crate) fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
-        // SAFETY: no region is lent.
-        let begin = || unsafe { self.begin_recv(None, source, tag, Element::BYTES) };
-        Ok(Handle::new(self, self.link(None, "irecv_object", begin)?))
+        let (rank, handle) = (self.rank(), self.0.start_recv_bytes(source, tag)?);
+        Ok(Request(engine::Request::later(handle, move |bytes, status| {
+            decode(&bytes, status, rank)
+        })))
     }
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8], status: Status, rank: usize) -> Result<(T, Status)> {
+fn decode<T: DeserializeOwned>(
+    bytes: &[u8],
+    status: engine::Status,
+    rank: usize,
+) -> Result<(T, Status), Error> {
     let cause = match codec::decode(bytes) {
-        Ok(value) => return Ok((value, status)),
+        Ok(value) => return Ok((value, Status(status))),
         Err(cause) => cause,
     };
     let (name, len, tag) = (std::any::type_name::<T>(), bytes.len(), status.tag);
     let origin = match status.source {
-        crate::PROC_NULL => "PROC_NULL".to_owned(),
+        PROC_NULL => "PROC_NULL".to_owned(),
         source => format!("the {len} bytes that rank {source} sent with tag {tag}"),
     };
     Err(Error::new(

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
+use rankwire_engine::{Call, CompletedList};
 use slab::Slab;
 
-use super::{CompletedList, Request};
-use crate::raw::Call;
-use crate::{Error, Result};
+use crate::{Error, Request, Result};
 
 /// Requests with a key each, which come back in order of completion, in the same time however many there are.
 ///
@@ -53,9 +52,9 @@ impl<K, T> RequestSet<K, T> {
     fn enlist(&mut self, request: &Request<T>, slot: usize) -> Result<()> {
         let list = match &mut self.list {
             Some(list) => list,
-            none => none.insert(CompletedList::new(request.handle.comm())?),
+            none => none.insert(CompletedList::new(request.0.handle().comm())?),
         };
-        list.add(&request.handle, slot)
+        Ok(list.add(request.0.handle(), slot)?)
     }
 
     /// Blocks until a request is complete, and gives its key and its result; `None` if the set is empty.
@@ -77,12 +76,13 @@ impl<K, T> RequestSet<K, T> {
         let list = self.list.as_mut().filter(|_| !self.requests.is_empty())?;
         match list.next(block.then_some(call)) {
             Ok(slot) => {
-                self.requests.try_remove(slot?).map(|(key, request)| (key, request.wait_as(call)))
+                let (key, request) = self.requests.try_remove(slot?)?;
+                Some((key, request.0.wait(call).map_err(Error)))
             }
             // Nothing will complete any more, so each request in turn ends with the reason.
             Err(error) => {
                 let slot = self.requests.iter().next()?.0;
-                Some((self.requests.remove(slot).0, Err(error)))
+                Some((self.requests.remove(slot).0, Err(Error(error))))
             }
         }
     }

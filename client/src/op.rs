@@ -29,52 +29,47 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::buffer::kernel::{self, Combine};
-use crate::buffer::{Operator, Reduction};
+use rankwire_engine::kernel::{self, Combine, Item, Pair};
+use rankwire_engine::{Operator, Reduction};
 
 /// An operation on items of type `T`. See [the module](self) for all of them.
 pub trait Op<T>: sealed::Sealed<T> {}
 
 impl<T, O: sealed::Sealed<T>> Op<T> for O {}
 
-pub(crate) mod sealed {
+mod sealed {
     #[diagnostic::on_unimplemented(
         message = "`{Self}` is not an operation on `{T}`",
         note = "reduce an array's items with `as_flattened_mut()`, or pass a closure `|a: {T}, b: {T}| ...`"
     )]
     pub trait Sealed<T> {
-        /// # Safety
-        /// The result and its clones must be dropped while whatever `self` borrows is alive.
-        unsafe fn into_reduction(self) -> super::Reduction;
+        /// The operation with its item type erased.
+        fn into_reduction<'a>(self) -> super::Reduction<'a>
+        where
+            Self: 'a;
     }
 }
 
-/// An operation that borrows nothing, with its item type erased.
-pub(crate) fn reduction_of<T>(op: impl Op<T> + 'static) -> Reduction {
-    // SAFETY: `op` borrows nothing.
-    unsafe { op.into_reduction() }
-}
-
+/// Defines operations that take the type `$item`, which the engine's kernels know as `$packed`.
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+    ($item:ty as $packed:ty: $($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $name;
 
-        impl<T: kernel::Item> sealed::Sealed<T> for $name
+        impl<T: Item> sealed::Sealed<$item> for $name
         where
-            $name: Combine<T>,
+            kernel::$name: Combine<$packed>,
         {
             #[inline]
-            unsafe fn into_reduction(self) -> Reduction {
-                Reduction::vectorised::<T, $name>(Operator::$name)
+            fn into_reduction<'a>(self) -> Reduction<'a> {
+                Reduction::vectorised::<$packed, kernel::$name>(Operator::$name)
             }
         }
     )*};
 }
 
-operations! {
+operations! { T as T:
     /// The sum. Integers wrap, in every build profile.
     Sum,
     /// The product. Integers wrap, in every build profile.
@@ -95,6 +90,9 @@ operations! {
     Or,
     /// Non-zero where an odd number of ranks' items are non-zero, otherwise 0.
     Xor,
+}
+
+operations! { Located<T> as Pair<T, u64>:
     /// The least [`Located`] value, with the lowest index among equals. A NaN loses to any number.
     MinLoc,
     /// The greatest [`Located`] value, with the lowest index among equals. A NaN loses to any number.
@@ -106,33 +104,32 @@ operations! {
 pub struct Commutative<F>(pub F);
 
 impl<T: Pod, F: Fn(T, T) -> T + Send + Sync> sealed::Sealed<T> for F {
-    unsafe fn into_reduction(self) -> Reduction {
-        // SAFETY: the caller's promise is the one that `closure` needs.
-        unsafe { Reduction::closure(self, false) }
+    fn into_reduction<'a>(self) -> Reduction<'a>
+    where
+        Self: 'a,
+    {
+        Reduction::closure(self, false)
     }
 }
 
 impl<T: Pod, F: Fn(T, T) -> T + Send + Sync> sealed::Sealed<T> for Commutative<F> {
-    unsafe fn into_reduction(self) -> Reduction {
-        // SAFETY: the caller's promise is the one that `closure` needs.
-        unsafe { Reduction::closure(self.0, true) }
+    fn into_reduction<'a>(self) -> Reduction<'a>
+    where
+        Self: 'a,
+    {
+        Reduction::closure(self.0, true)
     }
 }
 
 /// A value and where it was found, for [`MinLoc`] and [`MaxLoc`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Located<T: Copy>(pub(crate) kernel::Pair<T, u64>);
-
-// SAFETY: a transparent wrapper of a `Pod` type.
-unsafe impl<T: Pod> Zeroable for Located<T> {}
-// SAFETY: a transparent wrapper of a `Pod` type.
-unsafe impl<T: Pod> Pod for Located<T> {}
+pub struct Located<T: Copy>(Pair<T, u64>);
 
 impl<T: Copy> Located<T> {
     /// Pairs `value` with an `index` of the caller's choice, such as a rank or a row number.
     pub fn new(value: T, index: u64) -> Self {
-        Self(kernel::Pair { value, index })
+        Self(Pair { value, index })
     }
 
     /// The value that is compared.

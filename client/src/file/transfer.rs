@@ -1,10 +1,9 @@
-//! The typed reads and writes.
+//! Reads and writes.
 
 use bytemuck::Pod;
+use rankwire_engine::{At, Call, RecvBuf, SendBuf};
 
-use super::{At, Direction, File};
-use crate::raw::{Call, Region};
-use crate::{RecvBuffer, Request, Result, SendBuffer};
+use crate::{File, RecvBuffer, Request, Result, SendBuffer, Status};
 
 /// # Reading
 /// A read returns the number of values that it stored. That is less than the buffer holds only at the end
@@ -170,36 +169,24 @@ impl File {
 
 impl File {
     fn read_slice<T: Pod>(&self, buffer: &mut [T], at: At, call: Call) -> Result<usize> {
-        // SAFETY: the buffer is borrowed for the whole call, and any bytes make a `T`.
-        let bytes = unsafe {
-            self.transfer_items(Direction::Read, at, Region::of_mut(buffer), size_of::<T>(), call)
-        }?;
-        Ok(bytes / size_of::<T>().max(1))
+        Ok(self.inner.transfer(RecvBuf::of(buffer), at, call)? / size_of::<T>().max(1))
     }
 
     fn write_slice<T: Pod>(&self, buffer: &[T], at: At, call: Call) -> Result<()> {
-        // SAFETY: the buffer is borrowed for the whole call, and a write only reads it.
-        unsafe { self.transfer(Direction::Write, at, Region::of(buffer), call) }.map(drop)
+        Ok(self.inner.transfer(SendBuf::of(buffer), at, call).map(drop)?)
     }
 
     fn start_read<B: RecvBuffer>(
         &self,
-        mut buffer: B,
+        buffer: B,
         at: At,
         call: Call,
     ) -> Result<Request<(B, usize)>> {
-        // SAFETY: the request keeps the buffer until the operation ends, and any bytes make an item.
-        let handle = unsafe {
-            self.start_items(Direction::Read, at, buffer.region_mut(), size_of::<B::Item>(), call)
-        }?;
-        Ok(Request::finishing(handle, buffer, |buffer, status| {
-            Ok((buffer, status.bytes() / size_of::<B::Item>().max(1)))
-        }))
+        let read = Request(self.inner.iread(buffer, at, call)?);
+        Ok(read.map(|(buffer, status): (B, Status)| (buffer, status.count::<B::Item>())))
     }
 
     fn start_write<B: SendBuffer>(&self, buffer: B, at: At, call: Call) -> Result<Request<B>> {
-        // SAFETY: the request keeps the buffer until the operation ends, and a write only reads it.
-        let handle = unsafe { self.start_transfer(Direction::Write, at, buffer.region(), call) }?;
-        Ok(Request::holding(handle, buffer))
+        Ok(Request(self.inner.iwrite(buffer, at, call)?))
     }
 }

@@ -1,0 +1,38 @@
+//! Non-blocking collectives whose request owns their buffers.
+//!
+//! `describe` must work for a borrow of any length, so the collective that it makes can refer to no other memory than
+//! those buffers and what lasts for ever.
+
+use super::description::Collective;
+use crate::buffer::{Owned, OwnedMut, RecvBuf, SendBuf};
+use crate::call::Call;
+use crate::comm::Comm;
+use crate::error::Result;
+use crate::request::Request;
+
+impl Comm {
+    /// Starts a collective from one buffer to another.
+    pub fn icollective<'a, S: Owned, R: OwnedMut>(
+        &self,
+        send: S,
+        mut recv: R,
+        describe: impl for<'b> FnOnce(SendBuf<'b>, RecvBuf<'b>) -> Collective<'b, 'a>,
+        call: Call,
+    ) -> Result<Request<(S, R)>> {
+        // SAFETY: the request keeps the buffers until the engine has let go of them, and `describe` cannot keep them.
+        let collective = unsafe { describe(send.send_buf().extend(), recv.recv_buf().extend()) };
+        Ok(Request::holding(self.start_collective(collective, call)?, (send, recv)))
+    }
+
+    /// Starts a collective on one buffer.
+    pub fn icollective_in_place<B: OwnedMut>(
+        &self,
+        mut buffer: B,
+        describe: impl FnOnce(RecvBuf<'_>) -> Collective<'_, 'static>,
+        call: Call,
+    ) -> Result<Request<B>> {
+        // SAFETY: as in `icollective`.
+        let collective = describe(unsafe { buffer.recv_buf().extend() });
+        Ok(Request::holding(self.start_collective(collective, call)?, buffer))
+    }
+}

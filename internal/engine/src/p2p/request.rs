@@ -1,0 +1,76 @@
+//! Non-blocking sends and receives whose memory a request owns, or a scope guards.
+
+use bytemuck::Pod;
+
+use crate::buffer::{Layout, Owned, OwnedMut, RecvBuf, SendBuf};
+use crate::comm::Comm;
+use crate::error::Result;
+use crate::progress::Mode;
+use crate::request::{Request, Scope};
+use crate::status::Status;
+
+impl Comm {
+    /// Starts to send the parts of `buffer` that `layout` selects, or all of it.
+    #[inline]
+    pub fn isend<B: Owned>(
+        &self,
+        buffer: B,
+        layout: Option<&Layout>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Request<B>> {
+        // SAFETY: the request keeps the buffer until the engine has let go of it.
+        let lent = unsafe { buffer.send_buf().select(layout)?.extend() };
+        Ok(Request::holding(self.start_send(lent, dest, tag, mode)?, buffer))
+    }
+
+    /// Starts to receive into the parts of `buffer` that `layout` selects, or into all of it.
+    #[inline]
+    pub fn irecv<B: OwnedMut, S: From<Status> + Send + 'static>(
+        &self,
+        mut buffer: B,
+        layout: Option<&Layout>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<(B, S)>> {
+        // SAFETY: the request keeps the buffer until the engine has let go of it.
+        let lent = unsafe { buffer.recv_buf().select(layout)?.extend() };
+        Ok(Request::with_status(self.start_recv(lent, source, tag)?, buffer))
+    }
+}
+
+impl<'scope> Scope<'scope, '_> {
+    #[inline(always)]
+    pub fn isend(
+        &'scope self,
+        buffer: SendBuf<'scope>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Request<()>> {
+        // SAFETY: the memory is borrowed until `Comm::scope` ends, which takes it back from the engine on every path.
+        let lent = unsafe { buffer.extend() };
+        Ok(Request::lending(self.comm.start_send_in(Some(self.id), lent, dest, tag, mode)?))
+    }
+
+    /// The request gives `values` back.
+    #[inline(always)]
+    pub fn irecv<T: Pod, S: From<Status>>(
+        &'scope self,
+        values: &'scope mut [T],
+        layout: Option<&Layout>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<(&'scope mut [T], S)>> {
+        let slice = std::ptr::from_mut(values);
+        // SAFETY: as in `isend`; and the request gives the slice back only once the receive is complete.
+        unsafe {
+            let lent = RecvBuf::of(&mut *slice).select(layout)?.extend();
+            Ok(Request::borrowing(
+                self.comm.start_recv_in(Some(self.id), lent, source, tag)?,
+                slice,
+            ))
+        }
+    }
+}

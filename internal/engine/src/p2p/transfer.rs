@@ -1,0 +1,228 @@
+//! Sends and receives, blocking or with a handle.
+
+use rankwire_device::Envelope;
+
+use crate::buffer::{HeldBuffer, RecvBuf, SendBuf};
+use crate::matcher::{ANY_PEER, Pattern};
+use crate::progress::{EngineGuard, Expected, Mode, OperationId, Outcome, Owner, Sink};
+use crate::raw::{Call, Element, Handle};
+use crate::request::Link;
+use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
+
+/// The engine, still locked, and the operation that was begun unless it is already complete.
+type Begun<'a> = (EngineGuard<'a>, Option<OperationId>);
+
+impl Comm {
+    /// Returns when the buffer may be changed.
+    #[inline(always)]
+    pub fn send(
+        &self,
+        buffer: SendBuf,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+        call: Call,
+    ) -> Result<()> {
+        match self.send_directly(&buffer, dest, tag, mode) {
+            Some(_) => Ok(()),
+            None => self.send_and_wait(buffer, dest, tag, mode, call),
+        }
+    }
+
+    #[inline(never)]
+    fn send_and_wait(
+        &self,
+        buffer: SendBuf,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+        call: Call,
+    ) -> Result<()> {
+        let _slice = self.engine().slice(call);
+        // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
+        let (element, buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
+        let (mut state, started) = self.begin_send(buffer, element, dest, tag, mode)?;
+        started.map_or(Ok(()), |id| state.finish_blocking(id, call).map(drop))
+    }
+
+    /// Returns when a message has arrived. The outcome of a truncated message has both a status and an error.
+    #[inline(always)]
+    pub fn recv(&self, buffer: RecvBuf, source: usize, tag: i32, call: Call) -> Result<Outcome> {
+        let _slice = self.engine().slice(call);
+        let pattern = self.pattern(source, tag)?;
+        let mut state = self.engine().enter()?;
+        let Some(pattern) = pattern else { return Ok(Outcome::AT_ONCE) };
+        // SAFETY: `outcome_blocking` takes the buffer back from the engine whatever happens.
+        let (element, mut buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
+        let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
+        if let Some(status) = state.receive_directly(expected, &mut buffer, 0) {
+            return Ok(Outcome { status: self.localise(status), error: None });
+        }
+        let sink = Sink::plain(Some(buffer), element);
+        let id = state.receive(pattern, sink, Some(self.peers()), Owner::Caller)?;
+        Ok(self.localise_outcome(state.outcome_blocking(id, call)?))
+    }
+
+    /// The send goes on even if its handle is dropped.
+    #[inline(always)]
+    pub fn start_send(
+        &self,
+        buffer: SendBuf<'static>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Handle> {
+        self.start_send_in(None, buffer, dest, tag, mode)
+    }
+
+    /// The engine uses the buffer until the receive is complete or its handle is dropped.
+    #[inline(always)]
+    pub fn start_recv(&self, buffer: RecvBuf<'static>, source: usize, tag: i32) -> Result<Handle> {
+        self.start_recv_in(None, buffer, source, tag)
+    }
+
+    /// Starts to send bytes, which the engine frees afterwards.
+    pub fn start_send_bytes(&self, bytes: Vec<u8>, dest: usize, tag: i32) -> Result<Handle> {
+        let buffer = HeldBuffer::owning(bytes);
+        let begin = || self.begin_send(buffer, Element::BYTES, dest, tag, Mode::Standard);
+        Ok(Handle::new(self, self.link(None, "isend_object", begin)?))
+    }
+
+    /// Starts a receive that allocates for its message. [`Handle::finish_vec`] gives the bytes.
+    pub fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
+        let begin = || self.begin_recv(Sink::plain(None, Element::BYTES), source, tag);
+        Ok(Handle::new(self, self.link(None, "irecv_object", begin)?))
+    }
+
+    /// Sends one buffer while it receives into another.
+    pub fn sendrecv(
+        &self,
+        (sent, dest, send_tag): (SendBuf, usize, i32),
+        (received, source, recv_tag): (RecvBuf, usize, i32),
+        call: Call,
+    ) -> Result<Status> {
+        let _slice = self.engine().slice(call);
+        // The receive must not take a message if the send is going to be refused.
+        self.peer(dest, "destination")?;
+        self.check_tag(send_tag)?;
+        // SAFETY: the handle is waited for or dropped before this returns.
+        let receive = self.start_recv(unsafe { received.extend() }, source, recv_tag)?;
+        self.send(sent, dest, send_tag, Mode::Standard, call)?;
+        receive.wait(call)
+    }
+
+    #[inline(always)]
+    pub(super) fn start_send_in(
+        &self,
+        scope: Option<u32>,
+        buffer: SendBuf<'static>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Handle> {
+        let element = buffer.element();
+        let link = match self.send_directly(&buffer, dest, tag, mode) {
+            Some(order) => Link::Done(order),
+            None => self.link(scope, "isend", || {
+                self.begin_send(buffer.hold(), element, dest, tag, mode)
+            })?,
+        };
+        Ok(Handle::new(self, link))
+    }
+
+    #[inline(always)]
+    pub(super) fn start_recv_in(
+        &self,
+        scope: Option<u32>,
+        buffer: RecvBuf<'static>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Handle> {
+        let element = buffer.element();
+        // SAFETY: the buffer's borrow has no end, and the buffer is not used again once it is posted.
+        let link = match unsafe { self.post_directly(scope, &buffer, source, tag, element) } {
+            Some(id) => Link::Live(id),
+            None => self.link(scope, "irecv", || {
+                self.begin_recv(Sink::plain(Some(buffer.hold()), element), source, tag)
+            })?,
+        };
+        Ok(Handle::new(self, link))
+    }
+
+    /// Begins an operation the ordinary way, for a handle.
+    #[inline(never)]
+    pub(super) fn link<'a>(
+        &'a self,
+        scope: Option<u32>,
+        call: &'static str,
+        begin: impl FnOnce() -> Result<Begun<'a>>,
+    ) -> Result<Link> {
+        let _slice = self.engine().slice(Call::named(call));
+        let (mut state, started) = begin()?;
+        let Some(id) = started else { return Ok(Link::Done(state.next_order())) };
+        scope.inspect(|&scope| state.enlist(id, scope));
+        Ok(Link::Live(id))
+    }
+
+    #[inline(always)]
+    fn begin_send(
+        &self,
+        buffer: HeldBuffer,
+        element: Element,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Begun<'_>> {
+        let to = self.peer(dest, "destination")?;
+        self.check_tag(tag)?;
+        let mode =
+            if mode == Mode::Standard && self.is_strict() { Mode::Synchronous } else { mode };
+        let envelope =
+            Envelope { context: self.context(), tag, element: element.code(), fingerprint: 0 };
+        let mut state = self.engine().enter()?;
+        let started = match to {
+            Some(to) => state.send(to, &envelope, buffer, mode, Owner::Caller)?,
+            None => None,
+        };
+        Ok((state, started))
+    }
+
+    #[inline(always)]
+    fn begin_recv(&self, sink: Sink, source: usize, tag: i32) -> Result<Begun<'_>> {
+        let pattern = self.pattern(source, tag)?;
+        let mut state = self.engine().enter()?;
+        let started = match pattern {
+            Some(pattern) => {
+                Some(state.receive(pattern, sink, Some(self.peers()), Owner::Caller)?)
+            }
+            None => None,
+        };
+        Ok((state, started))
+    }
+
+    /// What a receive or a probe asks for; `None` for `PROC_NULL`.
+    #[inline(always)]
+    pub(super) fn pattern(&self, source: usize, tag: i32) -> Result<Option<Pattern>> {
+        let source =
+            if source == ANY_SOURCE { Some(ANY_PEER) } else { self.peer(source, "source")? };
+        if tag != ANY_TAG {
+            self.check_tag(tag)?;
+        }
+        Ok(source.map(|source| Pattern { context: self.context(), source, tag }))
+    }
+
+    #[inline]
+    fn check_tag(&self, tag: i32) -> Result<()> {
+        if tag >= 0 { Ok(()) } else { Err(self.bad_tag(tag)) }
+    }
+
+    #[cold]
+    fn bad_tag(&self, tag: i32) -> Error {
+        let named =
+            if tag == ANY_TAG { "ANY_TAG to a send".to_owned() } else { format!("the tag {tag}") };
+        Error::new(
+            ErrorKind::InvalidTag,
+            format!("rank {} gave {named}, but tags are from 0 to {}", self.rank(), i32::MAX),
+        )
+    }
+}
