@@ -173,6 +173,11 @@ impl TaskPort<'_> {
         found.map(move |id| (messages[id as usize].source as usize, messages[id as usize].envelope))
     }
 
+    /// Whether a rank has finished or died.
+    pub fn has_left(&self, rank: usize) -> bool {
+        self.state.departure_of(rank as u32).is_some()
+    }
+
     /// Whether any message at all is unmatched.
     #[inline]
     pub fn has_unmatched(&self) -> bool {
