@@ -9,15 +9,15 @@ use rustix::process::{Signal, getpid, kill_process};
 use crate::support::{Run, engine_program, program};
 use crate::{assert_error, threads};
 
-const VICTIM: usize = 2;
+pub const VICTIM: usize = 2;
 
-fn die() -> ! {
+pub fn die() -> ! {
     kill_process(getpid(), Signal::KILL).unwrap();
     unreachable!("SIGKILL cannot be caught");
 }
 
 #[track_caller]
-fn assert_lost<T>(result: Result<T>) {
+pub fn assert_lost<T>(result: Result<T>) {
     let error = result.map(drop).unwrap_err();
     assert_eq!((error.kind(), error.world_rank()), (ErrorKind::RankLost, Some(VICTIM)), "{error}");
     assert!(error.to_string().contains("rank 2"), "{error}");

@@ -4,6 +4,7 @@ use rankwire::{Comm, Result, op};
 use rankwire_engine::{Algorithm, Call, construct};
 
 use crate::engine_threads;
+use crate::failures::{VICTIM, assert_lost, die};
 use crate::support::{Run, program};
 
 /// Numbers whose sum depends on the order in which they are added.
@@ -85,6 +86,41 @@ fn call_after_call_sends_no_data_in_messages() {
         Ok(())
     });
     let table = ranks.run(&["-n", "3", "--stats"]).finish().succeeds().stderr;
+    assert_eq!(bytes_sent(&table), ["0", "B"], "{table}");
+}
+
+#[test]
+fn a_failed_broadcast_frees_its_stage_and_a_late_reader_never_gets_the_next_ones_data() {
+    const BYTES: usize = 600_000;
+    let ranks = program(|world| {
+        let Some(survivors) = world.split((world.rank() != VICTIM).then_some(0), 0)? else {
+            world.recv::<u8>(&mut [], 0, 0)?;
+            die();
+        };
+        survivors.barrier()?;
+        if world.rank() == 0 {
+            let failing = world.ibcast(vec![1u8; BYTES], 0)?;
+            world.send::<u8>(&[], VICTIM, 0)?;
+            assert_lost(failing.wait());
+            let next = survivors.ibcast(vec![2u8; BYTES], 0)?;
+            survivors.barrier()?;
+            return next.wait().map(drop);
+        }
+        let next = survivors.ibcast(vec![0u8; BYTES], 0)?;
+        survivors.barrier()?;
+        // The root's notices are here, but its stage now holds other data.
+        assert_lost(world.bcast(&mut vec![0u8; BYTES], 0));
+        assert!(next.wait()? == [2; BYTES]);
+        Ok(())
+    });
+    let table = ranks.run(&["-n", "4", "--stats", "--keep-going"]).finish().succeeds().stderr;
+    assert!(!table.contains("panicked"), "{table}");
+    // The alarms are the only data in messages.
+    assert_eq!(bytes_sent(&table)[1], "B", "{table}");
+}
+
+/// The number and the unit in the last row of the table that `--stats` prints.
+fn bytes_sent(table: &str) -> Vec<&str> {
     let totals = table.lines().find(|line| line.trim_start().starts_with("all ")).unwrap();
-    assert_eq!(totals.split_whitespace().collect::<Vec<_>>()[2..4], ["0", "B"], "{table}");
+    totals.split_whitespace().skip(2).take(2).collect()
 }

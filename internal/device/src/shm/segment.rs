@@ -26,6 +26,8 @@ use crate::{JobShape, Placement};
 const ALIGNMENT: usize = 64 << 10;
 /// Polling this many idle rings costs less than one ring of the doorbell.
 const WATCHED_RINGS: u32 = 8;
+/// Keeps the words that guard the stages in cache lines of their own.
+const STAGE_WORD_STRIDE: usize = 128;
 const DAEMON_RING_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
@@ -37,6 +39,7 @@ struct Offsets {
     rings: usize,
     daemon_rings: usize,
     pools: usize,
+    stage_words: usize,
     stages: usize,
     traces: usize,
     end: usize,
@@ -57,7 +60,8 @@ impl Offsets {
         let rings = (counters + ranks * COUNTERS_PER_RANK * 8).next_multiple_of(ALIGNMENT);
         let daemon_rings = (rings + ranks * ranks * ring_bytes).next_multiple_of(ALIGNMENT);
         let pools = daemon_rings + ranks * 2 * DAEMON_RING_BYTES;
-        let stages = pools + ranks * 2 * POOL_BYTES;
+        let stage_words = pools + ranks * 2 * POOL_BYTES;
+        let stages = (stage_words + ranks * 2 * STAGE_WORD_STRIDE).next_multiple_of(ALIGNMENT);
         let traces = stages + ranks * STAGE_BYTES;
         Self {
             ranks,
@@ -67,6 +71,7 @@ impl Offsets {
             rings,
             daemon_rings,
             pools,
+            stage_words,
             stages,
             traces,
             end: traces + ranks * TRACE_RING_BYTES,
@@ -188,6 +193,12 @@ impl Segment {
     /// Where a rank writes the data of a collective once, for all its neighbours to use.
     pub fn stage(&self, local: usize) -> Span<'_> {
         self.memory.span(self.offsets.stages + self.checked(local) * STAGE_BYTES, STAGE_BYTES)
+    }
+
+    /// The words that guard the stages: which collective holds this rank's, and whose this rank is touching.
+    pub fn stage_words(&self, local: usize) -> (&AtomicU64, &AtomicU64) {
+        let first = self.offsets.stage_words + self.checked(local) * 2 * STAGE_WORD_STRIDE;
+        (self.memory.word(first), self.memory.word(first + STAGE_WORD_STRIDE))
     }
 
     fn ring(&self, from: usize, to: usize) -> SharedMemory {

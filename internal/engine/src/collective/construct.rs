@@ -86,7 +86,7 @@ impl Comm {
 
     fn plan_sharing(&self, blob: Vec<u8>, root: usize, kind: Kind, call: Call) -> Result<Plan<'_>> {
         self.plan_among(self.both_groups().as_ref(), call, |planner| {
-            planner.s.blobs = vec![blob];
+            *planner.blobs = vec![blob];
             // MPI does not promise that making a communicator waits for every member, but other libraries do wait, and
             // programs such as FEniCSx rely on that to keep two rounds of wildcard receives apart.
             planner.barrier();
@@ -106,7 +106,7 @@ impl Comm {
         call: Call,
     ) -> Result<Vec<u8>> {
         let plan = self.plan(call, |planner| {
-            planner.s.blobs = vec![blob];
+            *planner.blobs = vec![blob];
             if self.world_rank() == root {
                 let others = || group.world_ranks().filter(|&member| member != root);
                 others().for_each(|member| _ = planner.s.recv(member, Span::EMPTY));

@@ -1,85 +1,41 @@
 //! Runs a schedule, for blocking and non-blocking calls alike.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering;
-
-use rankwire_device::Envelope;
 
 use super::history::{History, Outcome};
+use super::run::{Prepared, Run};
 use super::schedule::{Action, Payload, Schedule, Span, Transfer};
+use super::span::Place;
 use super::{Outbox, object};
 use crate::buffer::Side;
-use crate::progress::{Step, Task, TaskPort, Ticket};
-use crate::protocol::tag::{self, Lane};
+use crate::progress::{Step, Task, TaskPort};
+use crate::protocol::tag;
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result, Status};
 
 /// While a schedule waits for one transfer, it looks for failures in this many more.
 const WATCHED_TRANSFERS: usize = 8;
 
-/// How far a schedule has come.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// The tag is set when the schedule begins.
-    pub(super) envelope: Envelope,
-    pub(super) lane: Lane,
-    has_begun: bool,
-    pub(super) next_step: usize,
-    /// For each transfer posted, its step and its ticket; `None` once it is complete.
-    pub(super) posted: Vec<Option<(usize, Ticket)>>,
-    /// Every transfer before this one is complete.
-    oldest_open: usize,
-    /// Whether the result of the last `RecvFoldStaged` is in a stage.
-    is_staged: bool,
-    /// A failure that the rest of the schedule does not depend on.
-    pub(super) deferred: Option<Error>,
-    /// The receive of another rank's alarm.
-    pub(super) alarm: Option<Ticket>,
-    pub(super) panic: Option<Box<dyn Any + Send>>,
-}
-
-impl Progress {
-    /// Records the transfer that the next step has posted.
-    #[inline(always)]
-    fn open(&mut self, ticket: Ticket) {
-        self.posted.push((!matches!(ticket, Ticket::Done)).then_some((self.next_step, ticket)));
-    }
-
-    /// Enough to run a schedule again that has succeeded.
-    #[inline(always)]
-    pub(super) fn rewind(&mut self) {
-        self.posted.clear();
-        (self.has_begun, self.next_step, self.oldest_open) = (false, 0, 0);
-    }
-
-    pub(super) fn reset(&mut self) {
-        self.rewind();
-        (self.deferred, self.alarm, self.panic) = (None, None, None);
-    }
-}
-
-/// A sealed schedule, whose memory is valid, as the engine's task.
-pub(super) struct Run<'a> {
-    /// Taken out of `s`, so that a step can be read while `s` changes.
-    pub steps: &'a [Action],
-    pub s: &'a mut Schedule,
+/// A run of a schedule whose buffers are valid, as the engine's task.
+pub(super) struct Executor<'a> {
+    pub schedule: &'a Schedule,
+    pub run: &'a mut Run,
     pub state: &'a super::Shared,
 }
 
-impl Task for Run<'_> {
+impl Task for Executor<'_> {
     #[inline]
     fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
-        if !self.s.progress.has_begun {
+        if !self.run.has_begun {
             self.begin(port);
         }
         let stopped =
-            if self.s.progress.alarm.is_some() { Ok(Step::Waiting) } else { self.run_steps(port) };
+            if self.run.alarm.is_some() { Ok(Step::Waiting) } else { self.run_steps(port) };
         match stopped {
             Ok(Step::Waiting) => self.listen(port),
             Ok(Step::Done(result)) => Step::Done(self.conclude(port, result)),
             Ok(Step::NeedsCaller) => Step::NeedsCaller,
-            Err(error) => self.stumble(port, error),
+            Err(error) => self.fail_locally(port, error),
         }
     }
 
@@ -88,23 +44,28 @@ impl Task for Run<'_> {
     }
 
     fn run_user_step(&mut self) {
-        let Action::Fold { dst, left, right } = self.steps[self.s.progress.next_step] else {
+        let Action::Fold { dst, left, right } = self.schedule.steps()[self.run.next_step] else {
             return;
         };
         match catch_unwind(AssertUnwindSafe(|| self.fold(dst, left, right))) {
-            Ok(()) => self.s.progress.next_step += 1,
-            Err(panic) => self.s.progress.panic = Some(panic),
+            Ok(()) => self.run.next_step += 1,
+            Err(panic) => self.run.panic = Some(panic),
         }
     }
 
-    fn abandon(&mut self, _: &mut TaskPort<'_>) {
+    fn abandon(&mut self, port: &mut TaskPort<'_>) {
+        if self.give_up_stage() {
+            let message = format!("rank {} gave up a collective", self.state.world_rank);
+            let error = Error::new(ErrorKind::RankLost, message).blaming(self.state.world_rank);
+            self.state.send_alarms(port, self.state.members(), self.run.envelope, &error);
+        }
         if let Some(sequence) = self.sequence() {
             self.history().end(sequence, Outcome::Failed);
         }
     }
 }
 
-impl Run<'_> {
+impl Executor<'_> {
     #[inline]
     pub(super) fn history(&self) -> &History {
         &self.state.history
@@ -112,17 +73,16 @@ impl Run<'_> {
 
     #[inline]
     pub(super) fn sequence(&self) -> Option<u32> {
-        tag::sequence(self.s.progress.envelope.tag)
+        tag::sequence(self.run.envelope.tag)
     }
 
     #[inline]
     fn begin(&mut self, port: &mut TaskPort<'_>) {
-        let progress = &mut self.s.progress;
-        progress.has_begun = true;
-        progress.envelope.tag =
-            progress.lane.tag(|| self.state.history.begin(progress.envelope.fingerprint));
+        let run = &mut self.run;
+        run.has_begun = true;
+        run.envelope.tag = run.lane.tag(|| self.state.history.begin(run.envelope.fingerprint));
         // Sequence numbers wrap, so those of failed calls must be usable before they come round.
-        let (context, distant) = (progress.envelope.context, tag::opposite(progress.envelope.tag));
+        let (context, distant) = (run.envelope.context, tag::opposite(run.envelope.tag));
         port.keep_tag(context, distant);
         port.keep_tag(context, tag::alarm(distant));
     }
@@ -130,115 +90,141 @@ impl Run<'_> {
     /// An error means that the schedule cannot go on.
     #[inline(always)]
     fn run_steps(&mut self, port: &mut TaskPort<'_>) -> Result<Step> {
-        let steps = self.steps;
-        while let Some(action) = steps.get(self.s.progress.next_step) {
-            let (envelope, s) = (self.s.progress.envelope, &mut *self.s);
+        let steps = self.schedule.steps();
+        while let Some(action) = steps.get(self.run.next_step) {
+            let envelope = self.run.envelope;
             match *action {
                 Action::Send { peer, ref data } => {
                     let region = match *data {
-                        Payload::Bytes(span) => s.region(span),
-                        Payload::Blob(blob) => Region::of(&s.blobs[blob]),
+                        Payload::Bytes(span) => self.region(span),
+                        Payload::Blob(blob) => Region::of(&self.run.blobs[blob]),
                     };
                     // SAFETY: the schedule's memory is valid until the task ends, and no step
                     // writes to a span before it has waited for the sends from it.
-                    s.progress.open(unsafe { port.send(peer, envelope, region) });
+                    self.run.open(unsafe { port.send(peer, envelope, region) });
                 }
                 Action::Recv { peer, into: Payload::Blob(_) } => {
-                    s.progress.open(port.recv_vec(peer, envelope, false))
+                    self.run.open(port.recv_vec(peer, envelope, false))
                 }
                 Action::RecvSubtree { peer, .. } => {
-                    s.progress.open(port.recv_vec(peer, envelope, true))
+                    self.run.open(port.recv_vec(peer, envelope, true))
                 }
                 Action::Recv { peer, into: Payload::Bytes(into) }
                 | Action::RecvStaged { peer, into, .. } => {
-                    let region = s.region(into);
+                    let region = self.region(into);
                     self.receive(port, peer, region);
                 }
                 Action::RecvFold { peer, dst, other, kernel } => {
-                    let region = Region::folding(s.address(dst), s.address(other), dst.len, kernel);
+                    let region =
+                        Region::folding(self.address(dst), self.address(other), dst.len(), kernel);
                     self.receive(port, peer, region);
                 }
                 Action::RecvFoldStaged { peer, dst, other, .. } => {
-                    let kernel = s.reduction().streaming(Side::Left);
+                    let kernel = self.schedule.reduction().streaming(Side::Left);
                     let kernel = kernel.expect("only an operation that streams is staged");
-                    let region = Region::folding(s.address(dst), s.address(other), dst.len, kernel);
-                    s.progress.is_staged = false;
+                    let region =
+                        Region::folding(self.address(dst), self.address(other), dst.len(), kernel);
+                    self.run.is_staged = false;
                     self.receive(port, peer, region);
                 }
                 Action::Forward { peer, data } => {
-                    let region = s.region(if s.progress.is_staged { Span::EMPTY } else { data });
+                    let region = self.region(if self.run.is_staged { Span::EMPTY } else { data });
                     // SAFETY: as for `Send`.
-                    s.progress.open(unsafe { port.send(peer, envelope, region) });
+                    self.run.open(unsafe { port.send(peer, envelope, region) });
                 }
-                Action::Unstage { slot, to } if s.progress.is_staged => self.copy(slot, to),
+                Action::CopyToStage { from, slot } => {
+                    self.run.is_staged = self.copy_to_stage(port, from, slot)
+                }
+                Action::Unstage { slot, to } if self.run.is_staged => {
+                    self.copy_from_stage(port, slot, to)?
+                }
                 Action::Unstage { .. } => {}
-                Action::Fold { .. } if s.reduction().is_user_code() => {
+                Action::Fold { .. } if self.schedule.reduction().is_user_code() => {
                     return self.closure_failure().map_or(Ok(Step::NeedsCaller), Err);
                 }
                 Action::Fold { dst, left, right } => self.fold(dst, left, right),
                 Action::Copy { from, to } => self.copy(from, to),
-                Action::ReleaseStage => {
-                    _ = s.stage.take().inspect(|is_taken| is_taken.store(false, Ordering::Release))
-                }
-                Action::Bundle => s.blobs = vec![object::bundle(&s.blobs)],
+                Action::ReleaseStage => self.release_stage(),
+                Action::Bundle => self.run.blobs = vec![object::bundle(&self.run.blobs)],
                 Action::Wait(transfer) => {
                     if !self.is_complete(port, transfer.0)? {
                         return self.pause(port, transfer.0);
                     }
                 }
                 Action::WaitAll => {
-                    while self.s.progress.oldest_open < self.s.progress.posted.len() {
-                        let transfer = self.s.progress.oldest_open;
+                    while self.run.oldest_open < self.run.posted.len() {
+                        let transfer = self.run.oldest_open;
                         if !self.is_complete(port, transfer)? {
                             return self.pause(port, transfer);
                         }
-                        self.s.progress.oldest_open += 1;
+                        self.run.oldest_open += 1;
                     }
                 }
             }
-            self.s.progress.next_step += 1;
+            self.run.next_step += 1;
         }
-        Ok(Step::Done(self.s.progress.deferred.take().map_or(Ok(()), Err)))
+        Ok(Step::Done(self.run.deferred.take().map_or(Ok(()), Err)))
     }
 
     #[inline(always)]
     fn receive(&mut self, port: &mut TaskPort<'_>, peer: usize, region: Region) {
-        let ignores_size = self.s.direct_from_bytes.is_some();
-        let progress = &mut self.s.progress;
-        let is_awaited = match self.steps.get(progress.next_step + 1) {
-            Some(&Action::Wait(Transfer(transfer))) => transfer == progress.posted.len(),
+        let ignores_size = self.schedule.direct_from_bytes.is_some();
+        let run = &mut self.run;
+        let is_awaited = match self.schedule.steps().get(run.next_step + 1) {
+            Some(&Action::Wait(Transfer(transfer))) => transfer == run.posted.len(),
             next => matches!(next, Some(Action::WaitAll)),
         };
         // SAFETY: the schedule's memory is valid until the task ends, and no step uses a span
         // before it has waited for the receive into it.
-        progress.open(unsafe {
+        run.open(unsafe {
             match is_awaited {
-                true => port.recv_awaited(peer, progress.envelope, region, ignores_size),
-                false => port.recv(peer, progress.envelope, region, ignores_size),
+                true => port.recv_awaited(peer, run.envelope, region, ignores_size),
+                false => port.recv(peer, run.envelope, region, ignores_size),
             }
         });
     }
 
     #[inline]
     fn is_ours(&self, status: Status) -> bool {
-        status.fingerprint == self.s.progress.envelope.fingerprint
+        status.fingerprint == self.run.envelope.fingerprint
+    }
+
+    #[inline(always)]
+    pub(super) fn region(&mut self, span: Span) -> Region {
+        match span.start() {
+            (Place::Scattered { index, .. }, at) => {
+                self.schedule.scattered(index).slice(at, span.len())
+            }
+            _ => Region::contiguous(self.address(span), span.len()),
+        }
+    }
+
+    /// The start of a contiguous span.
+    #[inline(always)]
+    pub(super) fn address(&mut self, span: Span) -> *mut u8 {
+        match span.start() {
+            (Place::Memory { base, .. }, at) => std::ptr::with_exposed_provenance_mut(base + at),
+            (Place::Scratch, at) => self.run.scratch().wrapping_add(at),
+            (Place::Scattered { .. }, _) => unreachable!("reductions pack scattered data first"),
+        }
     }
 
     #[inline]
     fn copy(&mut self, from: Span, to: Span) {
-        // SAFETY: the schedule's memory is valid, and its steps copy only between distinct spans.
-        unsafe { self.s.region(from).copy_to(&self.s.region(to)) }
+        // SAFETY: the run's memory is valid, and the step was checked: `to` is writable, and apart from `from`.
+        unsafe { self.region(from).copy_to(&self.region(to)) }
     }
 
     fn fold(&mut self, dst: Span, left: Span, right: Span) {
-        let [to, left, right] = [dst, left, right].map(|span| self.s.address(span));
-        // SAFETY: the schedule's memory is valid, and a fold's spans are equal or apart.
-        unsafe { self.s.reduction().fold(to, left, right, dst.len) }
+        let [to, left, right] = [dst, left, right].map(|span| self.address(span));
+        // SAFETY: the run's memory is valid, and the step was checked: `dst` is writable, and each operand is as
+        // long, and is the same span or apart from it.
+        unsafe { self.schedule.reduction().fold(to, left, right, dst.len()) }
     }
 
     #[inline]
     fn pause(&mut self, port: &mut TaskPort<'_>, awaited: usize) -> Result<Step> {
-        let end = self.s.progress.posted.len().min(awaited + 1 + WATCHED_TRANSFERS);
+        let end = self.run.posted.len().min(awaited + 1 + WATCHED_TRANSFERS);
         for transfer in awaited + 1..end {
             self.is_complete(port, transfer)?;
         }
@@ -247,7 +233,7 @@ impl Run<'_> {
 
     #[inline(always)]
     fn is_complete(&mut self, port: &mut TaskPort<'_>, transfer: usize) -> Result<bool> {
-        match &self.s.progress.posted[transfer] {
+        match &self.run.posted[transfer] {
             None => Ok(true),
             Some((_, ticket)) if !port.is_complete(ticket) => Ok(false),
             Some(_) => self.close(port, transfer).map(|()| true),
@@ -257,15 +243,16 @@ impl Run<'_> {
     /// Takes the result of a transfer that is complete.
     #[inline]
     fn close(&mut self, port: &mut TaskPort<'_>, transfer: usize) -> Result<()> {
-        let Some((step, ticket)) = self.s.progress.posted[transfer].take() else { return Ok(()) };
-        let action = &self.steps[step];
+        let Some((step, ticket)) = self.run.posted[transfer].take() else { return Ok(()) };
+        let action = &self.schedule.steps()[step];
         let expected = match *action {
-            Action::Recv { into: Payload::Bytes(Span { len, .. }), .. }
-            | Action::RecvStaged { into: Span { len, .. }, .. }
-            | Action::RecvFold { dst: Span { len, .. }, .. }
-            | Action::RecvFoldStaged { dst: Span { len, .. }, .. } => Some(len),
+            Action::Recv { into: Payload::Bytes(into), .. }
+            | Action::RecvStaged { into, .. }
+            | Action::RecvFold { dst: into, .. }
+            | Action::RecvFoldStaged { dst: into, .. } => Some(into.len()),
             Action::Recv { into: Payload::Blob(blob), .. } => {
-                self.s.blobs[blob] = port.take_bytes(&ticket);
+                let old = std::mem::replace(&mut self.run.blobs[blob], port.take_bytes(&ticket));
+                self.run.replaced_blobs.extend((!old.is_empty()).then_some(old));
                 None
             }
             Action::RecvSubtree { slots, head, members, .. } => {
@@ -274,7 +261,7 @@ impl Run<'_> {
                 match message
                     .and_then(|message| self.store_subtree(message, slots, (head, members)))
                 {
-                    Some(blocks) => self.s.progress.next_step += blocks - 1,
+                    Some(blocks) => self.run.next_step += blocks - 1,
                     None => return self.transfer_failed(action, None, outcome),
                 }
                 return Ok(());
@@ -287,13 +274,13 @@ impl Run<'_> {
             (Ok(status), &Action::RecvStaged { into, slot, .. })
                 if self.is_ours(status) && status.bytes == 0 =>
             {
-                self.copy(slot, into);
+                self.copy_from_stage(port, slot, into)?;
             }
             (Ok(status), &Action::RecvFoldStaged { other, slot, .. })
                 if self.is_ours(status) && status.bytes == 0 =>
             {
-                self.fold(slot, slot, other);
-                self.s.progress.is_staged = true;
+                self.fold_into_stage(port, slot, other)?;
+                self.run.is_staged = true;
             }
             (Ok(_), _) if action.is_send() => {}
             (Ok(status), _) if expected.is_some_and(|room| self.is_short_block(status, room)) => {}
@@ -303,7 +290,7 @@ impl Run<'_> {
     }
 
     fn closure_failure(&self) -> Option<Error> {
-        let panic = self.s.progress.panic.as_ref()?;
+        let panic = self.run.panic.as_ref()?;
         let text = panic
             .downcast_ref::<&str>()
             .copied()
@@ -314,52 +301,48 @@ impl Run<'_> {
     }
 }
 
-/// A schedule that the engine owns.
+/// The run of a non-blocking call, which the engine owns.
 pub(super) struct Spawned {
-    pub steps: Vec<Action>,
-    /// Gone only while this is being dropped.
-    pub s: Option<Box<Schedule>>,
+    /// `None` only while this is being dropped.
+    pub prepared: Option<Box<Prepared>>,
     pub state: std::sync::Arc<super::Shared>,
     pub outbox: Option<Outbox>,
 }
 
 impl Spawned {
-    fn run(&mut self) -> Run<'_> {
-        let s = self.s.as_mut().expect("a task keeps its schedule");
-        Run { steps: &self.steps, s, state: &self.state }
+    fn executor(&mut self) -> Executor<'_> {
+        let (schedule, run) = self.prepared.as_mut().expect("a task keeps its run").parts();
+        Executor { schedule, run, state: &self.state }
     }
 }
 
 /// The engine drops finished tasks on an application thread, whose next call can use the memory.
 impl Drop for Spawned {
     fn drop(&mut self) {
-        if let Some(mut s) = self.s.take() {
-            s.steps = std::mem::take(&mut self.steps);
-            s.recycle();
-        }
+        self.prepared.take().into_iter().for_each(Prepared::recycle);
     }
 }
 
 impl Task for Spawned {
     fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
-        let step = self.run().advance(port);
+        let step = self.executor().advance(port);
         if matches!(step, Step::Done(Ok(())))
             && let Some(outbox) = self.outbox.take()
         {
-            outbox.put(std::mem::take(&mut self.run().s.blobs));
+            outbox.put(std::mem::take(&mut self.executor().run.blobs));
         }
         step
     }
 
     fn number(&self) -> Option<u32> {
-        tag::sequence(self.s.as_ref()?.progress.envelope.tag)
+        tag::sequence(self.prepared.as_ref()?.run.envelope.tag)
     }
 
     fn run_user_step(&mut self) {
-        self.run().run_user_step();
+        self.executor().run_user_step();
     }
 
     fn abandon(&mut self, port: &mut TaskPort<'_>) {
-        self.run().abandon(port);
+        self.executor().abandon(port);
     }
 }

@@ -6,7 +6,7 @@
 use rankwire_device::Envelope;
 
 use super::alarm::{decode_error, discard_messages, is_disagreement};
-use super::execute::Run;
+use super::execute::Executor;
 use super::history::{self, Outcome, Recollection};
 use super::schedule::Action;
 use crate::progress::{Step, TaskPort};
@@ -18,7 +18,7 @@ use crate::{Error, ErrorKind, Result, Status};
 /// sent any number; they are consumed in turn, so a stray soon comes to the front.
 const EXAMINED_MESSAGES: usize = 16;
 
-impl Run<'_> {
+impl Executor<'_> {
     /// Words the failure of a transfer, and returns it if the schedule cannot go on.
     #[cold]
     pub(super) fn transfer_failed(
@@ -27,7 +27,7 @@ impl Run<'_> {
         expected: Option<usize>,
         outcome: Result<Status>,
     ) -> Result<()> {
-        let (me, fingerprint) = (self.state.world_rank, self.s.progress.envelope.fingerprint);
+        let (me, fingerprint) = (self.state.world_rank, self.run.envelope.fingerprint);
         let peer = action.peer().unwrap_or(me);
         let differently = |kind, problem: String| {
             let message = format!(
@@ -58,43 +58,43 @@ impl Run<'_> {
         if !action.is_send() && self.sequence().is_some() {
             return Err(error);
         }
-        self.s.progress.deferred.get_or_insert(error);
+        self.run.deferred.get_or_insert(error);
         Ok(())
     }
 
     /// Looks for news that makes waiting pointless.
     #[inline]
     pub(super) fn listen(&mut self, port: &mut TaskPort<'_>) -> Step {
-        if self.s.progress.alarm.is_none() && !port.has_unmatched() {
+        if self.run.alarm.is_none() && !port.has_unmatched() {
             return Step::Waiting;
         }
-        self.heed(port).unwrap_or(Step::Waiting)
+        self.check_peer_abort(port).unwrap_or(Step::Waiting)
     }
 
     /// Ends the schedule after an error of its own, unless another rank knows of an earlier cause.
     #[cold]
-    pub(super) fn stumble(&mut self, port: &mut TaskPort<'_>, error: Error) -> Step {
+    pub(super) fn fail_locally(&mut self, port: &mut TaskPort<'_>, error: Error) -> Step {
         // A peer that has left may have done so because the collective failed.
-        let cause = if error.kind() == ErrorKind::RankLost { self.heed(port) } else { None };
+        let cause =
+            if error.kind() == ErrorKind::RankLost { self.check_peer_abort(port) } else { None };
         cause.unwrap_or_else(|| self.give_up(port, is_disagreement(&error), error))
     }
 
     /// Acts on an alarm, or on a message of another call that has this one's number.
     #[inline(never)]
-    fn heed(&mut self, port: &mut TaskPort<'_>) -> Option<Step> {
+    fn check_peer_abort(&mut self, port: &mut TaskPort<'_>) -> Option<Step> {
         self.sequence()?;
-        let ours = self.s.progress.envelope;
-        if self.s.progress.alarm.is_none() {
+        let ours = self.run.envelope;
+        if self.run.alarm.is_none() {
             let alarm = port.probe(ours.context, tag::alarm(ours.tag));
-            self.s.progress.alarm =
-                alarm.map(|(source, envelope)| port.recv_vec(source, envelope, false));
+            self.run.alarm = alarm.map(|(source, envelope)| port.recv_vec(source, envelope, false));
         }
-        if let Some(ticket) = self.s.progress.alarm.take_if(|ticket| port.is_complete(ticket)) {
+        if let Some(ticket) = self.run.alarm.take_if(|ticket| port.is_complete(ticket)) {
             let alarm = port.take_bytes(&ticket);
             let error = port.finish(ticket).map_or_else(|lost| lost, |_| decode_error(&alarm));
             return Some(self.give_up(port, false, error));
         }
-        if self.s.progress.alarm.is_some() {
+        if self.run.alarm.is_some() {
             return Some(Step::Waiting);
         }
         let (source, theirs) = port.probe(ours.context, ours.tag)?;
@@ -105,23 +105,24 @@ impl Run<'_> {
     fn mismatch_with(&self, peer: usize, theirs: u64) -> Error {
         history::mismatch(
             self.sequence(),
-            (self.state.world_rank, self.s.progress.envelope.fingerprint),
+            (self.state.world_rank, self.run.envelope.fingerprint),
             (peer, theirs),
         )
     }
 
     #[cold]
     fn give_up(&mut self, port: &mut TaskPort<'_>, tells_everybody: bool, error: Error) -> Step {
-        let (progress, steps) = (&self.s.progress, self.steps);
+        let tells_everybody = self.give_up_stage() || tells_everybody;
+        let (run, steps) = (&self.run, self.schedule.steps());
         let mut peers: Vec<usize> = if tells_everybody {
             self.state.members().collect()
         } else {
-            let open = progress.posted.iter().flatten().map(|&(step, _)| &steps[step]);
-            open.chain(&steps[progress.next_step..]).filter_map(Action::peer).collect()
+            let open = run.posted.iter().flatten().map(|&(step, _)| &steps[step]);
+            open.chain(&steps[run.next_step..]).filter_map(Action::peer).collect()
         };
         peers.sort_unstable();
         peers.dedup();
-        self.state.send_alarms(port, peers.into_iter(), progress.envelope, &error);
+        self.state.send_alarms(port, peers.into_iter(), run.envelope, &error);
         Step::Done(self.conclude(port, Err(error)))
     }
 
@@ -134,7 +135,7 @@ impl Run<'_> {
                 sequence,
                 if is_disagreement(error) { Outcome::Disputed } else { Outcome::Failed },
             );
-            discard_messages(port, self.s.progress.envelope.context, sequence);
+            discard_messages(port, self.run.envelope.context, sequence);
             // A peer that has left may have done so because of an earlier mismatch.
             let earlier = if error.kind() == ErrorKind::RankLost {
                 self.examine_strays(port)
@@ -163,10 +164,8 @@ impl Run<'_> {
             }
         };
         loop {
-            let found = port
-                .unmatched(self.s.progress.envelope.context)
-                .take(EXAMINED_MESSAGES)
-                .find_map(stray);
+            let found =
+                port.unmatched(self.run.envelope.context).take(EXAMINED_MESSAGES).find_map(stray);
             let Some((source, theirs, sequence, ours)) = found else { return Ok(()) };
             // This rank had all that it needed before the sender of an alarm gave up.
             if tag::is_alarm(theirs.tag) {
@@ -188,7 +187,7 @@ impl Run<'_> {
                 }
             };
             history.amend(sequence, Outcome::Disputed);
-            discard_messages(port, self.s.progress.envelope.context, sequence);
+            discard_messages(port, self.run.envelope.context, sequence);
             return Err(error);
         }
     }

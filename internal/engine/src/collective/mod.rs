@@ -1,7 +1,7 @@
 //! Collectives, and the calls that make communicators.
 //!
-//! A call is described once ([`Collective`]), checked and turned into this rank's steps ([`plan`],
-//! [`algorithm`]), and run as one of the engine's tasks ([`execute`]), blocking or not.
+//! A call is described once ([`Collective`]), and is checked and turned into this rank's [`Schedule`](schedule::Schedule)
+//! ([`plan`], [`algorithm`]). A [`run`] follows the schedule as one of the engine's tasks ([`execute`]), blocking or not.
 
 mod alarm;
 mod algorithm;
@@ -16,14 +16,17 @@ mod placement;
 mod plan;
 mod repeat;
 mod request;
+mod run;
 mod schedule;
 mod short_blocks;
+mod span;
+mod stage;
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rankwire_device::Envelope;
+use rankwire_device::Segment;
 
 pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
 pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
@@ -38,19 +41,17 @@ use crate::protocol::tag::Lane;
 pub(crate) use crate::protocol::tag::sequence;
 use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Group, Result};
-use execute::{Run, Spawned};
+use execute::{Executor, Spawned};
 use history::{Histories, History};
 use placement::Placement;
 use plan::{Forcing, Planner};
 use repeat::Arguments;
-use schedule::Schedule;
+use run::Prepared;
 
 /// What a rank keeps for the collectives of all its communicators.
 #[derive(Default)]
 pub(crate) struct PerRank {
     pub histories: Histories,
-    /// A collective that fails never clears it, since a neighbour may yet use the stage.
-    stage_is_taken: Arc<AtomicBool>,
     allows_short_blocks: AtomicBool,
 }
 
@@ -61,6 +62,7 @@ pub(crate) struct State(OnceLock<Arc<Shared>>);
 /// Apart from the communicator, which may be dropped while a collective goes on.
 struct Shared {
     world_rank: usize,
+    segment: Segment,
     placement: Placement,
     remote: Option<Group>,
     history: Arc<History>,
@@ -104,15 +106,13 @@ impl Comm {
     #[inline(always)]
     pub fn run_collective(&self, collective: Collective, call: Call) -> Result<()> {
         let arguments = Arguments::of(&collective, self.shared().serial.load(Relaxed));
-        let mut plan = match arguments.as_ref().and_then(Arguments::take_schedule) {
-            Some(s) => Plan { comm: self, s, call },
+        let mut plan = match arguments.as_ref().and_then(Arguments::take_kept) {
+            Some(prepared) => Plan { comm: self, prepared, call },
             None => self.plan_collective(&collective, arguments, call)?,
         };
         let result = plan.execute(Lane::Counted, collective.element());
         match arguments {
-            Some(arguments) if result.is_ok() && plan.s.arguments.is_some() => {
-                arguments.keep(plan.s)
-            }
+            Some(arguments) if result.is_ok() => arguments.keep(plan.prepared),
             _ => plan.end(),
         }
         result
@@ -124,7 +124,13 @@ impl Comm {
         collective: Collective<'static, '_>,
         call: Call,
     ) -> Result<Handle> {
-        let plan = self.plan_collective(&collective, None, call)?;
+        let arguments = Arguments::of(&collective, self.shared().serial.load(Relaxed));
+        let plan = match arguments.as_ref().and_then(Arguments::share_kept) {
+            Some(schedule) => {
+                Plan { comm: self, prepared: Prepared::following(schedule, call)?, call }
+            }
+            None => self.plan_collective(&collective, None, call)?,
+        };
         // SAFETY: the borrow of the buffers has no end, and the collective is used up.
         unsafe { plan.start(Lane::Counted, collective.element(), None) }
     }
@@ -148,6 +154,7 @@ impl Comm {
         self.collective_state().0.get_or_init(|| {
             Arc::new(Shared {
                 world_rank: self.world_rank(),
+                segment: self.engine().segment.clone(),
                 placement: self.placement_of(self.group()),
                 remote: self.remote_group().cloned(),
                 history: self.engine().collectives.histories.open(self.context()),
@@ -178,10 +185,9 @@ impl Comm {
                 Some(remote) => planner.plan_inter(collective, remote),
             }
         })?;
-        // One that took the stage would have to take it anew.
-        if arguments.is_some() && plan.s.stage.is_none() {
-            plan.s.arguments = arguments;
-            plan.s.trim();
+        if arguments.is_some() {
+            plan.prepared.arguments = arguments;
+            plan.prepared.trim();
         }
         Ok(plan)
     }
@@ -203,26 +209,26 @@ impl Comm {
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
     ) -> Result<Plan<'_>> {
-        let (shared, mut s) = (self.shared(), Schedule::recycled());
+        let (shared, engine, mut blobs) = (self.shared(), self.engine(), Vec::new());
         let placement = placement.unwrap_or(&shared.placement);
         let forcing =
             Forcing(Algorithm::ALL.get(usize::from(shared.forced.load(Relaxed))).copied());
-        let fingerprint = build(&mut Planner {
-            s: &mut s,
-            placement,
-            engine: self.engine(),
-            forcing,
-            may_stage: true,
-            call: call.name,
+        let mut prepared = Prepared::planning(call, |s| {
+            let (blobs, call) = (&mut blobs, call.name);
+            let fingerprint = build(&mut Planner {
+                s,
+                blobs,
+                placement,
+                engine,
+                forcing,
+                may_stage: true,
+                call,
+            })?;
+            s.seal(self.collective_context(), fingerprint.0);
+            Ok(())
         })?;
-        s.seal(call.name)?;
-        s.progress.envelope = Envelope {
-            context: self.collective_context(),
-            tag: 0,
-            element: 0,
-            fingerprint: fingerprint.0,
-        };
-        Ok(Plan { comm: self, s, call })
+        prepared.run.blobs = blobs;
+        Ok(Plan { comm: self, prepared, call })
     }
 
     /// Runs a schedule that works only on its own blobs, and returns them.
@@ -238,7 +244,7 @@ impl Comm {
 /// A schedule that is ready to run.
 struct Plan<'a> {
     comm: &'a Comm,
-    s: Box<Schedule>,
+    prepared: Box<Prepared>,
     call: Call,
 }
 
@@ -253,8 +259,8 @@ impl Plan<'_> {
 
     /// Recycles the schedule, and lets a panic of its closure go on.
     fn end(mut self) {
-        let panic = self.s.progress.panic.take();
-        self.s.recycle();
+        let panic = self.prepared.run.panic.take();
+        self.prepared.recycle();
         if let Some(panic) = panic {
             std::panic::resume_unwind(panic);
         }
@@ -262,8 +268,10 @@ impl Plan<'_> {
 
     /// For a schedule that adopted no memory.
     fn run_on_blobs(mut self, lane: Lane) -> Result<Vec<Vec<u8>>> {
-        let result = self.execute(lane, Element::BYTES).map(|()| std::mem::take(&mut self.s.blobs));
-        self.s.recycle();
+        let result = self
+            .execute(lane, Element::BYTES)
+            .map(|()| std::mem::take(&mut self.prepared.run.blobs));
+        self.prepared.recycle();
         result
     }
 
@@ -283,24 +291,19 @@ impl Plan<'_> {
         outbox: Option<Outbox>,
     ) -> Result<Handle> {
         self.address(lane, element);
-        let (steps, state) = (std::mem::take(&mut self.s.steps), self.comm.shared().clone());
-        self.comm.spawn_task(Box::new(Spawned { steps, s: Some(self.s), state, outbox }))
+        let (prepared, state) = (Some(self.prepared), self.comm.shared().clone());
+        self.comm.spawn_task(Box::new(Spawned { prepared, state, outbox }))
     }
 
     #[inline(never)]
     fn execute(&mut self, lane: Lane, element: Element) -> Result<()> {
         self.address(lane, element);
-        let steps = std::mem::take(&mut self.s.steps);
-        let result = self.comm.run_task(
-            &mut Run { steps: &steps, s: &mut self.s, state: self.comm.shared() },
-            self.call,
-        );
-        self.s.steps = steps;
-        result
+        let (schedule, run) = self.prepared.parts();
+        self.comm.run_task(&mut Executor { schedule, run, state: self.comm.shared() }, self.call)
     }
 
     #[inline]
     fn address(&mut self, lane: Lane, element: Element) {
-        (self.s.progress.lane, self.s.progress.envelope.element) = (lane, element.code());
+        (self.prepared.run.lane, self.prepared.run.envelope.element) = (lane, element.code());
     }
 }

@@ -47,13 +47,13 @@ impl Comm {
             if me == root {
                 let mut mine = mine;
                 for (index, &source) in sources.iter().enumerate() {
-                    planner.s.blobs.push(mine.take_if(|_| source == me).unwrap_or_default());
+                    planner.blobs.push(mine.take_if(|_| source == me).unwrap_or_default());
                     if source != me {
                         planner.s.recv(team.peer(source), Payload::Blob(index));
                     }
                 }
             } else if let Some(mine) = mine {
-                planner.s.blobs.push(mine);
+                planner.blobs.push(mine);
                 planner.s.send(team.peer(root), Payload::Blob(0));
             }
             Ok(Fingerprint::of(Kind::MultiGather).root(root).list(sources.iter().copied()))

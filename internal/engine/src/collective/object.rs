@@ -38,11 +38,11 @@ impl Comm {
             let team = planner.placement.everybody();
             if team.me == root {
                 self.check_one_each("values", blobs.len(), call)?;
-                planner.s.blobs = blobs;
+                *planner.blobs = blobs;
                 team.others()
                     .for_each(|rank| _ = planner.s.send(team.peer(rank), Payload::Blob(rank)));
             } else {
-                planner.s.blobs = vec![Vec::new()];
+                *planner.blobs = vec![Vec::new()];
                 planner.s.recv(team.peer(root), Payload::Blob(0));
             }
             Ok(Fingerprint::of(Kind::ScatterObject).root(root))
@@ -59,13 +59,13 @@ impl Comm {
         let is_direct = self.size() <= DIRECT_RANKS;
         let blobs = self.run_on_blobs(call, |planner| {
             if is_direct {
-                planner.s.blobs = vec![Vec::new(); self.size()];
-                planner.s.blobs[self.rank()] = mine;
+                *planner.blobs = vec![Vec::new(); self.size()];
+                planner.blobs[self.rank()] = mine;
                 planner.exchange_blobs(|_| self.rank());
             } else {
                 planner.gather_blobs(mine, 0);
                 planner.s.wait_all();
-                planner.s.steps.push(Action::Bundle);
+                planner.s.push(Action::Bundle);
                 planner.bcast(0, Payload::Blob(0));
             }
             Ok(Fingerprint::of(Kind::AllgatherObject))
@@ -98,7 +98,7 @@ impl Comm {
     ) -> Result<Vec<u8>> {
         let mut blobs = self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
-            planner.s.blobs = vec![blob];
+            *planner.blobs = vec![blob];
             planner.bcast(root, Payload::Blob(0));
             Ok(Fingerprint::of(kind).root(root))
         })?;
@@ -113,9 +113,9 @@ impl Comm {
     ) -> Result<Vec<Vec<u8>>> {
         let (me, size) = (self.rank(), self.size());
         let mut blobs = self.run_on_blobs(call, |planner| {
-            planner.s.blobs = vec![Vec::new(); size];
-            planner.s.blobs.extend(outgoing);
-            planner.s.blobs.swap(me, size + me);
+            *planner.blobs = vec![Vec::new(); size];
+            planner.blobs.extend(outgoing);
+            planner.blobs.swap(me, size + me);
             planner.exchange_blobs(|rank| size + rank);
             Ok(Fingerprint::of(kind))
         })?;
@@ -138,11 +138,11 @@ impl Planner<'_> {
     fn gather_blobs(&mut self, mine: Vec<u8>, root: usize) {
         let team = self.placement.everybody();
         if team.me == root {
-            self.s.blobs = vec![Vec::new(); team.size()];
-            self.s.blobs[root] = mine;
+            *self.blobs = vec![Vec::new(); team.size()];
+            self.blobs[root] = mine;
             team.others().for_each(|rank| _ = self.s.recv(team.peer(rank), Payload::Blob(rank)));
         } else {
-            self.s.blobs = vec![mine];
+            *self.blobs = vec![mine];
             self.s.send(team.peer(root), Payload::Blob(0));
         }
     }

@@ -2,15 +2,17 @@
 //! same buffers again and again, and planning one takes about as long as its messages do.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::description::{Blocks, Collective};
+use super::run::Prepared;
 use super::schedule::Schedule;
 use crate::buffer::Reduction;
 use crate::protocol::fingerprint::Kind;
 use crate::raw::Region;
 
 const KEPT_SCHEDULES: usize = 8;
-/// From this size, planning is little beside the copying, and a schedule may depend on whether the stage was free.
+/// From this size, planning is little beside the copying.
 const KEPT_BELOW_BYTES: usize = 32 << 10;
 
 /// Everything that a schedule depends on.
@@ -27,7 +29,7 @@ pub(super) struct Arguments {
     kind: Kind,
 }
 
-type Kept = Cell<Option<Box<Schedule>>>;
+type Kept = Cell<Option<Box<Prepared>>>;
 
 thread_local! {
     static KEPT: [Kept; KEPT_SCHEDULES] = const { [const { Cell::new(None) }; KEPT_SCHEDULES] };
@@ -69,23 +71,34 @@ impl Arguments {
         })
     }
 
-    /// The schedule that these arguments got last time, if the thread still has it.
+    /// The schedule that these arguments got last time, with its rewound run, if the thread still has them.
     #[inline(always)]
-    pub fn take_schedule(&self) -> Option<Box<Schedule>> {
-        let schedule = KEPT.try_with(|kept| kept[self.place()].take()).ok()??;
-        if schedule.arguments.as_ref() == Some(self) {
-            return Some(schedule);
+    pub fn take_kept(&self) -> Option<Box<Prepared>> {
+        let kept = KEPT.try_with(|kept| kept[self.place()].take()).ok()??;
+        if kept.arguments.as_ref() == Some(self) {
+            return Some(kept);
         }
-        schedule.recycle();
+        kept.recycle();
         None
     }
 
-    /// Keeps a schedule that has succeeded, and whose `arguments` are these.
+    /// The kept schedule, for a non-blocking call, which brings a run of its own.
+    pub fn share_kept(&self) -> Option<Arc<Schedule>> {
+        let share = |place: &Kept| {
+            let kept = place.take()?;
+            let schedule = (kept.arguments == Some(*self)).then(|| kept.schedule().clone());
+            place.set(Some(kept));
+            schedule
+        };
+        KEPT.try_with(|kept| share(&kept[self.place()])).ok()?
+    }
+
+    /// Keeps a schedule whose `arguments` are these, after its run has succeeded.
     #[inline(always)]
-    pub fn keep(&self, mut schedule: Box<Schedule>) {
-        schedule.progress.rewind();
+    pub fn keep(&self, mut prepared: Box<Prepared>) {
+        prepared.run.rewind();
         // A thread that is ending has no further use for it.
-        let _ = KEPT.try_with(|kept| kept[self.place()].set(Some(schedule)));
+        let _ = KEPT.try_with(|kept| kept[self.place()].set(Some(prepared)));
     }
 
     #[inline(always)]

@@ -1,101 +1,35 @@
-//! A collective as one rank sees it: a list of steps, and the memory that they work on.
+//! The plan of a collective as one rank sees it: a list of steps, and the buffers that they work on.
 //!
-//! Algorithms only append steps; [`execute`](super::execute) runs them in order. A send or a
-//! receive is posted and stays open until a later step waits for it. Messages between two ranks
-//! match in the order of their steps.
+//! Algorithms only append steps. A send or a receive is posted and stays open until a later step waits for it. Messages
+//! between two ranks match in the order of their steps.
+//!
+//! Once sealed, a schedule never changes, and any number of [runs](super::run) may follow it.
+//!
+//! Each step is checked as it is appended, so a slip in an algorithm panics before anything is sent: no step can reach
+//! outside a buffer, write to a send buffer, or copy between spans that overlap. A wait that is missing is not caught,
+//! and leaves wrong data in the call's own buffers.
 
 use std::borrow::Borrow;
-use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use super::execute::Progress;
-use super::repeat::Arguments;
+use rankwire_device::Envelope;
+
+use super::span::Place;
+pub(super) use super::span::{Slots, Span};
+use super::stage::StageSlot;
 use crate::buffer::{Kernel, Reduction, Side};
 use crate::raw::Region;
-use crate::{Error, ErrorKind, Result};
 
-/// A thread keeps this much memory between calls, since fresh pages cost more to touch
-/// than a collective costs to run.
-const KEPT_BYTES: usize = 16 << 20;
-
-/// A run of packed bytes that a step reads or writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
-    place: Place,
-    at: usize,
-    pub len: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
-    /// An exposed address rather than a pointer, since a schedule may be run again on a later
-    /// borrow of the same memory.
-    Memory(usize),
-    /// The schedule's own memory, which is allocated once all steps are known.
-    Scratch,
-    /// An index into [`Schedule::scattered`].
-    Scattered(usize),
-}
-
-impl Span {
-    pub const EMPTY: Span = Span { place: Place::Scratch, at: 0, len: 0 };
-
-    #[inline]
-    pub fn slice(self, at: usize, len: usize) -> Span {
-        debug_assert!(at + len <= self.len);
-        Span { place: self.place, at: self.at + at, len }
-    }
-
-    /// Part `index` of `parts` that differ by at most one item.
-    pub fn part(self, index: usize, parts: usize, item_bytes: usize) -> Span {
-        let items = self.len / item_bytes;
-        let (each, longer) = (items / parts, items % parts);
-        self.slice(
-            (index * each + index.min(longer)) * item_bytes,
-            (each + usize::from(index < longer)) * item_bytes,
-        )
-    }
-
-    /// Whether both begin at the same byte, which two buffers of a C program may.
-    #[inline]
-    fn shares_start_with(self, other: Span) -> bool {
-        match (self.place, other.place) {
-            (Place::Memory(ours), Place::Memory(theirs)) => ours + self.at == theirs + other.at,
-            (ours, theirs) => ours == theirs && self.at == other.at,
-        }
-    }
-
-    #[inline]
-    pub fn is_contiguous(self) -> bool {
-        !matches!(self.place, Place::Scattered(_))
-    }
-}
-
-/// One span for each member of a team.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Slots {
-    /// Equal blocks, one after another.
-    Even { whole: Span, block_bytes: usize },
-    /// Entries of [`Schedule::table`]. `whole` is there if they lie one after another.
-    Listed { first: usize, whole: Option<Span> },
-}
-
-impl Slots {
-    pub fn whole(self) -> Option<Span> {
-        match self {
-            Slots::Even { whole, .. } => Some(whole),
-            Slots::Listed { whole, .. } => whole,
-        }
-    }
-}
+/// Scratch memory is handed out in whole cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct CacheLine(#[expect(dead_code, reason = "reached through pointers")] [u8; 64]);
 
 /// What a message carries: bytes whose length both sides know, or a blob whose length only the
 /// sender knows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Payload {
     Bytes(Span),
-    /// An index into [`Schedule::blobs`].
+    /// An index into the run's blobs.
     Blob(usize),
 }
 
@@ -136,30 +70,35 @@ pub(crate) enum Action {
         other: Span,
         kernel: Kernel,
     },
-    /// A receive whose data, if the message is empty, is copied from `slot` of the peer's stage.
+    /// A receive whose data, if the message is empty, is copied from `slot`.
     RecvStaged {
         peer: usize,
         into: Span,
-        slot: Span,
+        slot: StageSlot,
     },
-    /// As `RecvFold` with the message on the left. If that is empty, `other` is folded into `slot` of a stage instead.
+    /// As `RecvFold` with the message on the left. If that is empty, `other` is folded into `slot` instead.
     RecvFoldStaged {
         peer: usize,
         dst: Span,
         other: Span,
-        slot: Span,
+        slot: StageSlot,
     },
-    /// Sends the result of the last `RecvFoldStaged`: `data`, or an empty message if it is in a stage.
+    /// Copies to this rank's stage, unless another run holds that.
+    CopyToStage {
+        from: Span,
+        slot: StageSlot,
+    },
+    /// Sends the result of the last `CopyToStage` or `RecvFoldStaged`: `data`, or an empty message if it is in a stage.
     Forward {
         peer: usize,
         data: Span,
     },
     /// Copies the result of the last `RecvFoldStaged`, if it is in a stage.
     Unstage {
-        slot: Span,
+        slot: StageSlot,
         to: Span,
     },
-    /// Lets other calls use this rank's stage.
+    /// Lets other runs use this rank's stage. Every neighbour must be known to have finished with it.
     ReleaseStage,
     Fold {
         dst: Span,
@@ -195,112 +134,81 @@ impl Action {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct CacheLine(#[expect(dead_code, reason = "reached through pointers")] [u8; 64]);
-
 #[derive(Default)]
 pub(crate) struct Schedule {
-    pub steps: Vec<Action>,
+    steps: Vec<Action>,
     pub reduction: Option<Reduction<'static>>,
-    pub blobs: Vec<Vec<u8>>,
-    pub progress: Progress,
-    /// The call that it was planned for, if it may be run again.
-    pub(super) arguments: Option<Arguments>,
-    /// The flag that this schedule has set to take this rank's stage.
-    pub stage: Option<Arc<AtomicBool>>,
+    /// The context and the fingerprint of its messages. A run supplies the rest.
+    pub envelope: Envelope,
     /// Set if blocks may be shorter than their room. Among calls whose blocks have at least this size, each message is
     /// then one block, so the calls need not agree on that size.
     pub direct_from_bytes: Option<usize>,
     transfers: usize,
     table: Vec<Span>,
     scattered: Vec<Region>,
-    /// Only its capacity is used.
-    scratch: Vec<CacheLine>,
     scratch_bytes: usize,
     /// Where a message waits for a reduction that cannot take it straight from the ring.
-    landing: Option<Span>,
-}
-
-thread_local! {
-    static SPARE: Cell<Option<Box<Schedule>>> = const { Cell::new(None) };
+    incoming: Option<Span>,
 }
 
 impl Schedule {
-    /// An empty schedule that has this thread's last one's memory, so that building allocates nothing.
-    #[inline]
-    pub fn recycled() -> Box<Self> {
-        SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default()
-    }
-
-    pub fn recycle(mut self: Box<Self>) {
+    /// Empties it and keeps its memory, so that building the next allocates nothing.
+    pub(super) fn clear(&mut self) {
         self.steps.clear();
-        (self.reduction, self.stage, self.arguments) = (None, None, None);
-        self.direct_from_bytes = None;
-        self.blobs.clear();
-        self.progress.reset();
         self.table.clear();
         self.scattered.clear();
-        (self.transfers, self.scratch_bytes, self.landing) = (0, 0, None);
-        if size_of_val(self.scratch.spare_capacity_mut())
-            + size_of_val(self.steps.spare_capacity_mut())
-            > KEPT_BYTES
-        {
-            return;
-        }
-        // A thread that is ending has no further use for it.
-        let _ = SPARE.try_with(|spare| spare.set(Some(self)));
+        (self.reduction, self.direct_from_bytes) = (None, None);
+        (self.transfers, self.scratch_bytes, self.incoming) = (0, 0, None);
     }
 
-    /// Frees the scratch memory that earlier schedules left, if this one needs much less.
-    pub fn trim(&mut self) {
-        self.scratch.shrink_to(self.scratch_bytes.div_ceil(size_of::<CacheLine>()).max(1024));
-    }
-
-    /// Ends the building: waits for whatever is still open, frees the stage, and allocates the scratch memory.
+    /// Ends the building, with a wait for whatever is still open.
     #[inline]
-    pub fn seal(&mut self, call: &str) -> Result<()> {
+    pub(super) fn seal(&mut self, context: u64, fingerprint: u64) {
         self.wait_all();
-        if self.stage.is_some() {
-            self.steps.push(Action::ReleaseStage);
-        }
-        let lines = self.scratch_bytes.div_ceil(size_of::<CacheLine>());
-        if lines > self.scratch.capacity() {
-            self.scratch = Vec::new();
-            self.scratch.try_reserve_exact(lines).map_err(|_| {
-                let message = format!(
-                    "{call}: cannot allocate {} bytes of working memory",
-                    self.scratch_bytes
-                );
-                Error::new(ErrorKind::LimitExceeded, message)
-            })?;
-        }
-        Ok(())
+        self.envelope = Envelope { context, tag: 0, element: 0, fingerprint };
+    }
+
+    #[inline(always)]
+    pub(super) fn steps(&self) -> &[Action] {
+        &self.steps
+    }
+
+    pub(super) fn scattered(&self, index: usize) -> &Region {
+        &self.scattered[index]
+    }
+
+    #[inline]
+    pub(super) fn scratch_lines(&self) -> usize {
+        self.scratch_bytes.div_ceil(size_of::<CacheLine>())
     }
 
     /// The caller's memory as a span.
     #[inline]
     pub fn adopt(&mut self, region: &Region) -> Span {
+        let is_writable = true;
         let place = match region.as_contiguous() {
-            Some(base) => Place::Memory(base.expose_provenance()),
+            Some(base) => Place::Memory { base: base.expose_provenance(), is_writable },
             None => {
                 self.scattered.push(region.clone());
-                Place::Scattered(self.scattered.len() - 1)
+                Place::Scattered { index: self.scattered.len() - 1, is_writable }
             }
         };
-        Span { place, at: 0, len: region.len() }
+        // SAFETY: this is the whole buffer, which whoever starts a run keeps valid.
+        unsafe { Span::new(place, 0, region.len()) }
     }
 
-    /// Uninitialised memory that lasts as long as the schedule.
+    /// Uninitialised memory, which each run has for itself.
     pub fn scratch(&mut self, len: usize) -> Span {
         let at = self.scratch_bytes;
-        self.scratch_bytes = at.saturating_add(len.next_multiple_of(size_of::<CacheLine>()));
-        Span { place: Place::Scratch, at, len }
+        let room = len.checked_next_multiple_of(size_of::<CacheLine>()).unwrap_or(usize::MAX);
+        self.scratch_bytes = at.saturating_add(room);
+        // SAFETY: a run allocates `scratch_bytes`, which fails if that sum has saturated.
+        unsafe { Span::new(Place::Scratch, at, len) }
     }
 
     /// A contiguous copy of `span`, as it is when this step runs.
     pub fn duplicate(&mut self, span: Span) -> Span {
-        let copy = self.scratch(span.len);
+        let copy = self.scratch(span.len());
         self.copy(span, copy);
         copy
     }
@@ -356,32 +264,32 @@ impl Schedule {
             let transfer = self.post(Action::RecvFold { peer, dst, other, kernel });
             return self.wait(transfer);
         }
-        let landing = match self.landing {
+        let message = match self.incoming {
             _ if dst != other => dst,
-            Some(landing) if landing.len >= dst.len => landing.slice(0, dst.len),
+            Some(room) if room.len() >= dst.len() => room.slice(0, dst.len()),
             _ => {
-                let landing = self.scratch(dst.len);
-                *self.landing.insert(landing)
+                let room = self.scratch(dst.len());
+                *self.incoming.insert(room)
             }
         };
-        self.recv_now(peer, landing);
-        self.fold(landing, incoming, other, dst);
+        self.recv_now(peer, message);
+        self.fold(message, incoming, other, dst);
     }
 
     /// Combines `operand`, on the given side, with `other` into `dst`. All three are contiguous.
     pub fn fold(&mut self, operand: Span, side: Side, other: Span, dst: Span) {
         let (left, right) = if side == Side::Left { (operand, other) } else { (other, operand) };
-        if dst.len > 0 {
-            self.steps.push(Action::Fold { dst, left, right });
+        if dst.len() > 0 {
+            self.push(Action::Fold { dst, left, right });
         }
     }
 
     /// Copies to the start of `to`.
     #[inline]
     pub fn copy(&mut self, from: Span, to: Span) {
-        debug_assert!(from.len <= to.len);
-        if !from.shares_start_with(to) && from.len > 0 {
-            self.steps.push(Action::Copy { from, to });
+        let to = to.slice(0, from.len());
+        if !from.shares_start_with(to) && from.len() > 0 {
+            self.push(Action::Copy { from, to });
         }
     }
 
@@ -402,29 +310,48 @@ impl Schedule {
         self.reduction.as_ref().expect("only reducing collectives fold")
     }
 
-    /// The memory of a span of a sealed schedule.
+    /// Appends a send or a receive.
     #[inline(always)]
-    pub fn region(&mut self, span: Span) -> Region {
-        match span.place {
-            Place::Scattered(index) => self.scattered[index].slice(span.at, span.len),
-            _ => Region::contiguous(self.address(span), span.len),
-        }
-    }
-
-    /// The start of a contiguous span of a sealed schedule.
-    #[inline(always)]
-    pub fn address(&mut self, span: Span) -> *mut u8 {
-        match span.place {
-            Place::Memory(base) => std::ptr::with_exposed_provenance_mut(base + span.at),
-            Place::Scratch => self.scratch.as_mut_ptr().cast::<u8>().wrapping_add(span.at),
-            Place::Scattered(_) => unreachable!("reductions pack scattered data first"),
-        }
-    }
-
-    #[inline]
     pub fn post(&mut self, action: Action) -> Transfer {
-        self.steps.push(action);
+        self.push(action);
         self.transfers += 1;
         Transfer(self.transfers - 1)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, action: Action) {
+        match action {
+            Action::Recv { into: Payload::Bytes(into), .. }
+            | Action::RecvStaged { into, .. }
+            | Action::Unstage { to: into, .. } => into.check_writable(),
+            Action::RecvSubtree { slots, head, members, .. } => {
+                (head..head + members).for_each(|member| self.slot(slots, member).check_writable());
+            }
+            Action::RecvFold { dst, other, .. } => dst.check_operand(other),
+            Action::RecvFoldStaged { dst, other, slot, .. } => {
+                dst.check_operand(other);
+                assert!(slot.len() == dst.len(), "a step reaches beyond its buffer");
+            }
+            Action::Fold { dst, left, right } => {
+                dst.check_operand(left);
+                dst.check_operand(right);
+            }
+            Action::Copy { from, to } => {
+                to.check_writable();
+                to.check_apart_from(from);
+            }
+            Action::Bundle => {
+                let is_idle = matches!(self.steps.last(), None | Some(Action::WaitAll));
+                assert!(is_idle, "a step frees blobs that may be in transit");
+            }
+            Action::Recv { into: Payload::Blob(_), .. }
+            | Action::Send { .. }
+            | Action::Forward { .. }
+            | Action::CopyToStage { .. }
+            | Action::ReleaseStage
+            | Action::Wait(_)
+            | Action::WaitAll => {}
+        }
+        self.steps.push(action);
     }
 }

@@ -1,16 +1,16 @@
 //! Which messages a running schedule takes, where blocks may be shorter than their room.
 
-use super::execute::Run;
+use super::execute::Executor;
 use super::schedule::Slots;
 use crate::Status;
 use crate::protocol::fingerprint::Fingerprint;
 use crate::raw::Region;
 
-impl Run<'_> {
+impl Executor<'_> {
     /// Both fingerprints and [`direct_from_bytes`](super::schedule::Schedule), if only their sizes can differ.
     fn comparable(&self, theirs: u64) -> Option<(Fingerprint, Fingerprint, usize)> {
-        let [ours, theirs] = [self.s.progress.envelope.fingerprint, theirs].map(Fingerprint);
-        let direct_from_bytes = self.s.direct_from_bytes?;
+        let [ours, theirs] = [self.run.envelope.fingerprint, theirs].map(Fingerprint);
+        let direct_from_bytes = self.schedule.direct_from_bytes?;
         (ours.without_size() == theirs.without_size()).then_some((ours, theirs, direct_from_bytes))
     }
 
@@ -46,14 +46,14 @@ impl Run<'_> {
         let (_, theirs, _) = self.comparable(fingerprint)?;
         let fits = |&blocks: &usize| {
             let bytes = data.len() / blocks;
-            theirs.has_size(bytes) && bytes <= self.s.slot(slots, head).len
+            theirs.has_size(bytes) && bytes <= self.schedule.slot(slots, head).len()
         };
         let blocks = [members, 1].into_iter().find(fits)?;
         let block_bytes = data.len() / blocks;
         for index in 0..blocks {
             let block = Region::of(&data[index * block_bytes..][..block_bytes]);
             // SAFETY: the schedule's memory is valid, no open receive uses this slot, and `data` is no part of it.
-            unsafe { block.copy_to(&self.s.region(self.s.slot(slots, head + index))) };
+            unsafe { block.copy_to(&self.region(self.schedule.slot(slots, head + index))) };
         }
         Some(blocks)
     }

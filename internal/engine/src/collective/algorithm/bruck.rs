@@ -22,10 +22,10 @@ pub fn barrier(s: &mut Schedule, team: Team) {
 pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
     // The blocks collect in `circle`, starting with this member's own.
     let bytes_of_first = |s: &Schedule, count: usize| {
-        (0..count).map(|place| s.slot(blocks, team.after(place)).len).sum()
+        (0..count).map(|place| s.slot(blocks, team.after(place)).len()).sum()
     };
     let circle = s.scratch(bytes_of_first(s, team.size()));
-    s.copy(mine, circle.slice(0, mine.len));
+    s.copy(mine, circle.slice(0, mine.len()));
     for distance in distances(team) {
         let count = distance.min(team.size() - distance);
         let (held, wanted) = (bytes_of_first(s, distance), bytes_of_first(s, distance + count));
@@ -35,15 +35,15 @@ pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
     let mut at = 0;
     for place in 0..team.size() {
         let block = s.slot(blocks, team.after(place));
-        s.copy(circle.slice(at, block.len), block);
-        at += block.len;
+        s.copy(circle.slice(at, block.len()), block);
+        at += block.len();
     }
     s.wait_all();
 }
 
 /// Blocks are equal. `outgoing` and `incoming` may be the same.
 pub fn alltoall(s: &mut Schedule, team: Team, outgoing: Slots, incoming: Slots) {
-    let (size, block_bytes) = (team.size(), s.slot(outgoing, 0).len);
+    let (size, block_bytes) = (team.size(), s.slot(outgoing, 0).len());
     // A block stays at the index that is the length of its journey, one leg for each bit set.
     let travelling = Slots::Even { whole: s.scratch(size * block_bytes), block_bytes };
     let (leaving, arriving) =

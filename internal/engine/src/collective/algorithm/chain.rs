@@ -37,7 +37,7 @@ pub fn reduce(
     let above = (me >= root && me + 1 < team.size()).then(|| me + 1);
     let work = match below.or(above) {
         _ if me == root => output,
-        Some(_) => s.scratch(input.len),
+        Some(_) => s.scratch(input.len()),
         None => input,
     };
     for index in 0..segments {

@@ -68,7 +68,7 @@ pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
     let starts_in_spare = cube.rounds % 2 == 1;
     let needs_spare =
         cube.rounds > 1 || (starts_in_spare && (input == output || cube.guest.is_some()));
-    let spare = if needs_spare { s.scratch(input.len) } else { input };
+    let spare = if needs_spare { s.scratch(input.len()) } else { input };
     let (start, mut next) = if starts_in_spare { (spare, output) } else { (output, spare) };
     let mut partial = input;
     if let Some(guest) = cube.guest {
@@ -90,8 +90,8 @@ pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
 
 /// After the round at distance `d`, `window` combines the `2d` members that end with this one.
 pub fn scan(s: &mut Schedule, team: Team, input: Span, output: Span, inclusive: bool) {
-    let window = if inclusive { output } else { s.scratch(input.len) };
-    let incoming = s.scratch(input.len);
+    let window = if inclusive { output } else { s.scratch(input.len()) };
+    let incoming = s.scratch(input.len());
     s.copy(input, window);
     for distance in
         (0..usize::BITS).map(|round| 1 << round).take_while(|&distance| distance < team.size())

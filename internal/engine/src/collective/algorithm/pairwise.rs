@@ -48,14 +48,14 @@ fn exchange(
 
 /// Swaps blocks with one partner at a time, so it needs room for only one of them.
 pub fn alltoall_in_place(s: &mut Schedule, team: Team, blocks: Slots) {
-    let longest = team.others().map(|member| s.slot(blocks, member).len).max();
+    let longest = team.others().map(|member| s.slot(blocks, member).len()).max();
     let room = s.scratch(longest.unwrap_or(0));
     // In each round, the members whose numbers add up to it are partners.
     for member in (0..team.size()).map(|round| (round + team.size() - team.me) % team.size()) {
         if member != team.me {
             let block = s.slot(blocks, member);
-            s.copy(block, room.slice(0, block.len));
-            s.send(team.peer(member), room.slice(0, block.len));
+            s.copy(block, room.slice(0, block.len()));
+            s.send(team.peer(member), room.slice(0, block.len()));
             s.recv(team.peer(member), block);
             s.wait_all();
         }
@@ -78,7 +78,7 @@ pub fn reduce_scatter(s: &mut Schedule, team: Team, blocks: Slots, output: Span)
 
 pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
     let (size, item_bytes) = (team.size(), s.reduction().item_bytes());
-    let lengths = (0..size).map(|member| input.part(member, size, item_bytes).len);
+    let lengths = (0..size).map(|member| input.part(member, size, item_bytes).len());
     let (inputs, outputs) = (s.cut(input, lengths.clone()), s.cut(output, lengths));
     let mine = s.slot(outputs, team.me);
     reduce_scatter(s, team, inputs, mine);

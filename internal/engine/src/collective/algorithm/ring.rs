@@ -27,6 +27,6 @@ pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
         s.fold_from(previous, Side::Left, input.part(team.before(age), size, item_bytes), partial);
     }
     s.wait_all();
-    let blocks = s.cut(output, (0..size).map(|member| output.part(member, size, item_bytes).len));
+    let blocks = s.cut(output, (0..size).map(|member| output.part(member, size, item_bytes).len()));
     allgather(s, team, partial, blocks);
 }

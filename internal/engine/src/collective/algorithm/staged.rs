@@ -5,26 +5,18 @@
 
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Action, Schedule, Span};
+use crate::collective::stage::StageSlot;
 
 /// The stage holds this many chunks, so that the root can write one while others are being read.
 pub const SLOTS: usize = 8;
 
-/// `stage` is the root's. If another call of the root's is using it, the root passes `is_free` as
-/// false, and its notices carry the chunks themselves.
-pub fn bcast(
-    s: &mut Schedule,
-    team: Team,
-    root: usize,
-    data: Span,
-    chunks: usize,
-    stage: Span,
-    is_free: bool,
-) {
+/// If another run holds the root's stage, the root's notices carry the chunks themselves.
+pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, chunks: usize) {
     // A reader answers where the root needs a slot again, and at the end.
     let is_answered = |index: usize| index + SLOTS < chunks || index + 1 == chunks;
     for index in 0..chunks {
         let chunk = data.part(index, chunks, 1);
-        let slot = stage.part(index % SLOTS, SLOTS, 1).slice(0, chunk.len);
+        let slot = StageSlot::new(team.peer(root), index, SLOTS, chunk.len());
         if team.me != root {
             let notice = s.post(Action::RecvStaged { peer: team.peer(root), into: chunk, slot });
             s.wait(notice);
@@ -36,15 +28,14 @@ pub fn bcast(
         if index >= SLOTS {
             await_answers(s, team);
         }
-        if is_free {
-            s.copy(chunk, slot);
-        }
+        s.push(Action::CopyToStage { from: chunk, slot });
         for member in team.others() {
-            s.send(team.peer(member), if is_free { Span::EMPTY } else { chunk });
+            s.post(Action::Forward { peer: team.peer(member), data: chunk });
         }
     }
     if team.me == root {
         await_answers(s, team);
+        s.push(Action::ReleaseStage);
     }
 }
 

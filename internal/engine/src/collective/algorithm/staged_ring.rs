@@ -8,7 +8,8 @@
 //! of the operands is the same either way.
 
 use crate::collective::placement::Team;
-use crate::collective::schedule::{Action, Schedule, Slots, Span};
+use crate::collective::schedule::{Action, Schedule, Span};
+use crate::collective::stage::StageSlot;
 
 /// Rounds use the halves of a stage in turn. A member finishes a round only when all have begun it, and so are done with
 /// the other half.
@@ -27,45 +28,36 @@ impl Audience {
     }
 }
 
-/// `stages` has each member's, and `is_free` says whether this member may use its own. The caller must have the audience
-/// confirm that it has read them, before a stage is used again.
+/// The caller must have the audience confirm that it has read the stages, and then release them.
 pub fn reduce(
     s: &mut Schedule,
     team: Team,
     audience: Audience,
     (input, output): (Span, Span),
     rounds: usize,
-    stages: Slots,
-    is_free: bool,
 ) {
     let (size, item_bytes) = (team.size(), s.reduction().item_bytes());
     let (next, previous) = (team.peer(team.after(1)), team.peer(team.before(1)));
     let gets_result = audience.includes(team.me);
     // Only blocks that come in messages touch it.
-    let spare = (!gets_result).then(|| s.scratch(input.part(0, rounds, item_bytes).len));
+    let spare = (!gets_result).then(|| s.scratch(input.part(0, rounds, item_bytes).len()));
     for round in 0..rounds {
         let input = input.part(round, rounds, item_bytes);
         let output = spare.map_or_else(
             || output.part(round, rounds, item_bytes),
-            |spare| spare.slice(0, input.len),
+            |spare| spare.slice(0, input.len()),
         );
         // The block that starts at `owner`: this member's share, its private place, and its shared one.
-        let block = |s: &Schedule, owner: usize| {
+        let block = |owner: usize| {
             let [share, private] = [input, output].map(|whole| whole.part(owner, size, item_bytes));
-            (
-                share,
-                private,
-                s.slot(stages, owner).part(round % HALVES, HALVES, 1).slice(0, share.len),
-            )
+            (share, private, StageSlot::new(team.peer(owner), round, HALVES, share.len()))
         };
 
-        let (share, _, slot) = block(s, team.me);
-        if is_free {
-            s.copy(share, slot);
-        }
-        s.send(next, if is_free { Span::EMPTY } else { share });
+        let (share, _, slot) = block(team.me);
+        s.push(Action::CopyToStage { from: share, slot });
+        s.post(Action::Forward { peer: next, data: share });
         for age in 1..size {
-            let (other, dst, slot) = block(s, team.before(age));
+            let (other, dst, slot) = block(team.before(age));
             let turn = s.post(Action::RecvFoldStaged { peer: previous, dst, other, slot });
             s.wait(turn);
             if age + 1 < size {
@@ -75,14 +67,14 @@ pub fn reduce(
         // What is received below overwrites what was sent above.
         s.wait_all();
 
-        let (_, finished, slot) = block(s, team.after(1));
+        let (_, finished, slot) = block(team.after(1));
         for member in team.others().filter(|&member| audience.includes(member)) {
             s.post(Action::Forward { peer: team.peer(member), data: finished });
         }
         if gets_result {
-            s.steps.push(Action::Unstage { slot, to: finished });
+            s.push(Action::Unstage { slot, to: finished });
             for distance in 1..size {
-                let (_, into, slot) = block(s, team.before(distance - 1));
+                let (_, into, slot) = block(team.before(distance - 1));
                 s.post(Action::RecvStaged { peer: team.peer(team.before(distance)), into, slot });
             }
         }

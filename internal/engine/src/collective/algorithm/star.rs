@@ -26,9 +26,9 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Sp
         return s.wait_all();
     }
     let mut partial = input;
-    if input.len <= COLLECTED_BYTES && team.size() > 2 {
+    if input.len() <= COLLECTED_BYTES && team.size() > 2 {
         let slots =
-            Slots::Even { whole: s.scratch(input.len * team.size()), block_bytes: input.len };
+            Slots::Even { whole: s.scratch(input.len() * team.size()), block_bytes: input.len() };
         gather(s, team, root, s.slot(slots, root), slots);
         for member in outwards(root, team.size()) {
             s.fold(s.slot(slots, member), side_of(member, root), partial, output);

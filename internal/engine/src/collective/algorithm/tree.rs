@@ -43,7 +43,7 @@ impl Subtree {
 
     /// The part of `blocks`, which holds this subtree's, that belongs to `members`.
     fn blocks_of(&self, members: Range<usize>, blocks: Span) -> Span {
-        let block_bytes = blocks.len / self.members.len();
+        let block_bytes = blocks.len() / self.members.len();
         blocks
             .slice((members.start - self.members.start) * block_bytes, members.len() * block_bytes)
     }
@@ -83,7 +83,7 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Sp
 
     let (parent, tree) = position(team, root);
     let work =
-        if parent.is_some() && tree.members.len() > 1 { s.scratch(input.len) } else { output };
+        if parent.is_some() && tree.members.len() > 1 { s.scratch(input.len()) } else { output };
     let result = absorb(s, team, tree, input, work);
     match parent {
         Some(parent) => _ = s.send(parent, result),
@@ -142,6 +142,6 @@ fn room(s: &mut Schedule, tree: &Subtree, is_root: bool, mine: Span, whole: Span
     match tree.members.len() {
         _ if is_root => whole,
         1 => mine,
-        members => s.scratch(members * mine.len),
+        members => s.scratch(members * mine.len()),
     }
 }

@@ -86,11 +86,13 @@ impl Planner<'_> {
 
     #[inline]
     fn even(&self, name: &str, whole: Span, ranks: usize, item_bytes: usize) -> Result<Slots> {
-        if whole.len.is_multiple_of(ranks * item_bytes) {
-            return Ok(Slots::Even { whole, block_bytes: whole.len / ranks });
+        if whole.len().is_multiple_of(ranks * item_bytes) {
+            return Ok(Slots::Even { whole, block_bytes: whole.len() / ranks });
         }
-        let problem =
-            format_args!("{name} has {} bytes, which do not make {ranks} equal blocks", whole.len);
+        let problem = format_args!(
+            "{name} has {} bytes, which do not make {ranks} equal blocks",
+            whole.len()
+        );
         Err(self.refuse(ErrorKind::InvalidCount, problem))
     }
 
@@ -104,8 +106,8 @@ impl Planner<'_> {
     ) -> Result<Slots> {
         self.check_count(name, counts.len(), ranks)?;
         let total: u128 = counts.iter().map(|&count| count as u128).sum();
-        if total.saturating_mul(item_bytes as u128) > whole.len as u128 {
-            let items = whole.len / item_bytes;
+        if total.saturating_mul(item_bytes as u128) > whole.len() as u128 {
+            let items = whole.len() / item_bytes;
             let problem = format_args!(
                 "the counts for {name} add up to {total} items, but {name} has only {items}"
             );
@@ -142,10 +144,10 @@ impl Planner<'_> {
         let blocks = self.blocks(all_name, all, team.size())?;
         let among_all = self.s.slot(blocks, team.me);
         let block = mine.as_ref().map_or(among_all, |block| self.s.adopt(block));
-        if !self.is_allowed_short_own(own, block.len, among_all.len) {
-            self.check_length(my_name, block.len, among_all.len, "as this rank's count says")?;
+        if !self.is_allowed_short_own(own, block.len(), among_all.len()) {
+            self.check_length(my_name, block.len(), among_all.len(), "as this rank's count says")?;
         }
-        Ok((block.slice(0, block.len.min(among_all.len)), blocks))
+        Ok((block.slice(0, block.len().min(among_all.len())), blocks))
     }
 
     fn is_allowed_short_own(&self, own: OwnBlock, separate: usize, among_all: usize) -> bool {
@@ -169,7 +171,7 @@ impl Planner<'_> {
             return self.own_block(own, mine, all);
         }
         let block = self.required((own.names().0, mine))?;
-        let even = Slots::Even { whole: Span::EMPTY, block_bytes: block.len };
+        let even = Slots::Even { whole: Span::EMPTY, block_bytes: block.len() };
         Ok((block, if all.is_even() { even } else { Slots::Listed { first: 0, whole: None } }))
     }
 
@@ -224,9 +226,9 @@ impl Planner<'_> {
             Some(counts) => self.counted("send", packed, counts, team.size(), op.item_bytes())?,
             None => self.even("send", packed, team.size(), op.item_bytes())?,
         };
-        let (share_bytes, result) = (self.s.slot(blocks, team.me).len, self.s.adopt(recv));
+        let (share_bytes, result) = (self.s.slot(blocks, team.me).len(), self.s.adopt(recv));
         if send.is_some() {
-            self.check_length("recv", result.len, share_bytes, "this rank's block of send")?;
+            self.check_length("recv", result.len(), share_bytes, "this rank's block of send")?;
         }
         Ok((blocks.whole().unwrap_or(packed), blocks, result.slice(0, share_bytes)))
     }

@@ -114,12 +114,12 @@ impl Planner<'_> {
             }
             Collective::ReduceScatter { ref send, ref recv, counts, ref op } if send.is_some() => {
                 let (input, shares, result) = self.shares(send, recv, counts, op)?;
-                let [ours, theirs] = [(); 2].map(|()| self.s.scratch(input.len));
+                let [ours, theirs] = [(); 2].map(|()| self.s.scratch(input.len()));
                 self.reduce(0, input, ours);
                 self.swap_and_spread(ours, theirs, remote_leader);
-                let at = (0..team.me).map(|rank| self.s.slot(shares, rank).len).sum();
-                self.s.copy(theirs.slice(at, result.len), result);
-                Fingerprint::of(Kind::ReduceScatter).operation(op).bytes(input.len)
+                let at = (0..team.me).map(|rank| self.s.slot(shares, rank).len()).sum();
+                self.s.copy(theirs.slice(at, result.len()), result);
+                Fingerprint::of(Kind::ReduceScatter).operation(op).bytes(input.len())
             }
             Collective::Alltoall { .. }
             | Collective::Allreduce { .. }
@@ -149,7 +149,7 @@ impl Planner<'_> {
         let source = self.operand(send, op)?;
         let input = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let output = if self.placement.everybody().me == 0 {
-            self.s.scratch(input.len)
+            self.s.scratch(input.len())
         } else {
             Span::EMPTY
         };

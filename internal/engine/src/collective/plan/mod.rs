@@ -22,6 +22,8 @@ use crate::{PROC_NULL, Result};
 
 pub(crate) struct Planner<'a> {
     pub s: &'a mut Schedule,
+    /// The blobs that the schedule's run starts with.
+    pub blobs: &'a mut Vec<Vec<u8>>,
     /// On an intercommunicator, that of the local group.
     pub placement: &'a Placement,
     pub engine: &'a Engine,
@@ -47,23 +49,23 @@ impl Planner<'_> {
                 self.check_rank("root", root, size)?;
                 let data = self.s.adopt(buffer);
                 self.bcast(root, data.into());
-                Fingerprint::of(Kind::Bcast).root(root).bytes(data.len)
+                Fingerprint::of(Kind::Bcast).root(root).bytes(data.len())
             }
             Collective::Gather { ref send, ref recv, root } => {
                 let (mine, blocks) = self.rooted_blocks(OwnBlock::Sent, send, recv, root)?;
                 self.gather_on(team, root, mine, blocks);
-                even_or_varying(blocks, mine.len, Kind::Gather, Kind::Gatherv).root(root)
+                even_or_varying(blocks, mine.len(), Kind::Gather, Kind::Gatherv).root(root)
             }
             Collective::Scatter { ref send, ref recv, root } => {
                 let (mine, blocks) = self.rooted_blocks(OwnBlock::Received, recv, send, root)?;
                 self.scatter_on(team, root, blocks, mine);
-                even_or_varying(blocks, mine.len, Kind::Scatter, Kind::Scatterv).root(root)
+                even_or_varying(blocks, mine.len(), Kind::Scatter, Kind::Scatterv).root(root)
             }
             Collective::Allgather { ref send, ref recv } => {
                 let (mine, blocks) = self.own_block(OwnBlock::Sent, send, recv)?;
                 let mine = self.padded_for_allgather(mine, blocks);
                 self.allgather(mine, blocks);
-                let room = self.s.slot(blocks, me).len;
+                let room = self.s.slot(blocks, me).len();
                 let fingerprint = even_or_varying(blocks, room, Kind::Allgather, Kind::Allgatherv);
                 if recv.is_even() { fingerprint } else { self.with_lengths(fingerprint, blocks) }
             }
@@ -71,8 +73,8 @@ impl Planner<'_> {
                 let incoming = self.blocks("recv", recv, size)?;
                 let outgoing =
                     send.as_ref().map(|send| self.blocks("send", send, size)).transpose()?;
-                let sent = self.s.slot(outgoing.unwrap_or(incoming), me).len;
-                let room = self.s.slot(incoming, me).len;
+                let sent = self.s.slot(outgoing.unwrap_or(incoming), me).len();
+                let room = self.s.slot(incoming, me).len();
                 if !self.is_allowed_short(sent, room) {
                     self.check_length("the block for this rank in recv", room, sent, "as in send")?;
                 }
@@ -111,7 +113,7 @@ impl Planner<'_> {
             Collective::ReduceScatter { ref send, ref recv, counts, ref op } => {
                 let (input, blocks, result) = self.shares(send, recv, counts, op)?;
                 let is_direct = send.is_some() && result.is_contiguous();
-                let output = if is_direct { result } else { self.s.scratch(result.len) };
+                let output = if is_direct { result } else { self.s.scratch(result.len()) };
                 self.reduce_scatter(input, blocks, output);
                 self.s.wait_all();
                 self.s.copy(output, result);
@@ -119,7 +121,7 @@ impl Planner<'_> {
                 if counts.is_some() {
                     self.with_lengths(fingerprint, blocks)
                 } else {
-                    fingerprint.bytes(input.len)
+                    fingerprint.bytes(input.len())
                 }
             }
             Collective::Neighbors { ref sends, ref recvs } => {
@@ -148,8 +150,9 @@ impl Planner<'_> {
     }
 
     fn with_lengths(&self, fingerprint: Fingerprint, blocks: Slots) -> Fingerprint {
-        fingerprint
-            .list((0..self.placement.everybody().size()).map(|rank| self.s.slot(blocks, rank).len))
+        fingerprint.list(
+            (0..self.placement.everybody().size()).map(|rank| self.s.slot(blocks, rank).len()),
+        )
     }
 
     /// Checks a reduction's buffers, and packs them if they are scattered.
@@ -164,9 +167,9 @@ impl Planner<'_> {
         let source = self.operand(send.as_deref().unwrap_or(recv), op)?;
         let result = if gets_result { self.s.adopt(recv) } else { Span::EMPTY };
         if gets_result {
-            self.check_length("recv", result.len, source.len, "as send has")?;
+            self.check_length("recv", result.len(), source.len(), "as send has")?;
         }
-        let output = if result.is_contiguous() { result } else { self.s.scratch(result.len) };
+        let output = if result.is_contiguous() { result } else { self.s.scratch(result.len()) };
         let input = if source.is_contiguous() {
             source
         } else if gets_result {
@@ -182,7 +185,7 @@ impl Planner<'_> {
     #[inline]
     fn deliver(&mut self, Operands { input, output, result }: Operands, kind: Kind) -> Fingerprint {
         self.s.copy(output, result);
-        Fingerprint::of(kind).operation(self.s.reduction()).bytes(input.len)
+        Fingerprint::of(kind).operation(self.s.reduction()).bytes(input.len())
     }
 }
 

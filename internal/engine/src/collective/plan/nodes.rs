@@ -52,7 +52,7 @@ impl<'a> Planner<'a> {
         let partial = match node.size() {
             1 => input,
             _ if leaders.me == root => output,
-            _ => self.s.scratch(input.len),
+            _ => self.s.scratch(input.len()),
         };
         self.reduce_on(node, leader, input, partial);
         self.reduce_on(leaders, root, partial, output);
@@ -77,14 +77,14 @@ impl<'a> Planner<'a> {
     pub(super) fn reduce_scatter(&mut self, input: Span, blocks: Slots, output: Span) {
         let team = self.placement.everybody();
         if self.reducing_tiers(0).is_none()
-            && self.forcing.reduce_scatter(team, input.len) == Algorithm::Pairwise
+            && self.forcing.reduce_scatter(team, input.len()) == Algorithm::Pairwise
         {
             return pairwise::reduce_scatter(self.s, team, blocks, output);
         }
-        let whole = self.s.scratch(input.len);
+        let whole = self.s.scratch(input.len());
         self.allreduce(input, whole);
         let at = self.total_of(blocks, 0..team.me);
-        self.s.copy(whole.slice(at, output.len), output);
+        self.s.copy(whole.slice(at, output.len()), output);
     }
 
     pub(crate) fn allgather(&mut self, mine: Span, blocks: Slots) {
@@ -105,7 +105,7 @@ impl<'a> Planner<'a> {
         let ours = self.s.slot(by_node, placement.my_node());
         let rank_bytes: Vec<usize> = placement.nodes[placement.my_node()]
             .iter()
-            .map(|&rank| self.s.slot(blocks, rank).len)
+            .map(|&rank| self.s.slot(blocks, rank).len())
             .collect();
         let by_rank = self.s.cut(ours, rank_bytes.into_iter());
 
@@ -118,13 +118,13 @@ impl<'a> Planner<'a> {
             let mut at = 0;
             for &rank in placement.nodes.iter().flatten() {
                 let block = self.s.slot(blocks, rank);
-                self.s.copy(sorted.slice(at, block.len), block);
-                at += block.len;
+                self.s.copy(sorted.slice(at, block.len()), block);
+                at += block.len();
             }
         }
     }
 
     fn total_of(&self, blocks: Slots, ranks: impl Iterator<Item = usize>) -> usize {
-        ranks.map(|rank| self.s.slot(blocks, rank).len).sum()
+        ranks.map(|rank| self.s.slot(blocks, rank).len()).sum()
     }
 }

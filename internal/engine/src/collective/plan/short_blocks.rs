@@ -62,7 +62,7 @@ impl Planner<'_> {
     #[inline]
     pub(super) fn padded_for_allgather(&mut self, mine: Span, blocks: Slots) -> Span {
         let room = self.s.slot(blocks, self.placement.everybody().me);
-        if mine.len == room.len || self.allgather_is_direct() {
+        if mine.len() == room.len() || self.allgather_is_direct() {
             return mine;
         }
         self.s.copy(mine, room);

@@ -1,7 +1,5 @@
 //! Collectives on one team: each runs the algorithm that [`choice`](super::choice) names.
 
-use std::sync::atomic::Ordering;
-
 use super::Planner;
 use super::choice::Algorithm;
 use crate::collective::algorithm::staged_ring::{self, Audience};
@@ -9,9 +7,7 @@ use crate::collective::algorithm::{
     bruck, chain, doubling, halving, pairwise, ring, staged, star, tree,
 };
 use crate::collective::placement::Team;
-use crate::collective::schedule::{Payload, Slots, Span};
-use crate::progress::Engine;
-use crate::raw::Region;
+use crate::collective::schedule::{Action, Payload, Slots, Span};
 
 impl Planner<'_> {
     pub(super) fn barrier_on(&mut self, team: Team) {
@@ -35,60 +31,45 @@ impl Planner<'_> {
 
     pub(crate) fn bcast_on(&mut self, team: Team, root: usize, data: Payload) {
         let algorithm = match data {
-            Payload::Bytes(span) if self.may_stage => self.forcing.bcast(team, span.len),
-            Payload::Bytes(span) => self.forcing.reduce(team, span.len),
+            Payload::Bytes(span) if self.may_stage => self.forcing.bcast(team, span.len()),
+            Payload::Bytes(span) => self.forcing.reduce(team, span.len()),
             Payload::Blob(_) => self.forcing.bcast_unsized(),
         };
         match (algorithm, data) {
             (Algorithm::Star, _) => star::bcast(self.s, team, root, data),
             (Algorithm::Chain, Payload::Bytes(span)) => {
-                chain::bcast(self.s, team, root, span, self.forcing.segments(span.len));
+                chain::bcast(self.s, team, root, span, self.forcing.segments(span.len()));
             }
-            (Algorithm::Staged, Payload::Bytes(span)) => self.bcast_staged(team, root, span),
+            (Algorithm::Staged, Payload::Bytes(span)) => {
+                staged::bcast(self.s, team, root, span, self.forcing.chunks(span.len()))
+            }
             _ => tree::bcast(self.s, team, root, data),
         }
     }
 
-    fn bcast_staged(&mut self, team: Team, root: usize, data: Span) {
-        let is_free = team.me == root && self.take_stage();
-        let stage = self.s.adopt(&stage_of(self.engine, team, root));
-        staged::bcast(self.s, team, root, data, self.forcing.chunks(data.len), stage, is_free);
-    }
-
     #[inline]
     fn staged_rounds(&self, team: Team, input: Span) -> Option<usize> {
-        self.forcing.staged_rounds(team, input.len, self.s.reduction()).filter(|_| self.may_stage)
+        self.forcing.staged_rounds(team, input.len(), self.s.reduction()).filter(|_| self.may_stage)
     }
 
     fn reduce_staged(&mut self, team: Team, audience: Audience, data: (Span, Span), rounds: usize) {
-        let is_free = self.take_stage();
-        let stages = (0..team.size()).map(|member| stage_of(self.engine, team, member));
-        let stages = self.s.adopt_each(stages);
-        staged_ring::reduce(self.s, team, audience, data, rounds, stages, is_free);
+        staged_ring::reduce(self.s, team, audience, data, rounds);
         match audience {
             Audience::Everybody => self.barrier_on(team),
             Audience::Root(root) => star::bcast(self.s, team, root, Span::EMPTY.into()),
         }
         self.s.wait_all();
-    }
-
-    /// Keeps this rank's stage for the schedule, unless another has it.
-    fn take_stage(&mut self) -> bool {
-        let is_taken = &self.engine.collectives.stage_is_taken;
-        if !is_taken.swap(true, Ordering::Acquire) {
-            self.s.stage = Some(is_taken.clone());
-        }
-        self.s.stage.is_some()
+        self.s.push(Action::ReleaseStage);
     }
 
     pub(super) fn reduce_on(&mut self, team: Team, root: usize, input: Span, output: Span) {
         if let Some(rounds) = self.staged_rounds(team, input) {
             return self.reduce_staged(team, Audience::Root(root), (input, output), rounds);
         }
-        match self.forcing.reduce(team, input.len) {
+        match self.forcing.reduce(team, input.len()) {
             Algorithm::Star => star::reduce(self.s, team, root, input, output),
             Algorithm::Chain => {
-                chain::reduce(self.s, team, root, input, output, self.forcing.segments(input.len))
+                chain::reduce(self.s, team, root, input, output, self.forcing.segments(input.len()))
             }
             _ => tree::reduce(self.s, team, root, input, output),
         }
@@ -96,7 +77,7 @@ impl Planner<'_> {
 
     #[inline]
     pub(super) fn allreduce_on(&mut self, team: Team, input: Span, output: Span) {
-        if let Some(members) = self.forcing.squad_members(team, input.len) {
+        if let Some(members) = self.forcing.squad_members(team, input.len()) {
             let (squad, firsts) = team.squads(members);
             star::reduce(self.s, squad, 0, input, output);
             firsts.into_iter().for_each(|firsts| self.allreduce_on(firsts, output, output));
@@ -105,7 +86,7 @@ impl Planner<'_> {
         if let Some(rounds) = self.staged_rounds(team, input) {
             return self.reduce_staged(team, Audience::Everybody, (input, output), rounds);
         }
-        match self.forcing.allreduce(team, input.len, self.s.reduction().is_commutative()) {
+        match self.forcing.allreduce(team, input.len(), self.s.reduction().is_commutative()) {
             Algorithm::Doubling => doubling::allreduce(self.s, team, input, output),
             Algorithm::Halving => halving::allreduce(self.s, team, input, output),
             Algorithm::Ring => ring::allreduce(self.s, team, input, output),
@@ -118,8 +99,8 @@ impl Planner<'_> {
     }
 
     pub(super) fn scan_on(&mut self, team: Team, input: Span, output: Span, inclusive: bool) {
-        let segments = self.forcing.segments(input.len);
-        match self.forcing.scan(team, input.len) {
+        let segments = self.forcing.segments(input.len());
+        match self.forcing.scan(team, input.len()) {
             Algorithm::Chain if inclusive => chain::scan(self.s, team, input, output, segments),
             Algorithm::Chain => chain::exscan(self.s, team, input, output, segments),
             _ => doubling::scan(self.s, team, input, output, inclusive),
@@ -129,9 +110,9 @@ impl Planner<'_> {
     pub(super) fn gather_on(&mut self, team: Team, root: usize, mine: Span, blocks: Slots) {
         match blocks {
             Slots::Even { whole, block_bytes }
-                if self.forcing.gather(team, mine.len) == Algorithm::Tree =>
+                if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
             {
-                match mine.len == block_bytes {
+                match mine.len() == block_bytes {
                     true => tree::gather(self.s, team, root, mine, whole),
                     // The root's own block is short, so the others' may be too.
                     false => tree::gather_unsized(self.s, team, mine, blocks),
@@ -143,7 +124,9 @@ impl Planner<'_> {
 
     pub(super) fn scatter_on(&mut self, team: Team, root: usize, blocks: Slots, mine: Span) {
         match blocks {
-            Slots::Even { whole, .. } if self.forcing.gather(team, mine.len) == Algorithm::Tree => {
+            Slots::Even { whole, .. }
+                if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
+            {
                 tree::scatter(self.s, team, root, whole, mine);
             }
             _ => star::scatter(self.s, team, root, blocks, mine),
@@ -161,7 +144,7 @@ impl Planner<'_> {
     /// `outgoing` is `None` in place.
     #[inline]
     pub(super) fn alltoall_on(&mut self, team: Team, outgoing: Option<Slots>, incoming: Slots) {
-        let block_bytes = self.s.slot(outgoing.unwrap_or(incoming), team.me).len;
+        let block_bytes = self.s.slot(outgoing.unwrap_or(incoming), team.me).len();
         match (outgoing, incoming) {
             (_, Slots::Even { .. })
                 if self.forcing.alltoall(team, block_bytes) == Algorithm::Bruck =>
@@ -175,13 +158,8 @@ impl Planner<'_> {
 
     pub(super) fn total_bytes(&self, blocks: Slots, count: usize) -> usize {
         match blocks.whole() {
-            Some(whole) => whole.len,
-            None => (0..count).map(|member| self.s.slot(blocks, member).len).sum(),
+            Some(whole) => whole.len(),
+            None => (0..count).map(|member| self.s.slot(blocks, member).len()).sum(),
         }
     }
-}
-
-fn stage_of(engine: &Engine, team: Team, member: usize) -> Region {
-    let stage = engine.segment.stage(engine.placement().local_index(team.peer(member) as u32));
-    Region::contiguous(stage.as_ptr(), stage.len())
 }

@@ -1,0 +1,128 @@
+//! The memory that a schedule's steps work on.
+//!
+//! A span starts as a whole buffer and can only be cut smaller, so no span reaches outside its buffer.
+
+/// A run of packed bytes that a step reads or writes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    place: Place,
+    at: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// A contiguous buffer of the caller's. This is an exposed address rather than a pointer, since a schedule may be
+    /// run again on a later borrow of the same memory.
+    Memory { base: usize, is_writable: bool },
+    /// A buffer of the caller's that has a layout, by its index among the schedule's.
+    Scattered { index: usize, is_writable: bool },
+    /// The run's own memory.
+    Scratch,
+}
+
+impl Span {
+    pub const EMPTY: Span = Span { place: Place::Scratch, at: 0, len: 0 };
+
+    /// # Safety
+    /// Whenever the schedule runs, `place` has `at + len` bytes.
+    #[inline]
+    pub(super) unsafe fn new(place: Place, at: usize, len: usize) -> Self {
+        Self { place, at, len }
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn start(self) -> (Place, usize) {
+        (self.place, self.at)
+    }
+
+    #[inline]
+    pub fn slice(self, at: usize, len: usize) -> Span {
+        assert!(len <= self.len && at <= self.len - len, "a step reaches beyond its buffer");
+        Span { place: self.place, at: self.at + at, len }
+    }
+
+    /// Part `index` of `parts` that differ by at most one item.
+    pub fn part(self, index: usize, parts: usize, item_bytes: usize) -> Span {
+        let items = self.len / item_bytes;
+        let (each, longer) = (items / parts, items % parts);
+        self.slice(
+            (index * each + index.min(longer)) * item_bytes,
+            (each + usize::from(index < longer)) * item_bytes,
+        )
+    }
+
+    /// Whether both begin at the same byte, which two buffers of a C program may.
+    #[inline]
+    pub(super) fn shares_start_with(self, other: Span) -> bool {
+        match (self.place, other.place) {
+            (Place::Memory { base: ours, .. }, Place::Memory { base: theirs, .. }) => {
+                ours + self.at == theirs + other.at
+            }
+            (ours, theirs) => ours == theirs && self.at == other.at,
+        }
+    }
+
+    #[inline]
+    pub fn is_contiguous(self) -> bool {
+        !matches!(self.place, Place::Scattered { .. })
+    }
+
+    #[inline]
+    pub(super) fn check_writable(self) {
+        if let Place::Memory { is_writable, .. } | Place::Scattered { is_writable, .. } = self.place
+        {
+            assert!(is_writable || self.len == 0, "a step writes to a send buffer");
+        }
+    }
+
+    /// The caller answers for keeping its different buffers apart, so only spans of one buffer are compared.
+    #[inline]
+    pub(super) fn check_apart_from(self, other: Span) {
+        let are_apart = self.at + self.len <= other.at || other.at + other.len <= self.at;
+        assert!(
+            self.place != other.place || are_apart,
+            "a step reads and writes spans that overlap"
+        );
+    }
+
+    /// Checks an operand of a reduction whose result goes to this span.
+    #[inline]
+    pub(super) fn check_operand(self, operand: Span) {
+        self.check_writable();
+        assert!(self.is_contiguous() && operand.is_contiguous(), "a step reduces scattered data");
+        if operand.slice(0, self.len) != self {
+            self.check_apart_from(operand);
+        }
+    }
+}
+
+impl PartialEq for Span {
+    #[inline]
+    fn eq(&self, other: &Span) -> bool {
+        self.shares_start_with(*other) && self.len == other.len
+    }
+}
+
+/// One span for each member of a team.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Slots {
+    /// Equal blocks, one after another.
+    Even { whole: Span, block_bytes: usize },
+    /// Entries of the schedule's table. `whole` is there if they lie one after another.
+    Listed { first: usize, whole: Option<Span> },
+}
+
+impl Slots {
+    pub fn whole(self) -> Option<Span> {
+        match self {
+            Slots::Even { whole, .. } => Some(whole),
+            Slots::Listed { whole, .. } => whole,
+        }
+    }
+}
