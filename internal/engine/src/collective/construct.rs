@@ -10,9 +10,10 @@ use super::description::Collective;
 use super::placement::Placement;
 use super::schedule::{Payload, Slots, Span};
 use super::{Outbox, Plan};
+use crate::buffer::RecvBuf;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::protocol::tag::Lane;
-use crate::raw::{Call, Element, Handle, Region};
+use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 
 impl Comm {
@@ -61,7 +62,7 @@ impl Comm {
         call: Call,
     ) -> Result<Vec<T>> {
         let mut all = vec![mine; self.size() + self.remote_group().map_or(0, Group::size)];
-        let region = Region::of_mut(&mut all);
+        let region = RecvBuf::of(&mut all);
         let plan = self.plan_among(self.both_groups().as_ref(), call, |planner| {
             let blocks =
                 Slots::Even { whole: planner.s.adopt(&region), block_bytes: size_of::<T>() };

@@ -9,15 +9,12 @@
 //! outside a buffer, write to a send buffer, or copy between spans that overlap. A wait that is missing is not caught,
 //! and leaves wrong data in the call's own buffers.
 
-use std::borrow::Borrow;
-
 use rankwire_device::Envelope;
 
 use super::span::Place;
 pub(super) use super::span::{Slots, Span};
 use super::stage::StageSlot;
-use crate::buffer::{Kernel, Reduction, Side};
-use crate::raw::Region;
+use crate::buffer::{Buffer, Kernel, Reduction, Region, Side};
 
 /// Scratch memory is handed out in whole cache lines.
 #[derive(Clone, Copy)]
@@ -184,8 +181,8 @@ impl Schedule {
 
     /// The caller's memory as a span.
     #[inline]
-    pub fn adopt(&mut self, region: &Region) -> Span {
-        let is_writable = true;
+    pub fn adopt<const RECEIVES: bool>(&mut self, buffer: &Buffer<RECEIVES>) -> Span {
+        let (region, is_writable): (&Region, _) = (buffer, RECEIVES);
         let place = match region.as_contiguous() {
             Some(base) => Place::Memory { base: base.expose_provenance(), is_writable },
             None => {
@@ -223,10 +220,10 @@ impl Schedule {
         Slots::Listed { first, whole: Some(whole.slice(0, at)) }
     }
 
-    pub fn adopt_each(&mut self, regions: impl Iterator<Item = impl Borrow<Region>>) -> Slots {
+    pub fn adopt_each<const RECEIVES: bool>(&mut self, buffers: &[Buffer<RECEIVES>]) -> Slots {
         let first = self.table.len();
-        for region in regions {
-            let span = self.adopt(region.borrow());
+        for buffer in buffers {
+            let span = self.adopt(buffer);
             self.table.push(span);
         }
         Slots::Listed { first, whole: None }

@@ -96,7 +96,8 @@ impl Span {
     pub(super) fn check_operand(self, operand: Span) {
         self.check_writable();
         assert!(self.is_contiguous() && operand.is_contiguous(), "a step reduces scattered data");
-        if operand.slice(0, self.len) != self {
+        let operand = operand.slice(0, self.len);
+        if operand != self {
             self.check_apart_from(operand);
         }
     }

@@ -1,30 +1,14 @@
 //! Checks of a call's arguments, which all come before anything is sent.
 
 use super::Planner;
-use crate::buffer::{Buffer, Reduction, SendBuf};
+use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
 use crate::collective::description::Blocks;
 use crate::collective::schedule::{Slots, Span};
-use crate::raw::Region;
 use crate::{Error, ErrorKind, Result};
 
-/// An argument and its name.
-type Named<'a, T> = (&'static str, &'a T);
-
-/// What becomes of the one block that a rank passes apart from the blocks of all ranks.
-#[derive(Clone, Copy)]
-pub(super) enum OwnBlock {
-    Sent,
-    Received,
-}
-
-impl OwnBlock {
-    /// The names of its argument, and of the argument that holds all blocks.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Sent => ("send", "recv"),
-            Self::Received => ("recv", "send"),
-        }
-    }
+/// The name of the argument that receives, or of the one that sends.
+fn name_of(receives: bool) -> &'static str {
+    if receives { "recv" } else { "send" }
 }
 
 impl Planner<'_> {
@@ -64,10 +48,10 @@ impl Planner<'_> {
     #[inline]
     pub(super) fn blocks<const R: bool>(
         &mut self,
-        name: &str,
         blocks: &Blocks<Buffer<R>>,
         ranks: usize,
     ) -> Result<Slots> {
+        let name = name_of(R);
         match *blocks {
             Blocks::Even(ref whole) => {
                 let whole = self.s.adopt(whole);
@@ -75,7 +59,7 @@ impl Planner<'_> {
             }
             Blocks::Each(ref buffers) => {
                 self.check_count(name, buffers.len(), ranks)?;
-                Ok(self.s.adopt_each(buffers.iter().map(|buffer| &**buffer)))
+                Ok(self.s.adopt_each(buffers))
             }
             Blocks::Counted { ref whole, counts, item_bytes } => {
                 let whole = self.s.adopt(whole);
@@ -130,37 +114,35 @@ impl Planner<'_> {
     /// The separate one is cut to the length of what is sent.
     pub(super) fn own_block<const OWN: bool, const ALL: bool>(
         &mut self,
-        own: OwnBlock,
         mine: &Option<Buffer<OWN>>,
         all: &Blocks<Buffer<ALL>>,
     ) -> Result<(Span, Slots)> {
-        let (team, (my_name, all_name)) = (self.placement.everybody(), own.names());
+        let (team, my_name, all_name) = (self.placement.everybody(), name_of(OWN), name_of(ALL));
         if let (Some(block), Blocks::Even(whole)) = (mine, all) {
             let needed = block.len().saturating_mul(team.size());
-            if !self.is_allowed_short_own(own, needed, whole.len()) {
+            if !self.is_allowed_short_own(OWN, needed, whole.len()) {
                 self.check_length(all_name, whole.len(), needed, "a block for each rank")?;
             }
         }
-        let blocks = self.blocks(all_name, all, team.size())?;
+        let blocks = self.blocks(all, team.size())?;
         let among_all = self.s.slot(blocks, team.me);
         let block = mine.as_ref().map_or(among_all, |block| self.s.adopt(block));
-        if !self.is_allowed_short_own(own, block.len(), among_all.len()) {
+        if !self.is_allowed_short_own(OWN, block.len(), among_all.len()) {
             self.check_length(my_name, block.len(), among_all.len(), "as this rank's count says")?;
         }
         Ok((block.slice(0, block.len().min(among_all.len())), blocks))
     }
 
-    fn is_allowed_short_own(&self, own: OwnBlock, separate: usize, among_all: usize) -> bool {
-        match own {
-            OwnBlock::Sent => self.is_allowed_short(separate, among_all),
-            OwnBlock::Received => self.is_allowed_short(among_all, separate),
+    fn is_allowed_short_own(&self, is_received: bool, separate: usize, among_all: usize) -> bool {
+        match is_received {
+            false => self.is_allowed_short(separate, among_all),
+            true => self.is_allowed_short(among_all, separate),
         }
     }
 
     /// [`own_block`](Self::own_block) at the root. Elsewhere the slots have only the right form.
     pub(super) fn rooted_blocks<const OWN: bool, const ALL: bool>(
         &mut self,
-        own: OwnBlock,
         mine: &Option<Buffer<OWN>>,
         all: &Blocks<Buffer<ALL>>,
         root: usize,
@@ -168,31 +150,35 @@ impl Planner<'_> {
         let team = self.placement.everybody();
         self.check_rank("root", root, team.size())?;
         if team.me == root {
-            return self.own_block(own, mine, all);
+            return self.own_block(mine, all);
         }
-        let block = self.required((own.names().0, mine))?;
+        let block = self.required(mine)?;
         let even = Slots::Even { whole: Span::EMPTY, block_bytes: block.len() };
         Ok((block, if all.is_even() { even } else { Slots::Listed { first: 0, whole: None } }))
     }
 
     /// A buffer that cannot be in place here.
-    pub(super) fn required<const R: bool>(
-        &mut self,
-        (name, region): Named<Option<Buffer<R>>>,
-    ) -> Result<Span> {
-        match region {
-            Some(region) => Ok(self.s.adopt(region)),
-            None => Err(self.refuse(
-                ErrorKind::InvalidArgument,
-                format_args!("{name} cannot be in place on this rank"),
-            )),
-        }
+    pub(super) fn required<const R: bool>(&mut self, buffer: &Option<Buffer<R>>) -> Result<Span> {
+        let Some(buffer) = buffer else {
+            let problem = format_args!("{} cannot be in place on this rank", name_of(R));
+            return Err(self.refuse(ErrorKind::InvalidArgument, problem));
+        };
+        Ok(self.s.adopt(buffer))
     }
 
     /// The input of a reduction with `op`, which becomes the schedule's operation.
     #[inline]
-    pub(super) fn operand(&mut self, region: &Region, op: &Reduction) -> Result<Span> {
-        let (bytes, item_bytes) = (region.len(), op.item_bytes());
+    pub(super) fn operand(
+        &mut self,
+        send: &Option<SendBuf>,
+        recv: &RecvBuf,
+        op: &Reduction,
+    ) -> Result<Span> {
+        let source = match send {
+            Some(send) => self.s.adopt(send),
+            None => self.s.adopt(recv),
+        };
+        let (bytes, item_bytes) = (source.len(), op.item_bytes());
         // Most sizes are powers of two, which spares small reductions a division.
         let excess = if item_bytes.is_power_of_two() {
             bytes & (item_bytes - 1)
@@ -208,19 +194,19 @@ impl Planner<'_> {
         // SAFETY: a blocking call drops or recycles its schedule before it returns, and keeps none that has a closure.
         // The operation of a non-blocking call borrows nothing.
         self.s.reduction = Some(unsafe { op.extend() });
-        Ok(self.s.adopt(region))
+        Ok(source)
     }
 
     /// For a reduce-scatter: the packed input, each rank's share of it, and where this rank's goes.
     pub(super) fn shares(
         &mut self,
         send: &Option<SendBuf>,
-        recv: &Region,
+        recv: &RecvBuf,
         counts: Option<&[usize]>,
         op: &Reduction,
     ) -> Result<(Span, Slots, Span)> {
         let team = self.placement.everybody();
-        let source = self.operand(send.as_deref().unwrap_or(recv), op)?;
+        let source = self.operand(send, recv, op)?;
         let packed = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let blocks = match counts {
             Some(counts) => self.counted("send", packed, counts, team.size(), op.item_bytes())?,

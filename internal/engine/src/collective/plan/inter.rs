@@ -4,11 +4,10 @@
 //! between the two ranks 0 or to the root, and spreads within the other group.
 
 use super::Planner;
-use crate::buffer::Reduction;
+use crate::buffer::{RecvBuf, Reduction, SendBuf};
 use crate::collective::description::{Collective, ROOT};
 use crate::collective::schedule::{Slots, Span};
 use crate::protocol::fingerprint::{Fingerprint, Kind};
-use crate::raw::Region;
 use crate::{ErrorKind, Group, PROC_NULL, Result};
 
 /// What the `root` argument says about this rank.
@@ -54,38 +53,37 @@ impl Planner<'_> {
             }
             Collective::Gather { ref send, ref recv, root } => {
                 match self.role(root, remote)? {
-                    Role::Root => self
-                        .blocks("recv", recv, remote.size())
-                        .map(|all| self.recv_each(remote, all))?,
+                    Role::Root => {
+                        self.blocks(recv, remote.size()).map(|all| self.recv_each(remote, all))?
+                    }
                     Role::Idle => {}
                     Role::Facing(root) => {
-                        _ = self.required(("send", send)).map(|mine| self.s.send(root, mine))?
+                        _ = self.required(send).map(|mine| self.s.send(root, mine))?
                     }
                 }
                 Fingerprint::of(Kind::Gather)
             }
             Collective::Scatter { ref send, ref recv, root } => {
                 match self.role(root, remote)? {
-                    Role::Root => self
-                        .blocks("send", send, remote.size())
-                        .map(|all| self.send_each(remote, all))?,
+                    Role::Root => {
+                        self.blocks(send, remote.size()).map(|all| self.send_each(remote, all))?
+                    }
                     Role::Idle => {}
                     Role::Facing(root) => {
-                        _ = self.required(("recv", recv)).map(|mine| self.s.recv(root, mine))?
+                        _ = self.required(recv).map(|mine| self.s.recv(root, mine))?
                     }
                 }
                 Fingerprint::of(Kind::Scatter)
             }
             Collective::Allgather { ref send, ref recv } => {
-                let (mine, incoming) =
-                    (self.required(("send", send))?, self.blocks("recv", recv, remote.size())?);
+                let (mine, incoming) = (self.required(send)?, self.blocks(recv, remote.size())?);
                 remote.world_ranks().for_each(|peer| _ = self.s.send(peer, mine));
                 self.recv_each(remote, incoming);
                 Fingerprint::of(Kind::Allgather)
             }
             Collective::Alltoall { send: Some(ref send), ref recv } => {
-                let outgoing = self.blocks("send", send, remote.size())?;
-                let incoming = self.blocks("recv", recv, remote.size())?;
+                let outgoing = self.blocks(send, remote.size())?;
+                let incoming = self.blocks(recv, remote.size())?;
                 self.send_each(remote, outgoing);
                 self.recv_each(remote, incoming);
                 Fingerprint::of(Kind::Alltoall)
@@ -98,7 +96,7 @@ impl Planner<'_> {
                     }
                     Role::Idle => {}
                     Role::Facing(root) => {
-                        let ours = self.reduce_in_group(send.as_deref().unwrap_or(recv), op)?;
+                        let ours = self.reduce_in_group(send, recv, op)?;
                         if leads {
                             self.s.send(root, ours);
                         }
@@ -106,11 +104,11 @@ impl Planner<'_> {
                 }
                 Fingerprint::of(Kind::Reduce)
             }
-            Collective::Allreduce { send: Some(ref send), ref recv, ref op } => {
-                self.check_length("recv", recv.len(), send.len(), "as send has")?;
-                let (ours, result) = (self.reduce_in_group(send, op)?, self.s.adopt(recv));
+            Collective::Allreduce { send: ref send @ Some(ref input), ref recv, ref op } => {
+                self.check_length("recv", recv.len(), input.len(), "as send has")?;
+                let (ours, result) = (self.reduce_in_group(send, recv, op)?, self.s.adopt(recv));
                 self.swap_and_spread(ours, result, remote_leader);
-                Fingerprint::of(Kind::Allreduce).operation(op).bytes(send.len())
+                Fingerprint::of(Kind::Allreduce).operation(op).bytes(input.len())
             }
             Collective::ReduceScatter { ref send, ref recv, counts, ref op } if send.is_some() => {
                 let (input, shares, result) = self.shares(send, recv, counts, op)?;
@@ -145,8 +143,13 @@ impl Planner<'_> {
     }
 
     /// Where rank 0 has this group's result.
-    fn reduce_in_group(&mut self, send: &Region, op: &Reduction) -> Result<Span> {
-        let source = self.operand(send, op)?;
+    fn reduce_in_group(
+        &mut self,
+        send: &Option<SendBuf>,
+        recv: &RecvBuf,
+        op: &Reduction,
+    ) -> Result<Span> {
+        let source = self.operand(send, recv, op)?;
         let input = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let output = if self.placement.everybody().me == 0 {
             self.s.scratch(input.len())

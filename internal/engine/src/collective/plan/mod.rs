@@ -9,15 +9,12 @@ mod team;
 
 pub use choice::{Algorithm, Forcing};
 
-use arguments::OwnBlock;
-
 use super::description::Collective;
 use super::placement::Placement;
 use super::schedule::{Schedule, Slots, Span};
-use crate::buffer::{Buffer, Reduction, SendBuf};
+use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
 use crate::progress::Engine;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
-use crate::raw::Region;
 use crate::{PROC_NULL, Result};
 
 pub(crate) struct Planner<'a> {
@@ -52,17 +49,17 @@ impl Planner<'_> {
                 Fingerprint::of(Kind::Bcast).root(root).bytes(data.len())
             }
             Collective::Gather { ref send, ref recv, root } => {
-                let (mine, blocks) = self.rooted_blocks(OwnBlock::Sent, send, recv, root)?;
+                let (mine, blocks) = self.rooted_blocks(send, recv, root)?;
                 self.gather_on(team, root, mine, blocks);
                 even_or_varying(blocks, mine.len(), Kind::Gather, Kind::Gatherv).root(root)
             }
             Collective::Scatter { ref send, ref recv, root } => {
-                let (mine, blocks) = self.rooted_blocks(OwnBlock::Received, recv, send, root)?;
+                let (mine, blocks) = self.rooted_blocks(recv, send, root)?;
                 self.scatter_on(team, root, blocks, mine);
                 even_or_varying(blocks, mine.len(), Kind::Scatter, Kind::Scatterv).root(root)
             }
             Collective::Allgather { ref send, ref recv } => {
-                let (mine, blocks) = self.own_block(OwnBlock::Sent, send, recv)?;
+                let (mine, blocks) = self.own_block(send, recv)?;
                 let mine = self.padded_for_allgather(mine, blocks);
                 self.allgather(mine, blocks);
                 let room = self.s.slot(blocks, me).len();
@@ -70,9 +67,8 @@ impl Planner<'_> {
                 if recv.is_even() { fingerprint } else { self.with_lengths(fingerprint, blocks) }
             }
             Collective::Alltoall { ref send, ref recv } => {
-                let incoming = self.blocks("recv", recv, size)?;
-                let outgoing =
-                    send.as_ref().map(|send| self.blocks("send", send, size)).transpose()?;
+                let incoming = self.blocks(recv, size)?;
+                let outgoing = send.as_ref().map(|send| self.blocks(send, size)).transpose()?;
                 let sent = self.s.slot(outgoing.unwrap_or(incoming), me).len();
                 let room = self.s.slot(incoming, me).len();
                 if !self.is_allowed_short(sent, room) {
@@ -160,11 +156,11 @@ impl Planner<'_> {
     fn operands(
         &mut self,
         send: &Option<SendBuf>,
-        recv: &Region,
+        recv: &RecvBuf,
         op: &Reduction,
         gets_result: bool,
     ) -> Result<Operands> {
-        let source = self.operand(send.as_deref().unwrap_or(recv), op)?;
+        let source = self.operand(send, recv, op)?;
         let result = if gets_result { self.s.adopt(recv) } else { Span::EMPTY };
         if gets_result {
             self.check_length("recv", result.len(), source.len(), "as send has")?;
