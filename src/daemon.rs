@@ -6,11 +6,11 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rankwire_daemon::cluster::{Cluster, Node, Tuning};
-use rankwire_daemon::{Config, Daemon, Journal, key_file};
+use rankwire_daemon::cluster::{Cluster, NodeConfig, Tuning};
+use rankwire_daemon::{Daemon, DaemonConfig, Journal, key_file};
 use rankwire_link::{ClusterKey, describe};
 
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rankwire daemon --config cluster.toml --node a")]
@@ -34,7 +34,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     let cluster = Cluster::load(&args.config)?;
     let node = args.node.map_or_else(|| cluster.local_node(), |name| cluster.node(&name))?;
-    let Node { name, address, .. } = node;
+    let NodeConfig { name, address, .. } = node;
     let key = cluster.key_or_create()?;
     let resolved = address
         .resolve()
@@ -43,7 +43,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     if key_file::is_exposed(&cluster.key_file) {
         log::warn!("other users can read the key; run `chmod 600 {}`", cluster.key_file.display());
     }
-    serve(Config {
+    serve(DaemonConfig {
         node_name: name.clone(),
         key,
         tuning: cluster.tuning,
@@ -62,7 +62,7 @@ fn serve_embedded(node_name: String) -> Result<ExitCode> {
     let listener = listen(&node_name, &[(Ipv4Addr::LOCALHOST, 0).into()])?;
     writeln!(io::stdout(), "{}", listener.local_addr()?)?;
     let lifeline = Some(io::stdin().as_fd().try_clone_to_owned()?);
-    serve(Config {
+    serve(DaemonConfig {
         node_name,
         key,
         tuning: Tuning::default(),
@@ -98,7 +98,7 @@ fn listen(node: &str, addresses: &[SocketAddr]) -> Result<TcpListener> {
     })
 }
 
-fn serve(config: Config) -> Result<ExitCode> {
+fn serve(config: DaemonConfig) -> Result<ExitCode> {
     let node = config.node_name.clone();
     let served = Daemon::new(config).and_then(Daemon::run);
     served

@@ -2,18 +2,20 @@
 
 use std::process::ExitCode;
 
-use rankwire_daemon::channel::{Obstacle, Unreachable};
-use rankwire_daemon::cluster::{Node, Tuning};
+use rankwire_daemon::channel::{ConnectError, Unreachable};
+use rankwire_daemon::cluster::{NodeConfig, Tuning};
 use rankwire_daemon::key_file;
-use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rankwire_link::RELEASE;
 
+use crate::cluster_client::{
+    ClusterClient, ClusterFile, ask_agent, print, request, status, unexpected,
+};
 use crate::failure::{Failure, Result};
-use crate::fleet::{ClusterFile, Fleet, print, request, status, unexpected, visit};
-use crate::parallel::side_by_side;
-use crate::remote::agent::Task;
+use crate::parallel::parallel_map;
+use crate::remote::agent::AgentTask;
 use crate::remote::ssh::{self, Ssh};
-use crate::remote::standing::{Examination, loopback_fault};
+use crate::remote::standing::{HostCheck, loopback_fault};
 
 /// The usual limit, which is enough for 128 ranks on a node.
 const MIN_DESCRIPTORS: u64 = 1024;
@@ -28,21 +30,21 @@ pub struct Args {
     #[command(flatten)]
     file: ClusterFile,
     #[command(flatten)]
-    ssh: ssh::Choice,
+    ssh: ssh::SshOptions,
 }
 
 struct Doctor {
-    fleet: Fleet,
+    client: ClusterClient,
     ssh: Ssh,
     spans_machines: bool,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let fleet = args.file.open()?;
-    let ssh = args.ssh.resolve(fleet.cluster.ssh_command.as_deref())?;
-    let doctor = Doctor { spans_machines: fleet.spans_machines(), fleet, ssh };
-    let cluster = &doctor.fleet.cluster;
-    let mut report = Report::default();
+    let client = args.file.open()?;
+    let ssh = args.ssh.resolve(client.cluster.ssh_command.as_deref())?;
+    let doctor = Doctor { spans_machines: client.spans_machines(), client, ssh };
+    let cluster = &doctor.client.cluster;
+    let mut report = Diagnosis::default();
 
     if key_file::is_exposed(&cluster.key_file) {
         let path = cluster.key_file.display();
@@ -51,13 +53,13 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     let mut running = Vec::new();
     for (node, (answers, faults)) in
-        cluster.nodes.iter().zip(side_by_side(&cluster.nodes, |node| doctor.check_node(node)))
+        cluster.nodes.iter().zip(parallel_map(&cluster.nodes, |node| doctor.check_node(node)))
     {
         running.extend(answers.then_some(node));
         report.add(&format!("node {}", node.name), faults)?;
     }
     if running.len() > 1 {
-        let faults = side_by_side(&running, |node| {
+        let faults = parallel_map(&running, |node| {
             doctor.check_pairs(node, &running).unwrap_or_else(|failure| vec![failure])
         });
         report.add(&format!("links among {} nodes", running.len()), faults.concat())?;
@@ -67,13 +69,13 @@ pub fn main(args: Args) -> Result<ExitCode> {
 
 impl Doctor {
     /// Whether the node's daemon answers, and what is wrong with it.
-    fn check_node(&self, node: &Node) -> (bool, Vec<Failure>) {
-        let status = match self.fleet.reach(node).map(|mut channel| status(&mut channel)) {
+    fn check_node(&self, node: &NodeConfig) -> (bool, Vec<Failure>) {
+        let status = match self.client.reach(node).map(|mut channel| status(&mut channel)) {
             Ok(Ok(status)) => status,
             Ok(Err(failure)) => return (false, vec![failure]),
             Err(error) => return (false, self.diagnose(node, &error)),
         };
-        let mut faults = staleness(&self.fleet, &status);
+        let mut faults = staleness(&self.client, &status);
         let loopback = loopback_fault(node, status.address.ip(), self.spans_machines);
         // No peer can reach such a node, and that is said once.
         let answers = loopback.is_none();
@@ -85,22 +87,20 @@ impl Doctor {
     }
 
     /// Finds out why a daemon does not answer. From outside, several causes look like a closed port.
-    fn diagnose(&self, node: &Node, error: &Unreachable) -> Vec<Failure> {
-        let Unreachable { address, obstacle, .. } = error;
-        let remedy = error.remedy(&self.fleet.cluster.path);
-        let closed = Failure::new(format!(
-            "port {} is closed at {}: {obstacle}",
-            address.port, address.host
-        ));
-        match obstacle {
-            Obstacle::Refused | Obstacle::Silent | Obstacle::Network(_) => {}
-            Obstacle::Version { .. } => {
-                return vec![Failure::new(format!("mixed versions: {obstacle}")).hint(remedy)];
+    fn diagnose(&self, node: &NodeConfig, error: &Unreachable) -> Vec<Failure> {
+        let Unreachable { address, cause, .. } = error;
+        let remedy = error.remedy(&self.client.cluster.path);
+        let closed =
+            Failure::new(format!("port {} is closed at {}: {cause}", address.port, address.host));
+        match cause {
+            ConnectError::Refused | ConnectError::Silent | ConnectError::Network(_) => {}
+            ConnectError::Version { .. } => {
+                return vec![Failure::new(format!("mixed versions: {cause}")).hint(remedy)];
             }
-            _ => return vec![Failure::new(format!("at {address}, {obstacle}")).hint(remedy)],
+            _ => return vec![Failure::new(format!("at {address}, {cause}")).hint(remedy)],
         }
-        let task = Task::Examine { node: node.clone(), key: self.fleet.key.to_hex() };
-        let seen: Examination = match visit(&self.ssh, node, &task) {
+        let task = AgentTask::Examine { node: node.clone(), key: self.client.key.to_hex() };
+        let seen: HostCheck = match ask_agent(&self.ssh, node, &task) {
             Ok(seen) => seen,
             Err(failure) => {
                 return vec![
@@ -109,18 +109,18 @@ impl Doctor {
             }
         };
         let fault =
-            seen.address_fault(node, self.spans_machines).unwrap_or_else(|| match &seen.obstacle {
+            seen.address_fault(node, self.spans_machines).unwrap_or_else(|| match &seen.cause {
                 None => closed.hint(open_the_port(node)),
-                Some(obstacle) => {
-                    let there = Unreachable { obstacle: obstacle.clone(), ..error.clone() };
-                    let state = if *obstacle == Obstacle::Refused {
+                Some(cause) => {
+                    let there = Unreachable { cause: cause.clone(), ..error.clone() };
+                    let state = if *cause == ConnectError::Refused {
                         "no daemon is running".into()
                     } else {
-                        obstacle.to_string()
+                        cause.to_string()
                     };
                     closed
                         .hint(format!("on its own host: {state}"))
-                        .hint(there.remedy(&self.fleet.cluster.path))
+                        .hint(there.remedy(&self.client.cluster.path))
                 }
             });
         [fault]
@@ -130,31 +130,31 @@ impl Doctor {
     }
 
     fn descriptor_fault(&self, slots: u32, limit: u64) -> Option<Failure> {
-        let links = self.fleet.cluster.nodes.len() as u64 - 1;
+        let links = self.client.cluster.nodes.len() as u64 - 1;
         let wanted = MIN_DESCRIPTORS
             .max(DESCRIPTORS_PER_SLOT * u64::from(slots) + 2 * links + SPARE_DESCRIPTORS);
         (limit < wanted).then(|| {
             Failure::new(format!("its limit on file descriptors is low: {limit}, where it may need {wanted}")).hint(format!(
                 "raise `ulimit -Hn` there (nofile in /etc/security/limits.conf, or LimitNOFILE in a systemd unit), then run {}",
-                self.fleet.restart_command()
+                self.client.restart_command()
             ))
         })
     }
 
     /// Has the daemon of `node` dial each of the others.
-    fn check_pairs(&self, node: &Node, peers: &[&Node]) -> Result<Vec<Failure>> {
-        let mut channel = self.fleet.connect(node)?;
+    fn check_pairs(&self, node: &NodeConfig, peers: &[&NodeConfig]) -> Result<Vec<Failure>> {
+        let mut channel = self.client.connect(node)?;
         let mut faults = Vec::new();
         for peer in peers.iter().filter(|peer| peer.name != node.name) {
-            let Reply::Probed { resolved, outcome } =
-                request(&mut channel, &Request::Probe(peer.address.clone()))?
+            let DaemonReply::Probed { resolved, outcome } =
+                request(&mut channel, &DaemonRequest::Probe(peer.address.clone()))?
             else {
                 return Err(unexpected(&channel));
             };
-            let obstacle = match outcome {
+            let cause = match outcome {
                 Ok(hello) if peer.is_named(&hello.node_name) => continue,
-                Ok(hello) => Obstacle::OtherNode(hello.node_name),
-                Err(obstacle) => obstacle,
+                Ok(hello) => ConnectError::OtherNode(hello.node_name),
+                Err(cause) => cause,
             };
             let (from, host, port) = (&node.name, &peer.address.host, peer.address.port);
             let expected = peer.address.resolve().unwrap_or_default();
@@ -172,10 +172,8 @@ impl Doctor {
                     "port {port} is closed to {from}; open it in the firewall of {host}, or mend the route"
                 ),
             };
-            let what = format!(
-                "node {from} cannot reach node {} at {}: {obstacle}",
-                peer.name, peer.address
-            );
+            let what =
+                format!("node {from} cannot reach node {} at {}: {cause}", peer.name, peer.address);
             faults.push(Failure::new(what).hint(remedy));
         }
         Ok(faults)
@@ -183,7 +181,7 @@ impl Doctor {
 }
 
 /// How a running daemon differs from one that `up` would start now.
-pub fn staleness(fleet: &Fleet, status: &NodeStatus) -> Vec<Failure> {
+pub fn staleness(client: &ClusterClient, status: &NodeStatus) -> Vec<Failure> {
     let mut faults = Vec::new();
     if status.release != RELEASE {
         faults.push(format!(
@@ -192,9 +190,9 @@ pub fn staleness(fleet: &Fleet, status: &NodeStatus) -> Vec<Failure> {
         ));
     }
     // These two travel with each job, so a daemon's own values do not matter.
-    let Tuning { eager_limit, unmatched_budget, .. } = fleet.cluster.tuning;
+    let Tuning { eager_limit, unmatched_budget, .. } = client.cluster.tuning;
     let old = Tuning { eager_limit, unmatched_budget, ..status.tuning }
-        .differences(&fleet.cluster.tuning);
+        .differences(&client.cluster.tuning);
     if !old.is_empty() {
         faults.push(format!(
             "its daemon runs with other settings than the cluster file has: {}",
@@ -203,12 +201,14 @@ pub fn staleness(fleet: &Fleet, status: &NodeStatus) -> Vec<Failure> {
     }
     faults
         .into_iter()
-        .map(|what| Failure::new(what).hint(format!("replace it with {}", fleet.restart_command())))
+        .map(|what| {
+            Failure::new(what).hint(format!("replace it with {}", client.restart_command()))
+        })
         .collect()
 }
 
 /// The remedy for a daemon that answers only on its own host.
-pub fn open_the_port(node: &Node) -> String {
+pub fn open_the_port(node: &NodeConfig) -> String {
     format!(
         "its daemon answers on its own host, so open TCP port {} in the firewall on the way to it",
         node.address.port
@@ -216,11 +216,11 @@ pub fn open_the_port(node: &Node) -> String {
 }
 
 #[derive(Default)]
-struct Report {
+struct Diagnosis {
     faults: usize,
 }
 
-impl Report {
+impl Diagnosis {
     fn add(&mut self, subject: &str, faults: Vec<Failure>) -> Result<()> {
         self.faults += faults.len();
         if faults.is_empty() {

@@ -45,12 +45,12 @@ impl<E: std::error::Error> From<E> for Failure {
 }
 
 /// Says what was being attempted when an error came.
-pub trait Context<T> {
+pub trait ErrorContext<T> {
     /// Gives `ATTEMPT: CAUSE`, as in `cannot read hosts.txt: no such file or directory`.
     fn context(self, attempt: impl Display) -> Result<T>;
 }
 
-impl<T, E: Display> Context<T> for std::result::Result<T, E> {
+impl<T, E: Display> ErrorContext<T> for std::result::Result<T, E> {
     fn context(self, attempt: impl Display) -> Result<T> {
         self.map_err(|cause| Failure::new(format!("{attempt}: {cause}")))
     }

@@ -5,12 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rankwire_daemon::cluster::{Address, Cluster, DEFAULT_PORT, Host, Node, Tuning};
+use rankwire_daemon::cluster::{Cluster, DEFAULT_PORT, HostEntry, NodeAddress, NodeConfig, Tuning};
 use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
 
-use crate::failure::{Context, Failure, Result};
-use crate::fleet::print;
+use crate::cluster_client::print;
+use crate::failure::{ErrorContext, Failure, Result};
 use crate::remote::standing::{CLUSTER_FILE, KEY_FILE};
 use crate::remote::{read_hosts, ssh};
 
@@ -27,12 +27,12 @@ pub struct Args {
     #[arg(long, default_value_t = DEFAULT_PORT, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
     #[command(flatten)]
-    ssh: ssh::Choice,
+    ssh: ssh::SshOptions,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let node = |host: Host| Node {
-        address: Address { host: host.name.clone(), port: args.port },
+    let node = |host: HostEntry| NodeConfig {
+        address: NodeAddress { host: host.name.clone(), port: args.port },
         login: host.login(),
         slots: host.slots,
         name: host.name,

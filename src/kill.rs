@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rankwire_daemon::channel::Channel;
-use rankwire_daemon::protocol::Request;
+use rankwire_daemon::protocol::DaemonRequest;
 
-use crate::failure::{Context, Failure, Result};
-use crate::fleet::{CONNECT_TIMEOUT, print, request};
-use crate::insight::{Directory, Sources, Target, choose};
-use crate::parallel::side_by_side;
+use crate::cluster_client::{CONNECT_TIMEOUT, print, request};
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::insight::{JobDirectory, JobFilter, JobInfo, choose};
+use crate::parallel::parallel_map;
 use crate::remote::standing::CLUSTER_FILE;
 
 #[derive(clap::Args)]
@@ -24,14 +24,14 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let Target { shape, key, addresses, .. } = &choose(jobs(args.config)?, &args.job)?;
-    let outcomes = side_by_side(shape.node_names.iter().zip(addresses), |(node, address)| {
+    let JobInfo { shape, key, addresses, .. } = &choose(jobs(args.config)?, &args.job)?;
+    let outcomes = parallel_map(shape.node_names.iter().zip(addresses), |(node, address)| {
         let address =
             address.ok_or_else(|| Failure::new(format!("node {node} has no known address")))?;
         let channel = Channel::connect(address, key, CONNECT_TIMEOUT);
         request(
             &mut channel.context(format!("cannot reach node {node} at {address}"))?,
-            &Request::Kill { job: shape.id },
+            &DaemonRequest::Kill { job: shape.id },
         )
     });
     // One node is enough to end the job, and the others may have forgotten it by the time they are asked.
@@ -49,9 +49,9 @@ fn job_prefix(text: &str) -> std::result::Result<String, &'static str> {
     }
 }
 
-fn jobs(config: Option<PathBuf>) -> Result<Vec<Target>> {
+fn jobs(config: Option<PathBuf>) -> Result<Vec<JobInfo>> {
     let list = |config| {
-        Directory::open(&Sources { job: None, config }).map(|mut directory| directory.jobs())
+        JobDirectory::open(&JobFilter { job: None, config }).map(|mut directory| directory.jobs())
     };
     if config.is_some() {
         return list(config);

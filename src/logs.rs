@@ -2,14 +2,14 @@
 
 use std::process::ExitCode;
 
-use rankwire_daemon::cluster::Node;
-use rankwire_daemon::protocol::{Reply, Request};
+use rankwire_daemon::cluster::NodeConfig;
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_report::text::printable;
 
+use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, request, unexpected};
 use crate::failure::Result;
-use crate::fleet::{ClusterFile, Fleet, conclude, request, unexpected, visit};
-use crate::parallel::side_by_side;
-use crate::remote::agent::Task;
+use crate::parallel::parallel_map;
+use crate::remote::agent::AgentTask;
 use crate::remote::ssh::{self, Ssh};
 
 #[derive(clap::Args)]
@@ -21,34 +21,34 @@ pub struct Args {
     #[command(flatten)]
     file: ClusterFile,
     #[command(flatten)]
-    ssh: ssh::Choice,
+    ssh: ssh::SshOptions,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let fleet = args.file.open()?;
-    let ssh = args.ssh.resolve(fleet.cluster.ssh_command.as_deref())?;
+    let client = args.file.open()?;
+    let ssh = args.ssh.resolve(client.cluster.ssh_command.as_deref())?;
     let mut nodes =
-        args.node.iter().map(|name| Ok(fleet.cluster.node(name)?)).collect::<Result<Vec<_>>>()?;
+        args.node.iter().map(|name| Ok(client.cluster.node(name)?)).collect::<Result<Vec<_>>>()?;
     if nodes.is_empty() {
-        nodes.extend(&fleet.cluster.nodes);
+        nodes.extend(&client.cluster.nodes);
     }
-    conclude(side_by_side(&nodes, |node| {
-        Ok(log(&fleet, &ssh, node)?
+    conclude(parallel_map(&nodes, |node| {
+        Ok(log(&client, &ssh, node)?
             .lines()
             .map(|line| format!("{}: {}\n", node.name, printable(line)))
             .collect())
     }))
 }
 
-fn log(fleet: &Fleet, ssh: &Ssh, node: &Node) -> Result<String> {
-    match fleet.reach(node) {
-        Ok(mut channel) => match request(&mut channel, &Request::Logs)? {
-            Reply::Logs(text) => Ok(text),
+fn log(client: &ClusterClient, ssh: &Ssh, node: &NodeConfig) -> Result<String> {
+    match client.reach(node) {
+        Ok(mut channel) => match request(&mut channel, &DaemonRequest::Logs)? {
+            DaemonReply::Logs(text) => Ok(text),
             _ => Err(unexpected(&channel)),
         },
         Err(error) => {
-            let text = visit(ssh, node, &Task::Log { node: node.clone() })
-                .map_err(|_| fleet.explain(&error))?;
+            let text = ask_agent(ssh, node, &AgentTask::Log { node: node.clone() })
+                .map_err(|_| client.explain(&error))?;
             eprintln!("warning: {error}; its lines come from the log file on its host");
             Ok(text)
         }

@@ -3,12 +3,12 @@
 mod alias;
 mod bench;
 mod cc;
+mod cluster_client;
 mod completions;
 mod daemon;
 mod doctor;
 mod down;
 mod failure;
-mod fleet;
 mod init;
 mod insight;
 mod kill;

@@ -3,7 +3,7 @@
 const MAX_THREADS: usize = 64;
 
 /// Maps `items` in order, several at a time. The first takes this thread, so that one node needs no other.
-pub fn side_by_side<T: Send, R: Send>(
+pub fn parallel_map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {

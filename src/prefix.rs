@@ -23,7 +23,7 @@ const MAX_AUDIT_PATH_BYTES: usize = 254;
 
 /// Why the libraries cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub enum Missing {
+pub enum PrefixError {
     #[error(
         "the MPI libraries are not installed with {} (`cargo install` and `cargo run` build only the command)\n  \
          in a checkout of Rankwire, one of these builds a command that has them:\n  \
@@ -44,30 +44,30 @@ pub enum Missing {
 }
 
 /// A folder with Rankwire's `lib/` and `include/`.
-pub struct Prefix(PathBuf);
+pub struct InstallPrefix(PathBuf);
 
-impl Prefix {
+impl InstallPrefix {
     /// The prefix of the running command.
-    pub fn find() -> Result<Self, Missing> {
-        Self::of(&env::current_exe().map_err(Missing::NoOwnPath)?)
+    pub fn find() -> Result<Self, PrefixError> {
+        Self::of(&env::current_exe().map_err(PrefixError::NoOwnPath)?)
     }
 
-    fn of(command: &Path) -> Result<Self, Missing> {
+    fn of(command: &Path) -> Result<Self, PrefixError> {
         let folder = command.parent().unwrap_or(command);
         let prefix = match folder.parent() {
             Some(root) if root.join(MARKER).exists() => Self(root.to_owned()),
             _ if [BUILT_STANDARD, BUILT_MPICH].iter().all(|name| folder.join(name).exists()) => {
                 Self::of_build(folder, command)?
             }
-            _ => return Err(Missing::NotInstalled(command.to_owned())),
+            _ => return Err(PrefixError::NotInstalled(command.to_owned())),
         };
         if prefix.0.as_os_str().as_bytes().iter().any(|byte| b":;".contains(byte)) {
-            return Err(Missing::Unsearchable(prefix.lib()));
+            return Err(PrefixError::Unsearchable(prefix.lib()));
         }
         Ok(prefix)
     }
 
-    fn of_build(folder: &Path, command: &Path) -> Result<Self, Missing> {
+    fn of_build(folder: &Path, command: &Path) -> Result<Self, PrefixError> {
         let prefix = Self(folder.join("prefix"));
         let built = |name: &OsStr| Path::new("../..").join(name);
         for (name, original) in [
@@ -107,9 +107,11 @@ impl Prefix {
         self.include().join(FORTRAN_SOURCE)
     }
 
-    pub fn audit_library(&self) -> Result<PathBuf, Missing> {
+    pub fn audit_library(&self) -> Result<PathBuf, PrefixError> {
         match self.0.join(AUDIT_LIBRARY) {
-            path if path.as_os_str().len() > MAX_AUDIT_PATH_BYTES => Err(Missing::TooDeep(path)),
+            path if path.as_os_str().len() > MAX_AUDIT_PATH_BYTES => {
+                Err(PrefixError::TooDeep(path))
+            }
             path => Ok(path),
         }
     }
@@ -119,14 +121,14 @@ impl Prefix {
     }
 }
 
-fn link(original: &Path, link: &Path) -> Result<(), Missing> {
+fn link(original: &Path, link: &Path) -> Result<(), PrefixError> {
     if fs::read_link(link).is_ok_and(|found| found == original) {
         return Ok(());
     }
     replace(link, |draft| std::os::unix::fs::symlink(original, draft))
 }
 
-fn write(contents: &[u8], file: &Path) -> Result<(), Missing> {
+fn write(contents: &[u8], file: &Path) -> Result<(), PrefixError> {
     if fs::read(file).is_ok_and(|found| found == contents) {
         return Ok(());
     }
@@ -134,13 +136,13 @@ fn write(contents: &[u8], file: &Path) -> Result<(), Missing> {
 }
 
 /// Makes or corrects a file in one step, because a parallel build runs many compilers at once.
-fn replace(path: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Missing> {
+fn replace(path: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), PrefixError> {
     let draft = path.with_file_name(uuid::Uuid::new_v4().to_string());
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| make(&draft))
         .and_then(|()| fs::rename(&draft, path))
-        .map_err(|cause| Missing::CannotMake { path: path.to_owned(), cause })
+        .map_err(|cause| PrefixError::CannotMake { path: path.to_owned(), cause })
 }
 
 #[cfg(test)]
@@ -160,7 +162,7 @@ mod tests {
     #[test]
     fn a_build_folder_gains_the_names_that_loaders_ask_for() {
         let build = folder_with(&["rankwire", BUILT_STANDARD, BUILT_MPICH]);
-        let prefix = Prefix::of(&build.path().join("rankwire")).unwrap();
+        let prefix = InstallPrefix::of(&build.path().join("rankwire")).unwrap();
         let read = |name| fs::read_to_string(prefix.0.join(name)).unwrap();
         assert_eq!(read("lib/libmpi_abi.so.1"), BUILT_STANDARD);
         assert_eq!(read("lib/libmpich.so.12"), BUILT_MPICH);
@@ -179,8 +181,8 @@ mod tests {
             "include/mpi.h",
         ]);
         assert!(matches!(
-            Prefix::of(&root.path().join("bin/rankwire")),
-            Err(Missing::NotInstalled(_))
+            InstallPrefix::of(&root.path().join("bin/rankwire")),
+            Err(PrefixError::NotInstalled(_))
         ));
     }
 
@@ -188,11 +190,11 @@ mod tests {
     fn paths_that_the_loader_would_split_or_ignore_are_refused() {
         let long = "d".repeat(230);
         let root = folder_with(&[&format!("{long}/{MARKER}"), &format!("a:b/{MARKER}")]);
-        let deep = Prefix::of(&root.path().join(long).join("bin/rankwire")).unwrap();
-        assert!(matches!(deep.audit_library(), Err(Missing::TooDeep(_))));
+        let deep = InstallPrefix::of(&root.path().join(long).join("bin/rankwire")).unwrap();
+        assert!(matches!(deep.audit_library(), Err(PrefixError::TooDeep(_))));
         assert!(matches!(
-            Prefix::of(&root.path().join("a:b/bin/rankwire")),
-            Err(Missing::Unsearchable(_))
+            InstallPrefix::of(&root.path().join("a:b/bin/rankwire")),
+            Err(PrefixError::Unsearchable(_))
         ));
     }
 }

@@ -3,14 +3,14 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use rankwire_daemon::cluster::Node;
+use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::network::LinkStatus;
 use rankwire_daemon::protocol::{JobStatus, NodeStatus};
 use rankwire_report::text::printable;
 use serde_json::{Value, json};
 
+use crate::cluster_client::{ClusterFile, conclude};
 use crate::failure::Result;
-use crate::fleet::{ClusterFile, conclude};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rankwire status --json")]
@@ -23,26 +23,26 @@ pub struct Args {
 }
 
 /// Each node, and its state unless it could not be reached.
-type Survey<'a> = [(&'a Node, Result<NodeStatus>)];
+type NodeStatuses<'a> = [(&'a NodeConfig, Result<NodeStatus>)];
 
 /// A job, and each node's part of it.
-type Job<'a> = Vec<(&'a str, &'a JobStatus)>;
+type JobParts<'a> = Vec<(&'a str, &'a JobStatus)>;
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let fleet = args.file.open()?;
-    let survey: Vec<_> = fleet.cluster.nodes.iter().zip(fleet.statuses()).collect();
+    let client = args.file.open()?;
+    let survey: Vec<_> = client.cluster.nodes.iter().zip(client.statuses()).collect();
     let text = if args.json { format!("{:#}\n", as_json(&survey)) } else { as_tables(&survey) };
     let failures = survey.into_iter().filter_map(|(_, status)| status.err()).map(Err);
     conclude([Ok(text)].into_iter().chain(failures))
 }
 
-fn reached<'a>(survey: &'a Survey) -> impl Iterator<Item = &'a NodeStatus> {
+fn reached<'a>(survey: &'a NodeStatuses) -> impl Iterator<Item = &'a NodeStatus> {
     survey.iter().flat_map(|(_, status)| status)
 }
 
 /// The jobs, oldest first.
-fn jobs<'a>(survey: &'a Survey) -> Vec<Job<'a>> {
-    let mut jobs: Vec<Job> = Vec::new();
+fn jobs<'a>(survey: &'a NodeStatuses) -> Vec<JobParts<'a>> {
+    let mut jobs: Vec<JobParts> = Vec::new();
     for part in
         reached(survey).flat_map(|node| node.jobs.iter().map(|job| (node.name.as_str(), job)))
     {
@@ -56,7 +56,7 @@ fn jobs<'a>(survey: &'a Survey) -> Vec<Job<'a>> {
 }
 
 /// The field names here are public, so they are spelt out instead of following the daemon's types.
-fn as_json(survey: &Survey) -> Value {
+fn as_json(survey: &NodeStatuses) -> Value {
     let link = |link: &LinkStatus| {
         json!({
             "peer": link.node, "address": link.address, "state": link.state.to_string(), "encrypted": link.encrypted,
@@ -64,7 +64,7 @@ fn as_json(survey: &Survey) -> Value {
             "unacknowledged_frames": link.unacknowledged_frames, "reconnects": link.reconnects,
         })
     };
-    let node = |(node, status): &(&Node, Result<NodeStatus>)| match status {
+    let node = |(node, status): &(&NodeConfig, Result<NodeStatus>)| match status {
         Ok(status) => json!({
             "name": node.name, "address": node.address.to_string(), "state": "up", "version": status.release,
             "pid": status.pid, "uptime_seconds": status.uptime.as_secs(), "slots": node.slots.unwrap_or(status.cores),
@@ -75,7 +75,7 @@ fn as_json(survey: &Survey) -> Value {
             "error": failure.to_string().lines().next(),
         }),
     };
-    let job = |parts: &Job| {
+    let job = |parts: &JobParts| {
         let ranks = (parts.iter()).flat_map(|(node, part)| {
             part.ranks.iter().map(move |it| json!({ "rank": it.rank, "node": node, "pid": it.pid }))
         });
@@ -88,7 +88,7 @@ fn as_json(survey: &Survey) -> Value {
     json!({ "nodes": survey.iter().map(node).collect::<Value>(), "jobs": jobs(survey).iter().map(job).collect::<Value>() })
 }
 
-fn as_tables(survey: &Survey) -> String {
+fn as_tables(survey: &NodeStatuses) -> String {
     let nodes = survey.iter().map(|(node, status)| {
         let mut row = vec![node.name.clone(), node.address.to_string()];
         match status {

@@ -2,13 +2,13 @@
 
 use std::process::ExitCode;
 
-use rankwire_daemon::channel::{Obstacle, Unreachable};
-use rankwire_daemon::cluster::{Cluster, Node};
+use rankwire_daemon::channel::{ConnectError, Unreachable};
+use rankwire_daemon::cluster::{Cluster, NodeConfig};
 
-use crate::failure::{Context, Failure, Result};
-use crate::fleet::{ClusterFile, Fleet, conclude, status, visit};
-use crate::parallel::side_by_side;
-use crate::remote::agent::Task;
+use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, status};
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::parallel::parallel_map;
+use crate::remote::agent::AgentTask;
 use crate::remote::ssh::{self, Ssh};
 use crate::remote::standing::KEY_FILE;
 use crate::{doctor, down};
@@ -22,46 +22,51 @@ pub struct Args {
     #[arg(long)]
     restart: bool,
     #[command(flatten)]
-    ssh: ssh::Choice,
+    ssh: ssh::SshOptions,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
     let cluster = args.file.load()?;
     let ssh = args.ssh.resolve(cluster.ssh_command.as_deref())?;
-    let fleet = Fleet { key: cluster.key_or_create()?, cluster };
-    let cluster_file = Cluster { key_file: KEY_FILE.into(), ..fleet.cluster.clone() }.to_string();
-    let spans_machines = fleet.spans_machines();
-    conclude(side_by_side(&fleet.cluster.nodes, |node| {
+    let client = ClusterClient { key: cluster.key_or_create()?, cluster };
+    let cluster_file = Cluster { key_file: KEY_FILE.into(), ..client.cluster.clone() }.to_string();
+    let spans_machines = client.spans_machines();
+    conclude(parallel_map(&client.cluster.nodes, |node| {
         if args.restart {
-            down::stop(&fleet, &ssh, node)?;
+            down::stop(&client, &ssh, node)?;
         }
-        let (cluster_file, key) = (cluster_file.clone(), fleet.key.to_hex());
+        let (cluster_file, key) = (cluster_file.clone(), client.key.to_hex());
         let state = start(
-            &fleet,
+            &client,
             &ssh,
             node,
-            &Task::Start { node: node.clone(), cluster_file, key, spans_machines },
+            &AgentTask::Start { node: node.clone(), cluster_file, key, spans_machines },
         )?;
         Ok(format!("node {}: {state} at {}\n", node.name, node.address))
     }))
 }
 
-fn start(fleet: &Fleet, ssh: &Ssh, node: &Node, task: &Task) -> Result<&'static str> {
-    match fleet.reach(node) {
+fn start(
+    client: &ClusterClient,
+    ssh: &Ssh,
+    node: &NodeConfig,
+    task: &AgentTask,
+) -> Result<&'static str> {
+    match client.reach(node) {
         Ok(mut channel) => {
-            for fault in doctor::staleness(fleet, &status(&mut channel)?) {
+            for fault in doctor::staleness(client, &status(&mut channel)?) {
                 eprintln!("warning: node {}: {fault}", node.name);
             }
             return Ok("already running");
         }
         Err(Unreachable {
-            obstacle: Obstacle::Refused | Obstacle::Silent | Obstacle::Network(_),
+            cause: ConnectError::Refused | ConnectError::Silent | ConnectError::Network(_),
             ..
         }) => {}
-        Err(error) => return Err(fleet.explain(&error)),
+        Err(error) => return Err(client.explain(&error)),
     }
     let started: bool =
-        visit(ssh, node, task).context(format!("cannot start node {}", node.name))?;
-    fleet.reach(node).map_err(|error| Failure::new(error).hint(doctor::open_the_port(node)))?;
+        ask_agent(ssh, node, task).context(format!("cannot start node {}", node.name))?;
+    client.reach(node).map_err(|error| Failure::new(error).hint(doctor::open_the_port(node)))?;
     Ok(if started { "started" } else { "already running" })
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use rankwire_report::{RankState, Verdict, explain, judge, text};
 
+use crate::cluster_client::print;
 use crate::failure::{Failure, Result};
-use crate::fleet::print;
-use crate::insight::{Directory, Probe, Sample, Sources, Target};
-use crate::parallel::side_by_side;
+use crate::insight::{JobDirectory, JobFilter, JobInfo, JobInspector, Sample};
+use crate::parallel::parallel_map;
 
-const RANK_PATIENCE: Duration = Duration::from_secs(1);
+const RANK_TIMEOUT: Duration = Duration::from_secs(1);
 /// With more ranks at work than this, none of them stands out as the one to attach a debugger to.
 const MOST_PROCESSES_NAMED: usize = 4;
 
@@ -18,11 +18,11 @@ const MOST_PROCESSES_NAMED: usize = 4;
 #[command(after_help = "Example:\n  rankwire why\n  rankwire why --config cluster.toml 3f2a")]
 pub struct Args {
     #[command(flatten)]
-    sources: Sources,
+    sources: JobFilter,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let mut directory = Directory::open(&args.sources)?;
+    let mut directory = JobDirectory::open(&args.sources)?;
     let jobs = directory.jobs();
     for (node, _) in directory.nodes().into_iter().filter(|(_, answering)| !answering) {
         eprintln!("warning: node {node} does not answer");
@@ -36,20 +36,20 @@ pub fn main(args: Args) -> Result<ExitCode> {
             false => failure,
         });
     }
-    print(&(side_by_side(jobs, account).join("\n\n") + "\n"))?;
+    print(&(parallel_map(jobs, account).join("\n\n") + "\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn account(target: Target) -> String {
-    let mut probe = Probe::new(target);
-    let mut sample = probe.sample(RANK_PATIENCE);
+fn account(target: JobInfo) -> String {
+    let mut inspector = JobInspector::new(target);
+    let mut sample = inspector.sample(RANK_TIMEOUT);
     let mut verdict = Verdict::Undecided;
-    if sample.sweep.is_still() {
-        let first = std::mem::replace(&mut sample, probe.sample(RANK_PATIENCE));
-        verdict = judge(&first.sweep, &sample.sweep);
+    if sample.snapshot.is_still() {
+        let first = std::mem::replace(&mut sample, inspector.sample(RANK_TIMEOUT));
+        verdict = judge(&first.snapshot, &sample.snapshot);
     }
-    let target = &probe.target;
-    let mut lines = vec![target.headline(), explain(&sample.sweep, &target.shape.settings)];
+    let target = &inspector.target;
+    let mut lines = vec![target.headline(), explain(&sample.snapshot, &target.shape.settings)];
     lines.extend(processes(target, &sample));
     lines.extend(match verdict {
         Verdict::Deadlock => Some("  deadlock: no rank can ever continue".to_owned()),
@@ -62,9 +62,9 @@ fn account(target: Target) -> String {
 }
 
 /// Where to find the few ranks that do not wait, since the others probably wait for them.
-fn processes(target: &Target, sample: &Sample) -> Vec<String> {
+fn processes(target: &JobInfo, sample: &Sample) -> Vec<String> {
     let waits = |state: &RankState| state.report().is_some_and(|report| !report.calls.is_empty());
-    let ranks = (0..).zip(sample.sweep.ranks.iter().zip(&sample.pids));
+    let ranks = (0..).zip(sample.snapshot.ranks.iter().zip(&sample.pids));
     let line = |(rank, (state, pid)): (u32, (&RankState, &Option<u32>))| {
         let (pid, node) = (pid.filter(|_| !waits(state))?, text::printable(target.node_of(rank)));
         Some(format!("  note: rank {rank} is process {pid} on node {node}"))

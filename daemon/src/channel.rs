@@ -8,7 +8,7 @@ use rankwire_link::{ClusterKey, Handshake, Hello, Purpose, SecureError, Session}
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::cluster::{Address, Node};
+use crate::cluster::{NodeAddress, NodeConfig};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -22,7 +22,7 @@ pub struct Channel {
 /// Why an address gave no [`Channel`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[allow(missing_docs)]
-pub enum Obstacle {
+pub enum ConnectError {
     #[error("the name does not resolve ({0})")]
     Unresolved(String),
     #[error("connection refused")]
@@ -43,25 +43,25 @@ pub enum Obstacle {
 
 /// A node that could not be reached. [`Unreachable::remedy`] says what to do.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("cannot reach node {node} at {address}: {obstacle}")]
+#[error("cannot reach node {node} at {address}: {cause}")]
 #[allow(missing_docs)]
 pub struct Unreachable {
     pub node: String,
-    pub address: Address,
-    pub obstacle: Obstacle,
+    pub address: NodeAddress,
+    pub cause: ConnectError,
 }
 
-impl From<SecureError> for Obstacle {
-    fn from(error: SecureError) -> Obstacle {
+impl From<SecureError> for ConnectError {
+    fn from(error: SecureError) -> ConnectError {
         match error {
-            SecureError::NotRankwire => Obstacle::NotRankwire,
-            SecureError::Version { theirs } => Obstacle::Version { theirs },
-            SecureError::WrongKey => Obstacle::WrongKey,
-            SecureError::TimedOut => Obstacle::Silent,
+            SecureError::NotRankwire => ConnectError::NotRankwire,
+            SecureError::Version { theirs } => ConnectError::Version { theirs },
+            SecureError::WrongKey => ConnectError::WrongKey,
+            SecureError::TimedOut => ConnectError::Silent,
             SecureError::Io(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
-                Obstacle::Refused
+                ConnectError::Refused
             }
-            other => Obstacle::Network(other.to_string()),
+            other => ConnectError::Network(other.to_string()),
         }
     }
 }
@@ -69,49 +69,57 @@ impl From<SecureError> for Obstacle {
 impl Unreachable {
     /// What to do about it, for the cluster file at `config`.
     pub fn remedy(&self, config: &std::path::Path) -> String {
-        let (Address { host, port }, config) = (&self.address, config.display());
-        match self.obstacle {
-            Obstacle::Unresolved(_) => {
+        let (NodeAddress { host, port }, config) = (&self.address, config.display());
+        match self.cause {
+            ConnectError::Unresolved(_) => {
                 format!("add {host} to DNS or /etc/hosts, or put its IP address in {config}")
             }
-            Obstacle::Refused => format!("start its daemon with `rankwire up --config {config}`"),
-            Obstacle::Silent | Obstacle::Network(_) => {
+            ConnectError::Refused => {
+                format!("start its daemon with `rankwire up --config {config}`")
+            }
+            ConnectError::Silent | ConnectError::Network(_) => {
                 format!("check that {host} is on, and that no firewall closes TCP port {port}")
             }
-            Obstacle::NotRankwire => {
+            ConnectError::NotRankwire => {
                 format!("another program has port {port}; choose a free one in {config}")
             }
-            Obstacle::Version { .. } | Obstacle::WrongKey | Obstacle::OtherNode(_) => format!(
-                "if that daemon is yours, replace it with `rankwire up --restart --config {config}`"
-            ),
+            ConnectError::Version { .. } | ConnectError::WrongKey | ConnectError::OtherNode(_) => {
+                format!(
+                    "if that daemon is yours, replace it with `rankwire up --restart --config {config}`"
+                )
+            }
         }
     }
 }
 
 /// Who answers at `address`, as this machine resolves it.
-pub fn probe(address: &Address, key: &ClusterKey) -> Result<Hello, Obstacle> {
+pub fn probe(address: &NodeAddress, key: &ClusterKey) -> Result<Hello, ConnectError> {
     Channel::dial(address, key, PROBE_TIMEOUT).map(|channel| channel.peer)
 }
 
 impl Channel {
     /// Connects to the daemon of `node`, and checks that it is that node's.
-    pub fn reach(node: &Node, key: &ClusterKey, timeout: Duration) -> Result<Channel, Unreachable> {
-        let obstacle = match Channel::dial(&node.address, key, timeout) {
+    pub fn reach(
+        node: &NodeConfig,
+        key: &ClusterKey,
+        timeout: Duration,
+    ) -> Result<Channel, Unreachable> {
+        let cause = match Channel::dial(&node.address, key, timeout) {
             Ok(channel) if node.is_named(&channel.peer.node_name) => return Ok(channel),
-            Ok(channel) => Obstacle::OtherNode(channel.peer.node_name),
-            Err(obstacle) => obstacle,
+            Ok(channel) => ConnectError::OtherNode(channel.peer.node_name),
+            Err(cause) => cause,
         };
-        Err(Unreachable { node: node.name.clone(), address: node.address.clone(), obstacle })
+        Err(Unreachable { node: node.name.clone(), address: node.address.clone(), cause })
     }
 
     /// Connects to the first of the addresses behind a name that accepts, allowing each `timeout`.
     pub fn dial(
-        address: &Address,
+        address: &NodeAddress,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<Channel, Obstacle> {
+    ) -> Result<Channel, ConnectError> {
         let candidates =
-            address.resolve().map_err(|error| Obstacle::Unresolved(error.to_string()))?;
+            address.resolve().map_err(|error| ConnectError::Unresolved(error.to_string()))?;
         let mut first_error = None;
         for candidate in candidates {
             match Channel::connect(candidate, key, timeout) {
@@ -122,7 +130,7 @@ impl Channel {
                 Err(error) => return Err(error.into()),
             }
         }
-        Err(first_error.map_or(Obstacle::Refused, Obstacle::from))
+        Err(first_error.map_or(ConnectError::Refused, ConnectError::from))
     }
 
     /// Connects and shakes hands, all within `timeout`. Later calls have no time limit.

@@ -17,37 +17,37 @@ const MAX_REPORT_BYTES: usize = 32 << 10;
 
 /// A question about one job.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Query {
-    /// Answered by [`Answer::Shape`].
+pub enum InspectQuery {
+    /// Answered by [`InspectReply::Shape`].
     Shape,
-    /// Reads the ranks' bells, and wakes nobody. Answered by [`Answer::Glance`].
-    Glance,
-    /// Asks every rank for a report. Answered by [`Answer::Asked`].
-    Ask,
-    /// Answered by [`Answer::Collected`] or [`Answer::Pending`].
+    /// Reads the ranks' bells, and wakes nobody. Answered by [`InspectReply::SleepStamp`].
+    SleepStamp,
+    /// Asks every rank for a report. Answered by [`InspectReply::Requested`].
+    RequestReports,
+    /// Answered by [`InspectReply::Collected`] or [`InspectReply::Pending`].
     Collect {
-        /// From [`Answer::Asked`]. Only reports begun since then count.
+        /// From [`InspectReply::Requested`]. Only reports begun since then count.
         ticket: u64,
         /// Whether to go on without the ranks that have not answered.
-        last_call: bool,
+        is_final: bool,
     },
-    /// Answered by [`Answer::Trace`].
+    /// Answered by [`InspectReply::Trace`].
     Trace {
         /// Counts up from 0. A batch whose answer was lost can be had again.
         batch: u64,
     },
 }
 
-/// What a [`Query`] gives.
+/// What a [`InspectQuery`] gives.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Answer {
+pub enum InspectReply {
     /// The job's ranks, nodes and settings.
     Shape(JobShape),
     /// If each rank here sleeps in the library or has ended, a number that changes when one wakes.
-    Glance(Option<u64>),
+    SleepStamp(Option<u64>),
     /// The ranks have been asked.
-    Asked {
-        /// For [`Query::Collect`].
+    Requested {
+        /// For [`InspectQuery::Collect`].
         ticket: u64,
     },
     /// A rank that is able to report has not yet.
@@ -55,7 +55,7 @@ pub enum Answer {
     /// The node's part of a sweep.
     Collected {
         /// The ranks of this node.
-        ranks: Vec<Seen>,
+        ranks: Vec<RankSnapshot>,
         /// The ranks of nodes that have died.
         lost: Vec<u32>,
         /// `None` if the data loop did not answer.
@@ -72,7 +72,7 @@ pub enum Answer {
 
 /// One rank, as its daemon sees it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Seen {
+pub struct RankSnapshot {
     /// Its rank in the job.
     pub rank: u32,
     /// Its process, while that runs.
@@ -94,14 +94,14 @@ pub struct TraceBatch {
 
 /// What the control loop knows of a rank's process.
 #[derive(Clone, Copy)]
-pub(crate) struct Process {
+pub(crate) struct RankPid {
     /// The process that joined, or else the one that was started. `None` unless the rank runs.
     pub pid: Option<u32>,
     pub joined: bool,
 }
 
 #[derive(Clone, Default)]
-struct Heard {
+struct RankRecord {
     report: Option<(u64, RankReport)>,
     totals: Option<Totals>,
     departure: Option<Departure>,
@@ -111,9 +111,9 @@ struct Heard {
 pub(crate) struct Inspector {
     segment: Segment,
     /// By local index.
-    heard: Vec<Heard>,
+    received: Vec<RankRecord>,
     lost_elsewhere: BTreeSet<u32>,
-    asks: u64,
+    last_ticket: u64,
     last_batch: Option<(u64, TraceBatch)>,
     /// Whose ring is emptied first, so that a busy rank cannot fill every batch.
     next_ring: usize,
@@ -122,10 +122,10 @@ pub(crate) struct Inspector {
 impl Inspector {
     pub fn new(segment: Segment) -> Self {
         Self {
-            heard: vec![Heard::default(); segment.ranks().len()],
+            received: vec![RankRecord::default(); segment.ranks().len()],
             segment,
             lost_elsewhere: BTreeSet::new(),
-            asks: 0,
+            last_ticket: 0,
             last_batch: None,
             next_ring: 0,
         }
@@ -134,18 +134,18 @@ impl Inspector {
     /// Notes that a rank, of this node or of a dead one, has left.
     pub fn departed(&mut self, rank: u32, departure: Departure) {
         match self.segment.ranks().binary_search(&rank) {
-            Ok(local) => self.heard[local].departure = Some(departure),
+            Ok(local) => self.received[local].departure = Some(departure),
             Err(_) => _ = self.lost_elsewhere.insert(rank),
         }
     }
 
     /// Takes a notice from the rank with this local index, unless it is one for the launcher.
-    pub fn keeps(&mut self, local: usize, bytes: &[u8]) -> bool {
-        let heard = &mut self.heard[local];
+    pub fn take_notice(&mut self, local: usize, bytes: &[u8]) -> bool {
+        let received = &mut self.received[local];
         match Notice::decode(bytes) {
             Some(Notice::Report { ask, report }) if bytes.len() <= MAX_REPORT_BYTES => {
-                heard.totals = Some(report.totals.clone());
-                heard.report = Some((ask, report));
+                received.totals = Some(report.totals.clone());
+                received.report = Some((ask, report));
                 true
             }
             Some(Notice::Final(_)) => false,
@@ -156,57 +156,64 @@ impl Inspector {
     /// `processes` go by local index.
     pub fn answer(
         &mut self,
-        query: Query,
-        processes: &[Process],
+        query: InspectQuery,
+        processes: &[RankPid],
         traffic: impl FnOnce() -> Option<Traffic>,
-    ) -> Answer {
+    ) -> InspectReply {
         match query {
-            Query::Shape => Answer::Shape(self.segment.placement().shape().clone()),
-            Query::Glance => Answer::Glance(self.glance()),
-            Query::Ask => {
-                self.asks += 1;
-                for local in
-                    (0..self.heard.len()).filter(|&local| self.heard[local].departure.is_none())
+            InspectQuery::Shape => InspectReply::Shape(self.segment.placement().shape().clone()),
+            InspectQuery::SleepStamp => InspectReply::SleepStamp(self.sleep_stamp()),
+            InspectQuery::RequestReports => {
+                self.last_ticket += 1;
+                for local in (0..self.received.len())
+                    .filter(|&local| self.received[local].departure.is_none())
                 {
-                    self.segment.board(local).word(Gauge::ReportWanted).store(self.asks, SeqCst);
+                    self.segment
+                        .board(local)
+                        .word(Gauge::ReportWanted)
+                        .store(self.last_ticket, SeqCst);
                     self.segment.bell(local).wake_helper();
                 }
-                Answer::Asked { ticket: self.asks }
+                InspectReply::Requested { ticket: self.last_ticket }
             }
-            Query::Collect { ticket, last_call } => {
-                let seen = |(local, &process)| self.see(local, process, ticket);
-                let ranks: Vec<Seen> = processes.iter().enumerate().map(seen).collect();
-                if !last_call && ranks.iter().any(|seen| seen.state == RankState::Silent) {
-                    return Answer::Pending;
+            InspectQuery::Collect { ticket, is_final } => {
+                let snapshot_of = |(local, &process)| self.snapshot(local, process, ticket);
+                let ranks: Vec<RankSnapshot> =
+                    processes.iter().enumerate().map(snapshot_of).collect();
+                if !is_final
+                    && ranks.iter().any(|snapshot_of| snapshot_of.state == RankState::Silent)
+                {
+                    return InspectReply::Pending;
                 }
-                Answer::Collected {
+                InspectReply::Collected {
                     ranks,
                     lost: self.lost_elsewhere.iter().copied().collect(),
                     traffic: traffic(),
                 }
             }
-            Query::Trace { batch: number } => {
+            InspectQuery::Trace { batch: number } => {
                 let now_nanos = clock_nanos();
                 let again = self.last_batch.take().filter(|(last, _)| *last == number);
                 let batch = again.map_or_else(|| self.take_trace(), |(_, batch)| batch);
                 self.last_batch = Some((number, batch.clone()));
-                Answer::Trace { now_nanos, batch }
+                InspectReply::Trace { now_nanos, batch }
             }
         }
     }
 
-    fn glance(&self) -> Option<u64> {
-        let present = (0..self.heard.len()).filter(|&local| self.heard[local].departure.is_none());
+    fn sleep_stamp(&self) -> Option<u64> {
+        let present =
+            (0..self.received.len()).filter(|&local| self.received[local].departure.is_none());
         let counts = present.map(|local| u64::from(self.segment.bell(local).sleep_count()));
         counts.map(|count| (count % 2 == 1).then_some(count)).sum()
     }
 
-    fn see(&self, local: usize, process: Process, ticket: u64) -> Seen {
-        let heard = &self.heard[local];
+    fn snapshot(&self, local: usize, process: RankPid, ticket: u64) -> RankSnapshot {
+        let received = &self.received[local];
         // A rank that waits in `MPI_Finalize` does nothing more before all others have left, so to them it has ended.
         let runs_on =
             process.pid.is_some() && self.segment.board(local).get(Gauge::AwaitsPeers) == 0;
-        let state = match (heard.departure, &heard.report) {
+        let state = match (received.departure, &received.report) {
             (Some(Departure::Lost), _) => RankState::Lost,
             (Some(Departure::Finished), _) if runs_on => RankState::Finalized,
             (Some(Departure::Finished), _) => RankState::Finished,
@@ -219,20 +226,20 @@ impl Inspector {
             _ if process.joined => RankState::Silent,
             _ => RankState::NotJoined,
         };
-        Seen {
+        RankSnapshot {
             rank: self.segment.ranks()[local],
             pid: process.pid,
             state,
-            totals: heard.totals.clone(),
+            totals: received.totals.clone(),
         }
     }
 
     fn take_trace(&mut self) -> TraceBatch {
         let (mut batch, mut bytes) = (TraceBatch::default(), 0);
-        for _ in 0..self.heard.len() {
+        for _ in 0..self.received.len() {
             let (local, rank) = (self.next_ring, self.segment.ranks()[self.next_ring]);
             let Some(ring) = self.segment.trace_words(local).map(TraceRing::new) else { break };
-            self.next_ring = (local + 1) % self.heard.len();
+            self.next_ring = (local + 1) % self.received.len();
             batch.abandoned.extend(ring.is_abandoned().then_some(rank));
             let records = ring.take();
             bytes += records.len();

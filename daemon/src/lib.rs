@@ -12,5 +12,5 @@ pub mod process;
 pub mod protocol;
 pub mod staging;
 
-pub use control::{Config, Daemon, command_text};
+pub use control::{Daemon, DaemonConfig, command_text};
 pub use journal::Journal;

@@ -38,7 +38,7 @@ pub(crate) fn cached_path(digest: &Digest, original: &OsStr) -> io::Result<PathB
 }
 
 /// A program on its way into the cache. It gets its name only once it is whole, and leaves nothing if dropped before.
-pub(crate) struct Arrival {
+pub(crate) struct StagingFile {
     file: File,
     draft: PathBuf,
     destination: PathBuf,
@@ -46,12 +46,12 @@ pub(crate) struct Arrival {
     expected: Digest,
 }
 
-impl Arrival {
-    pub(crate) fn begin(destination: &Path, expected: Digest) -> io::Result<Arrival> {
+impl StagingFile {
+    pub(crate) fn begin(destination: &Path, expected: Digest) -> io::Result<StagingFile> {
         let draft = destination.with_file_name(format!(".{}", Uuid::new_v4()));
         DirBuilder::new().recursive(true).mode(0o700).create(draft.parent().unwrap_or(&draft))?;
         let file = OpenOptions::new().write(true).create_new(true).mode(0o700).open(&draft)?;
-        Ok(Arrival {
+        Ok(StagingFile {
             file,
             draft,
             destination: destination.into(),
@@ -77,7 +77,7 @@ impl Arrival {
     }
 }
 
-impl Drop for Arrival {
+impl Drop for StagingFile {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.draft);
     }

@@ -16,11 +16,11 @@ pub struct Workload {
     pub unit: &'static str,
     pub meaning: &'static str,
     pub round: Round,
-    kind: Kind,
+    kind: WorkloadKind,
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum WorkloadKind {
     /// Ranks 0 and 1 exchange messages of the given size, this many at a time.
     Pair(fn(usize) -> usize),
     /// One message of the given size, once a round.
@@ -42,24 +42,24 @@ const fn workload(
     unit: &'static str,
     meaning: &'static str,
     round: Round,
-    kind: Kind,
+    kind: WorkloadKind,
 ) -> Workload {
     Workload { name, unit, meaning, round, kind }
 }
 
 #[rustfmt::skip]
 static WORKLOADS: [Workload; 11] = [
-    workload("latency", "us", "half a round trip", pair::latency, Kind::Pair(|_| 1)),
-    workload("rate", "M/s", "messages, 64 in flight", pair::rate, Kind::Pair(|_| pair::RATE_WINDOW)),
-    workload("bandwidth", "GB/s", "bytes, up to 8 messages in flight", pair::bandwidth, Kind::Pair(pair::bandwidth_window)),
-    workload("overlap", "us", "left to wait after 50 ms outside the library", pair::overlap, Kind::Single),
-    workload("match", "us", "a receive, last of the waiting messages first", pair::matching, Kind::Queue),
-    workload("waitany", "us", "a completion, out of a RequestSet", pair::waitany, Kind::Queue),
-    workload("idle", "%", "of a core, used by a rank that waits", pair::idle, Kind::Wait),
-    workload("allreduce", "us", "a sum of doubles", collective::allreduce, Kind::Whole),
-    workload("bcast", "us", "a broadcast, from each root in turn", collective::bcast, Kind::Whole),
-    workload("alltoall", "us", "a block from each rank to each", collective::alltoall, Kind::Blocks),
-    workload("write-all", "GB/s", "a collective write of interleaved blocks", collective::write_all, Kind::File),
+    workload("latency", "us", "half a round trip", pair::latency, WorkloadKind::Pair(|_| 1)),
+    workload("rate", "M/s", "messages, 64 in flight", pair::rate, WorkloadKind::Pair(|_| pair::RATE_WINDOW)),
+    workload("bandwidth", "GB/s", "bytes, up to 8 messages in flight", pair::bandwidth, WorkloadKind::Pair(pair::bandwidth_window)),
+    workload("overlap", "us", "left to wait after 50 ms outside the library", pair::overlap, WorkloadKind::Single),
+    workload("match", "us", "a receive, last of the waiting messages first", pair::matching, WorkloadKind::Queue),
+    workload("waitany", "us", "a completion, out of a RequestSet", pair::waitany, WorkloadKind::Queue),
+    workload("idle", "%", "of a core, used by a rank that waits", pair::idle, WorkloadKind::Wait),
+    workload("allreduce", "us", "a sum of doubles", collective::allreduce, WorkloadKind::Whole),
+    workload("bcast", "us", "a broadcast, from each root in turn", collective::bcast, WorkloadKind::Whole),
+    workload("alltoall", "us", "a block from each rank to each", collective::alltoall, WorkloadKind::Blocks),
+    workload("write-all", "GB/s", "a collective write of interleaved blocks", collective::write_all, WorkloadKind::File),
 ];
 
 /// The cases on which Rankwire is compared with other libraries: name, size and repetitions.
@@ -125,20 +125,20 @@ impl Case {
         let (size, repetitions) =
             match (STANDARD.iter().find(|(standard, ..)| *standard == name), workload.kind) {
                 (Some(&(_, size, repetitions)), _) => (size, repetitions),
-                (_, Kind::Queue) => {
+                (_, WorkloadKind::Queue) => {
                     (parse_size(sizes, 1000).filter(|&tags| i32::try_from(tags).is_ok())?, 1)
                 }
-                (_, Kind::Wait) => return None,
-                (_, Kind::Single) => (parse_size(sizes, KIB)?, 1),
-                (_, Kind::File) => {
+                (_, WorkloadKind::Wait) => return None,
+                (_, WorkloadKind::Single) => (parse_size(sizes, KIB)?, 1),
+                (_, WorkloadKind::File) => {
                     let (block, file) = sizes.split_once('-').unwrap_or((sizes, "64m"));
                     (parse_size(block, KIB)?, parse_size(file, KIB)?)
                 }
-                (_, Kind::Pair(window)) => {
+                (_, WorkloadKind::Pair(window)) => {
                     let size = parse_size(sizes, KIB)?;
                     (size, (32 * MIB / size).clamp(2, 4000).div_ceil(window(size)))
                 }
-                (_, Kind::Whole | Kind::Blocks) => {
+                (_, WorkloadKind::Whole | WorkloadKind::Blocks) => {
                     let size = parse_size(sizes, KIB)?;
                     (size, (16 * MIB / size).clamp(2, 300))
                 }
@@ -147,17 +147,24 @@ impl Case {
     }
 
     pub fn fewest_ranks(&self) -> usize {
-        if matches!(self.workload.kind, Kind::Whole | Kind::Blocks | Kind::File) { 1 } else { 2 }
+        if matches!(
+            self.workload.kind,
+            WorkloadKind::Whole | WorkloadKind::Blocks | WorkloadKind::File
+        ) {
+            1
+        } else {
+            2
+        }
     }
 
     /// How many bytes each of a rank's two buffers must hold.
     pub fn buffer_bytes(&self, ranks: usize) -> usize {
         match self.workload.kind {
-            Kind::Pair(window) => self.size * window(self.size),
-            Kind::Single | Kind::Wait | Kind::Whole => self.size,
-            Kind::Queue => self.size * size_of::<i32>(),
-            Kind::Blocks => self.size * ranks,
-            Kind::File => (self.repetitions / ranks).max(self.size * ranks),
+            WorkloadKind::Pair(window) => self.size * window(self.size),
+            WorkloadKind::Single | WorkloadKind::Wait | WorkloadKind::Whole => self.size,
+            WorkloadKind::Queue => self.size * size_of::<i32>(),
+            WorkloadKind::Blocks => self.size * ranks,
+            WorkloadKind::File => (self.repetitions / ranks).max(self.size * ranks),
         }
     }
 }

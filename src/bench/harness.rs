@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rankwire::{Comm, op};
 
 use super::case::{Case, MIB};
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 const TIMED_ROUNDS: usize = 5;
 const PAGE_BYTES: usize = 4096;

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::case::Case;
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = case::help())]

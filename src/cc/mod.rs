@@ -15,7 +15,7 @@ use self::compiler::Compiler;
 pub use self::compiler::Language;
 use self::modules::Modules;
 use crate::failure::Result;
-use crate::prefix::Prefix;
+use crate::prefix::InstallPrefix;
 
 const LIBRARY: &str = "mpi_abi";
 /// The libraries of MPICH and Open MPI that makefiles name. Ours does the work of them all.
@@ -53,7 +53,7 @@ pub struct Args {
 
 /// What CMake, Meson and configure scripts ask of a wrapper, in MPICH's spelling or Open MPI's.
 #[derive(Clone, Copy)]
-enum Query {
+enum WrapperQuery {
     Command,
     CompileCommand,
     CompileFlags,
@@ -64,7 +64,7 @@ enum Query {
     Version,
 }
 
-impl Query {
+impl WrapperQuery {
     fn parse(argument: &OsStr) -> Option<Self> {
         Some(match argument.to_str()?.strip_prefix('-')?.trim_start_matches('-') {
             "show" | "showme" | "link-info" | "link_info" => Self::Command,
@@ -82,10 +82,10 @@ impl Query {
 
 /// Becomes the compiler, or prints the answer to a query.
 pub fn main(language: Language, Args { mut arguments }: Args) -> Result<ExitCode> {
-    let prefix = Prefix::find()?;
+    let prefix = InstallPrefix::find()?;
     let compiler = Compiler::choose(language, &mut arguments)?;
-    let query = arguments.iter().find_map(|argument| Query::parse(argument));
-    arguments.retain(|argument| Query::parse(argument).is_none());
+    let query = arguments.iter().find_map(|argument| WrapperQuery::parse(argument));
+    arguments.retain(|argument| WrapperQuery::parse(argument).is_none());
     drop_other_mpi_libraries(&mut arguments);
 
     // A library counts as an input, so it would turn `cc -v` into a link that fails.
@@ -96,7 +96,7 @@ pub fn main(language: Language, Args { mut arguments }: Args) -> Result<ExitCode
 
     let (mut include_folders, mut library_folders) = (vec![prefix.include()], vec![prefix.lib()]);
     let (mut options, mut libraries) = (Vec::new(), vec![LIBRARY]);
-    if language == Language::Fortran && has_input && !matches!(query, Some(Query::Version)) {
+    if language == Language::Fortran && has_input && !matches!(query, Some(WrapperQuery::Version)) {
         let modules = Modules::find_or_compile(&compiler, &prefix.fortran_source())?;
         include_folders.insert(0, modules.folder.clone());
         library_folders.insert(0, modules.folder);
@@ -114,14 +114,14 @@ pub fn main(language: Language, Args { mut arguments }: Args) -> Result<ExitCode
 
     let answer: Vec<OsString> = match query {
         None => return Err(compiler.cannot_run(compiler.command().args(whole).exec())),
-        Some(Query::Command) => [compiler.words, whole].concat(),
-        Some(Query::CompileCommand) => [compiler.words, compiling].concat(),
-        Some(Query::CompileFlags) => compile_flags,
-        Some(Query::LinkFlags) => link_flags,
-        Some(Query::IncludeFolders) => include_folders.into_iter().map(Into::into).collect(),
-        Some(Query::LibraryFolders) => library_folders.into_iter().map(Into::into).collect(),
-        Some(Query::Libraries) => libraries.into_iter().map(Into::into).collect(),
-        Some(Query::Version) => vec!["Rankwire".into(), env!("CARGO_PKG_VERSION").into()],
+        Some(WrapperQuery::Command) => [compiler.words, whole].concat(),
+        Some(WrapperQuery::CompileCommand) => [compiler.words, compiling].concat(),
+        Some(WrapperQuery::CompileFlags) => compile_flags,
+        Some(WrapperQuery::LinkFlags) => link_flags,
+        Some(WrapperQuery::IncludeFolders) => include_folders.into_iter().map(Into::into).collect(),
+        Some(WrapperQuery::LibraryFolders) => library_folders.into_iter().map(Into::into).collect(),
+        Some(WrapperQuery::Libraries) => libraries.into_iter().map(Into::into).collect(),
+        Some(WrapperQuery::Version) => vec!["Rankwire".into(), env!("CARGO_PKG_VERSION").into()],
     };
     let words: Vec<String> =
         answer.iter().map(|word| Quoted(&word.to_string_lossy()).to_string()).collect();

@@ -12,7 +12,7 @@ use rankwire_daemon::staging::cache_folder;
 use sha2::{Digest, Sha256};
 
 use super::compiler::Compiler;
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// It holds the modules' own code and data, such as `==` and the constants of derived types.
 pub const LIBRARY: &str = "rankwire_modules";
@@ -36,9 +36,9 @@ impl Modules {
         }
         let name = hex::encode(&key.finalize()[..8]);
 
-        let homeless =
+        let no_home =
             || Failure::new("there is no home folder for the Fortran modules").hint(CACHE_HINT);
-        let folder = cache_folder().ok_or_else(homeless)?.join("fortran").join(name);
+        let folder = cache_folder().ok_or_else(no_home)?.join("fortran").join(name);
         if !is_complete(&folder) {
             // A parallel build runs many compilers at once, so the folder appears in one step.
             let draft = folder.with_extension(uuid::Uuid::new_v4().to_string());

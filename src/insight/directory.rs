@@ -1,6 +1,6 @@
 //! Finding jobs: those that this user launched on this machine, and those of a cluster.
 //!
-//! Each `run` keeps its [`Target`] in a memfd, which others find under `/proc`. So a job's key never
+//! Each `run` keeps its [`JobInfo`] in a memfd, which others find under `/proc`. So a job's key never
 //! reaches a disk, the kernel keeps other users out, a stopped launcher is found all the same, and
 //! a killed one leaves nothing behind.
 
@@ -12,23 +12,23 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rankwire_daemon::channel::Channel;
-use rankwire_daemon::cluster::{Cluster, Node};
-use rankwire_daemon::inspect::{Answer, Query};
-use rankwire_daemon::protocol::{JobStatus, Reply, Request};
+use rankwire_daemon::cluster::{Cluster, NodeConfig};
+use rankwire_daemon::inspect::{InspectQuery, InspectReply};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobStatus};
 use rankwire_device::PROTOCOL_VERSION;
 use rankwire_link::ClusterKey;
 use rustix::fs::{MemfdFlags, memfd_create};
 use uuid::Uuid;
 
-use super::Target;
-use super::probe::{DAEMON_PATIENCE, Daemons};
+use super::JobInfo;
+use super::inspector::{DAEMON_TIMEOUT, DaemonPool};
+use crate::cluster_client::ClusterClient;
 use crate::failure::{Failure, Result};
-use crate::fleet::Fleet;
-use crate::parallel::side_by_side;
+use crate::parallel::parallel_map;
 
 // Where to look for jobs. A doc comment would replace the help of the subcommand.
 #[derive(clap::Args)]
-pub struct Sources {
+pub struct JobFilter {
     /// The start of a job's id [default: every job]
     pub job: Option<String>,
     /// Look at this cluster's jobs, instead of those launched from this machine
@@ -37,23 +37,23 @@ pub struct Sources {
 }
 
 /// Lists running jobs, as often as it is asked.
-pub struct Directory {
+pub struct JobDirectory {
     cluster: Option<ClusterView>,
     only: Option<Uuid>,
 }
 
 struct ClusterView {
-    nodes: Vec<Node>,
+    nodes: Vec<NodeConfig>,
     key: ClusterKey,
     addresses: Vec<Option<SocketAddr>>,
-    daemons: Daemons,
+    daemons: DaemonPool,
     answering: Vec<bool>,
-    jobs: Vec<Target>,
+    jobs: Vec<JobInfo>,
 }
 
-impl Directory {
+impl JobDirectory {
     /// Fails if a job is named, and that is not exactly one of those that run.
-    pub fn open(sources: &Sources) -> Result<Self> {
+    pub fn open(sources: &JobFilter) -> Result<Self> {
         let cluster = sources.config.as_deref().map(ClusterView::open).transpose()?;
         let mut directory = Self { cluster, only: None };
         if let Some(wanted) = &sources.job {
@@ -63,7 +63,7 @@ impl Directory {
     }
 
     /// The jobs that run now, oldest first.
-    pub fn jobs(&mut self) -> Vec<Target> {
+    pub fn jobs(&mut self) -> Vec<JobInfo> {
         let mut jobs = self.cluster.as_mut().map_or_else(launched_here, ClusterView::refresh);
         jobs.retain(|job| self.only.is_none_or(|only| only == job.shape.id));
         jobs.sort_by_key(|job| job.started);
@@ -78,9 +78,9 @@ impl Directory {
 }
 
 /// The one job whose id starts with `wanted`.
-pub fn choose(jobs: Vec<Target>, wanted: &str) -> Result<Target> {
+pub fn choose(jobs: Vec<JobInfo>, wanted: &str) -> Result<JobInfo> {
     let prefix = wanted.trim().replace('-', "").to_ascii_lowercase();
-    let fits = |job: &Target| job.shape.id.simple().to_string().starts_with(&prefix);
+    let fits = |job: &JobInfo| job.shape.id.simple().to_string().starts_with(&prefix);
     let (fitting, others): (Vec<_>, Vec<_>) = jobs.into_iter().partition(fits);
     let (problem, listed) = match &fitting[..] {
         [only] => return Ok(only.clone()),
@@ -92,13 +92,13 @@ pub fn choose(jobs: Vec<Target>, wanted: &str) -> Result<Target> {
 }
 
 /// The address to use for each node. It is an error if no daemon at all answers.
-fn reach(fleet: &Fleet) -> Result<Vec<Option<SocketAddr>>> {
-    let nodes = &fleet.cluster.nodes;
-    let outcomes = side_by_side(nodes, |node| Channel::reach(node, &fleet.key, DAEMON_PATIENCE));
+fn reach(client: &ClusterClient) -> Result<Vec<Option<SocketAddr>>> {
+    let nodes = &client.cluster.nodes;
+    let outcomes = parallel_map(nodes, |node| Channel::reach(node, &client.key, DAEMON_TIMEOUT));
     if let [Err(first), ..] = &outcomes[..]
         && outcomes.iter().all(|outcome| outcome.is_err())
     {
-        return Err(fleet.explain(first));
+        return Err(client.explain(first));
     }
     let addresses = outcomes.into_iter().zip(nodes).map(|(outcome, node)| match outcome {
         Ok(channel) => channel.stream().peer_addr().ok(),
@@ -110,10 +110,10 @@ fn reach(fleet: &Fleet) -> Result<Vec<Option<SocketAddr>>> {
 impl ClusterView {
     fn open(path: &Path) -> Result<Self> {
         let cluster = Cluster::load(path)?;
-        let fleet = Fleet { key: cluster.key()?, cluster };
-        let (addresses, Fleet { cluster, key }) = (reach(&fleet)?, fleet);
+        let client = ClusterClient { key: cluster.key()?, cluster };
+        let (addresses, ClusterClient { cluster, key }) = (reach(&client)?, client);
         Ok(Self {
-            daemons: Daemons::new(key.clone(), &addresses),
+            daemons: DaemonPool::new(key.clone(), &addresses),
             nodes: cluster.nodes,
             key,
             addresses,
@@ -122,12 +122,12 @@ impl ClusterView {
         })
     }
 
-    fn refresh(&mut self) -> Vec<Target> {
-        let replies = self.daemons.exchange(|_| Some(Request::Status));
+    fn refresh(&mut self) -> Vec<JobInfo> {
+        let replies = self.daemons.exchange(|_| Some(DaemonRequest::Status));
         self.answering = replies.iter().map(Option::is_some).collect();
         let mut known = std::mem::take(&mut self.jobs);
         for (node, reply) in replies.into_iter().enumerate() {
-            let Some((Reply::Status(status), _)) = reply else { continue };
+            let Some((DaemonReply::Status(status), _)) = reply else { continue };
             for job in status.jobs {
                 if let Some(index) = known.iter().position(|target| target.shape.id == job.id) {
                     self.jobs.push(known.swap_remove(index));
@@ -140,16 +140,17 @@ impl ClusterView {
         self.jobs.clone()
     }
 
-    fn describe(&mut self, node: usize, job: JobStatus) -> Option<Target> {
-        let request = || Request::Inspect { job: job.id, query: Query::Shape };
+    fn describe(&mut self, node: usize, job: JobStatus) -> Option<JobInfo> {
+        let request = || DaemonRequest::Inspect { job: job.id, query: InspectQuery::Shape };
         let mut replies = self.daemons.exchange(|index| (index == node).then(request));
-        let (Reply::Inspect(Answer::Shape(shape)), _) = replies.swap_remove(node)? else {
+        let (DaemonReply::Inspect(InspectReply::Shape(shape)), _) = replies.swap_remove(node)?
+        else {
             return None;
         };
         let address = |name: &String| {
             self.addresses[self.nodes.iter().position(|node| node.is_named(name))?]
         };
-        Some(Target {
+        Some(JobInfo {
             addresses: shape.node_names.iter().map(address).collect(),
             shape,
             command: job.command,
@@ -164,16 +165,16 @@ fn memfd_name() -> String {
 }
 
 /// Makes a job findable for as long as the file that this returns is open.
-pub(super) fn publish(target: &Target) -> io::Result<File> {
+pub(super) fn publish(target: &JobInfo) -> io::Result<File> {
     let mut file = File::from(memfd_create(memfd_name(), MemfdFlags::CLOEXEC)?);
     file.write_all(&postcard::to_stdvec(target).map_err(io::Error::other)?)?;
     Ok(file)
 }
 
-fn launched_here() -> Vec<Target> {
+fn launched_here() -> Vec<JobInfo> {
     let link = PathBuf::from(format!("/memfd:{} (deleted)", memfd_name()));
     let user = rustix::process::geteuid().as_raw();
-    let mut jobs: Vec<Target> = entries(Path::new("/proc"))
+    let mut jobs: Vec<JobInfo> = entries(Path::new("/proc"))
         .filter(|process| process.metadata().is_ok_and(|process| process.uid() == user))
         .flat_map(|process| entries(&process.join("fd")))
         .filter(|descriptor| descriptor.read_link().is_ok_and(|target| target == link))

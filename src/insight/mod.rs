@@ -1,12 +1,12 @@
 //! Looking into running jobs: what `why` and `top` share, and the monitor that `run` keeps.
 
+mod deadlock;
 mod directory;
 mod final_reports;
+mod inspector;
 mod monitor;
-mod probe;
 mod stats;
 mod trace;
-mod watch;
 
 use std::net::SocketAddr;
 use std::time::SystemTime;
@@ -16,13 +16,13 @@ use rankwire_link::ClusterKey;
 use rankwire_report::text;
 use serde::{Deserialize, Serialize};
 
-pub use directory::{Directory, Sources, choose};
-pub use monitor::{Finding, Monitor, Options};
-pub use probe::{Probe, Sample};
+pub use directory::{JobDirectory, JobFilter, choose};
+pub use inspector::{JobInspector, Sample};
+pub use monitor::{Finding, Monitor, MonitorOptions};
 
 /// A job, and the way to its daemons.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Target {
+pub struct JobInfo {
     /// The job's ranks, nodes and settings.
     pub shape: JobShape,
     /// Its programs and their arguments, for display.
@@ -35,7 +35,7 @@ pub struct Target {
     pub addresses: Vec<Option<SocketAddr>>,
 }
 
-impl Target {
+impl JobInfo {
     /// The part of the job's id that is shown, and enough to name it.
     pub fn short_id(&self) -> String {
         self.shape.id.simple().to_string()[..8].to_owned()
@@ -60,7 +60,7 @@ impl Target {
 }
 
 #[cfg(test)]
-impl Target {
+impl JobInfo {
     /// A job of `size` ranks on one node that nobody can reach.
     pub fn sample(size: usize, command: &str) -> Self {
         let shape = JobShape {

@@ -10,16 +10,15 @@ use crossbeam::channel::{self, Sender};
 use parking_lot::Mutex;
 use rankwire_report::{Notice, Totals};
 
+use super::deadlock::DeadlockMonitor;
 use super::final_reports::FinalReports;
 use super::trace::Recording;
-use super::watch::Watch;
-use super::{Probe, Target, directory, stats};
-use crate::failure::{Context, Failure, Result};
+use super::{JobInfo, JobInspector, directory, stats};
+use crate::failure::{ErrorContext, Failure, Result};
 
 // The flags of `run` that concern the monitor. A doc comment would replace the help of `run`.
 #[derive(Clone, Default, clap::Args)]
-#[group(id = "monitor")]
-pub struct Options {
+pub struct MonitorOptions {
     /// Print each rank's messages, bytes and waiting time when the job ends
     #[arg(long, help_heading = "Output")]
     stats: bool,
@@ -42,7 +41,7 @@ pub enum Finding {
 }
 
 /// What the monitor has to say once the job has ended.
-pub struct Closing {
+pub struct MonitorSummary {
     /// Any of these makes the job a failure.
     pub failures: Vec<Failure>,
     /// Text to print.
@@ -51,7 +50,7 @@ pub struct Closing {
 
 /// Watches one job from its launch to its end.
 pub struct Monitor {
-    target: Target,
+    target: JobInfo,
     final_reports: FinalReports,
     totals: Option<Arc<Mutex<Vec<Option<Totals>>>>>,
     recording: Option<Recording>,
@@ -63,16 +62,16 @@ impl Monitor {
     /// Starts once every daemon knows the job, and before any rank starts. A job that ends quickly,
     /// and is not traced, costs no connection.
     pub fn start(
-        options: &Options,
-        target: Target,
+        options: &MonitorOptions,
+        target: JobInfo,
         notify: impl Fn(Finding) + Send + 'static,
     ) -> Result<Self> {
         let size = target.shape.node_of_rank.len();
         let recording = options.trace.as_ref().map(|path| Recording::start(path, &target));
         let totals = options.stats.then(|| Arc::new(Mutex::new(vec![None; size])));
         let (stop_watching, stop) = channel::bounded(0);
-        let watch = Watch {
-            probe: Probe::new(target.clone()),
+        let watch = DeadlockMonitor {
+            inspector: JobInspector::new(target.clone()),
             seeks_deadlock: !options.no_deadlock_check,
             totals: totals.clone(),
         };
@@ -99,12 +98,12 @@ impl Monitor {
     }
 
     /// Completes the trace and the statistics, and runs the checks that only the job's end allows.
-    pub fn finish(self, succeeded: bool) -> Closing {
+    pub fn finish(self, succeeded: bool) -> MonitorSummary {
         drop(self.stop_watching);
         // A failed job has its cause already, which is often this same mismatch.
         let mismatch = succeeded.then(|| self.final_reports.collective_mismatch()).flatten();
         let failures = Vec::from_iter(mismatch.or_else(|| self.final_reports.never_received()));
-        let mut closing = Closing { failures, remarks: Vec::new() };
+        let mut closing = MonitorSummary { failures, remarks: Vec::new() };
         match self.recording.map_or(Ok(Vec::new()), Recording::finish) {
             Ok(gaps) => closing.remarks.extend(gaps.iter().map(|gap| format!("warning: {gap}"))),
             Err(failure) => closing.failures.push(failure),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rankwire_report::{Totals, text};
 
-use super::Target;
+use super::JobInfo;
 use super::final_reports::FinalReports;
 
 const HEADINGS: [&str; 8] =
@@ -13,7 +13,7 @@ const HEADINGS: [&str; 8] =
 
 /// One row for each rank. A rank that died is shown as it was `last_seen`.
 pub(super) fn table(
-    target: &Target,
+    target: &JobInfo,
     last_seen: &[Option<Totals>],
     final_reports: &FinalReports,
 ) -> String {

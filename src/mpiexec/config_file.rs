@@ -7,12 +7,12 @@ use std::path::Path;
 use rankwire_daemon::cluster::{FileError, read_text};
 use rankwire_device::limits::MAX_RANKS;
 
+use super::command_line::CommandLine;
 use super::parse;
-use super::request::Request;
 use crate::failure::{Failure, Result};
 
 /// Adds the file's programs to `request`. A line with options alone holds for all programs.
-pub fn read(request: &mut Request, path: &Path) -> Result<()> {
+pub fn read(request: &mut CommandLine, path: &Path) -> Result<()> {
     request.share_options();
     let mut defaults = std::mem::take(&mut request.section.run_words);
     for_each_line(path, |line| {

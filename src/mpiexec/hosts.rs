@@ -3,18 +3,18 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use rankwire_daemon::cluster::Host;
+use rankwire_daemon::cluster::HostEntry;
 use rankwire_daemon::process::Unit;
 use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_RANKS};
 
+use super::command_line::CommandLine;
 use super::mapping::Policy;
 use super::parse::means;
 use super::rank_file::{self, HostName};
-use super::request::Request;
 use super::values::{refusal, text};
 use crate::failure::{Failure, Result};
 use crate::remote::choose_hosts;
-use crate::run::binding::Binding;
+use crate::run::binding::CpuBinding;
 use crate::run::{ProgramArgs, placement};
 
 /// What `-host` and `-hostfile` say.
@@ -29,18 +29,18 @@ impl HostChoice {
         self.words.is_empty() && self.file.is_none()
     }
 
-    fn read(&self) -> Result<Vec<Host>> {
+    fn read(&self) -> Result<Vec<HostEntry>> {
         Ok(choose_hosts(&self.words, self.file.as_ref())?.unwrap_or_default())
     }
 }
 
-pub fn add(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn add(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     request.section.hosts.words.push(text(&values[0])?.into());
     Ok(())
 }
 
 /// Hydra's way to start processes on other hosts, or to learn which hosts a job has.
-pub fn launcher(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn launcher(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     match text(&values[0])?.to_ascii_lowercase().as_str() {
         // Slurm is used wherever there is an allocation, and ssh elsewhere.
         "ssh" | "slurm" | "user" => {}
@@ -61,7 +61,7 @@ pub fn launcher(request: &mut Request, values: &[OsString]) -> Result<()> {
 }
 
 /// Hydra's list of each rank's node, by the nodes' indices.
-pub fn rank_map(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn rank_map(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     let nodes: Option<Vec<u32>> =
         text(&values[0])?.split(',').map(|node| node.trim().parse().ok()).collect();
     let nodes = nodes.filter(|nodes| nodes.len() <= MAX_RANKS);
@@ -75,7 +75,7 @@ pub fn rank_map(request: &mut Request, values: &[OsString]) -> Result<()> {
 }
 
 /// Hands `run` the job's hosts, and gives each of several programs its number of ranks.
-pub fn settle(request: &mut Request, programs: &mut [ProgramArgs]) -> Result<()> {
+pub fn settle(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result<()> {
     // The first line of a file may name the whole job's hosts, as the start of a command line does.
     if let [first, others @ ..] = &mut request.sections[..]
         && request.hosts.is_empty()
@@ -111,7 +111,7 @@ pub fn settle(request: &mut Request, programs: &mut [ProgramArgs]) -> Result<()>
     Ok(())
 }
 
-fn pass_on_hosts(request: &mut Request) {
+fn pass_on_hosts(request: &mut CommandLine) {
     let HostChoice { words, file } = std::mem::take(&mut request.hosts);
     request.run_words.extend(words.iter().map(|word| format!("--host={word}").into()));
     request
@@ -120,14 +120,14 @@ fn pass_on_hosts(request: &mut Request) {
 }
 
 /// Places each program on its own hosts, in the slots that the earlier programs left free.
-fn place_programs(request: &mut Request, programs: &mut [ProgramArgs]) -> Result<()> {
+fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result<()> {
     if matches!(request.mapping.policy, Some(Policy::RanksPerUnit(_, unit)) if unit != Unit::Machine)
     {
         return Err(Failure::new(
             "where programs have their own hosts, ppr can count only by the node; give each its -n",
         ));
     }
-    let own: Vec<Vec<Host>> =
+    let own: Vec<Vec<HostEntry>> =
         request.sections.iter().map(|section| section.hosts.read()).collect::<Result<_>>()?;
     let mut shared = request.hosts.read()?;
     let mut placed = PlacedRanks::default();
@@ -137,7 +137,8 @@ fn place_programs(request: &mut Request, programs: &mut [ProgramArgs]) -> Result
     }
     for (program, own) in programs.iter_mut().zip(&own) {
         let hosts = if own.is_empty() { &shared } else { own };
-        let slots = |host: &Host| request.mapping.slots_of_every_node().or(host.slots).unwrap_or(1);
+        let slots =
+            |host: &HostEntry| request.mapping.slots_of_every_node().or(host.slots).unwrap_or(1);
         let all: Vec<u32> = hosts.iter().map(slots).collect();
         let nodes: Vec<u32> = hosts.iter().map(|host| placed.index_of(host)).collect();
         let free: Vec<u32> = all
@@ -155,7 +156,7 @@ fn place_programs(request: &mut Request, programs: &mut [ProgramArgs]) -> Result
     Ok(())
 }
 
-fn place_by_file(request: &mut Request, programs: &[ProgramArgs]) -> Result<()> {
+fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<()> {
     let is_sequential = request.mapping.policy == Some(Policy::Sequential);
     let path =
         request.mapping.file.clone().or_else(|| request.hosts.file.take_if(|_| is_sequential));
@@ -175,7 +176,7 @@ fn place_by_file(request: &mut Request, programs: &[ProgramArgs]) -> Result<()> 
     }
     if !is_sequential {
         request.extras.binding =
-            Some(Binding::Cores(lines.iter().map(|line| line.cores.clone()).collect()));
+            Some(CpuBinding::Cores(lines.iter().map(|line| line.cores.clone()).collect()));
     }
     let indices = lines.iter().map(|line| match line.host {
         HostName::Relative(index) => Some(index),
@@ -209,14 +210,14 @@ fn place_by_file(request: &mut Request, programs: &[ProgramArgs]) -> Result<()> 
 /// The ranks that have a node so far.
 #[derive(Default)]
 struct PlacedRanks {
-    hosts: Vec<Host>,
+    hosts: Vec<HostEntry>,
     /// How many ranks each of `hosts` has.
     counts: Vec<u32>,
     node_of_rank: Vec<u32>,
 }
 
 impl PlacedRanks {
-    fn index_of(&mut self, host: &Host) -> u32 {
+    fn index_of(&mut self, host: &HostEntry) -> u32 {
         let known = self.hosts.iter().position(|known| known.name == host.name);
         known.unwrap_or_else(|| {
             self.hosts.push(host.clone());
@@ -234,8 +235,8 @@ impl PlacedRanks {
         Ok(())
     }
 
-    fn hand_over(self, request: &mut Request) {
-        let word = |(host, &count): (&Host, &u32)| {
+    fn hand_over(self, request: &mut CommandLine) {
+        let word = |(host, &count): (&HostEntry, &u32)| {
             let user = host.user.as_ref().map_or(String::new(), |user| format!("{user}@"));
             let name = if host.name.contains(':') {
                 format!("[{}]", host.name)

@@ -10,7 +10,7 @@ use rustix::thread::CpuSet;
 
 use super::values::{assignment, count, keyword, quoted, refusal};
 use crate::failure::{Failure, Result};
-use crate::run::binding::{Binding, InTurn, Units};
+use crate::run::binding::{CpuBinding, InTurn, Units};
 use crate::run::extras::Extras;
 use crate::run::{self, MapBy};
 
@@ -39,7 +39,7 @@ const UNSUPPORTED_UNITS: [&str; 10] =
 pub struct Mapping {
     pub policy: Option<Policy>,
     pub bind: Option<Bind>,
-    order: Option<Order>,
+    order: Option<RankOrder>,
     pub ranks_per_node: Option<u32>,
     cores_per_rank: Option<u32>,
     /// For [`Policy::RankFile`] and [`Policy::Sequential`].
@@ -73,7 +73,7 @@ pub enum Bind {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Order {
+enum RankOrder {
     Fill,
     ByNode,
     ByUnit,
@@ -206,14 +206,14 @@ impl Mapping {
     }
 
     pub fn rank_by(&mut self, text: &str) -> Result<()> {
-        let mut orders = vec![("fill", Order::Fill), ("span", Order::ByUnit)];
+        let mut orders = vec![("fill", RankOrder::Fill), ("span", RankOrder::ByUnit)];
         orders.extend(UNITS.map(|(name, unit)| match (name, unit) {
-            ("node", _) => (name, Order::ByNode),
-            (_, Unit::Machine | Unit::Core | Unit::HwThread) => (name, Order::Fill),
-            _ => (name, Order::ByUnit),
+            ("node", _) => (name, RankOrder::ByNode),
+            (_, Unit::Machine | Unit::Core | Unit::HwThread) => (name, RankOrder::Fill),
+            _ => (name, RankOrder::ByUnit),
         }));
         // In Open MPI 4, `fill` and `span` follow a unit.
-        let last = text.split(':').try_fold(Order::Fill, |_, part| keyword(part, &orders))?;
+        let last = text.split(':').try_fold(RankOrder::Fill, |_, part| keyword(part, &orders))?;
         set(&mut self.order, last, self.is_fixed)
     }
 
@@ -245,7 +245,7 @@ impl Mapping {
             _ => {}
         }
         extras.rank_by = match self.order {
-            Some(Order::ByNode) => Some(MapBy::Node),
+            Some(RankOrder::ByNode) => Some(MapBy::Node),
             None if !self.spans_nodes => None,
             _ => Some(MapBy::Slot),
         };
@@ -255,15 +255,15 @@ impl Mapping {
         }
     }
 
-    fn binding(&self, extras: &Extras) -> Binding {
+    fn binding(&self, extras: &Extras) -> CpuBinding {
         let (mut domain, row) = match self.policy {
             Some(Policy::Units(units)) => (units, None),
             Some(Policy::RanksPerUnit(ranks, unit)) => (Units::one(unit), Some(ranks)),
             _ => (Units::one(Unit::Machine), None),
         };
         let share = match (&self.bind, self.cores_per_rank) {
-            (Some(Bind::None), _) => return Binding::None,
-            (Some(Bind::Cpus(lists)), _) => return Binding::Cpus(lists.clone()),
+            (Some(Bind::None), _) => return CpuBinding::None,
+            (Some(Bind::Cpus(lists)), _) => return CpuBinding::Cpus(lists.clone()),
             (Some(Bind::Units(Units { unit: Unit::HwThread, .. })), Some(count)) => {
                 Units { unit: Unit::HwThread, count }
             }
@@ -282,14 +282,14 @@ impl Mapping {
                 domain
             }
             (None, None) if extras.cores.is_some() => Units::one(Unit::Machine),
-            (None, None) => return Binding::None,
+            (None, None) => return CpuBinding::None,
         };
         let ranks_in_a_row = match self.order {
-            Some(Order::Fill) => row,
-            Some(Order::ByUnit) => Some(1),
+            Some(RankOrder::Fill) => row,
+            Some(RankOrder::ByUnit) => Some(1),
             _ => row.or(Some(1)),
         };
-        Binding::InTurn(InTurn { share, domain, ranks_in_a_row })
+        CpuBinding::InTurn(InTurn { share, domain, ranks_in_a_row })
     }
 }
 
@@ -345,13 +345,17 @@ mod tests {
     use super::*;
     use crate::mpiexec::parse;
 
-    fn binding(options: &str) -> Binding {
+    fn binding(options: &str) -> CpuBinding {
         let request = parse::command_line(options.split(' ').map(Into::into).collect()).unwrap();
         request.mapping.binding(&request.extras)
     }
 
-    fn in_turn((unit, count): (Unit, u32), domain: Unit, ranks_in_a_row: Option<u32>) -> Binding {
-        Binding::InTurn(InTurn {
+    fn in_turn(
+        (unit, count): (Unit, u32),
+        domain: Unit,
+        ranks_in_a_row: Option<u32>,
+    ) -> CpuBinding {
+        CpuBinding::InTurn(InTurn {
             share: Units { unit, count },
             domain: Units::one(domain),
             ranks_in_a_row,
@@ -362,9 +366,9 @@ mod tests {
     fn each_dialect_gives_the_binding_that_its_launcher_would() {
         use Unit::{Core, HwThread, L2Cache, Machine, Numa, Socket};
         for (options, expected) in [
-            ("--map-by core", Binding::None),
-            ("--map-by ppr:2:node", Binding::None),
-            ("--map-by socket:PE=4 --bind-to none", Binding::None),
+            ("--map-by core", CpuBinding::None),
+            ("--map-by ppr:2:node", CpuBinding::None),
+            ("--map-by socket:PE=4 --bind-to none", CpuBinding::None),
             ("--map-by NUMA", in_turn((Numa, 1), Numa, Some(1))),
             ("--map-by pack --bind-to core:overload-allowed", in_turn((Core, 1), Socket, Some(1))),
             ("--map-by socket --bind-to core --rank-by core", in_turn((Core, 1), Socket, None)),
@@ -378,7 +382,7 @@ mod tests {
             ("--map-by pe-list=0,2:ordered", in_turn((Core, 1), Machine, Some(1))),
             ("-bind-to l2dcache:2", in_turn((L2Cache, 2), Machine, Some(1))),
             ("-bind-to rr", in_turn((HwThread, 1), Core, Some(1))),
-            ("-bind-to user:0+2,1", Binding::Cpus(vec![vec![0, 2], vec![1]])),
+            ("-bind-to user:0+2,1", CpuBinding::Cpus(vec![vec![0, 2], vec![1]])),
         ] {
             assert_eq!(binding(options), expected, "{options}");
         }

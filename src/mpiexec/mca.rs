@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 
+use super::command_line::CommandLine;
 use super::config_file::{for_each_line, split};
 use super::environment::Change;
 use super::parse::{self, means};
-use super::request::Request;
 use super::values::{quoted, text};
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 use crate::remote;
 
 /// The parameters that give way to an option, wherever that stands.
@@ -23,7 +23,7 @@ pub struct Parameters {
     bind_to: Option<String>,
 }
 
-pub fn set(request: &mut Request, name: &str, value: &str) -> Result<()> {
+pub fn set(request: &mut CommandLine, name: &str, value: &str) -> Result<()> {
     let (parameters, given) =
         (&mut request.parameters, Some(value.to_owned()).filter(|value| !value.is_empty()));
     match name.to_ascii_lowercase().as_str() {
@@ -60,7 +60,7 @@ fn is_about_ip(name: &str) -> bool {
 }
 
 /// Reads the files of `--tune`. A line is `NAME = VALUE`, or any number of `--mca NAME VALUE` and `-x NAME=VALUE`.
-pub fn read_files(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn read_files(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     let wrong =
         |what: &str| Failure::new(format!("{} is not NAME = VALUE, --mca or -x", quoted(what)));
     let mut take = |line: &str| {
@@ -83,7 +83,7 @@ pub fn read_files(request: &mut Request, values: &[OsString]) -> Result<()> {
 
 impl Parameters {
     /// Applies those about mapping and binding, where no option has spoken.
-    pub fn apply_to_mapping(&self, request: &mut Request) -> Result<()> {
+    pub fn apply_to_mapping(&self, request: &mut CommandLine) -> Result<()> {
         if let Some(policy) = self.map_by.as_ref().filter(|_| request.mapping.policy.is_none()) {
             means(request, "--map-by {}", policy.as_ref())
                 .context("the MCA parameter for mapping")?;
@@ -96,7 +96,7 @@ impl Parameters {
     }
 
     /// Applies those about reaching other hosts, where no option has spoken.
-    pub fn apply_to_network(self, remote: &mut remote::Options) {
+    pub fn apply_to_network(self, remote: &mut remote::HostOptions) {
         remote.interface =
             remote.interface.take().or(self.data_interface).or(self.control_interface);
         remote.excluded_interfaces =

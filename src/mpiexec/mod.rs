@@ -1,8 +1,9 @@
 //! `mpiexec` and `mpirun`: reads the command lines of Open MPI, MPICH's Hydra and Intel MPI, and runs the job as `run`.
 //!
-//! [`options`] says what becomes of each option. [`parse`] applies them to a [`Request`], which is then turned into the
+//! [`options`] says what becomes of each option. [`parse`] applies them to a [`CommandLine`], which is then turned into the
 //! arguments of `run`. An option that is not in the table is one of `run`'s own.
 
+mod command_line;
 mod config_file;
 mod environment;
 mod hosts;
@@ -12,7 +13,6 @@ mod options;
 mod output;
 mod parse;
 mod rank_file;
-mod request;
 mod runtime;
 mod values;
 
@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use self::request::{Question, Request};
+use self::command_line::{CommandLine, Question};
 use crate::failure::Result;
 use crate::run;
 
@@ -37,10 +37,10 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<ExitCode> {
     let request = match parse::command_line(args.words) {
-        Ok(Request { question: Some(question), .. }) => return answer(question),
+        Ok(CommandLine { question: Some(question), .. }) => return answer(question),
         request => request,
     };
-    match request.and_then(Request::into_job) {
+    match request.and_then(CommandLine::into_job) {
         Ok((args, programs)) => run::start(args, programs),
         Err(failure) => {
             failure.report();

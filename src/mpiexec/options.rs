@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::sync::LazyLock;
 
+use super::command_line::{CommandLine, Question};
 use super::environment::Change;
-use super::request::{Question, Request};
 use super::values::text;
 use super::{hosts, mca, output, runtime};
 use crate::failure::Result;
@@ -21,7 +21,7 @@ pub struct Known {
 pub enum Effect {
     /// The same as these words, with the option's value in place of `{}`.
     Means(&'static str),
-    Apply(fn(&mut Request, &[OsString]) -> Result<()>),
+    Apply(fn(&mut CommandLine, &[OsString]) -> Result<()>),
     /// It tunes only the insides of the other library, or asks for what Rankwire does anyway.
     Ignored,
     /// With what to do instead.

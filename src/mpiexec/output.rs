@@ -3,10 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::request::Request;
+use super::command_line::CommandLine;
 use super::values::{assignment, keyword, refusal, text};
 use crate::failure::{Failure, Result};
-use crate::run::output::{Part, Pattern, Routing};
+use crate::run::output::{Routing, Template, TemplatePart};
 
 /// Open MPI's labels, which can be combined.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Tags {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Directive {
+enum OutputDirective {
     Tag,
     DetailedTag,
     Timestamp,
@@ -29,64 +29,74 @@ enum Directive {
     Xml,
 }
 
-const DIRECTIVES: [(&str, Directive); 13] = [
-    ("tag", Directive::Tag),
-    ("tag-fullname", Directive::Tag),
-    ("tag-detailed", Directive::DetailedTag),
-    ("rank", Directive::Tag),
-    ("timestamp", Directive::Timestamp),
-    ("merge-stderr-to-stdout", Directive::Merge),
-    ("directory", Directive::Directory),
-    ("filename", Directive::File),
-    ("copy", Directive::Copy(true)),
-    ("nocopy", Directive::Copy(false)),
-    ("raw", Directive::Raw),
-    ("nojobid", Directive::Raw),
-    ("xml", Directive::Xml),
+const DIRECTIVES: [(&str, OutputDirective); 13] = [
+    ("tag", OutputDirective::Tag),
+    ("tag-fullname", OutputDirective::Tag),
+    ("tag-detailed", OutputDirective::DetailedTag),
+    ("rank", OutputDirective::Tag),
+    ("timestamp", OutputDirective::Timestamp),
+    ("merge-stderr-to-stdout", OutputDirective::Merge),
+    ("directory", OutputDirective::Directory),
+    ("filename", OutputDirective::File),
+    ("copy", OutputDirective::Copy(true)),
+    ("nocopy", OutputDirective::Copy(false)),
+    ("raw", OutputDirective::Raw),
+    ("nojobid", OutputDirective::Raw),
+    ("xml", OutputDirective::Xml),
 ];
 
 impl Tags {
     pub fn apply(&self, routing: &mut Routing) {
         let mut parts = Vec::new();
         if self.time {
-            parts.extend([Part::text("["), Part::LocalTime, Part::text("]")]);
+            parts.extend([
+                TemplatePart::text("["),
+                TemplatePart::LocalTime,
+                TemplatePart::text("]"),
+            ]);
         }
         if self.rank {
             // Open MPI numbers the job that it launches 1.
-            parts.extend([Part::text("[1,"), Part::Rank, Part::text("]")]);
+            parts.extend([TemplatePart::text("[1,"), TemplatePart::Rank, TemplatePart::text("]")]);
         }
         if self.process {
             parts.extend([
-                Part::text("["),
-                Part::NodeName,
-                Part::text(":"),
-                Part::Pid,
-                Part::text("]"),
+                TemplatePart::text("["),
+                TemplatePart::NodeName,
+                TemplatePart::text(":"),
+                TemplatePart::Pid,
+                TemplatePart::text("]"),
             ]);
         }
         if !parts.is_empty() {
-            parts.extend([Part::text("<std"), Part::Stream, Part::text(">: ")]);
+            parts.extend([
+                TemplatePart::text("<std"),
+                TemplatePart::Stream,
+                TemplatePart::text(">: "),
+            ]);
             routing.label.0.splice(..0, parts);
         }
     }
 }
 
 /// Open MPI's `--output`.
-pub fn directives(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     let mut copies = None;
     for directive in text(&values[0])?.split([',', ':']) {
         let (name, path) = assignment(directive);
         match keyword(name, &DIRECTIVES)? {
-            Directive::Tag => request.tags.rank = true,
-            Directive::DetailedTag => (request.tags.rank, request.tags.process) = (true, true),
-            Directive::Timestamp => request.tags.time = true,
-            Directive::Merge => request.extras.routing.merges_streams = true,
-            Directive::Directory => files(request, path, true)?,
-            Directive::File => files(request, path, false)?,
-            Directive::Copy(wanted) => copies = Some(wanted),
+            OutputDirective::Tag => request.tags.rank = true,
+            OutputDirective::DetailedTag => {
+                (request.tags.rank, request.tags.process) = (true, true)
+            }
+            OutputDirective::Timestamp => request.tags.time = true,
+            OutputDirective::Merge => request.extras.routing.merges_streams = true,
+            OutputDirective::Directory => files(request, path, true)?,
+            OutputDirective::File => files(request, path, false)?,
+            OutputDirective::Copy(wanted) => copies = Some(wanted),
             // The start of a line is shown after a moment in any case.
-            Directive::Raw => {}
-            Directive::Xml => {
+            OutputDirective::Raw => {}
+            OutputDirective::Xml => {
                 return Err(refusal("--tag-output marks each line with its rank and stream"));
             }
         }
@@ -97,7 +107,7 @@ pub fn directives(request: &mut Request, values: &[OsString]) -> Result<()> {
 }
 
 /// Open MPI's files for each rank, from `PATH[:nocopy]`: below a directory, or else with names that start with `PATH`.
-pub fn files(request: &mut Request, value: &str, is_directory: bool) -> Result<()> {
+pub fn files(request: &mut CommandLine, value: &str, is_directory: bool) -> Result<()> {
     let split =
         value.rsplit_once(':').filter(|(_, qualifier)| qualifier.eq_ignore_ascii_case("nocopy"));
     let path = split.map_or(value, |(path, _)| path);
@@ -106,55 +116,65 @@ pub fn files(request: &mut Request, value: &str, is_directory: bool) -> Result<(
     }
     // Open MPI 4 took the value of --output-filename for a directory.
     let parts = if is_directory || path.ends_with('/') || Path::new(path).is_dir() {
-        [Part::text(Path::new(path).join("1/rank.")), Part::Rank, Part::text("/std"), Part::Stream]
+        [
+            TemplatePart::text(Path::new(path).join("1/rank.")),
+            TemplatePart::Rank,
+            TemplatePart::text("/std"),
+            TemplatePart::Stream,
+        ]
     } else {
-        [Part::text(format!("{path}.1.")), Part::Rank, Part::text("."), Part::Stream]
+        [
+            TemplatePart::text(format!("{path}.1.")),
+            TemplatePart::Rank,
+            TemplatePart::text("."),
+            TemplatePart::Stream,
+        ]
     };
-    let (routing, pattern) = (&mut request.extras.routing, Some(Pattern(parts.into())));
+    let (routing, pattern) = (&mut request.extras.routing, Some(Template(parts.into())));
     (routing.files, routing.copies_files) = ([pattern.clone(), pattern], split.is_none());
     Ok(())
 }
 
-pub fn prepend_pattern(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn prepend_pattern(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     request.extras.routing.label = hydra_pattern(text(&values[0])?);
     Ok(())
 }
 
 /// Hydra's file for standard output (0) or standard error (1).
-pub fn file_pattern(request: &mut Request, stream: usize, value: &OsStr) -> Result<()> {
+pub fn file_pattern(request: &mut CommandLine, stream: usize, value: &OsStr) -> Result<()> {
     let mut pattern = hydra_pattern(text(value)?);
     // Ranks that are to share a file must not be parted by the turn of a second.
-    let now = Part::text(jiff::Timestamp::now().as_second().to_string());
+    let now = TemplatePart::text(jiff::Timestamp::now().as_second().to_string());
     pattern
         .0
         .iter_mut()
-        .filter(|part| **part == Part::UnixTime)
+        .filter(|part| **part == TemplatePart::UnixTime)
         .for_each(|part| *part = now.clone());
     request.extras.routing.files[stream] = Some(pattern);
     Ok(())
 }
 
-fn hydra_pattern(mut text: &str) -> Pattern {
+fn hydra_pattern(mut text: &str) -> Template {
     let mut parts = Vec::new();
     while let Some((before, after)) = text.split_once('%') {
         let (part, letters) = match after.as_bytes().first() {
-            Some(b'r') => (Part::Rank, 1),
+            Some(b'r') => (TemplatePart::Rank, 1),
             // The process group, of which a job has one.
-            Some(b'g') => (Part::text("0"), 1),
-            Some(b'p') => (Part::NodeIndex, 1),
-            Some(b'h') => (Part::NodeName, 1),
-            Some(b't') => (Part::UnixTime, 1),
-            next => (Part::text("%"), usize::from(next == Some(&b'%'))),
+            Some(b'g') => (TemplatePart::text("0"), 1),
+            Some(b'p') => (TemplatePart::NodeIndex, 1),
+            Some(b'h') => (TemplatePart::NodeName, 1),
+            Some(b't') => (TemplatePart::UnixTime, 1),
+            next => (TemplatePart::text("%"), usize::from(next == Some(&b'%'))),
         };
-        parts.extend([Part::text(before), part]);
+        parts.extend([TemplatePart::text(before), part]);
         text = &after[letters..];
     }
-    parts.extend((!text.is_empty()).then(|| Part::text(text)));
-    Pattern(parts)
+    parts.extend((!text.is_empty()).then(|| TemplatePart::text(text)));
+    Template(parts)
 }
 
 /// Open MPI's `--display`.
-pub fn display(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn display(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     let is_about_ranks = [
         ("map", true),
         ("map-devel", true),
@@ -176,7 +196,7 @@ pub fn display(request: &mut Request, values: &[OsString]) -> Result<()> {
     Ok(())
 }
 
-pub fn exit_codes(request: &mut Request, _: &[OsString]) -> Result<()> {
+pub fn exit_codes(request: &mut CommandLine, _: &[OsString]) -> Result<()> {
     request.extras.reports_exit_codes = true;
     Ok(())
 }

@@ -6,18 +6,18 @@ use std::os::unix::ffi::OsStrExt;
 
 use clap::CommandFactory;
 
+use super::command_line::CommandLine;
 use super::config_file;
 use super::options::{self, Effect, Known};
-use super::request::Request;
 use super::values::{quoted, refusal};
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 use crate::run;
 
 type Words = VecDeque<OsString>;
 
 /// Reads the words after the command's name, and the file of programs that they may name.
-pub fn command_line(words: Vec<OsString>) -> Result<Request> {
-    let (mut request, mut words) = (Request::default(), Words::from(words));
+pub fn command_line(words: Vec<OsString>) -> Result<CommandLine> {
+    let (mut request, mut words) = (CommandLine::default(), Words::from(words));
     let mut has_more = section(&mut request, &mut words)?;
     request.share_section();
     if let Some(path) = request.config_file.clone().filter(|_| request.question.is_none()) {
@@ -42,7 +42,7 @@ pub fn command_line(words: Vec<OsString>) -> Result<Request> {
 }
 
 /// Reads options, and then a program with its arguments. Says whether a `:` ended them.
-pub fn section(request: &mut Request, words: &mut Words) -> Result<bool> {
+pub fn section(request: &mut CommandLine, words: &mut Words) -> Result<bool> {
     while let Some(word) = words.pop_front_if(|word| word.len() > 1 && word.as_bytes()[0] == b'-') {
         if word == "--" {
             request.section.words.extend(words.drain(..));
@@ -59,7 +59,7 @@ pub fn section(request: &mut Request, words: &mut Words) -> Result<bool> {
 }
 
 /// Applies the option `word`, which takes its values from `rest`.
-pub fn option(request: &mut Request, word: &OsStr, rest: &mut Words) -> Result<()> {
+pub fn option(request: &mut CommandLine, word: &OsStr, rest: &mut Words) -> Result<()> {
     let (name, attached) = name_and_value(word, rest.front());
     let mut as_typed = word.to_string_lossy().into_owned();
     let Some(found) = find(&name) else {
@@ -146,7 +146,7 @@ fn find(name: &str) -> Option<Found> {
         .or_else(|| own(run::Args::command(), false))
 }
 
-fn apply(request: &mut Request, found: Found, values: &[OsString]) -> Result<()> {
+fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result<()> {
     match found {
         Found::Foreign(known) => match known.effect {
             Effect::Apply(apply) => apply(request, values),
@@ -170,7 +170,7 @@ fn apply(request: &mut Request, found: Found, values: &[OsString]) -> Result<()>
 }
 
 /// Applies the one option in `form`, with `value` in place of `{}`.
-pub fn means(request: &mut Request, form: &str, value: &OsStr) -> Result<()> {
+pub fn means(request: &mut CommandLine, form: &str, value: &OsStr) -> Result<()> {
     let (name, values) = form.split_once(' ').unwrap_or((form, ""));
     let fill = |word: &str| word.split("{}").map(OsStr::new).collect::<Vec<_>>().join(value);
     let values: Vec<OsString> = values.split_whitespace().map(fill).collect();

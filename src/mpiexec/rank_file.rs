@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use rankwire_daemon::cluster::{Host, parse_host_list};
+use rankwire_daemon::cluster::{HostEntry, parse_host_list};
 use rankwire_device::limits::{MAX_NODES, MAX_RANKS};
 use rankwire_sys::affinity::parse_cpu_range;
 
@@ -23,7 +23,7 @@ pub struct RankLine {
 }
 
 pub enum HostName {
-    Absolute(Host),
+    Absolute(HostEntry),
     /// `+nINDEX`, among the job's hosts.
     Relative(u32),
 }
@@ -98,7 +98,7 @@ fn host_name(word: &str) -> Result<HostName> {
     {
         return Ok(HostName::Relative(index));
     }
-    match <[Host; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {
+    match <[HostEntry; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {
         Ok([host]) => Ok(HostName::Absolute(host)),
         Err(_) => Err(Failure::new(format!("{} is more than one host", quoted(word)))),
     }

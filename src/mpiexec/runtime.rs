@@ -5,16 +5,16 @@ use std::ffi::{OsStr, OsString};
 use rankwire_daemon::protocol::InputReaders;
 use signal_hook::low_level::signal_name;
 
+use super::command_line::CommandLine;
 use super::options::{DEBUGGER, NO_RESTARTS};
 use super::parse::means;
-use super::request::Request;
 use super::values::{assignment, keyword, refusal, text};
 use crate::failure::{Failure, Result};
 
 const FORWARDED_SIGNALS: [&str; 8] = ["INT", "TERM", "HUP", "QUIT", "TSTP", "CONT", "USR1", "USR2"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Directive {
+enum RuntimeDirective {
     /// Where it is true, it means this option.
     IfTrue(&'static str),
     IfFalse(&'static str),
@@ -24,44 +24,43 @@ enum Directive {
     Ignored,
 }
 
-const DIRECTIVES: [(&str, Directive); 22] = [
-    ("error-nonzero-status", Directive::IfFalse("--keep-going")),
-    ("abort-nonzero-status", Directive::IfFalse("--keep-going")),
-    ("recoverable", Directive::IfTrue("--keep-going")),
-    ("donotlaunch", Directive::IfTrue("--dry-run")),
-    ("timeout", Directive::Timeout),
-    ("autorestart", Directive::Refused(NO_RESTARTS)),
-    ("continuous", Directive::Refused(NO_RESTARTS)),
-    ("max-restarts", Directive::Refused(NO_RESTARTS)),
-    ("exec-agent", Directive::IfTrue("--exec-agent")),
-    ("output-proctable", Directive::IfTrue("--output-proctable")),
-    ("get-stack-traces", Directive::Refused(DEBUGGER)),
-    ("stop-on-exec", Directive::Refused(DEBUGGER)),
-    ("stop-in-init", Directive::Refused(DEBUGGER)),
-    ("stop-in-app", Directive::Refused(DEBUGGER)),
-    ("show-progress", Directive::Ignored),
-    ("notifyerrors", Directive::Ignored),
-    ("default-exec-agent", Directive::Ignored),
-    ("spawn-timeout", Directive::Ignored),
-    ("report-state-on-timeout", Directive::Ignored),
-    ("report-child-jobs-separately", Directive::Ignored),
-    ("aggregate-help-messages", Directive::Ignored),
-    ("fwd-environment", Directive::Ignored),
+const DIRECTIVES: [(&str, RuntimeDirective); 22] = [
+    ("error-nonzero-status", RuntimeDirective::IfFalse("--keep-going")),
+    ("abort-nonzero-status", RuntimeDirective::IfFalse("--keep-going")),
+    ("recoverable", RuntimeDirective::IfTrue("--keep-going")),
+    ("donotlaunch", RuntimeDirective::IfTrue("--dry-run")),
+    ("timeout", RuntimeDirective::Timeout),
+    ("autorestart", RuntimeDirective::Refused(NO_RESTARTS)),
+    ("continuous", RuntimeDirective::Refused(NO_RESTARTS)),
+    ("max-restarts", RuntimeDirective::Refused(NO_RESTARTS)),
+    ("exec-agent", RuntimeDirective::IfTrue("--exec-agent")),
+    ("output-proctable", RuntimeDirective::IfTrue("--output-proctable")),
+    ("get-stack-traces", RuntimeDirective::Refused(DEBUGGER)),
+    ("stop-on-exec", RuntimeDirective::Refused(DEBUGGER)),
+    ("stop-in-init", RuntimeDirective::Refused(DEBUGGER)),
+    ("stop-in-app", RuntimeDirective::Refused(DEBUGGER)),
+    ("show-progress", RuntimeDirective::Ignored),
+    ("notifyerrors", RuntimeDirective::Ignored),
+    ("default-exec-agent", RuntimeDirective::Ignored),
+    ("spawn-timeout", RuntimeDirective::Ignored),
+    ("report-state-on-timeout", RuntimeDirective::Ignored),
+    ("report-child-jobs-separately", RuntimeDirective::Ignored),
+    ("aggregate-help-messages", RuntimeDirective::Ignored),
+    ("fwd-environment", RuntimeDirective::Ignored),
 ];
 
 /// Open MPI's `--runtime-options`.
-pub fn directives(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     for directive in text(&values[0])?.split(',') {
         let (name, value) = assignment(directive);
         let is_false = keyword(value, &[("false", ()), ("no", ()), ("0", ())]).is_ok();
         match (keyword(name, &DIRECTIVES)?, is_false) {
-            (Directive::IfTrue(option), false) | (Directive::IfFalse(option), true) => {
-                means(request, option, "".as_ref())?
-            }
-            (Directive::Timeout, false) => {
+            (RuntimeDirective::IfTrue(option), false)
+            | (RuntimeDirective::IfFalse(option), true) => means(request, option, "".as_ref())?,
+            (RuntimeDirective::Timeout, false) => {
                 means(request, "--timeout {}", seconds(value)?.to_string().as_ref())?
             }
-            (Directive::Refused(instead), false) => return Err(refusal(instead)),
+            (RuntimeDirective::Refused(instead), false) => return Err(refusal(instead)),
             _ => {}
         }
     }
@@ -78,7 +77,7 @@ fn seconds(text: &str) -> Result<u64> {
         .ok_or_else(|| Failure::new("write the time as SECONDS or HOURS:MINUTES:SECONDS"))
 }
 
-pub fn stdin(request: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn stdin(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     request.extras.readers = match text(&values[0])?.to_ascii_lowercase().as_str() {
         "all" => InputReaders::All,
         "none" => InputReaders::None,
@@ -90,7 +89,7 @@ pub fn stdin(request: &mut Request, values: &[OsString]) -> Result<()> {
 }
 
 /// Accepts the signals that are forwarded in any case, by name or by number.
-pub fn forward_signals(_: &mut Request, values: &[OsString]) -> Result<()> {
+pub fn forward_signals(_: &mut CommandLine, values: &[OsString]) -> Result<()> {
     let instead =
         format!("these are always forwarded, and no others: {}", FORWARDED_SIGNALS.join(", "));
     text(&values[0])?.split(',').try_for_each(|signal| {

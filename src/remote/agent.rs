@@ -8,14 +8,14 @@ use std::net::SocketAddr;
 use std::os::fd::AsFd;
 use std::process::ExitCode;
 
-use rankwire_daemon::cluster::{Node, Tuning};
-use rankwire_daemon::{Config, Daemon};
+use rankwire_daemon::cluster::{NodeConfig, Tuning};
+use rankwire_daemon::{Daemon, DaemonConfig};
 use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 
 use super::listen::Listen;
 use super::standing;
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// Sets an agent's lines apart from whatever login scripts and `srun` print.
 pub const MARK: &str = "rankwire-agent:";
@@ -24,17 +24,17 @@ const MAX_TASK_BYTES: u64 = 4 << 20;
 
 /// What an agent is asked to do. Keys travel as hexadecimal text.
 #[derive(Serialize, Deserialize)]
-pub enum Task {
+pub enum AgentTask {
     /// Be a daemon until standard input closes. Answered by [`Serving`].
     Serve(Serve),
     /// See [`standing::start`].
-    Start { node: Node, cluster_file: String, key: String, spans_machines: bool },
+    Start { node: NodeConfig, cluster_file: String, key: String, spans_machines: bool },
     /// See [`standing::stop`].
-    Stop { node: Node },
+    Stop { node: NodeConfig },
     /// See [`standing::examine`].
-    Examine { node: Node, key: String },
+    Examine { node: NodeConfig, key: String },
     /// See [`standing::log`].
-    Log { node: Node },
+    Log { node: NodeConfig },
 }
 
 /// The settings of a daemon for one job.
@@ -55,8 +55,8 @@ pub struct Serving {
 
 impl Serving {
     /// The node that it serves.
-    pub fn into_node(self, slots: Option<u32>) -> Node {
-        Node { name: self.name, address: self.address.into(), slots, login: None }
+    pub fn into_node(self, slots: Option<u32>) -> NodeConfig {
+        NodeConfig { name: self.name, address: self.address.into(), slots, login: None }
     }
 }
 
@@ -66,19 +66,21 @@ pub fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     match serde_json::from_str(&line).context("the task comes from another release of rankwire")? {
-        Task::Serve(serve) => match prepare(serve) {
+        AgentTask::Serve(serve) => match prepare(serve) {
             Ok((daemon, serving)) => {
                 answer(Ok(serving))?;
                 daemon.run()?;
             }
             Err(failure) => answer::<Serving>(Err(failure))?,
         },
-        Task::Start { node, cluster_file, key, spans_machines } => {
+        AgentTask::Start { node, cluster_file, key, spans_machines } => {
             answer(standing::start(&node, &cluster_file, &parse_key(&key)?, spans_machines))?;
         }
-        Task::Stop { node } => answer(standing::stop(&node))?,
-        Task::Examine { node, key } => answer(Ok(standing::examine(&node, &parse_key(&key)?)))?,
-        Task::Log { node } => answer(standing::log(&node))?,
+        AgentTask::Stop { node } => answer(standing::stop(&node))?,
+        AgentTask::Examine { node, key } => {
+            answer(Ok(standing::examine(&node, &parse_key(&key)?)))?
+        }
+        AgentTask::Log { node } => answer(standing::log(&node))?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -88,7 +90,7 @@ fn prepare(Serve { name, key, listen }: Serve) -> Result<(Daemon, Serving)> {
         .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    let daemon = Daemon::new(Config {
+    let daemon = Daemon::new(DaemonConfig {
         node_name: name,
         key: parse_key(&key)?,
         tuning: Tuning::default(),

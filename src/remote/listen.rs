@@ -8,7 +8,7 @@ use rankwire_daemon::cluster::is_own;
 use rankwire_link::describe;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// What the launcher knows about where a daemon should listen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 //! [`agent`] on the node, which reads its task from standard input. So no key or argument meets a command line.
 
 pub mod agent;
-mod carrier;
+mod agent_process;
 mod join;
 mod listen;
 mod slurm;
@@ -15,25 +15,24 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use rankwire_daemon::cluster::{
-    Address, Cluster, Host, Node, parse_host_file, parse_host_list, read_text,
+    Cluster, HostEntry, NodeAddress, NodeConfig, parse_host_file, parse_host_list, read_text,
 };
 use rankwire_daemon::process::raise_descriptor_limit;
 use rankwire_link::ClusterKey;
 
-use self::agent::{Serve, Serving, Task};
-use self::carrier::Carrier;
-use self::join::{Followers, Rendezvous};
+use self::agent::{AgentTask, Serve, Serving};
+use self::agent_process::AgentProcess;
+use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
 use self::slurm::Allocation;
 use self::ssh::Ssh;
-use crate::failure::{Context, Failure, Result};
-use crate::parallel::side_by_side;
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::parallel::parallel_map;
 
 /// The flags of `run` that say where a job without a cluster file runs.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Hosts")]
-#[group(id = "remote")]
-pub struct Options {
+pub struct HostOptions {
     /// Run on these hosts, as in a,b:2,user@c. Without --config, daemons are started over ssh
     #[arg(long, short = 'H', alias = "hosts", value_name = "HOSTS")]
     #[arg(conflicts_with = "local_nodes")]
@@ -57,16 +56,16 @@ pub struct Options {
     #[arg(long)]
     port: Option<u16>,
     #[command(flatten)]
-    pub ssh: ssh::Choice,
+    pub ssh: ssh::SshOptions,
     #[command(flatten)]
-    join: join::Options,
+    join: join::JoinOptions,
 }
 
-impl Options {
+impl HostOptions {
     /// The part of `cluster` that `--host` or `--hostfile` picks, in their order and with the slots that they state.
     pub fn narrow(&self, cluster: Cluster) -> Result<Cluster> {
         let Some(hosts) = self.hosts()? else { return Ok(cluster) };
-        let mut nodes: Vec<Node> = Vec::new();
+        let mut nodes: Vec<NodeConfig> = Vec::new();
         for host in hosts {
             let node = cluster.node(&host.name)?;
             if nodes.iter().any(|earlier| earlier.name == node.name) {
@@ -75,24 +74,24 @@ impl Options {
                     node.name
                 )));
             }
-            nodes.push(Node { slots: host.slots.or(node.slots), ..node.clone() });
+            nodes.push(NodeConfig { slots: host.slots.or(node.slots), ..node.clone() });
         }
         Ok(Cluster { nodes, ..cluster })
     }
 
-    fn hosts(&self) -> Result<Option<Vec<Host>>> {
+    fn hosts(&self) -> Result<Option<Vec<HostEntry>>> {
         choose_hosts(&self.host, self.hostfile.as_ref())
     }
 }
 
 /// The hosts of `--host` or of `--hostfile`. Given both, the first picks among those of the second.
-pub fn choose_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<Host>>> {
+pub fn choose_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<HostEntry>>> {
     let (Some(picked), Some(path)) = (read_hosts(words, None)?, file) else {
         return read_hosts(words, file);
     };
     let listed = read_hosts(&[], file)?.unwrap_or_default();
-    let complete = |host: Host| match listed.iter().find(|listed| listed.name == host.name) {
-        Some(listed) => Ok(Host {
+    let complete = |host: HostEntry| match listed.iter().find(|listed| listed.name == host.name) {
+        Some(listed) => Ok(HostEntry {
             user: host.user.or(listed.user.clone()),
             slots: host.slots.or(listed.slots),
             name: host.name,
@@ -108,7 +107,7 @@ pub fn choose_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<V
 }
 
 /// The hosts in a file, or else in the words of a command line.
-pub fn read_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<Host>>> {
+pub fn read_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<HostEntry>>> {
     match file {
         Some(path) => Ok(Some(parse_host_file(&read_text(path)?, path)?)),
         None if words.is_empty() => Ok(None),
@@ -119,20 +118,20 @@ pub fn read_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec
 }
 
 /// Machines on which a job can be given daemons of its own.
-pub struct Site {
-    hosts: Vec<Host>,
+pub struct RemoteHosts {
+    hosts: Vec<HostEntry>,
     listen: Listen,
-    way: Way,
+    way: StartMethod,
 }
 
-enum Way {
+enum StartMethod {
     Ssh(Ssh),
     Slurm(Allocation),
-    Join(Rendezvous),
+    Join(JoinGroup),
 }
 
 /// What this process is to a job whose daemons have started.
-pub enum Started<D = Daemons> {
+pub enum Started<D = JobDaemons> {
     /// It launches the job.
     Leader(D),
     /// Another node launched the job, which has ended with this exit code.
@@ -140,18 +139,18 @@ pub enum Started<D = Daemons> {
 }
 
 /// The daemons of one job. They exit when this is dropped, or the process dies.
-pub struct Daemons {
+pub struct JobDaemons {
     /// The key that they accept.
     pub key: ClusterKey,
     /// One for each host, in order.
-    pub nodes: Vec<Node>,
-    carriers: Vec<Carrier>,
+    pub nodes: Vec<NodeConfig>,
+    agents: Vec<AgentProcess>,
     followers: Followers,
 }
 
-impl Site {
+impl RemoteHosts {
     /// The site that the flags or the environment describe, if any.
-    pub fn choose(options: &Options) -> Result<Option<Site>> {
+    pub fn choose(options: &HostOptions) -> Result<Option<RemoteHosts>> {
         let listen = Listen {
             interface: options.interface.clone(),
             excluded: options.excluded_interfaces.clone(),
@@ -159,16 +158,16 @@ impl Site {
             ..Listen::default()
         };
         let mut hosts = options.hosts()?;
-        if let Some(rendezvous) = options.join.rendezvous()? {
+        if let Some(join_group) = options.join.join_group()? {
             if hosts.is_some() {
                 return Err(Failure::new(
                     "--join takes no list of hosts: its nodes are those that join",
                 ));
             }
-            return Ok(Some(Site {
-                hosts: rendezvous.hosts(),
+            return Ok(Some(RemoteHosts {
+                hosts: join_group.hosts(),
                 listen,
-                way: Way::Join(rendezvous),
+                way: StartMethod::Join(join_group),
             }));
         }
         // Every `mpiexec` gives one slot to a bare name in --host.
@@ -178,20 +177,20 @@ impl Site {
         if let Some(allocation) = Allocation::from_environment()?
             && let Some(hosts) = allocation.select(hosts.as_deref())
         {
-            return Ok(Some(Site { hosts, listen, way: Way::Slurm(allocation) }));
+            return Ok(Some(RemoteHosts { hosts, listen, way: StartMethod::Slurm(allocation) }));
         }
         let Some(hosts) = hosts else { return Ok(None) };
-        Ok(Some(Site { hosts, listen, way: Way::Ssh(options.ssh.resolve(None)?) }))
+        Ok(Some(RemoteHosts { hosts, listen, way: StartMethod::Ssh(options.ssh.resolve(None)?) }))
     }
 
     /// The hosts, as far as they are known without contacting any.
-    pub fn hosts(&self) -> &[Host] {
+    pub fn hosts(&self) -> &[HostEntry] {
         &self.hosts
     }
 
     /// Leaves out the hosts whose indices are not in `kept`.
     pub fn keep_only(&mut self, kept: &[usize]) -> Result<()> {
-        if matches!(self.way, Way::Join(_)) && kept.len() < self.hosts.len() {
+        if matches!(self.way, StartMethod::Join(_)) && kept.len() < self.hosts.len() {
             return Err(Failure::new(
                 "a node that joins with --join cannot be left out of the job",
             ));
@@ -207,18 +206,18 @@ impl Site {
             raise_descriptor_limit();
         }
         match &self.way {
-            Way::Ssh(ssh) => self.start_over(ssh).map(Started::Leader),
-            Way::Slurm(allocation) => {
+            StartMethod::Ssh(ssh) => self.start_over(ssh).map(Started::Leader),
+            StartMethod::Slurm(allocation) => {
                 allocation.start(&self.hosts, &self.listen).map(Started::Leader)
             }
-            Way::Join(rendezvous) => rendezvous.start(&self.listen),
+            StartMethod::Join(join_group) => join_group.start(&self.listen),
         }
     }
 
-    fn start_over(&self, ssh: &Ssh) -> Result<Daemons> {
-        let mut daemons = Daemons::new(ClusterKey::generate()?);
-        let located = side_by_side(&self.hosts, |host| {
-            let address = Address { host: host.name.clone(), port: 0 };
+    fn start_over(&self, ssh: &Ssh) -> Result<JobDaemons> {
+        let mut daemons = JobDaemons::new(ClusterKey::generate()?);
+        let located = parallel_map(&self.hosts, |host| {
+            let address = NodeAddress { host: host.name.clone(), port: 0 };
             let known_as: Vec<IpAddr> =
                 address.resolve().iter().flatten().map(|found| found.ip()).collect();
             (host, known_as, address.is_local())
@@ -229,20 +228,20 @@ impl Site {
             let toward: Vec<String> =
                 daemons.nodes.iter().take(1).map(|node| node.address.host.clone()).collect();
             let batch: Vec<_> = located.iter().filter(|(.., local)| *local == here).collect();
-            let started = side_by_side(&batch, |(host, known_as, _)| {
+            let started = parallel_map(&batch, |(host, known_as, _)| {
                 let listen = Listen {
                     known_as: known_as.clone(),
                     toward: toward.clone(),
                     one_machine,
                     ..self.listen.clone()
                 };
-                let carrier = ssh.carrier(&host.name, host.login().as_deref(), here);
-                carrier.and_then(|carrier| serve(carrier, host, &daemons.key, listen))
+                let agent = ssh.agent(&host.name, host.login().as_deref(), here);
+                agent.and_then(|agent| serve(agent, host, &daemons.key, listen))
             });
             for ((host, ..), outcome) in batch.iter().zip(started) {
-                let (carrier, node) =
+                let (agent, node) =
                     outcome.context(format!("cannot start a daemon on {}", host.name))?;
-                daemons.carriers.push(carrier);
+                daemons.agents.push(agent);
                 daemons.nodes.push(node);
             }
         }
@@ -253,33 +252,33 @@ impl Site {
     }
 }
 
-/// Turns the one agent behind `carrier` into the daemon of `host`.
+/// Turns the one agent behind `agent` into the daemon of `host`.
 fn serve(
-    mut carrier: Carrier,
-    host: &Host,
+    mut agent: AgentProcess,
+    host: &HostEntry,
     key: &ClusterKey,
     listen: Listen,
-) -> Result<(Carrier, Node)> {
-    let task = Task::Serve(Serve { name: Some(host.name.clone()), key: key.to_hex(), listen });
-    let serving: Serving = carrier.ask(&task)?;
-    carrier.pass_on_output();
-    Ok((carrier, serving.into_node(host.slots)))
+) -> Result<(AgentProcess, NodeConfig)> {
+    let task = AgentTask::Serve(Serve { name: Some(host.name.clone()), key: key.to_hex(), listen });
+    let serving: Serving = agent.ask(&task)?;
+    agent.pass_on_output();
+    Ok((agent, serving.into_node(host.slots)))
 }
 
-impl Daemons {
-    fn new(key: ClusterKey) -> Daemons {
-        Daemons { key, nodes: Vec::new(), carriers: Vec::new(), followers: Followers::default() }
+impl JobDaemons {
+    fn new(key: ClusterKey) -> JobDaemons {
+        JobDaemons { key, nodes: Vec::new(), agents: Vec::new(), followers: Followers::default() }
     }
 
     /// Stops the daemons, and has the commands that joined exit with the job's code.
     pub fn finish(mut self, exit_code: u8) {
-        self.followers.dismiss(exit_code);
+        self.followers.send_exit(exit_code);
     }
 }
 
-impl Drop for Daemons {
+impl Drop for JobDaemons {
     fn drop(&mut self) {
         // Each carrier then waits for its own agents, which by that time are all on their way out.
-        self.carriers.iter_mut().for_each(Carrier::hang_up);
+        self.agents.iter_mut().for_each(AgentProcess::close_input);
     }
 }

@@ -3,14 +3,14 @@
 use std::env;
 use std::process::{Command, Stdio};
 
-use rankwire_daemon::cluster::{Host, parse_tasks_per_node};
+use rankwire_daemon::cluster::{HostEntry, parse_tasks_per_node};
 use rankwire_link::ClusterKey;
 
-use super::agent::{Serve, Serving, Task};
-use super::carrier::{Carrier, bootstrap_script};
+use super::agent::{AgentTask, Serve, Serving};
+use super::agent_process::{AgentProcess, bootstrap_script};
 use super::listen::Listen;
-use super::{Daemons, serve};
-use crate::failure::{Context, Failure, Result};
+use super::{JobDaemons, serve};
+use crate::failure::{ErrorContext, Failure, Result};
 
 const SRUN_OPTIONS: [&str; 9] = [
     "--ntasks-per-node=1",
@@ -38,7 +38,7 @@ const PER_TASK_VARIABLES: [&str; 6] = [
 
 /// The nodes that `sbatch` or `salloc` gave to this process.
 pub struct Allocation {
-    hosts: Vec<Host>,
+    hosts: Vec<HostEntry>,
 }
 
 impl Allocation {
@@ -64,7 +64,7 @@ impl Allocation {
             }
             None => None,
         };
-        let host = |(index, name)| Host {
+        let host = |(index, name)| HostEntry {
             name,
             user: None,
             slots: slots.as_ref().map(|counts| counts[index]),
@@ -73,51 +73,49 @@ impl Allocation {
     }
 
     /// The whole allocation, or the `wanted` part of it. `None` if some wanted host lies outside.
-    pub fn select(&self, wanted: Option<&[Host]>) -> Option<Vec<Host>> {
+    pub fn select(&self, wanted: Option<&[HostEntry]>) -> Option<Vec<HostEntry>> {
         let Some(wanted) = wanted else { return Some(self.hosts.clone()) };
-        let allocated = |host: &Host| {
+        let allocated = |host: &HostEntry| {
             let found =
                 self.hosts.iter().find(|ours| ours.name.eq_ignore_ascii_case(&host.name))?;
-            Some(Host { slots: host.slots.or(found.slots), ..found.clone() })
+            Some(HostEntry { slots: host.slots.or(found.slots), ..found.clone() })
         };
         wanted.iter().map(allocated).collect()
     }
 
     /// Starts a daemon on each of `hosts`, as one job step.
-    pub fn start(&self, hosts: &[Host], listen: &Listen) -> Result<Daemons> {
-        let mut daemons = Daemons::new(ClusterKey::generate()?);
+    pub fn start(&self, hosts: &[HostEntry], listen: &Listen) -> Result<JobDaemons> {
+        let mut daemons = JobDaemons::new(ClusterKey::generate()?);
         if let [host] = hosts
             && is_this_node(&host.name)
         {
-            let (carrier, node) = serve(
-                Carrier::local()?,
+            let (agent, node) = serve(
+                AgentProcess::local()?,
                 host,
                 &daemons.key,
                 Listen { one_machine: true, ..listen.clone() },
             )?;
-            daemons.carriers.push(carrier);
+            daemons.agents.push(agent);
             daemons.nodes.push(node);
             return Ok(daemons);
         }
         let toward = hosts.iter().take(2).map(|host| host.name.clone()).collect();
-        let task = Task::Serve(Serve {
+        let task = AgentTask::Serve(Serve {
             name: None,
             key: daemons.key.to_hex(),
             listen: Listen { toward, ..listen.clone() },
         });
         let mut started: Vec<Serving> = Vec::new();
         let mut start_step = || {
-            let mut carrier = Carrier::bootstrap(self.srun(hosts)?, hosts.len())?;
-            carrier.assign(&task)?;
+            let mut agent = AgentProcess::bootstrap(self.srun(hosts)?, hosts.len())?;
+            agent.assign(&task)?;
             for _ in hosts {
-                started.push(carrier.answer()?);
+                started.push(agent.answer()?);
             }
-            carrier.pass_on_output();
-            Ok::<_, Failure>(carrier)
+            agent.pass_on_output();
+            Ok::<_, Failure>(agent)
         };
-        daemons
-            .carriers
-            .push(start_step().context("cannot start daemons in the Slurm allocation")?);
+        daemons.agents.push(start_step().context("cannot start daemons in the Slurm allocation")?);
         for host in hosts {
             let Some(index) = started.iter().position(|serving| serving.name == host.name) else {
                 return Err(Failure::new(format!("srun started no daemon on node {}", host.name)));
@@ -127,7 +125,7 @@ impl Allocation {
         Ok(daemons)
     }
 
-    fn srun(&self, hosts: &[Host]) -> Result<Command> {
+    fn srun(&self, hosts: &[HostEntry]) -> Result<Command> {
         let count = hosts.len().to_string();
         let mut command = Command::new("srun");
         command.args(["-N", &count, "-n", &count]).args(SRUN_OPTIONS);

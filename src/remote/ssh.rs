@@ -4,7 +4,7 @@ use std::env;
 use std::path::Path;
 use std::process::Command;
 
-use super::carrier::{Carrier, bootstrap_script};
+use super::agent_process::{AgentProcess, bootstrap_script};
 use crate::failure::{Failure, Result};
 
 /// These come after the user's own options, and `ssh` keeps the first value that it gets.
@@ -12,7 +12,7 @@ const SSH_OPTIONS: [&str; 5] = ["-T", "-o", "BatchMode=yes", "-o", "ConnectTimeo
 
 /// The flag that sets the `ssh` command.
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct Choice {
+pub struct SshOptions {
     /// The command that logs in to a host, as in "ssh -p 2222" [default: ssh]
     #[arg(long = "ssh", env = "RANKWIRE_SSH", value_name = "COMMAND")]
     pub ssh_command: Option<String>,
@@ -24,7 +24,7 @@ pub struct Ssh {
     options: Vec<String>,
 }
 
-impl Choice {
+impl SshOptions {
     /// The command from the flag, or else from the cluster file, or else `ssh`.
     pub fn resolve(&self, from_file: Option<&str>) -> Result<Ssh> {
         let line = self
@@ -49,16 +49,16 @@ impl Choice {
 
 impl Ssh {
     /// An agent on `host`. This machine needs no `ssh`, unless `login` asks for another user or another way in.
-    pub fn carrier(&self, host: &str, login: Option<&str>, is_local: bool) -> Result<Carrier> {
+    pub fn agent(&self, host: &str, login: Option<&str>, is_local: bool) -> Result<AgentProcess> {
         let own_login = env::var("USER").map(|user| format!("{user}@{host}")).ok();
         if is_local && (login.is_none() || login == own_login.as_deref()) {
-            return Carrier::local();
+            return AgentProcess::local();
         }
         let destination = login.unwrap_or(host);
         let script = bootstrap_script(false)?.replace('\'', r"'\''");
         let mut command = Command::new(&self.program);
         command.args(&self.options).arg(destination).arg(format!("sh -c '{script}'"));
-        Carrier::bootstrap(command, 1).map_err(|failure| {
+        AgentProcess::bootstrap(command, 1).map_err(|failure| {
             failure.hint(format!(
                 "`{} {destination} true` must work without a prompt; --ssh sets the command",
                 self.program

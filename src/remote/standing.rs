@@ -12,16 +12,16 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use rankwire_daemon::channel::{Obstacle, probe};
-use rankwire_daemon::cluster::{Node, is_own};
+use rankwire_daemon::channel::{ConnectError, probe};
+use rankwire_daemon::cluster::{NodeConfig, is_own};
 use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
 use rustix::process::{Pid, Resource, Signal};
 use serde::{Deserialize, Serialize};
 
-use super::carrier::{in_own_session, own_command};
+use super::agent_process::{in_own_session, own_command};
 
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// The cluster file's usual name.
 pub const CLUSTER_FILE: &str = "cluster.toml";
@@ -36,20 +36,21 @@ const LOG_TAIL_BYTES: u64 = 32 << 10;
 
 /// A node, as seen from its own machine.
 #[derive(Serialize, Deserialize)]
-pub struct Examination {
+pub struct HostCheck {
     /// What the node's name resolves to there; empty if it does not resolve.
     pub resolved: Vec<IpAddr>,
     /// The first of those that the machine has, which is where a daemon listens.
     pub own: Option<IpAddr>,
     /// Why no daemon answers there, unless one does.
-    pub obstacle: Option<Obstacle>,
+    #[serde(rename = "obstacle")]
+    pub cause: Option<ConnectError>,
     /// How many descriptors a daemon that is started in this way may open.
     pub descriptor_limit: u64,
 }
 
-impl Examination {
+impl HostCheck {
     /// What keeps a daemon from listening where its peers will look for it.
-    pub fn address_fault(&self, node: &Node, spans_machines: bool) -> Option<Failure> {
+    pub fn address_fault(&self, node: &NodeConfig, spans_machines: bool) -> Option<Failure> {
         let host = &node.address.host;
         let mend = "correct /etc/hosts or DNS there, or put its IP address in the cluster file";
         match (self.resolved.first(), self.own) {
@@ -67,7 +68,7 @@ impl Examination {
 }
 
 /// The fault of a daemon that listens on `ip`, if that is loopback and other machines must reach it.
-pub fn loopback_fault(node: &Node, ip: IpAddr, spans_machines: bool) -> Option<Failure> {
+pub fn loopback_fault(node: &NodeConfig, ip: IpAddr, spans_machines: bool) -> Option<Failure> {
     let host = &node.address.host;
     (ip.is_loopback() && spans_machines).then(|| match node.address.is_loopback() {
         true => Failure::new(format!("{host} is a loopback address, which the other machines cannot reach"))
@@ -78,19 +79,19 @@ pub fn loopback_fault(node: &Node, ip: IpAddr, spans_machines: bool) -> Option<F
 }
 
 /// Looks at this machine as `node`.
-pub fn examine(node: &Node, key: &ClusterKey) -> Examination {
+pub fn examine(node: &NodeConfig, key: &ClusterKey) -> HostCheck {
     let resolved: Vec<IpAddr> =
         node.address.resolve().iter().flatten().map(SocketAddr::ip).collect();
     let own = resolved.iter().copied().find(|&ip| is_own(ip));
-    let obstacle =
-        if own.is_some() { probe(&node.address, key).err() } else { Some(Obstacle::Refused) };
+    let cause =
+        if own.is_some() { probe(&node.address, key).err() } else { Some(ConnectError::Refused) };
     let descriptor_limit = rustix::process::getrlimit(Resource::Nofile).maximum.unwrap_or(u64::MAX);
-    Examination { resolved, own, obstacle, descriptor_limit }
+    HostCheck { resolved, own, cause, descriptor_limit }
 }
 
 /// Starts the daemon of `node` on this machine, and tells whether that was needed.
 pub fn start(
-    node: &Node,
+    node: &NodeConfig,
     cluster_file: &str,
     key: &ClusterKey,
     spans_machines: bool,
@@ -106,11 +107,11 @@ pub fn start(
     if let Some(fault) = examination.address_fault(node, spans_machines) {
         return Err(fault);
     }
-    match examination.obstacle {
+    match examination.cause {
         None => return Ok(false),
-        Some(Obstacle::Refused) => {}
-        Some(obstacle) => {
-            return Err(Failure::new(format!("{} is in use: {obstacle}", node.address)));
+        Some(ConnectError::Refused) => {}
+        Some(cause) => {
+            return Err(Failure::new(format!("{} is in use: {cause}", node.address)));
         }
     }
 
@@ -134,9 +135,9 @@ pub fn start(
     Ok(true)
 }
 
-fn wait_until_it_answers(daemon: &mut Child, node: &Node, key: &ClusterKey) -> Result<()> {
+fn wait_until_it_answers(daemon: &mut Child, node: &NodeConfig, key: &ClusterKey) -> Result<()> {
     let deadline = Instant::now() + TIMEOUT;
-    while let Err(obstacle) = probe(&node.address, key) {
+    while let Err(cause) = probe(&node.address, key) {
         if let Some(status) = daemon.try_wait()? {
             return Err(log(node)?.lines().fold(
                 Failure::new(format!("its daemon ended at once ({status})")),
@@ -145,7 +146,7 @@ fn wait_until_it_answers(daemon: &mut Child, node: &Node, key: &ClusterKey) -> R
         }
         if Instant::now() >= deadline {
             return Err(Failure::new(format!(
-                "its daemon started, but cannot be reached from its own host: {obstacle}"
+                "its daemon started, but cannot be reached from its own host: {cause}"
             )));
         }
         thread::sleep(POLL_INTERVAL);
@@ -154,7 +155,7 @@ fn wait_until_it_answers(daemon: &mut Child, node: &Node, key: &ClusterKey) -> R
 }
 
 /// Ends the daemon that [`start`] left for `node`, with no need of its key, and tells whether there was one.
-pub fn stop(node: &Node) -> Result<bool> {
+pub fn stop(node: &NodeConfig) -> Result<bool> {
     let folder = folder(node)?;
     let recorded = fs::read_to_string(folder.join(PID_FILE))
         .ok()
@@ -187,7 +188,7 @@ fn runs_with(pid: Pid, config: &Path) -> bool {
 }
 
 /// The end of the log of the latest daemon that [`start`] left for `node`.
-pub fn log(node: &Node) -> Result<String> {
+pub fn log(node: &NodeConfig) -> Result<String> {
     let path = folder(node)?.join(LOG_FILE);
     let mut file = File::open(&path).context(format!("cannot read {}", path.display()))?;
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LOG_TAIL_BYTES)))?;
@@ -197,7 +198,7 @@ pub fn log(node: &Node) -> Result<String> {
 }
 
 /// Named by the address, since nodes may share a home.
-fn folder(node: &Node) -> Result<PathBuf> {
+fn folder(node: &NodeConfig) -> Result<PathBuf> {
     let state =
         (env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute()))
             .or_else(|| Some(env::home_dir()?.join(".local/state")))

@@ -96,14 +96,14 @@ pub struct Args {
     pub(super) strict: bool,
 
     #[command(flatten)]
-    pub(super) monitor: crate::insight::Options,
+    pub(super) monitor: crate::insight::MonitorOptions,
 
     /// Neither needs permission here, but existing scripts ask for it.
     #[arg(long, alias = "allow-run-as-root", hide = true)]
     oversubscribe: bool,
 
     #[command(flatten)]
-    pub remote: crate::remote::Options,
+    pub remote: crate::remote::HostOptions,
 
     #[arg(skip)]
     pub extras: Extras,

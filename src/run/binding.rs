@@ -9,10 +9,10 @@ use rankwire_report::text::counted;
 use super::args::{Args, BindTo};
 use super::slots::{ReachedNode, cpus_of_units};
 use crate::failure::{Failure, Result};
-use crate::parallel::side_by_side;
+use crate::parallel::parallel_map;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Binding {
+pub enum CpuBinding {
     None,
     /// Each rank takes the next free units.
     InTurn(InTurn),
@@ -59,8 +59,8 @@ pub(super) fn cpus_by_node(
     node_of_rank: &[u32],
     nodes: &mut [ReachedNode],
 ) -> Result<Vec<Vec<Vec<u32>>>> {
-    let binding = args.extras.binding.clone().unwrap_or_else(|| Binding::of_flags(args));
-    if binding == Binding::None {
+    let binding = args.extras.binding.clone().unwrap_or_else(|| CpuBinding::of_flags(args));
+    if binding == CpuBinding::None {
         return Ok(vec![Vec::new(); nodes.len()]);
     }
     let bind = |(index, node): (u32, &mut ReachedNode)| {
@@ -73,20 +73,22 @@ pub(super) fn cpus_by_node(
         let owner = format!("node {}", node.name());
         let topology = node.topology(args)?;
         match &binding {
-            Binding::None => Ok(Vec::new()),
-            Binding::InTurn(in_turn) => in_turn.cpus(topology, ranks_before, ranks.len(), &owner),
-            Binding::Cpus(lists) => {
+            CpuBinding::None => Ok(Vec::new()),
+            CpuBinding::InTurn(in_turn) => {
+                in_turn.cpus(topology, ranks_before, ranks.len(), &owner)
+            }
+            CpuBinding::Cpus(lists) => {
                 let lists = lists.iter().cycle().take(ranks.len());
                 lists.map(|cpus| existing(cpus, topology, &owner)).collect()
             }
-            Binding::Cores(lists) => {
+            CpuBinding::Cores(lists) => {
                 let unit = args.extras.core_unit();
                 ranks.iter().map(|&rank| listed(&lists[rank], topology, unit, &owner)).collect()
             }
         }
     };
     let cpus: Vec<Vec<Vec<u32>>> =
-        side_by_side((0..).zip(&mut *nodes), bind).into_iter().collect::<Result<_>>()?;
+        parallel_map((0..).zip(&mut *nodes), bind).into_iter().collect::<Result<_>>()?;
     if let Some(cores @ 2..) = args.cores_per_rank
         && let Some(node) = cpus.iter().position(|cpus| overlap(cpus))
     {
@@ -98,11 +100,11 @@ pub(super) fn cpus_by_node(
     Ok(cpus)
 }
 
-impl Binding {
-    fn of_flags(args: &Args) -> Binding {
+impl CpuBinding {
+    fn of_flags(args: &Args) -> CpuBinding {
         match (args.bind_to, args.cores_per_rank) {
-            (Some(BindTo::None), _) | (None, None) => Binding::None,
-            (_, cores) => Binding::InTurn(InTurn {
+            (Some(BindTo::None), _) | (None, None) => CpuBinding::None,
+            (_, cores) => CpuBinding::InTurn(InTurn {
                 share: Units { unit: Unit::Core, count: cores.unwrap_or(1) },
                 domain: Units::one(Unit::Machine),
                 ranks_in_a_row: Some(1),

@@ -11,12 +11,12 @@ use crate::failure::{Failure, Result};
 /// The part of cargo's JSON messages that says where a program is.
 #[derive(Deserialize)]
 struct Artifact {
-    target: Target,
+    target: CargoTarget,
     executable: PathBuf,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct CargoTarget {
     name: String,
     kind: Vec<String>,
 }

@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::{Channel, Obstacle, Unreachable};
-use rankwire_daemon::cluster::Node;
+use rankwire_daemon::channel::{Channel, ConnectError, Unreachable};
+use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::process::Topology;
-use rankwire_daemon::protocol::{Reply, Request, Wire};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobConnection};
 use rankwire_link::ClusterKey;
 use uuid::Uuid;
 
@@ -18,7 +18,7 @@ const REDIAL_PAUSE: Duration = Duration::from_millis(10);
 
 /// One incarnation of a daemon, and how to reach it again.
 #[derive(Clone)]
-pub struct Contact {
+pub struct DaemonContact {
     pub name: String,
     pub address: SocketAddr,
     pub incarnation: Uuid,
@@ -26,17 +26,20 @@ pub struct Contact {
 }
 
 /// A daemon that has proved the key.
-pub struct Reached {
-    pub contact: Contact,
+pub struct ConnectedDaemon {
+    pub contact: DaemonContact,
     channel: Channel,
 }
 
-impl Reached {
-    pub fn new(node: &Node, key: &ClusterKey) -> std::result::Result<Reached, Unreachable> {
+impl ConnectedDaemon {
+    pub fn new(
+        node: &NodeConfig,
+        key: &ClusterKey,
+    ) -> std::result::Result<ConnectedDaemon, Unreachable> {
         let attempt = || Channel::reach(node, key, CONNECT_TIMEOUT);
         let mut reached = attempt();
         for _ in 1..FIRST_ATTEMPTS {
-            if let Err(Unreachable { obstacle: Obstacle::Network(_), .. }) = reached {
+            if let Err(Unreachable { cause: ConnectError::Network(_), .. }) = reached {
                 reached = attempt();
             }
         }
@@ -45,42 +48,44 @@ impl Reached {
         let address = address.map_err(|error: std::io::Error| Unreachable {
             node: node.name.clone(),
             address: node.address.clone(),
-            obstacle: Obstacle::Unresolved(error.to_string()),
+            cause: ConnectError::Unresolved(error.to_string()),
         })?;
-        let contact = Contact {
+        let contact = DaemonContact {
             name: node.name.clone(),
             address,
             incarnation: channel.peer().incarnation,
             key: key.clone(),
         };
-        Ok(Reached { contact, channel })
+        Ok(ConnectedDaemon { contact, channel })
     }
 
     /// The CPUs of its node.
     pub fn topology(&mut self) -> Result<Topology> {
-        let cause = match self.ask(&Request::Topology)? {
-            Reply::Topology(topology) => return Ok(topology),
-            Reply::Refused(reason) => reason,
+        let cause = match self.ask(&DaemonRequest::Topology)? {
+            DaemonReply::Topology(topology) => return Ok(topology),
+            DaemonReply::Refused(reason) => reason,
             _ => "it did not say which CPUs it has".into(),
         };
         Err(Failure::new(format!("cannot start the job on node {}: {cause}", self.contact.name)))
     }
 
     /// Has it prepare a job, and gives the connection that now belongs to that job.
-    pub fn launch(mut self, launch: &Request) -> Result<(Contact, Channel)> {
+    pub fn launch(mut self, launch: &DaemonRequest) -> Result<(DaemonContact, Channel)> {
         match self.ask(launch)? {
-            Reply::Refused(reason) => Err(Failure::new(reason)),
+            DaemonReply::Refused(reason) => Err(Failure::new(reason)),
             _ => Ok((self.contact, self.channel)),
         }
     }
 
-    fn ask(&mut self, request: &Request) -> Result<Reply> {
+    fn ask(&mut self, request: &DaemonRequest) -> Result<DaemonReply> {
         match exchange(&mut self.channel, request) {
-            Err(Obstacle::Network(_)) => self.contact.redial(request).map(|(channel, reply)| {
-                self.channel = channel;
-                reply
-            }),
-            other => other.map_err(|obstacle| obstacle.to_string()),
+            Err(ConnectError::Network(_)) => {
+                self.contact.redial(request).map(|(channel, reply)| {
+                    self.channel = channel;
+                    reply
+                })
+            }
+            other => other.map_err(|cause| cause.to_string()),
         }
         .map_err(|cause| {
             Failure::new(format!("cannot start the job on node {}: {cause}", self.contact.name))
@@ -88,44 +93,50 @@ impl Reached {
     }
 }
 
-impl Contact {
+impl DaemonContact {
     /// Takes up `job` again on a new connection, or says why the node must be given up.
     pub fn resume(&self, job: Uuid) -> std::result::Result<Channel, String> {
-        match self.redial(&Request::Resume { job })? {
-            (channel, Reply::Attached) => Ok(channel),
+        match self.redial(&DaemonRequest::Resume { job })? {
+            (channel, DaemonReply::Attached) => Ok(channel),
             _ => Err("its daemon lost touch with the launcher, and ended the job".into()),
         }
     }
 
     /// Dials for as long as the daemon would keep a job without its launcher, and makes one request.
-    fn redial(&self, request: &Request) -> std::result::Result<(Channel, Reply), String> {
-        let give_up = Instant::now() + Wire::RESUME_WITHIN;
+    fn redial(
+        &self,
+        request: &DaemonRequest,
+    ) -> std::result::Result<(Channel, DaemonReply), String> {
+        let give_up = Instant::now() + JobConnection::RESUME_WITHIN;
         loop {
-            let obstacle = match Channel::connect(self.address, &self.key, CONNECT_TIMEOUT) {
+            let cause = match Channel::connect(self.address, &self.key, CONNECT_TIMEOUT) {
                 Ok(channel) if channel.peer().incarnation != self.incarnation => {
                     return Err("its daemon was restarted".into());
                 }
                 Ok(mut channel) => match exchange(&mut channel, request) {
                     Ok(reply) => return Ok((channel, reply)),
-                    Err(obstacle) => obstacle,
+                    Err(cause) => cause,
                 },
                 Err(error) => error.into(),
             };
-            match obstacle {
-                Obstacle::Network(_) | Obstacle::Silent if Instant::now() < give_up => {
+            match cause {
+                ConnectError::Network(_) | ConnectError::Silent if Instant::now() < give_up => {
                     std::thread::sleep(REDIAL_PAUSE)
                 }
-                Obstacle::Refused => return Err("its daemon died".into()),
-                _ => return Err(format!("its daemon cannot be reached: {obstacle}")),
+                ConnectError::Refused => return Err("its daemon died".into()),
+                _ => return Err(format!("its daemon cannot be reached: {cause}")),
             }
         }
     }
 }
 
-fn exchange(channel: &mut Channel, request: &Request) -> std::result::Result<Reply, Obstacle> {
+fn exchange(
+    channel: &mut Channel,
+    request: &DaemonRequest,
+) -> std::result::Result<DaemonReply, ConnectError> {
     channel
         .set_timeout(Some(CONNECT_TIMEOUT))
-        .map_err(|error| Obstacle::Network(error.to_string()))?;
+        .map_err(|error| ConnectError::Network(error.to_string()))?;
     channel.send(request)?;
     Ok(channel.recv()?)
 }

@@ -6,16 +6,16 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::cluster::Node;
+use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::process::{on_share_of_cores, orphans};
 use rankwire_link::{ClusterKey, describe};
 use rustix::process::{Pid, Signal, WaitOptions};
 use uuid::Uuid;
 
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// How long killed processes are waited for. One in uninterruptible sleep may never end.
-const BURY_WITHIN: Duration = Duration::from_secs(2);
+const REAP_WITHIN: Duration = Duration::from_secs(2);
 
 /// The daemons' processes. Each ends when its standard input closes, and so with this process however that ends.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Embedded(Vec<Child>);
 
 impl Embedded {
     /// Starts a daemon for each name, all at once, and says where they listen.
-    pub fn start(&mut self, names: &[String], key: &ClusterKey) -> Result<Vec<Node>> {
+    pub fn start(&mut self, names: &[String], key: &ClusterKey) -> Result<Vec<NodeConfig>> {
         orphans::adopt()?;
         let command = std::env::current_exe()?;
         for (index, name) in names.iter().enumerate() {
@@ -49,18 +49,18 @@ impl Embedded {
         let node = |(daemon, name): (&mut Child, &String)| {
             let address = announced_address(daemon)
                 .ok_or_else(|| Failure::new(format!("the daemon of node {name} did not start")))?;
-            Ok(Node { name: name.clone(), address: address.into(), slots: None, login: None })
+            Ok(NodeConfig { name: name.clone(), address: address.into(), slots: None, login: None })
         };
         self.0.iter_mut().zip(names).map(node).collect()
     }
 
     /// Kills the daemons that `is_dead` picks by index, which may be merely stuck, and what their ranks left behind.
-    pub fn bury(&mut self, job: Uuid, is_dead: impl Fn(usize) -> bool) {
+    pub fn kill_failed(&mut self, job: Uuid, is_dead: impl Fn(usize) -> bool) {
         let mut any = false;
         for (_, daemon) in self.0.iter_mut().enumerate().filter(|(index, _)| is_dead(*index)) {
             any |= daemon.kill().and_then(|()| daemon.wait()).is_ok();
         }
-        let deadline = Instant::now() + BURY_WITHIN;
+        let deadline = Instant::now() + REAP_WITHIN;
         while std::mem::take(&mut any) {
             for orphan in orphans::children() {
                 // One that is already dying shows no environment, but has yet to hand its children over.

@@ -4,7 +4,7 @@ use rankwire_daemon::process::Unit;
 use rankwire_daemon::protocol::InputReaders;
 
 use super::args::MapBy;
-use super::binding::Binding;
+use super::binding::CpuBinding;
 use super::output::Routing;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct Extras {
     /// Whether every host is only a name for a daemon on this machine.
     pub simulates_hosts: bool,
     /// Takes the place of `--bind-to`.
-    pub binding: Option<Binding>,
+    pub binding: Option<CpuBinding>,
     pub readers: InputReaders,
     pub routing: Routing,
     /// Whether ranks are also told their place in the variables of MPICH and Open MPI.

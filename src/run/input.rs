@@ -8,7 +8,7 @@ use crossbeam::channel::{self, Receiver};
 use rankwire_daemon::mailbox::Mailbox;
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::job::Note;
+use super::job::LauncherEvent;
 
 const PIECE_BYTES: usize = 64 << 10;
 const PIECES_AHEAD: usize = 8;
@@ -16,19 +16,22 @@ const PIECES_AHEAD: usize = 8;
 const BACKGROUND_PAUSE: Duration = Duration::from_millis(200);
 
 /// The reading thread, and how far each node has come with its pieces.
-pub struct Input {
+pub struct StdinForwarder {
     /// One token for each piece that some node has not taken. The thread makes one more for each that is removed.
     tokens: Receiver<()>,
     /// How many of those pieces each node with readers has taken.
     taken: BTreeMap<usize, usize>,
 }
 
-impl Input {
+impl StdinForwarder {
     /// Starts to read for these nodes. With none, the input is left for whoever reads it after the launcher.
-    pub fn start(nodes: impl Iterator<Item = usize>, notes: Mailbox<Note>) -> io::Result<Input> {
+    pub fn start(
+        nodes: impl Iterator<Item = usize>,
+        mailbox: Mailbox<LauncherEvent>,
+    ) -> io::Result<StdinForwarder> {
         let taken: BTreeMap<_, _> = nodes.map(|node| (node, 0)).collect();
-        let tokens = if taken.is_empty() { channel::never() } else { start_thread(notes)? };
-        Ok(Input { tokens, taken })
+        let tokens = if taken.is_empty() { channel::never() } else { start_thread(mailbox)? };
+        Ok(StdinForwarder { tokens, taken })
     }
 
     /// The nodes that get each piece.
@@ -54,13 +57,13 @@ impl Input {
     }
 }
 
-fn start_thread(notes: Mailbox<Note>) -> io::Result<Receiver<()>> {
+fn start_thread(mailbox: Mailbox<LauncherEvent>) -> io::Result<Receiver<()>> {
     let (outstanding, tokens) = channel::bounded(PIECES_AHEAD);
     std::thread::Builder::new().name("input".into()).spawn(move || {
         while outstanding.send(()).is_ok() {
             let piece = read_piece();
             let ended = !piece.as_ref().is_ok_and(|piece| !piece.is_empty());
-            notes.send(Note::Input(piece));
+            mailbox.send(LauncherEvent::Input(piece));
             if ended {
                 return;
             }

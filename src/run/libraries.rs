@@ -15,7 +15,7 @@ use rankwire_report::text::printable;
 use self::library_name::{Abi, OPEN_MPI_ADVICE, OPEN_MPI_PERMISSION, abi_of};
 use super::linkage::Linkage;
 use crate::failure::{Failure, Result};
-use crate::prefix::{Missing, Prefix};
+use crate::prefix::{InstallPrefix, PrefixError};
 
 /// Under an audit library, glibc fixes each thread's static TLS before it has loaded the program's
 /// libraries, and then has only a small surplus for them. This one is enough for allocators such as jemalloc.
@@ -73,9 +73,9 @@ pub fn variables(
     if !mpich_abi && library_of(Abi::Mpich).is_none() {
         return Ok(vec![open_mpi_guard()]);
     }
-    let prefix = match Prefix::find() {
+    let prefix = match InstallPrefix::find() {
         // The user may have another way to make it load Rankwire's library.
-        Err(missing @ Missing::NotInstalled(_)) if !mpich_abi => {
+        Err(missing @ PrefixError::NotInstalled(_)) if !mpich_abi => {
             let program = printable(&program.to_string_lossy());
             let _ = writeln!(io::stderr(), "warning: {program} is built for MPICH, but {missing}");
             return Ok(vec![open_mpi_guard()]);
@@ -98,7 +98,10 @@ pub fn variables(
 }
 
 /// The audit library, and what makes up for its side effects on a program that loads these libraries.
-fn auditing(prefix: &Prefix, mut loaded: impl Iterator<Item = String>) -> Result<Vec<Variable>> {
+fn auditing(
+    prefix: &InstallPrefix,
+    mut loaded: impl Iterator<Item = String>,
+) -> Result<Vec<Variable>> {
     let is_large = |name: String| LARGE_TLS_LIBRARIES.iter().any(|large| name.contains(large));
     let surplus = if loaded.any(is_large) { LARGE_TLS_SURPLUS_BYTES } else { TLS_SURPLUS_BYTES };
     let mut variables = vec![

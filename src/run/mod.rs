@@ -8,6 +8,7 @@ pub mod binding;
 mod cargo;
 mod dial;
 mod embedded;
+mod exit;
 pub mod extras;
 mod input;
 mod job;
@@ -19,21 +20,20 @@ mod programs;
 mod reports;
 mod site;
 mod slots;
-mod verdict;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use rankwire_daemon::process::raise_descriptor_limit;
-use rankwire_daemon::protocol::{InputReaders, Launch, Program, Request};
+use rankwire_daemon::protocol::{DaemonRequest, InputReaders, Launch, ProgramSpec};
 use rankwire_device::{JobShape, Settings};
 use uuid::Uuid;
 
 pub use self::args::{Args, COLON_HINT, MapBy, ProgramArgs, respell};
-use self::job::Job;
-use self::site::{Daemons, Site};
+use self::job::Launcher;
+use self::site::{RunningDaemons, Site};
 use crate::failure::{Failure, Result};
-use crate::parallel::side_by_side;
+use crate::parallel::parallel_map;
 use crate::remote::Started;
 
 pub fn main(args: Args) -> Result<ExitCode> {
@@ -75,8 +75,8 @@ fn print_placement(site: &Site, args: &Args, size: Option<u32>) -> Result<ExitCo
 fn launch(
     args: &Args,
     size: Option<u32>,
-    mut programs: Vec<Program>,
-    daemons: &mut Daemons,
+    mut programs: Vec<ProgramSpec>,
+    daemons: &mut RunningDaemons,
 ) -> Result<u8> {
     let (node_of_rank, mut nodes) = daemons.reach(args, size)?;
     if let InputReaders::One(rank) = args.extras.readers
@@ -108,7 +108,7 @@ fn launch(
 
     let environment = programs::shared_environment(args);
     let request = |node: u32| {
-        Request::Launch(Box::new(Launch {
+        DaemonRequest::Launch(Box::new(Launch {
             shape: shape.clone(),
             node,
             daemons: addresses.clone(),
@@ -122,13 +122,13 @@ fn launch(
         }))
     };
     let connections =
-        side_by_side((0..).zip(reached), |(node, daemon)| daemon.launch(&request(node)));
+        parallel_map((0..).zip(reached), |(node, daemon)| daemon.launch(&request(node)));
     let connections = connections.into_iter().collect::<Result<_>>()?;
 
-    let mut job = Job::new(args, shape.clone(), programs, tuning, connections)?;
+    let mut job = Launcher::new(args, shape.clone(), programs, tuning, connections)?;
     job.run()?;
     job.finish_monitoring();
     let failed = job.release();
-    daemons.embedded.bury(shape.id, |node| failed[node]);
+    daemons.embedded.kill_failed(shape.id, |node| failed[node]);
     Ok(job.conclude()?)
 }

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rankwire_daemon::process::find_program;
-use rankwire_daemon::protocol::{MPI_VARIABLES, Program};
+use rankwire_daemon::protocol::{MPI_VARIABLES, ProgramSpec};
 use rankwire_daemon::staging;
 use rankwire_device::join::RANK_VARIABLE;
 use rankwire_link::describe;
@@ -15,7 +15,7 @@ use rankwire_link::describe;
 use super::args::{Args, COLON_HINT, ProgramArgs};
 use super::output::Routing;
 use super::{cargo, libraries};
-use crate::failure::{Context, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// Without these, OpenMP and rayon start a thread for each hardware thread that the rank may use.
 const THREAD_COUNT_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS"];
@@ -33,7 +33,7 @@ pub fn requested_size(programs: &[ProgramArgs]) -> Result<Option<u32>> {
 }
 
 /// Builds, finds and, for `--stage`, fingerprints each program. One whose size is left open has no ranks yet.
-pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<Program>> {
+pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>> {
     let search = std::env::var_os("PATH").unwrap_or_default();
     let prepare = |program: &ProgramArgs| {
         let (mut path, arguments) = command(program)?;
@@ -59,7 +59,7 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<Program>> {
         let mut environment = variables(program.exports.iter(), &libraries)?;
         environment.extend(wdir.map(|_| ("PWD".into(), directory.clone().into())));
         let ranks = program.ranks.unwrap_or(0);
-        Ok(Program {
+        Ok(ProgramSpec {
             ranks,
             path: path.into(),
             arguments,

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use rankwire_daemon::cluster::{Address, Cluster, Node, Tuning};
+use rankwire_daemon::cluster::{Cluster, NodeAddress, NodeConfig, Tuning};
 use rankwire_daemon::process::Unit;
 use rankwire_link::ClusterKey;
 
 use super::args::Args;
-use super::dial::Reached;
+use super::dial::ConnectedDaemon;
 use super::embedded::Embedded;
 use super::placement::{self, even_shares, nodes_used};
 use super::slots::{self, ReachedNode};
 use crate::failure::{Failure, Result};
-use crate::parallel::side_by_side;
+use crate::parallel::parallel_map;
 use crate::remote::{self, Started};
 
 /// The nodes that a job may use. Choosing them contacts nobody.
@@ -22,17 +22,17 @@ pub enum Site {
     /// The standing daemons of a cluster file.
     Cluster(Cluster),
     /// Other machines, which get daemons for this job.
-    Remote(remote::Site),
+    Remote(remote::RemoteHosts),
 }
 
 /// Daemons that are up. Dropping this stops those that were started for the job.
-pub struct Daemons {
+pub struct RunningDaemons {
     pub key: ClusterKey,
     pub tuning: Tuning,
     pub embedded: Embedded,
-    nodes: Vec<Node>,
+    nodes: Vec<NodeConfig>,
     config: Option<PathBuf>,
-    remote: Option<remote::Daemons>,
+    remote: Option<remote::JobDaemons>,
 }
 
 impl Site {
@@ -66,7 +66,7 @@ impl Site {
             return Ok(Site::Cluster(args.remote.narrow(Cluster::load(path)?)?));
         }
         if args.local_nodes.is_none()
-            && let Some(site) = remote::Site::choose(&args.remote)?
+            && let Some(site) = remote::RemoteHosts::choose(&args.remote)?
         {
             return Ok(Site::Remote(site));
         }
@@ -99,7 +99,7 @@ impl Site {
 
     /// The indices of the nodes that are not this machine.
     fn other_machines(&self) -> Vec<usize> {
-        let addresses: Vec<Address> = match self {
+        let addresses: Vec<NodeAddress> = match self {
             Site::Here(_) => Vec::new(),
             Site::Cluster(cluster) => {
                 cluster.nodes.iter().map(|node| node.address.clone()).collect()
@@ -107,10 +107,10 @@ impl Site {
             Site::Remote(site) => site
                 .hosts()
                 .iter()
-                .map(|host| Address { host: host.name.clone(), port: 0 })
+                .map(|host| NodeAddress { host: host.name.clone(), port: 0 })
                 .collect(),
         };
-        let is_local = side_by_side(&addresses, Address::is_local);
+        let is_local = parallel_map(&addresses, NodeAddress::is_local);
         (0..addresses.len()).filter(|&index| !is_local[index]).collect()
     }
 
@@ -166,7 +166,7 @@ impl Site {
     }
 
     /// Starts the daemons that are not up yet.
-    pub fn open(&self, args: &Args, size: Option<u32>) -> Result<Started<Daemons>> {
+    pub fn open(&self, args: &Args, size: Option<u32>) -> Result<Started<RunningDaemons>> {
         let mut embedded = Embedded::default();
         match self {
             Site::Here(slots) => {
@@ -177,7 +177,7 @@ impl Site {
                     .iter_mut()
                     .zip(slots)
                     .for_each(|(node, (_, slots))| node.slots = Some(*slots));
-                Ok(Started::Leader(Daemons {
+                Ok(Started::Leader(RunningDaemons {
                     key,
                     tuning: Tuning::default(),
                     embedded,
@@ -188,7 +188,7 @@ impl Site {
             }
             Site::Cluster(cluster) => {
                 let (nodes, config) = (cluster.nodes.clone(), Some(cluster.path.clone()));
-                Ok(Started::Leader(Daemons {
+                Ok(Started::Leader(RunningDaemons {
                     key: cluster.key()?,
                     tuning: cluster.tuning,
                     embedded,
@@ -199,7 +199,7 @@ impl Site {
             }
             Site::Remote(site) => Ok(match site.start()? {
                 Started::Follower(code) => Started::Follower(code),
-                Started::Leader(remote) => Started::Leader(Daemons {
+                Started::Leader(remote) => Started::Leader(RunningDaemons {
                     key: remote.key.clone(),
                     tuning: Tuning::default(),
                     embedded,
@@ -212,7 +212,7 @@ impl Site {
     }
 }
 
-impl Daemons {
+impl RunningDaemons {
     /// Lets the daemons go, once the job has ended with `code`.
     pub fn finish(self, code: u8) {
         if let Some(remote) = self.remote {
@@ -226,16 +226,17 @@ impl Daemons {
         let mut slots: Vec<u32> =
             self.nodes.iter().map(|node| slots::known(args, node.slots).unwrap_or(1)).collect();
         let candidates = nodes_used(&placement::place_job(args, size, &slots)?);
-        let reach = |(node, slots): (&Node, &mut u32)| {
-            let daemon = Reached::new(node, &self.key).map_err(|error| match &self.config {
-                Some(config) => Failure::new(&error).hint(error.remedy(config)),
-                None => Failure::new(error),
-            })?;
+        let reach = |(node, slots): (&NodeConfig, &mut u32)| {
+            let daemon =
+                ConnectedDaemon::new(node, &self.key).map_err(|error| match &self.config {
+                    Some(config) => Failure::new(&error).hint(error.remedy(config)),
+                    None => Failure::new(error),
+                })?;
             let reached = ReachedNode::new(args, daemon, node.slots)?;
             *slots = reached.slots;
             Ok(reached)
         };
-        let reached = side_by_side(self.nodes.iter().zip(&mut slots).take(candidates), reach);
+        let reached = parallel_map(self.nodes.iter().zip(&mut slots).take(candidates), reach);
         let mut node_of_rank = placement::place_job(args, size, &slots)?;
         if let Some(down) = reached.iter().take(nodes_used(&node_of_rank)).position(Result::is_err)
         {

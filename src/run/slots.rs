@@ -5,12 +5,12 @@ use rankwire_link::describe;
 use rankwire_report::text::counted;
 
 use super::args::Args;
-use super::dial::Reached;
-use crate::failure::{Context, Failure, Result};
+use super::dial::ConnectedDaemon;
+use crate::failure::{ErrorContext, Failure, Result};
 
 /// A node whose daemon has answered.
 pub struct ReachedNode {
-    pub daemon: Reached,
+    pub daemon: ConnectedDaemon,
     pub slots: u32,
     /// Its slots if each hardware thread were a core.
     pub slots_counting_threads: u32,
@@ -19,7 +19,7 @@ pub struct ReachedNode {
 }
 
 impl ReachedNode {
-    pub fn new(args: &Args, daemon: Reached, stated: Option<u32>) -> Result<ReachedNode> {
+    pub fn new(args: &Args, daemon: ConnectedDaemon, stated: Option<u32>) -> Result<ReachedNode> {
         let mut node = ReachedNode { daemon, slots: 0, slots_counting_threads: 0, topology: None };
         (node.slots, node.slots_counting_threads) = match known(args, stated) {
             Some(slots) => (slots, slots),

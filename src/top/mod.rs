@@ -17,10 +17,10 @@ use ratatui::crossterm::event::{self, Event};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use self::survey::{Survey, Surveyor};
-use self::view::View;
-use crate::failure::{Context, Result};
-use crate::fleet::print;
-use crate::insight::{Directory, Sources};
+use self::view::ViewState;
+use crate::cluster_client::print;
+use crate::failure::{ErrorContext, Result};
+use crate::insight::{JobDirectory, JobFilter};
 
 /// The time over which rates are taken.
 const PERIOD: Duration = Duration::from_secs(1);
@@ -36,11 +36,11 @@ Example:
   rankwire top --config cluster.toml > now.txt")]
 pub struct Args {
     #[command(flatten)]
-    sources: Sources,
+    sources: JobFilter,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let mut surveyor = Surveyor::new(Directory::open(&args.sources)?);
+    let mut surveyor = Surveyor::new(JobDirectory::open(&args.sources)?);
     if !io::stdout().is_terminal() {
         if !surveyor.survey().jobs.is_empty() {
             thread::sleep(PERIOD);
@@ -71,7 +71,7 @@ fn interact(
     surveys: &Receiver<Survey>,
     signalled: &AtomicBool,
 ) -> io::Result<()> {
-    let (mut view, mut changed) = (View::default(), true);
+    let (mut view, mut changed) = (ViewState::default(), true);
     while !signalled.load(Ordering::Relaxed) {
         if let Ok(survey) = surveys.try_recv() {
             view.show(survey);

@@ -9,7 +9,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Row, StatefulWidget, Table, TableState, Widget, Wrap};
 
 use super::survey::{JobRow, Load, NodeRow, RankRow, Survey};
-use super::view::{Pane, View};
+use super::view::{Pane, ViewState};
 
 /// The width of the screen that is printed to a file or a pipe.
 const PLAIN_WIDTH: u16 = 160;
@@ -116,7 +116,7 @@ fn rank_details(job: &JobRow, rank: &RankRow) -> Vec<Line<'static>> {
     [&first, &rank.detail].map(|line| Line::from(text::printable(line))).into()
 }
 
-pub fn draw(view: &mut View, area: Rect, buffer: &mut Buffer) {
+pub fn draw(view: &mut ViewState, area: Rect, buffer: &mut Buffer) {
     let height = |rows: usize| Length(1 + rows.min(usize::from(area.height / 6).max(1)) as u16);
     let nodes = if view.pane == Pane::Nodes { Length(0) } else { height(view.survey.nodes.len()) };
     let parts = [Length(1), nodes, height(view.survey.jobs.len()), Fill(1), Length(1)];
@@ -132,8 +132,8 @@ pub fn draw(view: &mut View, area: Rect, buffer: &mut Buffer) {
     Line::from(help).dim().render(keys, buffer);
 }
 
-fn draw_pane(view: &mut View, area: Rect, buffer: &mut Buffer) {
-    let View { survey, job_index, pane, cursor, page, .. } = view;
+fn draw_pane(view: &mut ViewState, area: Rect, buffer: &mut Buffer) {
+    let ViewState { survey, job_index, pane, cursor, page, .. } = view;
     cursor.selected_mut().get_or_insert(0);
     *page = area.height.saturating_sub(4).max(1);
     match (pane, survey.jobs.get(*job_index)) {
@@ -204,10 +204,10 @@ mod tests {
     use ratatui::crossterm::event::KeyCode;
 
     use super::*;
-    use crate::insight::{Sample, Target};
+    use crate::insight::{JobInfo, Sample};
 
     /// 128 ranks, of which rank 77 hardly waits.
-    fn view() -> View {
+    fn view() -> ViewState {
         let state = |rank: u32| {
             let operations =
                 vec![PendingOperation::Receive { source: Some(77), tag: Some(7), context: 0 }];
@@ -221,15 +221,15 @@ mod tests {
             };
             RankState::Reported(RankReport { calls: vec![call], totals, ..<_>::default() }.into())
         };
-        let sweep = Snapshot { ranks: (0..128).map(state).collect(), traffic: vec![None] };
-        let sample = Sample { sweep, pids: vec![Some(9); 128], totals: Vec::new() };
-        let (mut view, mut survey) = (View::default(), Survey::default());
-        survey.add(&Target::sample(128, "./app \x1b]0;x\x07 日本"), &[], &sample);
+        let snapshot = Snapshot { ranks: (0..128).map(state).collect(), traffic: vec![None] };
+        let sample = Sample { snapshot, pids: vec![Some(9); 128], totals: Vec::new() };
+        let (mut view, mut survey) = (ViewState::default(), Survey::default());
+        survey.add(&JobInfo::sample(128, "./app \x1b]0;x\x07 日本"), &[], &sample);
         view.show(survey);
         view
     }
 
-    fn screen(view: &mut View, keys: &[KeyCode], width: u16, height: u16) -> String {
+    fn screen(view: &mut ViewState, keys: &[KeyCode], width: u16, height: u16) -> String {
         for &key in keys {
             assert!(view.press(key.into()).is_continue());
         }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use rankwire_report::{Queues, RankState, Totals, Volume, describe_call, explain, text};
 
-use crate::insight::{Directory, Probe, Sample, Target};
-use crate::parallel::side_by_side;
+use crate::insight::{JobDirectory, JobInfo, JobInspector, Sample};
+use crate::parallel::parallel_map;
 
-const RANK_PATIENCE: Duration = Duration::from_millis(500);
+const RANK_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// What one rank, or several, did between two looks.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +66,7 @@ pub struct RankRow {
 }
 
 pub struct JobRow {
-    pub target: Target,
+    pub target: JobInfo,
     pub load: Load,
     pub ranks: Vec<RankRow>,
     /// What `why` would say.
@@ -98,18 +98,18 @@ impl Survey {
     }
 
     /// Adds a job. A rank's first rates are its averages since it joined.
-    pub fn add(&mut self, target: &Target, before: &[Option<Totals>], sample: &Sample) {
-        for (name, traffic) in target.shape.node_names.iter().zip(&sample.sweep.traffic) {
+    pub fn add(&mut self, target: &JobInfo, before: &[Option<Totals>], sample: &Sample) {
+        for (name, traffic) in target.shape.node_names.iter().zip(&sample.snapshot.traffic) {
             self.node(name).held_bytes += traffic.as_ref().map_or(0, |traffic| traffic.held_bytes);
         }
-        let explanation = explain(&sample.sweep, &target.shape.settings);
+        let explanation = explain(&sample.snapshot, &target.shape.settings);
         let mut job = JobRow {
             target: target.clone(),
             load: Load::default(),
             ranks: Vec::new(),
             explanation,
         };
-        for (rank, state) in (0..).zip(&sample.sweep.ranks) {
+        for (rank, state) in (0..).zip(&sample.snapshot.ranks) {
             let before = before.get(rank as usize).cloned().flatten().unwrap_or_default();
             let load = state.report().map(|report| Load::between(&before, &report.totals));
             let row = rank_row(rank, sample.pids[rank as usize], state, load.unwrap_or_default());
@@ -155,12 +155,12 @@ fn rank_row(rank: u32, pid: Option<u32>, state: &RankState, load: Load) -> RankR
 
 /// Follows jobs as they come and go.
 pub struct Surveyor {
-    directory: Directory,
-    followed: Vec<(Probe, Vec<Option<Totals>>)>,
+    directory: JobDirectory,
+    followed: Vec<(JobInspector, Vec<Option<Totals>>)>,
 }
 
 impl Surveyor {
-    pub fn new(directory: Directory) -> Self {
+    pub fn new(directory: JobDirectory) -> Self {
         Self { directory, followed: Vec::new() }
     }
 
@@ -171,14 +171,20 @@ impl Surveyor {
             survey.node(&name).silent = !answering;
         }
         let followed = jobs.into_iter().map(|target| {
-            let index =
-                known.iter().position(|(probe, _)| probe.target.shape.id == target.shape.id);
-            index.map_or_else(|| (Probe::new(target), Vec::new()), |index| known.swap_remove(index))
+            let index = known
+                .iter()
+                .position(|(inspector, _)| inspector.target.shape.id == target.shape.id);
+            index.map_or_else(
+                || (JobInspector::new(target), Vec::new()),
+                |index| known.swap_remove(index),
+            )
         });
-        let look = |(mut probe, before): (Probe, _)| (probe.sample(RANK_PATIENCE), probe, before);
-        for (sample, probe, before) in side_by_side(followed, look) {
-            survey.add(&probe.target, &before, &sample);
-            self.followed.push((probe, sample.totals));
+        let look = |(mut inspector, before): (JobInspector, _)| {
+            (inspector.sample(RANK_TIMEOUT), inspector, before)
+        };
+        for (sample, inspector, before) in parallel_map(followed, look) {
+            survey.add(&inspector.target, &before, &sample);
+            self.followed.push((inspector, sample.totals));
         }
         survey
     }

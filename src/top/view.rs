@@ -10,7 +10,7 @@ use super::survey::{JobRow, RankRow, Survey};
 
 /// The order of the ranks. Each but the first puts the likeliest bottleneck on top.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Order {
+pub enum SortOrder {
     #[default]
     Rank,
     LeastWaiting,
@@ -18,7 +18,7 @@ pub enum Order {
     MostUnmatched,
 }
 
-impl Order {
+impl SortOrder {
     pub fn name(self) -> &'static str {
         match self {
             Self::Rank => "rank",
@@ -61,10 +61,10 @@ pub enum Pane {
 }
 
 #[derive(Default)]
-pub struct View {
+pub struct ViewState {
     pub survey: Survey,
     pub job_index: usize,
-    pub order: Order,
+    pub order: SortOrder,
     pub pane: Pane,
     /// The place in the pane. Drawing keeps it within bounds.
     pub cursor: TableState,
@@ -72,7 +72,7 @@ pub struct View {
     pub page: u16,
 }
 
-impl View {
+impl ViewState {
     pub fn job(&self) -> Option<&JobRow> {
         self.survey.jobs.get(self.job_index)
     }

@@ -7,7 +7,7 @@ use std::thread;
 
 use rankwire_daemon::channel::Channel;
 use rankwire_daemon::key_file;
-use rankwire_daemon::protocol::{Reply, Request};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::ClusterKey;
 use rustix::process::{Resource, Rlimit, setrlimit};
 
@@ -94,8 +94,8 @@ fn another_release_is_found() {
     let key = key_file::load(&real.path("cluster.key")).unwrap();
     let mut daemon = Channel::connect(([127, 0, 0, 1], real.port).into(), &key, DEADLINE).unwrap();
     let hello = daemon.peer().clone();
-    daemon.send(&Request::Status).unwrap();
-    let Reply::Status(mut status) = daemon.recv().unwrap() else { panic!("no status") };
+    daemon.send(&DaemonRequest::Status).unwrap();
+    let DaemonReply::Status(mut status) = daemon.recv().unwrap() else { panic!("no status") };
     status.release = "0.0.1".into();
 
     let scratch = Scratch::with_cluster("127.0.0.1");
@@ -103,8 +103,8 @@ fn another_release_is_found() {
     stand_in(&scratch, 1, move |caller| {
         let mut channel = Channel::accept(caller, &key, hello.clone(), DEADLINE).unwrap();
         channel
-            .recv::<Request>()
-            .and_then(|_| channel.send(&Reply::Status(status.clone())))
+            .recv::<DaemonRequest>()
+            .and_then(|_| channel.send(&DaemonReply::Status(status.clone())))
             .unwrap();
     });
     assert_finds(&scratch, &["mixed versions", "0.0.1", env!("CARGO_PKG_VERSION")]);

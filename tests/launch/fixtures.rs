@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::Cluster;
-use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 use tempfile::TempDir;
 
@@ -149,15 +149,15 @@ impl TestCluster {
         channel
     }
 
-    pub fn ask(&self, node: &str, request: &Request) -> Reply {
+    pub fn ask(&self, node: &str, request: &DaemonRequest) -> DaemonReply {
         let mut channel = self.connect(node);
         channel.send(request).unwrap();
         channel.recv().unwrap()
     }
 
     pub fn status(&self, node: &str) -> NodeStatus {
-        match self.ask(node, &Request::Status) {
-            Reply::Status(status) => status,
+        match self.ask(node, &DaemonRequest::Status) {
+            DaemonReply::Status(status) => status,
             other => panic!("{other:?}"),
         }
     }

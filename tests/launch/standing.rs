@@ -6,8 +6,8 @@ use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use rankwire_daemon::channel::Obstacle;
-use rankwire_daemon::protocol::{Reply, Request};
+use rankwire_daemon::channel::ConnectError;
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::SecureError;
 use rustix::process::{Resource, Signal};
 
@@ -110,16 +110,19 @@ fn status_lists_a_job_and_kill_ends_it_on_every_node() {
             && ranks.contains(&listed.ranks[0].pid.unwrap())
     );
 
-    assert!(matches!(cluster.ask("b", &Request::Kill { job: listed.id }), Reply::Done));
+    assert!(matches!(cluster.ask("b", &DaemonRequest::Kill { job: listed.id }), DaemonReply::Done));
     assert_eq!(
         job.finish().exits_with(137).stderr,
         "error: the job was killed by `rankwire kill`\n"
     );
     assert!(!ranks.into_iter().any(is_alive));
     wait_until("the job is forgotten", || cluster.status("b").jobs.is_empty());
-    assert!(matches!(cluster.ask("b", &Request::Kill { job: listed.id }), Reply::Refused(_)));
+    assert!(matches!(
+        cluster.ask("b", &DaemonRequest::Kill { job: listed.id }),
+        DaemonReply::Refused(_)
+    ));
     assert!(
-        matches!(cluster.ask("b", &Request::Logs), Reply::Logs(log) if log.contains("killed on request"))
+        matches!(cluster.ask("b", &DaemonRequest::Logs), DaemonReply::Logs(log) if log.contains("killed on request"))
     );
 }
 
@@ -127,17 +130,18 @@ fn status_lists_a_job_and_kill_ends_it_on_every_node() {
 fn a_probe_says_who_answers_and_a_shutdown_ends_the_daemon() {
     let cluster = TestCluster::new(2, "");
     let (_a, b) = (cluster.start("a"), cluster.start("b"));
-    let probe = || match cluster.ask("a", &Request::Probe(cluster.addresses[1].parse().unwrap())) {
-        Reply::Probed { outcome, .. } => outcome.map(|hello| hello.node_name),
-        other => panic!("{other:?}"),
-    };
+    let probe =
+        || match cluster.ask("a", &DaemonRequest::Probe(cluster.addresses[1].parse().unwrap())) {
+            DaemonReply::Probed { outcome, .. } => outcome.map(|hello| hello.node_name),
+            other => panic!("{other:?}"),
+        };
     assert_eq!(probe(), Ok("b".into()));
     let mut channel = cluster.connect("b");
-    channel.send(&Request::Shutdown).unwrap();
-    assert!(matches!(channel.recv(), Ok(Reply::Done)));
-    assert!(matches!(channel.recv::<Reply>(), Err(SecureError::Closed)));
+    channel.send(&DaemonRequest::Shutdown).unwrap();
+    assert!(matches!(channel.recv(), Ok(DaemonReply::Done)));
+    assert!(matches!(channel.recv::<DaemonReply>(), Err(SecureError::Closed)));
     b.finish().succeeds();
-    assert_eq!(probe(), Err(Obstacle::Refused));
+    assert_eq!(probe(), Err(ConnectError::Refused));
 }
 
 #[test]

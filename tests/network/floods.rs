@@ -4,7 +4,9 @@ use rankwire::{ANY_SOURCE, Comm, Result};
 use rustix::process::Signal;
 
 use crate::fixtures::{pids, signal, status_field};
-use crate::stage::{Stage, converse, keeps_moving, wait_for_cue};
+use crate::relayed::{
+    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
+};
 use crate::support::{Program, program, wait_until};
 
 const LIMIT_KIB: u64 = 125_000;
@@ -28,7 +30,7 @@ fn flood(world: Comm) -> Result<()> {
     let (senders, mut message) = (world.size() as u32 - 1, [0u32; 256]);
     if world.rank() == 0 {
         println!("pid {}", std::process::id());
-        wait_for_cue();
+        wait_for_stdin_to_close();
         let mut next = vec![0; world.size()];
         for _ in 0..FLOOD_MESSAGES / senders * senders {
             let source = world.recv(&mut message, ANY_SOURCE, 0)?.source();
@@ -49,36 +51,37 @@ fn flood(world: Comm) -> Result<()> {
 }
 
 fn floods_within_bounds(flood: &Program, bystander: &Program, ranks: usize, stops_receiver: bool) {
-    let stage = Stage::new(ranks.min(3), "");
-    let job = stage.start(flood, ranks);
+    let relayed = RelayedCluster::new(ranks.min(3), "");
+    let job = relayed.start(flood, ranks);
     let receiver = pids(&job, 1)[0];
     if stops_receiver {
         signal(receiver, Signal::STOP);
     }
     job.stdout_until(|text| text.contains("flooding"));
-    let other_job = stage.start(bystander, 2);
-    keeps_moving(&other_job);
+    let other_job = relayed.start(bystander, 2);
+    assert_progresses(&other_job);
     other_job.finish().succeeds();
 
     // The senders have stalled when the links no longer carry a message in the time between two looks.
     let mut received = 0;
     wait_until("the flood stalls", || {
-        let now: u64 = stage.cluster.status("a").links.iter().map(|link| link.bytes_received).sum();
+        let now: u64 =
+            relayed.cluster.status("a").links.iter().map(|link| link.bytes_received).sum();
         now - std::mem::replace(&mut received, now) < 1_000
     });
     signal(receiver, Signal::CONT);
     print!("{}", job.finish().succeeds().stdout);
-    stage.daemons.iter().for_each(|daemon| assert_stayed_small(daemon.pid()));
+    relayed.daemons.iter().for_each(|daemon| assert_stayed_small(daemon.pid()));
 }
 
 #[test]
 fn a_flood_at_a_busy_receiver_keeps_every_process_small() {
-    floods_within_bounds(&program(flood), &program(converse), 2, false);
+    floods_within_bounds(&program(flood), &program(exchange_in_ring), 2, false);
 }
 
 #[test]
 fn a_flood_from_many_senders_at_a_stopped_receiver_keeps_every_process_small() {
-    floods_within_bounds(&program(flood), &program(converse), 9, true);
+    floods_within_bounds(&program(flood), &program(exchange_in_ring), 9, true);
 }
 
 #[test]
@@ -112,14 +115,14 @@ fn a_stopped_rank_is_not_dead_and_holds_up_no_other_pair_on_its_link() {
             }
         }
     });
-    let stage = Stage::new(2, "warn_after = \"400ms\"");
-    let job = stage.start(&ranks, 3);
+    let relayed = RelayedCluster::new(2, "warn_after = \"400ms\"");
+    let job = relayed.start(&ranks, 3);
     let stopped = pids(&job, 1)[0];
     job.stdout_until(|text| text.contains("passed"));
     wait_until("the rank has stopped", || status_field(stopped, "State").starts_with('T'));
 
     // Heartbeats go on for longer than a silence may last.
-    let heard = || stage.cluster.status("b").links[0].bytes_received;
+    let heard = || relayed.cluster.status("b").links[0].bytes_received;
     for _ in 0..6 {
         let before = heard();
         wait_until("its node is heard from", || heard() > before);
@@ -130,21 +133,21 @@ fn a_stopped_rank_is_not_dead_and_holds_up_no_other_pair_on_its_link() {
 
 #[test]
 fn a_rank_that_scribbles_over_its_shared_memory_breaks_only_its_own_job() {
-    let vandal = program(|world| {
+    let corrupter = program(|world| {
         if world.rank() == 0 {
             scribble();
-            wait_for_cue();
+            wait_for_stdin_to_close();
         }
         world.recv(&mut [0u8], 0, 0).map(drop)
     });
-    let bystander = program(converse);
-    let stage = Stage::new(2, "");
-    let other_job = stage.start(&bystander, 2);
-    keeps_moving(&other_job);
-    let job = stage.start(&vandal, 2);
+    let bystander = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "");
+    let other_job = relayed.start(&bystander, 2);
+    assert_progresses(&other_job);
+    let job = relayed.start(&corrupter, 2);
     job.stderr_until(|text| text.contains("error"));
     job.finish().fails_saying(&["rank 0 broke the job on node a"]);
-    keeps_moving(&other_job);
+    assert_progresses(&other_job);
     other_job.finish().succeeds();
 }
 

@@ -4,7 +4,9 @@ use rankwire::{Comm, Result};
 use rankwire_daemon::network::LinkState;
 
 use crate::fixtures::TestCluster;
-use crate::stage::{Stage, converse, keeps_moving, wait_for_cue};
+use crate::relayed::{
+    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
+};
 use crate::support::{Run, free_port, program, wait_until};
 
 const SECRET: &[u8] = b"the mass of the neutrino";
@@ -21,10 +23,10 @@ fn tell_secret(world: Comm) -> Result<()> {
 fn data_is_readable_on_the_wire_only_without_encrypt() {
     let ranks = program(tell_secret);
     for encrypt in [false, true] {
-        let stage = Stage::new(2, &format!("encrypt = {encrypt}"));
-        stage.start_relayed(&ranks, 2).finish().succeeds();
-        let overheard = stage.weather.overheard.lock();
-        assert_eq!(overheard.windows(SECRET.len()).any(|window| window == SECRET), !encrypt);
+        let relayed = RelayedCluster::new(2, &format!("encrypt = {encrypt}"));
+        relayed.start_relayed(&ranks, 2).finish().succeeds();
+        let captured = relayed.faults.captured.lock();
+        assert_eq!(captured.windows(SECRET.len()).any(|window| window == SECRET), !encrypt);
     }
 }
 
@@ -34,7 +36,7 @@ fn a_node_links_only_to_those_that_it_talks_to_or_watches() {
         if world.rank() == 0 {
             world.ssend(&[0u8], 2, 1)?;
             println!("sent");
-            wait_for_cue();
+            wait_for_stdin_to_close();
             return (1..world.size()).try_for_each(|other| world.send(&[0u8], other, 0));
         }
         if world.rank() == 2 {
@@ -42,10 +44,10 @@ fn a_node_links_only_to_those_that_it_talks_to_or_watches() {
         }
         world.recv(&mut [0u8], 0, 0).map(drop)
     });
-    let stage = Stage::new(5, "");
-    let job = stage.start(&ranks, 5);
+    let relayed = RelayedCluster::new(5, "");
+    let job = relayed.start(&ranks, 5);
     job.stdout_until(|text| text.contains("sent"));
-    let links = stage.cluster.status("a").links;
+    let links = relayed.cluster.status("a").links;
     assert!(links.iter().any(|link| link.node == "c" && link.state == LinkState::Up), "{links:?}");
     assert!(links.iter().all(|link| link.node != "d"), "{links:?}");
     job.finish().succeeds();
@@ -53,32 +55,32 @@ fn a_node_links_only_to_those_that_it_talks_to_or_watches() {
 
 #[test]
 fn jobs_share_a_link_and_outlive_each_other() {
-    let ranks = program(converse);
-    let stage = Stage::new(2, "");
-    let (lasting, killed) = (stage.start(&ranks, 2), stage.start(&ranks, 4));
-    keeps_moving(&lasting);
-    keeps_moving(&killed);
-    assert_eq!(stage.cluster.status("a").links.len(), 1);
+    let ranks = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "");
+    let (lasting, killed) = (relayed.start(&ranks, 2), relayed.start(&ranks, 4));
+    assert_progresses(&lasting);
+    assert_progresses(&killed);
+    assert_eq!(relayed.cluster.status("a").links.len(), 1);
     drop(killed);
-    wait_until("the killed job has gone", || stage.cluster.status("a").jobs.len() == 1);
-    keeps_moving(&lasting);
+    wait_until("the killed job has gone", || relayed.cluster.status("a").jobs.len() == 1);
+    assert_progresses(&lasting);
     lasting.finish().succeeds();
 }
 
 #[test]
 fn a_restarted_daemon_is_linked_to_afresh() {
-    let ranks = program(converse);
-    let mut stage = Stage::new(2, "");
-    stage.start(&ranks, 2).finish().succeeds();
-    stage.daemons.pop();
-    stage.daemons.push(stage.cluster.start("b"));
-    stage.start(&ranks, 2).finish().succeeds();
-    wait_until("the old link is forgotten", || stage.cluster.status("a").links.len() == 1);
+    let ranks = program(exchange_in_ring);
+    let mut relayed = RelayedCluster::new(2, "");
+    relayed.start(&ranks, 2).finish().succeeds();
+    relayed.daemons.pop();
+    relayed.daemons.push(relayed.cluster.start("b"));
+    relayed.start(&ranks, 2).finish().succeeds();
+    wait_until("the old link is forgotten", || relayed.cluster.status("a").links.len() == 1);
 }
 
 #[test]
 fn messages_cross_ipv6() {
-    let ranks = program(converse);
+    let ranks = program(exchange_in_ring);
     if std::net::TcpListener::bind("[::1]:0").is_err() {
         return eprintln!("skipped: this machine has no IPv6 loopback");
     }

@@ -6,7 +6,7 @@ mod fixtures;
 mod floods;
 mod links;
 mod relay;
+mod relayed;
 mod resets;
-mod stage;
 #[path = "../support/mod.rs"]
 mod support;

@@ -13,7 +13,7 @@ use socket2::SockRef;
 
 /// What the relays of one cluster do to links, and what they have seen.
 #[derive(Default)]
-pub struct Weather {
+pub struct LinkFaults {
     /// Each link is reset after a number of bytes up to this. Zero means never.
     pub longest_life_bytes: AtomicU64,
     /// Bytes are held back, and none is lost.
@@ -25,21 +25,21 @@ pub struct Weather {
     pub links: AtomicU64,
     pub resets: AtomicU64,
     /// The first bytes that links carried.
-    pub overheard: Mutex<Vec<u8>>,
+    pub captured: Mutex<Vec<u8>>,
 }
 
 /// Listens for `target`, and gives its own address. The first connection is the launcher's, and is left in peace.
-pub fn relay(target: String, weather: Arc<Weather>) -> String {
+pub fn relay(target: String, faults: Arc<LinkFaults>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     thread::spawn(move || {
         for (index, near) in listener.incoming().flatten().enumerate() {
-            let weather = if index == 0 { Arc::default() } else { weather.clone() };
-            let number = weather.links.fetch_add(1, SeqCst);
-            if !weather.refusing.load(SeqCst)
+            let faults = if index == 0 { Arc::default() } else { faults.clone() };
+            let number = faults.links.fetch_add(1, SeqCst);
+            if !faults.refusing.load(SeqCst)
                 && let Ok(far) = TcpStream::connect(&target)
             {
-                let link = Arc::new(Link::new([near, far], number, weather));
+                let link = Arc::new(RelayedLink::new([near, far], number, faults));
                 for (side, link) in [link.clone(), link].into_iter().enumerate() {
                     thread::spawn(move || link.carry(side));
                 }
@@ -49,34 +49,34 @@ pub fn relay(target: String, weather: Arc<Weather>) -> String {
     address
 }
 
-struct Link {
+struct RelayedLink {
     streams: [TcpStream; 2],
     number: u64,
     carried_bytes: AtomicU64,
     life_bytes: u64,
-    weather: Arc<Weather>,
+    faults: Arc<LinkFaults>,
 }
 
-impl Link {
-    fn new(streams: [TcpStream; 2], number: u64, weather: Arc<Weather>) -> Link {
+impl RelayedLink {
+    fn new(streams: [TcpStream; 2], number: u64, faults: Arc<LinkFaults>) -> RelayedLink {
         streams.iter().for_each(|stream| stream.set_nodelay(true).unwrap());
         // Lives of every order of size, so that handshakes, headers and pieces are all cut.
         let mut rng = fastrand::Rng::with_seed(number);
-        let life_bytes = match weather.longest_life_bytes.load(SeqCst) {
+        let life_bytes = match faults.longest_life_bytes.load(SeqCst) {
             0 => u64::MAX,
             longest => rng.u64(..longest) >> [0, 0, 0, 4, 9][rng.usize(..5)],
         };
-        Link { streams, number, carried_bytes: AtomicU64::new(0), life_bytes, weather }
+        RelayedLink { streams, number, carried_bytes: AtomicU64::new(0), life_bytes, faults }
     }
 
     fn carry(&self, side: usize) {
         let (mut from, mut to, mut buffer) =
             (&self.streams[side], &self.streams[1 - side], vec![0; 64 << 10]);
         while let Ok(count @ 1..) = from.read(&mut buffer) {
-            while self.weather.silent.load(SeqCst) {
+            while self.faults.silent.load(SeqCst) {
                 thread::sleep(Duration::from_millis(5));
             }
-            if self.number < self.weather.swallowing_below.load(SeqCst) {
+            if self.number < self.faults.swallowing_below.load(SeqCst) {
                 continue;
             }
             let Some(left) =
@@ -85,14 +85,14 @@ impl Link {
                 break;
             };
             let bytes = &buffer[..left.min(count as u64) as usize];
-            if self.weather.overheard.lock().len() < 1 << 16 {
-                self.weather.overheard.lock().extend(bytes);
+            if self.faults.captured.lock().len() < 1 << 16 {
+                self.faults.captured.lock().extend(bytes);
             }
             if to.write_all(bytes).is_err() {
                 break;
             }
             if bytes.len() < count {
-                self.weather.resets.fetch_add(1, SeqCst);
+                self.faults.resets.fetch_add(1, SeqCst);
                 break;
             }
         }

@@ -3,81 +3,83 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use crate::stage::{Stage, converse, keeps_moving, wait_for_cue};
+use crate::relayed::{
+    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
+};
 use crate::support::{Program, program, wait_until};
 
 fn survives_resets(ranks: &Program, settings: &str, resets: u64) {
-    let stage = Stage::new(2, settings);
-    stage.weather.longest_life_bytes.store(400_000, SeqCst);
-    let job = stage.start_relayed(ranks, 4);
+    let relayed = RelayedCluster::new(2, settings);
+    relayed.faults.longest_life_bytes.store(400_000, SeqCst);
+    let job = relayed.start_relayed(ranks, 4);
     // The deadline is on each step, so that a slow machine passes and a link that stops does not.
     for step in (20..=resets).step_by(20) {
-        wait_until("more links have been reset", || stage.weather.resets.load(SeqCst) >= step);
+        wait_until("more links have been reset", || relayed.faults.resets.load(SeqCst) >= step);
     }
-    keeps_moving(&job);
+    assert_progresses(&job);
     job.finish().succeeds();
 }
 
 #[test]
 fn one_job_survives_a_thousand_resets_with_every_byte_intact() {
-    survives_resets(&program(converse), "", 1_000);
+    survives_resets(&program(exchange_in_ring), "", 1_000);
 }
 
 #[test]
 fn an_encrypted_link_survives_resets() {
-    survives_resets(&program(converse), "encrypt = true", 20);
+    survives_resets(&program(exchange_in_ring), "encrypt = true", 20);
 }
 
 #[test]
 fn a_silent_link_is_reported_and_recovers() {
-    let ranks = program(converse);
-    let stage = Stage::new(2, "warn_after = \"300ms\"");
-    let job = stage.start_relayed(&ranks, 2);
-    keeps_moving(&job);
-    stage.weather.silent.store(true, SeqCst);
+    let ranks = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "warn_after = \"300ms\"");
+    let job = relayed.start_relayed(&ranks, 2);
+    assert_progresses(&job);
+    relayed.faults.silent.store(true, SeqCst);
     job.stderr_until(|text| text.contains("has been silent") && text.contains("to node"));
-    stage.weather.silent.store(false, SeqCst);
+    relayed.faults.silent.store(false, SeqCst);
     job.stderr_until(|text| text.contains("is back"));
-    keeps_moving(&job);
+    assert_progresses(&job);
     job.finish().succeeds();
 }
 
 #[test]
 #[ignore = "it takes over 20 s"]
 fn twenty_seconds_of_silence_are_survived_with_the_default_settings() {
-    let ranks = program(converse);
-    let stage = Stage::new(2, "");
-    let job = stage.start_relayed(&ranks, 2);
-    keeps_moving(&job);
-    stage.weather.silent.store(true, SeqCst);
+    let ranks = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "");
+    let job = relayed.start_relayed(&ranks, 2);
+    assert_progresses(&job);
+    relayed.faults.silent.store(true, SeqCst);
     std::thread::sleep(Duration::from_secs(20));
-    stage.weather.silent.store(false, SeqCst);
-    keeps_moving(&job);
+    relayed.faults.silent.store(false, SeqCst);
+    assert_progresses(&job);
     assert!(job.finish().succeeds().stderr.contains("has been silent for 5"));
 }
 
 #[test]
 fn a_connection_that_dies_without_a_reset_is_replaced() {
-    let ranks = program(converse);
-    let stage = Stage::new(2, "warn_after = \"300ms\"");
-    let job = stage.start_relayed(&ranks, 2);
-    keeps_moving(&job);
-    let links = stage.weather.links.load(SeqCst);
-    stage.weather.swallowing_below.store(links, SeqCst);
-    wait_until("a new link is dialled", || stage.weather.links.load(SeqCst) > links);
-    keeps_moving(&job);
+    let ranks = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "warn_after = \"300ms\"");
+    let job = relayed.start_relayed(&ranks, 2);
+    assert_progresses(&job);
+    let links = relayed.faults.links.load(SeqCst);
+    relayed.faults.swallowing_below.store(links, SeqCst);
+    wait_until("a new link is dialled", || relayed.faults.links.load(SeqCst) > links);
+    assert_progresses(&job);
     job.finish().succeeds();
 }
 
 #[test]
 fn a_peer_that_cannot_be_reached_at_first_is_dialled_again() {
-    let ranks = program(converse);
-    let stage = Stage::new(2, "");
-    stage.weather.refusing.store(true, SeqCst);
-    let job = stage.start_relayed(&ranks, 2);
-    wait_until("several dials have failed", || stage.weather.links.load(SeqCst) >= 8);
-    stage.weather.refusing.store(false, SeqCst);
-    keeps_moving(&job);
+    let ranks = program(exchange_in_ring);
+    let relayed = RelayedCluster::new(2, "");
+    relayed.faults.refusing.store(true, SeqCst);
+    let job = relayed.start_relayed(&ranks, 2);
+    wait_until("several dials have failed", || relayed.faults.links.load(SeqCst) >= 8);
+    relayed.faults.refusing.store(false, SeqCst);
+    assert_progresses(&job);
     job.finish().succeeds();
 }
 
@@ -85,13 +87,13 @@ fn a_peer_that_cannot_be_reached_at_first_is_dialled_again() {
 fn a_node_is_found_dead_although_no_message_was_ever_sent() {
     let ranks = program(|world| {
         if world.rank() == 0 {
-            wait_for_cue();
+            wait_for_stdin_to_close();
         }
         world.recv(&mut [0u8], 0, 0).map(drop)
     });
-    let stage = Stage::new(2, "warn_after = \"500ms\"\ndead_after = \"2s\"");
-    stage.weather.refusing.store(true, SeqCst);
-    let job = stage.start_relayed(&ranks, 2);
+    let relayed = RelayedCluster::new(2, "warn_after = \"500ms\"\ndead_after = \"2s\"");
+    relayed.faults.refusing.store(true, SeqCst);
+    let job = relayed.start_relayed(&ranks, 2);
     job.stderr_until(|text| text.contains("is dead"));
     job.finish().fails_saying(&["has been silent", "is dead to node", "nothing has come from it"]);
 }

@@ -47,17 +47,17 @@ impl Run for Command {
 
 #[derive(Default)]
 struct Captured {
-    streams: Mutex<[Stream; 2]>,
+    streams: Mutex<[CapturedStream; 2]>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Stream {
+struct CapturedStream {
     bytes: Vec<u8>,
     closed: bool,
 }
 
-impl Stream {
+impl CapturedStream {
     fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).into_owned()
     }
@@ -128,7 +128,7 @@ impl Running {
     }
 
     #[track_caller]
-    fn wait_for<T>(&self, found: impl Fn(&[Stream; 2]) -> Option<T>) -> T {
+    fn wait_for<T>(&self, found: impl Fn(&[CapturedStream; 2]) -> Option<T>) -> T {
         let deadline = Instant::now() + DEADLINE;
         let mut streams = self.captured.streams.lock();
         loop {

@@ -14,14 +14,14 @@ const MAX_NAME_BYTES: usize = 253;
 
 /// A host name or IP address, and a TCP port.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Address {
+pub struct NodeAddress {
     /// In lower case, and without brackets.
     pub host: String,
     /// The TCP port.
     pub port: u16,
 }
 
-impl Address {
+impl NodeAddress {
     /// The socket addresses behind the name, as this machine sees it. Never empty.
     pub fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         let found: Vec<SocketAddr> = (self.host.as_str(), self.port).to_socket_addrs()?.collect();
@@ -82,36 +82,38 @@ pub(super) fn is_name(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
-impl FromStr for Address {
+impl FromStr for NodeAddress {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Address, String> {
+    fn from_str(text: &str) -> Result<NodeAddress, String> {
         let text = text.trim();
         let portless = text.ends_with(']') || text.parse::<Ipv6Addr>().is_ok();
         let Some((host, port)) = text.rsplit_once(':').filter(|_| !portless) else {
-            return Ok(Address { host: parse_host(text)?, port: DEFAULT_PORT });
+            return Ok(NodeAddress { host: parse_host(text)?, port: DEFAULT_PORT });
         };
         if host.contains(':') && !host.starts_with('[') {
             return Err(format!("{text:?} is not HOST:PORT; write IPv6 as [ADDRESS]:PORT"));
         }
         match port.parse() {
-            Ok(port @ 1..) => Ok(Address { host: parse_host(host)?, port }),
+            Ok(port @ 1..) => Ok(NodeAddress { host: parse_host(host)?, port }),
             _ => Err(format!("{port:?} is not a port from 1 to 65535")),
         }
     }
 }
 
-impl From<SocketAddr> for Address {
-    fn from(address: SocketAddr) -> Address {
-        Address { host: address.ip().to_string(), port: address.port() }
+impl From<SocketAddr> for NodeAddress {
+    fn from(address: SocketAddr) -> NodeAddress {
+        NodeAddress { host: address.ip().to_string(), port: address.port() }
     }
 }
 
-impl fmt::Display for Address {
+impl fmt::Display for NodeAddress {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Address { host, port } if host.contains(':') => write!(formatter, "[{host}]:{port}"),
-            Address { host, port } => write!(formatter, "{host}:{port}"),
+            NodeAddress { host, port } if host.contains(':') => {
+                write!(formatter, "[{host}]:{port}")
+            }
+            NodeAddress { host, port } => write!(formatter, "{host}:{port}"),
         }
     }
 }

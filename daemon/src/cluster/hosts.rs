@@ -11,7 +11,7 @@ const FORMS: &str =
 
 /// A machine that ranks may run on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Host {
+pub struct HostEntry {
     /// Its name or IP address.
     pub name: String,
     /// Who to log in as.
@@ -20,7 +20,7 @@ pub struct Host {
     pub slots: Option<u32>,
 }
 
-impl Host {
+impl HostEntry {
     /// `USER@HOST`, if there is a user.
     pub fn login(&self) -> Option<String> {
         self.user.as_ref().map(|user| format!("{user}@{}", self.name))
@@ -28,7 +28,7 @@ impl Host {
 }
 
 /// Reads `a,b:2,user@c`. A host that is repeated gets a slot for each mention.
-pub fn parse_host_list(text: &str) -> Result<Vec<Host>, String> {
+pub fn parse_host_list(text: &str) -> Result<Vec<HostEntry>, String> {
     let mut hosts = Vec::new();
     for word in text
         .split(|letter: char| letter == ',' || letter.is_whitespace())
@@ -43,7 +43,7 @@ pub fn parse_host_list(text: &str) -> Result<Vec<Host>, String> {
 ///
 /// A bare host means one slot in the files of MPICH and of schedulers, and all its cores in those of Open MPI. So it
 /// gets one slot where the file has a `HOST:SLOTS` or repeats a host, and is left without a count elsewhere.
-pub fn parse_host_file(text: &str, path: &Path) -> Result<Vec<Host>, FileError> {
+pub fn parse_host_file(text: &str, path: &Path) -> Result<Vec<HostEntry>, FileError> {
     let error = |line, cause| FileError { path: path.into(), line, cause };
     let (mut hosts, mut bare_is_one) = (Vec::new(), false);
     for (index, line) in text.lines().flat_map(|line| line.trim_end().split('\r')).enumerate() {
@@ -91,14 +91,14 @@ pub fn parse_tasks_per_node(text: &str) -> Result<Vec<u32>, String> {
 }
 
 /// `[USER@]HOST[:SLOTS]`, where an IPv6 address needs brackets to take a count.
-fn mention(word: &str) -> Result<Host, String> {
+fn mention(word: &str) -> Result<HostEntry, String> {
     let counted =
         word.rsplit_once(':').filter(|(host, _)| host.ends_with(']') || !host.contains(':'));
     let (user, name) = parse_destination(counted.map_or(word, |(host, _)| host))?;
-    Ok(Host { name, user, slots: counted.map(|(_, count)| slot_count(count)).transpose()? })
+    Ok(HostEntry { name, user, slots: counted.map(|(_, count)| slot_count(count)).transpose()? })
 }
 
-fn apply_options(host: &mut Host, options: &str) -> Result<(), String> {
+fn apply_options(host: &mut HostEntry, options: &str) -> Result<(), String> {
     let joined = options.split('=').map(str::trim).collect::<Vec<_>>().join("=");
     let mut most = None;
     for option in joined.split_whitespace() {
@@ -127,7 +127,7 @@ fn slot_count(text: &str) -> Result<u32, String> {
 }
 
 /// Adds a mention of a host, and tells whether there was one before.
-fn add(hosts: &mut Vec<Host>, host: Host) -> Result<bool, String> {
+fn add(hosts: &mut Vec<HostEntry>, host: HostEntry) -> Result<bool, String> {
     let Some(earlier) = hosts.iter_mut().find(|earlier| earlier.name == host.name) else {
         if hosts.len() == MAX_NODES {
             return Err(too_many_hosts());

@@ -15,9 +15,9 @@ use std::time::Duration;
 use rankwire_device::limits::{DEFAULT_EAGER_LIMIT, DEFAULT_UNMATCHED_BUDGET};
 use serde::{Deserialize, Serialize};
 
-pub use address::{Address, DEFAULT_PORT, is_own};
+pub use address::{DEFAULT_PORT, NodeAddress, is_own};
 use address::{is_name, parse_destination};
-pub use hosts::{Host, parse_host_file, parse_host_list, parse_tasks_per_node};
+pub use hosts::{HostEntry, parse_host_file, parse_host_list, parse_tasks_per_node};
 use rankwire_link::ClusterKey;
 pub use text::{FileError, MAX_FILE_BYTES, read_text};
 
@@ -35,16 +35,16 @@ pub struct Cluster {
     /// The settings for transfers and links.
     pub tuning: Tuning,
     /// At least one, in the order that ranks fill them. Names and addresses are unique.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<NodeConfig>,
 }
 
 /// One daemon of a cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Node {
+pub struct NodeConfig {
     /// What messages and `RANKWIRE_NODE` call it.
     pub name: String,
     /// Where its daemon listens.
-    pub address: Address,
+    pub address: NodeAddress,
     /// How many ranks fill it. `None` means its core count.
     pub slots: Option<u32>,
     /// What to give `ssh` as `[USER@]HOST`, if not the host of `address`.
@@ -78,7 +78,7 @@ impl Default for Tuning {
     }
 }
 
-impl Node {
+impl NodeConfig {
     /// Whether `name` is this node's, in any letter case.
     pub fn is_named(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
@@ -118,15 +118,15 @@ impl Cluster {
     }
 
     /// The node called `name`, or else the only one on the host of that name.
-    pub fn node(&self, name: &str) -> Result<&Node, FileError> {
-        let on_host = |node: &&Node| node.address.host.eq_ignore_ascii_case(name);
+    pub fn node(&self, name: &str) -> Result<&NodeConfig, FileError> {
+        let on_host = |node: &&NodeConfig| node.address.host.eq_ignore_ascii_case(name);
         (self.nodes.iter().find(|node| node.is_named(name)))
             .or_else(|| only(self.nodes.iter().filter(on_host)))
             .ok_or_else(|| self.error(format!("no node is called {name:?}"), "its nodes are"))
     }
 
     /// The node that is this machine: the only one with its host name, or with its address.
-    pub fn local_node(&self) -> Result<&Node, FileError> {
+    pub fn local_node(&self) -> Result<&NodeConfig, FileError> {
         let host = rankwire_sys::process::host_name();
         only(self.nodes.iter().filter(|node| node.is_named(&host)))
             .or_else(|| only(self.nodes.iter().filter(|node| node.address.is_local())))

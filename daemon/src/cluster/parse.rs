@@ -6,9 +6,9 @@ use std::time::Duration;
 use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_NODES};
 use toml::de::{DeTable, DeValue};
 
-use super::table::{Entry, Fault, entries};
+use super::table::{ParseError, TomlEntry, entries};
 use super::text::line_at;
-use super::{Address, Cluster, Node, Tuning, is_name, parse_destination};
+use super::{Cluster, NodeAddress, NodeConfig, Tuning, is_name, parse_destination};
 
 const MAX_SLOTS: u64 = MAX_LOCAL_RANKS as u64;
 const MIN_SILENCE: Duration = Duration::from_millis(10);
@@ -26,7 +26,7 @@ const TOP_KEYS: &[&str] = &[
 ];
 const NODE_KEYS: &[&str] = &["name", "address", "slots", "login"];
 
-pub(super) fn cluster(text: &str, path: &Path) -> Result<Cluster, Fault> {
+pub(super) fn cluster(text: &str, path: &Path) -> Result<Cluster, ParseError> {
     let document = DeTable::parse(text).map_err(|error| syntax_fault(text, &error))?;
     let entries = entries(document.get_ref());
     let (mut key_file, mut ssh_command) = ("cluster.key", None);
@@ -50,13 +50,13 @@ pub(super) fn cluster(text: &str, path: &Path) -> Result<Cluster, Fault> {
     reconcile(&mut tuning, &entries)?;
     if nodes.is_empty() {
         let cause = "it lists no node\n  add a [[node]] table with a name and an address".into();
-        return Err(Fault { offset: None, cause });
+        return Err(ParseError { offset: None, cause });
     }
     let key_file = path.parent().unwrap_or(Path::new("")).join(key_file);
     Ok(Cluster { path: path.into(), key_file, ssh_command, tuning, nodes })
 }
 
-fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+fn syntax_fault(text: &str, error: &toml::de::Error) -> ParseError {
     let offset = error.span().map(|span| span.start);
     let mut cause = format!("invalid TOML: {}", error.message());
     // No-break spaces and curly quotes come from pasting, and look right in an editor.
@@ -67,17 +67,17 @@ fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
         cause +=
             &format!("\n  the line holds {letter:?}; TOML needs plain spaces and straight quotes");
     }
-    Fault { offset, cause }
+    ParseError { offset, cause }
 }
 
-fn silence(entry: Entry) -> Result<Duration, Fault> {
+fn silence(entry: TomlEntry) -> Result<Duration, ParseError> {
     Some(entry.duration()?)
         .filter(|duration| (MIN_SILENCE..=MAX_SILENCE).contains(duration))
         .ok_or_else(|| entry.fault("must be between 10 ms and a year"))
 }
 
 /// A default gives way to a setting that contradicts it. Two settings must agree.
-fn reconcile(tuning: &mut Tuning, entries: &[Entry]) -> Result<(), Fault> {
+fn reconcile(tuning: &mut Tuning, entries: &[TomlEntry]) -> Result<(), ParseError> {
     let written = |key| entries.iter().find(|entry| entry.key == key);
     if tuning.eager_limit > tuning.unmatched_budget {
         if let Some(entry) = written("eager_limit") {
@@ -96,34 +96,38 @@ fn reconcile(tuning: &mut Tuning, entries: &[Entry]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn node_list(entry: Entry) -> Result<Vec<Node>, Fault> {
+fn node_list(entry: TomlEntry) -> Result<Vec<NodeConfig>, ParseError> {
     let not_tables = || entry.fault("must be written [[node]], once for each node");
     let DeValue::Array(tables) = entry.value else { return Err(not_tables()) };
-    let mut nodes: Vec<Node> = Vec::new();
+    let mut nodes: Vec<NodeConfig> = Vec::new();
     for table in tables.iter() {
         let offset = table.span().start;
         if nodes.len() == MAX_NODES {
-            return Err(Fault::at(offset, format!("more nodes than the limit of {MAX_NODES}")));
+            return Err(ParseError::at(
+                offset,
+                format!("more nodes than the limit of {MAX_NODES}"),
+            ));
         }
         let entries = entries(table.get_ref().as_table().ok_or_else(not_tables)?);
         let node = node(&entries, offset)?;
         let place = |key| entries.iter().find(|it| it.key == key).map_or(offset, |it| it.offset);
         if nodes.iter().any(|earlier| earlier.is_named(&node.name)) {
             let cause = format!("duplicate node name {:?}: each node needs its own", node.name);
-            return Err(Fault::at(place("name"), cause));
+            return Err(ParseError::at(place("name"), cause));
         }
-        if let Some(Node { name, address, .. }) = nodes.iter().find(|it| it.address == node.address)
+        if let Some(NodeConfig { name, address, .. }) =
+            nodes.iter().find(|it| it.address == node.address)
         {
             let cause = format!("duplicate address {address}: node {name} has it already");
-            return Err(Fault::at(place("address"), cause));
+            return Err(ParseError::at(place("address"), cause));
         }
         nodes.push(node);
     }
     Ok(nodes)
 }
 
-fn node(entries: &[Entry], offset: usize) -> Result<Node, Fault> {
-    let (mut name, mut address, mut slots, mut login) = (None, None::<Address>, None, None);
+fn node(entries: &[TomlEntry], offset: usize) -> Result<NodeConfig, ParseError> {
+    let (mut name, mut address, mut slots, mut login) = (None, None::<NodeAddress>, None, None);
     for &entry in entries {
         let invalid = |cause| entry.fault(format!("is invalid: {cause}"));
         match entry.key {
@@ -137,11 +141,12 @@ fn node(entries: &[Entry], offset: usize) -> Result<Node, Fault> {
             _ => return Err(entry.unknown(NODE_KEYS)),
         }
     }
-    let address = address.ok_or_else(|| Fault::at(offset, "this node has no `address`".into()))?;
-    Ok(Node { name: name.unwrap_or_else(|| address.host.clone()), address, slots, login })
+    let address =
+        address.ok_or_else(|| ParseError::at(offset, "this node has no `address`".into()))?;
+    Ok(NodeConfig { name: name.unwrap_or_else(|| address.host.clone()), address, slots, login })
 }
 
-fn node_name(entry: Entry) -> Result<String, Fault> {
+fn node_name(entry: TomlEntry) -> Result<String, ParseError> {
     let name = entry.text()?;
     // Colons are for the nodes that are named after an IPv6 address.
     if !is_name(&name.replace(':', "_")) {
@@ -150,7 +155,7 @@ fn node_name(entry: Entry) -> Result<String, Fault> {
     Ok(name.to_owned())
 }
 
-fn slot_count(entry: Entry) -> Result<u32, Fault> {
+fn slot_count(entry: TomlEntry) -> Result<u32, ParseError> {
     match entry.whole_number() {
         Some(slots @ 1..=MAX_SLOTS) => Ok(slots as u32),
         _ => Err(entry.must_be(&format!("a whole number from 1 to {MAX_SLOTS}"))),

@@ -10,14 +10,14 @@ use super::FileError;
 use super::text::line_at;
 
 /// A fault, and the byte of the file where it starts.
-pub(super) struct Fault {
+pub(super) struct ParseError {
     pub offset: Option<usize>,
     pub cause: String,
 }
 
-impl Fault {
-    pub fn at(offset: usize, cause: String) -> Fault {
-        Fault { offset: Some(offset), cause }
+impl ParseError {
+    pub fn at(offset: usize, cause: String) -> ParseError {
+        ParseError { offset: Some(offset), cause }
     }
 
     pub fn located(self, text: &str, path: &Path) -> FileError {
@@ -28,31 +28,31 @@ impl Fault {
 
 /// One `key = value`.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct TomlEntry<'a> {
     pub key: &'a str,
     pub offset: usize,
     pub value: &'a DeValue<'a>,
 }
 
 /// A table's entries in the order of the file, so that the first fault is the one reported.
-pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
-    let entry = |(key, value): (&'a Spanned<_>, &'a Spanned<_>)| Entry {
+pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> Vec<TomlEntry<'a>> {
+    let entry = |(key, value): (&'a Spanned<_>, &'a Spanned<_>)| TomlEntry {
         key: AsRef::<str>::as_ref(key.get_ref()),
         offset: key.span().start,
         value: value.get_ref(),
     };
-    let mut entries: Vec<Entry> = table.iter().map(entry).collect();
+    let mut entries: Vec<TomlEntry> = table.iter().map(entry).collect();
     entries.sort_by_key(|entry| entry.offset);
     entries
 }
 
-impl<'a> Entry<'a> {
-    pub fn fault(self, cause: impl std::fmt::Display) -> Fault {
-        Fault::at(self.offset, format!("`{}` {cause}", self.key.escape_debug()))
+impl<'a> TomlEntry<'a> {
+    pub fn fault(self, cause: impl std::fmt::Display) -> ParseError {
+        ParseError::at(self.offset, format!("`{}` {cause}", self.key.escape_debug()))
     }
 
     /// The fault for a key that is not among `known`.
-    pub fn unknown(self, known: &[&str]) -> Fault {
+    pub fn unknown(self, known: &[&str]) -> ParseError {
         let typed = self.key.to_lowercase().replace('-', "_");
         let nearest = (known.iter().map(|key| (strsim::jaro_winkler(&typed, key), key)))
             .filter(|(likeness, _)| *likeness > 0.8)
@@ -61,10 +61,10 @@ impl<'a> Entry<'a> {
             Some((_, key)) => format!("did you mean `{key}`?"),
             None => format!("the keys here are: {}", known.join(", ")),
         };
-        Fault::at(self.offset, format!("unknown key `{}`\n  {help}", self.key.escape_debug()))
+        ParseError::at(self.offset, format!("unknown key `{}`\n  {help}", self.key.escape_debug()))
     }
 
-    pub fn text(self) -> Result<&'a str, Fault> {
+    pub fn text(self) -> Result<&'a str, ParseError> {
         match self.value.as_str().map(str::trim) {
             Some("") => Err(self.fault("is empty")),
             Some(text) => Ok(text),
@@ -72,7 +72,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn flag(self) -> Result<bool, Fault> {
+    pub fn flag(self) -> Result<bool, ParseError> {
         self.value.as_bool().ok_or_else(|| self.must_be("true or false, without quotes"))
     }
 
@@ -84,13 +84,13 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn bytes(self) -> Result<u64, Fault> {
+    pub fn bytes(self) -> Result<u64, ParseError> {
         let with_unit = |text| parse_size::Config::new().with_binary().parse_size(text).ok();
         (self.whole_number().or_else(|| with_unit(self.quantity()?)))
             .ok_or_else(|| self.must_be("a number of bytes, or a size such as \"64 KiB\""))
     }
 
-    pub fn duration(self) -> Result<Duration, Fault> {
+    pub fn duration(self) -> Result<Duration, ParseError> {
         let from_seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
         let duration = match (self.value, self.quantity()) {
             (DeValue::Float(seconds), _) => from_seconds(seconds.as_str()),
@@ -107,7 +107,7 @@ impl<'a> Entry<'a> {
         Some(self.value.as_str()?.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
-    pub fn must_be(self, expected: &str) -> Fault {
+    pub fn must_be(self, expected: &str) -> ParseError {
         match self.value.as_str() {
             Some(text) => self.fault(format!("is {text:?}, but must be {expected}")),
             None => self.fault(format!("must be {expected}")),

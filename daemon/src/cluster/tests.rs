@@ -10,9 +10,10 @@ fn tuning(settings: &str) -> Tuning {
     parse(&format!("{settings}\n{NODE}")).unwrap().tuning
 }
 
-fn described(hosts: Vec<Host>) -> String {
-    let describe =
-        |host: Host| format!("{}={}", host.login().unwrap_or(host.name), host.slots.unwrap_or(0));
+fn described(hosts: Vec<HostEntry>) -> String {
+    let describe = |host: HostEntry| {
+        format!("{}={}", host.login().unwrap_or(host.name), host.slots.unwrap_or(0))
+    };
     hosts.into_iter().map(describe).collect::<Vec<_>>().join(" ")
 }
 
@@ -35,10 +36,10 @@ fn only_an_address_is_needed() {
         (cluster.key_file.to_str(), cluster.tuning),
         (Some("site/cluster.key"), Tuning::default())
     );
-    let address = Address { host: "a.example".into(), port: DEFAULT_PORT };
+    let address = NodeAddress { host: "a.example".into(), port: DEFAULT_PORT };
     assert_eq!(
         cluster.nodes,
-        [Node { name: "a.example".into(), address, slots: None, login: None }]
+        [NodeConfig { name: "a.example".into(), address, slots: None, login: None }]
     );
 }
 
@@ -121,7 +122,7 @@ fn addresses_have_one_spelling() {
         ("[::1]:9", "[::1]:9"),
     ];
     for (text, spelling) in cases {
-        assert_eq!(text.parse::<Address>().unwrap().to_string(), spelling);
+        assert_eq!(text.parse::<NodeAddress>().unwrap().to_string(), spelling);
     }
     for text in [
         "",
@@ -137,7 +138,7 @@ fn addresses_have_one_spelling() {
         "a..b",
         "::1:77110",
     ] {
-        assert!(text.parse::<Address>().is_err(), "{text}");
+        assert!(text.parse::<NodeAddress>().is_err(), "{text}");
     }
 }
 

@@ -8,7 +8,7 @@ use crate::protocol::{InputReaders, Launch};
 const RESERVED_DESCRIPTORS: u64 = 32;
 
 /// How many connections may be in their handshake at once.
-pub(super) fn stranger_capacity(descriptor_limit: u64) -> usize {
+pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
     (descriptor_limit / 8).clamp(2, 512) as usize
 }
 
@@ -39,7 +39,7 @@ pub(super) fn check(launch: &Launch, promised: u64, descriptor_limit: u64) -> Re
         return Err("the daemon cannot make sense of the job's ranks and nodes".into());
     }
     let needed = RESERVED_DESCRIPTORS
-        + stranger_capacity(descriptor_limit) as u64
+        + handshake_capacity(descriptor_limit) as u64
         + promised
         + descriptors_needed(launch);
     if needed > descriptor_limit {

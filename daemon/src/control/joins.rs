@@ -12,31 +12,31 @@ use rankwire_device::join::{JoinReply, JoinRequest, decode_frame, encode_frame};
 use rustix::process::Pid;
 use slab::Slab;
 
-use super::port::ACCEPT_RETRY;
-use super::source::Source;
+use super::acceptor::ACCEPT_RETRY;
+use super::source::PollSource;
 
 /// A version, a length, a job id and a rank fit with room to spare.
-const MAX_KNOCK_BYTES: u64 = 64;
+const MAX_REQUEST_BYTES: u64 = 64;
 
 pub(super) struct JoinSocket {
     listener: UnixListener,
-    joiners: Slab<Joiner>,
+    pending: Slab<PendingJoin>,
     accept_at: Option<Instant>,
 }
 
 /// A process that has connected, and is not a rank yet.
-pub(super) struct Joiner {
+pub(super) struct PendingJoin {
     pub(super) stream: UnixStream,
     pub(super) pid: Pid,
-    heard: Vec<u8>,
+    received: Vec<u8>,
 }
 
 impl JoinSocket {
     /// Listens on an abstract name, which leaves no file behind however the daemon ends.
     pub(super) fn bind(name: &str, registry: &Registry) -> io::Result<JoinSocket> {
         let mut listener = UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?)?;
-        registry.register(&mut listener, Source::JoinSocket.into(), Interest::READABLE)?;
-        Ok(JoinSocket { listener, joiners: Slab::new(), accept_at: None })
+        registry.register(&mut listener, PollSource::JoinSocket.into(), Interest::READABLE)?;
+        Ok(JoinSocket { listener, pending: Slab::new(), accept_at: None })
     }
 
     pub(super) fn accept(&mut self, registry: &Registry, now: Instant) {
@@ -48,31 +48,31 @@ impl JoinSocket {
                 Err(_) => return self.accept_at = Some(now + ACCEPT_RETRY),
             };
             let Ok(peer) = rustix::net::sockopt::socket_peercred(&stream) else { continue };
-            let joiner = self.joiners.vacant_entry();
+            let joining = self.pending.vacant_entry();
             if peer.uid != rustix::process::geteuid() {
                 refuse(stream, "its daemon belongs to another user".into());
             } else if registry
-                .register(&mut stream, Source::Joiner(joiner.key()).into(), Interest::READABLE)
+                .register(&mut stream, PollSource::Join(joining.key()).into(), Interest::READABLE)
                 .is_ok()
             {
-                joiner.insert(Joiner { stream, pid: peer.pid, heard: Vec::new() });
+                joining.insert(PendingJoin { stream, pid: peer.pid, received: Vec::new() });
             }
         }
     }
 
     /// Reads from a joiner, and gives it up once it has said who it is.
-    pub(super) fn listen_to(&mut self, key: usize) -> Option<(Joiner, JoinRequest)> {
-        let joiner = self.joiners.get_mut(key)?;
-        let room = MAX_KNOCK_BYTES - joiner.heard.len() as u64;
-        let read = (&joiner.stream).take(room).read_to_end(&mut joiner.heard);
+    pub(super) fn read_from(&mut self, key: usize) -> Option<(PendingJoin, JoinRequest)> {
+        let joining = self.pending.get_mut(key)?;
+        let room = MAX_REQUEST_BYTES - joining.received.len() as u64;
+        let read = (&joining.stream).take(room).read_to_end(&mut joining.received);
         let may_say_more = read.is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
-        let reason = match parse_knock(&joiner.heard) {
-            Ok(Some(knock)) => return Some((self.joiners.remove(key), knock)),
+        let reason = match parse_request(&joining.received) {
+            Ok(Some(request)) => return Some((self.pending.remove(key), request)),
             Ok(None) if may_say_more => return None,
             Ok(None) => "the request is malformed".into(),
             Err(reason) => reason,
         };
-        refuse(self.joiners.remove(key).stream, reason);
+        refuse(self.pending.remove(key).stream, reason);
         None
     }
 
@@ -85,11 +85,11 @@ impl JoinSocket {
     }
 }
 
-fn parse_knock(heard: &[u8]) -> Result<Option<JoinRequest>, String> {
-    let Some((version, frame)) = heard.split_first_chunk() else { return Ok(None) };
+fn parse_request(received: &[u8]) -> Result<Option<JoinRequest>, String> {
+    let Some((version, frame)) = received.split_first_chunk() else { return Ok(None) };
     match u32::from_le_bytes(*version) {
         PROTOCOL_VERSION => {
-            Ok(decode_frame(frame).map_err(|error| error.to_string())?.map(|(knock, _)| knock))
+            Ok(decode_frame(frame).map_err(|error| error.to_string())?.map(|(request, _)| request))
         }
         theirs => Err(format!(
             "this program speaks protocol version {theirs}, and its daemon version {PROTOCOL_VERSION}; \

@@ -4,11 +4,11 @@
 //! or dropping a stray delays none of them. The loop sleeps until an event or a deadline, and with no job or stranger
 //! it has no deadline.
 
+mod acceptor;
 mod admission;
 mod job;
 mod joins;
 mod pipes;
-mod port;
 mod programs;
 mod rank;
 mod reaper;
@@ -31,19 +31,19 @@ use rustix::process::{Resource, Rlimit, Signal};
 use slab::Slab;
 use uuid::Uuid;
 
-use self::job::{Job, Phase};
+use self::acceptor::TcpAcceptor;
+use self::job::{JobPhase, LocalJob};
 use self::joins::JoinSocket;
-use self::port::Port;
 use self::programs::LocalProgram;
 use self::reaper::Reaper;
-use self::requests::Caller;
-use self::source::Source;
+use self::requests::CommandConnection;
+use self::source::PollSource;
 use crate::cluster::Tuning;
 use crate::journal::Journal;
 use crate::mailbox::Mailbox;
-use crate::network::{Network, NetworkConfig, Report};
+use crate::network::{Network, NetworkConfig, NetworkEvent};
 use crate::process::{Signals, raise_descriptor_limit};
-use crate::protocol::{Event, Reply};
+use crate::protocol::{DaemonReply, JobEvent};
 
 const STOP_SIGNALS: [i32; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// How long ranks get between SIGTERM and SIGKILL when the daemon stops.
@@ -52,7 +52,7 @@ const STOP_GRACE: Duration = Duration::from_secs(1);
 const STOP_WITHIN: Duration = Duration::from_millis(2500);
 
 /// What a daemon starts from.
-pub struct Config {
+pub struct DaemonConfig {
     /// The name of its node.
     pub node_name: String,
     /// What launchers and peers must prove.
@@ -70,17 +70,17 @@ pub struct Config {
 /// A node's daemon. It handles SIGTERM, SIGINT and SIGHUP and reaps every child, so it needs a process of its own.
 pub struct Daemon {
     poll: Poll,
-    host: Host,
+    host: NodeContext,
     key: ClusterKey,
     address: SocketAddr,
     /// Closed as soon as the daemon starts to stop, so that its successor can bind.
-    port: Option<Port>,
+    acceptor: Option<TcpAcceptor>,
     join_socket: JoinSocket,
-    callers: Slab<Caller>,
-    jobs: Slab<Job>,
+    commands: Slab<CommandConnection>,
+    jobs: Slab<LocalJob>,
     reaper: Reaper,
     signals: Signals,
-    inbox: Receiver<Note>,
+    inbox: Receiver<WorkerEvent>,
     journal: Journal,
     descriptor_limit: u64,
     started: Instant,
@@ -88,42 +88,42 @@ pub struct Daemon {
 }
 
 /// What every job shares.
-struct Host {
+struct NodeContext {
     node_name: String,
     socket_name: String,
     tuning: Tuning,
     registry: Registry,
     network: Network,
-    notes: Mailbox<Note>,
+    mailbox: Mailbox<WorkerEvent>,
     inherited_descriptor_limit: Rlimit,
 }
 
-enum Note {
+enum WorkerEvent {
     LifelineCut,
-    Probed(Uuid, Box<Reply>),
+    Probed(Uuid, Box<DaemonReply>),
     Program { job: Uuid, index: usize, outcome: Result<Box<LocalProgram>, String> },
 }
 
 impl Daemon {
     /// Sets up a daemon, which serves nobody until [`Daemon::run`].
-    pub fn new(config: Config) -> io::Result<Daemon> {
-        let Config { node_name, key, tuning, listener, lifeline, journal } = config;
+    pub fn new(config: DaemonConfig) -> io::Result<Daemon> {
+        let DaemonConfig { node_name, key, tuning, listener, lifeline, journal } = config;
         let inherited_descriptor_limit = raise_descriptor_limit();
         let descriptor_limit =
             rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let (incarnation, address, poll) = (Uuid::new_v4(), listener.local_addr()?, Poll::new()?);
         let registry = poll.registry().try_clone()?;
-        let waker = Arc::new(Waker::new(&registry, Source::Waker.into())?);
+        let waker = Arc::new(Waker::new(&registry, PollSource::Waker.into())?);
         // With SIGXFSZ caught, a limit on file sizes fails one job and not the daemon.
         let caught = [&STOP_SIGNALS[..], &[libc::SIGCHLD, libc::SIGXFSZ]].concat();
-        let signals = Signals::new(&caught, &registry, Source::Signals.into())?;
+        let signals = Signals::new(&caught, &registry, PollSource::Signals.into())?;
 
         let hello = Hello::new(Purpose::Command, &node_name, incarnation);
-        let port = Port::new(
+        let acceptor = TcpAcceptor::new(
             listener,
             key.clone(),
             hello,
-            admission::stranger_capacity(descriptor_limit),
+            admission::handshake_capacity(descriptor_limit),
             &registry,
         )?;
         let socket_name = format!("rankwire-daemon-{incarnation}");
@@ -139,30 +139,30 @@ impl Daemon {
             encrypt,
         };
         let network = Network::start(network_config, waker.clone())?;
-        let (notes, inbox) = Mailbox::new(waker);
+        let (mailbox, inbox) = Mailbox::new(waker);
         if let Some(lifeline) = lifeline {
-            let notes = notes.clone();
+            let mailbox = mailbox.clone();
             std::thread::Builder::new().name("lifeline".into()).spawn(move || {
                 let _ = io::copy(&mut File::from(lifeline), &mut io::sink());
-                notes.send(Note::LifelineCut);
+                mailbox.send(WorkerEvent::LifelineCut);
             })?;
         }
         Ok(Daemon {
             poll,
-            host: Host {
+            host: NodeContext {
                 node_name,
                 socket_name,
                 tuning,
                 registry,
                 network,
-                notes,
+                mailbox,
                 inherited_descriptor_limit,
             },
             key,
             address,
-            port: Some(port),
+            acceptor: Some(acceptor),
             join_socket,
-            callers: Slab::new(),
+            commands: Slab::new(),
             jobs: Slab::new(),
             reaper: Reaper::new()?,
             signals,
@@ -184,7 +184,7 @@ impl Daemon {
             if self.stopping.is_some_and(|since| self.jobs.is_empty() || since + STOP_WITHIN <= now)
             {
                 // `down` takes the end of its connection for the end of the process.
-                std::mem::forget(self.callers);
+                std::mem::forget(self.commands);
                 return Ok(());
             }
             match self
@@ -201,37 +201,42 @@ impl Daemon {
         }
     }
 
-    fn handle(&mut self, source: Source, now: Instant) {
+    fn handle(&mut self, source: PollSource, now: Instant) {
         match source {
-            Source::Waker => self.read_notes(now),
-            Source::Signals => {
+            PollSource::Waker => self.take_worker_events(now),
+            PollSource::Signals => {
                 // Ranks that got the same SIGTERM as the daemon are not to be blamed for it.
                 if self.signals.take().iter().any(|signal| STOP_SIGNALS.contains(signal)) {
                     self.stop("on a signal", now);
                 }
                 self.reaper.reap(&mut self.jobs, &self.host, now);
             }
-            Source::Port => self.port.iter_mut().for_each(|port| port.wake(now)),
-            Source::Stranger(key) => {
-                match self.port.as_mut().and_then(|port| port.shake(key, &self.host.registry, now))
+            PollSource::TcpAcceptor => {
+                self.acceptor.iter_mut().for_each(|acceptor| acceptor.wake(now))
+            }
+            PollSource::Handshake(key) => {
+                match self
+                    .acceptor
+                    .as_mut()
+                    .and_then(|acceptor| acceptor.advance_handshake(key, &self.host.registry, now))
                 {
                     Some((stream, session, hello)) if hello.purpose == Purpose::Link => {
                         self.host.network.adopt(stream.into(), session, hello);
                     }
-                    Some((stream, session, _)) => self.add_caller(stream, session),
+                    Some((stream, session, _)) => self.add_command(stream, session),
                     None => {}
                 }
             }
-            Source::Caller(key) => self.serve(key, now),
-            Source::JoinSocket => self.join_socket.accept(&self.host.registry, now),
-            Source::Joiner(key) => {
-                let Some((joiner, knock)) = self.join_socket.listen_to(key) else { return };
-                match self.job_key(knock.job) {
-                    Ok(job) => self.jobs[job].join(joiner, knock.rank, &self.host),
-                    Err(reason) => joins::refuse(joiner.stream, reason),
+            PollSource::Command(key) => self.serve(key, now),
+            PollSource::JoinSocket => self.join_socket.accept(&self.host.registry, now),
+            PollSource::Join(key) => {
+                let Some((joining, request)) = self.join_socket.read_from(key) else { return };
+                match self.job_key(request.job) {
+                    Ok(job) => self.jobs[job].join(joining, request.rank, &self.host),
+                    Err(reason) => joins::refuse(joining.stream, reason),
                 }
             }
-            Source::Job(key, source) => {
+            PollSource::Job(key, source) => {
                 self.jobs.get_mut(key).into_iter().for_each(|job| job.wake(source))
             }
         }
@@ -240,7 +245,9 @@ impl Daemon {
     /// Moves everything on, and says when to do so again if no event comes first.
     fn advance(&mut self, now: Instant) -> Option<Instant> {
         let mut deadlines = vec![self.join_socket.advance(&self.host.registry, now)];
-        deadlines.push(self.port.as_mut().and_then(|port| port.advance(&self.host.registry, now)));
+        deadlines.push(
+            self.acceptor.as_mut().and_then(|acceptor| acceptor.advance(&self.host.registry, now)),
+        );
         if let Some(since) = self.stopping {
             let overdue = since + STOP_GRACE <= now;
             self.jobs.iter_mut().filter(|_| overdue).for_each(|(_, job)| job.kill());
@@ -249,7 +256,7 @@ impl Daemon {
         deadlines.extend(self.jobs.iter_mut().map(|(_, job)| job.advance(&self.host, now)));
         deadlines.push(self.reaper.clear(&mut self.jobs, now).then_some(now));
         self.jobs.retain(|_, job| {
-            let over = job.is_released() && job.phase == Phase::Finished;
+            let over = job.is_released() && job.phase == JobPhase::Finished;
             if over {
                 log::info!("job {}: ended", job.id());
                 self.host.network.remove_job(job.id());
@@ -259,15 +266,15 @@ impl Daemon {
         deadlines.into_iter().flatten().min()
     }
 
-    fn read_notes(&mut self, now: Instant) {
+    fn take_worker_events(&mut self, now: Instant) {
         while let Ok(note) = self.inbox.try_recv() {
             match note {
-                Note::LifelineCut => {
+                WorkerEvent::LifelineCut => {
                     self.stop("with its launcher", now);
                     self.jobs.iter_mut().for_each(|(_, job)| job.release());
                 }
-                Note::Probed(probe, reply) => self.finish_probe(probe, &reply, now),
-                Note::Program { job, index, outcome } => {
+                WorkerEvent::Probed(probe, reply) => self.finish_probe(probe, &reply, now),
+                WorkerEvent::Program { job, index, outcome } => {
                     if let Ok(key) = self.job_key(job) {
                         self.jobs[key].take_program(index, outcome);
                     }
@@ -275,21 +282,23 @@ impl Daemon {
             }
         }
         while let Some(report) = self.host.network.poll_report() {
-            let (Report::NodeSilent { job, .. }
-            | Report::NodeBack { job, .. }
-            | Report::NodeDead { job, .. }
-            | Report::JobBroken { job, .. }) = report;
+            let (NetworkEvent::NodeSilent { job, .. }
+            | NetworkEvent::NodeBack { job, .. }
+            | NetworkEvent::NodeDead { job, .. }
+            | NetworkEvent::JobBroken { job, .. }) = report;
             let Ok(key) = self.job_key(job) else { continue };
             let job = &mut self.jobs[key];
             match report {
-                Report::NodeSilent { node, silence, .. } => {
-                    job.wire.send(&Event::NodeSilent { node, silence })
+                NetworkEvent::NodeSilent { node, silence, .. } => {
+                    job.connection.send(&JobEvent::NodeSilent { node, silence })
                 }
-                Report::NodeBack { node, .. } => job.wire.send(&Event::NodeBack(node)),
-                Report::NodeDead { node, cause, .. } => {
-                    job.wire.send(&Event::NodeDead { node, cause })
+                NetworkEvent::NodeBack { node, .. } => {
+                    job.connection.send(&JobEvent::NodeBack(node))
                 }
-                Report::JobBroken { rank, cause, .. } => {
+                NetworkEvent::NodeDead { node, cause, .. } => {
+                    job.connection.send(&JobEvent::NodeDead { node, cause })
+                }
+                NetworkEvent::JobBroken { rank, cause, .. } => {
                     job.fail(format!(
                         "rank {rank} broke the job on node {}: {cause}",
                         self.host.node_name
@@ -304,9 +313,9 @@ impl Daemon {
             return;
         }
         log::info!("stopping {why}");
-        (self.stopping, self.port) = (Some(now), None);
+        (self.stopping, self.acceptor) = (Some(now), None);
         for (_, job) in &mut self.jobs {
-            job.wire.send(&Event::Stopping);
+            job.connection.send(&JobEvent::Stopping);
             job.signal(Signal::TERM);
         }
     }

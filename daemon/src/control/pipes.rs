@@ -15,25 +15,25 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 const PIECE_BYTES: usize = 64 << 10;
 
 /// A rank's standard output or error. It is read only against credit, so a slow reader slows the rank.
-pub(super) struct Output {
+pub(super) struct OutputPipe {
     pipe: pipe::Receiver,
     pub(super) credit: usize,
     pub(super) readable: bool,
 }
 
-impl Output {
-    pub(super) fn new(pipe: pipe::Receiver, credit: usize) -> Output {
-        Output { pipe, credit, readable: false }
+impl OutputPipe {
+    pub(super) fn new(pipe: pipe::Receiver, credit: usize) -> OutputPipe {
+        OutputPipe { pipe, credit, readable: false }
     }
 
-    /// The next piece, which is empty at the end of the stream. With `last_call`, an empty pipe is the end.
-    pub(super) fn read(&mut self, last_call: bool) -> Option<Vec<u8>> {
-        if self.credit == 0 || !(self.readable || last_call) {
+    /// The next piece, which is empty at the end of the stream. With `is_final`, an empty pipe is the end.
+    pub(super) fn read(&mut self, is_final: bool) -> Option<Vec<u8>> {
+        if self.credit == 0 || !(self.readable || is_final) {
             return None;
         }
         let mut piece = Vec::with_capacity(self.credit.min(PIECE_BYTES));
         if rustix::io::read(&self.pipe, spare_capacity(&mut piece)) == Err(Errno::AGAIN)
-            && !last_call
+            && !is_final
         {
             self.readable = false;
             return None;
@@ -44,29 +44,29 @@ impl Output {
 }
 
 /// The standard input of this node's ranks that read it. The launcher sends only a few pieces ahead.
-pub(super) struct Input {
+pub(super) struct StdinPipes {
     pub(super) pieces: VecDeque<Vec<u8>>,
     /// The readers that have started, and have not closed their input.
-    readers: Vec<Reader>,
+    readers: Vec<StdinReader>,
     unstarted: usize,
     /// Whether other nodes have readers too, who must not wait for those that have closed their input here.
     is_shared: bool,
 }
 
-struct Reader {
+struct StdinReader {
     pipe: pipe::Sender,
     /// The index of the piece that it takes next, and how much of that it has.
     piece: usize,
     offset: usize,
 }
 
-impl Input {
-    pub(super) fn new(readers: usize, is_shared: bool) -> Input {
-        Input { pieces: VecDeque::new(), readers: Vec::new(), unstarted: readers, is_shared }
+impl StdinPipes {
+    pub(super) fn new(readers: usize, is_shared: bool) -> StdinPipes {
+        StdinPipes { pieces: VecDeque::new(), readers: Vec::new(), unstarted: readers, is_shared }
     }
 
     pub(super) fn add_reader(&mut self, pipe: pipe::Sender) {
-        self.readers.push(Reader { pipe, piece: 0, offset: 0 });
+        self.readers.push(StdinReader { pipe, piece: 0, offset: 0 });
         self.unstarted -= 1;
     }
 
@@ -85,7 +85,7 @@ impl Input {
     }
 }
 
-impl Reader {
+impl StdinReader {
     /// Writes what the pipe will take, and says whether it is still open.
     fn write(&mut self, pieces: &VecDeque<Vec<u8>>) -> bool {
         while let Some(piece) = pieces.get(self.piece) {
@@ -102,20 +102,20 @@ impl Reader {
 }
 
 /// The socket over which a rank joined.
-pub(super) struct Line {
+pub(super) struct RankSocket {
     stream: UnixStream,
     unsent: Vec<u8>,
-    heard: Vec<u8>,
+    received: Vec<u8>,
     pub(super) ready: bool,
 }
 
-impl Line {
+impl RankSocket {
     /// Starts to send `welcome`, with `descriptors` on its first byte.
     pub(super) fn open(
         stream: UnixStream,
         mut welcome: Vec<u8>,
         descriptors: [BorrowedFd; 2],
-    ) -> io::Result<Line> {
+    ) -> io::Result<RankSocket> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
         ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
@@ -125,14 +125,19 @@ impl Line {
             &mut ancillary,
             SendFlags::NOSIGNAL,
         )?;
-        Ok(Line { stream, unsent: welcome.split_off(sent), heard: Vec::new(), ready: true })
+        Ok(RankSocket {
+            stream,
+            unsent: welcome.split_off(sent),
+            received: Vec::new(),
+            ready: true,
+        })
     }
 
     /// The next message, or `None` once the socket would block. The line's end is an error.
     pub(super) fn receive(&mut self) -> io::Result<Option<RankMessage>> {
         while self.ready {
-            if let Some((message, bytes)) = decode_frame(&self.heard)? {
-                self.heard.drain(..bytes);
+            if let Some((message, bytes)) = decode_frame(&self.received)? {
+                self.received.drain(..bytes);
                 return Ok(Some(message));
             }
             match self.exchange() {
@@ -153,7 +158,7 @@ impl Line {
         match self.stream.read(&mut piece)? {
             0 => Err(ErrorKind::UnexpectedEof.into()),
             bytes => {
-                self.heard.extend_from_slice(&piece[..bytes]);
+                self.received.extend_from_slice(&piece[..bytes]);
                 Ok(())
             }
         }

@@ -10,8 +10,8 @@ use rankwire_link::describe;
 use rankwire_report::text::printable;
 
 use crate::process::{Recipe, find_program};
-use crate::protocol::{Event, Launch, MPI_VARIABLES, Program};
-use crate::staging::{Arrival, cached_path};
+use crate::protocol::{JobEvent, Launch, MPI_VARIABLES, ProgramSpec};
+use crate::staging::{StagingFile, cached_path};
 
 /// Where programs are looked for if the launcher has no `PATH`.
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -22,7 +22,7 @@ pub(super) struct LocalProgram {
     name: PathBuf,
     file: PathBuf,
     directory: PathBuf,
-    pub(super) arrival: Option<Arrival>,
+    pub(super) staging_file: Option<StagingFile>,
 }
 
 /// Where a rank stands in its job and on this node.
@@ -38,7 +38,7 @@ impl LocalProgram {
     /// Settles where the program is and where it starts. If the cache lacks it, it is ready to arrive.
     pub(super) fn locate(
         launch: &Launch,
-        program: &Program,
+        program: &ProgramSpec,
         node: &str,
     ) -> Result<LocalProgram, String> {
         let (name, directory) = (PathBuf::from(&program.path), PathBuf::from(&program.directory));
@@ -48,7 +48,7 @@ impl LocalProgram {
             search.map_or(DEFAULT_PATH.as_ref(), |(_, value)| value),
             &directory,
         );
-        let mut local = LocalProgram { name, file, directory, arrival: None };
+        let mut local = LocalProgram { name, file, directory, staging_file: None };
         if let Some(digest) = program.staged {
             local.stage(digest).map_err(|error| staging_failure(program, node, &error))?;
         } else if !local.directory.is_dir() {
@@ -68,7 +68,7 @@ impl LocalProgram {
             self.directory = self.file.with_file_name("");
         }
         if !self.file.exists() {
-            self.arrival = Some(Arrival::begin(&self.file, digest)?);
+            self.staging_file = Some(StagingFile::begin(&self.file, digest)?);
         }
         Ok(())
     }
@@ -77,7 +77,7 @@ impl LocalProgram {
     pub(super) fn recipe<'a>(
         &'a self,
         launch: &'a Launch,
-        program: &'a Program,
+        program: &'a ProgramSpec,
         &RankPlace { rank, local_rank, local_size, shared_cpus }: &RankPlace,
         socket: &str,
     ) -> Recipe<'a> {
@@ -127,7 +127,7 @@ impl LocalProgram {
         node: &str,
         several_nodes: bool,
         error: &io::Error,
-    ) -> Event {
+    ) -> JobEvent {
         let (code, hint) = match (error.kind(), error.raw_os_error()) {
             (ErrorKind::NotFound, _) if self.directory.join(&self.file).exists() => {
                 (127, "the file is there, so what is missing is its interpreter or loader")
@@ -153,7 +153,7 @@ impl LocalProgram {
             _ => (126, "check that it is a program for that machine"),
         };
         let (path, cause) = (self.name.display(), describe(error));
-        Event::Failed {
+        JobEvent::Failed {
             message: format!(
                 "cannot start {path} as rank {rank} on node {node}: {cause}\n  {hint}"
             ),
@@ -165,13 +165,13 @@ impl LocalProgram {
 /// The variables that the user gave a program. Of two with one name, the later counts.
 fn variables<'a>(
     launch: &'a Launch,
-    program: &'a Program,
+    program: &'a ProgramSpec,
 ) -> impl DoubleEndedIterator<Item = &'a (OsString, OsString)> {
     let inherited = launch.environment.iter().filter(|(name, _)| !program.withheld.contains(name));
     inherited.chain(&program.environment)
 }
 
-pub(super) fn staging_failure(program: &Program, node: &str, error: &io::Error) -> String {
+pub(super) fn staging_failure(program: &ProgramSpec, node: &str, error: &io::Error) -> String {
     format!(
         "cannot stage {} on node {node}: {}\n  the cache is rankwire/staged in the daemon's XDG_CACHE_HOME, or ~/.cache",
         program.path.display(),
@@ -180,8 +180,8 @@ pub(super) fn staging_failure(program: &Program, node: &str, error: &io::Error) 
 }
 
 /// The job's programs and arguments on one line, with nothing in it that a terminal would act on.
-pub fn command_text(programs: &[Program]) -> String {
-    let text = |program: &Program| {
+pub fn command_text(programs: &[ProgramSpec]) -> String {
+    let text = |program: &ProgramSpec| {
         let words = std::iter::once(&program.path)
             .chain(&program.arguments)
             .map(|word| word.to_string_lossy());

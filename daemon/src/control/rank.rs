@@ -10,25 +10,25 @@ use rankwire_device::Departure;
 use rankwire_device::join::RankMessage;
 use rustix::process::{Pid, Signal};
 
-use super::joins::Joiner;
-use super::pipes::{Line, Output};
+use super::joins::PendingJoin;
+use super::pipes::{OutputPipe, RankSocket};
 use super::source::JobSource;
-use crate::protocol::{Ending, Event, Stream, Wire};
+use crate::protocol::{JobConnection, JobEvent, RankExit, StdStream};
 
 /// How long a wrapper script gets to pass on the exit code of its program, which says more than a closed line does.
 const WRAPPER_GRACE: Duration = Duration::from_millis(150);
 /// A line is left unread while the launcher is this far behind.
 const MAX_BACKLOG_BYTES: usize = 16 << 20;
 
-pub(super) struct Rank {
+pub(super) struct RankProcess {
     pub(super) number: u32,
     pub(super) program: usize,
     /// Its process group, from its start on.
     pub(super) group: Option<Pid>,
     /// Until it is reaped, nothing else can have its id.
     running: bool,
-    pub(super) outputs: [Option<Output>; 2],
-    pub(super) line: Option<Line>,
+    pub(super) outputs: [Option<OutputPipe>; 2],
+    pub(super) socket: Option<RankSocket>,
     /// The process that joined as this rank, which is a descendant where a script wraps the program.
     pub(super) joined: Option<Pid>,
     pub(super) vanishes_at: Option<Instant>,
@@ -37,15 +37,15 @@ pub(super) struct Rank {
     pub(super) departure: Option<Departure>,
 }
 
-impl Rank {
-    pub(super) fn new(number: u32, program: usize) -> Rank {
-        Rank {
+impl RankProcess {
+    pub(super) fn new(number: u32, program: usize) -> RankProcess {
+        RankProcess {
             number,
             program,
             group: None,
             running: false,
             outputs: [None, None],
-            line: None,
+            socket: None,
             joined: None,
             vanishes_at: None,
             departed: false,
@@ -65,19 +65,19 @@ impl Rank {
         pipes: [pipe::Receiver; 2],
         window: usize,
         registry: &Registry,
-        token: impl Fn(Stream) -> Token,
+        token: impl Fn(StdStream) -> Token,
     ) -> io::Result<()> {
         (self.group, self.running) = (Some(pid), true);
-        for (mut pipe, stream) in pipes.into_iter().zip([Stream::Out, Stream::Err]) {
+        for (mut pipe, stream) in pipes.into_iter().zip([StdStream::Out, StdStream::Err]) {
             pipe.set_nonblocking(true)?;
             registry.register(&mut pipe, token(stream), Interest::READABLE)?;
-            self.outputs[stream as usize] = Some(Output::new(pipe, window));
+            self.outputs[stream as usize] = Some(OutputPipe::new(pipe, window));
         }
         Ok(())
     }
 
     /// Why a process may not join as this rank, if it may not.
-    pub(super) fn objection(&self) -> Option<String> {
+    pub(super) fn join_refusal(&self) -> Option<String> {
         let number = self.number;
         match self.joined {
             Some(pid) => Some(format!(
@@ -93,18 +93,20 @@ impl Rank {
 
     pub(super) fn welcome(
         &mut self,
-        joiner: Joiner,
+        joining: PendingJoin,
         welcome: Vec<u8>,
         descriptors: [BorrowedFd; 2],
     ) -> io::Result<()> {
-        self.joined = Some(joiner.pid);
-        self.line = Some(Line::open(joiner.stream, welcome, descriptors)?);
+        self.joined = Some(joining.pid);
+        self.socket = Some(RankSocket::open(joining.stream, welcome, descriptors)?);
         Ok(())
     }
 
     pub(super) fn wake(&mut self, source: JobSource) {
         match source {
-            JobSource::Line(_) => self.line.iter_mut().for_each(|line| line.ready = true),
+            JobSource::RankSocket(_) => {
+                self.socket.iter_mut().for_each(|socket| socket.ready = true)
+            }
             JobSource::Output(_, stream) => {
                 self.outputs[stream as usize].iter_mut().for_each(|output| output.readable = true)
             }
@@ -123,28 +125,32 @@ impl Rank {
     }
 
     /// Passes on its output, as far as credit goes.
-    pub(super) fn forward_output(&mut self, wire: &mut Wire, last_call: bool) {
-        for (output, stream) in self.outputs.iter_mut().zip([Stream::Out, Stream::Err]) {
-            while let Some(bytes) = output.as_mut().and_then(|output| output.read(last_call)) {
+    pub(super) fn forward_output(&mut self, connection: &mut JobConnection, is_final: bool) {
+        for (output, stream) in self.outputs.iter_mut().zip([StdStream::Out, StdStream::Err]) {
+            while let Some(bytes) = output.as_mut().and_then(|output| output.read(is_final)) {
                 if bytes.is_empty() {
                     *output = None;
                 }
-                wire.send(&Event::Output { rank: self.number, stream, bytes });
+                connection.send(&JobEvent::Output { rank: self.number, stream, bytes });
             }
         }
     }
 
     /// The next thing that it has said, unless the launcher is too far behind to hear more.
-    pub(super) fn listen(&mut self, wire: &mut Wire, now: Instant) -> Option<RankMessage> {
+    pub(super) fn listen(
+        &mut self,
+        connection: &mut JobConnection,
+        now: Instant,
+    ) -> Option<RankMessage> {
         if self.vanishes_at.take_if(|at| *at <= now).is_some() {
-            wire.send(&Event::Vanished(self.number));
+            connection.send(&JobEvent::Vanished(self.number));
             self.depart(Departure::Lost);
         }
         // What a dead rank said is bounded by its socket's buffer, and must come before its end.
-        if wire.backlog_bytes() > MAX_BACKLOG_BYTES * if self.running { 1 } else { 2 } {
+        if connection.backlog_bytes() > MAX_BACKLOG_BYTES * if self.running { 1 } else { 2 } {
             return None;
         }
-        match self.line.as_mut()?.receive() {
+        match self.socket.as_mut()?.receive() {
             Ok(message) => {
                 if message == Some(RankMessage::Finalized) {
                     self.depart(Departure::Finished);
@@ -152,7 +158,7 @@ impl Rank {
                 message
             }
             Err(_) => {
-                self.line = None;
+                self.socket = None;
                 if self.running && !self.departed && self.joined != self.group {
                     self.vanishes_at = Some(now + WRAPPER_GRACE);
                 }
@@ -161,16 +167,20 @@ impl Rank {
         }
     }
 
-    /// Notes that the process was reaped. Its line is to be drained before [`Rank::end`].
+    /// Notes that the process was reaped. Its line is to be drained before [`RankProcess::end`].
     pub(super) fn reaped(&mut self) {
         (self.running, self.vanishes_at) = (false, None);
-        self.wake(JobSource::Line(0));
+        self.wake(JobSource::RankSocket(0));
     }
 
-    pub(super) fn end(&mut self, ending: Ending, wire: &mut Wire) {
-        self.line = None;
-        wire.send(&Event::Ended { rank: self.number, ending });
-        self.depart(if ending == Ending::Code(0) { Departure::Finished } else { Departure::Lost });
+    pub(super) fn end(&mut self, ending: RankExit, connection: &mut JobConnection) {
+        self.socket = None;
+        connection.send(&JobEvent::Ended { rank: self.number, ending });
+        self.depart(if ending == RankExit::Code(0) {
+            Departure::Finished
+        } else {
+            Departure::Lost
+        });
     }
 
     fn depart(&mut self, departure: Departure) {

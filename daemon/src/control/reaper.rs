@@ -11,10 +11,10 @@ use rustix::process::{Pid, Signal, WaitOptions};
 use slab::Slab;
 use uuid::Uuid;
 
-use super::Host;
-use super::job::{Job, Phase};
+use super::NodeContext;
+use super::job::{JobPhase, LocalJob};
 use crate::process::orphans::{self, Child};
-use crate::protocol::{Ending, Event};
+use crate::protocol::{JobEvent, RankExit};
 
 pub(super) struct Reaper {
     /// Children that the daemon's process had before any job, such as a `tee` on its log.
@@ -39,7 +39,7 @@ impl Reaper {
     }
 
     /// Reaps every child that has ended.
-    pub(super) fn reap(&mut self, jobs: &mut Slab<Job>, host: &Host, now: Instant) {
+    pub(super) fn reap(&mut self, jobs: &mut Slab<LocalJob>, host: &NodeContext, now: Instant) {
         while let Ok(Some((pid, status))) =
             rustix::process::wait(WaitOptions::NOHANG | WaitOptions::UNTRACED)
         {
@@ -51,7 +51,7 @@ impl Reaper {
             }
             let ending = status
                 .terminating_signal()
-                .map_or(Ending::Code(status.exit_status().unwrap_or(1)), Ending::Signal);
+                .map_or(RankExit::Code(status.exit_status().unwrap_or(1)), RankExit::Signal);
             if !jobs.iter_mut().any(|(_, job)| job.reaped(pid, ending, host, now)) {
                 self.inherited.remove(&pid);
                 self.generation_reaped |= self.killed.remove(&pid).is_some();
@@ -60,28 +60,28 @@ impl Reaper {
     }
 
     /// Kills the orphans of jobs that have ended. Says whether that let a job move on.
-    pub(super) fn clear(&mut self, jobs: &mut Slab<Job>, now: Instant) -> bool {
+    pub(super) fn clear(&mut self, jobs: &mut Slab<LocalJob>, now: Instant) -> bool {
         let mut due = std::mem::take(&mut self.generation_reaped);
         for (_, job) in jobs.iter() {
-            due |= matches!(job.phase, Phase::Clearing { .. }) && self.swept.insert(job.id());
+            due |= matches!(job.phase, JobPhase::Clearing { .. }) && self.swept.insert(job.id());
         }
         if due {
             self.sweep(jobs);
         }
         let mut moved = false;
         for (_, job) in jobs {
-            let Phase::Clearing { until } = job.phase else { continue };
+            let JobPhase::Clearing { until } = job.phase else { continue };
             if until <= now
                 || !self.killed.values().any(|owner| owner.is_none_or(|id| id == job.id()))
             {
                 self.swept.remove(&job.id());
-                (job.phase, moved) = (Phase::Draining, true);
+                (job.phase, moved) = (JobPhase::Draining, true);
             }
         }
         moved
     }
 
-    fn sweep(&mut self, jobs: &Slab<Job>) {
+    fn sweep(&mut self, jobs: &Slab<LocalJob>) {
         let live = || jobs.iter().map(|(_, job)| job).filter(|job| job.is_live());
         let is_rank = |pid| live().any(|job| job.ranks.iter().any(|rank| rank.pid() == Some(pid)));
         for child in orphans::children() {
@@ -99,7 +99,7 @@ impl Reaper {
 }
 
 /// A rank that opens the terminal, as a password prompt does, is stopped by the kernel and would hang in silence.
-fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<Job>) {
+fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<LocalJob>) {
     for (_, job) in jobs {
         if let Some(rank) =
             job.ranks.iter().find(|rank| rank.pid() == Some(pid)).map(|rank| rank.number)
@@ -108,12 +108,12 @@ fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<Job>) {
                 "rank {rank} is stopped, because it tried to use the terminal directly\n\
                  ranks have only their standard streams, and only rank 0 gets input"
             );
-            job.wire.send(&Event::Said { rank, message: RankMessage::Warning(text) });
+            job.connection.send(&JobEvent::Message { rank, message: RankMessage::Warning(text) });
         }
     }
 }
 
-fn owner(child: &Child, jobs: &Slab<Job>) -> Option<Uuid> {
+fn owner(child: &Child, jobs: &Slab<LocalJob>) -> Option<Uuid> {
     let by_group =
         jobs.iter().find(|(_, job)| job.ranks.iter().any(|rank| rank.group == Some(child.group)));
     by_group.map(|(_, job)| job.id()).or_else(|| child.job())

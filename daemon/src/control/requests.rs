@@ -7,78 +7,78 @@ use mio::net::TcpStream;
 use rankwire_link::{RELEASE, SecureError, Session, describe};
 use uuid::Uuid;
 
-use super::job::Job;
-use super::source::Source;
-use super::{Daemon, Note, admission};
+use super::job::LocalJob;
+use super::source::PollSource;
+use super::{Daemon, WorkerEvent, admission};
 use crate::channel::probe;
-use crate::cluster::Address;
+use crate::cluster::NodeAddress;
 use crate::process::{Topology, core_count};
-use crate::protocol::{Event, Launch, NodeStatus, Reply, Request};
+use crate::protocol::{DaemonReply, DaemonRequest, JobEvent, Launch, NodeStatus};
 
 /// What a shell reports for a process that SIGKILL ended.
 const KILLED_CODE: u8 = 137;
 
 /// A command's connection. It gets one answer at a time, so it can make the daemon hold no more than one.
-pub(super) struct Caller {
+pub(super) struct CommandConnection {
     stream: TcpStream,
     session: Session,
     /// Names the probe that a thread is running for it.
     awaited_probe: Option<Uuid>,
 }
 
-enum Outcome {
-    Reply(Reply),
+enum RequestAction {
+    Reply(DaemonReply),
     /// The connection now belongs to the job with this key.
     Attach(usize),
     Await(Uuid),
 }
 
 impl Daemon {
-    pub(super) fn add_caller(&mut self, mut stream: TcpStream, session: Session) {
-        let entry = self.callers.vacant_entry();
-        let token = Source::Caller(entry.key()).into();
+    pub(super) fn add_command(&mut self, mut stream: TcpStream, session: Session) {
+        let entry = self.commands.vacant_entry();
+        let token = PollSource::Command(entry.key()).into();
         if self
             .host
             .registry
             .register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)
             .is_ok()
         {
-            entry.insert(Caller { stream, session, awaited_probe: None });
+            entry.insert(CommandConnection { stream, session, awaited_probe: None });
         }
     }
 
     pub(super) fn serve(&mut self, key: usize, now: Instant) {
-        if let Err(error) = self.converse(key, now) {
+        if let Err(error) = self.serve_requests(key, now) {
             log::debug!("a command left: {error}");
-            self.callers.remove(key);
+            self.commands.remove(key);
         }
     }
 
-    pub(super) fn finish_probe(&mut self, probe: Uuid, reply: &Reply, now: Instant) {
-        let Some((key, caller)) =
-            self.callers.iter_mut().find(|(_, caller)| caller.awaited_probe == Some(probe))
+    pub(super) fn finish_probe(&mut self, probe: Uuid, reply: &DaemonReply, now: Instant) {
+        let Some((key, command)) =
+            self.commands.iter_mut().find(|(_, command)| command.awaited_probe == Some(probe))
         else {
             return;
         };
-        caller.awaited_probe = None;
-        match caller.session.push(reply) {
+        command.awaited_probe = None;
+        match command.session.push(reply) {
             Ok(()) => self.serve(key, now),
-            Err(_) => drop(self.callers.remove(key)),
+            Err(_) => drop(self.commands.remove(key)),
         }
     }
 
-    fn converse(&mut self, key: usize, now: Instant) -> Result<(), SecureError> {
-        while let Some(caller) = self.callers.get_mut(key) {
-            if !caller.session.flush(&mut caller.stream)? || caller.awaited_probe.is_some() {
+    fn serve_requests(&mut self, key: usize, now: Instant) -> Result<(), SecureError> {
+        while let Some(command) = self.commands.get_mut(key) {
+            if !command.session.flush(&mut command.stream)? || command.awaited_probe.is_some() {
                 break;
             }
-            let Some(request) = caller.session.receive(&mut caller.stream)? else { break };
+            let Some(request) = command.session.receive(&mut command.stream)? else { break };
             match self.answer(request, now) {
-                Outcome::Reply(reply) => self.callers[key].session.push(&reply)?,
-                Outcome::Await(probe) => self.callers[key].awaited_probe = Some(probe),
-                Outcome::Attach(job) => {
-                    self.callers[key].session.push(&Reply::Attached)?;
-                    let Caller { stream, session, .. } = self.callers.remove(key);
+                RequestAction::Reply(reply) => self.commands[key].session.push(&reply)?,
+                RequestAction::Await(probe) => self.commands[key].awaited_probe = Some(probe),
+                RequestAction::Attach(job) => {
+                    self.commands[key].session.push(&DaemonReply::Attached)?;
+                    let CommandConnection { stream, session, .. } = self.commands.remove(key);
                     self.jobs[job].attach(stream, session, &self.host, now);
                 }
             }
@@ -86,31 +86,35 @@ impl Daemon {
         Ok(())
     }
 
-    fn answer(&mut self, request: Request, now: Instant) -> Outcome {
+    fn answer(&mut self, request: DaemonRequest, now: Instant) -> RequestAction {
         let outcome = match request {
-            Request::Launch(launch) => self.launch(*launch, now).map(Outcome::Attach),
-            Request::Resume { job } => self.job_key(job).map(Outcome::Attach),
-            Request::Status => Ok(Outcome::Reply(Reply::Status(self.status(now)))),
-            Request::Kill { job } => self.job_key(job).map(|key| {
+            DaemonRequest::Launch(launch) => self.launch(*launch, now).map(RequestAction::Attach),
+            DaemonRequest::Resume { job } => self.job_key(job).map(RequestAction::Attach),
+            DaemonRequest::Status => {
+                Ok(RequestAction::Reply(DaemonReply::Status(self.status(now))))
+            }
+            DaemonRequest::Kill { job } => self.job_key(job).map(|key| {
                 log::info!("job {job}: killed on request");
                 let message = "the job was killed by `rankwire kill`".into();
-                self.jobs[key].fail_with(Event::Failed { message, code: KILLED_CODE });
-                Outcome::Reply(Reply::Done)
+                self.jobs[key].fail_with(JobEvent::Failed { message, code: KILLED_CODE });
+                RequestAction::Reply(DaemonReply::Done)
             }),
-            Request::Inspect { job, query } => self.job_key(job).map(|key| {
-                Outcome::Reply(Reply::Inspect(self.jobs[key].inspect(query, &self.host)))
+            DaemonRequest::Inspect { job, query } => self.job_key(job).map(|key| {
+                RequestAction::Reply(DaemonReply::Inspect(
+                    self.jobs[key].inspect(query, &self.host),
+                ))
             }),
-            Request::Topology => Topology::of_this_process()
-                .map(|topology| Outcome::Reply(Reply::Topology(topology)))
+            DaemonRequest::Topology => Topology::of_this_process()
+                .map(|topology| RequestAction::Reply(DaemonReply::Topology(topology)))
                 .map_err(|error| format!("it cannot list its CPUs: {error}")),
-            Request::Logs => Ok(Outcome::Reply(Reply::Logs(self.journal.text()))),
-            Request::Shutdown => {
+            DaemonRequest::Logs => Ok(RequestAction::Reply(DaemonReply::Logs(self.journal.text()))),
+            DaemonRequest::Shutdown => {
                 self.stop("on request", now);
-                Ok(Outcome::Reply(Reply::Done))
+                Ok(RequestAction::Reply(DaemonReply::Done))
             }
-            Request::Probe(address) => self.probe(address).map(Outcome::Await),
+            DaemonRequest::Probe(address) => self.probe(address).map(RequestAction::Await),
         };
-        outcome.unwrap_or_else(|reason| Outcome::Reply(Reply::Refused(reason)))
+        outcome.unwrap_or_else(|reason| RequestAction::Reply(DaemonReply::Refused(reason)))
     }
 
     fn launch(&mut self, launch: Launch, now: Instant) -> Result<usize, String> {
@@ -136,7 +140,7 @@ impl Daemon {
             self.jobs.iter().map(|(_, job)| admission::descriptors_needed(&job.launch)).sum();
         let key = self.jobs.vacant_key();
         let job = admission::check(&launch, promised, self.descriptor_limit)
-            .and_then(|()| Job::prepare(key, launch, &self.host, now))
+            .and_then(|()| LocalJob::prepare(key, launch, &self.host, now))
             .inspect_err(|reason| {
                 log::warn!("job {id}: refused: {}", reason.lines().next().unwrap_or_default())
             })?;
@@ -175,13 +179,13 @@ impl Daemon {
     }
 
     /// Resolving and dialling block, so they get a thread.
-    fn probe(&self, address: Address) -> Result<Uuid, String> {
-        let (id, key, notes) = (Uuid::new_v4(), self.key.clone(), self.host.notes.clone());
+    fn probe(&self, address: NodeAddress) -> Result<Uuid, String> {
+        let (id, key, mailbox) = (Uuid::new_v4(), self.key.clone(), self.host.mailbox.clone());
         let run = move || {
             let resolved = address.resolve().unwrap_or_default();
-            notes.send(Note::Probed(
+            mailbox.send(WorkerEvent::Probed(
                 id,
-                Box::new(Reply::Probed { resolved, outcome: probe(&address, &key) }),
+                Box::new(DaemonReply::Probed { resolved, outcome: probe(&address, &key) }),
             ));
         };
         std::thread::Builder::new()

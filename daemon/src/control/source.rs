@@ -8,17 +8,17 @@
 
 use mio::Token;
 
-use crate::protocol::Stream;
+use crate::protocol::StdStream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum PollSource {
     Waker,
     Signals,
-    Port,
+    TcpAcceptor,
     JoinSocket,
-    Stranger(usize),
-    Caller(usize),
-    Joiner(usize),
+    Handshake(usize),
+    Command(usize),
+    Join(usize),
     Job(usize, JobSource),
 }
 
@@ -26,46 +26,46 @@ pub(super) enum Source {
 pub(super) enum JobSource {
     Wire,
     Input,
-    Line(usize),
-    Output(usize, Stream),
+    RankSocket(usize),
+    Output(usize, StdStream),
 }
 
-impl From<Source> for Token {
-    fn from(source: Source) -> Token {
+impl From<PollSource> for Token {
+    fn from(source: PollSource) -> Token {
         let (kind, key, rank) = match source {
-            Source::Waker => (0, 0, 0),
-            Source::Signals => (1, 0, 0),
-            Source::Port => (2, 0, 0),
-            Source::JoinSocket => (3, 0, 0),
-            Source::Stranger(key) => (4, key, 0),
-            Source::Caller(key) => (5, key, 0),
-            Source::Joiner(key) => (6, key, 0),
-            Source::Job(key, JobSource::Wire) => (7, key, 0),
-            Source::Job(key, JobSource::Input) => (8, key, 0),
-            Source::Job(key, JobSource::Line(rank)) => (9, key, rank),
-            Source::Job(key, JobSource::Output(rank, Stream::Out)) => (10, key, rank),
-            Source::Job(key, JobSource::Output(rank, Stream::Err)) => (11, key, rank),
+            PollSource::Waker => (0, 0, 0),
+            PollSource::Signals => (1, 0, 0),
+            PollSource::TcpAcceptor => (2, 0, 0),
+            PollSource::JoinSocket => (3, 0, 0),
+            PollSource::Handshake(key) => (4, key, 0),
+            PollSource::Command(key) => (5, key, 0),
+            PollSource::Join(key) => (6, key, 0),
+            PollSource::Job(key, JobSource::Wire) => (7, key, 0),
+            PollSource::Job(key, JobSource::Input) => (8, key, 0),
+            PollSource::Job(key, JobSource::RankSocket(rank)) => (9, key, rank),
+            PollSource::Job(key, JobSource::Output(rank, StdStream::Out)) => (10, key, rank),
+            PollSource::Job(key, JobSource::Output(rank, StdStream::Err)) => (11, key, rank),
         };
         Token(kind | key << 8 | rank << 40)
     }
 }
 
-impl From<Token> for Source {
-    fn from(Token(token): Token) -> Source {
+impl From<Token> for PollSource {
+    fn from(Token(token): Token) -> PollSource {
         let (key, rank) = ((token >> 8) as u32 as usize, token >> 40);
         match token as u8 {
-            0 => Source::Waker,
-            1 => Source::Signals,
-            2 => Source::Port,
-            3 => Source::JoinSocket,
-            4 => Source::Stranger(key),
-            5 => Source::Caller(key),
-            6 => Source::Joiner(key),
-            7 => Source::Job(key, JobSource::Wire),
-            8 => Source::Job(key, JobSource::Input),
-            9 => Source::Job(key, JobSource::Line(rank)),
-            10 => Source::Job(key, JobSource::Output(rank, Stream::Out)),
-            _ => Source::Job(key, JobSource::Output(rank, Stream::Err)),
+            0 => PollSource::Waker,
+            1 => PollSource::Signals,
+            2 => PollSource::TcpAcceptor,
+            3 => PollSource::JoinSocket,
+            4 => PollSource::Handshake(key),
+            5 => PollSource::Command(key),
+            6 => PollSource::Join(key),
+            7 => PollSource::Job(key, JobSource::Wire),
+            8 => PollSource::Job(key, JobSource::Input),
+            9 => PollSource::Job(key, JobSource::RankSocket(rank)),
+            10 => PollSource::Job(key, JobSource::Output(rank, StdStream::Out)),
+            _ => PollSource::Job(key, JobSource::Output(rank, StdStream::Err)),
         }
     }
 }

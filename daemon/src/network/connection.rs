@@ -19,12 +19,12 @@ const BLIND_READ_BYTES: usize = 16 << 10;
 const TURN_BYTES: usize = 1 << 20;
 
 /// Scratch memory that all connections share.
-pub struct Scratch {
+pub struct ReadScratch {
     buffer: Box<[u8]>,
     repaid: Vec<Loan>,
 }
 
-impl Default for Scratch {
+impl Default for ReadScratch {
     fn default() -> Self {
         Self { buffer: vec![0; READ_BUFFER_BYTES].into(), repaid: Vec::new() }
     }
@@ -62,7 +62,7 @@ impl Landing {
 
 /// What a turn at reading or writing came to.
 #[derive(Clone, Copy, Default)]
-pub struct Turn {
+pub struct IoProgress {
     pub bytes: usize,
     /// It ended before the work did.
     pub unfinished: bool,
@@ -101,8 +101,8 @@ impl Connection {
         }
     }
 
-    pub fn write(&mut self, link: &mut Link, jobs: &Jobs, now: Time) -> io::Result<Turn> {
-        let mut turn = Turn::default();
+    pub fn write(&mut self, link: &mut Link, jobs: &Jobs, now: Time) -> io::Result<IoProgress> {
+        let mut turn = IoProgress::default();
         match self.write_until_blocked(link, jobs, now, &mut turn) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 (self.blocked, turn.unfinished) = (true, false)
@@ -117,7 +117,7 @@ impl Connection {
         link: &mut Link,
         jobs: &Jobs,
         now: Time,
-        turn: &mut Turn,
+        turn: &mut IoProgress,
     ) -> io::Result<()> {
         while link.prepare(now) {
             if turn.bytes >= TURN_BYTES {
@@ -151,8 +151,8 @@ impl Connection {
         key: PeerKey,
         peers: &mut Peers,
         jobs: &mut Jobs,
-        scratch: &mut Scratch,
-        turn: &mut Turn,
+        scratch: &mut ReadScratch,
+        turn: &mut IoProgress,
     ) -> io::Result<()> {
         let mut blind_bytes = BLIND_READ_BYTES;
         while turn.bytes < TURN_BYTES {

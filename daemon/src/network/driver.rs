@@ -17,9 +17,9 @@ use rankwire_link::{EncryptedStream, Handshake, Hello, Purpose, Session, Silence
 use rustc_hash::FxHashMap;
 
 use super::peer::PeerKey;
-use super::router::{Order, Router};
+use super::router::{Router, RouterAction};
 use super::socket::Socket;
-use super::{Command, NetworkConfig, Report};
+use super::{NetworkCommand, NetworkConfig, NetworkEvent};
 
 const BELL: Token = Token(usize::MAX);
 const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
@@ -49,9 +49,9 @@ pub struct Driver {
     poll: Poll,
     events: Events,
     dials: FxHashMap<PeerKey, (TcpStream, Handshake)>,
-    commands: Receiver<Command>,
-    reports: Sender<Report>,
-    unsent_reports: VecDeque<Report>,
+    commands: Receiver<NetworkCommand>,
+    reports: Sender<NetworkEvent>,
+    unsent_reports: VecDeque<NetworkEvent>,
     report_waker: Arc<Waker>,
     started: Instant,
     asked_at: Time,
@@ -63,8 +63,8 @@ impl Driver {
     pub fn new(
         config: NetworkConfig,
         poll: Poll,
-        commands: Receiver<Command>,
-        reports: Sender<Report>,
+        commands: Receiver<NetworkCommand>,
+        reports: Sender<NetworkEvent>,
         report_waker: Arc<Waker>,
     ) -> Self {
         let silence_limits =
@@ -95,23 +95,23 @@ impl Driver {
 
     pub fn run(mut self) -> io::Result<()> {
         let (mut polling_until, mut contended_until) = (Time::ZERO, Time::ZERO);
-        let mut now = self.tell_time();
+        let mut now = self.update_time();
         while !self.stopped {
             let moved = self.round(now)?;
-            let worked_until = self.tell_time();
+            let worked_until = self.update_time();
             if moved {
                 polling_until = worked_until + POLLING_TIME;
             }
             let is_contended = now < contended_until;
             if !moved && (is_contended || now >= polling_until) {
                 self.sleep()?;
-                now = self.tell_time();
+                now = self.update_time();
             } else if is_contended {
                 now = worked_until;
             } else {
                 // A daemon seldom has a core to itself, and where it has, this costs less than a read.
                 std::thread::yield_now();
-                now = self.tell_time();
+                now = self.update_time();
                 if now - worked_until >= LONG_YIELD {
                     contended_until = now + CONTENDED_TIME;
                 }
@@ -122,18 +122,18 @@ impl Driver {
 
     fn round(&mut self, now: Time) -> io::Result<bool> {
         let sent = self.router.send_round();
-        match self.router.sole_speaker() {
+        match self.router.only_active_peer() {
             Some(key) if now < self.asked_at + READINESS_INTERVAL => {
                 self.router.readable(key, false)
             }
             _ => self.ask_readiness(Some(Duration::ZERO))?,
         }
         let received = self.router.receive_round();
-        self.carry_out_orders();
+        self.carry_out_actions();
         Ok(sent || received)
     }
 
-    fn tell_time(&mut self) -> Time {
+    fn update_time(&mut self) -> Time {
         let now = self.started.elapsed();
         self.router.set_time(now);
         now
@@ -143,7 +143,7 @@ impl Driver {
         self.naps.clear();
         self.naps.extend(self.router.bells().map(|bell| bell.announce_sleep()));
         let has_work = self.router.send_round() || self.router.has_backlog();
-        self.carry_out_orders();
+        self.carry_out_actions();
         // The round before this may have taken the bell's last ring, which was the order to stop.
         if !has_work && !self.router.has_backlog() && !self.stopped {
             let retry = (!self.unsent_reports.is_empty()).then_some(REPORT_RETRY);
@@ -167,7 +167,7 @@ impl Driver {
     fn wait(&mut self, timeout: Option<Duration>) -> io::Result<()> {
         match self.poll.poll(&mut self.events, timeout) {
             Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
-            _ => self.asked_at = self.tell_time(),
+            _ => self.asked_at = self.update_time(),
         }
         Ok(())
     }
@@ -200,28 +200,30 @@ impl Driver {
     fn take_commands(&mut self) {
         loop {
             match self.commands.try_recv() {
-                Ok(command) => self.obey(command),
+                Ok(command) => self.execute(command),
                 Err(error) => return self.stopped = error == TryRecvError::Disconnected,
             }
         }
     }
 
     /// An answer that cannot be sent is one whose asker has stopped waiting.
-    fn obey(&mut self, command: Command) {
+    fn execute(&mut self, command: NetworkCommand) {
         match command {
-            Command::AddJob(plan, answer) => {
+            NetworkCommand::AddJob(plan, answer) => {
                 drop(answer.send(self.router.add_job(plan.segment, plan.nodes)))
             }
-            Command::RemoveJob(job) => self.router.remove_job(job),
-            Command::RankDeparted(job, rank, departure) => {
+            NetworkCommand::RemoveJob(job) => self.router.remove_job(job),
+            NetworkCommand::RankDeparted(job, rank, departure) => {
                 self.router.rank_departed(job, rank, departure)
             }
-            Command::Sockets(answer) => drop(answer.send(self.router.sockets(self.config.encrypt))),
-            Command::Traffic(job, answer) => {
+            NetworkCommand::Sockets(answer) => {
+                drop(answer.send(self.router.sockets(self.config.encrypt)))
+            }
+            NetworkCommand::Traffic(job, answer) => {
                 self.router.round();
                 drop(answer.send(self.router.traffic(job)));
             }
-            Command::Adopt(stream, session, hello) => {
+            NetworkCommand::Adopt(stream, session, hello) => {
                 self.router.accepted(hello.incarnation, &hello.node_name, |key| {
                     stream.set_nonblocking(true)?;
                     open(
@@ -235,18 +237,18 @@ impl Driver {
         }
     }
 
-    fn carry_out_orders(&mut self) {
+    fn carry_out_actions(&mut self) {
         let mut failed = Vec::new();
-        while let Some(order) = self.router.poll_order() {
-            match order {
-                Order::Dial(key, address) => {
+        while let Some(action) = self.router.poll_action() {
+            match action {
+                RouterAction::Dial(key, address) => {
                     failed.extend(self.dial(key, address).err().map(|error| (key, error)))
                 }
-                Order::Abandon(key) => {
+                RouterAction::Abandon(key) => {
                     self.dials.remove(&key);
                     failed.retain(|(failed, _)| *failed != key);
                 }
-                Order::Report(report) => self.unsent_reports.push_back(report),
+                RouterAction::Report(report) => self.unsent_reports.push_back(report),
             }
         }
         failed.into_iter().for_each(|(key, error)| self.router.dial_failed(key, error.to_string()));
@@ -271,7 +273,7 @@ impl Driver {
 
     /// Until the connection is made, the handshake's first write would block, or fails as the connection did.
     fn advance_dial(&mut self, key: PeerKey) {
-        self.carry_out_orders();
+        self.carry_out_actions();
         let Some((stream, handshake)) = self.dials.get_mut(&key) else { return };
         let Some(outcome) = handshake.drive(stream).transpose() else { return };
         let Some((mut stream, _)) = self.dials.remove(&key) else { return };

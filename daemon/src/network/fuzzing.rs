@@ -25,9 +25,9 @@ const PEER: Uuid = Uuid::from_u128(2);
 const SCRIBBLED_BYTES: u64 = 6 << 20;
 
 /// Gives what it was fed, and swallows what it is sent.
-struct Tap(Rc<RefCell<VecDeque<u8>>>);
+struct FedStream(Rc<RefCell<VecDeque<u8>>>);
 
-impl LinkStream for Tap {
+impl LinkStream for FedStream {
     fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
         Ok(sources.iter().map(SendSlice::len).sum())
     }
@@ -41,7 +41,7 @@ impl LinkStream for Tap {
 }
 
 /// Node 0 of a job, with ranks 0 and 1. Ranks 2 and 3 are behind the tap.
-struct Bench {
+struct FuzzedNode {
     router: Router,
     segment: Segment,
     ranks: Vec<(RingWriter, Inbox)>,
@@ -52,7 +52,7 @@ struct Bench {
     now: Time,
 }
 
-impl Bench {
+impl FuzzedNode {
     fn new() -> Self {
         let settings = Settings { unmatched_budget: 2 << 20, ..Settings::default() };
         let shape = JobShape {
@@ -93,7 +93,7 @@ impl Bench {
         self.fed = Rc::default();
         self.router.accepted(PEER, "", |key| {
             self.key = key;
-            Ok(Box::new(Tap(self.fed.clone())))
+            Ok(Box::new(FedStream(self.fed.clone())))
         });
     }
 
@@ -142,7 +142,7 @@ impl Bench {
     fn settle(&mut self) {
         self.router.set_time(self.now);
         assert!((0..10_000).any(|_| !self.router.round()), "the router does not come to rest");
-        while self.router.poll_order().is_some() {}
+        while self.router.poll_action().is_some() {}
         assert!(self.router.traffic(JOB).is_none_or(|traffic| traffic.held_bytes < 64 << 20));
     }
 }
@@ -168,7 +168,7 @@ fn header(input: &mut &[u8], whole: bool) -> Option<Header> {
 
 /// `input` is the bytes of connections, in runs that each start with a length and a way to feed them.
 pub fn link_records(mut input: &[u8]) -> Option<()> {
-    let mut bench = Bench::new();
+    let mut bench = FuzzedNode::new();
     bench.connect_and_resume();
     loop {
         let [action, length] = take(&mut input)?;
@@ -184,7 +184,7 @@ pub fn link_records(mut input: &[u8]) -> Option<()> {
 
 /// `input` is a series of commands, frames, departures and stray writes to shared memory.
 pub fn rings_and_devices(mut input: &[u8]) -> Option<()> {
-    let mut bench = Bench::new();
+    let mut bench = FuzzedNode::new();
     bench.connect_and_resume();
     loop {
         let [action, argument] = take(&mut input)?;

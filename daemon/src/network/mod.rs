@@ -78,7 +78,7 @@ pub struct JobPlan {
 /// What the data loop has found. A `node` is an index into the job's nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Report {
+pub enum NetworkEvent {
     /// Nothing has come from the node for `warn_after`.
     NodeSilent { job: Uuid, node: u32, silence: Duration },
     /// A silent node has spoken.
@@ -135,7 +135,7 @@ impl fmt::Display for LinkState {
     }
 }
 
-enum Command {
+enum NetworkCommand {
     AddJob(JobPlan, Sender<io::Result<()>>),
     RemoveJob(Uuid),
     RankDeparted(Uuid, u32, Departure),
@@ -149,8 +149,8 @@ enum Command {
 /// The data loop never waits for anything but work, so a call that needs its answer is short.
 pub struct Network {
     bell: OwnedFd,
-    reports: Receiver<Report>,
-    running: Option<(Sender<Command>, JoinHandle<()>)>,
+    reports: Receiver<NetworkEvent>,
+    running: Option<(Sender<NetworkCommand>, JoinHandle<()>)>,
 }
 
 impl Network {
@@ -180,13 +180,13 @@ impl Network {
 
     /// Starts to serve a job. This must have returned on every node before any rank starts.
     pub fn add_job(&self, plan: JobPlan) -> io::Result<()> {
-        self.ask(|answer| Command::AddJob(plan, answer))
+        self.ask(|answer| NetworkCommand::AddJob(plan, answer))
             .unwrap_or(Err(io::ErrorKind::BrokenPipe.into()))
     }
 
     /// Forgets a job, with whatever it had not yet delivered, so it must have ended on every node.
     pub fn remove_job(&self, job: Uuid) {
-        self.tell(Command::RemoveJob(job));
+        self.tell(NetworkCommand::RemoveJob(job));
     }
 
     /// Announces a rank's end behind its last message. Only the first call for a rank counts.
@@ -194,36 +194,36 @@ impl Network {
     /// A rank of this node is announced to the whole job. For any other rank the call means that its node is dead: the
     /// job stops listening to that node, and only the ranks here are told.
     pub fn rank_departed(&self, job: Uuid, rank: u32, departure: Departure) {
-        self.tell(Command::RankDeparted(job, rank, departure));
+        self.tell(NetworkCommand::RankDeparted(job, rank, departure));
     }
 
     /// Takes a connection whose handshake said that it is a link. Nothing behind the handshake may have been read.
     pub fn adopt(&self, stream: TcpStream, session: Session, hello: Hello) {
-        self.tell(Command::Adopt(stream, Box::new(session), hello));
+        self.tell(NetworkCommand::Adopt(stream, Box::new(session), hello));
     }
 
     /// The socket table.
     pub fn sockets(&self) -> Vec<LinkStatus> {
-        self.ask(Command::Sockets).unwrap_or_default()
+        self.ask(NetworkCommand::Sockets).unwrap_or_default()
     }
 
     /// What a job has in flight here, taken at one moment just after its rings were polled.
     pub fn traffic(&self, job: Uuid) -> Option<Traffic> {
-        self.ask(|answer| Command::Traffic(job, answer)).flatten()
+        self.ask(|answer| NetworkCommand::Traffic(job, answer)).flatten()
     }
 
     /// The next report, if there is one.
-    pub fn poll_report(&self) -> Option<Report> {
+    pub fn poll_report(&self) -> Option<NetworkEvent> {
         self.reports.try_recv().ok()
     }
 
-    fn ask<T>(&self, question: impl FnOnce(Sender<T>) -> Command) -> Option<T> {
+    fn ask<T>(&self, question: impl FnOnce(Sender<T>) -> NetworkCommand) -> Option<T> {
         let (answer, answered) = channel::bounded(1);
         self.tell(question(answer));
         answered.recv().ok()
     }
 
-    fn tell(&self, command: Command) {
+    fn tell(&self, command: NetworkCommand) {
         if self.running.as_ref().is_some_and(|(commands, _)| commands.send(command).is_ok()) {
             self.ring();
         }

@@ -15,12 +15,12 @@ use super::connection::Connection;
 use super::{LinkState, LinkStatus, NodeIdentity};
 
 /// How long the news that a rank has finished waits before a link is opened for it alone. Most jobs end sooner.
-const FAREWELL_DELAY: Duration = Duration::from_millis(50);
+const DEPARTURE_DIAL_DELAY: Duration = Duration::from_millis(50);
 
 /// A place in the table. It is reused once its peer is gone.
 pub type PeerKey = usize;
 
-pub struct Peer {
+pub struct PeerNode {
     pub incarnation: Uuid,
     pub name: String,
     /// Unknown until a job names the peer.
@@ -31,7 +31,7 @@ pub struct Peer {
     pub liveness: Option<LivenessMonitor>,
     pub connection: Option<Box<Connection>>,
     /// Why the last dial or connection failed, until the peer is heard again.
-    pub trouble: Option<String>,
+    pub last_error: Option<String>,
     /// The connection may hold bytes that have not been read.
     pub readable: bool,
     pub bytes_sent: u64,
@@ -41,7 +41,7 @@ pub struct Peer {
     listed: bool,
 }
 
-impl Peer {
+impl PeerNode {
     pub fn resumed(&mut self) {
         self.resumes += 1;
         self.dialler.answered();
@@ -92,7 +92,7 @@ pub struct Peers {
     pub now: Time,
     incarnation: Uuid,
     silence_limits: SilenceLimits,
-    table: Slab<Peer>,
+    table: Slab<PeerNode>,
     keys: FxHashMap<Uuid, PeerKey>,
     /// Peers that have something to write, or whose timers have changed.
     listed: Vec<PeerKey>,
@@ -105,18 +105,18 @@ impl Peers {
         Self { now: Time::ZERO, incarnation, silence_limits, table, keys, listed, last_epoch: 0 }
     }
 
-    pub fn get_mut(&mut self, key: PeerKey) -> Option<&mut Peer> {
+    pub fn get_mut(&mut self, key: PeerKey) -> Option<&mut PeerNode> {
         self.table.get_mut(key)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (PeerKey, &Peer)> {
+    pub fn iter(&self) -> impl Iterator<Item = (PeerKey, &PeerNode)> {
         self.table.iter()
     }
 
     pub fn find_or_add(&mut self, incarnation: Uuid, name: &str) -> PeerKey {
         *self.keys.entry(incarnation).or_insert_with(|| {
             self.last_epoch += 1;
-            self.table.insert(Peer {
+            self.table.insert(PeerNode {
                 incarnation,
                 name: name.to_owned(),
                 address: None,
@@ -124,7 +124,7 @@ impl Peers {
                 dialler: Dialler::new(self.incarnation < incarnation, self.silence_limits),
                 liveness: None,
                 connection: None,
-                trouble: None,
+                last_error: None,
                 readable: false,
                 bytes_sent: 0,
                 bytes_received: 0,
@@ -135,7 +135,7 @@ impl Peers {
         })
     }
 
-    pub fn remove(&mut self, key: PeerKey) -> Peer {
+    pub fn remove(&mut self, key: PeerKey) -> PeerNode {
         let peer = self.table.remove(key);
         self.keys.remove(&peer.incarnation);
         self.listed.retain(|&listed| listed != key);
@@ -170,9 +170,10 @@ impl Peers {
         // A connection that is being read is out of its place, but then the link is up.
         if !peer.link.is_up() && peer.connection.is_none() {
             let header = &head.header;
-            let is_farewell =
+            let is_clean_exit =
                 header.kind() == Some(Kind::Departed) && header.departure() == Departure::Finished;
-            peer.dialler.want(self.now + if is_farewell { FAREWELL_DELAY } else { Duration::ZERO });
+            peer.dialler
+                .want(self.now + if is_clean_exit { DEPARTURE_DIAL_DELAY } else { Duration::ZERO });
         }
         self.list(key);
     }
@@ -197,17 +198,17 @@ impl Peers {
 }
 
 impl Index<PeerKey> for Peers {
-    type Output = Peer;
+    type Output = PeerNode;
 
     #[inline]
-    fn index(&self, key: PeerKey) -> &Peer {
+    fn index(&self, key: PeerKey) -> &PeerNode {
         &self.table[key]
     }
 }
 
 impl IndexMut<PeerKey> for Peers {
     #[inline]
-    fn index_mut(&mut self, key: PeerKey) -> &mut Peer {
+    fn index_mut(&mut self, key: PeerKey) -> &mut PeerNode {
         &mut self.table[key]
     }
 }

@@ -33,7 +33,7 @@ pub struct Launch {
     /// The address and incarnation of each node's daemon.
     pub daemons: Vec<(SocketAddr, Uuid)>,
     /// The programs, which take consecutive blocks of ranks.
-    pub programs: Vec<Program>,
+    pub programs: Vec<ProgramSpec>,
     /// The launcher's environment.
     pub environment: Vec<(OsString, OsString)>,
     /// The CPUs of each of this node's ranks, in the order of the ranks. Empty if they are not bound.
@@ -74,7 +74,7 @@ impl Default for InputReaders {
 
 /// One of a job's programs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Program {
+pub struct ProgramSpec {
     /// How many ranks run it.
     pub ranks: u32,
     /// A path, or a name to look for in `PATH`.
@@ -93,7 +93,7 @@ pub struct Program {
 
 /// One of a rank's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stream {
+pub enum StdStream {
     /// Standard output.
     Out,
     /// Standard error.
@@ -102,8 +102,8 @@ pub enum Stream {
 
 /// From the launcher to a daemon.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Order {
-    /// The next piece of a program that [`Event::Missing`] asked for. An empty piece ends it.
+pub enum JobCommand {
+    /// The next piece of a program that [`JobEvent::Missing`] asked for. An empty piece ends it.
     Stage {
         /// The program's index.
         program: u32,
@@ -120,7 +120,7 @@ pub enum Order {
         /// The stream's rank.
         rank: u32,
         /// Which of its streams.
-        stream: Stream,
+        stream: StdStream,
         /// How much was written.
         bytes: u32,
     },
@@ -138,7 +138,7 @@ pub enum Order {
 
 /// How a rank's process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum RankExit {
     /// It exited with this code.
     Code(i32),
     /// This signal killed it.
@@ -147,7 +147,7 @@ pub enum Ending {
 
 /// From a daemon to the launcher.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Event {
+pub enum JobEvent {
     /// The node's cache lacks the program with this index.
     Missing(u32),
     /// The node has its programs, and takes messages for the job.
@@ -164,7 +164,7 @@ pub enum Event {
         /// The rank.
         rank: u32,
         /// Which of its streams.
-        stream: Stream,
+        stream: StdStream,
         /// What it wrote.
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
@@ -172,7 +172,7 @@ pub enum Event {
     /// Every reader on this node has taken one more piece of standard input.
     InputTaken,
     /// A rank spoke on its line.
-    Said {
+    Message {
         /// The rank.
         rank: u32,
         /// What it said.
@@ -185,7 +185,7 @@ pub enum Event {
         /// The rank.
         rank: u32,
         /// How.
-        ending: Ending,
+        ending: RankExit,
     },
     /// The link to a node has been silent for a while.
     NodeSilent {

@@ -1,10 +1,10 @@
 //! What the command and a daemon say to each other, inside an encrypted session.
 //!
-//! A connection carries any number of [`Request`]s, each answered by one [`Reply`]. Once a launch or a resumption is
-//! accepted, the connection belongs to that job, and carries [`Order`]s one way and [`Event`]s the other.
+//! A connection carries any number of [`DaemonRequest`]s, each answered by one [`DaemonReply`]. Once a launch or a resumption is
+//! accepted, the connection belongs to that job, and carries [`JobCommand`]s one way and [`JobEvent`]s the other.
 
+mod connection;
 mod job;
-mod wire;
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -13,54 +13,55 @@ use rankwire_link::Hello;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+pub use self::connection::JobConnection;
 pub use self::job::{
-    Digest, Ending, Event, InputReaders, Launch, MPI_VARIABLES, Order, Program, Stream,
+    Digest, InputReaders, JobCommand, JobEvent, Launch, MPI_VARIABLES, ProgramSpec, RankExit,
+    StdStream,
 };
-pub use self::wire::Wire;
-use crate::channel::Obstacle;
-use crate::cluster::{Address, Tuning};
-use crate::inspect::{Answer, Query};
+use crate::channel::ConnectError;
+use crate::cluster::{NodeAddress, Tuning};
+use crate::inspect::{InspectQuery, InspectReply};
 use crate::network::LinkStatus;
 use crate::process::Topology;
 
 /// What the command asks of a daemon.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
-    /// Prepares a job, whose ranks start on [`Order::Start`]. Answered by [`Reply::Attached`].
+pub enum DaemonRequest {
+    /// Prepares a job, whose ranks start on [`JobCommand::Start`]. Answered by [`DaemonReply::Attached`].
     Launch(Box<Launch>),
-    /// Takes up a job again after its connection broke. Answered by [`Reply::Attached`].
+    /// Takes up a job again after its connection broke. Answered by [`DaemonReply::Attached`].
     Resume {
         /// The job's id.
         job: Uuid,
     },
-    /// Answered by [`Reply::Status`].
+    /// Answered by [`DaemonReply::Status`].
     Status,
-    /// Kills a job's ranks here, and has its launcher end the rest. Answered by [`Reply::Done`].
+    /// Kills a job's ranks here, and has its launcher end the rest. Answered by [`DaemonReply::Done`].
     Kill {
         /// The job's id.
         job: Uuid,
     },
-    /// Answered by [`Reply::Logs`].
+    /// Answered by [`DaemonReply::Logs`].
     Logs,
-    /// Ends every job and then the daemon. Answered by [`Reply::Done`] once the port is free; the connection closes
+    /// Ends every job and then the daemon. Answered by [`DaemonReply::Done`] once the port is free; the connection closes
     /// when the daemon exits.
     Shutdown,
-    /// Has the daemon dial a peer and prove the key. Answered by [`Reply::Probed`].
-    Probe(Address),
-    /// Answered at once by [`Reply::Inspect`].
+    /// Has the daemon dial a peer and prove the key. Answered by [`DaemonReply::Probed`].
+    Probe(NodeAddress),
+    /// Answered at once by [`DaemonReply::Inspect`].
     Inspect {
         /// The job's id.
         job: Uuid,
         /// The question.
-        query: Query,
+        query: InspectQuery,
     },
-    /// Answered by [`Reply::Topology`].
+    /// Answered by [`DaemonReply::Topology`].
     Topology,
 }
 
-/// A daemon's answer to a [`Request`].
+/// A daemon's answer to a [`DaemonRequest`].
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Reply {
+pub enum DaemonReply {
     /// The request failed, for this reason.
     Refused(String),
     /// The request was carried out.
@@ -76,10 +77,10 @@ pub enum Reply {
         /// What the address resolves to on the daemon's host; empty if it does not resolve.
         resolved: Vec<SocketAddr>,
         /// Who answered, or why nobody did.
-        outcome: Result<Hello, Obstacle>,
+        outcome: Result<Hello, ConnectError>,
     },
     /// What looking into a job gave.
-    Inspect(Answer),
+    Inspect(InspectReply),
     /// The CPUs that the daemon and its ranks may use.
     Topology(Topology),
 }

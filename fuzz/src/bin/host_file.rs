@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use rankwire_daemon::cluster::{Address, parse_host_file, parse_host_list};
+use rankwire_daemon::cluster::{NodeAddress, parse_host_file, parse_host_list};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for hosts in [parse_host_file(text, Path::new("hosts")).ok(), parse_host_list(text).ok()]
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     {
         assert!(!hosts.is_empty() && hosts.iter().all(|host| host.slots != Some(0)));
     }
-    if let Ok(address) = text.parse::<Address>() {
+    if let Ok(address) = text.parse::<NodeAddress>() {
         assert_eq!(address.to_string().parse().ok(), Some(address));
     }
 });

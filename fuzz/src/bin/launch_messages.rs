@@ -2,16 +2,16 @@
 
 #![no_main]
 
-use rankwire_daemon::protocol::{Event, Order, Reply, Request};
+use rankwire_daemon::protocol::{JobEvent, JobCommand, DaemonReply, DaemonRequest};
 use rankwire_device::Placement;
 use rankwire_link::Hello;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    if let Ok(Request::Launch(launch)) = postcard::from_bytes(input) {
+    if let Ok(DaemonRequest::Launch(launch)) = postcard::from_bytes(input) {
         let _ = Placement::new(launch.shape);
     }
-    let _ = postcard::from_bytes::<Reply>(input);
-    let _ = postcard::from_bytes::<Order>(input);
-    let _ = postcard::from_bytes::<Event>(input);
+    let _ = postcard::from_bytes::<DaemonReply>(input);
+    let _ = postcard::from_bytes::<JobCommand>(input);
+    let _ = postcard::from_bytes::<JobEvent>(input);
     let _ = postcard::from_bytes::<Hello>(input);
 });

@@ -5,21 +5,21 @@
 use std::io::Write;
 use std::os::fd::OwnedFd;
 
-use rankwire_daemon::protocol::{Order, Wire};
+use rankwire_daemon::protocol::{JobCommand, JobConnection};
 use rankwire_fuzz::connection;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [(mut near, sender), (far, receiver)] = connection();
-    let ((mut sealer, _), mut wire) = (sender.into_ciphers(), Wire::default());
+    let ((mut sealer, _), mut wire) = (sender.into_ciphers(), JobConnection::default());
     // It only reads and writes its socket, and a TCP one for each input would use up the machine's ports.
     wire.attach(mio::net::TcpStream::from_std(OwnedFd::from(far).into()), receiver);
     for packet in input.split(|&byte| byte == 0xfe).take(32) {
         let mut sealed = Vec::new();
         sealer.seal(&[&(packet.len() as u32).to_be_bytes(), packet].concat(), &mut sealed);
-        wire.send(&Order::Start);
+        wire.send(&JobCommand::Start);
         if near.write_all(&sealed).is_err()
             || wire.flush().is_err()
-            || wire.receive::<Order>().is_err()
+            || wire.receive::<JobCommand>().is_err()
         {
             return;
         }

@@ -8,12 +8,12 @@ const DRIFT: u64 = 5000;
 /// How far a node's clock is ahead of ours, as bounds that every exchange narrows and time widens.
 #[derive(Clone, Default)]
 pub(super) struct Offset {
-    bounds: Option<Bounds>,
+    bounds: Option<OffsetBounds>,
     nanos: i64,
 }
 
 #[derive(Clone, Copy)]
-struct Bounds {
+struct OffsetBounds {
     low: i64,
     high: i64,
     at_nanos: u64,
@@ -32,7 +32,7 @@ impl Offset {
                 (low, high) = both;
             }
         }
-        self.bounds = Some(Bounds { low, high, at_nanos: asked });
+        self.bounds = Some(OffsetBounds { low, high, at_nanos: asked });
         // Daemons on the launcher's own machine share its clock, and so keep an exact zero.
         self.nanos = if (low..=high).contains(&0) { 0 } else { low.midpoint(high) };
     }

@@ -31,7 +31,7 @@ pub(super) struct Details<'a> {
 }
 
 #[derive(Default, Serialize)]
-struct Event<'a> {
+struct ChromeEvent<'a> {
     ph: &'static str,
     cat: &'static str,
     name: &'a str,
@@ -48,7 +48,7 @@ struct Event<'a> {
     args: Option<Details<'a>>,
 }
 
-impl<'a> Event<'a> {
+impl<'a> ChromeEvent<'a> {
     fn new(
         ph: &'static str,
         cat: &'static str,
@@ -77,7 +77,7 @@ impl<W: Write> Json<W> {
         Ok(Self { out, separator: b"\n", arrows: 0 })
     }
 
-    fn write(&mut self, event: &Event<'_>) -> io::Result<()> {
+    fn write(&mut self, event: &ChromeEvent<'_>) -> io::Result<()> {
         self.out.write_all(std::mem::replace(&mut self.separator, b",\n"))?;
         Ok(serde_json::to_writer(&mut self.out, event)?)
     }
@@ -88,7 +88,10 @@ impl<W: Write> Json<W> {
         let place = ("sort_index", Details { sort_index: Some(place), ..Details::default() });
         [name, place].into_iter().try_for_each(|(property, details)| {
             let property = format!("{part}_{property}");
-            self.write(&Event { args: Some(details), ..Event::new("M", "", &property, track, 0) })
+            self.write(&ChromeEvent {
+                args: Some(details),
+                ..ChromeEvent::new("M", "", &property, track, 0)
+            })
         })
     }
 
@@ -101,16 +104,23 @@ impl<W: Write> Json<W> {
         details: Details<'_>,
     ) -> io::Result<()> {
         let (dur, args) = (Some(micros(nanos.end - nanos.start)), Some(details));
-        self.write(&Event { dur, args, ..Event::new("X", category, name, track, nanos.start) })
+        self.write(&ChromeEvent {
+            dur,
+            args,
+            ..ChromeEvent::new("X", category, name, track, nanos.start)
+        })
     }
 
     /// An arrow between the slices that enclose two points.
     pub fn arrow(&mut self, from: (Track, u64), to: (Track, u64)) -> io::Result<()> {
         self.arrows += 1;
         let id = Some(self.arrows);
-        let end = |ph, (track, at)| Event { id, ..Event::new(ph, "message", "message", track, at) };
+        let end = |ph, (track, at)| ChromeEvent {
+            id,
+            ..ChromeEvent::new(ph, "message", "message", track, at)
+        };
         self.write(&end("s", from))?;
-        self.write(&Event { bp: Some("e"), ..end("f", to) })
+        self.write(&ChromeEvent { bp: Some("e"), ..end("f", to) })
     }
 
     pub fn finish(mut self) -> io::Result<()> {

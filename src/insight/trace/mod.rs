@@ -13,15 +13,15 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
-use rankwire_daemon::inspect::{Answer, Query};
+use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_device::limits::TRACE_RING_BYTES;
 use rankwire_report::text;
 use rankwire_report::trace::{self, clock_nanos};
 
 use self::clock::Offset;
 use self::timeline::Timeline;
-use super::{Probe, Target};
-use crate::failure::{Context, Result};
+use super::{JobInfo, JobInspector};
+use crate::failure::{ErrorContext, Result};
 
 /// The pause after a pull that brought little.
 const PAUSE: Duration = Duration::from_millis(10);
@@ -36,13 +36,13 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub fn start(path: &Path, target: &Target) -> Result<Self> {
+    pub fn start(path: &Path, target: &JobInfo) -> Result<Self> {
         let attempt = || format!("cannot write the trace {}", path.display());
         let file = BufWriter::with_capacity(1 << 18, File::create(path).context(attempt())?);
         let mut puller = Puller {
             timeline: Ok(Timeline::new(file, target, clock_nanos()).context(attempt())?),
-            nodes: vec![Node::default(); target.addresses.len()],
-            probe: Probe::new(target.clone()),
+            nodes: vec![NodeTrace::default(); target.addresses.len()],
+            inspector: JobInspector::new(target.clone()),
             cut_short: BTreeSet::new(),
         };
         for _ in 0..CLOCK_ROUNDS {
@@ -63,15 +63,15 @@ impl Recording {
 }
 
 #[derive(Clone, Default)]
-struct Node {
+struct NodeTrace {
     next_batch: u64,
     offset: Offset,
     answered: bool,
 }
 
 struct Puller {
-    probe: Probe,
-    nodes: Vec<Node>,
+    inspector: JobInspector,
+    nodes: Vec<NodeTrace>,
     /// After an error the pulling goes on, so that a full disk holds up no rank.
     timeline: io::Result<Timeline<BufWriter<File>>>,
     cut_short: BTreeSet<u32>,
@@ -87,12 +87,12 @@ impl Puller {
             }
         }
         // Each pull empties at least one ring of each node, and the ranks have ended.
-        for _ in 0..=self.probe.target.shape.node_of_rank.len() {
+        for _ in 0..=self.inspector.target.shape.node_of_rank.len() {
             if self.pull() == 0 {
                 break;
             }
         }
-        let nodes = (0..).zip(&self.probe.target.shape.node_of_rank);
+        let nodes = (0..).zip(&self.inspector.target.shape.node_of_rank);
         let unreachable = nodes.filter(|(_, node)| !self.nodes[**node as usize].answered);
         self.cut_short.extend(unreachable.map(|(rank, _)| rank));
         let mut warnings = Vec::new();
@@ -110,12 +110,15 @@ impl Puller {
     /// Returns how many bytes of records came.
     fn pull(&mut self) -> usize {
         let (asked, asked_nanos) = (Instant::now(), clock_nanos());
-        let answers =
-            self.probe.ask(|node| Some(Query::Trace { batch: self.nodes[node].next_batch }));
+        let answers = self
+            .inspector
+            .ask(|node| Some(InspectQuery::Trace { batch: self.nodes[node].next_batch }));
         let mut pulled = 0;
         for (node, answer) in self.nodes.iter_mut().zip(answers) {
             node.answered = answer.is_some();
-            let Some((Answer::Trace { now_nanos, batch }, answered)) = answer else { continue };
+            let Some((InspectReply::Trace { now_nanos, batch }, answered)) = answer else {
+                continue;
+            };
             node.next_batch += 1;
             node.offset.observe(asked_nanos, now_nanos, answered - asked);
             self.cut_short.extend(batch.abandoned);

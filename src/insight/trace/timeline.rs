@@ -6,18 +6,18 @@ use std::io::{self, Write};
 use rankwire_report::trace::{TraceEvent, TraceRecord, TracedMessage};
 
 use super::json::{Details, Json, Track};
-use crate::insight::Target;
+use crate::insight::JobInfo;
 
 /// The most messages with only one end seen, about 50 MB of them. Past that no arrows are drawn.
-const MAX_LOOSE_ENDS: usize = 500_000;
+const MAX_UNPAIRED_ENDS: usize = 500_000;
 /// Calls nest only where the program's callbacks call the library.
 const MAX_DEPTH: usize = 64;
 
 /// Source, destination, context and tag. Messages that share them are matched in the order sent.
-type Route = (u32, u32, u64, i32);
+type MessageKey = (u32, u32, u64, i32);
 
 #[derive(Clone, Copy)]
-struct End {
+struct MessageEnd {
     is_send: bool,
     track: Track,
     at_nanos: u64,
@@ -36,7 +36,7 @@ impl OpenCall {
     }
 }
 
-struct RankLine {
+struct RankTrack {
     pid: u32,
     latest_nanos: u64,
     threads: u32,
@@ -45,24 +45,24 @@ struct RankLine {
 pub(super) struct Timeline<W> {
     json: Json<W>,
     origin_nanos: u64,
-    ranks: Vec<RankLine>,
+    ranks: Vec<RankTrack>,
     /// By rank and thread, innermost last.
     open_calls: BTreeMap<(u32, u32), Vec<OpenCall>>,
     /// By route, then in order of arrival here. `None` once there have been too many.
-    loose_ends: Option<BTreeMap<(Route, u64), End>>,
+    unpaired_ends: Option<BTreeMap<(MessageKey, u64), MessageEnd>>,
     ends_seen: u64,
 }
 
 impl<W: Write> Timeline<W> {
-    pub fn new(out: W, target: &Target, origin_nanos: u64) -> io::Result<Self> {
+    pub fn new(out: W, target: &JobInfo, origin_nanos: u64) -> io::Result<Self> {
         // Viewers keep the id 0 for the kernel's idle task.
-        let line = |node: &u32| RankLine { pid: node + 1, latest_nanos: 0, threads: 0 };
+        let line = |node: &u32| RankTrack { pid: node + 1, latest_nanos: 0, threads: 0 };
         let mut timeline = Self {
             json: Json::new(out)?,
             origin_nanos,
             ranks: target.shape.node_of_rank.iter().map(line).collect(),
             open_calls: BTreeMap::new(),
-            loose_ends: Some(BTreeMap::new()),
+            unpaired_ends: Some(BTreeMap::new()),
             ends_seen: 0,
         };
         for (pid, name) in (1..).zip(&target.shape.node_names) {
@@ -119,10 +119,10 @@ impl<W: Write> Timeline<W> {
                 self.write_call(&call, track, at_nanos, false)
             }
             TraceEvent::Sent(message) => {
-                self.add_end(rank, message, End { is_send: true, track, at_nanos })
+                self.add_end(rank, message, MessageEnd { is_send: true, track, at_nanos })
             }
             TraceEvent::Matched(message) => {
-                self.add_end(rank, message, End { is_send: false, track, at_nanos })
+                self.add_end(rank, message, MessageEnd { is_send: false, track, at_nanos })
             }
         }
     }
@@ -139,7 +139,7 @@ impl<W: Write> Timeline<W> {
         self.json.slice("call", &call.name, track, call.since_nanos..end, details)
     }
 
-    fn add_end(&mut self, rank: u32, message: TracedMessage, end: End) -> io::Result<()> {
+    fn add_end(&mut self, rank: u32, message: TracedMessage, end: MessageEnd) -> io::Result<()> {
         let (source, dest) = if end.is_send { (rank, message.peer) } else { (message.peer, rank) };
         let route = (source, dest, message.context, message.tag);
         let other = self.pair(route, end);
@@ -155,7 +155,7 @@ impl<W: Write> Timeline<W> {
                 self.write_mark("matched", source, message, receive)?;
                 self.json.arrow((send.track, send.at_nanos), (receive.track, receive.at_nanos))
             }
-            None if !end.is_send && self.loose_ends.is_none() => {
+            None if !end.is_send && self.unpaired_ends.is_none() => {
                 self.write_mark("matched", source, message, end)
             }
             None => Ok(()),
@@ -163,16 +163,16 @@ impl<W: Write> Timeline<W> {
     }
 
     /// Takes the other end of this message, or else keeps this one until that comes.
-    fn pair(&mut self, route: Route, end: End) -> Option<End> {
-        let loose = self.loose_ends.as_mut()?;
-        if let Some((&key, other)) = loose.range((route, 0)..=(route, u64::MAX)).next()
+    fn pair(&mut self, route: MessageKey, end: MessageEnd) -> Option<MessageEnd> {
+        let unpaired = self.unpaired_ends.as_mut()?;
+        if let Some((&key, other)) = unpaired.range((route, 0)..=(route, u64::MAX)).next()
             && other.is_send != end.is_send
         {
-            return loose.remove(&key);
+            return unpaired.remove(&key);
         }
         self.ends_seen += 1;
-        loose.insert((route, self.ends_seen), end);
-        self.loose_ends.take_if(|loose| loose.len() > MAX_LOOSE_ENDS);
+        unpaired.insert((route, self.ends_seen), end);
+        self.unpaired_ends.take_if(|unpaired| unpaired.len() > MAX_UNPAIRED_ENDS);
         None
     }
 
@@ -182,7 +182,7 @@ impl<W: Write> Timeline<W> {
         name: &str,
         peer: u32,
         message: TracedMessage,
-        end: End,
+        end: MessageEnd,
     ) -> io::Result<()> {
         let (peer, tag, bytes) = (Some(peer), Some(message.tag), Some(message.bytes));
         let details = Details { peer, tag, bytes, ..Details::default() };
@@ -199,7 +199,7 @@ impl<W: Write> Timeline<W> {
             calls.iter().try_for_each(|call| self.write_call(call, track, end, true))?;
         }
         self.json.finish()?;
-        Ok(self.loose_ends.is_some())
+        Ok(self.unpaired_ends.is_some())
     }
 }
 
@@ -211,7 +211,7 @@ mod tests {
 
     fn events(records: &[(u32, u64, TraceEvent<'_>)]) -> Vec<Value> {
         let mut out = Vec::new();
-        let mut timeline = Timeline::new(&mut out, &Target::sample(2, "a\"b"), 0).unwrap();
+        let mut timeline = Timeline::new(&mut out, &JobInfo::sample(2, "a\"b"), 0).unwrap();
         for &(rank, at_nanos, event) in records {
             timeline.add(rank, at_nanos, &TraceRecord { at_nanos, thread: 0, event }).unwrap();
         }

@@ -3,19 +3,21 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::{Channel, Obstacle};
+use rankwire_daemon::channel::{Channel, ConnectError};
 use rankwire_daemon::cluster::Tuning;
 use rankwire_link::ClusterKey;
 use socket2::{SockRef, TcpKeepalive};
 
-use super::{Arrival, HANDSHAKE_TIMEOUT, PATIENCE, Rendezvous, Word, host_name, serve_here};
-use crate::failure::{Context, Failure, Result};
+use super::{
+    HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
+};
+use crate::failure::{ErrorContext, Failure, Result};
 use crate::remote::listen::Listen;
 
 const MAX_PAUSE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(5);
 
-impl Rendezvous {
+impl JoinGroup {
     pub(super) fn follow(&self, key: &ClusterKey, listen: &Listen) -> Result<u8> {
         let mut leader = self.find_leader(key)?;
         // Node 0 says nothing while the job runs, so only the kernel can notice that its machine has gone.
@@ -27,12 +29,16 @@ impl Rendezvous {
         let own_ip = leader.stream().local_addr()?.ip();
         let lost = format!("lost node 0 at {} before the job's end", self.address);
         leader
-            .send(&Arrival { nodes: self.nodes, node_rank: self.node_rank, host_name: host_name() })
+            .send(&NodeHello {
+                nodes: self.nodes,
+                node_rank: self.node_rank,
+                host_name: host_name(),
+            })
             .context(&lost)?;
         let mut _daemon = None;
         loop {
             match leader.recv().context(&lost)? {
-                Word::Serve { name } => {
+                LeaderMessage::Serve { name } => {
                     let started = serve_here(name, key, own_ip, listen);
                     leader
                         .send(
@@ -44,9 +50,9 @@ impl Rendezvous {
                         .context(&lost)?;
                     _daemon = Some(started?);
                 }
-                Word::Abandon { reason } => return Err(Failure::new(reason)),
-                Word::Exit { code: 0 } => return Ok(0),
-                Word::Exit { code } => {
+                LeaderMessage::Abandon { reason } => return Err(Failure::new(reason)),
+                LeaderMessage::Exit { code: 0 } => return Ok(0),
+                LeaderMessage::Exit { code } => {
                     Failure::new(format!("the job failed with exit code {code}"))
                         .hint("node 0 has its output")
                         .report();
@@ -61,20 +67,20 @@ impl Rendezvous {
         let (since, address) = (Instant::now(), &self.address);
         let (mut pause, mut said) = (Duration::from_millis(10), false);
         loop {
-            let obstacle = match Channel::dial(address, key, HANDSHAKE_TIMEOUT) {
+            let cause = match Channel::dial(address, key, HANDSHAKE_TIMEOUT) {
                 Ok(channel) if channel.peer().node_name.is_empty() => return Ok(channel),
-                Ok(channel) => Obstacle::OtherNode(channel.peer().node_name.clone()),
-                Err(obstacle) => obstacle,
+                Ok(channel) => ConnectError::OtherNode(channel.peer().node_name.clone()),
+                Err(cause) => cause,
             };
-            let failure = Failure::new(format!("cannot join node 0 at {address}: {obstacle}"));
-            match obstacle {
-                Obstacle::WrongKey => {
+            let failure = Failure::new(format!("cannot join node 0 at {address}: {cause}"));
+            match cause {
+                ConnectError::WrongKey => {
                     return Err(failure.hint("give every node the same --key-file"));
                 }
-                Obstacle::Version { .. } => {
+                ConnectError::Version { .. } => {
                     return Err(failure.hint("run the same release of rankwire on every node"));
                 }
-                Obstacle::NotRankwire | Obstacle::OtherNode(_) => {
+                ConnectError::NotRankwire | ConnectError::OtherNode(_) => {
                     return Err(failure.hint("give --join a port that is free"));
                 }
                 _ if since.elapsed() >= self.timeout => {
@@ -83,8 +89,8 @@ impl Rendezvous {
                         "it did not appear in {seconds} s; --join-timeout allows longer"
                     )));
                 }
-                _ if since.elapsed() >= PATIENCE && !said => {
-                    eprintln!("rankwire: still waiting for node 0 at {address} ({obstacle})");
+                _ if since.elapsed() >= NOTICE_DELAY && !said => {
+                    eprintln!("rankwire: still waiting for node 0 at {address} ({cause})");
                     said = true;
                 }
                 _ => {}

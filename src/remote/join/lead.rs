@@ -11,9 +11,11 @@ use rankwire_daemon::cluster::is_own;
 use rankwire_link::{ClusterKey, Hello, Purpose, SecureError};
 use rustix::net::RecvFlags;
 
-use super::{Arrival, HANDSHAKE_TIMEOUT, PATIENCE, Rendezvous, Word, host_name, serve_here};
-use crate::failure::{Context, Failure, Result};
-use crate::remote::Daemons;
+use super::{
+    HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
+};
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::remote::JobDaemons;
 use crate::remote::agent::Serving;
 use crate::remote::listen::Listen;
 
@@ -28,11 +30,11 @@ pub struct Followers(BTreeMap<u32, (Channel, String)>);
 
 impl Followers {
     /// Has them exit with `code`.
-    pub fn dismiss(&mut self, code: u8) {
-        self.tell(&Word::Exit { code });
+    pub fn send_exit(&mut self, code: u8) {
+        self.tell(&LeaderMessage::Exit { code });
     }
 
-    fn tell(&mut self, word: &Word) {
+    fn tell(&mut self, word: &LeaderMessage) {
         for (channel, _) in self.0.values_mut() {
             // One that has gone needs no telling.
             let _ = channel.send(word);
@@ -40,16 +42,16 @@ impl Followers {
     }
 }
 
-impl Rendezvous {
-    pub(super) fn lead(&self, key: ClusterKey, listen: &Listen) -> Result<Daemons> {
-        let mut daemons = Daemons::new(key);
+impl JoinGroup {
+    pub(super) fn lead(&self, key: ClusterKey, listen: &Listen) -> Result<JobDaemons> {
+        let mut daemons = JobDaemons::new(key);
         match self
             .gather(&daemons.key, &mut daemons.followers)
             .and_then(|()| start_daemons(&mut daemons, listen))
         {
             Ok(()) => Ok(daemons),
             Err(failure) => {
-                daemons.followers.tell(&Word::Abandon { reason: failure.to_string() });
+                daemons.followers.tell(&LeaderMessage::Abandon { reason: failure.to_string() });
                 Err(failure)
             }
         }
@@ -77,7 +79,7 @@ impl Rendezvous {
                 );
                 return Err(Failure::new(what).hint("--join-timeout allows longer"));
             }
-            if since.elapsed() >= PATIENCE && !mem::replace(&mut said_waiting, true) {
+            if since.elapsed() >= NOTICE_DELAY && !mem::replace(&mut said_waiting, true) {
                 eprintln!(
                     "rankwire: still waiting at {} for {}",
                     self.address,
@@ -126,10 +128,10 @@ impl Rendezvous {
     fn admit(
         &self,
         mut channel: Channel,
-        arrival: Arrival,
+        arrival: NodeHello,
         followers: &mut Followers,
     ) -> Result<()> {
-        let Arrival { nodes, node_rank, host_name } = arrival;
+        let NodeHello { nodes, node_rank, host_name } = arrival;
         let reason = match followers.0.get(&node_rank) {
             _ if nodes != self.nodes || !(1..nodes).contains(&node_rank) => {
                 format!(
@@ -145,7 +147,7 @@ impl Rendezvous {
                 return Ok(());
             }
         };
-        let _ = channel.send(&Word::Abandon { reason: reason.clone() });
+        let _ = channel.send(&LeaderMessage::Abandon { reason: reason.clone() });
         Err(Failure::new(reason))
     }
 
@@ -161,7 +163,7 @@ impl Rendezvous {
 fn greet(
     stream: TcpStream,
     key: &ClusterKey,
-) -> std::result::Result<(Channel, Arrival), SecureError> {
+) -> std::result::Result<(Channel, NodeHello), SecureError> {
     let mut channel =
         Channel::accept(stream, key, Hello::anonymous(Purpose::Command), HANDSHAKE_TIMEOUT)?;
     channel.set_timeout(Some(SERVE_TIMEOUT))?;
@@ -177,7 +179,7 @@ fn is_open(stream: &TcpStream) -> bool {
     )
 }
 
-fn start_daemons(daemons: &mut Daemons, listen: &Listen) -> Result<()> {
+fn start_daemons(daemons: &mut JobDaemons, listen: &Listen) -> Result<()> {
     let followers = &mut daemons.followers.0;
     let own_name = host_name();
     let distinct: HashSet<&String> =
@@ -190,11 +192,11 @@ fn start_daemons(daemons: &mut Daemons, listen: &Listen) -> Result<()> {
     let met_at = followers.values().filter_map(|(channel, _)| channel.stream().local_addr().ok());
     let own_ip = met_at.map(|address| address.ip().to_canonical()).min_by_key(IpAddr::is_loopback);
     for (&rank, (channel, host)) in followers.iter_mut() {
-        channel.send(&Word::Serve { name: node_name(host, rank) }).context(lost(rank))?;
+        channel.send(&LeaderMessage::Serve { name: node_name(host, rank) }).context(lost(rank))?;
     }
     let own_ip = own_ip.unwrap_or(Ipv4Addr::LOCALHOST.into());
-    let (carrier, serving) = serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen)?;
-    daemons.carriers.push(carrier);
+    let (agent, serving) = serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen)?;
+    daemons.agents.push(agent);
     daemons.nodes.push(serving.into_node(None));
     for (&rank, (channel, _)) in followers.iter_mut() {
         let serving: std::result::Result<Serving, String> = channel.recv().context(lost(rank))?;

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rankwire_daemon::cluster::{Address, Host};
+use rankwire_daemon::cluster::{HostEntry, NodeAddress};
 use rankwire_daemon::key_file;
 use rankwire_device::limits::MAX_NODES;
 use rankwire_link::ClusterKey;
@@ -27,20 +27,19 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub use self::lead::Followers;
 use super::Started;
-use super::agent::{Serve, Serving, Task};
-use super::carrier::Carrier;
+use super::agent::{AgentTask, Serve, Serving};
+use super::agent_process::AgentProcess;
 use super::listen::Listen;
 use crate::failure::{Failure, Result};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a node waits for the others before it says so.
-const PATIENCE: Duration = Duration::from_secs(10);
+const NOTICE_DELAY: Duration = Duration::from_secs(10);
 
 /// The flags of `run` for such a job.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "One command a node (Kubernetes, Compose)")]
-#[group(id = "joining")]
-pub struct Options {
+pub struct JoinOptions {
     /// How many nodes run this command
     #[arg(long, alias = "nnodes", env = "RANKWIRE_NODES", value_name = "K")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_NODES as i64))]
@@ -50,7 +49,7 @@ pub struct Options {
     node_rank: Option<u32>,
     /// Where node 0 waits for the others
     #[arg(long, env = "RANKWIRE_JOIN", value_name = "HOST:PORT", conflicts_with_all = ["config", "local_nodes"])]
-    join: Option<Address>,
+    join: Option<NodeAddress>,
     /// The key that all nodes share, from `rankwire init` or `openssl rand -hex 32`
     #[arg(long, env = "RANKWIRE_KEY_FILE", value_name = "FILE")]
     key_file: Option<PathBuf>,
@@ -64,34 +63,34 @@ fn whole_seconds(text: &str) -> std::result::Result<u32, &'static str> {
 }
 
 /// One node's part in such a job.
-pub struct Rendezvous {
+pub struct JoinGroup {
     nodes: u32,
     node_rank: u32,
-    address: Address,
+    address: NodeAddress,
     key_file: PathBuf,
     timeout: Duration,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Arrival {
+struct NodeHello {
     nodes: u32,
     node_rank: u32,
     host_name: String,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Word {
+enum LeaderMessage {
     Serve { name: String },
     Abandon { reason: String },
     Exit { code: u8 },
 }
 
-impl Options {
+impl JoinOptions {
     /// This node's part, if any flag asks for one.
-    pub fn rendezvous(&self) -> Result<Option<Rendezvous>> {
+    pub fn join_group(&self) -> Result<Option<JoinGroup>> {
         match self.clone() {
-            Options { nodes: None, node_rank: None, join: None, .. } => Ok(None),
-            Options {
+            JoinOptions { nodes: None, node_rank: None, join: None, .. } => Ok(None),
+            JoinOptions {
                 nodes: Some(nodes),
                 node_rank: Some(node_rank),
                 join: Some(address),
@@ -106,7 +105,7 @@ impl Options {
                     return Err(Failure::new(what));
                 }
                 let timeout = Duration::from_secs(join_timeout.unwrap_or(600).into());
-                Ok(Some(Rendezvous { nodes, node_rank, address, key_file, timeout }))
+                Ok(Some(JoinGroup { nodes, node_rank, address, key_file, timeout }))
             }
             _ => {
                 let flags = [
@@ -126,11 +125,11 @@ impl Options {
     }
 }
 
-impl Rendezvous {
+impl JoinGroup {
     /// Stand-ins for the nodes, whose names are not known until they arrive.
-    pub fn hosts(&self) -> Vec<Host> {
+    pub fn hosts(&self) -> Vec<HostEntry> {
         (0..self.nodes)
-            .map(|rank| Host { name: format!("node-{rank}"), user: None, slots: None })
+            .map(|rank| HostEntry { name: format!("node-{rank}"), user: None, slots: None })
             .collect()
     }
 
@@ -161,11 +160,11 @@ fn serve_here(
     key: &ClusterKey,
     ip: IpAddr,
     listen: &Listen,
-) -> Result<(Carrier, Serving)> {
+) -> Result<(AgentProcess, Serving)> {
     let listen = Listen { known_as: vec![ip], one_machine: ip.is_loopback(), ..listen.clone() };
-    let mut carrier = Carrier::local()?;
+    let mut agent = AgentProcess::local()?;
     let serving =
-        carrier.ask(&Task::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
-    carrier.pass_on_output();
-    Ok((carrier, serving))
+        agent.ask(&AgentTask::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
+    agent.pass_on_output();
+    Ok((agent, serving))
 }

@@ -1,9 +1,9 @@
 //! The launcher's loop: it starts a prepared job, relays its input, output and signals, and sees it to its end.
 
+mod connection;
 mod links;
 mod monitoring;
 mod nodes;
-mod peer;
 mod teardown;
 
 use std::io::{self, ErrorKind};
@@ -19,19 +19,19 @@ use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::Tuning;
 use rankwire_daemon::mailbox::Mailbox;
 use rankwire_daemon::process::Signals;
-use rankwire_daemon::protocol::{InputReaders, Order, Program};
+use rankwire_daemon::protocol::{InputReaders, JobCommand, ProgramSpec};
 use rankwire_device::JobShape;
 use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
 
+use self::connection::{NodeConnection, NodePhase};
 use self::links::SilentLinks;
-use self::peer::{Peer, Progress};
-use self::teardown::{Step, Teardown};
+use self::teardown::{Teardown, TeardownStep};
 use super::Args;
-use super::dial::Contact;
-use super::input::Input;
-use super::output::{Output, Routing, Written};
-use super::verdict::{Cause, Verdict};
+use super::dial::DaemonContact;
+use super::exit::{Cause, ExitTracker};
+use super::input::StdinForwarder;
+use super::output::{OutputRouter, Routing, Written};
 use crate::failure::Result;
 use crate::insight::{Finding, Monitor};
 
@@ -40,10 +40,10 @@ const SIGNALS: Token = Token(usize::MAX - 2);
 /// What `timeout(1)` exits with.
 const TIMEOUT_CODE: u8 = 124;
 /// How long the final message may take once the launcher has stopped waiting for its reader.
-const FAREWELL_TIME: Duration = Duration::from_millis(250);
+const FINAL_MESSAGE_TIME: Duration = Duration::from_millis(250);
 
 /// What other threads tell the loop.
-pub enum Note {
+pub enum LauncherEvent {
     Input(io::Result<Vec<u8>>),
     Written(Written),
     Found(Finding),
@@ -51,25 +51,25 @@ pub enum Note {
     Redialled(usize, std::result::Result<Box<Channel>, String>),
 }
 
-pub struct Job {
+pub struct Launcher {
     shape: JobShape,
-    programs: Vec<Program>,
+    programs: Vec<ProgramSpec>,
     tuning: Tuning,
     poll: Poll,
     signals: Signals,
-    notes: Mailbox<Note>,
-    inbox: Receiver<Note>,
-    peers: Vec<Peer>,
-    output: Output,
+    mailbox: Mailbox<LauncherEvent>,
+    inbox: Receiver<LauncherEvent>,
+    peers: Vec<NodeConnection>,
+    output: OutputRouter,
     readers: InputReaders,
     /// `None` until the ranks start.
-    input: Option<Input>,
+    input: Option<StdinForwarder>,
     reports_exit_codes: bool,
-    verdict: Verdict,
+    exit: ExitTracker,
     /// `None` once the job has ended.
     monitor: Option<Monitor>,
     /// What the monitor has to say below the job's outcome.
-    afterword: Vec<String>,
+    final_messages: Vec<String>,
     teardown: Teardown,
     timeout: Option<(Instant, Duration)>,
     next_ping: Instant,
@@ -79,42 +79,46 @@ pub struct Job {
     has_ended_finalize_wait: bool,
 }
 
-impl Job {
+impl Launcher {
     /// Takes over the connections to the daemons that have accepted the job, in the order of its nodes.
     pub fn new(
         args: &Args,
         shape: JobShape,
-        programs: Vec<Program>,
+        programs: Vec<ProgramSpec>,
         tuning: Tuning,
-        connections: Vec<(Contact, Channel)>,
-    ) -> Result<Job> {
+        connections: Vec<(DaemonContact, Channel)>,
+    ) -> Result<Launcher> {
         let (poll, now) = (Poll::new()?, Instant::now());
-        let (notes, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
-        let monitor = monitoring::start(args, &shape, &programs, &connections, notes.clone())?;
+        let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
+        let monitor = monitoring::start(args, &shape, &programs, &connections, mailbox.clone())?;
         let mut peers = Vec::new();
         for (node, (contact, channel)) in connections.into_iter().enumerate() {
-            peers.push_mut(Peer::new(contact)).attach(channel, poll.registry(), Token(node))?;
+            peers.push_mut(NodeConnection::new(contact)).attach(
+                channel,
+                poll.registry(),
+                Token(node),
+            )?;
         }
-        Ok(Job {
-            output: Output::new(shape.clone(), Routing::of(args), notes.clone())?,
+        Ok(Launcher {
+            output: OutputRouter::new(shape.clone(), Routing::of(args), mailbox.clone())?,
             signals: Signals::new(
                 &[SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2],
                 poll.registry(),
                 SIGNALS,
             )?,
-            verdict: Verdict::new(shape.clone()),
+            exit: ExitTracker::new(shape.clone()),
             shape,
             programs,
             tuning,
             poll,
-            notes,
+            mailbox,
             inbox,
             peers,
             readers: args.extras.readers,
             input: None,
             reports_exit_codes: args.extras.reports_exit_codes,
             monitor: Some(monitor),
-            afterword: Vec::new(),
+            final_messages: Vec::new(),
             teardown: Teardown::default(),
             timeout: args.timeout.map(|limit| (now + limit, limit)),
             next_ping: now,
@@ -124,47 +128,52 @@ impl Job {
         })
     }
 
-    /// Runs the job until it has ended on every node. The daemons keep it until [`Job::release`].
+    /// Runs the job until it has ended on every node. The daemons keep it until [`Launcher::release`].
     pub fn run(&mut self) -> io::Result<()> {
-        self.turn_until(None, |job| {
-            job.teardown.has_taken(Step::Leave)
-                || job.peers.iter().all(|peer| peer.progress >= Progress::Finished)
+        self.run_until(None, |job| {
+            job.teardown.has_taken(TeardownStep::Leave)
+                || job.peers.iter().all(|peer| peer.progress >= NodePhase::Finished)
         })
     }
 
     /// Lets the daemons forget the job, and says of each whether it failed to see the job through.
     pub fn release(&mut self) -> Vec<bool> {
-        self.tell_all(&Order::Release);
-        let close =
-            |mut peer: Peer| peer.wire.flush().is_err() || peer.progress != Progress::Finished;
+        self.send_to_all(&JobCommand::Release);
+        let close = |mut peer: NodeConnection| {
+            peer.connection.flush().is_err() || peer.progress != NodePhase::Finished
+        };
         self.peers.drain(..).map(close).collect()
     }
 
     /// Writes the last of the output, says how the job ended, and gives the exit code.
     pub fn conclude(mut self) -> io::Result<u8> {
         (self.concluding, self.timeout) = (true, None);
-        self.turn_until(None, |job| {
-            job.output.is_all_written() || job.teardown.has_taken(Step::Leave)
+        self.run_until(None, |job| {
+            job.output.is_all_written() || job.teardown.has_taken(TeardownStep::Leave)
         })?;
-        let outcome = self.verdict.seal();
+        let outcome = self.exit.freeze();
         if self.reports_exit_codes {
-            self.output.say(&self.verdict.exit_codes());
+            self.output.say(&self.exit.exit_codes());
         }
-        outcome.message.iter().chain(&self.afterword).for_each(|message| self.output.say(message));
-        self.turn_until(None, |job| {
-            job.output.is_all_written() || job.teardown.has_taken(Step::Leave)
+        outcome
+            .message
+            .iter()
+            .chain(&self.final_messages)
+            .for_each(|message| self.output.say(message));
+        self.run_until(None, |job| {
+            job.output.is_all_written() || job.teardown.has_taken(TeardownStep::Leave)
         })?;
-        let last_moment = Instant::now() + FAREWELL_TIME;
-        self.turn_until(Some(last_moment), |job| {
+        let last_moment = Instant::now() + FINAL_MESSAGE_TIME;
+        self.run_until(Some(last_moment), |job| {
             job.output.is_all_written() || last_moment <= Instant::now()
         })?;
         Ok(outcome.code)
     }
 
-    fn turn_until(
+    fn run_until(
         &mut self,
         limit: Option<Instant>,
-        is_done: impl Fn(&Job) -> bool,
+        is_done: impl Fn(&Launcher) -> bool,
     ) -> io::Result<()> {
         let mut events = Events::with_capacity(256);
         loop {
@@ -198,13 +207,13 @@ impl Job {
     /// Does all that can be done without waiting, and says when there is more even without an event.
     fn advance(&mut self, now: Instant) -> io::Result<Option<Instant>> {
         while let Ok(note) = self.inbox.try_recv() {
-            self.take_note(note, now)?;
+            self.take_thread_event(note, now)?;
         }
-        (0..self.peers.len()).try_for_each(|node| self.listen_to(node, now))?;
+        (0..self.peers.len()).try_for_each(|node| self.read_from(node, now))?;
         self.watch_nodes(now)?;
         self.start_if_prepared()?;
-        self.wind_down(now);
-        for warning in std::mem::take(&mut self.verdict.warnings) {
+        self.advance_teardown(now);
+        for warning in std::mem::take(&mut self.exit.warnings) {
             self.output.warn(warning);
         }
         let output_due = self.output.advance(now, self.concluding)?;
@@ -217,45 +226,44 @@ impl Job {
     }
 
     fn start_if_prepared(&mut self) -> io::Result<()> {
-        let prepared = |peer: &Peer| peer.progress != Progress::Preparing;
-        if self.input.is_none() && self.verdict.cause().is_none() && self.peers.iter().all(prepared)
-        {
-            self.tell_all(&Order::Start);
+        let prepared = |peer: &NodeConnection| peer.progress != NodePhase::Preparing;
+        if self.input.is_none() && self.exit.cause().is_none() && self.peers.iter().all(prepared) {
+            self.send_to_all(&JobCommand::Start);
             (0..self.peers.len()).try_for_each(|node| self.flush(node))?;
             let reading =
                 (0..).zip(&self.shape.node_of_rank).filter(|(rank, _)| self.readers.include(*rank));
             let is_alive = |node: &usize| {
-                self.peers.get(*node).is_some_and(|peer| peer.progress != Progress::Dead)
+                self.peers.get(*node).is_some_and(|peer| peer.progress != NodePhase::Dead)
             };
             let nodes = reading.map(|(_, &node)| node as usize).filter(is_alive);
-            self.input = Some(Input::start(nodes, self.notes.clone())?);
+            self.input = Some(StdinForwarder::start(nodes, self.mailbox.clone())?);
         }
         Ok(())
     }
 
-    fn take_note(&mut self, note: Note, now: Instant) -> io::Result<()> {
+    fn take_thread_event(&mut self, note: LauncherEvent, now: Instant) -> io::Result<()> {
         match note {
-            Note::Input(piece) => {
+            LauncherEvent::Input(piece) => {
                 if let Err(error) = &piece {
                     self.output.warn(format!("cannot read standard input: {}", describe(error)));
                 }
-                let order = Order::Input(piece.unwrap_or_default());
-                for node in self.input.iter().flat_map(Input::nodes) {
+                let order = JobCommand::Input(piece.unwrap_or_default());
+                for node in self.input.iter().flat_map(StdinForwarder::nodes) {
                     self.peers.get_mut(node).into_iter().for_each(|peer| peer.send(&order));
                 }
             }
-            Note::Written(written) => {
+            LauncherEvent::Written(written) => {
                 if let Some((rank, credit)) = self.output.written(&written, now) {
-                    self.tell_node_of(rank, &credit);
+                    self.send_to_node_of(rank, &credit);
                 }
                 match written.failure {
                     // The reader has had enough, as `head` does. Like any other writer, the job ends without a word.
                     Some((_, error)) if error.kind() == ErrorKind::BrokenPipe => {
-                        self.verdict
+                        self.exit
                             .end_with(Cause::Other { message: None, code: 128 + SIGPIPE as u8 });
                     }
                     Some((destination, error)) => {
-                        self.verdict.fail(
+                        self.exit.fail(
                             format!("cannot write to {destination}: {}", describe(&error)),
                             1,
                         );
@@ -263,21 +271,21 @@ impl Job {
                     None => {}
                 }
             }
-            Note::Found(finding) => self.take_finding(finding),
-            Note::Redialled(node, outcome) => self.take_redial(node, outcome)?,
+            LauncherEvent::Found(finding) => self.take_finding(finding),
+            LauncherEvent::Redialled(node, outcome) => self.take_redial(node, outcome)?,
         }
         Ok(())
     }
 
     fn take_signal(&mut self, signal: i32) -> io::Result<()> {
         let now = Instant::now();
-        self.tell_all(&Order::Signal(signal));
+        self.send_to_all(&JobCommand::Signal(signal));
         match signal {
             SIGUSR1 | SIGUSR2 => return Ok(()),
             SIGTSTP => {
                 (0..self.peers.len()).try_for_each(|node| self.flush(node))?;
                 signal_hook::low_level::raise(SIGSTOP)?;
-                self.tell_all(&Order::Signal(SIGCONT));
+                self.send_to_all(&JobCommand::Signal(SIGCONT));
                 return Ok(());
             }
             _ if self.teardown.has_begun() && signal == SIGINT
@@ -289,44 +297,44 @@ impl Job {
             SIGINT => self.teardown.after_interrupt(now),
             _ => self.teardown.after_shutdown_signal(now),
         }
-        self.verdict.end_with(Cause::Signal(signal));
-        self.verdict.seal();
+        self.exit.end_with(Cause::Signal(signal));
+        self.exit.freeze();
         Ok(())
     }
 
     fn end_finalize_wait(&mut self) {
         if !std::mem::replace(&mut self.has_ended_finalize_wait, true) {
-            self.tell_all(&Order::EndFinalizeWait);
+            self.send_to_all(&JobCommand::EndFinalizeWait);
         }
     }
 
     /// Takes the steps that end a job which has a cause to end, or which every rank has left.
-    fn wind_down(&mut self, now: Instant) {
+    fn advance_teardown(&mut self, now: Instant) {
         if let Some((_, limit)) = self.timeout.take_if(|(at, _)| *at <= now)
-            && let running = self.verdict.running()
+            && let running = self.exit.running()
             && !running.is_empty()
         {
             let (seconds, running) = (limit.as_secs_f64(), rank_list(&running));
-            self.verdict.fail(
+            self.exit.fail(
                 format!("the job timed out after {seconds} s\n  {running} had not ended"),
                 TIMEOUT_CODE,
             );
-            self.tell_all(&Order::Signal(SIGTERM));
+            self.send_to_all(&JobCommand::Signal(SIGTERM));
             self.teardown.after_shutdown_signal(now);
         }
-        if self.verdict.ends_finalize_wait() {
+        if self.exit.ends_finalize_wait() {
             self.end_finalize_wait();
         }
-        if self.verdict.cause().is_some() && !self.teardown.has_begun() {
+        if self.exit.cause().is_some() && !self.teardown.has_begun() {
             self.teardown.after_failure(now);
         }
-        while let Some(step) = self.teardown.next_step(now, || self.verdict.is_settled()) {
-            self.verdict.seal();
+        while let Some(step) = self.teardown.next_step(now, || self.exit.is_settled()) {
+            self.exit.freeze();
             match step {
-                Step::Terminate => self.tell_all(&Order::Signal(SIGTERM)),
-                Step::Kill => self.tell_all(&Order::Kill),
-                Step::Remind => {
-                    let running = self.verdict.running();
+                TeardownStep::Terminate => self.send_to_all(&JobCommand::Signal(SIGTERM)),
+                TeardownStep::Kill => self.send_to_all(&JobCommand::Kill),
+                TeardownStep::Remind => {
+                    let running = self.exit.running();
                     if !running.is_empty() {
                         self.output.warn(format!(
                             "waiting for {} to end; another Ctrl-C kills",
@@ -334,16 +342,16 @@ impl Job {
                         ));
                     }
                 }
-                Step::Leave => {}
+                TeardownStep::Leave => {}
             }
         }
     }
 
-    fn tell_all(&mut self, order: &Order) {
+    fn send_to_all(&mut self, order: &JobCommand) {
         self.peers.iter_mut().for_each(|peer| peer.send(order));
     }
 
-    fn tell_node_of(&mut self, rank: u32, order: &Order) {
+    fn send_to_node_of(&mut self, rank: u32, order: &JobCommand) {
         if let Some(peer) = self.peers.get_mut(self.shape.node_of_rank[rank as usize] as usize) {
             peer.send(order);
         }

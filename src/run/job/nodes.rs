@@ -7,23 +7,23 @@ use std::time::{Duration, Instant};
 
 use mio::Token;
 use rankwire_daemon::channel::Channel;
-use rankwire_daemon::protocol::{Event, Order};
+use rankwire_daemon::protocol::{JobCommand, JobEvent};
 use rankwire_device::join::RankMessage;
 use rankwire_link::describe;
 use rankwire_report::text::duration;
 
-use super::peer::Progress;
-use super::teardown::Step;
-use super::{Job, Note};
+use super::connection::NodePhase;
+use super::teardown::TeardownStep;
+use super::{Launcher, LauncherEvent};
 
 const MAX_PING_PERIOD: Duration = Duration::from_secs(1);
 /// How long a job that has been killed waits for a node that does not answer.
-const KILLED_PATIENCE: Duration = Duration::from_secs(2);
+const KILLED_NODE_TIMEOUT: Duration = Duration::from_secs(2);
 
-impl Job {
-    pub(super) fn listen_to(&mut self, node: usize, now: Instant) -> io::Result<()> {
+impl Launcher {
+    pub(super) fn read_from(&mut self, node: usize, now: Instant) -> io::Result<()> {
         while self.peers[node].ready {
-            match self.peers[node].wire.receive() {
+            match self.peers[node].connection.receive() {
                 Ok(Some(event)) => self.take_event(node, event, now)?,
                 Ok(None) => self.peers[node].ready = false,
                 Err(_) => self.redial(node)?,
@@ -36,44 +36,45 @@ impl Job {
         let peer = &mut self.peers[node];
         if let Err(error) = peer.upload() {
             peer.uploads.clear();
-            self.verdict
-                .fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
+            self.exit.fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
         }
-        if peer.wire.flush().is_err() {
+        if peer.connection.flush().is_err() {
             // What the daemon said before it hung up may explain why.
             peer.ready = true;
-            self.listen_to(node, Instant::now())?;
+            self.read_from(node, Instant::now())?;
             self.redial(node)?;
             self.next_ping = Instant::now();
         }
         Ok(())
     }
 
-    fn take_event(&mut self, node: usize, event: Event, now: Instant) -> io::Result<()> {
+    fn take_event(&mut self, node: usize, event: JobEvent, now: Instant) -> io::Result<()> {
         match event {
-            Event::Missing(program) => {
+            JobEvent::Missing(program) => {
                 self.peers[node]
                     .uploads
                     .push_back((program, File::open(&self.programs[program as usize].path)?));
             }
-            Event::Prepared => {
-                self.peers[node].progress = self.peers[node].progress.max(Progress::Prepared)
+            JobEvent::Prepared => {
+                self.peers[node].progress = self.peers[node].progress.max(NodePhase::Prepared)
             }
-            Event::Started { rank, pid } => {
-                self.verdict.started(rank, pid);
+            JobEvent::Started { rank, pid } => {
+                self.exit.started(rank, pid);
                 self.output.started(rank, pid);
             }
-            Event::Output { rank, stream, bytes } => self.output.push(rank, stream, bytes, now)?,
-            Event::InputTaken => self.input.iter_mut().for_each(|input| input.note_taken(node)),
-            Event::Said { rank, message: RankMessage::Insight(notice) } => {
+            JobEvent::Output { rank, stream, bytes } => {
+                self.output.push(rank, stream, bytes, now)?
+            }
+            JobEvent::InputTaken => self.input.iter_mut().for_each(|input| input.note_taken(node)),
+            JobEvent::Message { rank, message: RankMessage::Insight(notice) } => {
                 self.monitor.iter_mut().for_each(|monitor| monitor.received(rank, &notice));
             }
-            Event::Said { rank, message } => self.verdict.said(rank, message),
-            Event::Vanished(rank) => self.verdict.vanished(rank),
-            Event::Ended { rank, ending } => self.verdict.ended(rank, ending),
-            Event::NodeSilent { node: other, .. } | Event::NodeDead { node: other, .. }
-                if self.peers[other as usize].progress == Progress::Dead => {}
-            Event::NodeSilent { node: other, silence } => {
+            JobEvent::Message { rank, message } => self.exit.message_from(rank, message),
+            JobEvent::Vanished(rank) => self.exit.vanished(rank),
+            JobEvent::Ended { rank, ending } => self.exit.ended(rank, ending),
+            JobEvent::NodeSilent { node: other, .. } | JobEvent::NodeDead { node: other, .. }
+                if self.peers[other as usize].progress == NodePhase::Dead => {}
+            JobEvent::NodeSilent { node: other, silence } => {
                 if !self.is_reported_silent(other) {
                     self.warn_of_silence(
                         other as usize,
@@ -83,18 +84,20 @@ impl Job {
                 }
                 self.silent_links.insert(other, node as u32);
             }
-            Event::NodeBack(other) => {
+            JobEvent::NodeBack(other) => {
                 if self.silent_links.remove(other, node as u32) && !self.is_reported_silent(other) {
                     self.report_return(other as usize);
                 }
             }
-            Event::NodeDead { node: other, cause } => self.judge_link(node, other as usize, &cause),
-            Event::Stopping => {
+            JobEvent::NodeDead { node: other, cause } => {
+                self.judge_link(node, other as usize, &cause)
+            }
+            JobEvent::Stopping => {
                 self.peers[node].stopping = true;
                 self.lose_ranks(node, "was shut down: its daemon was told to stop");
             }
-            Event::Failed { message, code } => self.verdict.fail(message, code),
-            Event::Finished => self.peers[node].progress = Progress::Finished,
+            JobEvent::Failed { message, code } => self.exit.fail(message, code),
+            JobEvent::Finished => self.peers[node].progress = NodePhase::Finished,
         }
         Ok(())
     }
@@ -109,7 +112,7 @@ impl Job {
             self.silent_links.count(node as u32) + usize::from(self.peers[node].reported_silent)
         };
         let (near, far) = (&self.shape.node_names[reporter], &self.shape.node_names[subject]);
-        let accusation = format!("is dead to node {near}: {cause}");
+        let finding = format!("is dead to node {near}: {cause}");
         // A link that died with no silence first was ended by an answer, such as that of a restarted daemon.
         let was_silent = self.silent_links.contains(subject as u32, reporter as u32);
         let (node, what) = match count(reporter).cmp(&count(subject)) {
@@ -123,10 +126,10 @@ impl Job {
             Ordering::Equal if was_silent => (
                 subject,
                 format!(
-                    "{accusation}\n  the fault may lie with node {far}, node {near} or the network between them"
+                    "{finding}\n  the fault may lie with node {far}, node {near} or the network between them"
                 ),
             ),
-            _ => (subject, accusation),
+            _ => (subject, finding),
         };
         self.give_up(node, &what);
     }
@@ -137,26 +140,26 @@ impl Job {
             return Ok(());
         }
         self.next_ping = now + MAX_PING_PERIOD.min(self.tuning.warn_after / 4);
-        let killed = self.teardown.has_taken(Step::Kill);
-        let patience = if killed {
-            KILLED_PATIENCE.min(self.tuning.dead_after)
+        let killed = self.teardown.has_taken(TeardownStep::Kill);
+        let timeout = if killed {
+            KILLED_NODE_TIMEOUT.min(self.tuning.dead_after)
         } else {
             self.tuning.dead_after
         };
         for node in 0..self.peers.len() {
             // An answer that came while this process was stopped has not been polled for yet.
-            self.peers[node].ready |= !self.peers[node].wire.silence(now).is_zero();
-            self.listen_to(node, now)?;
+            self.peers[node].ready |= !self.peers[node].connection.silence(now).is_zero();
+            self.read_from(node, now)?;
             let peer = &mut self.peers[node];
-            if peer.progress == Progress::Dead {
+            if peer.progress == NodePhase::Dead {
                 continue;
             }
-            let silence = peer.wire.silence(now);
-            peer.wire.ping(now);
+            let silence = peer.connection.silence(now);
+            peer.connection.ping(now);
             let is_silent = silence >= self.tuning.warn_after;
             let is_news = std::mem::replace(&mut peer.reported_silent, is_silent) != is_silent
                 && !self.silent_links.is_reported(node as u32);
-            if silence >= patience {
+            if silence >= timeout {
                 self.give_up(
                     node,
                     &format!("is dead: its daemon has been silent for {}", duration(silence)),
@@ -183,12 +186,13 @@ impl Job {
     /// Starts to dial a daemon whose connection has broken.
     fn redial(&mut self, node: usize) -> io::Result<()> {
         let peer = &mut self.peers[node];
-        if !peer.wire.is_attached() {
+        if !peer.connection.is_attached() {
             return Ok(());
         }
-        peer.wire.detach();
-        let (contact, job, notes) = (peer.contact.clone(), self.shape.id, self.notes.clone());
-        let dial = move || notes.send(Note::Redialled(node, contact.resume(job).map(Box::new)));
+        peer.connection.detach();
+        let (contact, job, mailbox) = (peer.contact.clone(), self.shape.id, self.mailbox.clone());
+        let dial =
+            move || mailbox.send(LauncherEvent::Redialled(node, contact.resume(job).map(Box::new)));
         std::thread::Builder::new().name("redial".into()).spawn(dial).map(drop)
     }
 
@@ -197,7 +201,7 @@ impl Job {
         node: usize,
         outcome: Result<Box<Channel>, String>,
     ) -> io::Result<()> {
-        match (self.peers.get_mut(node).filter(|peer| peer.progress != Progress::Dead), outcome) {
+        match (self.peers.get_mut(node).filter(|peer| peer.progress != NodePhase::Dead), outcome) {
             (Some(peer), Ok(channel)) => {
                 peer.attach(*channel, self.poll.registry(), Token(node))?
             }
@@ -210,14 +214,14 @@ impl Job {
     /// Expects nothing more of a node. If it is alive after all, it kills its ranks.
     fn give_up(&mut self, node: usize, what: &str) {
         let peer = &mut self.peers[node];
-        if peer.progress == Progress::Dead {
+        if peer.progress == NodePhase::Dead {
             return;
         }
-        peer.send(&Order::Release);
-        let _ = peer.wire.flush();
-        peer.wire.detach();
+        peer.send(&JobCommand::Release);
+        let _ = peer.connection.flush();
+        peer.connection.detach();
         peer.uploads.clear();
-        peer.progress = Progress::Dead;
+        peer.progress = NodePhase::Dead;
         self.silent_links.forget(node as u32);
         self.input.iter_mut().for_each(|input| input.forget(node));
         if !peer.stopping {
@@ -226,7 +230,7 @@ impl Job {
     }
 
     fn lose_ranks(&mut self, node: usize, what: &str) {
-        self.verdict.node_lost(node as u32, what);
-        self.tell_all(&Order::NodeLost(node as u32));
+        self.exit.node_lost(node as u32, what);
+        self.send_to_all(&JobCommand::NodeLost(node as u32));
     }
 }

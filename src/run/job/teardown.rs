@@ -3,18 +3,18 @@
 use std::time::{Duration, Instant};
 
 /// After a rank fails, the others get this long to say that they waited for it, or to print an error of their own.
-const WITNESS_TIME: Duration = Duration::from_millis(100);
+const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
 /// From SIGTERM to SIGKILL after a failure. Both steps together stay well within half a second.
 const TERMINATE_TIME: Duration = Duration::from_millis(150);
 /// From SIGTERM to SIGKILL when it is the launcher that was told to stop, or its time that ran out.
 const SHUTDOWN_TIME: Duration = Duration::from_millis(1500);
 /// How long a launcher that must stop waits for its killed ranks and their output.
-const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
+const DRAIN_TIME: Duration = Duration::from_secs(1);
 const REMINDER_TIME: Duration = Duration::from_secs(1);
 
 /// Something that the launcher must do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum TeardownStep {
     /// Tell the user who has yet to heed Ctrl-C.
     Remind,
     Terminate,
@@ -25,7 +25,7 @@ pub enum Step {
 
 #[derive(Default)]
 pub struct Teardown {
-    /// When each [`Step`] is due. A step is only ever brought forward, and is taken once.
+    /// When each [`TeardownStep`] is due. A step is only ever brought forward, and is taken once.
     due: [Option<Instant>; 4],
     taken: [bool; 4],
     /// Whether the ranks are ended as soon as none of them can do anything more.
@@ -37,46 +37,55 @@ impl Teardown {
         self.due.iter().any(Option::is_some)
     }
 
-    pub fn has_taken(&self, step: Step) -> bool {
+    pub fn has_taken(&self, step: TeardownStep) -> bool {
         self.taken[step as usize]
     }
 
     /// A rank or a node failed. All output is still delivered, however slow its reader.
     pub fn after_failure(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(Step::Terminate, now + WITNESS_TIME);
+        self.schedule(TeardownStep::Terminate, now + ERROR_REPORT_TIME);
     }
 
     /// The ranks have had Ctrl-C, and may take as long as they like over it.
     pub fn after_interrupt(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(Step::Remind, now + REMINDER_TIME);
+        self.schedule(TeardownStep::Remind, now + REMINDER_TIME);
     }
 
     /// The ranks have had a signal that asks them to end soon.
     pub fn after_shutdown_signal(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(Step::Kill, now + SHUTDOWN_TIME);
-        self.schedule(Step::Leave, now + SHUTDOWN_TIME + LAST_WORDS_TIME);
+        self.schedule(TeardownStep::Kill, now + SHUTDOWN_TIME);
+        self.schedule(TeardownStep::Leave, now + SHUTDOWN_TIME + DRAIN_TIME);
     }
 
     pub fn kill_now(&mut self, now: Instant) {
-        self.schedule(Step::Kill, now);
-        self.schedule(Step::Leave, now + LAST_WORDS_TIME);
+        self.schedule(TeardownStep::Kill, now);
+        self.schedule(TeardownStep::Leave, now + DRAIN_TIME);
     }
 
     /// The next step that is due. `is_settled` says that every rank has ended or waits for one that has.
-    pub fn next_step(&mut self, now: Instant, is_settled: impl FnOnce() -> bool) -> Option<Step> {
+    pub fn next_step(
+        &mut self,
+        now: Instant,
+        is_settled: impl FnOnce() -> bool,
+    ) -> Option<TeardownStep> {
         if self.ends_when_settled && is_settled() {
-            self.schedule(Step::Terminate, now);
+            self.schedule(TeardownStep::Terminate, now);
         }
-        let steps = [Step::Terminate, Step::Kill, Step::Remind, Step::Leave];
+        let steps = [
+            TeardownStep::Terminate,
+            TeardownStep::Kill,
+            TeardownStep::Remind,
+            TeardownStep::Leave,
+        ];
         let step = steps
             .into_iter()
             .find(|&step| self.pending(step as usize).is_some_and(|at| at <= now))?;
         self.taken[step as usize] = true;
-        if step == Step::Terminate {
-            self.schedule(Step::Kill, now + TERMINATE_TIME);
+        if step == TeardownStep::Terminate {
+            self.schedule(TeardownStep::Kill, now + TERMINATE_TIME);
         }
         Some(step)
     }
@@ -89,7 +98,7 @@ impl Teardown {
         self.due[step].filter(|_| !self.taken[step])
     }
 
-    fn schedule(&mut self, step: Step, at: Instant) {
+    fn schedule(&mut self, step: TeardownStep, at: Instant) {
         let due = &mut self.due[step as usize];
         *due = Some(due.map_or(at, |earlier| earlier.min(at)));
     }

@@ -9,10 +9,10 @@ use std::time::Instant;
 use rankwire_daemon::mailbox::Mailbox;
 use rankwire_link::describe;
 
-use super::lines::{Lines, Piece, Source, Style};
+use super::lines::{LineStyle, Lines, OutputChunk, SourceId};
 use super::writer::{Destination, Writer};
-use crate::failure::{Context, Result};
-use crate::run::job::Note;
+use crate::failure::{ErrorContext, Result};
+use crate::run::job::LauncherEvent;
 
 pub struct Files {
     files: Vec<OutputFile>,
@@ -21,7 +21,7 @@ pub struct Files {
     /// The files whose `lines` hold something back. A large job has too many files to look at each in every turn.
     holding: BTreeSet<usize>,
     writer: Writer,
-    notes: Mailbox<Note>,
+    mailbox: Mailbox<LauncherEvent>,
 }
 
 struct OutputFile {
@@ -36,7 +36,7 @@ impl Files {
         paths: impl Iterator<Item = Option<PathBuf>>,
         has_labels: bool,
         max_held_bytes: usize,
-        notes: Mailbox<Note>,
+        mailbox: Mailbox<LauncherEvent>,
     ) -> Result<Files> {
         let (mut files, mut index_of) = (Vec::<OutputFile>::new(), HashMap::new());
         let mut add = |path: PathBuf| -> Result<usize> {
@@ -58,17 +58,17 @@ impl Files {
             file_of_source,
             holding: BTreeSet::new(),
             writer: Writer::default(),
-            notes,
+            mailbox,
         })
     }
 
-    pub fn takes(&self, source: Source) -> bool {
+    pub fn takes(&self, source: SourceId) -> bool {
         self.file_of_source[source].is_some()
     }
 
     pub fn push(
         &mut self,
-        source: Source,
+        source: SourceId,
         bytes: Vec<u8>,
         label: String,
         now: Instant,
@@ -76,10 +76,10 @@ impl Files {
         let Some(index) = self.file_of_source[source] else { return Ok(()) };
         let file = &mut self.files[index];
         let Some(lines) = &mut file.lines else {
-            let piece = Piece { source, own_bytes: bytes.len(), text: bytes };
-            return self.writer.write(Destination::File(file.path.clone()), piece, &self.notes);
+            let piece = OutputChunk { source, own_bytes: bytes.len(), text: bytes };
+            return self.writer.write(Destination::File(file.path.clone()), piece, &self.mailbox);
         };
-        lines.push(source, &bytes, Style { fresh_line: !label.is_empty(), label }, now);
+        lines.push(source, &bytes, LineStyle { fresh_line: !label.is_empty(), label }, now);
         self.holding.insert(index);
         Ok(())
     }
@@ -88,14 +88,14 @@ impl Files {
     pub fn advance(
         &mut self,
         now: Instant,
-        hurry: bool,
-        is_closed: impl Fn(Source) -> bool,
+        flush_all: bool,
+        is_closed: impl Fn(SourceId) -> bool,
     ) -> io::Result<Option<Instant>> {
         let mut deadline = None;
         for index in std::mem::take(&mut self.holding) {
             let OutputFile { path, lines: Some(lines) } = &mut self.files[index] else { continue };
-            while let Some(piece) = lines.pop(now, hurry, &is_closed) {
-                self.writer.write(Destination::File(path.clone()), piece, &self.notes)?;
+            while let Some(piece) = lines.pop(now, flush_all, &is_closed) {
+                self.writer.write(Destination::File(path.clone()), piece, &self.mailbox)?;
             }
             deadline = lines.deadline().into_iter().chain(deadline).min();
             self.holding.extend((!lines.is_empty()).then_some(index));
@@ -103,7 +103,7 @@ impl Files {
         Ok(deadline)
     }
 
-    pub fn written(&mut self, source: Source, own_bytes: usize, now: Instant) {
+    pub fn written(&mut self, source: SourceId, own_bytes: usize, now: Instant) {
         if let Some(lines) =
             self.file_of_source[source].and_then(|index| self.files[index].lines.as_mut())
         {

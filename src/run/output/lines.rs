@@ -15,12 +15,12 @@ const MAX_TRICKLE: Duration = Duration::from_secs(10);
 const BULK_BYTES: usize = 8 << 10;
 
 /// Who wrote something: a rank's stream or the launcher, numbered by the caller.
-pub type Source = usize;
+pub type SourceId = usize;
 
 /// Bytes to write.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Piece {
-    pub source: Source,
+pub struct OutputChunk {
+    pub source: SourceId,
     pub text: Vec<u8>,
     /// How many of the source's own bytes it holds.
     pub own_bytes: usize,
@@ -28,7 +28,7 @@ pub struct Piece {
 
 /// How one source's lines are set.
 #[derive(Clone, Default)]
-pub struct Style {
+pub struct LineStyle {
     pub label: String,
     /// Whether a newline may be added to end another source's line first. Without it, bytes are never changed.
     pub fresh_line: bool,
@@ -37,12 +37,12 @@ pub struct Style {
 pub struct Lines {
     /// An unfinished line of this length is shown without delay, since its writer may be out of credit.
     max_held_bytes: usize,
-    held: BTreeMap<Source, Held>,
+    held: BTreeMap<SourceId, Held>,
     /// The sources in `held`, oldest first.
-    order: VecDeque<Source>,
-    floor: Option<Floor>,
+    order: VecDeque<SourceId>,
+    open_line: Option<OpenLine>,
     /// The source whose unfinished line is the last thing shown.
-    unfinished: Option<Source>,
+    unfinished: Option<SourceId>,
 }
 
 struct Held {
@@ -51,11 +51,11 @@ struct Held {
     whole: usize,
     /// When the unfinished line at their end began.
     since: Instant,
-    style: Style,
+    style: LineStyle,
 }
 
-struct Floor {
-    source: Source,
+struct OpenLine {
+    source: SourceId,
     unwritten: usize,
     last_written: Instant,
     bulk: usize,
@@ -68,12 +68,12 @@ impl Lines {
             max_held_bytes,
             held: BTreeMap::new(),
             order: VecDeque::new(),
-            floor: None,
+            open_line: None,
             unfinished: None,
         }
     }
 
-    pub fn push(&mut self, source: Source, bytes: &[u8], style: Style, now: Instant) {
+    pub fn push(&mut self, source: SourceId, bytes: &[u8], style: LineStyle, now: Instant) {
         let held = self.held.entry(source).or_insert_with(|| {
             self.order.push_back(source);
             Held { bytes: Vec::new(), whole: 0, since: now, style }
@@ -85,36 +85,38 @@ impl Lines {
     }
 
     /// Notes that a piece of `source` has been written. A slow reader must not count as a pause of the writer.
-    pub fn written(&mut self, source: Source, own_bytes: usize, now: Instant) {
-        if let Some(floor) = self.floor.as_mut().filter(|floor| floor.source == source) {
-            (floor.unwritten, floor.last_written) =
-                (floor.unwritten.saturating_sub(own_bytes), now);
-            floor.bulk += own_bytes;
-            if floor.bulk >= BULK_BYTES {
-                (floor.bulk, floor.last_bulk) = (0, now);
+    pub fn written(&mut self, source: SourceId, own_bytes: usize, now: Instant) {
+        if let Some(open_line) =
+            self.open_line.as_mut().filter(|open_line| open_line.source == source)
+        {
+            (open_line.unwritten, open_line.last_written) =
+                (open_line.unwritten.saturating_sub(own_bytes), now);
+            open_line.bulk += own_bytes;
+            if open_line.bulk >= BULK_BYTES {
+                (open_line.bulk, open_line.last_bulk) = (0, now);
             }
         }
     }
 
-    /// The next piece to write. `is_closed` says of a source that no more will come, and `hurry` says so of all.
+    /// The next piece to write. `is_closed` says of a source that no more will come, and `flush_all` says so of all.
     pub fn pop(
         &mut self,
         now: Instant,
-        hurry: bool,
-        is_closed: impl Fn(Source) -> bool,
-    ) -> Option<Piece> {
-        if let Some(floor) = &self.floor {
-            let source = floor.source;
+        flush_all: bool,
+        is_closed: impl Fn(SourceId) -> bool,
+    ) -> Option<OutputChunk> {
+        if let Some(open_line) = &self.open_line {
+            let source = open_line.source;
             match self.held.get(&source) {
                 Some(held) if held.whole > 0 => return Some(self.show(source, held.whole, now)),
                 Some(held) => return Some(self.show(source, held.bytes.len(), now)),
-                None if hurry || is_closed(source) => self.floor = None,
+                None if flush_all || is_closed(source) => self.open_line = None,
                 None if self.order.is_empty()
-                    || floor.expiry().is_none_or(|expiry| now < expiry) =>
+                    || open_line.expiry().is_none_or(|expiry| now < expiry) =>
                 {
                     return None;
                 }
-                None => self.floor = None,
+                None => self.open_line = None,
             }
         }
         let mut waiting = self.order.iter().map(|source| (*source, &self.held[source]));
@@ -123,10 +125,10 @@ impl Lines {
             .find(|(_, held)| held.whole > 0)
             .map(|(source, held)| (source, held.whole));
         let (source, bytes) = whole.or_else(|| {
-            let ripe = |held: &Held| {
-                hurry || held.since + HOLD <= now || held.bytes.len() >= self.max_held_bytes
+            let is_due = |held: &Held| {
+                flush_all || held.since + HOLD <= now || held.bytes.len() >= self.max_held_bytes
             };
-            waiting.find(|(_, held)| ripe(held)).map(|(source, held)| (source, held.bytes.len()))
+            waiting.find(|(_, held)| is_due(held)).map(|(source, held)| (source, held.bytes.len()))
         })?;
         Some(self.show(source, bytes, now))
     }
@@ -138,13 +140,13 @@ impl Lines {
 
     /// When [`Lines::pop`] may have more, if nothing else happens.
     pub fn deadline(&self) -> Option<Instant> {
-        match &self.floor {
-            Some(floor) => floor.expiry().filter(|_| !self.order.is_empty()),
+        match &self.open_line {
+            Some(open_line) => open_line.expiry().filter(|_| !self.order.is_empty()),
             None => self.held.values().map(|held| held.since + HOLD).min(),
         }
     }
 
-    fn show(&mut self, source: Source, own_bytes: usize, now: Instant) -> Piece {
+    fn show(&mut self, source: SourceId, own_bytes: usize, now: Instant) -> OutputChunk {
         let mut held = self.held.remove(&source).expect("only held bytes are shown");
         self.order.retain(|&other| other != source);
         let mut text = Vec::with_capacity(own_bytes);
@@ -165,21 +167,22 @@ impl Lines {
         }
         self.unfinished = (text.last() != Some(&b'\n')).then_some(source);
         if self.unfinished.is_some() {
-            let fresh = Floor { source, unwritten: 0, last_written: now, bulk: 0, last_bulk: now };
-            self.floor.get_or_insert(fresh).unwritten += own_bytes;
+            let fresh =
+                OpenLine { source, unwritten: 0, last_written: now, bulk: 0, last_bulk: now };
+            self.open_line.get_or_insert(fresh).unwritten += own_bytes;
         } else {
-            self.floor = None;
+            self.open_line = None;
         }
         if own_bytes < held.bytes.len() {
             held.bytes.drain(..own_bytes);
             self.held.insert(source, Held { whole: 0, ..held });
             self.order.push_back(source);
         }
-        Piece { source, text, own_bytes }
+        OutputChunk { source, text, own_bytes }
     }
 }
 
-impl Floor {
+impl OpenLine {
     fn expiry(&self) -> Option<Instant> {
         (self.unwritten == 0)
             .then(|| (self.last_written + MAX_PAUSE).min(self.last_bulk + MAX_TRICKLE))
@@ -199,17 +202,17 @@ mod tests {
         String::from_utf8(text).unwrap()
     }
 
-    fn labelled(source: Source) -> Style {
-        Style { label: format!("[{source}] "), fresh_line: true }
+    fn labelled(source: SourceId) -> LineStyle {
+        LineStyle { label: format!("[{source}] "), fresh_line: true }
     }
 
     #[test]
     fn whole_lines_overtake_the_start_of_one() {
         let (mut lines, now) = (Lines::new(100), Instant::now());
-        lines.push(0, b"one\ntw", Style::default(), now);
-        lines.push(1, b"three\n", Style::default(), now);
+        lines.push(0, b"one\ntw", LineStyle::default(), now);
+        lines.push(1, b"three\n", LineStyle::default(), now);
         assert_eq!(shown(&mut lines, now), "one\nthree\n");
-        lines.push(0, b"o\n", Style::default(), now);
+        lines.push(0, b"o\n", LineStyle::default(), now);
         assert_eq!(shown(&mut lines, now), "two\n");
         assert_eq!(lines.deadline(), None);
     }
@@ -228,11 +231,11 @@ mod tests {
     #[test]
     fn a_row_of_dots_cannot_keep_the_floor_for_ever() {
         let (mut lines, start) = (Lines::new(1), Instant::now());
-        lines.push(0, b".", Style::default(), start);
+        lines.push(0, b".", LineStyle::default(), start);
         let mut text = shown(&mut lines, start);
-        lines.push(1, b"news\n", Style::default(), start);
+        lines.push(1, b"news\n", LineStyle::default(), start);
         for second in 1..=MAX_TRICKLE.as_secs() {
-            lines.push(0, b".", Style::default(), start + Duration::from_secs(second));
+            lines.push(0, b".", LineStyle::default(), start + Duration::from_secs(second));
             text += &shown(&mut lines, start + Duration::from_secs(second));
         }
         assert_eq!(text, "...........news\n");
@@ -241,9 +244,9 @@ mod tests {
     #[test]
     fn a_stalled_reader_does_not_cost_a_long_line_the_floor() {
         let (mut lines, now) = (Lines::new(4), Instant::now());
-        lines.push(0, b"long", Style::default(), now);
+        lines.push(0, b"long", LineStyle::default(), now);
         assert!(lines.pop(now, false, |_| false).is_some());
-        lines.push(1, b"news\n", Style::default(), now);
+        lines.push(1, b"news\n", LineStyle::default(), now);
         assert_eq!(lines.pop(now + 9 * MAX_TRICKLE, false, |_| false), None);
     }
 }

@@ -4,29 +4,29 @@
 
 mod files;
 mod lines;
-mod pattern;
 mod routing;
+mod template;
 mod writer;
 
 use std::io::{self, IsTerminal};
 use std::time::Instant;
 
 use rankwire_daemon::mailbox::Mailbox;
-use rankwire_daemon::protocol::{Order, Stream};
+use rankwire_daemon::protocol::{JobCommand, StdStream};
 use rankwire_device::JobShape;
 
 use self::files::Files;
-use self::lines::{Lines, Source, Style};
-use self::pattern::Origin;
-pub use self::pattern::{Part, Pattern};
+use self::lines::{LineStyle, Lines, SourceId};
 pub use self::routing::Routing;
+use self::template::StreamOrigin;
+pub use self::template::{Template, TemplatePart};
 pub use self::writer::Written;
 use self::writer::{Destination, Writer};
-use super::job::Note;
+use super::job::LauncherEvent;
 use crate::failure::Result;
 
 /// The launcher's own messages. A rank's streams are twice its number, and one more.
-const LAUNCHER: Source = Source::MAX;
+const LAUNCHER: SourceId = SourceId::MAX;
 /// Warnings beyond this much are dropped while nobody reads standard error.
 const MAX_UNWRITTEN_WARNING_BYTES: usize = 4 << 20;
 
@@ -35,9 +35,9 @@ pub fn window_bytes(size: usize) -> usize {
     ((4 << 20) / size).clamp(16 << 10, 512 << 10)
 }
 
-pub struct Output {
+pub struct OutputRouter {
     /// One for each of standard output and error, or one for both where they are the same file.
-    sinks: Vec<Sink>,
+    sinks: Vec<OutputSink>,
     files: Files,
     routing: Routing,
     shape: JobShape,
@@ -46,10 +46,10 @@ pub struct Output {
     streams: Vec<StreamState>,
     unwritten_bytes: usize,
     unwritten_warning_bytes: usize,
-    notes: Mailbox<Note>,
+    mailbox: Mailbox<LauncherEvent>,
 }
 
-struct Sink {
+struct OutputSink {
     lines: Lines,
     writer: Writer,
     is_terminal: bool,
@@ -63,18 +63,22 @@ struct StreamState {
     credited: u64,
 }
 
-impl Output {
-    pub fn new(shape: JobShape, routing: Routing, notes: Mailbox<Note>) -> Result<Output> {
+impl OutputRouter {
+    pub fn new(
+        shape: JobShape,
+        routing: Routing,
+        mailbox: Mailbox<LauncherEvent>,
+    ) -> Result<OutputRouter> {
         let size = shape.node_of_rank.len();
         let window_bytes = window_bytes(size);
-        let path = |source: Source| {
+        let path = |source: SourceId| {
             let source = if routing.merges_streams { source - source % 2 } else { source };
             Some(routing.files[source % 2].as_ref()?.fill(&origin(&shape, source, 0)).into())
         };
         let has_labels = !routing.label.is_empty() && !routing.has_plain_files;
         let files =
-            Files::create((0..2 * size).map(path), has_labels, window_bytes / 2, notes.clone())?;
-        let sink = |is_terminal| Sink {
+            Files::create((0..2 * size).map(path), has_labels, window_bytes / 2, mailbox.clone())?;
+        let sink = |is_terminal| OutputSink {
             lines: Lines::new(window_bytes / 2),
             writer: Writer::default(),
             is_terminal,
@@ -85,7 +89,7 @@ impl Output {
         if identity(rustix::stdio::stdout()) != identity(rustix::stdio::stderr()) {
             sinks.push(sink(io::stderr().is_terminal()));
         }
-        Ok(Output {
+        Ok(OutputRouter {
             sinks,
             files,
             routing,
@@ -95,7 +99,7 @@ impl Output {
             streams: vec![StreamState::default(); 2 * size],
             unwritten_bytes: 0,
             unwritten_warning_bytes: 0,
-            notes,
+            mailbox,
         })
     }
 
@@ -107,7 +111,7 @@ impl Output {
     pub fn push(
         &mut self,
         rank: u32,
-        stream: Stream,
+        stream: StdStream,
         bytes: Vec<u8>,
         now: Instant,
     ) -> io::Result<()> {
@@ -122,8 +126,10 @@ impl Output {
         if self.is_shown(source) {
             self.unwritten_bytes += bytes.len();
             let sink = self.sink_of(source);
-            let style =
-                Style { fresh_line: sink.is_terminal || !label.is_empty(), label: label.clone() };
+            let style = LineStyle {
+                fresh_line: sink.is_terminal || !label.is_empty(),
+                label: label.clone(),
+            };
             sink.lines.push(source, &bytes, style, now);
         }
         if self.files.takes(source) {
@@ -139,7 +145,7 @@ impl Output {
         let text = format!("{}\n", message.trim_end());
         self.unwritten_bytes += text.len();
         self.unwritten_warning_bytes += text.len();
-        let style = Style { label: String::new(), fresh_line: true };
+        let style = LineStyle { label: String::new(), fresh_line: true };
         self.sink_of(LAUNCHER).lines.push(LAUNCHER, text.as_bytes(), style, Instant::now());
     }
 
@@ -149,23 +155,24 @@ impl Output {
         }
     }
 
-    /// Hands over what can be written, or with `hurry` everything, and says when there may be more.
-    pub fn advance(&mut self, now: Instant, hurry: bool) -> io::Result<Option<Instant>> {
-        let is_closed = |source: Source| self.streams.get(source).is_some_and(|state| state.closed);
+    /// Hands over what can be written, or with `flush_all` everything, and says when there may be more.
+    pub fn advance(&mut self, now: Instant, flush_all: bool) -> io::Result<Option<Instant>> {
+        let is_closed =
+            |source: SourceId| self.streams.get(source).is_some_and(|state| state.closed);
         for sink in &mut self.sinks {
-            while let Some(piece) = sink.lines.pop(now, hurry, is_closed) {
+            while let Some(piece) = sink.lines.pop(now, flush_all, is_closed) {
                 let destination = [Destination::Stdout, Destination::Stderr]
                     [stream_of(piece.source, &self.routing)]
                 .clone();
-                sink.writer.write(destination, piece, &self.notes)?;
+                sink.writer.write(destination, piece, &self.mailbox)?;
             }
         }
-        let files_due = self.files.advance(now, hurry, is_closed)?;
+        let files_due = self.files.advance(now, flush_all, is_closed)?;
         Ok(self.sinks.iter().filter_map(|sink| sink.lines.deadline()).chain(files_due).min())
     }
 
     /// Takes note of a finished write, and gives the credit that is now due to a rank.
-    pub fn written(&mut self, written: &Written, now: Instant) -> Option<(u32, Order)> {
+    pub fn written(&mut self, written: &Written, now: Instant) -> Option<(u32, JobCommand)> {
         let Written { source, own_bytes, to_file, .. } = *written;
         self.unwritten_bytes -= own_bytes;
         if source == LAUNCHER {
@@ -187,8 +194,8 @@ impl Output {
             return None;
         }
         state.credited += due;
-        let (rank, stream) = ((source / 2) as u32, [Stream::Out, Stream::Err][source % 2]);
-        Some((rank, Order::Credit { rank, stream, bytes: due as u32 }))
+        let (rank, stream) = ((source / 2) as u32, [StdStream::Out, StdStream::Err][source % 2]);
+        Some((rank, JobCommand::Credit { rank, stream, bytes: due as u32 }))
     }
 
     pub fn is_all_written(&self) -> bool {
@@ -196,23 +203,23 @@ impl Output {
     }
 
     /// Whether a rank's stream goes to one of the launcher's own.
-    fn is_shown(&self, source: Source) -> bool {
+    fn is_shown(&self, source: SourceId) -> bool {
         self.routing.copies_files || !self.files.takes(source)
     }
 
-    fn sink_of(&mut self, source: Source) -> &mut Sink {
+    fn sink_of(&mut self, source: SourceId) -> &mut OutputSink {
         let index = stream_of(source, &self.routing) % self.sinks.len();
         &mut self.sinks[index]
     }
 }
 
 /// 0 for a source that goes to the launcher's standard output, and 1 for its standard error.
-fn stream_of(source: Source, routing: &Routing) -> usize {
+fn stream_of(source: SourceId, routing: &Routing) -> usize {
     if routing.merges_streams && source != LAUNCHER { 0 } else { source % 2 }
 }
 
-fn origin(shape: &JobShape, source: Source, pid: u32) -> Origin<'_> {
-    let (rank, stream) = (source / 2, [Stream::Out, Stream::Err][source % 2]);
+fn origin(shape: &JobShape, source: SourceId, pid: u32) -> StreamOrigin<'_> {
+    let (rank, stream) = (source / 2, [StdStream::Out, StdStream::Err][source % 2]);
     let node = shape.node_of_rank[rank];
-    Origin { rank, node, node_name: &shape.node_names[node as usize], pid, stream }
+    StreamOrigin { rank, node, node_name: &shape.node_names[node as usize], pid, stream }
 }

@@ -1,14 +1,14 @@
 //! Where the command line sends the ranks' output, and how its lines are labelled.
 
-use super::pattern::{Part, Pattern};
+use super::template::{Template, TemplatePart};
 use crate::run::Args;
 
 #[derive(Clone, Default)]
 pub struct Routing {
     /// What each line starts with.
-    pub label: Pattern,
+    pub label: Template,
     /// The files of standard output and of standard error, for those that go to files.
-    pub files: [Option<Pattern>; 2],
+    pub files: [Option<Template>; 2],
     /// Whether a stream that goes to a file also goes to the launcher's own stream.
     pub copies_files: bool,
     /// Whether the ranks' standard error goes where their standard output does.
@@ -22,12 +22,21 @@ impl Routing {
     pub fn of(args: &Args) -> Routing {
         let mut routing = args.extras.routing.clone();
         if args.label && routing.label.is_empty() {
-            routing.label = Pattern(vec![Part::text("["), Part::Rank, Part::text("] ")]);
+            routing.label = Template(vec![
+                TemplatePart::text("["),
+                TemplatePart::Rank,
+                TemplatePart::text("] "),
+            ]);
         }
         if let Some(directory) = &args.output_dir {
-            let start = Part::text(directory.join("rank-"));
-            let pattern = Pattern(vec![start, Part::Rank, Part::text("."), Part::Stream]);
-            routing.files = routing.files.map(|own| own.or(Some(pattern.clone())));
+            let start = TemplatePart::text(directory.join("rank-"));
+            let template = Template(vec![
+                start,
+                TemplatePart::Rank,
+                TemplatePart::text("."),
+                TemplatePart::Stream,
+            ]);
+            routing.files = routing.files.map(|own| own.or(Some(template.clone())));
             routing.has_plain_files = true;
         }
         routing

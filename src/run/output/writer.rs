@@ -10,8 +10,8 @@ use rankwire_daemon::mailbox::Mailbox;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
-use super::lines::{Piece, Source};
-use crate::run::job::Note;
+use super::lines::{OutputChunk, SourceId};
+use crate::run::job::LauncherEvent;
 
 #[derive(Clone)]
 pub enum Destination {
@@ -23,7 +23,7 @@ pub enum Destination {
 
 /// What became of a piece.
 pub struct Written {
-    pub source: Source,
+    pub source: SourceId,
     pub own_bytes: usize,
     pub to_file: bool,
     pub failure: Option<(Destination, io::Error)>,
@@ -31,30 +31,30 @@ pub struct Written {
 
 /// A thread that starts with its first piece. The ranks' credit bounds its queue.
 #[derive(Default)]
-pub struct Writer(Option<Sender<(Destination, Piece)>>);
+pub struct Writer(Option<Sender<(Destination, OutputChunk)>>);
 
 impl Writer {
     pub fn write(
         &mut self,
         destination: Destination,
-        piece: Piece,
-        notes: &Mailbox<Note>,
+        piece: OutputChunk,
+        mailbox: &Mailbox<LauncherEvent>,
     ) -> io::Result<()> {
         let queue = match &self.0 {
             Some(queue) => queue,
-            None => self.0.insert(start(notes.clone())?),
+            None => self.0.insert(start(mailbox.clone())?),
         };
         queue.send((destination, piece)).map_err(io::Error::other)
     }
 }
 
-fn start(notes: Mailbox<Note>) -> io::Result<Sender<(Destination, Piece)>> {
-    let (queue, pieces) = channel::unbounded::<(Destination, Piece)>();
+fn start(mailbox: Mailbox<LauncherEvent>) -> io::Result<Sender<(Destination, OutputChunk)>> {
+    let (queue, pieces) = channel::unbounded::<(Destination, OutputChunk)>();
     std::thread::Builder::new().name("output".into()).spawn(move || {
-        for (destination, Piece { source, text, own_bytes }) in pieces {
+        for (destination, OutputChunk { source, text, own_bytes }) in pieces {
             let to_file = matches!(destination, Destination::File(_));
             let failure = destination.write(&text).err().map(|error| (destination, error));
-            notes.send(Note::Written(Written { source, own_bytes, to_file, failure }));
+            mailbox.send(LauncherEvent::Written(Written { source, own_bytes, to_file, failure }));
         }
     })?;
     Ok(queue)

@@ -10,28 +10,28 @@ use rankwire_link::{SecureError, Session};
 use rustix::process::Signal;
 use socket2::{SockRef, TcpKeepalive};
 
-use super::{Job, Phase};
-use crate::control::Host;
+use super::{JobPhase, LocalJob};
+use crate::control::NodeContext;
 use crate::control::source::JobSource;
-use crate::protocol::{Order, Wire};
+use crate::protocol::{JobCommand, JobConnection};
 
 /// How long the launcher's machine may be silent. Keepalive counts in whole seconds.
-fn patience(host: &Host) -> Duration {
+fn silence_limit(host: &NodeContext) -> Duration {
     host.tuning.dead_after.max(Duration::from_secs(4))
 }
 
-impl Job {
+impl LocalJob {
     /// Gives the job its launcher's connection, first or new.
     pub(in crate::control) fn attach(
         &mut self,
         mut stream: TcpStream,
         session: Session,
-        host: &Host,
+        host: &NodeContext,
         now: Instant,
     ) {
         // The kernel, not a heartbeat, watches the launcher's machine: a launcher that is merely stopped is not gone.
         // TCP_USER_TIMEOUT would not do, since it also runs while a stopped launcher's window is closed.
-        let period = patience(host) / 4;
+        let period = silence_limit(host) / 4;
         let probes = TcpKeepalive::new().with_time(period).with_interval(period).with_retries(3);
         let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
         match host.registry.reregister(
@@ -40,8 +40,8 @@ impl Job {
             Interest::READABLE | Interest::WRITABLE,
         ) {
             Ok(()) => {
-                self.wire.attach(stream, session);
-                (self.wire_ready, self.resume_by) = (true, None);
+                self.connection.attach(stream, session);
+                (self.connection_ready, self.resume_by) = (true, None);
             }
             Err(error) => self.detach(&error.into(), now),
         }
@@ -49,52 +49,52 @@ impl Job {
 
     pub(super) fn detach(&mut self, cause: &SecureError, now: Instant) {
         log::debug!("job {}: lost the connection to its launcher: {cause}", self.id());
-        self.wire.detach();
-        self.resume_by.get_or_insert(now + Wire::RESUME_WITHIN);
+        self.connection.detach();
+        self.resume_by.get_or_insert(now + JobConnection::RESUME_WITHIN);
     }
 
     /// Keepalive rests while data is on its way, and the kernel would send that again for a quarter of an hour.
-    pub(super) fn watch_delivery(&mut self, host: &Host, now: Instant) {
+    pub(super) fn watch_delivery(&mut self, host: &NodeContext, now: Instant) {
         if self.check_delivery_at.take_if(|at| *at <= now).is_some()
-            && self.wire.undelivered_for() >= patience(host)
+            && self.connection.undelivered_for() >= silence_limit(host)
         {
             self.detach(&io::Error::from(io::ErrorKind::TimedOut).into(), now);
         }
-        if self.wire.is_attached() && self.wire.backlog_bytes() > 0 {
-            self.check_delivery_at.get_or_insert(now + patience(host) / 4);
+        if self.connection.is_attached() && self.connection.backlog_bytes() > 0 {
+            self.check_delivery_at.get_or_insert(now + silence_limit(host) / 4);
         }
     }
 
-    pub(super) fn take_orders(&mut self, host: &Host) -> Result<(), SecureError> {
-        if std::mem::take(&mut self.wire_ready) {
-            while let Some(order) = self.wire.receive()? {
-                self.obey(order, host);
+    pub(super) fn take_commands(&mut self, host: &NodeContext) -> Result<(), SecureError> {
+        if std::mem::take(&mut self.connection_ready) {
+            while let Some(command) = self.connection.receive()? {
+                self.execute(command, host);
             }
         }
         Ok(())
     }
 
-    fn obey(&mut self, order: Order, host: &Host) {
-        match order {
-            Order::Stage { program, bytes } if self.phase == Phase::Preparing => {
+    fn execute(&mut self, command: JobCommand, host: &NodeContext) {
+        match command {
+            JobCommand::Stage { program, bytes } if self.phase == JobPhase::Preparing => {
                 self.stage(program as usize, &bytes, host)
             }
-            Order::Start if self.phase == Phase::Preparing => {
-                self.phase = Phase::Starting { next: 0 }
+            JobCommand::Start if self.phase == JobPhase::Preparing => {
+                self.phase = JobPhase::Starting { next: 0 }
             }
-            Order::Stage { .. } | Order::Start => {}
-            Order::Input(piece) => self.input.pieces.push_back(piece),
-            Order::Credit { rank, stream, bytes } => {
+            JobCommand::Stage { .. } | JobCommand::Start => {}
+            JobCommand::Input(piece) => self.input.pieces.push_back(piece),
+            JobCommand::Credit { rank, stream, bytes } => {
                 let output = self
                     .index_of(rank)
                     .and_then(|index| self.ranks[index].outputs[stream as usize].as_mut());
                 output.into_iter().for_each(|output| output.credit += bytes as usize);
             }
-            Order::Signal(number) => {
+            JobCommand::Signal(number) => {
                 Signal::from_named_raw(number).into_iter().for_each(|signal| self.signal(signal))
             }
-            Order::Kill => self.kill(),
-            Order::NodeLost(lost) => {
+            JobCommand::Kill => self.kill(),
+            JobCommand::NodeLost(lost) => {
                 for (rank, _) in
                     (0..).zip(&self.launch.shape.node_of_rank).filter(|(_, node)| **node == lost)
                 {
@@ -102,8 +102,8 @@ impl Job {
                     self.inspector.departed(rank, Departure::Lost);
                 }
             }
-            Order::Release => self.release(),
-            Order::EndFinalizeWait => self.end_finalize_wait(),
+            JobCommand::Release => self.release(),
+            JobCommand::EndFinalizeWait => self.end_finalize_wait(),
         }
     }
 

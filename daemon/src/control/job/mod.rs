@@ -15,16 +15,16 @@ use rankwire_sys::affinity::CpuMask;
 use rustix::process::Signal;
 use uuid::Uuid;
 
-use super::Host;
+use super::NodeContext;
 use super::admission::local_ranks;
-use super::pipes::Input;
+use super::pipes::StdinPipes;
 use super::programs::{LocalProgram, command_text};
-use super::rank::Rank;
-use super::source::{JobSource, Source};
-use crate::inspect::{self, Inspector, Query};
+use super::rank::RankProcess;
+use super::source::{JobSource, PollSource};
+use crate::inspect::{self, InspectQuery, Inspector};
 use crate::network::{JobPlan, NodeIdentity};
 use crate::process::{Lifeline, shared_cpu_count};
-use crate::protocol::{Event, InputReaders, JobStatus, Launch, RankStatus, Wire};
+use crate::protocol::{InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus};
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
 const LINGER: Duration = Duration::from_secs(1);
@@ -34,7 +34,7 @@ const REAP_WITHIN: Duration = Duration::from_secs(3);
 const CLEAR_WITHIN: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(super) enum JobPhase {
     /// Programs are arriving, here or elsewhere.
     Preparing,
     /// One rank starts in each turn of the loop, so that a large job holds up nothing else.
@@ -56,13 +56,13 @@ pub(super) enum Phase {
     Finished,
 }
 
-pub(super) struct Job {
+pub(super) struct LocalJob {
     key: usize,
     pub(super) launch: Launch,
-    pub(super) phase: Phase,
-    pub(super) ranks: Vec<Rank>,
-    pub(super) wire: Wire,
-    wire_ready: bool,
+    pub(super) phase: JobPhase,
+    pub(super) ranks: Vec<RankProcess>,
+    pub(super) connection: JobConnection,
+    connection_ready: bool,
     /// When the job is given up, unless its launcher connects again.
     resume_by: Option<Instant>,
     check_delivery_at: Option<Instant>,
@@ -72,7 +72,7 @@ pub(super) struct Job {
     programs: Vec<Option<LocalProgram>>,
     /// How many CPUs the ranks here have between them, if they are bound.
     shared_cpus: Option<usize>,
-    input: Input,
+    input: StdinPipes,
     /// `None` once the job has been killed.
     lifeline: Option<Lifeline>,
     /// When a killed job goes on without the ranks that have not ended.
@@ -81,23 +81,23 @@ pub(super) struct Job {
     launched: Instant,
 }
 
-impl Job {
+impl LocalJob {
     /// Makes the job's memory, and tells the data loop of it. No rank starts until the launcher says so.
     pub(super) fn prepare(
         key: usize,
         launch: Launch,
-        host: &Host,
+        host: &NodeContext,
         now: Instant,
-    ) -> Result<Job, String> {
+    ) -> Result<LocalJob, String> {
         let node = &host.node_name;
         let program_of_rank: Vec<usize> = (launch.programs.iter().enumerate())
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
             .collect();
-        let ranks: Vec<Rank> = local_ranks(&launch)
-            .map(|rank| Rank::new(rank, program_of_rank[rank as usize]))
+        let ranks: Vec<RankProcess> = local_ranks(&launch)
+            .map(|rank| RankProcess::new(rank, program_of_rank[rank as usize]))
             .collect();
         let readers = ranks.iter().filter(|rank| launch.readers.include(rank.number)).count();
-        let input = Input::new(readers, launch.readers == InputReaders::All);
+        let input = StdinPipes::new(readers, launch.readers == InputReaders::All);
         let programs = launch.programs.iter().map(|_| None).collect();
 
         let lacking = |what: &'static str| {
@@ -119,13 +119,13 @@ impl Job {
         let plan = JobPlan { segment: segment.clone(), nodes };
         host.network.add_job(plan).map_err(lacking("take on the job"))?;
 
-        let mut job = Job {
+        let mut job = LocalJob {
             key,
             launch,
-            phase: Phase::Preparing,
+            phase: JobPhase::Preparing,
             ranks,
-            wire: Wire::default(),
-            wire_ready: false,
+            connection: JobConnection::default(),
+            connection_ready: false,
             resume_by: None,
             check_delivery_at: None,
             inspector: Inspector::new(segment.clone()),
@@ -147,7 +147,7 @@ impl Job {
     }
 
     pub(super) fn status(&self, now: Instant) -> JobStatus {
-        let rank = |rank: &Rank| RankStatus {
+        let rank = |rank: &RankProcess| RankStatus {
             rank: rank.number,
             pid: rank.pid().map(|pid| pid.as_raw_pid() as u32),
         };
@@ -160,8 +160,12 @@ impl Job {
         }
     }
 
-    pub(super) fn inspect(&mut self, query: Query, host: &Host) -> inspect::Answer {
-        let process = |rank: &Rank| inspect::Process {
+    pub(super) fn inspect(
+        &mut self,
+        query: InspectQuery,
+        host: &NodeContext,
+    ) -> inspect::InspectReply {
+        let process = |rank: &RankProcess| inspect::RankPid {
             pid: rank.pid().map(|started| rank.joined.unwrap_or(started).as_raw_pid() as u32),
             joined: rank.joined.is_some(),
         };
@@ -171,7 +175,10 @@ impl Job {
 
     /// Whether its processes have a right to run.
     pub(super) fn is_live(&self) -> bool {
-        matches!(self.phase, Phase::Starting { .. } | Phase::Running | Phase::Lingering { .. })
+        matches!(
+            self.phase,
+            JobPhase::Starting { .. } | JobPhase::Running | JobPhase::Lingering { .. }
+        )
     }
 
     /// Whether its launcher has let it go, or has gone.
@@ -181,9 +188,9 @@ impl Job {
 
     pub(super) fn wake(&mut self, source: JobSource) {
         match source {
-            JobSource::Wire => self.wire_ready = true,
+            JobSource::Wire => self.connection_ready = true,
             JobSource::Input => {}
-            JobSource::Line(index) | JobSource::Output(index, _) => {
+            JobSource::RankSocket(index) | JobSource::Output(index, _) => {
                 self.ranks.get_mut(index).into_iter().for_each(|rank| rank.wake(source));
             }
         }
@@ -195,8 +202,8 @@ impl Job {
 
     /// Starts no more ranks, and kills those that run.
     pub(super) fn kill(&mut self) {
-        if matches!(self.phase, Phase::Preparing | Phase::Starting { .. }) {
-            self.phase = Phase::Running;
+        if matches!(self.phase, JobPhase::Preparing | JobPhase::Starting { .. }) {
+            self.phase = JobPhase::Running;
         }
         self.signal(Signal::KILL);
         self.reap_by.get_or_insert_with(|| Instant::now() + REAP_WITHIN);
@@ -205,57 +212,58 @@ impl Job {
 
     /// Has the launcher end the job with this error.
     pub(super) fn fail(&mut self, message: String) {
-        self.fail_with(Event::Failed { message, code: 1 });
+        self.fail_with(JobEvent::Failed { message, code: 1 });
     }
 
-    pub(super) fn fail_with(&mut self, event: Event) {
-        self.wire.send(&event);
+    pub(super) fn fail_with(&mut self, event: JobEvent) {
+        self.connection.send(&event);
         self.kill();
     }
 
     /// Ends the job with nobody left to tell.
     pub(super) fn release(&mut self) {
         (self.released, self.resume_by) = (true, None);
-        self.wire.detach();
+        self.connection.detach();
         self.kill();
     }
 
     /// Does all that can be done without waiting, and says when there is more even without an event.
-    pub(super) fn advance(&mut self, host: &Host, now: Instant) -> Option<Instant> {
-        if let Err(error) = self.take_orders(host) {
+    pub(super) fn advance(&mut self, host: &NodeContext, now: Instant) -> Option<Instant> {
+        if let Err(error) = self.take_commands(host) {
             self.detach(&error, now);
         }
         if self.resume_by.is_some_and(|by| by <= now) {
             log::warn!("job {}: its launcher has gone", self.id());
             self.release();
         }
-        if let Phase::Starting { next } = self.phase {
+        if let JobPhase::Starting { next } = self.phase {
             self.phase = if next + 1 < self.ranks.len() {
-                Phase::Starting { next: next + 1 }
+                JobPhase::Starting { next: next + 1 }
             } else {
-                Phase::Running
+                JobPhase::Running
             };
             self.start_rank(next, host);
         }
         for _ in 0..self.input.write() {
-            self.wire.send(&Event::InputTaken);
+            self.connection.send(&JobEvent::InputTaken);
         }
         for index in 0..self.ranks.len() {
-            self.listen_to(index, host, now);
+            self.read_from(index, host, now);
             if self.released {
                 self.ranks[index].outputs = [None, None];
             }
-            self.ranks[index].forward_output(&mut self.wire, self.phase == Phase::Draining);
+            self.ranks[index]
+                .forward_output(&mut self.connection, self.phase == JobPhase::Draining);
         }
-        self.move_on(now);
-        if let Err(error) = self.wire.flush() {
+        self.advance_phase(now);
+        if let Err(error) = self.connection.flush() {
             self.detach(&error, now);
         }
         self.watch_delivery(host, now);
         let phase_end = match self.phase {
-            Phase::Starting { .. } => Some(now),
-            Phase::Running => self.reap_by,
-            Phase::Lingering { until } | Phase::Clearing { until } => Some(until),
+            JobPhase::Starting { .. } => Some(now),
+            JobPhase::Running => self.reap_by,
+            JobPhase::Lingering { until } | JobPhase::Clearing { until } => Some(until),
             _ => None,
         };
         self.ranks
@@ -267,25 +275,25 @@ impl Job {
             .min()
     }
 
-    fn move_on(&mut self, now: Instant) {
+    fn advance_phase(&mut self, now: Instant) {
         let output_closed = self.ranks.iter().all(|rank| rank.outputs.iter().all(Option::is_none));
         let overdue = self.reap_by.is_some_and(|by| by <= now);
-        if self.phase == Phase::Running
+        if self.phase == JobPhase::Running
             && (overdue || self.ranks.iter().all(|rank| rank.pid().is_none()))
         {
             self.warn_of_unreaped();
-            self.phase = Phase::Lingering { until: now + LINGER };
+            self.phase = JobPhase::Lingering { until: now + LINGER };
         }
         match self.phase {
-            Phase::Lingering { until }
+            JobPhase::Lingering { until }
                 if output_closed || until <= now || self.lifeline.is_none() =>
             {
                 self.lifeline = None;
-                self.phase = Phase::Clearing { until: now + CLEAR_WITHIN };
+                self.phase = JobPhase::Clearing { until: now + CLEAR_WITHIN };
             }
-            Phase::Draining if output_closed => {
-                self.wire.send(&Event::Finished);
-                self.phase = Phase::Finished;
+            JobPhase::Draining if output_closed => {
+                self.connection.send(&JobEvent::Finished);
+                self.phase = JobPhase::Finished;
             }
             _ => {}
         }
@@ -300,7 +308,7 @@ impl Job {
         log::warn!("job {}: {text}", self.id());
         let text = text
             + "\na process that waits in the kernel, as for a hung file system, stays until that wait is over";
-        self.wire.send(&Event::Said { rank, message: RankMessage::Warning(text) });
+        self.connection.send(&JobEvent::Message { rank, message: RankMessage::Warning(text) });
     }
 
     fn index_of(&self, number: u32) -> Option<usize> {
@@ -308,6 +316,6 @@ impl Job {
     }
 
     fn token(&self, source: JobSource) -> Token {
-        Source::Job(self.key, source).into()
+        PollSource::Job(self.key, source).into()
     }
 }

@@ -5,20 +5,20 @@ use std::collections::BTreeSet;
 
 use rankwire_link::describe;
 
-use super::{Job, Phase};
+use super::{JobPhase, LocalJob};
 use crate::control::programs::{LocalProgram, staging_failure};
-use crate::control::{Host, Note};
-use crate::protocol::Event;
+use crate::control::{NodeContext, WorkerEvent};
+use crate::protocol::JobEvent;
 
-impl Job {
-    pub(super) fn locate_programs(&mut self, host: &Host) {
+impl LocalJob {
+    pub(super) fn locate_programs(&mut self, host: &NodeContext) {
         let needed: BTreeSet<usize> = self.ranks.iter().map(|rank| rank.program).collect();
-        let (launch, node, notes) =
-            (self.launch.clone(), host.node_name.clone(), host.notes.clone());
-        self.set_aside(host, move || {
+        let (launch, node, mailbox) =
+            (self.launch.clone(), host.node_name.clone(), host.mailbox.clone());
+        self.spawn_worker(host, move || {
             for index in needed {
                 let outcome = LocalProgram::locate(&launch, &launch.programs[index], &node);
-                notes.send(Note::Program {
+                mailbox.send(WorkerEvent::Program {
                     job: launch.shape.id,
                     index,
                     outcome: outcome.map(Box::new),
@@ -28,21 +28,22 @@ impl Job {
     }
 
     /// Takes the next piece of a program; an empty one is the last.
-    pub(super) fn stage(&mut self, index: usize, piece: &[u8], host: &Host) {
+    pub(super) fn stage(&mut self, index: usize, piece: &[u8], host: &NodeContext) {
         let Some(slot) = self.programs.get_mut(index) else { return };
         let program = &self.launch.programs[index];
         if let Some(mut local) = slot.take_if(|_| piece.is_empty()) {
             let (job, program) = (self.id(), program.clone());
-            let (node, notes) = (host.node_name.clone(), host.notes.clone());
-            self.set_aside(host, move || {
-                let outcome = match local.arrival.take().map(|arrival| arrival.finish()) {
-                    Some(Err(error)) => Err(staging_failure(&program, &node, &error)),
-                    _ => Ok(Box::new(local)),
-                };
-                notes.send(Note::Program { job, index, outcome });
+            let (node, mailbox) = (host.node_name.clone(), host.mailbox.clone());
+            self.spawn_worker(host, move || {
+                let outcome =
+                    match local.staging_file.take().map(|staging_file| staging_file.finish()) {
+                        Some(Err(error)) => Err(staging_failure(&program, &node, &error)),
+                        _ => Ok(Box::new(local)),
+                    };
+                mailbox.send(WorkerEvent::Program { job, index, outcome });
             });
-        } else if let Some(LocalProgram { arrival: Some(arrival), .. }) = slot
-            && let Err(error) = arrival.append(piece)
+        } else if let Some(LocalProgram { staging_file: Some(staging_file), .. }) = slot
+            && let Err(error) = staging_file.append(piece)
         {
             self.fail(staging_failure(program, &host.node_name, &error));
         }
@@ -54,25 +55,25 @@ impl Job {
         index: usize,
         outcome: Result<Box<LocalProgram>, String>,
     ) {
-        if self.phase != Phase::Preparing {
+        if self.phase != JobPhase::Preparing {
             return;
         }
         let local = match outcome {
             Ok(local) => self.programs[index].insert(*local),
             Err(message) => return self.fail(message),
         };
-        if local.arrival.is_some() {
-            return self.wire.send(&Event::Missing(index as u32));
+        if local.staging_file.is_some() {
+            return self.connection.send(&JobEvent::Missing(index as u32));
         }
         let is_here = |index: usize| {
-            self.programs[index].as_ref().is_some_and(|local| local.arrival.is_none())
+            self.programs[index].as_ref().is_some_and(|local| local.staging_file.is_none())
         };
         if self.ranks.iter().all(|rank| is_here(rank.program)) {
-            self.wire.send(&Event::Prepared);
+            self.connection.send(&JobEvent::Prepared);
         }
     }
 
-    fn set_aside(&mut self, host: &Host, work: impl FnOnce() + Send + 'static) {
+    fn spawn_worker(&mut self, host: &NodeContext, work: impl FnOnce() + Send + 'static) {
         if let Err(error) = std::thread::Builder::new().name("programs".into()).spawn(work) {
             self.fail(format!(
                 "node {} cannot start a thread: {}",

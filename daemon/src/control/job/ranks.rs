@@ -9,26 +9,26 @@ use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
 use rustix::process::Pid;
 
-use super::Job;
-use crate::control::Host;
-use crate::control::joins::{Joiner, refuse};
+use super::LocalJob;
+use crate::control::NodeContext;
+use crate::control::joins::{PendingJoin, refuse};
 use crate::control::programs::RankPlace;
-use crate::control::rank::Rank;
-use crate::control::source::{JobSource, Source};
+use crate::control::rank::RankProcess;
+use crate::control::source::{JobSource, PollSource};
 use crate::process::spawn_rank;
-use crate::protocol::{Ending, Event};
+use crate::protocol::{JobEvent, RankExit};
 
-impl Job {
-    pub(super) fn start_rank(&mut self, index: usize, host: &Host) {
+impl LocalJob {
+    pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
         let Err(error) = self.spawn(index, host) else { return };
-        let Rank { number, program, .. } = self.ranks[index];
+        let RankProcess { number, program, .. } = self.ranks[index];
         let Some(program) = &self.programs[program] else { return };
         let failure =
             program.start_failure(number, &host.node_name, self.launch.daemons.len() > 1, &error);
         self.fail_with(failure);
     }
 
-    fn spawn(&mut self, index: usize, host: &Host) -> io::Result<()> {
+    fn spawn(&mut self, index: usize, host: &NodeContext) -> io::Result<()> {
         let local_size = self.ranks.len();
         let (key, launch, rank) = (self.key, &self.launch, &mut self.ranks[index]);
         let (Some(local), Some(lifeline)) = (&self.programs[rank.program], &self.lifeline) else {
@@ -44,8 +44,9 @@ impl Job {
             local.recipe(launch, &launch.programs[rank.program], &place, &host.socket_name);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
         let child = spawn_rank(&recipe, lifeline, cpus, host.inherited_descriptor_limit)?;
-        self.wire.send(&Event::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
-        let token = |stream| Source::Job(key, JobSource::Output(index, stream)).into();
+        self.connection
+            .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
+        let token = |stream| PollSource::Job(key, JobSource::Output(index, stream)).into();
         rank.adopt(child.pid, child.outputs, launch.output_window as usize, &host.registry, token)?;
         if let Some(mut pipe) = child.input {
             pipe.set_nonblocking(true)?;
@@ -55,28 +56,33 @@ impl Job {
         Ok(())
     }
 
-    pub(in crate::control) fn join(&mut self, mut joiner: Joiner, number: u32, host: &Host) {
+    pub(in crate::control) fn join(
+        &mut self,
+        mut joining: PendingJoin,
+        number: u32,
+        host: &NodeContext,
+    ) {
         let Some(index) = self.index_of(number) else {
             return refuse(
-                joiner.stream,
+                joining.stream,
                 format!("rank {number} does not run on node {}", host.node_name),
             );
         };
-        let (token, rank) = (self.token(JobSource::Line(index)), &mut self.ranks[index]);
-        if let Some(reason) = rank.objection() {
-            return refuse(joiner.stream, reason);
+        let (token, rank) = (self.token(JobSource::RankSocket(index)), &mut self.ranks[index]);
+        if let Some(reason) = rank.join_refusal() {
+            return refuse(joining.stream, reason);
         }
         let answer = JoinReply::Welcome {
             shape: self.launch.shape.clone(),
             program_index: rank.program as u32,
         };
         let welcomed = (host.registry.reregister(
-            &mut joiner.stream,
+            &mut joining.stream,
             token,
             Interest::READABLE | Interest::WRITABLE,
         ))
         .and_then(|()| {
-            rank.welcome(joiner, encode_frame(&answer)?, [self.segment.fd(), host.network.bell()])
+            rank.welcome(joining, encode_frame(&answer)?, [self.segment.fd(), host.network.bell()])
         });
         match welcomed {
             // A process that died as it joined is reported when it is reaped.
@@ -90,13 +96,13 @@ impl Job {
         }
     }
 
-    pub(super) fn listen_to(&mut self, index: usize, host: &Host, now: Instant) {
-        while let Some(message) = self.ranks[index].listen(&mut self.wire, now) {
-            if matches!(&message, RankMessage::Insight(notice) if self.inspector.keeps(index, notice))
+    pub(super) fn read_from(&mut self, index: usize, host: &NodeContext, now: Instant) {
+        while let Some(message) = self.ranks[index].listen(&mut self.connection, now) {
+            if matches!(&message, RankMessage::Insight(notice) if self.inspector.take_notice(index, notice))
             {
                 continue;
             }
-            self.wire.send(&Event::Said { rank: self.ranks[index].number, message });
+            self.connection.send(&JobEvent::Message { rank: self.ranks[index].number, message });
         }
         self.announce_departure(index, host);
     }
@@ -105,21 +111,21 @@ impl Job {
     pub(in crate::control) fn reaped(
         &mut self,
         pid: Pid,
-        ending: Ending,
-        host: &Host,
+        ending: RankExit,
+        host: &NodeContext,
         now: Instant,
     ) -> bool {
         let Some(index) = self.ranks.iter().position(|rank| rank.pid() == Some(pid)) else {
             return false;
         };
         self.ranks[index].reaped();
-        self.listen_to(index, host, now);
-        self.ranks[index].end(ending, &mut self.wire);
+        self.read_from(index, host, now);
+        self.ranks[index].end(ending, &mut self.connection);
         self.announce_departure(index, host);
         true
     }
 
-    fn announce_departure(&mut self, index: usize, host: &Host) {
+    fn announce_departure(&mut self, index: usize, host: &NodeContext) {
         // The ranks of a killed job are not news: their peers would only start to complain of them.
         if let Some(departure) =
             self.ranks[index].departure.take().filter(|_| self.lifeline.is_some())

@@ -22,7 +22,7 @@ pub use table::Jobs;
 use uuid::Uuid;
 
 use super::peer::{PeerKey, Peers};
-use super::{NodeIdentity, Report};
+use super::{NetworkEvent, NodeIdentity};
 
 /// Records taken from one rank before the next has its turn, and turns before the next job has its own.
 const RECORDS_PER_TURN: usize = 128;
@@ -38,7 +38,7 @@ pub struct Job {
     pub bell: Bell,
     pub routes: Routes,
     /// What the router has yet to pass on.
-    pub reports: Vec<Report>,
+    pub reports: Vec<NetworkEvent>,
     segment: Segment,
     inbox: Inbox,
     ports: Vec<Port>,
@@ -356,7 +356,11 @@ impl Job {
 
     #[cold]
     fn blame(&mut self, rank: u32, violation: Violation) {
-        self.reports.push(Report::JobBroken { job: self.id, rank, cause: violation.to_string() });
+        self.reports.push(NetworkEvent::JobBroken {
+            job: self.id,
+            rank,
+            cause: violation.to_string(),
+        });
     }
 
     pub fn traffic(&mut self, peers: &Peers) -> Traffic {

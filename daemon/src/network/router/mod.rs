@@ -1,7 +1,7 @@
 //! Everything that the data loop decides, with no socket, thread or clock of its own, so that a simulator can run it.
 //!
 //! Its host sets the time, says which connections are ready, calls [`Router::round`] while that finds work, and
-//! carries out the [`Order`]s.
+//! carries out the [`RouterAction`]s.
 
 mod timers;
 
@@ -16,34 +16,34 @@ use rankwire_report::Traffic;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
-use super::connection::{Connection, Scratch, Turn};
+use super::connection::{Connection, IoProgress, ReadScratch};
 use super::job::{Job, Jobs};
 use super::peer::{PeerKey, Peers};
-use super::{LinkStatus, NodeIdentity, Report};
+use super::{LinkStatus, NetworkEvent, NodeIdentity};
 
 /// What the host is to do. It must have done so before it next says how a dial went.
 #[derive(Debug)]
-pub enum Order {
+pub enum RouterAction {
     /// Connect and shake hands, then call [`Router::dialled`] or [`Router::dial_failed`].
     Dial(PeerKey, SocketAddr),
     /// Drop that peer's dial, if there is one.
     Abandon(PeerKey),
-    Report(Report),
+    Report(NetworkEvent),
 }
 
 pub struct Router {
     jobs: Jobs,
     peers: Peers,
-    scratch: Scratch,
-    orders: VecDeque<Order>,
+    scratch: ReadScratch,
+    actions: VecDeque<RouterAction>,
     /// Peers whose connections are to be read, and a list to work through.
     readable: Vec<PeerKey>,
     batch: Vec<PeerKey>,
     /// No timer is due before this.
     deadline: Option<Time>,
     last_serial: u64,
-    last_speaker: Option<PeerKey>,
-    /// How many reads in a row have found their bytes on `last_speaker`.
+    last_active: Option<PeerKey>,
+    /// How many reads in a row have found their bytes on `last_active`.
     streak: u32,
 }
 
@@ -53,13 +53,13 @@ impl Router {
         Self {
             jobs: Jobs::default(),
             peers: Peers::new(incarnation, silence_limits),
-            scratch: Scratch::default(),
-            orders: VecDeque::new(),
+            scratch: ReadScratch::default(),
+            actions: VecDeque::new(),
             readable: Vec::new(),
             batch: Vec::new(),
             deadline: None,
             last_serial: 0,
-            last_speaker: None,
+            last_active: None,
             streak: 0,
         }
     }
@@ -108,7 +108,7 @@ impl Router {
     /// A dial has reached the daemon with this incarnation.
     pub fn dialled(&mut self, key: PeerKey, incarnation: Uuid, stream: Box<dyn LinkStream>) {
         if incarnation != self.peers[key].incarnation {
-            return self.give_up(key, "its daemon has been restarted".to_owned());
+            return self.declare_dead(key, "its daemon has been restarted".to_owned());
         }
         let now = self.peers.now;
         self.peers[key].dialler.dial_succeeded(now);
@@ -119,7 +119,7 @@ impl Router {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
         log::debug!("cannot reach node {}: {cause}", peer.name);
         peer.dialler.dial_failed(now);
-        peer.trouble = Some(cause);
+        peer.last_error = Some(cause);
         self.peers.list(key);
     }
 
@@ -135,11 +135,11 @@ impl Router {
             return;
         }
         if !self.peers[key].dialler.is_dialling() {
-            self.orders.push_back(Order::Abandon(key));
+            self.actions.push_back(RouterAction::Abandon(key));
         }
         match open(key) {
             Ok(stream) => self.install(key, stream),
-            Err(error) => self.lose(key, &error),
+            Err(error) => self.connection_lost(key, &error),
         }
     }
 
@@ -150,7 +150,7 @@ impl Router {
         }
         peer.link.connected();
         // A resume record is no sign of life: a path may pass small packets and drop every large one.
-        if peer.trouble.is_some()
+        if peer.last_error.is_some()
             || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
         {
             peer.link.request_ack();
@@ -158,7 +158,7 @@ impl Router {
         self.peers.list(key);
     }
 
-    fn lose(&mut self, key: PeerKey, error: &io::Error) {
+    fn connection_lost(&mut self, key: PeerKey, error: &io::Error) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
         let hint = if peer.link.is_up() {
             ""
@@ -166,7 +166,7 @@ impl Router {
             " as it opened; check that `encrypt` is the same on both nodes"
         };
         log::debug!("the link to node {} broke: {error}{hint}", peer.name);
-        peer.trouble = Some(format!("{error}{hint}"));
+        peer.last_error = Some(format!("{error}{hint}"));
         if let Some(connection) = peer.connection.take() {
             connection.close(&mut self.jobs);
         }
@@ -197,8 +197,8 @@ impl Router {
     }
 
     /// The peer that has of late been the only one to speak, which is worth reading without asking whether it has.
-    pub fn sole_speaker(&self) -> Option<PeerKey> {
-        self.last_speaker.filter(|_| self.streak >= 4)
+    pub fn only_active_peer(&self) -> Option<PeerKey> {
+        self.last_active.filter(|_| self.streak >= 4)
     }
 }
 
@@ -212,8 +212,8 @@ impl Router {
         self.deadline
     }
 
-    pub fn poll_order(&mut self) -> Option<Order> {
-        self.orders.pop_front()
+    pub fn poll_action(&mut self) -> Option<RouterAction> {
+        self.actions.pop_front()
     }
 
     /// Gives every ring, connection and timer one turn. False means that nothing moved, and that nothing will until
@@ -257,7 +257,7 @@ impl Router {
             let mut batch = std::mem::take(&mut self.batch);
             self.peers.take_listed(&mut batch);
             for key in batch.drain(..) {
-                moved |= self.attend(key);
+                moved |= self.serve_peer(key);
             }
             self.batch = batch;
         }
@@ -268,7 +268,7 @@ impl Router {
         let mut moved = false;
         for job in &mut self.jobs.running {
             moved |= job.serve_ports(&mut self.peers);
-            self.orders.extend(job.reports.drain(..).map(Order::Report));
+            self.actions.extend(job.reports.drain(..).map(RouterAction::Report));
         }
         moved
     }
@@ -277,7 +277,7 @@ impl Router {
         let Some(peer) = self.peers.get_mut(key) else { return false };
         peer.readable = false;
         let Some(mut connection) = peer.connection.take() else { return false };
-        let mut turn = Turn::default();
+        let mut turn = IoProgress::default();
         let outcome =
             connection.read(key, &mut self.peers, &mut self.jobs, &mut self.scratch, &mut turn);
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
@@ -288,17 +288,20 @@ impl Router {
         peer.bytes_received += turn.bytes as u64;
         if turn.heard {
             peer.dialler.connection_confirmed();
-            peer.trouble = None;
+            peer.last_error = None;
             if peer.liveness.as_mut().and_then(|liveness| liveness.heard(now)).is_some() {
-                self.tell_jobs(key, |job, node, _| Report::NodeBack { job: job.id, node });
+                self.report_to_jobs(key, |job, node, _| NetworkEvent::NodeBack {
+                    job: job.id,
+                    node,
+                });
             }
         }
         if let Err(error) = outcome {
-            self.lose(key, &error);
+            self.connection_lost(key, &error);
         } else if turn.unfinished {
             self.readable(key, false);
         }
-        self.streak = if self.last_speaker.replace(key) == Some(key) {
+        self.streak = if self.last_active.replace(key) == Some(key) {
             self.streak.saturating_add(1)
         } else {
             0
@@ -308,7 +311,7 @@ impl Router {
     }
 
     /// Writes to a listed peer, dials it or forgets it, as it needs.
-    fn attend(&mut self, key: PeerKey) -> bool {
+    fn serve_peer(&mut self, key: PeerKey) -> bool {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
         let mut moved = false;
         if let Some(connection) = peer.connection.as_mut().filter(|connection| !connection.blocked)
@@ -325,7 +328,7 @@ impl Router {
                     // What came before the break still counts, or a link that breaks often might never get on.
                     while self.read(key) {}
                     if self.peers[key].connection.is_some() {
-                        self.lose(key, &error);
+                        self.connection_lost(key, &error);
                     }
                 }
             }
@@ -339,7 +342,7 @@ impl Router {
             peer.link.queue.shrink();
         }
         if let Some(address) = peer.address.filter(|_| peer.dialler.starts(now)) {
-            self.orders.push_back(Order::Dial(key, address));
+            self.actions.push_back(RouterAction::Dial(key, address));
         }
         self.deadline = self.deadline.into_iter().chain(peer.deadline()).min();
         moved

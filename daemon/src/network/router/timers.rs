@@ -2,8 +2,8 @@
 
 use rankwire_link::LivenessEvent;
 
-use super::{Order, Router};
-use crate::network::Report;
+use super::{Router, RouterAction};
+use crate::network::NetworkEvent;
 use crate::network::job::Job;
 use crate::network::peer::{PeerKey, Peers};
 
@@ -24,26 +24,28 @@ impl Router {
         for key in batch.drain(..) {
             self.peers.list(key);
             if self.peers[key].dialler.has_timed_out(now) {
-                self.orders.push_back(Order::Abandon(key));
+                self.actions.push_back(RouterAction::Abandon(key));
                 self.dial_failed(key, "it did not answer in time".to_owned());
             }
-            if let Some(verdict) =
+            if let Some(event) =
                 self.peers[key].liveness.as_mut().and_then(|liveness| liveness.check(now))
             {
-                self.act_on(key, verdict);
+                self.handle_liveness(key, event);
             }
         }
         self.batch = batch;
     }
 
-    fn act_on(&mut self, key: PeerKey, verdict: LivenessEvent) {
+    fn handle_liveness(&mut self, key: PeerKey, event: LivenessEvent) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
-        if let LivenessEvent::Dead(silence) = verdict {
-            let trouble =
-                peer.trouble.as_ref().map_or(String::new(), |trouble| format!(" ({trouble})"));
-            return self.give_up(
+        if let LivenessEvent::Dead(silence) = event {
+            let last_error = peer
+                .last_error
+                .as_ref()
+                .map_or(String::new(), |last_error| format!(" ({last_error})"));
+            return self.declare_dead(
                 key,
-                format!("nothing has come from it for {:.1} s{trouble}", silence.as_secs_f64()),
+                format!("nothing has come from it for {:.1} s{last_error}", silence.as_secs_f64()),
             );
         }
         peer.link.queue.shrink();
@@ -54,32 +56,32 @@ impl Router {
         {
             peer.dialler.want(now);
         }
-        if let LivenessEvent::Silent(silence) = verdict {
-            self.tell_jobs(key, |job, node, peers| {
+        if let LivenessEvent::Silent(silence) = event {
+            self.report_to_jobs(key, |job, node, peers| {
                 job.routes.watch_after(node, peers);
-                Report::NodeSilent { job: job.id, node, silence }
+                NetworkEvent::NodeSilent { job: job.id, node, silence }
             });
         }
     }
 
-    pub(super) fn give_up(&mut self, key: PeerKey, cause: String) {
+    pub(super) fn declare_dead(&mut self, key: PeerKey, cause: String) {
         log::warn!("node {} is dead: {cause}", self.peers[key].name);
-        self.tell_jobs(key, |job, node, peers| {
+        self.report_to_jobs(key, |job, node, peers| {
             job.close_route(node, peers);
-            Report::NodeDead { job: job.id, node, cause: cause.clone() }
+            NetworkEvent::NodeDead { job: job.id, node, cause: cause.clone() }
         });
         self.forget(key);
     }
 
     /// Makes a report for each job that needs the peer, given the job and the peer's index in it.
-    pub(super) fn tell_jobs(
+    pub(super) fn report_to_jobs(
         &mut self,
         key: PeerKey,
-        mut report: impl FnMut(&mut Job, u32, &mut Peers) -> Report,
+        mut report: impl FnMut(&mut Job, u32, &mut Peers) -> NetworkEvent,
     ) {
         for job in &mut self.jobs.running {
             if let Some(node) = job.routes.node_behind(key) {
-                self.orders.push_back(Order::Report(report(job, node, &mut self.peers)));
+                self.actions.push_back(RouterAction::Report(report(job, node, &mut self.peers)));
             }
         }
     }
@@ -92,7 +94,7 @@ impl Router {
         if let Some(connection) = peer.connection {
             connection.close(&mut self.jobs);
         }
-        self.orders.push_back(Order::Abandon(key));
+        self.actions.push_back(RouterAction::Abandon(key));
         self.serve_ranks();
     }
 }

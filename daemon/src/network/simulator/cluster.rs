@@ -14,8 +14,8 @@ use uuid::Uuid;
 
 use super::wires::{End, Readiness, Wire};
 use crate::network::peer::PeerKey;
-use crate::network::router::{Order, Router};
-use crate::network::{NodeIdentity, Report};
+use crate::network::router::{Router, RouterAction};
+use crate::network::{NetworkEvent, NodeIdentity};
 
 pub const LIMITS: SilenceLimits =
     SilenceLimits { warn_after: Duration::from_secs(2), dead_after: Duration::from_secs(30) };
@@ -77,7 +77,7 @@ pub struct Cluster {
     pub nodes: Vec<Node>,
     pub wires: Vec<Wire>,
     /// With the node that made each.
-    pub reports: Vec<(usize, Report)>,
+    pub reports: Vec<(usize, NetworkEvent)>,
     /// How many more dials are to fail.
     pub refusals: u32,
     adoptions: Vec<Adoption>,
@@ -170,11 +170,11 @@ impl Cluster {
 
     fn carry_out_orders(&mut self, index: usize) {
         let node = &mut self.nodes[index];
-        while let Some(order) = node.router.as_mut().and_then(Router::poll_order) {
+        while let Some(order) = node.router.as_mut().and_then(Router::poll_action) {
             match order {
-                Order::Dial(key, address) => node.dials.push((key, address.port().into())),
-                Order::Abandon(key) => node.dials.retain(|dial| dial.0 != key),
-                Order::Report(report) => self.reports.push((index, report)),
+                RouterAction::Dial(key, address) => node.dials.push((key, address.port().into())),
+                RouterAction::Abandon(key) => node.dials.retain(|dial| dial.0 != key),
+                RouterAction::Report(report) => self.reports.push((index, report)),
             }
         }
     }

@@ -11,7 +11,7 @@ use rankwire_report::Traffic;
 use super::cluster::{Cluster, LIMITS, Node};
 use super::rank::Rank;
 use super::script::{Script, Workload};
-use crate::network::Report;
+use crate::network::NetworkEvent;
 
 const TIME_LIMIT: Time = Duration::from_secs(200);
 const STEP_LIMIT: u64 = 200_000;
@@ -296,10 +296,10 @@ impl World {
         let reports = std::mem::take(&mut self.cluster.reports);
         for (reporter, report) in &reports {
             match *report {
-                Report::JobBroken { job, .. } => {
+                NetworkEvent::JobBroken { job, .. } => {
                     assert_ne!(job, self.job.script.shape.id, "{report:?}")
                 }
-                Report::NodeDead { job, node, .. } => {
+                NetworkEvent::NodeDead { job, node, .. } => {
                     assert_eq!(
                         Some(node),
                         self.job.script.crashed,
@@ -311,8 +311,8 @@ impl World {
                         self.announce_lost_ranks(node as usize);
                     }
                 }
-                Report::NodeSilent { silence, .. } => assert!(silence >= LIMITS.warn_after),
-                Report::NodeBack { .. } => {}
+                NetworkEvent::NodeSilent { silence, .. } => assert!(silence >= LIMITS.warn_after),
+                NetworkEvent::NodeBack { .. } => {}
             }
         }
         !reports.is_empty()

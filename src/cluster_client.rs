@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use rankwire_daemon::channel::{Channel, Unreachable};
-use rankwire_daemon::cluster::{Cluster, Node};
-use rankwire_daemon::protocol::{NodeStatus, Reply, Request};
+use rankwire_daemon::cluster::{Cluster, NodeConfig};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rankwire_link::ClusterKey;
 use serde::de::DeserializeOwned;
 
-use crate::failure::{Context, Failure, Result};
-use crate::parallel::side_by_side;
-use crate::remote::agent::Task;
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::parallel::parallel_map;
+use crate::remote::agent::AgentTask;
 use crate::remote::ssh::Ssh;
 use crate::remote::standing::CLUSTER_FILE;
 
@@ -40,26 +40,26 @@ impl ClusterFile {
     }
 
     /// Reads the file and its key.
-    pub fn open(&self) -> Result<Fleet> {
+    pub fn open(&self) -> Result<ClusterClient> {
         let cluster = self.load()?;
-        Ok(Fleet { key: cluster.key()?, cluster })
+        Ok(ClusterClient { key: cluster.key()?, cluster })
     }
 }
 
 /// A cluster, and the means to talk to its daemons.
-pub struct Fleet {
+pub struct ClusterClient {
     pub cluster: Cluster,
     pub key: ClusterKey,
 }
 
-impl Fleet {
+impl ClusterClient {
     /// Connects to the daemon of `node`.
-    pub fn reach(&self, node: &Node) -> std::result::Result<Channel, Unreachable> {
+    pub fn reach(&self, node: &NodeConfig) -> std::result::Result<Channel, Unreachable> {
         Channel::reach(node, &self.key, CONNECT_TIMEOUT)
     }
 
-    /// As [`Fleet::reach`], with the remedy in the error.
-    pub fn connect(&self, node: &Node) -> Result<Channel> {
+    /// As [`ClusterClient::reach`], with the remedy in the error.
+    pub fn connect(&self, node: &NodeConfig) -> Result<Channel> {
         self.reach(node).map_err(|error| self.explain(&error))
     }
 
@@ -70,12 +70,12 @@ impl Fleet {
 
     /// Every node's account of itself, in order.
     pub fn statuses(&self) -> Vec<Result<NodeStatus>> {
-        side_by_side(&self.cluster.nodes, |node| status(&mut self.connect(node)?))
+        parallel_map(&self.cluster.nodes, |node| status(&mut self.connect(node)?))
     }
 
     /// Whether some node is not this machine.
     pub fn spans_machines(&self) -> bool {
-        side_by_side(&self.cluster.nodes, |node| node.address.is_local()).contains(&false)
+        parallel_map(&self.cluster.nodes, |node| node.address.is_local()).contains(&false)
     }
 
     /// The command that replaces every daemon.
@@ -85,7 +85,7 @@ impl Fleet {
 }
 
 /// Sends one request. A refusal is an error.
-pub fn request(channel: &mut Channel, request: &Request) -> Result<Reply> {
+pub fn request(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonReply> {
     let node = channel.peer().node_name.clone();
     channel.set_timeout(Some(REPLY_TIMEOUT))?;
     match channel
@@ -93,7 +93,7 @@ pub fn request(channel: &mut Channel, request: &Request) -> Result<Reply> {
         .and_then(|()| channel.recv())
         .context(format!("no reply from node {node}"))?
     {
-        Reply::Refused(reason) => Err(Failure::new(format!("node {node} refused: {reason}"))),
+        DaemonReply::Refused(reason) => Err(Failure::new(format!("node {node} refused: {reason}"))),
         reply => Ok(reply),
     }
 }
@@ -108,15 +108,15 @@ pub fn unexpected(channel: &Channel) -> Failure {
 
 /// Asks a daemon for its state.
 pub fn status(channel: &mut Channel) -> Result<NodeStatus> {
-    match request(channel, &Request::Status)? {
-        Reply::Status(status) => Ok(status),
+    match request(channel, &DaemonRequest::Status)? {
+        DaemonReply::Status(status) => Ok(status),
         _ => Err(unexpected(channel)),
     }
 }
 
 /// Has an agent on the machine of `node` do a task.
-pub fn visit<T: DeserializeOwned>(ssh: &Ssh, node: &Node, task: &Task) -> Result<T> {
-    ssh.carrier(&node.address.host, node.login.as_deref(), node.address.is_local())?.ask(task)
+pub fn ask_agent<T: DeserializeOwned>(ssh: &Ssh, node: &NodeConfig, task: &AgentTask) -> Result<T> {
+    ssh.agent(&node.address.host, node.login.as_deref(), node.address.is_local())?.ask(task)
 }
 
 /// Prints each node's line or its error, and succeeds only if all did.

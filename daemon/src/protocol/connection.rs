@@ -22,9 +22,9 @@ enum Packet<Body> {
     Acknowledgement { received: u64, wants_answer: bool },
 }
 
-/// One end of the connection. Its user bounds what it sends, by credit or by [`Wire::backlog_bytes`].
+/// One end of the connection. Its user bounds what it sends, by credit or by [`JobConnection::backlog_bytes`].
 #[derive(Default)]
-pub struct Wire {
+pub struct JobConnection {
     socket: Option<(TcpStream, Session)>,
     kept: VecDeque<Vec<u8>>,
     kept_bytes: usize,
@@ -39,7 +39,7 @@ pub struct Wire {
     unanswered_since: Option<Instant>,
 }
 
-impl Wire {
+impl JobConnection {
     /// How long a daemon keeps a job whose launcher's socket has broken, in case the launcher dials again.
     pub const RESUME_WITHIN: Duration = Duration::from_secs(2);
 
@@ -61,7 +61,7 @@ impl Wire {
         self.socket.is_some()
     }
 
-    /// Queues a message for the next [`Wire::flush`].
+    /// Queues a message for the next [`JobConnection::flush`].
     pub fn send(&mut self, message: &impl Serialize) {
         let body = postcard::to_stdvec(message).expect("orders and events are plain data");
         self.kept_bytes += body.len();

@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::agent::{MARK, Task};
-use crate::failure::{Context, Failure, Result};
+use super::agent::{AgentTask, MARK};
+use crate::failure::{ErrorContext, Failure, Result};
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const COPY_TIMEOUT: Duration = Duration::from_secs(900);
@@ -32,14 +32,14 @@ static IMAGE: LazyLock<Result<(Vec<u8>, String)>> = LazyLock::new(|| {
 });
 
 /// `ssh`, `srun` or an agent itself. Its agents exit when it is dropped, or this process dies.
-pub struct Carrier {
+pub struct AgentProcess {
     child: Child,
     program: String,
     input: Option<ChildStdin>,
-    hung_up_at: Option<Instant>,
+    input_closed_at: Option<Instant>,
     lines: Receiver<String>,
     /// The latest lines that were not an agent's: greetings of login scripts, or the reason for a failure.
-    chatter: VecDeque<String>,
+    other_output: VecDeque<String>,
 }
 
 /// This command, under its own name even if it was started by an alias.
@@ -77,38 +77,36 @@ pub fn bootstrap_script(shared_files: bool) -> Result<String> {
     ))
 }
 
-impl Carrier {
+impl AgentProcess {
     /// An agent on this machine.
-    pub fn local() -> Result<Carrier> {
-        Carrier::spawn(own_command("agent")?)
+    pub fn local() -> Result<AgentProcess> {
+        AgentProcess::spawn(own_command("agent")?)
     }
 
     /// Runs a command that starts [`bootstrap_script`] on `nodes` nodes, and gives each of them its standard input.
-    pub fn bootstrap(command: Command, nodes: usize) -> Result<Carrier> {
-        let mut carrier = Carrier::spawn(command)?;
+    pub fn bootstrap(command: Command, nodes: usize) -> Result<AgentProcess> {
+        let mut agent = AgentProcess::spawn(command)?;
         let mut needed = false;
         for _ in 0..nodes {
-            needed |= carrier.next_marked(ANSWER_TIMEOUT)? == "need";
+            needed |= agent.next_marked(ANSWER_TIMEOUT)? == "need";
         }
         let image: &[u8] = if needed { &IMAGE.as_ref().map_err(Failure::clone)?.0 } else { &[] };
-        let mut input = carrier.input.take().expect("the carrier has just started");
+        let mut input = agent.input.take().expect("the carrier has just started");
         // A write that fails or blocks shows as a missing answer, and ends when the carrier is killed.
         let writer = thread::spawn(move || {
             let _ = writeln!(input, "{}", image.len()).and_then(|()| input.write_all(image));
             input
         });
         for _ in 0..nodes {
-            if carrier.next_marked(COPY_TIMEOUT)? != "ready" {
-                return Err(
-                    carrier.give_up("cannot copy the command into ~/.cache/rankwire".into())
-                );
+            if agent.next_marked(COPY_TIMEOUT)? != "ready" {
+                return Err(agent.give_up("cannot copy the command into ~/.cache/rankwire".into()));
             }
         }
-        carrier.input = writer.join().ok();
-        Ok(carrier)
+        agent.input = writer.join().ok();
+        Ok(agent)
     }
 
-    fn spawn(mut command: Command) -> Result<Carrier> {
+    fn spawn(mut command: Command) -> Result<AgentProcess> {
         let program = command.get_program().to_string_lossy().into_owned();
         let (output, output_end) = io::pipe()?;
         command.stdin(Stdio::piped()).stdout(output_end.try_clone()?).stderr(output_end);
@@ -116,24 +114,24 @@ impl Carrier {
             in_own_session(&mut command).spawn().context(format!("cannot run {program}"))?;
         let (sender, lines) = bounded(64);
         thread::Builder::new().spawn(move || read_lines(output, &sender))?;
-        Ok(Carrier {
+        Ok(AgentProcess {
             input: child.stdin.take(),
-            hung_up_at: None,
+            input_closed_at: None,
             child,
             program,
             lines,
-            chatter: VecDeque::new(),
+            other_output: VecDeque::new(),
         })
     }
 
     /// Gives the only agent its task, and waits for the answer.
-    pub fn ask<T: DeserializeOwned>(&mut self, task: &Task) -> Result<T> {
+    pub fn ask<T: DeserializeOwned>(&mut self, task: &AgentTask) -> Result<T> {
         self.assign(task)?;
         self.answer()
     }
 
     /// Gives every agent the same task.
-    pub fn assign(&mut self, task: &Task) -> Result<()> {
+    pub fn assign(&mut self, task: &AgentTask) -> Result<()> {
         let line = serde_json::to_string(task)? + "\n";
         // If nobody reads, the wait for the answer finds out why.
         let _ = self.input.as_mut().map(|input| input.write_all(line.as_bytes()));
@@ -154,9 +152,9 @@ impl Carrier {
     }
 
     /// Tells the agents to exit.
-    pub fn hang_up(&mut self) {
+    pub fn close_input(&mut self) {
         self.input = None;
-        self.hung_up_at.get_or_insert_with(Instant::now);
+        self.input_closed_at.get_or_insert_with(Instant::now);
     }
 
     fn next_marked(&mut self, timeout: Duration) -> Result<String> {
@@ -185,20 +183,20 @@ impl Carrier {
 
     fn remember(&mut self, line: &str) {
         if !line.trim().is_empty() {
-            self.chatter.push_back(printable(line.trim()));
+            self.other_output.push_back(printable(line.trim()));
         }
-        if self.chatter.len() > KEPT_LINES {
-            self.chatter.pop_front();
+        if self.other_output.len() > KEPT_LINES {
+            self.other_output.pop_front();
         }
     }
 
     fn give_up(&mut self, what: String) -> Failure {
         self.kill();
-        self.chatter.iter().fold(Failure::new(what), Failure::hint)
+        self.other_output.iter().fold(Failure::new(what), Failure::hint)
     }
 
     fn wait_for_exit(&mut self) -> Option<std::process::ExitStatus> {
-        let deadline = self.hung_up_at.unwrap_or_else(Instant::now) + EXIT_TIMEOUT;
+        let deadline = self.input_closed_at.unwrap_or_else(Instant::now) + EXIT_TIMEOUT;
         loop {
             match self.child.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
@@ -216,9 +214,9 @@ impl Carrier {
     }
 }
 
-impl Drop for Carrier {
+impl Drop for AgentProcess {
     fn drop(&mut self) {
-        self.hang_up();
+        self.close_input();
         self.wait_for_exit();
         self.kill();
     }

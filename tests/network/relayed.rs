@@ -8,29 +8,29 @@ use std::sync::{Arc, LazyLock};
 use rankwire::{Comm, Result};
 
 use crate::fixtures::TestCluster;
-use crate::relay::{Weather, relay};
+use crate::relay::{LinkFaults, relay};
 use crate::support::{Program, Run, Running};
 
 const LENGTHS: [usize; 8] = [0, 8, 1_000, 5_000, 20_000, 128 << 10, (128 << 10) + 1, 700_000];
 
-pub struct Stage {
+pub struct RelayedCluster {
     pub cluster: TestCluster,
     pub daemons: Vec<Running>,
-    pub weather: Arc<Weather>,
+    pub faults: Arc<LinkFaults>,
     relayed_config: String,
 }
 
-impl Stage {
-    pub fn new(nodes: usize, settings: &str) -> Stage {
-        let (cluster, weather) = (TestCluster::new(nodes, settings), Arc::<Weather>::default());
+impl RelayedCluster {
+    pub fn new(nodes: usize, settings: &str) -> RelayedCluster {
+        let (cluster, faults) = (TestCluster::new(nodes, settings), Arc::<LinkFaults>::default());
         let daemons = ('a'..).take(nodes).map(|name| cluster.start(&name.to_string())).collect();
         let relays: Vec<String> =
-            cluster.addresses.iter().map(|real| relay(real.clone(), weather.clone())).collect();
-        Stage {
+            cluster.addresses.iter().map(|real| relay(real.clone(), faults.clone())).collect();
+        RelayedCluster {
             relayed_config: cluster.write("relayed.toml", &relays, settings),
             cluster,
             daemons,
-            weather,
+            faults,
         }
     }
 
@@ -50,7 +50,7 @@ impl Stage {
 }
 
 /// Blocks rank 0 until the test closes the job's input.
-pub fn wait_for_cue() {
+pub fn wait_for_stdin_to_close() {
     std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }
 
@@ -65,14 +65,14 @@ pub fn message(source: usize, number: usize) -> &'static [u8] {
 }
 
 /// Each rank sends messages of every protocol to the next, and checks every byte from the one before, until the cue.
-pub fn converse(world: Comm) -> Result<()> {
-    static CUED: AtomicBool = AtomicBool::new(false);
+pub fn exchange_in_ring(world: Comm) -> Result<()> {
+    static STDIN_CLOSED: AtomicBool = AtomicBool::new(false);
     let (rank, size) = (world.rank(), world.size());
     let (next, before) = ((rank + 1) % size, (rank + size - 1) % size);
     if rank == 0 {
         std::thread::spawn(|| {
-            wait_for_cue();
-            CUED.store(true, SeqCst);
+            wait_for_stdin_to_close();
+            STDIN_CLOSED.store(true, SeqCst);
         });
     }
     for round in 0.. {
@@ -86,7 +86,7 @@ pub fn converse(world: Comm) -> Result<()> {
             );
         }
         sends.into_iter().try_for_each(|send| send.wait().map(drop))?;
-        let mut stop = [u8::from(CUED.load(SeqCst))];
+        let mut stop = [u8::from(STDIN_CLOSED.load(SeqCst))];
         if rank == 0 {
             println!("round {round}");
             (1..size).try_for_each(|other| world.send(&stop, other, 1))?;
@@ -100,9 +100,9 @@ pub fn converse(world: Comm) -> Result<()> {
     Ok(())
 }
 
-/// Waits until a job that runs [`converse`] has finished two more rounds than it had printed.
+/// Waits until a job that runs [`exchange_in_ring`] has finished two more rounds than it had printed.
 #[track_caller]
-pub fn keeps_moving(job: &Running) {
+pub fn assert_progresses(job: &Running) {
     let rounds = job.stdout_until(|_| true).matches("round").count();
     job.stdout_until(|text| text.matches("round").count() >= rounds + 2);
 }

@@ -7,15 +7,15 @@ use std::io::{self, Read};
 use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
 use rankwire_daemon::channel::Channel;
-use rankwire_daemon::protocol::{Order, Wire};
+use rankwire_daemon::protocol::{JobCommand, JobConnection};
 
-use crate::run::dial::Contact;
+use crate::run::dial::DaemonContact;
 
 const STAGE_PIECE_BYTES: u64 = 256 << 10;
 const STAGE_WINDOW_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Progress {
+pub enum NodePhase {
     Preparing,
     Prepared,
     /// Its ranks have ended, and their output has come.
@@ -24,10 +24,10 @@ pub enum Progress {
     Dead,
 }
 
-pub struct Peer {
-    pub contact: Contact,
-    pub wire: Wire,
-    pub progress: Progress,
+pub struct NodeConnection {
+    pub contact: DaemonContact,
+    pub connection: JobConnection,
+    pub progress: NodePhase,
     /// Whether its socket may have something to read.
     pub ready: bool,
     /// Whether its daemon said that it is shutting down.
@@ -38,12 +38,12 @@ pub struct Peer {
     pub uploads: VecDeque<(u32, File)>,
 }
 
-impl Peer {
-    pub fn new(contact: Contact) -> Peer {
-        Peer {
+impl NodeConnection {
+    pub fn new(contact: DaemonContact) -> NodeConnection {
+        NodeConnection {
             contact,
-            wire: Wire::default(),
-            progress: Progress::Preparing,
+            connection: JobConnection::default(),
+            progress: NodePhase::Preparing,
             ready: false,
             stopping: false,
             reported_silent: false,
@@ -61,28 +61,28 @@ impl Peer {
         stream.set_nonblocking(true)?;
         let mut stream = TcpStream::from_std(stream);
         registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
-        self.wire.attach(stream, session);
+        self.connection.attach(stream, session);
         // The session may already hold what came behind the daemon's reply.
         self.ready = true;
         Ok(())
     }
 
-    pub fn send(&mut self, order: &Order) {
-        if self.progress != Progress::Dead {
-            self.wire.send(order);
+    pub fn send(&mut self, order: &JobCommand) {
+        if self.progress != NodePhase::Dead {
+            self.connection.send(order);
         }
     }
 
     /// Queues more of the programs that it lacks, as it acknowledges what it has had.
     pub fn upload(&mut self) -> io::Result<()> {
-        while self.wire.backlog_bytes() < STAGE_WINDOW_BYTES
+        while self.connection.backlog_bytes() < STAGE_WINDOW_BYTES
             && let Some((program, file)) = self.uploads.front()
         {
             let (program, mut bytes) = (*program, Vec::new());
             if file.take(STAGE_PIECE_BYTES).read_to_end(&mut bytes)? == 0 {
                 self.uploads.pop_front();
             }
-            self.wire.send(&Order::Stage { program, bytes });
+            self.connection.send(&JobCommand::Stage { program, bytes });
         }
         Ok(())
     }

@@ -5,34 +5,34 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::channel::Channel;
-use rankwire_daemon::inspect::{Answer, Query};
-use rankwire_daemon::protocol::{Reply, Request};
+use rankwire_daemon::inspect::{InspectQuery, InspectReply};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::ClusterKey;
 use rankwire_report::{RankState, Snapshot, Totals};
 
-use super::Target;
-use crate::parallel::side_by_side;
+use super::JobInfo;
+use crate::parallel::parallel_map;
 
 /// How long a daemon may take to answer.
-pub const DAEMON_PATIENCE: Duration = Duration::from_secs(2);
+pub const DAEMON_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long a daemon that failed to answer is left alone.
 const REDIAL_AFTER: Duration = Duration::from_secs(1);
 
 /// Connections to some daemons, made on first use and again after a failure.
-pub struct Daemons {
+pub struct DaemonPool {
     key: ClusterKey,
-    peers: Vec<Peer>,
+    peers: Vec<PooledConnection>,
 }
 
-struct Peer {
+struct PooledConnection {
     address: Option<SocketAddr>,
     channel: Option<Channel>,
     dial_at: Instant,
 }
 
-impl Peer {
+impl PooledConnection {
     fn dial(&mut self, key: &ClusterKey) {
-        let connect = |address| Channel::connect(address, key, DAEMON_PATIENCE).ok();
+        let connect = |address| Channel::connect(address, key, DAEMON_TIMEOUT).ok();
         self.channel = self.address.and_then(connect);
         if self.channel.is_none() {
             self.dial_at = Instant::now() + REDIAL_AFTER;
@@ -40,17 +40,17 @@ impl Peer {
     }
 }
 
-impl Daemons {
+impl DaemonPool {
     pub fn new(key: ClusterKey, addresses: &[Option<SocketAddr>]) -> Self {
-        let peer = |&address| Peer { address, channel: None, dial_at: Instant::now() };
+        let peer = |&address| PooledConnection { address, channel: None, dial_at: Instant::now() };
         Self { key, peers: addresses.iter().map(peer).collect() }
     }
 
     /// Sends each daemon its request, if it has one, and gives the replies with the times they came.
     pub fn exchange(
         &mut self,
-        request: impl Fn(usize) -> Option<Request>,
-    ) -> Vec<Option<(Reply, Instant)>> {
+        request: impl Fn(usize) -> Option<DaemonRequest>,
+    ) -> Vec<Option<(DaemonReply, Instant)>> {
         self.connect();
         let mut asked = Vec::with_capacity(self.peers.len());
         for (index, peer) in self.peers.iter_mut().enumerate() {
@@ -62,8 +62,8 @@ impl Daemons {
                 peer.channel = None;
             }
         }
-        let deadline = Instant::now() + DAEMON_PATIENCE;
-        let receive = |(peer, asked): (&mut Peer, bool)| {
+        let deadline = Instant::now() + DAEMON_TIMEOUT;
+        let receive = |(peer, asked): (&mut PooledConnection, bool)| {
             let mut channel = peer.channel.take_if(|_| asked)?;
             let left = deadline.saturating_duration_since(Instant::now());
             channel.set_timeout(Some(left.max(Duration::from_millis(10)))).ok()?;
@@ -78,14 +78,14 @@ impl Daemons {
         let (key, now) = (&self.key, Instant::now());
         let due =
             self.peers.iter_mut().filter(|peer| peer.channel.is_none() && peer.dial_at <= now);
-        side_by_side(due, |peer| peer.dial(key));
+        parallel_map(due, |peer| peer.dial(key));
     }
 }
 
 /// A [`Snapshot`], with what only people need.
 #[derive(Clone, Default)]
 pub struct Sample {
-    pub sweep: Snapshot,
+    pub snapshot: Snapshot,
     /// By rank: the process that joined, while it runs.
     pub pids: Vec<Option<u32>>,
     /// By rank: the latest totals, which may be older than this sample.
@@ -93,73 +93,74 @@ pub struct Sample {
 }
 
 /// Looks into one job.
-pub struct Probe {
-    pub target: Target,
-    daemons: Daemons,
+pub struct JobInspector {
+    pub target: JobInfo,
+    daemons: DaemonPool,
 }
 
-impl Probe {
-    pub fn new(target: Target) -> Self {
-        Self { daemons: Daemons::new(target.key.clone(), &target.addresses), target }
+impl JobInspector {
+    pub fn new(target: JobInfo) -> Self {
+        Self { daemons: DaemonPool::new(target.key.clone(), &target.addresses), target }
     }
 
     /// Each node's answer to its query, with the time it came.
     pub(super) fn ask(
         &mut self,
-        query: impl Fn(usize) -> Option<Query>,
-    ) -> Vec<Option<(Answer, Instant)>> {
+        query: impl Fn(usize) -> Option<InspectQuery>,
+    ) -> Vec<Option<(InspectReply, Instant)>> {
         let job = self.target.shape.id;
         let replies =
-            self.daemons.exchange(|node| Some(Request::Inspect { job, query: query(node)? }));
+            self.daemons.exchange(|node| Some(DaemonRequest::Inspect { job, query: query(node)? }));
         let answer = |reply| match reply? {
-            (Reply::Inspect(answer), at) => Some((answer, at)),
+            (DaemonReply::Inspect(answer), at) => Some((answer, at)),
             _ => None,
         };
         replies.into_iter().map(answer).collect()
     }
 
     /// If every rank sleeps, a number that changes when one wakes. No rank notices this look.
-    pub(super) fn glance(&mut self) -> Option<u64> {
-        let mut stamps = self.ask(|_| Some(Query::Glance)).into_iter().flatten();
+    pub(super) fn sleep_stamp(&mut self) -> Option<u64> {
+        let mut stamps = self.ask(|_| Some(InspectQuery::SleepStamp)).into_iter().flatten();
         stamps.try_fold(0u64, |sum, (answer, _)| match answer {
-            Answer::Glance(stamp) => Some(sum.wrapping_add(stamp?)),
+            InspectReply::SleepStamp(stamp) => Some(sum.wrapping_add(stamp?)),
             _ => None,
         })
     }
 
-    /// Asks every rank for a report, and waits up to `patience` for those that are able to give one.
-    pub fn sample(&mut self, patience: Duration) -> Sample {
+    /// Asks every rank for a report, and waits up to `timeout` for those that are able to give one.
+    pub fn sample(&mut self, timeout: Duration) -> Sample {
         let ticket = |answer| match answer? {
-            (Answer::Asked { ticket }, _) => Some(ticket),
+            (InspectReply::Requested { ticket }, _) => Some(ticket),
             _ => None,
         };
-        let mut tickets: Vec<_> = self.ask(|_| Some(Query::Ask)).into_iter().map(ticket).collect();
+        let mut tickets: Vec<_> =
+            self.ask(|_| Some(InspectQuery::RequestReports)).into_iter().map(ticket).collect();
         let size = self.target.shape.node_of_rank.len();
-        let sweep = Snapshot {
+        let snapshot = Snapshot {
             ranks: vec![RankState::Unreachable; size],
             traffic: vec![None; tickets.len()],
         };
-        let mut sample = Sample { sweep, pids: vec![None; size], totals: vec![None; size] };
-        let (deadline, mut pause) = (Instant::now() + patience, Duration::from_millis(1));
+        let mut sample = Sample { snapshot, pids: vec![None; size], totals: vec![None; size] };
+        let (deadline, mut pause) = (Instant::now() + timeout, Duration::from_millis(1));
         while tickets.iter().any(Option::is_some) {
             thread::sleep(pause);
             pause = (2 * pause).min(Duration::from_millis(50));
-            let last_call = Instant::now() >= deadline;
+            let is_final = Instant::now() >= deadline;
             let answers =
-                self.ask(|node| Some(Query::Collect { ticket: tickets[node]?, last_call }));
+                self.ask(|node| Some(InspectQuery::Collect { ticket: tickets[node]?, is_final }));
             for (node, answer) in answers.into_iter().enumerate() {
-                if !matches!(answer, Some((Answer::Pending, _))) {
+                if !matches!(answer, Some((InspectReply::Pending, _))) {
                     tickets[node] = None;
                 }
-                if let Some((Answer::Collected { ranks, lost, traffic }, _)) = answer {
-                    sample.sweep.traffic[node] = traffic;
+                if let Some((InspectReply::Collected { ranks, lost, traffic }, _)) = answer {
+                    sample.snapshot.traffic[node] = traffic;
                     for seen in ranks.into_iter().filter(|seen| (seen.rank as usize) < size) {
                         let rank = seen.rank as usize;
-                        sample.sweep.ranks[rank] = seen.state;
+                        sample.snapshot.ranks[rank] = seen.state;
                         (sample.pids[rank], sample.totals[rank]) = (seen.pid, seen.totals);
                     }
                     for rank in lost.into_iter().filter(|&rank| (rank as usize) < size) {
-                        sample.sweep.ranks[rank as usize] = RankState::Lost;
+                        sample.snapshot.ranks[rank as usize] = RankState::Lost;
                     }
                 }
             }

@@ -12,7 +12,7 @@ use mio::{Interest, Registry};
 use rankwire_link::{ClusterKey, Handshake, Hello, Session};
 use slab::Slab;
 
-use super::source::Source;
+use super::source::PollSource;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// Few enough that a flood of connections leaves room in each turn of the loop for jobs.
@@ -23,17 +23,17 @@ pub(super) const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 const LOG_PERIOD: Duration = Duration::from_secs(10);
 const LOG_LINES_A_PERIOD: u64 = 5;
 
-pub(super) struct Port {
+pub(super) struct TcpAcceptor {
     listener: TcpListener,
     key: ClusterKey,
     hello: Hello,
-    strangers: Slab<Stranger>,
+    handshakes: Slab<PendingHandshake>,
     capacity: usize,
     accept_at: Option<Instant>,
-    pub(super) log: StrayLog,
+    pub(super) log: RateLimitedLog,
 }
 
-struct Stranger {
+struct PendingHandshake {
     stream: TcpStream,
     address: SocketAddr,
     since: Instant,
@@ -41,30 +41,30 @@ struct Stranger {
     handshake: Option<Handshake>,
 }
 
-impl Port {
+impl TcpAcceptor {
     pub(super) fn new(
         listener: std::net::TcpListener,
         key: ClusterKey,
         hello: Hello,
         capacity: usize,
         registry: &Registry,
-    ) -> io::Result<Port> {
+    ) -> io::Result<TcpAcceptor> {
         rustix::net::listen(&listener, BACKLOG)?;
         listener.set_nonblocking(true)?;
         let mut listener = TcpListener::from_std(listener);
-        registry.register(&mut listener, Source::Port.into(), Interest::READABLE)?;
-        Ok(Port {
+        registry.register(&mut listener, PollSource::TcpAcceptor.into(), Interest::READABLE)?;
+        Ok(TcpAcceptor {
             listener,
             key,
             hello,
-            strangers: Slab::new(),
+            handshakes: Slab::new(),
             capacity,
             accept_at: None,
-            log: StrayLog::default(),
+            log: RateLimitedLog::default(),
         })
     }
 
-    /// Has [`Port::advance`] accept. That comes once a turn, so there is a poll between any two batches.
+    /// Has [`TcpAcceptor::advance`] accept. That comes once a turn, so there is a poll between any two batches.
     pub(super) fn wake(&mut self, now: Instant) {
         self.accept_at = Some(now);
     }
@@ -73,9 +73,10 @@ impl Port {
         self.accept_at = Some(now);
         for _ in 0..ACCEPTS_A_TURN.min(self.capacity / 2) {
             match self.listener.accept() {
-                Ok((stream, address)) => {
-                    self.admit(Stranger { stream, address, since: now, handshake: None }, registry)
-                }
+                Ok((stream, address)) => self.admit(
+                    PendingHandshake { stream, address, since: now, handshake: None },
+                    registry,
+                ),
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     return self.accept_at = None;
@@ -88,50 +89,50 @@ impl Port {
         }
     }
 
-    fn admit(&mut self, mut stranger: Stranger, registry: &Registry) {
-        if self.strangers.len() >= self.capacity {
+    fn admit(&mut self, mut pending: PendingHandshake, registry: &Registry) {
+        if self.handshakes.len() >= self.capacity {
             // A real peer speaks at once, so the silent give way first. Those of this turn, at most half of
             // the table, have not been listened to yet.
             let least = self
-                .strangers
+                .handshakes
                 .iter()
-                .filter(|(_, other)| other.since < stranger.since)
+                .filter(|(_, other)| other.since < pending.since)
                 .min_by_key(|(_, other)| (other.handshake.is_some(), other.since));
             if let Some((key, _)) = least {
-                self.dismiss(key, stranger.since, "too many handshakes are under way");
+                self.drop_connection(key, pending.since, "too many handshakes are under way");
             }
         }
-        let entry = self.strangers.vacant_entry();
-        let token = Source::Stranger(entry.key()).into();
-        if stranger.stream.set_nodelay(true).is_ok()
-            && registry.register(&mut stranger.stream, token, Interest::READABLE).is_ok()
+        let entry = self.handshakes.vacant_entry();
+        let token = PollSource::Handshake(entry.key()).into();
+        if pending.stream.set_nodelay(true).is_ok()
+            && registry.register(&mut pending.stream, token, Interest::READABLE).is_ok()
         {
-            entry.insert(stranger);
+            entry.insert(pending);
         }
     }
 
     /// Goes on with a handshake, and gives up the connection, no longer registered, once it has proved the key.
     ///
     /// The daemon's part of a handshake is far smaller than a socket's buffer, so only reading can block.
-    pub(super) fn shake(
+    pub(super) fn advance_handshake(
         &mut self,
         key: usize,
         registry: &Registry,
         now: Instant,
     ) -> Option<(TcpStream, Session, Hello)> {
-        let stranger = self.strangers.get_mut(key)?;
-        let handshake = stranger
+        let pending = self.handshakes.get_mut(key)?;
+        let handshake = pending
             .handshake
             .get_or_insert_with(|| Handshake::respond(&self.key, self.hello.clone()));
-        match handshake.drive(&mut stranger.stream) {
+        match handshake.drive(&mut pending.stream) {
             Ok(proved) => {
                 let (session, hello) = proved?;
-                let mut stream = self.strangers.remove(key).stream;
+                let mut stream = self.handshakes.remove(key).stream;
                 registry.deregister(&mut stream).ok()?;
                 Some((stream, session, hello))
             }
             Err(error) => {
-                self.dismiss(key, now, error);
+                self.drop_connection(key, now, error);
                 None
             }
         }
@@ -143,28 +144,28 @@ impl Port {
             self.accept(registry, now);
         }
         let overdue =
-            self.strangers.iter().filter(|(_, stranger)| stranger.since + HANDSHAKE_TIME <= now);
+            self.handshakes.iter().filter(|(_, pending)| pending.since + HANDSHAKE_TIME <= now);
         for key in overdue.map(|(key, _)| key).collect::<Vec<_>>() {
-            self.dismiss(key, now, "it did not finish the handshake in time");
+            self.drop_connection(key, now, "it did not finish the handshake in time");
         }
-        let deadlines = self.strangers.iter().map(|(_, stranger)| stranger.since + HANDSHAKE_TIME);
+        let deadlines = self.handshakes.iter().map(|(_, pending)| pending.since + HANDSHAKE_TIME);
         deadlines.chain(self.accept_at).chain(self.log.advance(now)).min()
     }
 
-    fn dismiss(&mut self, key: usize, now: Instant, cause: impl Display) {
-        let address = self.strangers.remove(key).address;
+    fn drop_connection(&mut self, key: usize, now: Instant, cause: impl Display) {
+        let address = self.handshakes.remove(key).address;
         self.log.note(now, format_args!("dropped a connection from {address}: {cause}"));
     }
 }
 
 /// Logs the first few strays of each period, and counts the rest.
 #[derive(Default)]
-pub(super) struct StrayLog {
+pub(super) struct RateLimitedLog {
     period_end: Option<Instant>,
     count: u64,
 }
 
-impl StrayLog {
+impl RateLimitedLog {
     pub(super) fn note(&mut self, now: Instant, line: impl Display) {
         self.period_end.get_or_insert(now + LOG_PERIOD);
         self.count += 1;

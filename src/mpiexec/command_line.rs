@@ -14,13 +14,13 @@ use super::hosts::{self, HostChoice};
 use super::mapping::Mapping;
 use super::mca::Parameters;
 use super::output::Tags;
-use crate::failure::{Context, Failure, Result};
-use crate::prefix::{Missing, Prefix};
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::prefix::{InstallPrefix, PrefixError};
 use crate::run::extras::Extras;
 use crate::run::{self, ProgramArgs};
 
 #[derive(Default)]
-pub struct Request {
+pub struct CommandLine {
     /// Asked in place of a job.
     pub question: Option<Question>,
     /// The options of `run` that hold for the whole job.
@@ -74,7 +74,7 @@ impl Section {
     }
 }
 
-impl Request {
+impl CommandLine {
     pub fn ask(&mut self, question: Question) -> Result<()> {
         self.question = Some(question);
         Ok(())
@@ -115,7 +115,7 @@ impl Request {
         }
     }
 
-    /// As [`Request::share_section`], where no program follows the options that could keep its `-env` to itself.
+    /// As [`CommandLine::share_section`], where no program follows the options that could keep its `-env` to itself.
     pub fn share_options(&mut self) {
         self.share_section();
         self.environment.append(&mut self.section.environment);
@@ -136,7 +136,7 @@ impl Request {
             self.sections.iter().map(|section| self.program(section, &inherited)).collect();
         hosts::settle(&mut self, &mut programs)?;
         // Rust programs need no library, so a bare command can still launch them.
-        if !matches!(Prefix::find(), Err(Missing::NotInstalled(_))) {
+        if !matches!(InstallPrefix::find(), Err(PrefixError::NotInstalled(_))) {
             self.run_words.push("--mpich-abi".into());
         }
         // Like the `ProgramArgs` that it holds, this expects no command name in front.

@@ -8,58 +8,57 @@ use crossbeam::channel::{Receiver, RecvTimeoutError};
 use parking_lot::Mutex;
 use rankwire_report::{Totals, Verdict, explain_deadlock, explain_stall, judge};
 
-use super::{Finding, Probe, Sample};
+use super::{Finding, JobInspector, Sample};
 
 /// The time between glances. The first that finds every rank asleep is followed by the sweeps.
 const PERIOD: Duration = Duration::from_millis(200);
 /// A job that sleeps but is not proved stuck is swept again after this many glances, at most.
 const LONGEST_BACK_OFF: u32 = 5;
 /// How many glances a stall must last before it is worth a warning.
-const GLANCES_BEFORE_WARNING: u32 = 5;
-const GLANCES_BETWEEN_TOTALS: u32 = 5;
-const RANK_PATIENCE: Duration = Duration::from_secs(1);
+const POLLS_BEFORE_WARNING: u32 = 5;
+const POLLS_BETWEEN_TOTALS: u32 = 5;
+const RANK_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(super) struct Watch {
-    pub probe: Probe,
+pub(super) struct DeadlockMonitor {
+    pub inspector: JobInspector,
     pub seeks_deadlock: bool,
     /// Where to keep each rank's latest totals, if they are wanted.
     pub totals: Option<Arc<Mutex<Vec<Option<Totals>>>>>,
 }
 
-impl Watch {
+impl DeadlockMonitor {
     /// Runs until `stop` is disconnected.
     pub fn run(mut self, stop: &Receiver<Infallible>, notify: impl Fn(Finding)) {
-        let (mut stamp, mut still_glances, mut warned) = (None, 0u32, false);
-        for glance in 0u32.. {
+        let (mut stamp, mut still_polls, mut warned) = (None, 0u32, false);
+        for sleep_stamp in 0u32.. {
             if stop.recv_timeout(PERIOD) == Err(RecvTimeoutError::Disconnected) {
                 return;
             }
-            if self.totals.is_some() && glance % GLANCES_BETWEEN_TOTALS == 0 {
+            if self.totals.is_some() && sleep_stamp % POLLS_BETWEEN_TOTALS == 0 {
                 self.sample();
             }
             if !self.seeks_deadlock {
                 continue;
             }
-            let previous = std::mem::replace(&mut stamp, self.probe.glance());
-            still_glances =
-                if stamp.is_some() && stamp == previous { still_glances + 1 } else { 0 };
-            let due = still_glances < LONGEST_BACK_OFF || still_glances % LONGEST_BACK_OFF == 0;
+            let previous = std::mem::replace(&mut stamp, self.inspector.sleep_stamp());
+            still_polls = if stamp.is_some() && stamp == previous { still_polls + 1 } else { 0 };
+            let due = still_polls < LONGEST_BACK_OFF || still_polls % LONGEST_BACK_OFF == 0;
             if stamp.is_none() || !due {
                 continue;
             }
             let first = self.sample();
-            if !first.sweep.is_still() {
+            if !first.snapshot.is_still() {
                 continue;
             }
             let second = self.sample();
-            let shape = &self.probe.target.shape;
-            match judge(&first.sweep, &second.sweep) {
+            let shape = &self.inspector.target.shape;
+            match judge(&first.snapshot, &second.snapshot) {
                 Verdict::Deadlock => {
-                    notify(Finding::Deadlock(explain_deadlock(&second.sweep, shape)));
+                    notify(Finding::Deadlock(explain_deadlock(&second.snapshot, shape)));
                 }
-                Verdict::Stalled if !warned && still_glances >= GLANCES_BEFORE_WARNING => {
+                Verdict::Stalled if !warned && still_polls >= POLLS_BEFORE_WARNING => {
                     warned = true;
-                    notify(Finding::Warning(explain_stall(&second.sweep, &shape.settings)));
+                    notify(Finding::Warning(explain_stall(&second.snapshot, &shape.settings)));
                 }
                 Verdict::Stalled => notify(Finding::Stall),
                 Verdict::Undecided => {}
@@ -68,7 +67,7 @@ impl Watch {
     }
 
     fn sample(&mut self) -> Sample {
-        let sample = self.probe.sample(RANK_PATIENCE);
+        let sample = self.inspector.sample(RANK_TIMEOUT);
         if let Some(kept) = &self.totals {
             for (kept, latest) in kept.lock().iter_mut().zip(&sample.totals) {
                 *kept = latest.clone().or(kept.take());

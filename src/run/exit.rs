@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use rankwire_daemon::protocol::Ending;
+use rankwire_daemon::protocol::RankExit;
 use rankwire_device::JobShape;
 use rankwire_device::join::RankMessage;
 use rankwire_report::text::{printable, ranks as rank_list};
@@ -25,15 +25,15 @@ pub enum Cause {
 
 /// What `run` says last, and its exit code.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct JobExit {
     pub message: Option<String>,
     pub code: u8,
 }
 
 #[derive(Clone, Default)]
-struct Record {
+struct RankHistory {
     pid: Option<u32>,
-    ending: Option<Ending>,
+    ending: Option<RankExit>,
     finalized: bool,
     vanished: bool,
     lost_with_node: bool,
@@ -43,47 +43,47 @@ struct Record {
     awaited: bool,
 }
 
-pub struct Verdict {
+pub struct ExitTracker {
     shape: JobShape,
-    ranks: Vec<Record>,
+    ranks: Vec<RankHistory>,
     cause: Option<Cause>,
     /// Fixed before the launcher signals the ranks, since how they end after that is its own doing.
-    sealed: Option<Outcome>,
+    frozen: Option<JobExit>,
     /// For the user to see at once.
     pub warnings: Vec<String>,
 }
 
-impl Record {
+impl RankHistory {
     fn is_gone(&self) -> bool {
         self.ending.is_some() || self.lost_with_node
     }
 
     fn is_lost(&self) -> bool {
-        let died = matches!(self.ending, Some(Ending::Signal(_)));
+        let died = matches!(self.ending, Some(RankExit::Signal(_)));
         died || self.lost_with_node || self.vanished || self.panic_that_ended_it().is_some()
     }
 
     fn panic_that_ended_it(&self) -> Option<&str> {
         let fits = matches!(
             self.ending,
-            Some(Ending::Code(PANIC_CODE) | Ending::Signal(libc::SIGABRT)) | None
+            Some(RankExit::Code(PANIC_CODE) | RankExit::Signal(libc::SIGABRT)) | None
         );
         self.panic.as_deref().filter(|_| fits && !self.finalized)
     }
 
     fn exit_code(&self) -> u8 {
         match self.ending {
-            Some(Ending::Code(code)) => code as u8,
-            Some(Ending::Signal(signal)) => signal_code(signal),
+            Some(RankExit::Code(code)) => code as u8,
+            Some(RankExit::Signal(signal)) => signal_code(signal),
             None => 1,
         }
     }
 }
 
-impl Verdict {
-    pub fn new(shape: JobShape) -> Verdict {
-        let ranks = vec![Record::default(); shape.node_of_rank.len()];
-        Verdict { shape, ranks, cause: None, sealed: None, warnings: Vec::new() }
+impl ExitTracker {
+    pub fn new(shape: JobShape) -> ExitTracker {
+        let ranks = vec![RankHistory::default(); shape.node_of_rank.len()];
+        ExitTracker { shape, ranks, cause: None, frozen: None, warnings: Vec::new() }
     }
 
     pub fn cause(&self) -> Option<&Cause> {
@@ -102,7 +102,7 @@ impl Verdict {
         self.ranks[rank as usize].pid = Some(pid);
     }
 
-    pub fn said(&mut self, rank: u32, message: RankMessage) {
+    pub fn message_from(&mut self, rank: u32, message: RankMessage) {
         let record = &mut self.ranks[rank as usize];
         match message {
             RankMessage::Abort { code, reason } => {
@@ -131,12 +131,12 @@ impl Verdict {
         self.blame_if_awaited(rank);
     }
 
-    pub fn ended(&mut self, rank: u32, ending: Ending) {
+    pub fn ended(&mut self, rank: u32, ending: RankExit) {
         if self.ranks[rank as usize].lost_with_node {
             return;
         }
         self.ranks[rank as usize].ending = Some(ending);
-        if ending == Ending::Code(0) {
+        if ending == RankExit::Code(0) {
             self.blame_if_awaited(rank);
         } else if !self.shape.settings.keep_going {
             self.end_with(Cause::Rank(rank));
@@ -144,7 +144,7 @@ impl Verdict {
             self.warnings.push(format!(
                 "{} {}{}",
                 self.name(rank),
-                self.fate(rank),
+                self.describe_exit(rank),
                 self.hint(rank)
             ));
         }
@@ -183,8 +183,9 @@ impl Verdict {
 
     /// Each rank's exit code as a shell would give it, or `?` for a rank whose end was not seen.
     pub fn exit_codes(&self) -> String {
-        let code =
-            |record: &Record| record.ending.map_or("?".into(), |_| record.exit_code().to_string());
+        let code = |record: &RankHistory| {
+            record.ending.map_or("?".into(), |_| record.exit_code().to_string())
+        };
         format!("exit codes by rank: {}", self.ranks.iter().map(code).collect::<Vec<_>>().join(","))
     }
 
@@ -196,7 +197,8 @@ impl Verdict {
     /// Whether the ranks that wait in `MPI_Finalize` may return. In a job that is ending they may at once, so that
     /// they can still flush their files and give their own exit codes.
     pub fn ends_finalize_wait(&self) -> bool {
-        let has_left = |record: &Record| record.finalized || record.vanished || record.is_gone();
+        let has_left =
+            |record: &RankHistory| record.finalized || record.vanished || record.is_gone();
         self.cause.is_some() || self.ranks.iter().all(has_left)
     }
 
@@ -205,15 +207,15 @@ impl Verdict {
     }
 
     /// The outcome, which later events no longer change.
-    pub fn seal(&mut self) -> Outcome {
-        let outcome = self.sealed.take().unwrap_or_else(|| self.judge());
-        self.sealed.insert(outcome).clone()
+    pub fn freeze(&mut self) -> JobExit {
+        let outcome = self.frozen.take().unwrap_or_else(|| self.judge());
+        self.frozen.insert(outcome).clone()
     }
 
-    fn judge(&self) -> Outcome {
+    fn judge(&self) -> JobExit {
         let (message, code) = match &self.cause {
             Some(Cause::Rank(rank)) => {
-                (Some(self.accuse(*rank)), self.ranks[*rank as usize].exit_code().max(1))
+                (Some(self.describe_failure(*rank)), self.ranks[*rank as usize].exit_code().max(1))
             }
             Some(Cause::Signal(signal)) => (
                 Some(format!("the job was interrupted by {}", signal_name(*signal))),
@@ -222,24 +224,25 @@ impl Verdict {
             Some(Cause::Other { message, code }) => (message.clone(), *code),
             None => return self.count_survivors(),
         };
-        Outcome { message: message.map(|message| format!("error: {message}")), code }
+        JobExit { message: message.map(|message| format!("error: {message}")), code }
     }
 
-    fn count_survivors(&self) -> Outcome {
+    fn count_survivors(&self) -> JobExit {
         let lost: Vec<u32> = (0..)
             .zip(&self.ranks)
             .filter(|(_, record)| record.is_lost())
             .map(|(rank, _)| rank)
             .collect();
         if lost.len() == self.ranks.len() && self.shape.settings.keep_going {
-            return Outcome {
+            return JobExit {
                 message: Some("error: every rank was lost".into()),
                 code: self.ranks[0].exit_code().max(1),
             };
         }
-        let mut codes = self.ranks.iter().filter(|record| !record.is_lost()).map(Record::exit_code);
+        let mut codes =
+            self.ranks.iter().filter(|record| !record.is_lost()).map(RankHistory::exit_code);
         let listed = self.shape.settings.keep_going && !lost.is_empty();
-        Outcome {
+        JobExit {
             message: listed.then(|| format!("warning: the job lost {}", rank_list(&lost))),
             code: codes.find(|&code| code != 0).unwrap_or(0),
         }
@@ -253,43 +256,43 @@ impl Verdict {
         }
     }
 
-    fn accuse(&self, culprit: u32) -> String {
+    fn describe_failure(&self, failed: u32) -> String {
         let mut waiting: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
         for (rank, record) in (0..).zip(&self.ranks) {
-            if let Some((_, call)) = record.stranded.as_ref().filter(|(peer, _)| *peer == culprit) {
+            if let Some((_, call)) = record.stranded.as_ref().filter(|(peer, _)| *peer == failed) {
                 waiting.entry(call).or_default().push(rank);
             }
         }
-        let mut text = format!("{} {}", self.name(culprit), self.fate(culprit));
-        if self.ranks[culprit as usize].ending.is_none_or(|ending| ending == Ending::Code(0)) {
+        let mut text = format!("{} {}", self.name(failed), self.describe_exit(failed));
+        if self.ranks[failed as usize].ending.is_none_or(|ending| ending == RankExit::Code(0)) {
             text += " while others still needed it";
         }
         for (call, ranks) in waiting {
             let verb = if ranks.len() == 1 { "was" } else { "were" };
             text += &format!("\n  {} {verb} waiting for it in {call}", rank_list(&ranks));
         }
-        text + self.hint(culprit)
+        text + self.hint(failed)
     }
 
     /// The launcher and the daemons kill only a job that already has a cause, so this SIGKILL is not theirs.
     fn hint(&self, rank: u32) -> &'static str {
         match self.ranks[rank as usize].ending {
-            Some(Ending::Signal(libc::SIGKILL)) => {
+            Some(RankExit::Signal(libc::SIGKILL)) => {
                 "\n  the usual cause is the kernel's out-of-memory killer; see `dmesg` on that node"
             }
             _ => "",
         }
     }
 
-    fn fate(&self, rank: u32) -> String {
+    fn describe_exit(&self, rank: u32) -> String {
         let record = &self.ranks[rank as usize];
         match (record.panic_that_ended_it(), record.ending) {
             (Some(panic), _) => format!("panicked: {panic}"),
-            (_, Some(Ending::Signal(signal))) => format!("was killed by {}", signal_name(signal)),
-            (_, Some(Ending::Code(0))) if record.vanished => {
+            (_, Some(RankExit::Signal(signal))) => format!("was killed by {}", signal_name(signal)),
+            (_, Some(RankExit::Code(0))) if record.vanished => {
                 "lost its program, which had not finalized,".into()
             }
-            (_, Some(Ending::Code(code))) => format!("exited with code {code}"),
+            (_, Some(RankExit::Code(code))) => format!("exited with code {code}"),
             (_, None) if record.finalized => "finalized".into(),
             (_, None) => "lost its program, which had not finalized,".into(),
         }
