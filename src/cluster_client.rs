@@ -11,10 +11,10 @@ use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rankwire_link::ClusterKey;
 use serde::de::DeserializeOwned;
 
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
-use crate::remote::ssh::Ssh;
+use crate::remote::ssh::{Ssh, SshOptions};
 use crate::remote::standing::CLUSTER_FILE;
 
 /// How long a daemon has to prove the key.
@@ -30,7 +30,6 @@ pub struct ClusterFile {
 }
 
 impl ClusterFile {
-    /// Reads the file.
     pub fn load(&self) -> Result<Cluster> {
         Cluster::load(&self.config).map_err(|error| match self.config.exists() {
             true => Failure::new(error),
@@ -46,7 +45,25 @@ impl ClusterFile {
     }
 }
 
-/// A cluster, and the means to talk to its daemons.
+/// The flags of the subcommands that may have to log in to a cluster's nodes.
+#[derive(clap::Args)]
+pub struct ClusterAccess {
+    #[command(flatten)]
+    file: ClusterFile,
+    #[command(flatten)]
+    ssh: SshOptions,
+}
+
+impl ClusterAccess {
+    /// Reads the cluster file and its key, and chooses the `ssh` command.
+    pub fn open(&self) -> Result<(ClusterClient, Ssh)> {
+        let client = self.file.open()?;
+        let ssh = self.ssh.resolve(client.cluster.ssh_command.as_deref())?;
+        Ok((client, ssh))
+    }
+}
+
+/// A cluster, and the key with which to talk to its daemons.
 pub struct ClusterClient {
     pub cluster: Cluster,
     pub key: ClusterKey,
@@ -54,7 +71,7 @@ pub struct ClusterClient {
 
 impl ClusterClient {
     /// Connects to the daemon of `node`.
-    pub fn reach(&self, node: &NodeConfig) -> std::result::Result<Channel, Unreachable> {
+    pub fn reach(&self, node: &NodeConfig) -> Result<Channel, Unreachable> {
         Channel::reach(node, &self.key, CONNECT_TIMEOUT)
     }
 
@@ -68,7 +85,7 @@ impl ClusterClient {
         Failure::new(error).hint(error.remedy(&self.cluster.path))
     }
 
-    /// Every node's account of itself, in order.
+    /// Every node's status, in the order of the cluster file.
     pub fn statuses(&self) -> Vec<Result<NodeStatus>> {
         parallel_map(&self.cluster.nodes, |node| status(&mut self.connect(node)?))
     }
@@ -88,22 +105,15 @@ impl ClusterClient {
 pub fn request(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonReply> {
     let node = channel.peer().node_name.clone();
     channel.set_timeout(Some(REPLY_TIMEOUT))?;
-    match channel
-        .send(request)
-        .and_then(|()| channel.recv())
-        .context(format!("no reply from node {node}"))?
-    {
-        DaemonReply::Refused(reason) => Err(Failure::new(format!("node {node} refused: {reason}"))),
+    match channel.request(request).context(format!("no reply from node {node}"))? {
+        DaemonReply::Refused(reason) => Err(failure!("node {node} refused: {reason}")),
         reply => Ok(reply),
     }
 }
 
 /// The error for a reply of the wrong kind.
 pub fn unexpected(channel: &Channel) -> Failure {
-    Failure::new(format!(
-        "node {} answered another request than it was sent",
-        channel.peer().node_name
-    ))
+    failure!("node {} answered another request than it was sent", channel.peer().node_name)
 }
 
 /// Asks a daemon for its state.
@@ -119,7 +129,7 @@ pub fn ask_agent<T: DeserializeOwned>(ssh: &Ssh, node: &NodeConfig, task: &Agent
     ssh.agent(&node.address.host, node.login.as_deref(), node.address.is_local())?.ask(task)
 }
 
-/// Prints each node's line or its error, and succeeds only if all did.
+/// Prints each node's line or its error. The exit code is 0 only if no node had an error.
 pub fn conclude(outcomes: impl IntoIterator<Item = Result<String>>) -> Result<ExitCode> {
     let mut code = ExitCode::SUCCESS;
     for outcome in outcomes {

@@ -10,13 +10,13 @@ use rankwire_daemon::cluster::{Cluster, NodeConfig, Tuning};
 use rankwire_daemon::{Daemon, DaemonConfig, Journal, key_file};
 use rankwire_link::{ClusterKey, describe};
 
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, IoContext, Result, failure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rankwire daemon --config cluster.toml --node a")]
 pub struct Args {
     /// The cluster file
-    #[arg(long, value_name = "FILE", default_value = "cluster.toml")]
+    #[arg(long, value_name = "FILE", default_value = crate::remote::standing::CLUSTER_FILE)]
     config: PathBuf,
 
     /// Which of its nodes this is [default: the one with this machine's name or address]
@@ -43,14 +43,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
     if key_file::is_exposed(&cluster.key_file) {
         log::warn!("other users can read the key; run `chmod 600 {}`", cluster.key_file.display());
     }
-    serve(DaemonConfig {
-        node_name: name.clone(),
-        key,
-        tuning: cluster.tuning,
-        listener,
-        lifeline: None,
-        journal,
-    })
+    let (node_name, tuning) = (name.clone(), cluster.tuning);
+    serve(DaemonConfig { node_name, key, tuning, listener, lifeline: None, journal })
 }
 
 /// Takes a key from standard input, says where it listens, and serves until standard input closes.
@@ -58,22 +52,24 @@ fn serve_embedded(node_name: String) -> Result<ExitCode> {
     let mut line = String::new();
     io::stdin().read_line(&mut line).context("cannot read the job's key")?;
     let key = ClusterKey::from_hex(&line)
-        .ok_or_else(|| Failure::new("standard input does not start with the job's key"))?;
+        .ok_or_else(|| failure!("standard input does not start with the job's key"))?;
     let listener = listen(&node_name, &[(Ipv4Addr::LOCALHOST, 0).into()])?;
     writeln!(io::stdout(), "{}", listener.local_addr()?)?;
-    let lifeline = Some(io::stdin().as_fd().try_clone_to_owned()?);
-    serve(DaemonConfig {
-        node_name,
-        key,
-        tuning: Tuning::default(),
-        listener,
-        lifeline,
-        journal: start_log(false),
-    })
+    serve(config_for_one_job(node_name, key, listener)?)
+}
+
+/// The settings of a daemon that serves until its standard input closes.
+pub fn config_for_one_job(
+    node_name: String,
+    key: ClusterKey,
+    listener: TcpListener,
+) -> Result<DaemonConfig> {
+    let (lifeline, journal) = (Some(io::stdin().as_fd().try_clone_to_owned()?), start_log(false));
+    Ok(DaemonConfig { node_name, key, tuning: Tuning::default(), listener, lifeline, journal })
 }
 
 /// Installs the logger. Lines go to standard error only if `echo` or `RANKWIRE_LOG` asks for them.
-pub fn start_log(echo: bool) -> Journal {
+fn start_log(echo: bool) -> Journal {
     // Not RUST_LOG, which is meant for the ranks, and which an embedded daemon inherits with them.
     const FILTER: &str = "RANKWIRE_LOG";
     let journal = Journal::new(echo || std::env::var_os(FILTER).is_some());
@@ -86,7 +82,7 @@ pub fn start_log(echo: bool) -> Journal {
 
 fn listen(node: &str, addresses: &[SocketAddr]) -> Result<TcpListener> {
     TcpListener::bind(addresses).map_err(|error| {
-        let failure = Failure::new(format!("node {node} cannot listen on {}: {}", addresses[0], describe(&error)));
+        let failure = failure!("node {node} cannot listen on {}: {}", addresses[0], describe(&error));
         match error.kind() {
             ErrorKind::AddrInUse => {
                 failure.hint("if a daemon has that port, `rankwire status` shows it; otherwise choose another port")
@@ -100,9 +96,8 @@ fn listen(node: &str, addresses: &[SocketAddr]) -> Result<TcpListener> {
 
 fn serve(config: DaemonConfig) -> Result<ExitCode> {
     let node = config.node_name.clone();
-    let served = Daemon::new(config).and_then(Daemon::run);
-    served
-        .map_err(|error| describe(&error))
-        .context(format!("the daemon of node {node} failed"))?;
+    Daemon::new(config)
+        .and_then(Daemon::run)
+        .io_context(format!("the daemon of node {node} failed"))?;
     Ok(ExitCode::SUCCESS)
 }

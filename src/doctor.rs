@@ -3,23 +3,24 @@
 use std::process::ExitCode;
 
 use rankwire_daemon::channel::{ConnectError, Unreachable};
-use rankwire_daemon::cluster::{NodeConfig, Tuning};
+use rankwire_daemon::cluster::{NodeAddress, NodeConfig, Tuning};
 use rankwire_daemon::key_file;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rankwire_link::RELEASE;
+use rankwire_report::text::counted;
 
 use crate::cluster_client::{
-    ClusterClient, ClusterFile, ask_agent, print, request, status, unexpected,
+    ClusterAccess, ClusterClient, ask_agent, print, request, status, unexpected,
 };
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, bail, failure};
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
-use crate::remote::ssh::{self, Ssh};
+use crate::remote::ssh::Ssh;
 use crate::remote::standing::{HostCheck, loopback_fault};
 
 /// The usual limit, which is enough for 128 ranks on a node.
 const MIN_DESCRIPTORS: u64 = 1024;
-/// A daemon holds a rank's two output pipes and its line, and a few more while the rank starts.
+/// A daemon holds a rank's two output pipes and its control socket, and a few more while the rank starts.
 const DESCRIPTORS_PER_SLOT: u64 = 4;
 /// For launchers, and for connections that have yet to prove the key.
 const SPARE_DESCRIPTORS: u64 = 256;
@@ -28,9 +29,7 @@ const SPARE_DESCRIPTORS: u64 = 256;
 #[command(after_help = "Example:\n  rankwire doctor --config cluster.toml")]
 pub struct Args {
     #[command(flatten)]
-    file: ClusterFile,
-    #[command(flatten)]
-    ssh: ssh::SshOptions,
+    access: ClusterAccess,
 }
 
 struct Doctor {
@@ -40,31 +39,33 @@ struct Doctor {
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let client = args.file.open()?;
-    let ssh = args.ssh.resolve(client.cluster.ssh_command.as_deref())?;
+    let (client, ssh) = args.access.open()?;
     let doctor = Doctor { spans_machines: client.spans_machines(), client, ssh };
     let cluster = &doctor.client.cluster;
-    let mut report = Diagnosis::default();
+    let mut found = 0;
 
     if key_file::is_exposed(&cluster.key_file) {
         let path = cluster.key_file.display();
-        let fault = Failure::new("other users have access to it, and so can run programs as you");
-        report.add(&path.to_string(), vec![fault.hint(format!("run `chmod 600 {path}`"))])?;
+        let fault = failure!("other users have access to it, and so can run programs as you");
+        found +=
+            print_faults(&path.to_string(), vec![fault.hint(format!("run `chmod 600 {path}`"))])?;
     }
     let mut running = Vec::new();
-    for (node, (answers, faults)) in
-        cluster.nodes.iter().zip(parallel_map(&cluster.nodes, |node| doctor.check_node(node)))
-    {
+    let checks = parallel_map(&cluster.nodes, |node| doctor.check_node(node));
+    for (node, (answers, faults)) in cluster.nodes.iter().zip(checks) {
         running.extend(answers.then_some(node));
-        report.add(&format!("node {}", node.name), faults)?;
+        found += print_faults(&format!("node {}", node.name), faults)?;
     }
     if running.len() > 1 {
         let faults = parallel_map(&running, |node| {
             doctor.check_pairs(node, &running).unwrap_or_else(|failure| vec![failure])
         });
-        report.add(&format!("links among {} nodes", running.len()), faults.concat())?;
+        found += print_faults(&format!("links among {} nodes", running.len()), faults.concat())?;
     }
-    report.conclude()
+    match found {
+        0 => print("the cluster is healthy\n").map(|()| ExitCode::SUCCESS),
+        _ => bail!("found {}", counted(found as u64, "fault")),
+    }
 }
 
 impl Doctor {
@@ -77,7 +78,7 @@ impl Doctor {
         };
         let mut faults = staleness(&self.client, &status);
         let loopback = loopback_fault(node, status.address.ip(), self.spans_machines);
-        // No peer can reach such a node, and that is said once.
+        // No peer can reach a daemon on loopback. Leaving it out of the pairs reports that only once.
         let answers = loopback.is_none();
         faults.extend(loopback);
         faults.extend(
@@ -88,16 +89,15 @@ impl Doctor {
 
     /// Finds out why a daemon does not answer. From outside, several causes look like a closed port.
     fn diagnose(&self, node: &NodeConfig, error: &Unreachable) -> Vec<Failure> {
-        let Unreachable { address, cause, .. } = error;
+        let Unreachable { address: address @ NodeAddress { host, port }, cause, .. } = error;
         let remedy = error.remedy(&self.client.cluster.path);
-        let closed =
-            Failure::new(format!("port {} is closed at {}: {cause}", address.port, address.host));
+        let closed = failure!("port {port} is closed at {host}: {cause}");
         match cause {
-            ConnectError::Refused | ConnectError::Silent | ConnectError::Network(_) => {}
+            _ if cause.is_unanswered() => {}
             ConnectError::Version { .. } => {
-                return vec![Failure::new(format!("mixed versions: {cause}")).hint(remedy)];
+                return vec![failure!("mixed versions: {cause}").hint(remedy)];
             }
-            _ => return vec![Failure::new(format!("at {address}, {cause}")).hint(remedy)],
+            _ => return vec![failure!("at {address}, {cause}").hint(remedy)],
         }
         let task = AgentTask::Examine { node: node.clone(), key: self.client.key.to_hex() };
         let seen: HostCheck = match ask_agent(&self.ssh, node, &task) {
@@ -108,25 +108,17 @@ impl Doctor {
                 ];
             }
         };
-        let fault =
-            seen.address_fault(node, self.spans_machines).unwrap_or_else(|| match &seen.cause {
-                None => closed.hint(open_the_port(node)),
-                Some(cause) => {
-                    let there = Unreachable { cause: cause.clone(), ..error.clone() };
-                    let state = if *cause == ConnectError::Refused {
-                        "no daemon is running".into()
-                    } else {
-                        cause.to_string()
-                    };
-                    closed
-                        .hint(format!("on its own host: {state}"))
-                        .hint(there.remedy(&self.client.cluster.path))
-                }
-            });
-        [fault]
-            .into_iter()
-            .chain(self.descriptor_fault(node.slots.unwrap_or(1), seen.descriptor_limit))
-            .collect()
+        let fault = seen.address_fault(node, self.spans_machines).unwrap_or_else(|| {
+            let Some(cause) = seen.cause.clone() else { return closed.hint(open_the_port(node)) };
+            let state = match &cause {
+                ConnectError::Refused => "no daemon is running".into(),
+                other => other.to_string(),
+            };
+            let remedy = Unreachable { cause, ..error.clone() }.remedy(&self.client.cluster.path);
+            closed.hint(format!("on its own host: {state}")).hint(remedy)
+        });
+        let low_limit = self.descriptor_fault(node.slots.unwrap_or(1), seen.descriptor_limit);
+        [fault].into_iter().chain(low_limit).collect()
     }
 
     fn descriptor_fault(&self, slots: u32, limit: u64) -> Option<Failure> {
@@ -134,7 +126,7 @@ impl Doctor {
         let wanted = MIN_DESCRIPTORS
             .max(DESCRIPTORS_PER_SLOT * u64::from(slots) + 2 * links + SPARE_DESCRIPTORS);
         (limit < wanted).then(|| {
-            Failure::new(format!("its limit on file descriptors is low: {limit}, where it may need {wanted}")).hint(format!(
+            failure!("its limit on file descriptors is low: {limit}, where it may need {wanted}").hint(format!(
                 "raise `ulimit -Hn` there (nofile in /etc/security/limits.conf, or LimitNOFILE in a systemd unit), then run {}",
                 self.client.restart_command()
             ))
@@ -172,9 +164,9 @@ impl Doctor {
                     "port {port} is closed to {from}; open it in the firewall of {host}, or mend the route"
                 ),
             };
-            let what =
-                format!("node {from} cannot reach node {} at {}: {cause}", peer.name, peer.address);
-            faults.push(Failure::new(what).hint(remedy));
+            let NodeConfig { name, address, .. } = peer;
+            let fault = failure!("node {from} cannot reach node {name} at {address}: {cause}");
+            faults.push(fault.hint(remedy));
         }
         Ok(faults)
     }
@@ -182,29 +174,24 @@ impl Doctor {
 
 /// How a running daemon differs from one that `up` would start now.
 pub fn staleness(client: &ClusterClient, status: &NodeStatus) -> Vec<Failure> {
-    let mut faults = Vec::new();
-    if status.release != RELEASE {
-        faults.push(format!(
-            "mixed versions: its daemon is version {}, and this command is {RELEASE}",
-            status.release
+    let (mut faults, release) = (Vec::new(), &status.release);
+    let mut add = |fault: Failure| {
+        faults.push(fault.hint(format!("replace it with {}", client.restart_command())))
+    };
+    if release != RELEASE {
+        add(failure!(
+            "mixed versions: its daemon is version {release}, and this command is {RELEASE}"
         ));
     }
-    // These two travel with each job, so a daemon's own values do not matter.
+    // The launcher sends these two settings with each job, so a daemon's own values do not matter.
     let Tuning { eager_limit, unmatched_budget, .. } = client.cluster.tuning;
     let old = Tuning { eager_limit, unmatched_budget, ..status.tuning }
         .differences(&client.cluster.tuning);
     if !old.is_empty() {
-        faults.push(format!(
-            "its daemon runs with other settings than the cluster file has: {}",
-            old.join(", ")
-        ));
+        let old = old.join(", ");
+        add(failure!("its daemon runs with other settings than the cluster file has: {old}"));
     }
     faults
-        .into_iter()
-        .map(|what| {
-            Failure::new(what).hint(format!("replace it with {}", client.restart_command()))
-        })
-        .collect()
 }
 
 /// The remedy for a daemon that answers only on its own host.
@@ -215,28 +202,14 @@ pub fn open_the_port(node: &NodeConfig) -> String {
     )
 }
 
-#[derive(Default)]
-struct Diagnosis {
-    faults: usize,
-}
-
-impl Diagnosis {
-    fn add(&mut self, subject: &str, faults: Vec<Failure>) -> Result<()> {
-        self.faults += faults.len();
-        if faults.is_empty() {
-            return print(&format!("ok     {subject}\n"));
-        }
-        let indented = |fault: &Failure| fault.to_string().replace("\n  ", "\n         ");
-        faults
-            .iter()
-            .try_for_each(|fault| print(&format!("FAULT  {subject}: {}\n", indented(fault))))
+/// Prints the faults of `subject`, or that it has none, and gives their number.
+fn print_faults(subject: &str, faults: Vec<Failure>) -> Result<usize> {
+    if faults.is_empty() {
+        print(&format!("ok     {subject}\n"))?;
     }
-
-    fn conclude(self) -> Result<ExitCode> {
-        match self.faults {
-            0 => print("the cluster is healthy\n").map(|()| ExitCode::SUCCESS),
-            1 => Err(Failure::new("found 1 fault")),
-            faults => Err(Failure::new(format!("found {faults} faults"))),
-        }
+    for fault in &faults {
+        let indented = fault.to_string().replace("\n  ", "\n         ");
+        print(&format!("FAULT  {subject}: {indented}\n"))?;
     }
+    Ok(faults.len())
 }

@@ -7,24 +7,21 @@ use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::SecureError;
 
-use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, request};
-use crate::failure::{Failure, Result};
+use crate::cluster_client::{ClusterAccess, ClusterClient, ask_agent, conclude, request};
+use crate::failure::{Failure, Result, failure};
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
-use crate::remote::ssh::{self, Ssh};
+use crate::remote::ssh::Ssh;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rankwire down --config cluster.toml")]
 pub struct Args {
     #[command(flatten)]
-    file: ClusterFile,
-    #[command(flatten)]
-    ssh: ssh::SshOptions,
+    access: ClusterAccess,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let client = args.file.open()?;
-    let ssh = args.ssh.resolve(client.cluster.ssh_command.as_deref())?;
+    let (client, ssh) = args.access.open()?;
     conclude(parallel_map(&client.cluster.nodes, |node| {
         let state = if stop(&client, &ssh, node)? { "stopped" } else { "not running" };
         Ok(format!("node {}: {state}\n", node.name))
@@ -39,7 +36,7 @@ pub fn stop(client: &ClusterClient, ssh: &Ssh, node: &NodeConfig) -> Result<bool
             // The connection closes when the daemon exits.
             return match channel.recv::<DaemonReply>() {
                 Err(SecureError::TimedOut) => {
-                    Err(Failure::new(format!("the daemon of node {} does not exit", node.name)))
+                    Err(failure!("the daemon of node {} does not exit", node.name))
                 }
                 _ => Ok(true),
             };
@@ -50,9 +47,7 @@ pub fn stop(client: &ClusterClient, ssh: &Ssh, node: &NodeConfig) -> Result<bool
     match ask_agent(ssh, node, &AgentTask::Stop { node: node.clone() }) {
         Ok(true) => Ok(true),
         _ if error.cause == ConnectError::Refused => Ok(false),
-        Ok(false) if matches!(error.cause, ConnectError::Silent | ConnectError::Network(_)) => {
-            Ok(false)
-        }
+        Ok(false) if error.cause.is_unanswered() => Ok(false),
         Ok(false) => Err(Failure::new(error)
             .hint("`rankwire up` did not start what listens there; stop it on its host")),
         Err(failure) => Err(Failure::new(error).hint(failure)),

@@ -3,10 +3,22 @@
 use std::fmt::{self, Display};
 use std::io::Write;
 
+use rankwire_link::describe;
 use rankwire_report::text::printable;
 
-/// What a subcommand returns.
-pub type Result<T> = std::result::Result<T, Failure>;
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// A [`Failure`] from the arguments of `format!`.
+macro_rules! failure {
+    ($($text:tt)*) => { $crate::failure::Failure::new(format_args!($($text)*)) };
+}
+
+/// Returns a [`Failure`] from the arguments of `format!`.
+macro_rules! bail {
+    ($($text:tt)*) => { return Err($crate::failure::failure!($($text)*)) };
+}
+
+pub(crate) use {bail, failure};
 
 /// An error on its way to the user. Any error converts to it with `?`.
 #[derive(Clone, Debug)]
@@ -52,6 +64,17 @@ pub trait ErrorContext<T> {
 
 impl<T, E: Display> ErrorContext<T> for std::result::Result<T, E> {
     fn context(self, attempt: impl Display) -> Result<T> {
-        self.map_err(|cause| Failure::new(format!("{attempt}: {cause}")))
+        self.map_err(|cause| failure!("{attempt}: {cause}"))
+    }
+}
+
+/// As [`ErrorContext`], without the `(os error 2)` that an I/O error ends with.
+pub trait IoContext<T> {
+    fn io_context(self, attempt: impl Display) -> Result<T>;
+}
+
+impl<T> IoContext<T> for std::io::Result<T> {
+    fn io_context(self, attempt: impl Display) -> Result<T> {
+        self.map_err(|error| describe(&error)).context(attempt)
     }
 }

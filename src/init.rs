@@ -10,7 +10,7 @@ use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
 
 use crate::cluster_client::print;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, failure};
 use crate::remote::standing::{CLUSTER_FILE, KEY_FILE};
 use crate::remote::{read_hosts, ssh};
 
@@ -38,21 +38,18 @@ pub fn main(args: Args) -> Result<ExitCode> {
         name: host.name,
     };
     args.ssh.resolve(None)?;
+    let hosts = read_hosts(&args.hosts, args.hostfile.as_ref())?.unwrap_or_default();
     let cluster = Cluster {
         path: CLUSTER_FILE.into(),
         key_file: KEY_FILE.into(),
         ssh_command: args.ssh.ssh_command.clone().filter(|command| !command.is_empty()),
         tuning: Tuning::default(),
-        nodes: read_hosts(&args.hosts, args.hostfile.as_ref())?
-            .into_iter()
-            .flatten()
-            .map(node)
-            .collect(),
+        nodes: hosts.into_iter().map(node).collect(),
     };
     if let Some(name) =
         [CLUSTER_FILE, KEY_FILE].iter().find(|name| Path::new(name).symlink_metadata().is_ok())
     {
-        return Err(Failure::new(format!("{name} already exists, and init overwrites nothing"))
+        return Err(failure!("{name} already exists, and init overwrites nothing")
             .hint("edit the cluster file, or remove both files to start again"));
     }
     let attempt = format!("cannot write {CLUSTER_FILE}");

@@ -7,7 +7,7 @@ use rankwire_daemon::channel::Channel;
 use rankwire_daemon::protocol::DaemonRequest;
 
 use crate::cluster_client::{CONNECT_TIMEOUT, print, request};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, failure};
 use crate::insight::{JobDirectory, JobFilter, JobInfo, choose};
 use crate::parallel::parallel_map;
 use crate::remote::standing::CLUSTER_FILE;
@@ -26,13 +26,10 @@ pub struct Args {
 pub fn main(args: Args) -> Result<ExitCode> {
     let JobInfo { shape, key, addresses, .. } = &choose(jobs(args.config)?, &args.job)?;
     let outcomes = parallel_map(shape.node_names.iter().zip(addresses), |(node, address)| {
-        let address =
-            address.ok_or_else(|| Failure::new(format!("node {node} has no known address")))?;
-        let channel = Channel::connect(address, key, CONNECT_TIMEOUT);
-        request(
-            &mut channel.context(format!("cannot reach node {node} at {address}"))?,
-            &DaemonRequest::Kill { job: shape.id },
-        )
+        let address = address.ok_or_else(|| failure!("node {node} has no known address"))?;
+        let mut channel = Channel::connect(address, key, CONNECT_TIMEOUT)
+            .context(format!("cannot reach node {node} at {address}"))?;
+        request(&mut channel, &DaemonRequest::Kill { job: shape.id })
     });
     // One node is enough to end the job, and the others may have forgotten it by the time they are asked.
     outcomes.into_iter().reduce(Result::or).transpose()?;
@@ -41,12 +38,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
 }
 
 /// An empty prefix, as from a script's unset variable, would fit any job.
-fn job_prefix(text: &str) -> std::result::Result<String, &'static str> {
-    if text.contains(char::is_alphanumeric) {
-        Ok(text.into())
-    } else {
-        Err("give the start of a job's id")
-    }
+fn job_prefix(text: &str) -> Result<String, &'static str> {
+    text.contains(char::is_alphanumeric).then(|| text.into()).ok_or("give the start of a job's id")
 }
 
 fn jobs(config: Option<PathBuf>) -> Result<Vec<JobInfo>> {

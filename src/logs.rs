@@ -6,11 +6,13 @@ use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_report::text::printable;
 
-use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, request, unexpected};
+use crate::cluster_client::{
+    ClusterAccess, ClusterClient, ask_agent, conclude, request, unexpected,
+};
 use crate::failure::Result;
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
-use crate::remote::ssh::{self, Ssh};
+use crate::remote::ssh::Ssh;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rankwire logs --node a.example")]
@@ -19,24 +21,19 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     node: Vec<String>,
     #[command(flatten)]
-    file: ClusterFile,
-    #[command(flatten)]
-    ssh: ssh::SshOptions,
+    access: ClusterAccess,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let client = args.file.open()?;
-    let ssh = args.ssh.resolve(client.cluster.ssh_command.as_deref())?;
-    let mut nodes =
-        args.node.iter().map(|name| Ok(client.cluster.node(name)?)).collect::<Result<Vec<_>>>()?;
+    let (client, ssh) = args.access.open()?;
+    let named = args.node.iter().map(|name| client.cluster.node(name));
+    let mut nodes: Vec<_> = named.collect::<Result<_, _>>()?;
     if nodes.is_empty() {
         nodes.extend(&client.cluster.nodes);
     }
     conclude(parallel_map(&nodes, |node| {
-        Ok(log(&client, &ssh, node)?
-            .lines()
-            .map(|line| format!("{}: {}\n", node.name, printable(line)))
-            .collect())
+        let prefixed = |line| format!("{}: {}\n", node.name, printable(line));
+        Ok(log(&client, &ssh, node)?.lines().map(prefixed).collect())
     }))
 }
 

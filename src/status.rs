@@ -1,12 +1,13 @@
 //! `rankwire status`: the nodes, their jobs and their links, as tables or as JSON.
 
+use std::fmt::Alignment;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::network::LinkStatus;
 use rankwire_daemon::protocol::{JobStatus, NodeStatus};
-use rankwire_report::text::printable;
+use rankwire_report::text::columns;
 use serde_json::{Value, json};
 
 use crate::cluster_client::{ClusterFile, conclude};
@@ -130,36 +131,18 @@ fn as_tables(survey: &NodeStatuses) -> String {
         })
     });
     let tables = [
-        table(
-            &["NODE", "ADDRESS", "STATE", "VERSION", "PID", "UPTIME", "SLOTS", "RANKS"],
-            nodes.collect(),
-        ),
-        table(&["JOB", "RANKS", "NODES", "AGE", "COMMAND"], jobs.collect()),
-        table(
-            &["FROM", "TO", "LINK", "BYTES OUT", "BYTES IN", "UNACKED", "RECONNECTS"],
-            links.collect(),
-        ),
+        table("NODE,ADDRESS,STATE,VERSION,PID,UPTIME,SLOTS,RANKS", nodes),
+        table("JOB,RANKS,NODES,AGE,COMMAND", jobs),
+        table("FROM,TO,LINK,BYTES OUT,BYTES IN,UNACKED,RECONNECTS", links),
     ];
     tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-/// Aligned columns, unless there is no row.
-fn table(headings: &[&str], rows: Vec<Vec<String>>) -> Option<String> {
-    rows.first()?;
-    let mut lines = vec![headings.iter().map(|heading| heading.to_string()).collect::<Vec<_>>()];
-    lines.extend(rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
-    let width = |column| {
-        lines.iter().filter_map(|line| line.get(column)).map(String::len).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..headings.len()).map(width).collect();
-    let aligned = |line: &Vec<String>| {
-        let cells = line
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.len())));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    Some(lines.iter().map(aligned).collect())
+/// Aligned columns under the `headings`, which have commas between them. `None` if there is no row.
+fn table(headings: &str, rows: impl Iterator<Item = Vec<String>>) -> Option<String> {
+    let mut lines = vec![headings.split(',').map(String::from).collect()];
+    lines.extend(rows);
+    (lines.len() > 1).then(|| columns(&lines, Alignment::Left))
 }
 
 fn clock(time: Duration) -> String {

@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use rankwire_daemon::channel::{ConnectError, Unreachable};
 use rankwire_daemon::cluster::{Cluster, NodeConfig};
 
 use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, status};
@@ -36,12 +35,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
             down::stop(&client, &ssh, node)?;
         }
         let (cluster_file, key) = (cluster_file.clone(), client.key.to_hex());
-        let state = start(
-            &client,
-            &ssh,
-            node,
-            &AgentTask::Start { node: node.clone(), cluster_file, key, spans_machines },
-        )?;
+        let task = AgentTask::Start { node: node.clone(), cluster_file, key, spans_machines };
+        let state = start(&client, &ssh, node, &task)?;
         Ok(format!("node {}: {state} at {}\n", node.name, node.address))
     }))
 }
@@ -59,10 +54,7 @@ fn start(
             }
             return Ok("already running");
         }
-        Err(Unreachable {
-            cause: ConnectError::Refused | ConnectError::Silent | ConnectError::Network(_),
-            ..
-        }) => {}
+        Err(error) if error.cause.is_unanswered() => {}
         Err(error) => return Err(client.explain(&error)),
     }
     let started: bool =

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rankwire_report::{RankState, Verdict, explain, judge, text};
 
 use crate::cluster_client::print;
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 use crate::insight::{JobDirectory, JobFilter, JobInfo, JobInspector, Sample};
 use crate::parallel::parallel_map;
 
@@ -28,7 +28,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         eprintln!("warning: node {node} does not answer");
     }
     if jobs.is_empty() {
-        let failure = Failure::new("no job is running");
+        let failure = failure!("no job is running");
         return Err(match directory.nodes().is_empty() {
             true => failure.hint(
                 "for jobs launched from another machine, pass the cluster file with --config",
@@ -66,7 +66,8 @@ fn processes(target: &JobInfo, sample: &Sample) -> Vec<String> {
     let waits = |state: &RankState| state.report().is_some_and(|report| !report.calls.is_empty());
     let ranks = (0..).zip(sample.snapshot.ranks.iter().zip(&sample.pids));
     let line = |(rank, (state, pid)): (u32, (&RankState, &Option<u32>))| {
-        let (pid, node) = (pid.filter(|_| !waits(state))?, text::printable(target.node_of(rank)));
+        let (pid, node) =
+            (pid.filter(|_| !waits(state))?, text::printable(target.shape.node_name_of(rank)));
         Some(format!("  note: rank {rank} is process {pid} on node {node}"))
     };
     let lines: Vec<String> = ranks.filter_map(line).collect();

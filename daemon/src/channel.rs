@@ -66,6 +66,13 @@ impl From<SecureError> for ConnectError {
     }
 }
 
+impl ConnectError {
+    /// Whether nothing answered, as when no daemon runs there or a firewall is in the way.
+    pub fn is_unanswered(&self) -> bool {
+        matches!(self, Self::Refused | Self::Silent | Self::Network(_))
+    }
+}
+
 impl Unreachable {
     /// What to do about it, for the cluster file at `config`.
     pub fn remedy(&self, config: &std::path::Path) -> String {
@@ -187,6 +194,14 @@ impl Channel {
     pub fn send(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
         self.session.push(message)?;
         self.session.flush(&mut self.stream)?.then_some(()).ok_or(SecureError::TimedOut)
+    }
+
+    /// Writes one message, and waits for the reply.
+    pub fn request<T: DeserializeOwned>(
+        &mut self,
+        message: &impl Serialize,
+    ) -> Result<T, SecureError> {
+        self.send(message).and_then(|()| self.recv())
     }
 
     /// Waits for one message. After [`SecureError::TimedOut`] the channel can still be used.

@@ -1,11 +1,25 @@
-//! How other threads hand something to a poll loop.
+//! What the daemon's and the launcher's poll loops share: waiting, and messages from other threads.
 
+use std::io;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crossbeam::channel::{self, Receiver, Sender};
-use mio::Waker;
+use mio::{Events, Poll, Waker};
 
 const CAPACITY: usize = 256;
+
+/// Waits for events until `deadline`. A signal ends the wait early, with no event.
+pub fn poll_until(
+    poll: &mut Poll,
+    events: &mut Events,
+    deadline: Option<Instant>,
+) -> io::Result<()> {
+    match poll.poll(events, deadline.map(|at| at.saturating_duration_since(Instant::now()))) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(()),
+        other => other,
+    }
+}
 
 /// The sending side. Clones lead to the same loop.
 pub struct Mailbox<T> {

@@ -2,7 +2,7 @@
 
 use super::harness::Bench;
 use super::{collective, pair};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
@@ -113,8 +113,7 @@ impl Case {
 
     pub fn named(name: &str) -> Result<Self> {
         Self::parse(name).ok_or_else(|| {
-            Failure::new(format!("no case is named {name:?}"))
-                .hint("`rankwire bench --help` lists them")
+            failure!("no case is named {name:?}").hint("`rankwire bench --help` lists them")
         })
     }
 

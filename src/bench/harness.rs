@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rankwire::{Comm, op};
 
 use super::case::{Case, MIB};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, failure};
 
 const TIMED_ROUNDS: usize = 5;
 const PAGE_BYTES: usize = 4096;
@@ -83,7 +83,7 @@ fn four_digits(value: f64) -> f64 {
 /// Fails the benchmark unless the data that arrived was right.
 #[inline]
 pub fn check(right: bool, workload: &str) -> Result<()> {
-    if right { Ok(()) } else { Err(Failure::new(format!("wrong data arrived in {workload}"))) }
+    if right { Ok(()) } else { Err(failure!("wrong data arrived in {workload}")) }
 }
 
 /// Microseconds for each of `count` things that were done in `elapsed`.

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::case::Case;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, failure};
 
 #[derive(clap::Args)]
 #[command(after_help = case::help())]
@@ -46,8 +46,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
             .collect::<Result<Vec<_>>>()?,
     };
     if let Some(case) = cases.iter().find(|case| args.ranks < case.fewest_ranks()) {
-        return Err(Failure::new(format!("{} needs {} ranks", case.name, case.fewest_ranks()))
-            .hint("raise -n"));
+        return Err(failure!("{} needs {} ranks", case.name, case.fewest_ranks()).hint("raise -n"));
     }
     if args.as_rank {
         harness::measure_all(&cases, args.plain)?;

@@ -5,7 +5,7 @@ use std::path::{self, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, failure};
 
 /// MPICH's options that name the compiler. Every wrapper takes them all.
 const OPTIONS: [&str; 6] = ["-cc=", "-cxx=", "-CC=", "-fc=", "-f90=", "-f77="];
@@ -64,11 +64,10 @@ impl Compiler {
             });
 
         let words = shlex::split(&text).filter(|words| !words.is_empty());
-        let words =
-            words.ok_or_else(|| Failure::new(format!("{setting} is not a command: {text}")))?;
+        let words = words.ok_or_else(|| failure!("{setting} is not a command: {text}"))?;
         let depth = env::var(DEPTH_VARIABLE).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
         if depth >= MAX_DEPTH {
-            return Err(Failure::new(format!("the compiler {text} leads back to this wrapper"))
+            return Err(failure!("the compiler {text} leads back to this wrapper")
                 .hint(format!("name a real compiler in {setting}")));
         }
         Ok(Self { words: words.into_iter().map(OsString::from).collect(), setting, depth })
@@ -86,7 +85,7 @@ impl Compiler {
     }
 
     pub fn cannot_run(&self, cause: io::Error) -> Failure {
-        Failure::new(format!("cannot run the compiler {}: {cause}", self.words[0].display()))
+        failure!("cannot run the compiler {}: {cause}", self.words[0].display())
             .hint(format!("install it, or name another in {}", self.setting))
     }
 }

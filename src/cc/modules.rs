@@ -12,7 +12,7 @@ use rankwire_daemon::staging::cache_folder;
 use sha2::{Digest, Sha256};
 
 use super::compiler::Compiler;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, failure};
 
 /// It holds the modules' own code and data, such as `==` and the constants of derived types.
 pub const LIBRARY: &str = "rankwire_modules";
@@ -37,7 +37,7 @@ impl Modules {
         let name = hex::encode(&key.finalize()[..8]);
 
         let no_home =
-            || Failure::new("there is no home folder for the Fortran modules").hint(CACHE_HINT);
+            || failure!("there is no home folder for the Fortran modules").hint(CACHE_HINT);
         let folder = cache_folder().ok_or_else(no_home)?.join("fortran").join(name);
         if !is_complete(&folder) {
             // A parallel build runs many compilers at once, so the folder appears in one step.
@@ -74,8 +74,7 @@ fn compile(compiler: &Compiler, source: &Path, folder: &Path) -> Result<()> {
         }
         let said = [output.stdout, output.stderr].concat();
         let first_lines = String::from_utf8_lossy(&said);
-        let failure =
-            Failure::new(format!("{program} cannot build the modules in {}", source.display()));
+        let failure = failure!("{program} cannot build the modules in {}", source.display());
         Err(first_lines.lines().take(20).fold(failure, Failure::hint))
     };
     run(compiler.command().args(["-c", "-fPIC", "-O2", "-o", "modules.o"]).arg(source))?;

@@ -10,11 +10,11 @@ use rankwire_report::{Totals, Verdict, explain_deadlock, explain_stall, judge};
 
 use super::{Finding, JobInspector, Sample};
 
-/// The time between glances. The first that finds every rank asleep is followed by the sweeps.
+/// The time between polls. A poll that finds every rank asleep is followed by two snapshots.
 const PERIOD: Duration = Duration::from_millis(200);
-/// A job that sleeps but is not proved stuck is swept again after this many glances, at most.
+/// A job that sleeps but is not proved stuck gets new snapshots after at most this many polls.
 const LONGEST_BACK_OFF: u32 = 5;
-/// How many glances a stall must last before it is worth a warning.
+/// How many polls a stall must last before it is worth a warning.
 const POLLS_BEFORE_WARNING: u32 = 5;
 const POLLS_BETWEEN_TOTALS: u32 = 5;
 const RANK_TIMEOUT: Duration = Duration::from_secs(1);
@@ -30,11 +30,11 @@ impl DeadlockMonitor {
     /// Runs until `stop` is disconnected.
     pub fn run(mut self, stop: &Receiver<Infallible>, notify: impl Fn(Finding)) {
         let (mut stamp, mut still_polls, mut warned) = (None, 0u32, false);
-        for sleep_stamp in 0u32.. {
+        for poll in 0u32.. {
             if stop.recv_timeout(PERIOD) == Err(RecvTimeoutError::Disconnected) {
                 return;
             }
-            if self.totals.is_some() && sleep_stamp % POLLS_BETWEEN_TOTALS == 0 {
+            if self.totals.is_some() && poll % POLLS_BETWEEN_TOTALS == 0 {
                 self.sample();
             }
             if !self.seeks_deadlock {

@@ -23,7 +23,7 @@ use uuid::Uuid;
 use super::JobInfo;
 use super::inspector::{DAEMON_TIMEOUT, DaemonPool};
 use crate::cluster_client::ClusterClient;
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 use crate::parallel::parallel_map;
 
 // Where to look for jobs. A doc comment would replace the help of the subcommand.
@@ -87,7 +87,7 @@ pub fn choose(jobs: Vec<JobInfo>, wanted: &str) -> Result<JobInfo> {
         [] => ("no running job has an id that starts", others),
         _ => ("several jobs have ids that start", fitting),
     };
-    let failure = Failure::new(format!("{problem} with {wanted:?}"));
+    let failure = failure!("{problem} with {wanted:?}");
     Err(listed.iter().fold(failure, |failure, job| failure.hint(job.headline())))
 }
 

@@ -1,4 +1,4 @@
-//! The ranks' last accounts of themselves, and the mistakes that show only when all are in.
+//! The ranks' final reports, and the mistakes that show only once all of them have arrived.
 
 use std::collections::BTreeMap;
 

@@ -82,7 +82,7 @@ impl DaemonPool {
     }
 }
 
-/// A [`Snapshot`], with what only people need.
+/// A [`Snapshot`], with the details that are only for display.
 #[derive(Clone, Default)]
 pub struct Sample {
     pub snapshot: Snapshot,
@@ -118,7 +118,7 @@ impl JobInspector {
         replies.into_iter().map(answer).collect()
     }
 
-    /// If every rank sleeps, a number that changes when one wakes. No rank notices this look.
+    /// If every rank sleeps, a number that changes when one wakes. Reading it wakes no rank.
     pub(super) fn sleep_stamp(&mut self) -> Option<u64> {
         let mut stamps = self.ask(|_| Some(InspectQuery::SleepStamp)).into_iter().flatten();
         stamps.try_fold(0u64, |sum, (answer, _)| match answer {

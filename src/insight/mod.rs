@@ -20,16 +20,13 @@ pub use directory::{JobDirectory, JobFilter, choose};
 pub use inspector::{JobInspector, Sample};
 pub use monitor::{Finding, Monitor, MonitorOptions};
 
-/// A job, and the way to its daemons.
+/// A job, and how to reach its daemons.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobInfo {
-    /// The job's ranks, nodes and settings.
     pub shape: JobShape,
     /// Its programs and their arguments, for display.
     pub command: String,
-    /// When it was launched.
     pub started: SystemTime,
-    /// The key that its daemons want.
     pub key: ClusterKey,
     /// The address of each node's daemon, where it is known.
     pub addresses: Vec<Option<SocketAddr>>,
@@ -39,11 +36,6 @@ impl JobInfo {
     /// The part of the job's id that is shown, and enough to name it.
     pub fn short_id(&self) -> String {
         self.shape.id.simple().to_string()[..8].to_owned()
-    }
-
-    /// The name of the node that `rank` runs on.
-    pub fn node_of(&self, rank: u32) -> &str {
-        &self.shape.node_names[self.shape.node_of_rank[rank as usize] as usize]
     }
 
     /// The job on one line that is safe to print.

@@ -1,4 +1,4 @@
-//! What `run` keeps beside a job: the deadlock watch, the trace, and the checks at the job's end.
+//! What `run` keeps beside a job: the deadlock monitor, the trace, and the checks at the job's end.
 
 use std::convert::Infallible;
 use std::fs::File;
@@ -90,7 +90,7 @@ impl Monitor {
         })
     }
 
-    /// Takes what a rank said on its line.
+    /// Takes an encoded notice from a rank.
     pub fn received(&mut self, rank: u32, bytes: &[u8]) {
         if let Some(Notice::Final(final_report)) = Notice::decode(bytes) {
             self.final_reports.add(rank, final_report);

@@ -1,6 +1,7 @@
 //! The table that `run --stats` prints.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Alignment;
 use std::time::Duration;
 
 use rankwire_report::{Totals, text};
@@ -25,7 +26,7 @@ pub(super) fn table(
         if final_reports.totals(rank).is_none() {
             unfinished.push(rank);
         }
-        rows.push(row(rank.to_string(), text::printable(target.node_of(rank)), totals));
+        rows.push(row(rank.to_string(), target.shape.node_name_of(rank).into(), totals));
         let Some(totals) = totals else { continue };
         all.sent += totals.sent;
         all.received += totals.received;
@@ -34,7 +35,7 @@ pub(super) fn table(
         by_rank.insert(rank, totals);
     }
     rows.push(row("all".to_owned(), String::new(), Some(&all)));
-    let mut table = aligned(&rows);
+    let mut table = text::columns(&rows, Alignment::Right);
     if !unfinished.is_empty() {
         let ranks = text::ranks(&unfinished);
         table += &format!("{ranks} did not finish: the figures are the last that were seen\n");
@@ -76,17 +77,6 @@ fn row(rank: String, node: String, totals: Option<&Totals>) -> [String; 8] {
         cell(|totals| text::duration(totals.waited)),
         cell(|totals| text::share(totals.waited, totals.elapsed)),
     ]
-}
-
-fn aligned(rows: &[[String; 8]]) -> String {
-    let widths: [usize; 8] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |row: &[String; 8]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}"));
-        cells.collect::<Vec<_>>().join("  ") + "\n"
-    };
-    rows.iter().map(line).collect()
 }
 
 #[cfg(test)]

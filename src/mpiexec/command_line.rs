@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use rankwire_daemon::process::find_program;
-use rankwire_link::describe;
 
 use super::environment::{self, Change};
 use super::hosts::{self, HostChoice};
 use super::mapping::Mapping;
 use super::mca::Parameters;
 use super::output::Tags;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{IoContext, Result, bail};
 use crate::prefix::{InstallPrefix, PrefixError};
 use crate::run::extras::Extras;
 use crate::run::{self, ProgramArgs};
@@ -38,7 +37,7 @@ pub struct CommandLine {
     pub path: Option<OsString>,
     /// What every program's environment gets, before its own changes.
     environment: Vec<Change>,
-    /// The one that is being read.
+    /// The section that is being read.
     pub section: Section,
     pub sections: Vec<Section>,
 }
@@ -97,9 +96,7 @@ impl CommandLine {
 
     pub fn set_config_file(&mut self, path: &OsStr) -> Result<()> {
         if self.config_file.replace(path.into()).is_some() || !self.sections.is_empty() {
-            return Err(Failure::new(
-                "a job has at most one file of programs, and then no `:` outside it",
-            ));
+            bail!("a job has at most one file of programs, and then no `:` outside it");
         }
         Ok(())
     }
@@ -115,7 +112,7 @@ impl CommandLine {
         }
     }
 
-    /// As [`CommandLine::share_section`], where no program follows the options that could keep its `-env` to itself.
+    /// As [`CommandLine::share_section`], for options with no program after them. Their `-env` is shared too.
     pub fn share_options(&mut self) {
         self.share_section();
         self.environment.append(&mut self.section.environment);
@@ -162,7 +159,7 @@ impl CommandLine {
             &program.bin,
         ) {
             let found = find_program(name.as_ref(), search, Path::new(""));
-            // That it fell back on the working directory means that `PATH` has yet to be searched.
+            // A result in the working directory is only the fallback, and `PATH` must be searched before that.
             if found != Path::new(".").join(&name) {
                 *name = found.into();
             }
@@ -179,7 +176,5 @@ fn report_pid(path: &Path) -> Result<()> {
         Some("+") => stderr().write_all(line.as_bytes()),
         _ => std::fs::write(path, line),
     };
-    written
-        .map_err(|error| describe(&error))
-        .context(format!("cannot write the process id to {}", path.display()))
+    written.io_context(format!("cannot write the process id to {}", path.display()))
 }

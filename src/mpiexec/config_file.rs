@@ -9,7 +9,7 @@ use rankwire_device::limits::MAX_RANKS;
 
 use super::command_line::CommandLine;
 use super::parse;
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail, failure};
 
 /// Adds the file's programs to `request`. A line with options alone holds for all programs.
 pub fn read(request: &mut CommandLine, path: &Path) -> Result<()> {
@@ -21,9 +21,7 @@ pub fn read(request: &mut CommandLine, path: &Path) -> Result<()> {
             request.section.run_words.clone_from(&defaults);
             parse::section(request, &mut words)?;
             if request.sections.len() == MAX_RANKS {
-                return Err(Failure::new(format!(
-                    "more programs than the limit of {MAX_RANKS} ranks"
-                )));
+                bail!("more programs than the limit of {MAX_RANKS} ranks");
             } else if request.section.has_program() {
                 request.end_section();
             } else {
@@ -34,7 +32,7 @@ pub fn read(request: &mut CommandLine, path: &Path) -> Result<()> {
         Ok(())
     })?;
     if request.sections.is_empty() {
-        return Err(Failure::new(format!("{}: it names no program", path.display()))
+        return Err(failure!("{}: it names no program", path.display())
             .hint("a line is OPTIONS PROGRAM ARGUMENTS, as in `-n 4 ./app input.dat`"));
     }
     Ok(())
@@ -42,7 +40,7 @@ pub fn read(request: &mut CommandLine, path: &Path) -> Result<()> {
 
 /// Splits as a shell would, with quotes and comments, but expands nothing.
 pub fn split(line: &str) -> Result<VecDeque<OsString>> {
-    let words = shlex::split(line).ok_or_else(|| Failure::new("a quote is not closed"))?;
+    let words = shlex::split(line).ok_or_else(|| failure!("a quote is not closed"))?;
     Ok(words.into_iter().map(OsString::from).collect())
 }
 
@@ -63,7 +61,7 @@ pub fn for_each_line(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> R
         let taken = match line.trim() {
             "" => Ok(()),
             line if line.contains('\0') => {
-                Err(Failure::new("this is not text\n  save the file as UTF-8"))
+                Err(failure!("this is not text\n  save the file as UTF-8"))
             }
             line => take(line),
         };

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
 use super::values::text;
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 
 /// What a rank keeps when it is to get only some variables. Under Hydra its login on the node would supply these.
 const LOGIN_VARIABLES: &str = "PATH,HOME,USER,LOGNAME,SHELL,PWD,TMPDIR,RANKWIRE_*";
@@ -44,9 +44,7 @@ impl Change {
     /// From `NAME VALUE` or `NAME=VALUE`.
     pub fn set(values: &[OsString]) -> Result<Change> {
         match Change::assignment(&values.join(OsStr::new("="))) {
-            Change::Set { name, .. } if name.is_empty() => {
-                Err(Failure::new("it names no variable"))
-            }
+            Change::Set { name, .. } if name.is_empty() => Err(failure!("it names no variable")),
             change => Ok(change),
         }
     }
@@ -55,8 +53,8 @@ impl Change {
     pub fn joined(values: &[OsString], in_front: bool) -> Result<Change> {
         let parts = text(&values[0])?.strip_suffix(']').and_then(|rest| rest.split_once('['));
         let parts = parts.and_then(|(name, separator)| Some((name, separator.parse().ok()?)));
-        let (name, separator) = parts
-            .ok_or_else(|| Failure::new("write the separator after the name, as in PATH[:]"))?;
+        let (name, separator) =
+            parts.ok_or_else(|| failure!("write the separator after the name, as in PATH[:]"))?;
         Ok(Change::Join { name: name.into(), value: values[1].clone(), separator, in_front })
     }
 }

@@ -12,7 +12,7 @@ use super::mapping::Policy;
 use super::parse::means;
 use super::rank_file::{self, HostName};
 use super::values::{refusal, text};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail, failure};
 use crate::remote::choose_hosts;
 use crate::run::binding::CpuBinding;
 use crate::run::{ProgramArgs, placement};
@@ -66,9 +66,9 @@ pub fn rank_map(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
         text(&values[0])?.split(',').map(|node| node.trim().parse().ok()).collect();
     let nodes = nodes.filter(|nodes| nodes.len() <= MAX_RANKS);
     let wrong = || {
-        Failure::new(format!(
+        failure!(
             "write the index of each rank's node, as in 0,1,1,0, for at most {MAX_RANKS} ranks"
-        ))
+        )
     };
     request.extras.node_of_rank = Some(nodes.ok_or_else(wrong)?);
     Ok(())
@@ -91,9 +91,9 @@ pub fn settle(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result
     let has_rank_map = request.extras.node_of_rank.is_some();
     let ways = [has_own_hosts, has_file, has_rank_map, request.extras.skips_launch_node];
     if ways.into_iter().filter(|&given| given).count() > 1 {
-        return Err(Failure::new(
-            "a program's own hosts, a rank file, -rankmap and -nolocal each settle where ranks run; give only one",
-        ));
+        bail!(
+            "a program's own hosts, a rank file, -rankmap and -nolocal each settle where ranks run; give only one"
+        );
     }
     if has_own_hosts {
         return place_programs(request, programs);
@@ -123,9 +123,9 @@ fn pass_on_hosts(request: &mut CommandLine) {
 fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result<()> {
     if matches!(request.mapping.policy, Some(Policy::RanksPerUnit(_, unit)) if unit != Unit::Machine)
     {
-        return Err(Failure::new(
-            "where programs have their own hosts, ppr can count only by the node; give each its -n",
-        ));
+        bail!(
+            "where programs have their own hosts, ppr can count only by the node; give each its -n"
+        );
     }
     let own: Vec<Vec<HostEntry>> =
         request.sections.iter().map(|section| section.hosts.read()).collect::<Result<_>>()?;
@@ -161,18 +161,14 @@ fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<
     let path =
         request.mapping.file.clone().or_else(|| request.hosts.file.take_if(|_| is_sequential));
     let path = path.ok_or_else(|| {
-        Failure::new("--map-by needs the file, as in --map-by rankfile:file=ranks.txt")
+        failure!("--map-by needs the file, as in --map-by rankfile:file=ranks.txt")
     })?;
     let lines =
         if is_sequential { rank_file::read_sequential(&path)? } else { rank_file::read(&path)? };
     let size: usize =
         programs.iter().filter_map(|program| program.ranks).map(|ranks| ranks as usize).sum();
     if size > lines.len() {
-        return Err(Failure::new(format!(
-            "the job has {size} ranks, but {} places only {}",
-            path.display(),
-            lines.len()
-        )));
+        bail!("the job has {size} ranks, but {} places only {}", path.display(), lines.len());
     }
     if !is_sequential {
         request.extras.binding =
@@ -194,12 +190,10 @@ fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<
         let node = match &line.host {
             HostName::Absolute(host) => placed.index_of(host),
             HostName::Relative(index) if (*index as usize) < listed.len() => *index,
-            HostName::Relative(index) => {
-                return Err(Failure::new(format!(
-                    "{} has both names and +n{index}, so --host or --hostfile must list that many hosts",
-                    path.display()
-                )));
-            }
+            HostName::Relative(index) => bail!(
+                "{} has both names and +n{index}, so --host or --hostfile must list that many hosts",
+                path.display()
+            ),
         };
         placed.push(node)?;
     }
@@ -228,7 +222,7 @@ impl PlacedRanks {
 
     fn push(&mut self, node: u32) -> Result<()> {
         if self.node_of_rank.len() == MAX_RANKS {
-            return Err(Failure::new(format!("the job is over the limit of {MAX_RANKS} ranks")));
+            bail!("the job is over the limit of {MAX_RANKS} ranks");
         }
         self.counts[node as usize] += 1;
         self.node_of_rank.push(node);

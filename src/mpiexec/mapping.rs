@@ -9,7 +9,7 @@ use rankwire_sys::affinity::parse_cpu_list;
 use rustix::thread::CpuSet;
 
 use super::values::{assignment, count, keyword, quoted, refusal};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, bail, failure};
 use crate::run::binding::{CpuBinding, InTurn, Units};
 use crate::run::extras::Extras;
 use crate::run::{self, MapBy};
@@ -125,7 +125,7 @@ impl Mapping {
         let mut parts = text.split(':').peekable();
         let first = parts.next_if(|first| !first.contains('=')).unwrap_or_default();
         let policy = match first.to_ascii_lowercase().as_str() {
-            "" if text.is_empty() => return Err(Failure::new("it names no policy")),
+            "" if text.is_empty() => bail!("it names no policy"),
             "" => None,
             "slot" => Some(Policy::Slot),
             "no" | "nod" | "node" => Some(Policy::Node),
@@ -133,7 +133,7 @@ impl Mapping {
             "rankfile" => Some(Policy::RankFile),
             "ppr" => {
                 let (Some(ranks), Some(name)) = (parts.next(), parts.next()) else {
-                    return Err(Failure::new("write ppr:N:UNIT, as in ppr:2:socket"));
+                    bail!("write ppr:N:UNIT, as in ppr:2:socket");
                 };
                 Some(Policy::RanksPerUnit(count(ranks, MAX_RANKS)?, unit(name)?))
             }
@@ -181,7 +181,7 @@ impl Mapping {
                 let cpus = |rank: &str| cpu_list(&rank.replace('+', ","));
                 let lists: Vec<_> = parts.by_ref().map(cpus).collect::<Result<_>>()?;
                 if lists.is_empty() {
-                    return Err(Failure::new("list each rank's CPUs, as in user:0+1,2+3"));
+                    bail!("list each rank's CPUs, as in user:0+1,2+3");
                 }
                 Some(Bind::Cpus(lists))
             }
@@ -333,11 +333,7 @@ fn cpu_list(text: &str) -> Result<Vec<u32>> {
 }
 
 pub fn not_a_cpu_list(text: &str) -> Failure {
-    Failure::new(format!(
-        "{} is not a list such as 0-3,8 of numbers below {}",
-        quoted(text),
-        CpuSet::MAX_CPU
-    ))
+    failure!("{} is not a list such as 0-3,8 of numbers below {}", quoted(text), CpuSet::MAX_CPU)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Open MPI's MCA parameters. Nearly all tune its insides, but a few say what an option could have said.
+//! Open MPI's MCA parameters. Nearly all tune its internals, but a few have the effect of an option.
 
 use std::ffi::OsString;
 
@@ -7,10 +7,10 @@ use super::config_file::{for_each_line, split};
 use super::environment::Change;
 use super::parse::{self, means};
 use super::values::{quoted, text};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, failure};
 use crate::remote;
 
-/// The parameters that give way to an option, wherever that stands.
+/// The parameters that an option overrides, wherever the option is on the command line.
 #[derive(Default)]
 pub struct Parameters {
     /// For messages between ranks, and for the launcher's own. Here one link carries both.
@@ -61,8 +61,7 @@ fn is_about_ip(name: &str) -> bool {
 
 /// Reads the files of `--tune`. A line is `NAME = VALUE`, or any number of `--mca NAME VALUE` and `-x NAME=VALUE`.
 pub fn read_files(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    let wrong =
-        |what: &str| Failure::new(format!("{} is not NAME = VALUE, --mca or -x", quoted(what)));
+    let wrong = |what: &str| failure!("{} is not NAME = VALUE, --mca or -x", quoted(what));
     let mut take = |line: &str| {
         if !line.starts_with('-') {
             let (name, value) = line.split_once('=').ok_or_else(|| wrong(line))?;
@@ -82,7 +81,7 @@ pub fn read_files(request: &mut CommandLine, values: &[OsString]) -> Result<()> 
 }
 
 impl Parameters {
-    /// Applies those about mapping and binding, where no option has spoken.
+    /// Applies those about mapping and binding, unless an option has set the same thing.
     pub fn apply_to_mapping(&self, request: &mut CommandLine) -> Result<()> {
         if let Some(policy) = self.map_by.as_ref().filter(|_| request.mapping.policy.is_none()) {
             means(request, "--map-by {}", policy.as_ref())
@@ -95,7 +94,7 @@ impl Parameters {
         Ok(())
     }
 
-    /// Applies those about reaching other hosts, where no option has spoken.
+    /// Applies those about reaching other hosts, unless an option has set the same thing.
     pub fn apply_to_network(self, remote: &mut remote::HostOptions) {
         remote.interface =
             remote.interface.take().or(self.data_interface).or(self.control_interface);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::command_line::CommandLine;
 use super::values::{assignment, keyword, refusal, text};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail};
 use crate::run::output::{Routing, Template, TemplatePart};
 
 /// Open MPI's labels, which can be combined.
@@ -112,7 +112,7 @@ pub fn files(request: &mut CommandLine, value: &str, is_directory: bool) -> Resu
         value.rsplit_once(':').filter(|(_, qualifier)| qualifier.eq_ignore_ascii_case("nocopy"));
     let path = split.map_or(value, |(path, _)| path);
     if path.is_empty() {
-        return Err(Failure::new("it names no path"));
+        bail!("it names no path");
     }
     // Open MPI 4 took the value of --output-filename for a directory.
     let parts = if is_directory || path.ends_with('/') || Path::new(path).is_dir() {
@@ -143,7 +143,7 @@ pub fn prepend_pattern(request: &mut CommandLine, values: &[OsString]) -> Result
 /// Hydra's file for standard output (0) or standard error (1).
 pub fn file_pattern(request: &mut CommandLine, stream: usize, value: &OsStr) -> Result<()> {
     let mut pattern = hydra_pattern(text(value)?);
-    // Ranks that are to share a file must not be parted by the turn of a second.
+    // Ranks that are to share a file must all use the same time in its name.
     let now = TemplatePart::text(jiff::Timestamp::now().as_second().to_string());
     pattern
         .0

@@ -10,7 +10,7 @@ use super::command_line::CommandLine;
 use super::config_file;
 use super::options::{self, Effect, Known};
 use super::values::{quoted, refusal};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Result, bail, failure};
 use crate::run;
 
 type Words = VecDeque<OsString>;
@@ -22,10 +22,10 @@ pub fn command_line(words: Vec<OsString>) -> Result<CommandLine> {
     request.share_section();
     if let Some(path) = request.config_file.clone().filter(|_| request.question.is_none()) {
         if has_more || request.section.has_program() {
-            return Err(Failure::new(format!(
+            bail!(
                 "the programs are in {}, so the command line cannot name one too",
                 path.display()
-            )));
+            );
         }
         config_file::read(&mut request, &path)?;
         return Ok(request);
@@ -34,7 +34,7 @@ pub fn command_line(words: Vec<OsString>) -> Result<CommandLine> {
     while has_more {
         has_more = section(&mut request, &mut words)?;
         if !request.section.has_program() && request.question.is_none() {
-            return Err(Failure::new("no program follows the `:`").hint(run::COLON_HINT));
+            return Err(failure!("no program follows the `:`").hint(run::COLON_HINT));
         }
         request.end_section();
     }
@@ -64,9 +64,7 @@ pub fn option(request: &mut CommandLine, word: &OsStr, rest: &mut Words) -> Resu
     let mut as_typed = word.to_string_lossy().into_owned();
     let Some(found) = find(&name) else {
         let word = quoted(&as_typed);
-        return Err(Failure::new(format!(
-            "unknown option {word}; `mpiexec --help` lists the options"
-        )));
+        bail!("unknown option {word}; `mpiexec --help` lists the options");
     };
     let mut values = Vec::from_iter(attached);
     let has_assignment =
@@ -88,7 +86,7 @@ pub fn option(request: &mut CommandLine, word: &OsStr, rest: &mut Words) -> Resu
     }
     if values.len() != wanted.len() {
         let wanted = if wanted.is_empty() { "no value".into() } else { wanted.join(" ") };
-        return Err(Failure::new(format!("{} takes {wanted}", quoted(&format!("-{name}")))));
+        bail!("{} takes {wanted}", quoted(&format!("-{name}")));
     }
     apply(request, found, &values).context(quoted(&as_typed))
 }
@@ -130,11 +128,7 @@ enum Found {
 
 fn find(name: &str) -> Option<Found> {
     let own = |command: clap::Command, is_per_program| {
-        let is_named = |option: &&clap::Arg| {
-            option.get_long() == Some(name)
-                || option.get_all_aliases().unwrap_or_default().contains(&name)
-        };
-        let option = command.get_arguments().find(is_named)?;
+        let option = run::long_option(&command, name)?;
         Some(Found::Own {
             long: option.get_long()?.into(),
             takes_value: option.get_action().takes_values(),
@@ -174,7 +168,7 @@ pub fn means(request: &mut CommandLine, form: &str, value: &OsStr) -> Result<()>
     let (name, values) = form.split_once(' ').unwrap_or((form, ""));
     let fill = |word: &str| word.split("{}").map(OsStr::new).collect::<Vec<_>>().join(value);
     let values: Vec<OsString> = values.split_whitespace().map(fill).collect();
-    let found = find(name.trim_start_matches('-'))
-        .ok_or_else(|| Failure::new(format!("there is no option {name}")))?;
+    let found =
+        find(name.trim_start_matches('-')).ok_or_else(|| failure!("there is no option {name}"))?;
     apply(request, found, &values)
 }

@@ -10,7 +10,7 @@ use rankwire_sys::affinity::parse_cpu_range;
 use super::config_file::for_each_line;
 use super::mapping::not_a_cpu_list;
 use super::values::quoted;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, bail, failure};
 use crate::run::binding::CoreRange;
 
 const FORM: &str = "a line is `rank N=HOST slot=CORES`, with cores as in 0-3,8 or SOCKET:0-3";
@@ -34,14 +34,12 @@ pub fn read(path: &Path) -> Result<Vec<RankLine>> {
     for_each_line(path, |line| {
         let (rank, line) = rank_line(line).map_err(|cause| cause.hint(FORM))?;
         match lines.insert(rank, line) {
-            Some(_) => Err(Failure::new(format!("rank {rank} is placed a second time"))),
+            Some(_) => Err(failure!("rank {rank} is placed a second time")),
             None => Ok(()),
         }
     })?;
     match (0..lines.len()).find(|rank| !lines.contains_key(rank)) {
-        Some(missing) => {
-            Err(Failure::new(format!("{}: rank {missing} has no line", path.display())))
-        }
+        Some(missing) => Err(failure!("{}: rank {missing} has no line", path.display())),
         None => checked(lines.into_values().collect(), path),
     }
 }
@@ -70,7 +68,7 @@ fn checked(lines: Vec<RankLine>, path: &Path) -> Result<Vec<RankLine>> {
         }
         _ => return Ok(lines),
     };
-    Err(Failure::new(format!("{}: {fault}", path.display())))
+    Err(failure!("{}: {fault}", path.display()))
 }
 
 fn rank_line(line: &str) -> Result<(usize, RankLine)> {
@@ -86,9 +84,9 @@ fn rank_line(line: &str) -> Result<(usize, RankLine)> {
         {
             (rank, host, core_ranges(&list.join(" "))?)
         }
-        _ => return Err(Failure::new(format!("cannot make sense of {}", quoted(line)))),
+        _ => bail!("cannot make sense of {}", quoted(line)),
     };
-    let rank = rank.parse().map_err(|_| Failure::new(format!("{} is not a rank", quoted(rank))))?;
+    let rank = rank.parse().map_err(|_| failure!("{} is not a rank", quoted(rank)))?;
     Ok((rank, RankLine { host: host_name(host)?, cores }))
 }
 
@@ -100,7 +98,7 @@ fn host_name(word: &str) -> Result<HostName> {
     }
     match <[HostEntry; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {
         Ok([host]) => Ok(HostName::Absolute(host)),
-        Err(_) => Err(Failure::new(format!("{} is more than one host", quoted(word)))),
+        Err(_) => Err(failure!("{} is more than one host", quoted(word))),
     }
 }
 
@@ -111,8 +109,7 @@ fn core_ranges(text: &str) -> Result<Vec<CoreRange>> {
         let mut socket = None;
         for mut cores in group.split(',') {
             if let Some((number, rest)) = cores.split_once(':') {
-                let wrong =
-                    |_| Failure::new(format!("{} is not the number of a socket", quoted(number)));
+                let wrong = |_| failure!("{} is not the number of a socket", quoted(number));
                 (socket, cores) = (Some(number.trim().parse().map_err(wrong)?), rest);
             }
             let range = || parse_cpu_range(cores).ok_or_else(|| not_a_cpu_list(cores));

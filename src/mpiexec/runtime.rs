@@ -9,7 +9,7 @@ use super::command_line::CommandLine;
 use super::options::{DEBUGGER, NO_RESTARTS};
 use super::parse::means;
 use super::values::{assignment, keyword, refusal, text};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 
 const FORWARDED_SIGNALS: [&str; 8] = ["INT", "TERM", "HUP", "QUIT", "TSTP", "CONT", "USR1", "USR2"];
 
@@ -74,16 +74,16 @@ fn seconds(text: &str) -> Result<u64> {
         text.rsplit(':').map(|part| Some(u64::from(part.parse::<u32>().ok()?) * units.next()?));
     parts
         .sum::<Option<u64>>()
-        .ok_or_else(|| Failure::new("write the time as SECONDS or HOURS:MINUTES:SECONDS"))
+        .ok_or_else(|| failure!("write the time as SECONDS or HOURS:MINUTES:SECONDS"))
 }
 
 pub fn stdin(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     request.extras.readers = match text(&values[0])?.to_ascii_lowercase().as_str() {
         "all" => InputReaders::All,
         "none" => InputReaders::None,
-        rank => InputReaders::One(
-            rank.parse().map_err(|_| Failure::new("give one rank, `all` or `none`"))?,
-        ),
+        rank => {
+            InputReaders::One(rank.parse().map_err(|_| failure!("give one rank, `all` or `none`"))?)
+        }
     };
     Ok(())
 }

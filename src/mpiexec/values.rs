@@ -4,16 +4,16 @@ use std::ffi::OsStr;
 
 use rankwire_report::text::printable;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, failure};
 
 pub fn text(value: &OsStr) -> Result<&str> {
-    value.to_str().ok_or_else(|| Failure::new("this is not UTF-8 text"))
+    value.to_str().ok_or_else(|| failure!("this is not UTF-8 text"))
 }
 
 /// A whole number from 1 to `most`.
 pub fn count(text: &str, most: usize) -> Result<u32> {
     let number = text.trim().parse().ok().filter(|number| (1..=most as u32).contains(number));
-    number.ok_or_else(|| Failure::new(format!("{} is not a number from 1 to {most}", quoted(text))))
+    number.ok_or_else(|| failure!("{} is not a number from 1 to {most}", quoted(text)))
 }
 
 /// What `text` stands for among `keywords`. As in Open MPI, letter case is free, and the start of one is enough.
@@ -28,7 +28,7 @@ pub fn keyword<T: Copy + PartialEq>(text: &str, keywords: &[(&str, T)]) -> Resul
         .filter(|first| !wanted.is_empty() && meanings.all(|other| other == *first))
         .ok_or_else(|| {
             let names: Vec<&str> = keywords.iter().map(|(name, _)| *name).collect();
-            Failure::new(format!("{} is not one of {}", quoted(text), names.join(", ")))
+            failure!("{} is not one of {}", quoted(text), names.join(", "))
         })
 }
 
@@ -43,7 +43,7 @@ pub fn quoted(text: &str) -> String {
 
 /// The error for what Rankwire cannot do, with what to do instead.
 pub fn refusal(instead: &str) -> Failure {
-    Failure::new(format!("not supported; {instead}"))
+    failure!("not supported; {instead}")
 }
 
 #[cfg(test)]

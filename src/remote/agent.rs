@@ -5,17 +5,17 @@
 use std::env;
 use std::io::{self, BufRead, Read, Write};
 use std::net::SocketAddr;
-use std::os::fd::AsFd;
 use std::process::ExitCode;
 
-use rankwire_daemon::cluster::{NodeConfig, Tuning};
-use rankwire_daemon::{Daemon, DaemonConfig};
+use rankwire_daemon::Daemon;
+use rankwire_daemon::cluster::NodeConfig;
 use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 
 use super::listen::Listen;
 use super::standing;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::daemon::config_for_one_job;
+use crate::failure::{ErrorContext, Result, failure};
 
 /// Sets an agent's lines apart from whatever login scripts and `srun` print.
 pub const MARK: &str = "rankwire-agent:";
@@ -90,19 +90,11 @@ fn prepare(Serve { name, key, listen }: Serve) -> Result<(Daemon, Serving)> {
         .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    let daemon = Daemon::new(DaemonConfig {
-        node_name: name,
-        key: parse_key(&key)?,
-        tuning: Tuning::default(),
-        listener,
-        lifeline: Some(io::stdin().as_fd().try_clone_to_owned()?),
-        journal: crate::daemon::start_log(false),
-    })?;
-    Ok((daemon, serving))
+    Ok((Daemon::new(config_for_one_job(name, parse_key(&key)?, listener)?)?, serving))
 }
 
 fn parse_key(text: &str) -> Result<ClusterKey> {
-    ClusterKey::from_hex(text).ok_or_else(|| Failure::new("the task's key is malformed"))
+    ClusterKey::from_hex(text).ok_or_else(|| failure!("the task's key is malformed"))
 }
 
 fn answer<T: Serialize>(outcome: Result<T>) -> Result<()> {

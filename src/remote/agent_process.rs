@@ -91,8 +91,8 @@ impl AgentProcess {
             needed |= agent.next_marked(ANSWER_TIMEOUT)? == "need";
         }
         let image: &[u8] = if needed { &IMAGE.as_ref().map_err(Failure::clone)?.0 } else { &[] };
-        let mut input = agent.input.take().expect("the carrier has just started");
-        // A write that fails or blocks shows as a missing answer, and ends when the carrier is killed.
+        let mut input = agent.input.take().expect("the process has just started");
+        // A write that fails or blocks shows as a missing answer, and ends when the process is killed.
         let writer = thread::spawn(move || {
             let _ = writeln!(input, "{}", image.len()).and_then(|()| input.write_all(image));
             input
@@ -141,12 +141,12 @@ impl AgentProcess {
     /// The next answer of any agent.
     pub fn answer<T: DeserializeOwned>(&mut self) -> Result<T> {
         let line = self.next_marked(ANSWER_TIMEOUT)?;
-        let answer: std::result::Result<T, String> =
+        let answer: Result<T, String> =
             serde_json::from_str(&line).context("the node runs another release of rankwire")?;
         answer.map_err(Failure::new)
     }
 
-    /// From now on, what the carrier prints goes to standard error.
+    /// From now on, what the process prints goes to standard error.
     pub fn pass_on_output(&mut self) {
         self.lines = never();
     }
@@ -161,7 +161,7 @@ impl AgentProcess {
         let deadline = Instant::now() + timeout;
         let mut exited = None;
         while Instant::now() < deadline {
-            // The output may outlive the carrier, since a shared `ssh` connection keeps it open.
+            // The output may outlive the process, since a shared `ssh` connection keeps it open.
             match self.lines.recv_timeout(Duration::from_millis(250)) {
                 Ok(line) => match line.split_once(MARK) {
                     Some((_, marked)) => return Ok(marked.trim_end().into()),

@@ -5,10 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddr
 
 use if_addrs::Interface;
 use rankwire_daemon::cluster::is_own;
-use rankwire_link::describe;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{IoContext, Result, failure};
 
 /// What the launcher knows about where a daemon should listen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,9 +35,7 @@ impl Listen {
             None => self.best_address(name),
         };
         let address = SocketAddr::new(ip, self.port);
-        TcpListener::bind(address)
-            .map_err(|error| describe(&error))
-            .context(format!("node {name} cannot listen on {address}"))
+        TcpListener::bind(address).io_context(format!("node {name} cannot listen on {address}"))
     }
 
     fn address_on(&self, wanted: &str, name: &str) -> Result<IpAddr> {
@@ -50,7 +47,7 @@ impl Listen {
         wanted.split(',').find_map(address_on).ok_or_else(|| {
             let choices: Vec<String> =
                 interfaces.iter().map(|it| format!("{} ({})", it.name, it.ip())).collect();
-            Failure::new(format!("node {name} has no network interface {wanted:?} with an address"))
+            failure!("node {name} has no network interface {wanted:?} with an address")
                 .hint(format!("its interfaces are: {}", choices.join(", ")))
         })
     }

@@ -1,7 +1,7 @@
 //! Daemons on other machines: for one job, over `ssh`, under Slurm or by `--join`; and standing, for `up`.
 //!
-//! All of them begin with the same step. A carrier (`ssh`, `srun`, or nothing at all) starts this command's hidden
-//! [`agent`] on the node, which reads its task from standard input. So no key or argument meets a command line.
+//! All of them begin with the same step. `ssh`, `srun` or this process starts this command's hidden
+//! [`agent`] on the node, which reads its task from standard input. So no key appears on a command line.
 
 pub mod agent;
 mod agent_process;
@@ -22,11 +22,12 @@ use rankwire_link::ClusterKey;
 
 use self::agent::{AgentTask, Serve, Serving};
 use self::agent_process::AgentProcess;
+pub use self::agent_process::own_command;
 use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
 use self::slurm::Allocation;
 use self::ssh::Ssh;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, bail, failure};
 use crate::parallel::parallel_map;
 
 /// The flags of `run` that say where a job without a cluster file runs.
@@ -69,10 +70,7 @@ impl HostOptions {
         for host in hosts {
             let node = cluster.node(&host.name)?;
             if nodes.iter().any(|earlier| earlier.name == node.name) {
-                return Err(Failure::new(format!(
-                    "node {} is given both by its name and by its host",
-                    node.name
-                )));
+                bail!("node {} is given both by its name and by its host", node.name);
             }
             nodes.push(NodeConfig { slots: host.slots.or(node.slots), ..node.clone() });
         }
@@ -96,12 +94,8 @@ pub fn choose_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<V
             slots: host.slots.or(listed.slots),
             name: host.name,
         }),
-        None => Err(Failure::new(format!(
-            "--host names {}, which is not in {}",
-            host.name,
-            path.display()
-        ))
-        .hint("beside a host file, --host picks among that file's hosts")),
+        None => Err(failure!("--host names {}, which is not in {}", host.name, path.display())
+            .hint("beside a host file, --host picks among that file's hosts")),
     };
     picked.into_iter().map(complete).collect::<Result<_>>().map(Some)
 }
@@ -160,15 +154,10 @@ impl RemoteHosts {
         let mut hosts = options.hosts()?;
         if let Some(join_group) = options.join.join_group()? {
             if hosts.is_some() {
-                return Err(Failure::new(
-                    "--join takes no list of hosts: its nodes are those that join",
-                ));
+                bail!("--join takes no list of hosts: its nodes are those that join");
             }
-            return Ok(Some(RemoteHosts {
-                hosts: join_group.hosts(),
-                listen,
-                way: StartMethod::Join(join_group),
-            }));
+            let (hosts, way) = (join_group.hosts(), StartMethod::Join(join_group));
+            return Ok(Some(RemoteHosts { hosts, listen, way }));
         }
         // Every `mpiexec` gives one slot to a bare name in --host.
         for host in hosts.iter_mut().flatten().filter(|_| options.hostfile.is_none()) {
@@ -191,9 +180,7 @@ impl RemoteHosts {
     /// Leaves out the hosts whose indices are not in `kept`.
     pub fn keep_only(&mut self, kept: &[usize]) -> Result<()> {
         if matches!(self.way, StartMethod::Join(_)) && kept.len() < self.hosts.len() {
-            return Err(Failure::new(
-                "a node that joins with --join cannot be left out of the job",
-            ));
+            bail!("a node that joins with --join cannot be left out of the job");
         }
         self.hosts = kept.iter().map(|&index| self.hosts[index].clone()).collect();
         Ok(())
@@ -223,7 +210,7 @@ impl RemoteHosts {
             (host, known_as, address.is_local())
         });
         let one_machine = located.iter().all(|(.., local)| *local);
-        // Other machines go first: the way to them tells which of this machine's addresses they can dial.
+        // Other machines go first: the route to them tells which of this machine's addresses they can dial.
         for here in [false, true] {
             let toward: Vec<String> =
                 daemons.nodes.iter().take(1).map(|node| node.address.host.clone()).collect();
@@ -236,13 +223,11 @@ impl RemoteHosts {
                     ..self.listen.clone()
                 };
                 let agent = ssh.agent(&host.name, host.login().as_deref(), here);
-                agent.and_then(|agent| serve(agent, host, &daemons.key, listen))
+                serve(agent?, host.name.clone(), &daemons.key, listen)
             });
             for ((host, ..), outcome) in batch.iter().zip(started) {
-                let (agent, node) =
-                    outcome.context(format!("cannot start a daemon on {}", host.name))?;
-                daemons.agents.push(agent);
-                daemons.nodes.push(node);
+                let started = outcome.context(format!("cannot start a daemon on {}", host.name))?;
+                daemons.add(started, host.slots);
             }
         }
         daemons
@@ -252,22 +237,27 @@ impl RemoteHosts {
     }
 }
 
-/// Turns the one agent behind `agent` into the daemon of `host`.
+/// Turns a single agent into the daemon of the node called `name`.
 fn serve(
     mut agent: AgentProcess,
-    host: &HostEntry,
+    name: String,
     key: &ClusterKey,
     listen: Listen,
-) -> Result<(AgentProcess, NodeConfig)> {
-    let task = AgentTask::Serve(Serve { name: Some(host.name.clone()), key: key.to_hex(), listen });
-    let serving: Serving = agent.ask(&task)?;
+) -> Result<(AgentProcess, Serving)> {
+    let serving =
+        agent.ask(&AgentTask::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
     agent.pass_on_output();
-    Ok((agent, serving.into_node(host.slots)))
+    Ok((agent, serving))
 }
 
 impl JobDaemons {
     fn new(key: ClusterKey) -> JobDaemons {
         JobDaemons { key, nodes: Vec::new(), agents: Vec::new(), followers: Followers::default() }
+    }
+
+    fn add(&mut self, (agent, serving): (AgentProcess, Serving), slots: Option<u32>) {
+        self.agents.push(agent);
+        self.nodes.push(serving.into_node(slots));
     }
 
     /// Stops the daemons, and has the commands that joined exit with the job's code.
@@ -278,7 +268,7 @@ impl JobDaemons {
 
 impl Drop for JobDaemons {
     fn drop(&mut self) {
-        // Each carrier then waits for its own agents, which by that time are all on their way out.
+        // Closing every input first lets all agents exit in parallel, before each `AgentProcess` waits for its own.
         self.agents.iter_mut().for_each(AgentProcess::close_input);
     }
 }

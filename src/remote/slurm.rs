@@ -10,7 +10,7 @@ use super::agent::{AgentTask, Serve, Serving};
 use super::agent_process::{AgentProcess, bootstrap_script};
 use super::listen::Listen;
 use super::{JobDaemons, serve};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, bail};
 
 const SRUN_OPTIONS: [&str; 9] = [
     "--ntasks-per-node=1",
@@ -55,10 +55,9 @@ impl Allocation {
                 // Inside a job step the counts are the step's, which may have fewer nodes than the job.
                 if counts.len() != names.len() && variable("SLURM_STEP_ID").is_none() {
                     let (counted, listed) = (counts.len(), names.len());
-                    let what = format!(
+                    bail!(
                         "SLURM_TASKS_PER_NODE={text} covers {counted} nodes, but the allocation has {listed}"
                     );
-                    return Err(Failure::new(what));
                 }
                 Some(counts).filter(|counts| counts.len() == names.len())
             }
@@ -89,14 +88,9 @@ impl Allocation {
         if let [host] = hosts
             && is_this_node(&host.name)
         {
-            let (agent, node) = serve(
-                AgentProcess::local()?,
-                host,
-                &daemons.key,
-                Listen { one_machine: true, ..listen.clone() },
-            )?;
-            daemons.agents.push(agent);
-            daemons.nodes.push(node);
+            let listen = Listen { one_machine: true, ..listen.clone() };
+            let started = serve(AgentProcess::local()?, host.name.clone(), &daemons.key, listen)?;
+            daemons.add(started, host.slots);
             return Ok(daemons);
         }
         let toward = hosts.iter().take(2).map(|host| host.name.clone()).collect();
@@ -118,7 +112,7 @@ impl Allocation {
         daemons.agents.push(start_step().context("cannot start daemons in the Slurm allocation")?);
         for host in hosts {
             let Some(index) = started.iter().position(|serving| serving.name == host.name) else {
-                return Err(Failure::new(format!("srun started no daemon on node {}", host.name)));
+                bail!("srun started no daemon on node {}", host.name);
             };
             daemons.nodes.push(started.swap_remove(index).into_node(host.slots));
         }

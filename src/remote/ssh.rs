@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::agent_process::{AgentProcess, bootstrap_script};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail};
 
 /// These come after the user's own options, and `ssh` keeps the first value that it gets.
 const SSH_OPTIONS: [&str; 5] = ["-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15"];
@@ -27,17 +27,11 @@ pub struct Ssh {
 impl SshOptions {
     /// The command from the flag, or else from the cluster file, or else `ssh`.
     pub fn resolve(&self, from_file: Option<&str>) -> Result<Ssh> {
-        let line = self
-            .ssh_command
-            .as_deref()
-            .filter(|line| !line.is_empty())
-            .or(from_file)
-            .unwrap_or("ssh");
+        let from_flag = self.ssh_command.as_deref().filter(|line| !line.is_empty());
+        let line = from_flag.or(from_file).unwrap_or("ssh");
         let words = shlex::split(line).unwrap_or_default();
         let Some((program, options)) = words.split_first() else {
-            return Err(Failure::new(format!(
-                "the ssh command {line:?} is blank, or has an unclosed quote"
-            )));
+            bail!("the ssh command {line:?} is blank, or has an unclosed quote");
         };
         let mut options = options.to_vec();
         if Path::new(program).ends_with("ssh") {

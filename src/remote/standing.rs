@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agent_process::{in_own_session, own_command};
 
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, bail, failure};
 
 /// The cluster file's usual name.
 pub const CLUSTER_FILE: &str = "cluster.toml";
@@ -52,18 +52,15 @@ impl HostCheck {
     /// What keeps a daemon from listening where its peers will look for it.
     pub fn address_fault(&self, node: &NodeConfig, spans_machines: bool) -> Option<Failure> {
         let host = &node.address.host;
-        let mend = "correct /etc/hosts or DNS there, or put its IP address in the cluster file";
-        match (self.resolved.first(), self.own) {
-            (None, _) => Some(
-                Failure::new(format!("the name {host} does not resolve on its own host"))
-                    .hint(mend),
-            ),
-            (Some(ip), None) => Some(
-                Failure::new(format!("{host} is {ip} there, which is not that host's address"))
-                    .hint(mend),
-            ),
-            (_, Some(ip)) => loopback_fault(node, ip, spans_machines),
-        }
+        let fault = match (self.resolved.first(), self.own) {
+            (None, _) => failure!("the name {host} does not resolve on its own host"),
+            (Some(ip), None) => failure!("{host} is {ip} there, which is not that host's address"),
+            (_, Some(ip)) => return loopback_fault(node, ip, spans_machines),
+        };
+        Some(
+            fault
+                .hint("correct /etc/hosts or DNS there, or put its IP address in the cluster file"),
+        )
     }
 }
 
@@ -71,9 +68,9 @@ impl HostCheck {
 pub fn loopback_fault(node: &NodeConfig, ip: IpAddr, spans_machines: bool) -> Option<Failure> {
     let host = &node.address.host;
     (ip.is_loopback() && spans_machines).then(|| match node.address.is_loopback() {
-        true => Failure::new(format!("{host} is a loopback address, which the other machines cannot reach"))
+        true => failure!("{host} is a loopback address, which the other machines cannot reach")
             .hint("put the machine's name or its address on the network in the cluster file"),
-        false => Failure::new(format!("{host} resolves to loopback ({ip}) on its own host, out of reach of the others"))
+        false => failure!("{host} resolves to loopback ({ip}) on its own host, out of reach of the others")
             .hint(format!("take {host} off the {ip} line of /etc/hosts there, or put its IP address in the cluster file")),
     })
 }
@@ -110,9 +107,7 @@ pub fn start(
     match examination.cause {
         None => return Ok(false),
         Some(ConnectError::Refused) => {}
-        Some(cause) => {
-            return Err(Failure::new(format!("{} is in use: {cause}", node.address)));
-        }
+        Some(cause) => bail!("{} is in use: {cause}", node.address),
     }
 
     let (config, log) = (folder.join(CLUSTER_FILE), folder.join(LOG_FILE));
@@ -139,15 +134,11 @@ fn wait_until_it_answers(daemon: &mut Child, node: &NodeConfig, key: &ClusterKey
     let deadline = Instant::now() + TIMEOUT;
     while let Err(cause) = probe(&node.address, key) {
         if let Some(status) = daemon.try_wait()? {
-            return Err(log(node)?.lines().fold(
-                Failure::new(format!("its daemon ended at once ({status})")),
-                Failure::hint,
-            ));
+            let failure = failure!("its daemon ended at once ({status})");
+            return Err(log(node)?.lines().fold(failure, Failure::hint));
         }
         if Instant::now() >= deadline {
-            return Err(Failure::new(format!(
-                "its daemon started, but cannot be reached from its own host: {cause}"
-            )));
+            bail!("its daemon started, but cannot be reached from its own host: {cause}");
         }
         thread::sleep(POLL_INTERVAL);
     }
@@ -157,16 +148,11 @@ fn wait_until_it_answers(daemon: &mut Child, node: &NodeConfig, key: &ClusterKey
 /// Ends the daemon that [`start`] left for `node`, with no need of its key, and tells whether there was one.
 pub fn stop(node: &NodeConfig) -> Result<bool> {
     let folder = folder(node)?;
-    let recorded = fs::read_to_string(folder.join(PID_FILE))
-        .ok()
-        .and_then(|text| text.trim().parse::<u32>().ok());
-    let Some(pid) = recorded.and_then(|pid| Pid::from_raw(pid.try_into().ok()?)) else {
-        return Ok(false);
-    };
+    let recorded = fs::read_to_string(folder.join(PID_FILE)).unwrap_or_default();
+    let pid =
+        recorded.trim().parse::<u32>().ok().and_then(|pid| Pid::from_raw(pid.try_into().ok()?));
     let config = folder.join(CLUSTER_FILE);
-    if !runs_with(pid, &config) {
-        return Ok(false);
-    }
+    let Some(pid) = pid.filter(|&pid| runs_with(pid, &config)) else { return Ok(false) };
     for signal in [Signal::TERM, Signal::KILL] {
         rustix::process::kill_process(pid, signal)?;
         let deadline = Instant::now() + TIMEOUT / 4;
@@ -177,7 +163,7 @@ pub fn stop(node: &NodeConfig) -> Result<bool> {
             thread::sleep(POLL_INTERVAL);
         }
     }
-    Err(Failure::new(format!("its daemon (pid {}) does not exit", pid.as_raw_pid())))
+    Err(failure!("its daemon (pid {}) does not exit", pid.as_raw_pid()))
 }
 
 /// Whether `pid` is still the daemon, and not a later process with the same id.
@@ -197,13 +183,13 @@ pub fn log(node: &NodeConfig) -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Named by the address, since nodes may share a home.
+/// The node's state folder. It is named by the address, since nodes may share a home folder.
 fn folder(node: &NodeConfig) -> Result<PathBuf> {
     let state =
         (env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute()))
             .or_else(|| Some(env::home_dir()?.join(".local/state")))
             .ok_or_else(|| {
-                Failure::new("its user has no home folder").hint("set HOME or XDG_STATE_HOME there")
+                failure!("its user has no home folder").hint("set HOME or XDG_STATE_HOME there")
             })?;
     Ok(state.join("rankwire").join(format!("{}-{}", node.address.host, node.address.port)))
 }

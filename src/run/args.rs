@@ -52,14 +52,8 @@ pub struct Args {
     pub ppn: Option<u32>,
 
     /// Fill one node's slots after another's, or deal ranks to the nodes in turn
-    #[arg(
-        long,
-        value_enum,
-        ignore_case = true,
-        default_value = "slot",
-        value_name = "UNIT",
-        help_heading = "Placement"
-    )]
+    #[arg(long, value_enum, ignore_case = true, value_name = "UNIT", help_heading = "Placement")]
+    #[arg(default_value = "slot")]
     pub map_by: MapBy,
 
     /// Keep each rank on cores of its own [default: none, or core with --cores-per-rank]
@@ -162,12 +156,8 @@ pub(super) enum BindTo {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text
-        .strip_suffix('s')
-        .unwrap_or(text)
-        .parse()
-        .ok()
-        .filter(|number| (1e-3..1e9).contains(number));
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let number = number.filter(|number| (1e-3..1e9).contains(number));
     number.map(Duration::from_secs_f64).ok_or("give a number of seconds above zero")
 }
 
@@ -181,10 +171,8 @@ impl Args {
         {
             let rest = respell_options(program.words.drain(at..).skip(1), &ProgramArgs::command());
             let mut next = ProgramArgs::try_parse_from(rest).map_err(|mut error| {
-                error.insert(
-                    ContextKind::Suggested,
-                    ContextValue::StyledStrs(vec![COLON_HINT.into()]),
-                );
+                let hint = ContextValue::StyledStrs(vec![COLON_HINT.into()]);
+                error.insert(ContextKind::Suggested, hint);
                 error
             })?;
             next.exports.splice(..0, self.first.exports.iter().cloned());
@@ -205,7 +193,15 @@ pub fn respell(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// Gives a second dash to long options that have one, such as `-np`, up to where the program starts.
+/// The option of `command` that has this long name or alias.
+pub fn long_option<'a>(command: &'a clap::Command, name: &str) -> Option<&'a clap::Arg> {
+    command.get_arguments().find(|option| {
+        option.get_long() == Some(name)
+            || option.get_all_aliases().unwrap_or_default().contains(&name)
+    })
+}
+
+/// Gives a second dash to long options that have only one, such as `-np`, up to where the program starts.
 fn respell_options(
     words: impl IntoIterator<Item = OsString>,
     command: &clap::Command,
@@ -219,10 +215,7 @@ fn respell_options(
             break;
         }
         let name = text.trim_start_matches('-');
-        let long = command.get_arguments().find(|option| {
-            option.get_long() == Some(name)
-                || option.get_all_aliases().unwrap_or_default().contains(&name)
-        });
+        let long = long_option(command, name);
         let short = command
             .get_arguments()
             .find(|option| option.get_short().is_some_and(|letter| text[1..].starts_with(letter)));

@@ -8,7 +8,7 @@ use rankwire_report::text::counted;
 
 use super::args::{Args, BindTo};
 use super::slots::{ReachedNode, cpus_of_units};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail, failure};
 use crate::parallel::parallel_map;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,9 +125,7 @@ impl InTurn {
         let (units, width) = (topology.units(self.share.unit), self.share.count as usize);
         if units.len() < width {
             let count = counted(units.len() as u64, &self.share.unit.to_string());
-            return Err(Failure::new(format!(
-                "each rank is to have {width}, but {owner} has only {count}"
-            )));
+            bail!("each rank is to have {width}, but {owner} has only {count}");
         }
         let all: Vec<&Vec<u32>> = units.iter().collect();
         let units_in = |domain: &[Vec<u32>]| -> Vec<&Vec<u32>> {
@@ -155,10 +153,9 @@ impl InTurn {
 fn existing(cpus: &[u32], topology: &Topology, owner: &str) -> Result<Vec<u32>> {
     let allowed = topology.units(Unit::Machine).concat();
     match cpus.iter().find(|cpu| !allowed.contains(cpu)) {
-        Some(cpu) => Err(Failure::new(format!(
-            "{owner} has no CPU {cpu}: the job may use CPUs {}",
-            cpu_list(&allowed)
-        ))),
+        Some(cpu) => {
+            Err(failure!("{owner} has no CPU {cpu}: the job may use CPUs {}", cpu_list(&allowed)))
+        }
         None => Ok(cpus.to_vec()),
     }
 }

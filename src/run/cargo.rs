@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use rankwire_link::describe;
 use serde::Deserialize;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, failure};
 
 /// The part of cargo's JSON messages that says where a program is.
 #[derive(Deserialize)]
@@ -33,9 +33,9 @@ pub fn build(kind: &str, name: &str) -> Result<PathBuf> {
         .stderr(Stdio::inherit())
         .output()
         .map_err(|error| {
-            Failure::new(format!("cannot start cargo to build {name}: {}", describe(&error))).hint(
-                format!("install Rust, or give the path of a built program in place of --{kind}"),
-            )
+            failure!("cannot start cargo to build {name}: {}", describe(&error)).hint(format!(
+                "install Rust, or give the path of a built program in place of --{kind}"
+            ))
         })?;
     (output.stdout.split(|&byte| byte == b'\n'))
         .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
@@ -43,5 +43,5 @@ pub fn build(kind: &str, name: &str) -> Result<PathBuf> {
             output.status.success() && built.target.name == name && built.target.kind == [kind]
         })
         .map(|built| built.executable)
-        .ok_or_else(|| Failure::new(format!("cargo could not build the {kind} {name}")))
+        .ok_or_else(|| failure!("cargo could not build the {kind} {name}"))
 }

@@ -7,12 +7,12 @@ use rankwire_daemon::channel::{Channel, ConnectError, Unreachable};
 use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::process::Topology;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobConnection};
-use rankwire_link::ClusterKey;
+use rankwire_link::{ClusterKey, SecureError};
 use uuid::Uuid;
 
-use crate::failure::{Failure, Result};
+use crate::cluster_client::CONNECT_TIMEOUT;
+use crate::failure::{Failure, Result, failure};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const FIRST_ATTEMPTS: usize = 5;
 const REDIAL_PAUSE: Duration = Duration::from_millis(10);
 
@@ -32,10 +32,7 @@ pub struct ConnectedDaemon {
 }
 
 impl ConnectedDaemon {
-    pub fn new(
-        node: &NodeConfig,
-        key: &ClusterKey,
-    ) -> std::result::Result<ConnectedDaemon, Unreachable> {
+    pub fn new(node: &NodeConfig, key: &ClusterKey) -> Result<ConnectedDaemon, Unreachable> {
         let attempt = || Channel::reach(node, key, CONNECT_TIMEOUT);
         let mut reached = attempt();
         for _ in 1..FIRST_ATTEMPTS {
@@ -66,10 +63,14 @@ impl ConnectedDaemon {
             DaemonReply::Refused(reason) => reason,
             _ => "it did not say which CPUs it has".into(),
         };
-        Err(Failure::new(format!("cannot start the job on node {}: {cause}", self.contact.name)))
+        Err(self.cannot_start(cause))
     }
 
-    /// Has it prepare a job, and gives the connection that now belongs to that job.
+    fn cannot_start(&self, cause: String) -> Failure {
+        failure!("cannot start the job on node {}: {cause}", self.contact.name)
+    }
+
+    /// Has the daemon prepare a job, and gives the connection that now belongs to that job.
     pub fn launch(mut self, launch: &DaemonRequest) -> Result<(DaemonContact, Channel)> {
         match self.ask(launch)? {
             DaemonReply::Refused(reason) => Err(Failure::new(reason)),
@@ -87,15 +88,13 @@ impl ConnectedDaemon {
             }
             other => other.map_err(|cause| cause.to_string()),
         }
-        .map_err(|cause| {
-            Failure::new(format!("cannot start the job on node {}: {cause}", self.contact.name))
-        })
+        .map_err(|cause| self.cannot_start(cause))
     }
 }
 
 impl DaemonContact {
-    /// Takes up `job` again on a new connection, or says why the node must be given up.
-    pub fn resume(&self, job: Uuid) -> std::result::Result<Channel, String> {
+    /// Resumes `job` on a new connection, or says why the node counts as dead.
+    pub fn resume(&self, job: Uuid) -> Result<Channel, String> {
         match self.redial(&DaemonRequest::Resume { job })? {
             (channel, DaemonReply::Attached) => Ok(channel),
             _ => Err("its daemon lost touch with the launcher, and ended the job".into()),
@@ -103,10 +102,7 @@ impl DaemonContact {
     }
 
     /// Dials for as long as the daemon would keep a job without its launcher, and makes one request.
-    fn redial(
-        &self,
-        request: &DaemonRequest,
-    ) -> std::result::Result<(Channel, DaemonReply), String> {
+    fn redial(&self, request: &DaemonRequest) -> Result<(Channel, DaemonReply), String> {
         let give_up = Instant::now() + JobConnection::RESUME_WITHIN;
         loop {
             let cause = match Channel::connect(self.address, &self.key, CONNECT_TIMEOUT) {
@@ -130,13 +126,7 @@ impl DaemonContact {
     }
 }
 
-fn exchange(
-    channel: &mut Channel,
-    request: &DaemonRequest,
-) -> std::result::Result<DaemonReply, ConnectError> {
-    channel
-        .set_timeout(Some(CONNECT_TIMEOUT))
-        .map_err(|error| ConnectError::Network(error.to_string()))?;
-    channel.send(request)?;
-    Ok(channel.recv()?)
+fn exchange(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonReply, ConnectError> {
+    channel.set_timeout(Some(CONNECT_TIMEOUT)).map_err(SecureError::Io)?;
+    Ok(channel.request(request)?)
 }

@@ -3,16 +3,17 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::process::{on_share_of_cores, orphans};
-use rankwire_link::{ClusterKey, describe};
+use rankwire_link::ClusterKey;
 use rustix::process::{Pid, Signal, WaitOptions};
 use uuid::Uuid;
 
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{IoContext, Result, failure};
+use crate::remote::own_command;
 
 /// How long killed processes are waited for. One in uninterruptible sleep may never end.
 const REAP_WITHIN: Duration = Duration::from_secs(2);
@@ -25,30 +26,22 @@ impl Embedded {
     /// Starts a daemon for each name, all at once, and says where they listen.
     pub fn start(&mut self, names: &[String], key: &ClusterKey) -> Result<Vec<NodeConfig>> {
         orphans::adopt()?;
-        let command = std::env::current_exe()?;
         for (index, name) in names.iter().enumerate() {
-            let mut daemon = Command::new(&command);
-            daemon
-                .arg0("rankwire")
-                .args(["daemon", "--embedded", name])
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                // The terminal's Ctrl-C is for the launcher alone, which passes it on.
-                .process_group(0);
-            // As real nodes have cores of their own: a daemon then takes turns with its own ranks, whose data it has in
-            // cache, and works at the same time as the other daemons.
+            let mut daemon = own_command("daemon")?;
+            daemon.args(["--embedded", name]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            // The terminal's Ctrl-C is for the launcher alone, which passes it on.
+            daemon.process_group(0);
+            // Each daemon gets cores of its own, as on a real node. It then shares a cache with its own ranks, and runs
+            // in parallel with the other daemons.
             let daemon = on_share_of_cores(index, names.len(), || daemon.spawn())?
-                .map_err(|error| describe(&error))
-                .context(format!("cannot start node {name}"))?;
-            let daemon = self.0.push_mut(daemon);
-            daemon
-                .stdin
-                .iter_mut()
-                .try_for_each(|input| input.write_all(format!("{}\n", key.to_hex()).as_bytes()))?;
+                .io_context(format!("cannot start node {name}"))?;
+            if let Some(input) = &mut self.0.push_mut(daemon).stdin {
+                input.write_all(format!("{}\n", key.to_hex()).as_bytes())?;
+            }
         }
         let node = |(daemon, name): (&mut Child, &String)| {
             let address = announced_address(daemon)
-                .ok_or_else(|| Failure::new(format!("the daemon of node {name} did not start")))?;
+                .ok_or_else(|| failure!("the daemon of node {name} did not start"))?;
             Ok(NodeConfig { name: name.clone(), address: address.into(), slots: None, login: None })
         };
         self.0.iter_mut().zip(names).map(node).collect()
@@ -63,7 +56,7 @@ impl Embedded {
         let deadline = Instant::now() + REAP_WITHIN;
         while std::mem::take(&mut any) {
             for orphan in orphans::children() {
-                // One that is already dying shows no environment, but has yet to hand its children over.
+                // An exiting process no longer shows its job's variable, but its children have yet to be reparented.
                 let is_daemon = self.0.iter().any(|daemon| Pid::from_child(daemon) == orphan.pid);
                 if !is_daemon
                     && (orphan.job() == Some(job) || orphan.is_exiting)

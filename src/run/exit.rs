@@ -1,7 +1,7 @@
 //! Decides why a job ended, who is to blame, and the exit code. No I/O and no clock.
 //!
-//! The first cause counts. A rank that needs a departed peer does not fail: it says so and waits, so the first rank to
-//! fail is never a mere survivor.
+//! The first cause counts. A rank that needs a departed peer reports that and waits instead of failing, so the first
+//! rank to fail is never one that only waited for another.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use rankwire_report::text::{printable, ranks as rank_list};
 /// The exit code of a Rust program whose main thread panicked.
 const PANIC_CODE: i32 = 101;
 
-/// Why a job is ended before its time.
+/// Why a job is ended early.
 pub enum Cause {
     /// This rank failed, or left while others needed it.
     Rank(u32),
@@ -47,7 +47,7 @@ pub struct ExitTracker {
     shape: JobShape,
     ranks: Vec<RankHistory>,
     cause: Option<Cause>,
-    /// Fixed before the launcher signals the ranks, since how they end after that is its own doing.
+    /// Fixed before the launcher signals the ranks, so that their deaths by those signals are not reported.
     frozen: Option<JobExit>,
     /// For the user to see at once.
     pub warnings: Vec<String>,
@@ -141,26 +141,15 @@ impl ExitTracker {
         } else if !self.shape.settings.keep_going {
             self.end_with(Cause::Rank(rank));
         } else if self.cause.is_none() {
-            self.warnings.push(format!(
-                "{} {}{}",
-                self.name(rank),
-                self.describe_exit(rank),
-                self.hint(rank)
-            ));
+            self.warnings.push(self.describe_exit(rank) + self.hint(rank));
         }
     }
 
-    /// Gives up a node. `what` goes on from `node b`.
+    /// Counts a node's running ranks as lost. `what` completes a sentence that starts with `node b`.
     pub fn node_lost(&mut self, node: u32, what: &str) {
-        let mut lost = Vec::new();
-        for ((rank, record), _) in
-            (0..).zip(&mut self.ranks).zip(&self.shape.node_of_rank).filter(|(_, at)| **at == node)
-        {
-            if !record.is_gone() {
-                record.lost_with_node = true;
-                lost.push(rank);
-            }
-        }
+        let mut lost: Vec<u32> = self.shape.ranks_on(node).collect();
+        lost.retain(|&rank| !self.ranks[rank as usize].is_gone());
+        lost.iter().for_each(|&rank| self.ranks[rank as usize].lost_with_node = true);
         let mut message = format!("node {} {what}", self.shape.node_names[node as usize]);
         if !lost.is_empty() {
             message += &format!("\n  {} ran there", rank_list(&lost));
@@ -174,11 +163,11 @@ impl ExitTracker {
 
     /// The ranks whose processes have not ended.
     pub fn running(&self) -> Vec<u32> {
-        (0..)
-            .zip(&self.ranks)
-            .filter(|(_, record)| !record.is_gone())
-            .map(|(rank, _)| rank)
-            .collect()
+        self.ranks_where(|record| !record.is_gone())
+    }
+
+    fn ranks_where(&self, holds: impl Fn(&RankHistory) -> bool) -> Vec<u32> {
+        (0..).zip(&self.ranks).filter(|(_, record)| holds(record)).map(|(rank, _)| rank).collect()
     }
 
     /// Each rank's exit code as a shell would give it, or `?` for a rank whose end was not seen.
@@ -217,9 +206,9 @@ impl ExitTracker {
             Some(Cause::Rank(rank)) => {
                 (Some(self.describe_failure(*rank)), self.ranks[*rank as usize].exit_code().max(1))
             }
-            Some(Cause::Signal(signal)) => (
-                Some(format!("the job was interrupted by {}", signal_name(*signal))),
-                signal_code(*signal),
+            &Some(Cause::Signal(signal)) => (
+                Some(format!("the job was interrupted by {}", signal_name(signal))),
+                signal_code(signal),
             ),
             Some(Cause::Other { message, code }) => (message.clone(), *code),
             None => return self.count_survivors(),
@@ -228,11 +217,7 @@ impl ExitTracker {
     }
 
     fn count_survivors(&self) -> JobExit {
-        let lost: Vec<u32> = (0..)
-            .zip(&self.ranks)
-            .filter(|(_, record)| record.is_lost())
-            .map(|(rank, _)| rank)
-            .collect();
+        let lost = self.ranks_where(RankHistory::is_lost);
         if lost.len() == self.ranks.len() && self.shape.settings.keep_going {
             return JobExit {
                 message: Some("error: every rank was lost".into()),
@@ -248,7 +233,7 @@ impl ExitTracker {
         }
     }
 
-    /// A rank's departure can reach its peers, and their complaint the launcher, before the news of how it left.
+    /// A peer's `Stranded` message can arrive before or after the awaited rank's exit, so both events call this.
     fn blame_if_awaited(&mut self, rank: u32) {
         let record = &self.ranks[rank as usize];
         if record.awaited && (record.ending.is_some() || record.finalized || record.vanished) {
@@ -263,7 +248,7 @@ impl ExitTracker {
                 waiting.entry(call).or_default().push(rank);
             }
         }
-        let mut text = format!("{} {}", self.name(failed), self.describe_exit(failed));
+        let mut text = self.describe_exit(failed);
         if self.ranks[failed as usize].ending.is_none_or(|ending| ending == RankExit::Code(0)) {
             text += " while others still needed it";
         }
@@ -286,20 +271,20 @@ impl ExitTracker {
 
     fn describe_exit(&self, rank: u32) -> String {
         let record = &self.ranks[rank as usize];
-        match (record.panic_that_ended_it(), record.ending) {
+        let how = match (record.panic_that_ended_it(), record.ending) {
             (Some(panic), _) => format!("panicked: {panic}"),
             (_, Some(RankExit::Signal(signal))) => format!("was killed by {}", signal_name(signal)),
-            (_, Some(RankExit::Code(0))) if record.vanished => {
-                "lost its program, which had not finalized,".into()
+            (_, Some(RankExit::Code(code))) if code != 0 || !record.vanished => {
+                format!("exited with code {code}")
             }
-            (_, Some(RankExit::Code(code))) => format!("exited with code {code}"),
             (_, None) if record.finalized => "finalized".into(),
-            (_, None) => "lost its program, which had not finalized,".into(),
-        }
+            _ => "lost its program, which had not finalized,".into(),
+        };
+        format!("{} {how}", self.name(rank))
     }
 
     fn name(&self, rank: u32) -> String {
-        let node = &self.shape.node_names[self.shape.node_of_rank[rank as usize] as usize];
+        let node = self.shape.node_name_of(rank);
         let pid =
             self.ranks[rank as usize].pid.map(|pid| format!(", pid {pid}")).unwrap_or_default();
         format!("rank {rank} (node {node}{pid})")
@@ -315,7 +300,7 @@ fn signal_name(signal: i32) -> String {
         .map_or_else(|| format!("signal {signal}"), String::from)
 }
 
-/// A rank's text, indented under the line that it goes on from, and with nothing that a terminal would act on.
+/// A rank's text, with its later lines indented and its control characters escaped.
 fn plain(text: &str) -> String {
     text.trim_end().lines().map(printable).collect::<Vec<_>>().join("\n  ")
 }

@@ -21,7 +21,6 @@ mod reports;
 mod site;
 mod slots;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use rankwire_daemon::process::raise_descriptor_limit;
@@ -29,10 +28,11 @@ use rankwire_daemon::protocol::{DaemonRequest, InputReaders, Launch, ProgramSpec
 use rankwire_device::{JobShape, Settings};
 use uuid::Uuid;
 
-pub use self::args::{Args, COLON_HINT, MapBy, ProgramArgs, respell};
+pub use self::args::{Args, COLON_HINT, MapBy, ProgramArgs, long_option, respell};
 use self::job::Launcher;
 use self::site::{RunningDaemons, Site};
-use crate::failure::{Failure, Result};
+use crate::cluster_client::print;
+use crate::failure::{Result, bail};
 use crate::parallel::parallel_map;
 use crate::remote::Started;
 
@@ -53,7 +53,7 @@ pub fn start(mut args: Args, programs: Vec<ProgramArgs>) -> Result<ExitCode> {
         Started::Leader(daemons) => daemons,
         Started::Follower(code) => return Ok(code.into()),
     };
-    // Only now, since the ranks get the limit that their daemons inherit.
+    // Not earlier: the daemons inherit this process's limit, and give that limit to the ranks.
     raise_descriptor_limit();
     let code = launch(&args, size, programs, &mut daemons)?;
     daemons.finish(code);
@@ -63,12 +63,8 @@ pub fn start(mut args: Args, programs: Vec<ProgramArgs>) -> Result<ExitCode> {
 fn print_placement(site: &Site, args: &Args, size: Option<u32>) -> Result<ExitCode> {
     let (names, node_of_rank) = site.preview(args, size)?;
     let line = |(rank, &node): (usize, &u32)| format!("{rank} {}\n", names[node as usize]);
-    match std::io::stdout()
-        .write_all(node_of_rank.iter().enumerate().map(line).collect::<String>().as_bytes())
-    {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    print(&node_of_rank.iter().enumerate().map(line).collect::<String>())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Runs the job on daemons that are up, and gives its exit code.
@@ -83,9 +79,7 @@ fn launch(
         && rank as usize >= node_of_rank.len()
     {
         let last = node_of_rank.len() - 1;
-        return Err(Failure::new(format!(
-            "standard input cannot go to rank {rank}: the job's last rank is {last}"
-        )));
+        bail!("standard input cannot go to rank {rank}: the job's last rank is {last}");
     }
     let cpus = binding::cpus_by_node(args, &node_of_rank, &mut nodes)?;
     reports::print(args, &node_of_rank, &mut nodes, &cpus)?;

@@ -4,7 +4,7 @@ use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_NODES, MAX_RANKS};
 use rankwire_report::text::counted;
 
 use super::args::{Args, MapBy};
-use crate::failure::{Failure, Result};
+use crate::failure::{Result, bail, failure};
 
 /// The node of each rank, given each node's slots. The nodes that get ranks are always the first ones.
 ///
@@ -13,9 +13,7 @@ pub fn place(size: Option<u32>, slots: &[u32], map_by: MapBy) -> Result<Vec<u32>
     let all_slots: u64 = slots.iter().map(|&count| u64::from(count)).sum();
     let size = size.map_or(all_slots, u64::from);
     if size > MAX_RANKS as u64 {
-        return Err(Failure::new(format!(
-            "a job of {size} ranks is over the limit of {MAX_RANKS}"
-        )));
+        bail!("a job of {size} ranks is over the limit of {MAX_RANKS}");
     }
     let extra = even_shares(size.saturating_sub(all_slots) as u32, slots.len() as u32);
     let room: Vec<u32> = slots.iter().zip(extra).map(|(slots, extra)| slots + extra).collect();
@@ -70,25 +68,22 @@ pub(super) fn check(
 ) -> Result<()> {
     let counts = ranks_per_node(node_of_rank);
     if counts.len() > MAX_NODES {
-        return Err(Failure::new(format!(
-            "a job on {} nodes is over the limit of {MAX_NODES}",
-            counts.len()
-        )));
+        bail!("a job on {} nodes is over the limit of {MAX_NODES}", counts.len());
     }
     if args.extras.forbids_oversubscription
         && let Some(node) = (0..counts.len()).find(|&node| counts[node] > slots[node])
     {
-        return Err(Failure::new(format!(
+        bail!(
             "{} ranks on node {} are more than its {}, and the command line forbids that",
             counts[node],
             names[node],
             counted(slots[node].into(), "slot")
-        )));
+        );
     }
     match names.iter().zip(counts).find(|(_, count)| *count > MAX_LOCAL_RANKS as u32) {
-        Some((name, count)) => Err(Failure::new(format!(
+        Some((name, count)) => Err(failure!(
             "{count} ranks on node {name} are over the limit of {MAX_LOCAL_RANKS} a node"
-        ))
+        )
         .hint("run fewer ranks, or use more nodes")),
         None => Ok(()),
     }

@@ -10,12 +10,11 @@ use rankwire_daemon::process::find_program;
 use rankwire_daemon::protocol::{MPI_VARIABLES, ProgramSpec};
 use rankwire_daemon::staging;
 use rankwire_device::join::RANK_VARIABLE;
-use rankwire_link::describe;
 
 use super::args::{Args, COLON_HINT, ProgramArgs};
 use super::output::Routing;
 use super::{cargo, libraries};
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{IoContext, Result, bail, failure};
 
 /// Without these, OpenMP and rayon start a thread for each hardware thread that the rank may use.
 const THREAD_COUNT_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS"];
@@ -28,7 +27,7 @@ pub fn requested_size(programs: &[ProgramArgs]) -> Result<Option<u32>> {
             .iter()
             .try_fold(0, |size: u32, program| Some(size.saturating_add(program.ranks?))))
         .map(Some)
-        .ok_or_else(|| Failure::new("each program of a job needs its own -n").hint(COLON_HINT)),
+        .ok_or_else(|| failure!("each program of a job needs its own -n").hint(COLON_HINT)),
     }
 }
 
@@ -39,8 +38,7 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>
         let (mut path, arguments) = command(program)?;
         let wdir = program.wdir.as_ref();
         let directory = (wdir.map_or_else(std::env::current_dir, std::path::absolute))
-            .map_err(|error| describe(&error))
-            .context("cannot tell the working directory")?;
+            .io_context("cannot tell the working directory")?;
         // A path that leads somewhere from where it was typed keeps that meaning.
         if wdir.is_some() && has_slash(&path) && path.exists() {
             path = std::path::absolute(path)?;
@@ -52,9 +50,8 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>
         if args.stage {
             let found = directory.join(found);
             path = if found.exists() { found } else { path };
-            let digest =
-                File::open(&path).and_then(staging::digest).map_err(|error| describe(&error));
-            staged = Some(digest.context(format!("cannot stage {}", path.display()))?);
+            let digest = File::open(&path).and_then(staging::digest);
+            staged = Some(digest.io_context(format!("cannot stage {}", path.display()))?);
         }
         let mut environment = variables(program.exports.iter(), &libraries)?;
         environment.extend(wdir.map(|_| ("PWD".into(), directory.clone().into())));
@@ -72,7 +69,7 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>
     programs.iter().map(prepare).collect()
 }
 
-/// The launcher's environment, with a word on whether standard error reaches a terminal as it is written.
+/// The launcher's environment, with a variable that says whether standard error reaches a terminal as it is written.
 pub fn shared_environment(args: &Args) -> Vec<(OsString, OsString)> {
     const TERMINAL: &str = "RANKWIRE_TERMINAL";
     let at_terminal = std::io::stderr().is_terminal() && Routing::of(args).passes_stderr();
@@ -96,7 +93,7 @@ fn command(program: &ProgramArgs) -> Result<(PathBuf, Vec<OsString>)> {
         (_, Some(name), _) => Ok((cargo::build("bin", name)?, program.words.clone())),
         (.., Some((path, arguments))) => Ok((path.into(), arguments.to_vec())),
         (.., None) => {
-            Err(Failure::new("no program to run").hint("name one, as in `rankwire run -n 4 ./app`"))
+            Err(failure!("no program to run").hint("name one, as in `rankwire run -n 4 ./app`"))
         }
     }
 }
@@ -115,9 +112,7 @@ fn variables<'a>(
     for export in exports {
         let mut parts = export.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
         match (parts.next().filter(|name| !name.is_empty()), parts.next()) {
-            (None, _) => {
-                return Err(Failure::new(format!("`-x {}` names no variable", export.display())));
-            }
+            (None, _) => bail!("`-x {}` names no variable", export.display()),
             (Some(name), Some(value)) => {
                 let ours = libraries.iter().find(|ours| ours.name == name);
                 let value = ours.map_or(value.into(), |ours| ours.with(value.into()));

@@ -11,7 +11,7 @@ use super::dial::ConnectedDaemon;
 use super::embedded::Embedded;
 use super::placement::{self, even_shares, nodes_used};
 use super::slots::{self, ReachedNode};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, bail, failure};
 use crate::parallel::parallel_map;
 use crate::remote::{self, Started};
 
@@ -27,7 +27,7 @@ pub enum Site {
 
 /// Daemons that are up. Dropping this stops those that were started for the job.
 pub struct RunningDaemons {
-    pub key: ClusterKey,
+    key: ClusterKey,
     pub tuning: Tuning,
     pub embedded: Embedded,
     nodes: Vec<NodeConfig>,
@@ -36,13 +36,13 @@ pub struct RunningDaemons {
 }
 
 impl Site {
-    /// Chooses the nodes. Where the command line fixes the node of each rank, that is made to count only those chosen.
+    /// Chooses the nodes. If the command line fixes each rank's node, those indices are renumbered to match.
     pub fn choose(args: &mut Args, size: Option<u32>) -> Result<Site> {
         let mut site = Site::named_by(args, size)?;
         if args.extras.skips_launch_node {
             let others = site.other_machines();
             if others.is_empty() {
-                return Err(Failure::new("without this machine, no node is left to run on")
+                return Err(failure!("without this machine, no node is left to run on")
                     .hint("name others with --host or --hostfile"));
             }
             site.keep_only(&others)?;
@@ -99,30 +99,25 @@ impl Site {
 
     /// The indices of the nodes that are not this machine.
     fn other_machines(&self) -> Vec<usize> {
-        let addresses: Vec<NodeAddress> = match self {
+        let hosts: Vec<&String> = match self {
             Site::Here(_) => Vec::new(),
-            Site::Cluster(cluster) => {
-                cluster.nodes.iter().map(|node| node.address.clone()).collect()
-            }
-            Site::Remote(site) => site
-                .hosts()
-                .iter()
-                .map(|host| NodeAddress { host: host.name.clone(), port: 0 })
-                .collect(),
+            Site::Cluster(cluster) => cluster.nodes.iter().map(|node| &node.address.host).collect(),
+            Site::Remote(site) => site.hosts().iter().map(|host| &host.name).collect(),
         };
-        let is_local = parallel_map(&addresses, NodeAddress::is_local);
-        (0..addresses.len()).filter(|&index| !is_local[index]).collect()
+        let is_local =
+            parallel_map(hosts, |host| NodeAddress { host: host.clone(), port: 0 }.is_local());
+        (0..is_local.len()).filter(|&index| !is_local[index]).collect()
     }
 
     /// Leaves out the nodes that get no rank, since each daemon of a job needs one, and numbers the rest anew.
     fn keep_only_used(&mut self, node_of_rank: &mut [u32]) -> Result<()> {
         let count = self.nodes().len();
         if let Some(rank) = node_of_rank.iter().position(|&node| node as usize >= count) {
-            return Err(Failure::new(format!(
+            bail!(
                 "rank {rank} is to run on node number {}, but the job's nodes are numbered from 0 to {}",
                 node_of_rank[rank],
                 count - 1
-            )));
+            );
         }
         let mut used: Vec<usize> = node_of_rank.iter().map(|&node| node as usize).collect();
         used.sort_unstable();
@@ -167,53 +162,36 @@ impl Site {
 
     /// Starts the daemons that are not up yet.
     pub fn open(&self, args: &Args, size: Option<u32>) -> Result<Started<RunningDaemons>> {
-        let mut embedded = Embedded::default();
-        match self {
+        let (mut embedded, mut tuning) = (Embedded::default(), Tuning::default());
+        let (mut config, mut remote) = (None, None);
+        let (key, nodes) = match self {
             Site::Here(slots) => {
-                let ((names, node_of_rank), key) =
-                    (self.preview(args, size)?, ClusterKey::generate()?);
+                let (names, node_of_rank) = self.preview(args, size)?;
+                let key = ClusterKey::generate()?;
                 let mut nodes = embedded.start(&names[..nodes_used(&node_of_rank)], &key)?;
-                nodes
-                    .iter_mut()
-                    .zip(slots)
-                    .for_each(|(node, (_, slots))| node.slots = Some(*slots));
-                Ok(Started::Leader(RunningDaemons {
-                    key,
-                    tuning: Tuning::default(),
-                    embedded,
-                    nodes,
-                    config: None,
-                    remote: None,
-                }))
+                for (node, (_, slots)) in nodes.iter_mut().zip(slots) {
+                    node.slots = Some(*slots);
+                }
+                (key, nodes)
             }
             Site::Cluster(cluster) => {
-                let (nodes, config) = (cluster.nodes.clone(), Some(cluster.path.clone()));
-                Ok(Started::Leader(RunningDaemons {
-                    key: cluster.key()?,
-                    tuning: cluster.tuning,
-                    embedded,
-                    nodes,
-                    config,
-                    remote: None,
-                }))
+                (tuning, config) = (cluster.tuning, Some(cluster.path.clone()));
+                (cluster.key()?, cluster.nodes.clone())
             }
-            Site::Remote(site) => Ok(match site.start()? {
-                Started::Follower(code) => Started::Follower(code),
-                Started::Leader(remote) => Started::Leader(RunningDaemons {
-                    key: remote.key.clone(),
-                    tuning: Tuning::default(),
-                    embedded,
-                    nodes: remote.nodes.clone(),
-                    config: None,
-                    remote: Some(remote),
-                }),
-            }),
-        }
+            Site::Remote(site) => match site.start()? {
+                Started::Follower(code) => return Ok(Started::Follower(code)),
+                Started::Leader(daemons) => {
+                    let daemons = remote.insert(daemons);
+                    (daemons.key.clone(), daemons.nodes.clone())
+                }
+            },
+        };
+        Ok(Started::Leader(RunningDaemons { key, tuning, embedded, nodes, config, remote }))
     }
 }
 
 impl RunningDaemons {
-    /// Lets the daemons go, once the job has ended with `code`.
+    /// Stops the daemons that were started for the job, once the job has ended with `code`.
     pub fn finish(self, code: u8) {
         if let Some(remote) = self.remote {
             remote.finish(code);

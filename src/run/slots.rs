@@ -1,12 +1,11 @@
 //! How many ranks fill a node: what the user stated, or else what its CPUs allow.
 
 use rankwire_daemon::process::{Topology, Unit};
-use rankwire_link::describe;
 use rankwire_report::text::counted;
 
 use super::args::Args;
 use super::dial::ConnectedDaemon;
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{IoContext, Result, failure};
 
 /// A node whose daemon has answered.
 pub struct ReachedNode {
@@ -63,8 +62,8 @@ pub fn of_node(args: &Args, stated: Option<u32>, topology: &Topology) -> u32 {
 
 /// The CPUs that the job may use on this machine.
 pub fn own_topology(args: &Args) -> Result<Topology> {
-    let topology = Topology::of_this_process().map_err(|error| describe(&error));
-    usable(args, topology.context("cannot list this machine's CPUs")?, "this machine")
+    let topology = Topology::of_this_process().io_context("cannot list this machine's CPUs")?;
+    usable(args, topology, "this machine")
 }
 
 fn usable(args: &Args, topology: Topology, owner: &str) -> Result<Topology> {
@@ -83,7 +82,7 @@ pub fn cpus_of_units(
     for &index in indices {
         cpus.extend(units.get(index as usize).ok_or_else(|| {
             let count = counted(units.len() as u64, &unit.to_string());
-            Failure::new(format!("{owner} has no {unit} {index}: it has {count}, numbered from 0"))
+            failure!("{owner} has no {unit} {index}: it has {count}, numbered from 0")
         })?);
     }
     Ok(cpus)

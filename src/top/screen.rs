@@ -9,7 +9,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Row, StatefulWidget, Table, TableState, Widget, Wrap};
 
 use super::survey::{JobRow, Load, NodeRow, RankRow, Survey};
-use super::view::{Pane, ViewState};
+use super::view::{Pane, SORT_ORDERS, ViewState};
 
 /// The width of the screen that is printed to a file or a pipe.
 const PLAIN_WIDTH: u16 = 160;
@@ -80,7 +80,7 @@ fn rank_table(job: &JobRow, width: u16) -> Table<'static> {
     let columns = [&[("RANK", 5), ("NODE", node)], &RATES[..], &queues];
     let row = |rank: &RankRow| {
         // Hosts differ at the ends of their names, as node17 and node18 do.
-        let host = job.target.node_of(rank.rank);
+        let host = job.target.shape.node_name_of(rank.rank);
         let host = host
             .split_once('.')
             .filter(|_| !host.ends_with(char::is_numeric))
@@ -106,7 +106,7 @@ fn title(survey: &Survey) -> String {
 }
 
 fn rank_details(job: &JobRow, rank: &RankRow) -> Vec<Line<'static>> {
-    let mut first = format!("rank {} on {}", rank.rank, job.target.node_of(rank.rank));
+    let mut first = format!("rank {} on {}", rank.rank, job.target.shape.node_name_of(rank.rank));
     first.extend(rank.pid.map(|pid| format!(", pid {pid}")));
     if !rank.load.elapsed.is_zero() {
         let received = rank.load.received;
@@ -127,7 +127,7 @@ pub fn draw(view: &mut ViewState, area: Rect, buffer: &mut Buffer) {
     let mut chosen = TableState::new().with_selected(view.job_index);
     StatefulWidget::render(job_table(&view.survey.jobs), jobs, buffer, &mut chosen);
     draw_pane(view, pane, buffer);
-    let order = view.order.name();
+    let (order, _) = SORT_ORDERS[view.order];
     let help = format!("q quit  up/down move  tab job  w why  n nodes  s sort (by {order})");
     Line::from(help).dim().render(keys, buffer);
 }

@@ -113,7 +113,7 @@ impl Survey {
             let before = before.get(rank as usize).cloned().flatten().unwrap_or_default();
             let load = state.report().map(|report| Load::between(&before, &report.totals));
             let row = rank_row(rank, sample.pids[rank as usize], state, load.unwrap_or_default());
-            let node = self.node(target.node_of(rank));
+            let node = self.node(target.shape.node_name_of(rank));
             node.ranks += u32::from(!state.has_ended());
             node.silent |= *state == RankState::Unreachable;
             node.load += row.load;

@@ -8,48 +8,18 @@ use ratatui::widgets::TableState;
 
 use super::survey::{JobRow, RankRow, Survey};
 
-/// The order of the ranks. Each but the first puts the likeliest bottleneck on top.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum SortOrder {
-    #[default]
-    Rank,
-    LeastWaiting,
-    MostBytes,
-    MostUnmatched,
-}
+/// The orders of the ranks, each with a weight that puts the likeliest bottleneck on top.
+pub const SORT_ORDERS: [(&str, Weight); 4] = [
+    ("rank", |_| 0),
+    ("least waiting", |row| {
+        let working = row.load.elapsed.saturating_sub(row.load.waited);
+        (100.0 * working.div_duration_f64(row.load.elapsed)) as u64
+    }),
+    ("most bytes", |row| row.load.sent.bytes),
+    ("most unmatched", |row| row.queues.map_or(0, |queues| queues.unmatched)),
+];
 
-impl SortOrder {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rank => "rank",
-            Self::LeastWaiting => "least waiting",
-            Self::MostBytes => "most bytes",
-            Self::MostUnmatched => "most unmatched",
-        }
-    }
-
-    fn next(self) -> Self {
-        match self {
-            Self::Rank => Self::LeastWaiting,
-            Self::LeastWaiting => Self::MostBytes,
-            Self::MostBytes => Self::MostUnmatched,
-            Self::MostUnmatched => Self::Rank,
-        }
-    }
-
-    fn sort(self, ranks: &mut [RankRow]) {
-        let weight = |row: &RankRow| match self {
-            Self::Rank => 0,
-            Self::LeastWaiting => {
-                let working = row.load.elapsed.saturating_sub(row.load.waited);
-                (100.0 * working.div_duration_f64(row.load.elapsed)) as u64
-            }
-            Self::MostBytes => row.load.sent.bytes,
-            Self::MostUnmatched => row.queues.map_or(0, |queues| queues.unmatched),
-        };
-        ranks.sort_by_key(|row| (Reverse(weight(row)), row.rank));
-    }
-}
+type Weight = fn(&RankRow) -> u64;
 
 /// What fills the lower part of the screen.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -64,7 +34,8 @@ pub enum Pane {
 pub struct ViewState {
     pub survey: Survey,
     pub job_index: usize,
-    pub order: SortOrder,
+    /// An index into [`SORT_ORDERS`].
+    pub order: usize,
     pub pane: Pane,
     /// The place in the pane. Drawing keeps it within bounds.
     pub cursor: TableState,
@@ -87,7 +58,10 @@ impl ViewState {
     }
 
     fn sort(&mut self) {
-        self.survey.jobs.iter_mut().for_each(|job| self.order.sort(&mut job.ranks));
+        let (_, weight) = SORT_ORDERS[self.order];
+        for job in &mut self.survey.jobs {
+            job.ranks.sort_by_key(|row| (Reverse(weight(row)), row.rank));
+        }
     }
 
     /// Breaks when the user wants to leave.
@@ -108,7 +82,7 @@ impl ViewState {
             KeyCode::End => self.cursor.select_last(),
             KeyCode::Tab | KeyCode::Right => self.job_index = (self.job_index + 1) % jobs,
             KeyCode::BackTab | KeyCode::Left => self.job_index = (self.job_index + jobs - 1) % jobs,
-            KeyCode::Char('s') => self.order = self.order.next(),
+            KeyCode::Char('s') => self.order = (self.order + 1) % SORT_ORDERS.len(),
             KeyCode::Char('w') => self.pane = toggle(Pane::Why),
             KeyCode::Char('n') => self.pane = toggle(Pane::Nodes),
             _ => {}

@@ -17,6 +17,17 @@ pub struct JobShape {
     pub settings: Settings,
 }
 
+impl JobShape {
+    pub fn node_name_of(&self, rank: u32) -> &str {
+        &self.node_names[self.node_of_rank[rank as usize] as usize]
+    }
+
+    /// The world ranks on `node`, ascending. This scans all ranks, unlike [`Placement::ranks_on`].
+    pub fn ranks_on(&self, node: u32) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.node_of_rank).filter(move |(_, at)| **at == node).map(|(rank, _)| rank)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// The largest message, in bytes, that is sent before its receiver asks for it.
@@ -117,7 +128,7 @@ impl Placement {
     }
 
     pub fn node_name_of(&self, rank: u32) -> &str {
-        &self.shape.node_names[self.node_of(rank) as usize]
+        self.shape.node_name_of(rank)
     }
 
     /// The world ranks on `node`, ascending; none for a node that the job does not have.

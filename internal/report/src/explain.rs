@@ -32,8 +32,7 @@ pub fn explain_deadlock(snapshot: &Snapshot, shape: &JobShape) -> String {
     };
     let headline = match finished[..] {
         [first, ..] if hints::operations(snapshot).any(is_wildcard) => {
-            let node =
-                text::printable(&shape.node_names[shape.node_of_rank[first as usize] as usize]);
+            let node = text::printable(shape.node_name_of(first));
             let who = if finished.len() == 1 {
                 format!("rank {first} (node {node})")
             } else {

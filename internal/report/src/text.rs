@@ -1,5 +1,6 @@
 //! Numbers, lists of ranks and users' text, as people read them.
 
+use std::fmt::Alignment;
 use std::time::Duration;
 
 /// `text` with everything that could steer a terminal, or reorder a line, written as an escape.
@@ -32,6 +33,23 @@ pub fn ranks(ranks: &[u32]) -> String {
         rest = &rest[taken..];
     }
     format!("{} {}", if ranks.len() == 1 { "rank" } else { "ranks" }, parts.join(", "))
+}
+
+/// Rows of cells as lines of [`printable`] text, in columns that are two spaces apart.
+pub fn columns(rows: &[impl AsRef<[String]>], alignment: Alignment) -> String {
+    let mut lines = vec![String::new(); rows.len()];
+    for column in 0..rows.first().map_or(0, |row| row.as_ref().len()) {
+        let cells =
+            rows.iter().map(|row| printable(row.as_ref().get(column).map_or("", |cell| cell)));
+        let width = cells.clone().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            *line += &match alignment {
+                Alignment::Right => format!("{cell:>width$}  "),
+                _ => format!("{cell:width$}  "),
+            };
+        }
+    }
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
 /// "1 message" or "3 messages".

@@ -12,22 +12,26 @@ pub(super) struct Track {
 }
 
 /// What the viewer shows of an event that is clicked on.
-#[derive(Default, Serialize)]
-pub(super) struct Details<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sort_index: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub location: Option<&'a str>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub unfinished: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub peer: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tag: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bytes: Option<u64>,
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Details<'a> {
+    Name {
+        name: &'a str,
+    },
+    Place {
+        sort_index: u64,
+    },
+    Call {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        location: Option<&'a str>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unfinished: bool,
+    },
+    Message {
+        peer: u32,
+        tag: i32,
+        bytes: u64,
+    },
 }
 
 #[derive(Default, Serialize)]
@@ -84,8 +88,8 @@ impl<W: Write> Json<W> {
 
     /// Names and places the `process` or the `thread` of a track.
     pub fn label(&mut self, part: &str, track: Track, name: &str, place: u64) -> io::Result<()> {
-        let name = ("name", Details { name: Some(name), ..Details::default() });
-        let place = ("sort_index", Details { sort_index: Some(place), ..Details::default() });
+        let name = ("name", Details::Name { name });
+        let place = ("sort_index", Details::Place { sort_index: place });
         [name, place].into_iter().try_for_each(|(property, details)| {
             let property = format!("{part}_{property}");
             self.write(&ChromeEvent {

@@ -134,8 +134,7 @@ impl<W: Write> Timeline<W> {
         end: u64,
         unfinished: bool,
     ) -> io::Result<()> {
-        let details =
-            Details { location: call.location.as_deref(), unfinished, ..Details::default() };
+        let details = Details::Call { location: call.location.as_deref(), unfinished };
         self.json.slice("call", &call.name, track, call.since_nanos..end, details)
     }
 
@@ -176,7 +175,7 @@ impl<W: Write> Timeline<W> {
         None
     }
 
-    /// A slice of 1 ns for an arrow to hold on to, since a message may match outside any call.
+    /// A slice of 1 ns for an arrow to attach to, since a message may match outside any call.
     fn write_mark(
         &mut self,
         name: &str,
@@ -184,8 +183,7 @@ impl<W: Write> Timeline<W> {
         message: TracedMessage,
         end: MessageEnd,
     ) -> io::Result<()> {
-        let (peer, tag, bytes) = (Some(peer), Some(message.tag), Some(message.bytes));
-        let details = Details { peer, tag, bytes, ..Details::default() };
+        let details = Details::Message { peer, tag: message.tag, bytes: message.bytes };
         self.json.slice("message", name, end.track, end.at_nanos..end.at_nanos + 1, details)
     }
 

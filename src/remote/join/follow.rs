@@ -1,4 +1,4 @@
-//! A node other than 0: it lends its daemon to the job, and exits with the job's code.
+//! A node other than 0: it runs a daemon for the job, and exits with the job's code.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use socket2::{SockRef, TcpKeepalive};
 use super::{
     HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
 };
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::remote::listen::Listen;
 
 const MAX_PAUSE: Duration = Duration::from_millis(500);
@@ -40,20 +40,14 @@ impl JoinGroup {
             match leader.recv().context(&lost)? {
                 LeaderMessage::Serve { name } => {
                     let started = serve_here(name, key, own_ip, listen);
-                    leader
-                        .send(
-                            &started
-                                .as_ref()
-                                .map(|(_, serving)| serving)
-                                .map_err(Failure::to_string),
-                        )
-                        .context(&lost)?;
+                    let reply = started.as_ref().map(|(_, serving)| serving);
+                    leader.send(&reply.map_err(Failure::to_string)).context(&lost)?;
                     _daemon = Some(started?);
                 }
                 LeaderMessage::Abandon { reason } => return Err(Failure::new(reason)),
                 LeaderMessage::Exit { code: 0 } => return Ok(0),
                 LeaderMessage::Exit { code } => {
-                    Failure::new(format!("the job failed with exit code {code}"))
+                    failure!("the job failed with exit code {code}")
                         .hint("node 0 has its output")
                         .report();
                     return Ok(code);
@@ -72,31 +66,28 @@ impl JoinGroup {
                 Ok(channel) => ConnectError::OtherNode(channel.peer().node_name.clone()),
                 Err(cause) => cause,
             };
-            let failure = Failure::new(format!("cannot join node 0 at {address}: {cause}"));
-            match cause {
-                ConnectError::WrongKey => {
-                    return Err(failure.hint("give every node the same --key-file"));
-                }
+            let hint = match cause {
+                ConnectError::WrongKey => "give every node the same --key-file".into(),
                 ConnectError::Version { .. } => {
-                    return Err(failure.hint("run the same release of rankwire on every node"));
+                    "run the same release of rankwire on every node".into()
                 }
                 ConnectError::NotRankwire | ConnectError::OtherNode(_) => {
-                    return Err(failure.hint("give --join a port that is free"));
+                    "give --join a port that is free".into()
                 }
                 _ if since.elapsed() >= self.timeout => {
                     let seconds = self.timeout.as_secs();
-                    return Err(failure.hint(format!(
-                        "it did not appear in {seconds} s; --join-timeout allows longer"
-                    )));
+                    format!("it did not appear in {seconds} s; --join-timeout allows longer")
                 }
-                _ if since.elapsed() >= NOTICE_DELAY && !said => {
-                    eprintln!("rankwire: still waiting for node 0 at {address} ({cause})");
-                    said = true;
+                _ => {
+                    if since.elapsed() >= NOTICE_DELAY && !std::mem::replace(&mut said, true) {
+                        eprintln!("rankwire: still waiting for node 0 at {address} ({cause})");
+                    }
+                    thread::sleep(pause);
+                    pause = MAX_PAUSE.min(pause * 2);
+                    continue;
                 }
-                _ => {}
-            }
-            thread::sleep(pause);
-            pause = MAX_PAUSE.min(pause * 2);
+            };
+            return Err(failure!("cannot join node 0 at {address}: {cause}").hint(hint));
         }
     }
 }

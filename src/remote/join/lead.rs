@@ -14,7 +14,7 @@ use rustix::net::RecvFlags;
 use super::{
     HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
 };
-use crate::failure::{ErrorContext, Failure, Result};
+use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::remote::JobDaemons;
 use crate::remote::agent::Serving;
 use crate::remote::listen::Listen;
@@ -36,7 +36,7 @@ impl Followers {
 
     fn tell(&mut self, word: &LeaderMessage) {
         for (channel, _) in self.0.values_mut() {
-            // One that has gone needs no telling.
+            // A follower that has disconnected has already given up.
             let _ = channel.send(word);
         }
     }
@@ -45,22 +45,19 @@ impl Followers {
 impl JoinGroup {
     pub(super) fn lead(&self, key: ClusterKey, listen: &Listen) -> Result<JobDaemons> {
         let mut daemons = JobDaemons::new(key);
-        match self
+        let started = self
             .gather(&daemons.key, &mut daemons.followers)
-            .and_then(|()| start_daemons(&mut daemons, listen))
-        {
-            Ok(()) => Ok(daemons),
-            Err(failure) => {
-                daemons.followers.tell(&LeaderMessage::Abandon { reason: failure.to_string() });
-                Err(failure)
-            }
+            .and_then(|()| start_daemons(&mut daemons, listen));
+        if let Err(failure) = &started {
+            daemons.followers.tell(&LeaderMessage::Abandon { reason: failure.to_string() });
         }
+        started.map(|()| daemons)
     }
 
     fn gather(&self, key: &ClusterKey, followers: &mut Followers) -> Result<()> {
-        let listener = self
-            .listen()
-            .context(format!("cannot wait for the other nodes at {}", self.address))?;
+        let (address, seconds) = (&self.address, self.timeout.as_secs());
+        let listener =
+            self.listen().context(format!("cannot wait for the other nodes at {address}"))?;
         listener.set_nonblocking(true)?;
         let (greeted, greetings) = bounded(MAX_HANDSHAKES);
         let since = Instant::now();
@@ -72,19 +69,11 @@ impl JoinGroup {
                 return Ok(());
             }
             if since.elapsed() >= self.timeout {
-                let what = format!(
-                    "{} did not join in {} s",
-                    self.missing(followers),
-                    self.timeout.as_secs()
-                );
-                return Err(Failure::new(what).hint("--join-timeout allows longer"));
+                let failure = failure!("{} did not join in {seconds} s", self.missing(followers));
+                return Err(failure.hint("--join-timeout allows longer"));
             }
             if since.elapsed() >= NOTICE_DELAY && !mem::replace(&mut said_waiting, true) {
-                eprintln!(
-                    "rankwire: still waiting at {} for {}",
-                    self.address,
-                    self.missing(followers)
-                );
+                eprintln!("rankwire: still waiting at {address} for {}", self.missing(followers));
             }
             while handshakes < MAX_HANDSHAKES
                 && let Ok((stream, caller)) = listener.accept()
@@ -98,7 +87,7 @@ impl JoinGroup {
             handshakes -= 1;
             match greeting {
                 Ok((channel, arrival)) => self.admit(channel, arrival, followers)?,
-                // Without the key a caller is nobody, and must not be able to end the job.
+                // A caller that lacks the key must not be able to end the job.
                 Err(error @ (SecureError::WrongKey | SecureError::Version { .. }))
                     if !said_refused =>
                 {
@@ -110,8 +99,8 @@ impl JoinGroup {
         }
     }
 
-    /// Listens at `--join` if that is an address of this machine which the others can mean. A service's address, or a
-    /// name that is loopback only here, says nothing about where they will arrive, and then every address will do.
+    /// Listens at `--join` if the other nodes can reach this machine there. Otherwise, as for a Kubernetes service's
+    /// address or a name that is loopback only on this machine, listens on every address.
     fn listen(&self) -> io::Result<TcpListener> {
         let mut own = self.address.resolve().unwrap_or_default();
         own.retain(|found| {
@@ -160,10 +149,7 @@ impl JoinGroup {
     }
 }
 
-fn greet(
-    stream: TcpStream,
-    key: &ClusterKey,
-) -> std::result::Result<(Channel, NodeHello), SecureError> {
+fn greet(stream: TcpStream, key: &ClusterKey) -> Result<(Channel, NodeHello), SecureError> {
     let mut channel =
         Channel::accept(stream, key, Hello::anonymous(Purpose::Command), HANDSHAKE_TIMEOUT)?;
     channel.set_timeout(Some(SERVE_TIMEOUT))?;
@@ -195,11 +181,11 @@ fn start_daemons(daemons: &mut JobDaemons, listen: &Listen) -> Result<()> {
         channel.send(&LeaderMessage::Serve { name: node_name(host, rank) }).context(lost(rank))?;
     }
     let own_ip = own_ip.unwrap_or(Ipv4Addr::LOCALHOST.into());
-    let (agent, serving) = serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen)?;
-    daemons.agents.push(agent);
+    let (own_agent, serving) = serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen)?;
+    daemons.agents.push(own_agent);
     daemons.nodes.push(serving.into_node(None));
     for (&rank, (channel, _)) in followers.iter_mut() {
-        let serving: std::result::Result<Serving, String> = channel.recv().context(lost(rank))?;
+        let serving: Result<Serving, String> = channel.recv().context(lost(rank))?;
         daemons.nodes.push(serving.context(lost(rank))?.into_node(None));
     }
     Ok(())

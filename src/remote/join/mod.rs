@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! follower                    node 0, which listens at --join and launches the job
-//!   Arrival              ->
-//!                        <-   Word::Serve, once every node has arrived
+//!   NodeHello            ->
+//!                        <-   LeaderMessage::Serve, once every node has arrived
 //!   Serving              ->
-//!                        <-   Word::Exit, once the job has ended
+//!                        <-   LeaderMessage::Exit, once the job has ended
 //! ```
 
 mod follow;
@@ -24,13 +24,14 @@ use rankwire_link::ClusterKey;
 use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag::register_conditional_shutdown;
 
 pub use self::lead::Followers;
-use super::Started;
-use super::agent::{AgentTask, Serve, Serving};
+use super::agent::Serving;
 use super::agent_process::AgentProcess;
 use super::listen::Listen;
-use crate::failure::{Failure, Result};
+use super::{Started, serve};
+use crate::failure::{Result, bail, failure};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a node waits for the others before it says so.
@@ -58,7 +59,7 @@ pub struct JoinOptions {
     join_timeout: Option<u32>,
 }
 
-fn whole_seconds(text: &str) -> std::result::Result<u32, &'static str> {
+fn whole_seconds(text: &str) -> Result<u32, &'static str> {
     text.strip_suffix('s').unwrap_or(text).parse().map_err(|_| "give a whole number of seconds")
 }
 
@@ -98,11 +99,10 @@ impl JoinOptions {
                 join_timeout,
             } => {
                 if node_rank >= nodes {
-                    let what = format!(
-                        "--node-rank {node_rank} is out of range: --nodes {nodes} allows 0 to {}",
-                        nodes - 1
+                    let last = nodes - 1;
+                    bail!(
+                        "--node-rank {node_rank} is out of range: --nodes {nodes} allows 0 to {last}"
                     );
-                    return Err(Failure::new(what));
                 }
                 let timeout = Duration::from_secs(join_timeout.unwrap_or(600).into());
                 Ok(Some(JoinGroup { nodes, node_rank, address, key_file, timeout }))
@@ -116,10 +116,7 @@ impl JoinOptions {
                 ];
                 let missing: Vec<&str> =
                     flags.iter().filter(|(_, given)| !given).map(|(flag, _)| *flag).collect();
-                Err(Failure::new(format!(
-                    "a job of one command a node also needs {}",
-                    missing.join(", ")
-                )))
+                Err(failure!("a job of one command a node also needs {}", missing.join(", ")))
             }
         }
     }
@@ -136,14 +133,10 @@ impl JoinGroup {
     /// Meets the other nodes. On a follower, this returns when the job has ended.
     pub fn start(&self, listen: &Listen) -> Result<Started> {
         let key = key_file::load(&self.key_file)?;
-        // A container's first process is spared every signal that it does not handle.
+        // A container's first process ignores every signal for which it has no handler.
         let waiting = Arc::new(AtomicBool::new(true));
         for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_shutdown(
-                signal,
-                128 + signal,
-                waiting.clone(),
-            )?;
+            register_conditional_shutdown(signal, 128 + signal, waiting.clone())?;
         }
         if self.node_rank > 0 {
             return self.follow(&key, listen).map(Started::Follower);
@@ -162,9 +155,5 @@ fn serve_here(
     listen: &Listen,
 ) -> Result<(AgentProcess, Serving)> {
     let listen = Listen { known_as: vec![ip], one_machine: ip.is_loopback(), ..listen.clone() };
-    let mut agent = AgentProcess::local()?;
-    let serving =
-        agent.ask(&AgentTask::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
-    agent.pass_on_output();
-    Ok((agent, serving))
+    serve(AgentProcess::local()?, name, key, listen)
 }

@@ -1,4 +1,4 @@
-//! The launcher's end of its conversation with one daemon.
+//! The launcher's connection to one daemon.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -20,7 +20,7 @@ pub enum NodePhase {
     Prepared,
     /// Its ranks have ended, and their output has come.
     Finished,
-    /// Nothing more is expected of it.
+    /// The launcher has given up on the node.
     Dead,
 }
 
@@ -73,7 +73,7 @@ impl NodeConnection {
         }
     }
 
-    /// Queues more of the programs that it lacks, as it acknowledges what it has had.
+    /// Queues more pieces of the programs that the node lacks, up to a window of unacknowledged bytes.
     pub fn upload(&mut self) -> io::Result<()> {
         while self.connection.backlog_bytes() < STAGE_WINDOW_BYTES
             && let Some((program, file)) = self.uploads.front()

@@ -17,7 +17,7 @@ use libc::{
 use mio::{Events, Poll, Token, Waker};
 use rankwire_daemon::channel::Channel;
 use rankwire_daemon::cluster::Tuning;
-use rankwire_daemon::mailbox::Mailbox;
+use rankwire_daemon::mailbox::{Mailbox, poll_until};
 use rankwire_daemon::process::Signals;
 use rankwire_daemon::protocol::{InputReaders, JobCommand, ProgramSpec};
 use rankwire_device::JobShape;
@@ -37,6 +37,7 @@ use crate::insight::{Finding, Monitor};
 
 const WAKER: Token = Token(usize::MAX - 1);
 const SIGNALS: Token = Token(usize::MAX - 2);
+const FORWARDED_SIGNALS: [i32; 7] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2];
 /// What `timeout(1)` exits with.
 const TIMEOUT_CODE: u8 = 124;
 /// How long the final message may take once the launcher has stopped waiting for its reader.
@@ -48,7 +49,7 @@ pub enum LauncherEvent {
     Written(Written),
     Found(Finding),
     /// A new connection to a node, or why there will be none.
-    Redialled(usize, std::result::Result<Box<Channel>, String>),
+    Redialled(usize, Result<Box<Channel>, String>),
 }
 
 pub struct Launcher {
@@ -101,11 +102,7 @@ impl Launcher {
         }
         Ok(Launcher {
             output: OutputRouter::new(shape.clone(), Routing::of(args), mailbox.clone())?,
-            signals: Signals::new(
-                &[SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2],
-                poll.registry(),
-                SIGNALS,
-            )?,
+            signals: Signals::new(&FORWARDED_SIGNALS, poll.registry(), SIGNALS)?,
             exit: ExitTracker::new(shape.clone()),
             shape,
             programs,
@@ -136,7 +133,7 @@ impl Launcher {
         })
     }
 
-    /// Lets the daemons forget the job, and says of each whether it failed to see the job through.
+    /// Lets the daemons forget the job, and says of each daemon whether it failed before the job's end.
     pub fn release(&mut self) -> Vec<bool> {
         self.send_to_all(&JobCommand::Release);
         let close = |mut peer: NodeConnection| {
@@ -148,9 +145,10 @@ impl Launcher {
     /// Writes the last of the output, says how the job ended, and gives the exit code.
     pub fn conclude(mut self) -> io::Result<u8> {
         (self.concluding, self.timeout) = (true, None);
-        self.run_until(None, |job| {
+        let is_flushed = |job: &Launcher| {
             job.output.is_all_written() || job.teardown.has_taken(TeardownStep::Leave)
-        })?;
+        };
+        self.run_until(None, is_flushed)?;
         let outcome = self.exit.freeze();
         if self.reports_exit_codes {
             self.output.say(&self.exit.exit_codes());
@@ -160,9 +158,7 @@ impl Launcher {
             .iter()
             .chain(&self.final_messages)
             .for_each(|message| self.output.say(message));
-        self.run_until(None, |job| {
-            job.output.is_all_written() || job.teardown.has_taken(TeardownStep::Leave)
-        })?;
+        self.run_until(None, is_flushed)?;
         let last_moment = Instant::now() + FINAL_MESSAGE_TIME;
         self.run_until(Some(last_moment), |job| {
             job.output.is_all_written() || last_moment <= Instant::now()
@@ -181,21 +177,15 @@ impl Launcher {
             if is_done(self) {
                 return Ok(());
             }
-            match self
-                .poll
-                .poll(&mut events, deadline.map(|at| at.saturating_duration_since(Instant::now())))
-            {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                other => other?,
-            }
+            poll_until(&mut self.poll, &mut events, deadline)?;
             for event in &events {
                 match event.token() {
                     WAKER => {}
-                    SIGNALS => self
-                        .signals
-                        .take()
-                        .into_iter()
-                        .try_for_each(|signal| self.take_signal(signal))?,
+                    SIGNALS => {
+                        for signal in self.signals.take() {
+                            self.take_signal(signal)?;
+                        }
+                    }
                     Token(node) => {
                         self.peers.get_mut(node).into_iter().for_each(|peer| peer.ready = true)
                     }
@@ -219,7 +209,8 @@ impl Launcher {
         let output_due = self.output.advance(now, self.concluding)?;
         (0..self.peers.len()).try_for_each(|node| self.flush(node))?;
         let ping_due = Some(self.next_ping).filter(|_| !self.peers.is_empty());
-        Ok([output_due, ping_due, self.teardown.deadline(), self.timeout.map(|(at, _)| at)]
+        let timeout_due = self.timeout.map(|(at, _)| at);
+        Ok([output_due, ping_due, self.teardown.deadline(), timeout_due]
             .into_iter()
             .flatten()
             .min())
@@ -257,16 +248,15 @@ impl Launcher {
                     self.send_to_node_of(rank, &credit);
                 }
                 match written.failure {
-                    // The reader has had enough, as `head` does. Like any other writer, the job ends without a word.
+                    // The reader has closed the pipe, as `head` does. The job then ends silently, like any writer.
                     Some((_, error)) if error.kind() == ErrorKind::BrokenPipe => {
                         self.exit
                             .end_with(Cause::Other { message: None, code: 128 + SIGPIPE as u8 });
                     }
                     Some((destination, error)) => {
-                        self.exit.fail(
-                            format!("cannot write to {destination}: {}", describe(&error)),
-                            1,
-                        );
+                        let message =
+                            format!("cannot write to {destination}: {}", describe(&error));
+                        self.exit.fail(message, 1);
                     }
                     None => {}
                 }
@@ -308,17 +298,15 @@ impl Launcher {
         }
     }
 
-    /// Takes the steps that end a job which has a cause to end, or which every rank has left.
+    /// Applies the time-out, ends the wait in `MPI_Finalize`, and takes the teardown steps that are due.
     fn advance_teardown(&mut self, now: Instant) {
         if let Some((_, limit)) = self.timeout.take_if(|(at, _)| *at <= now)
             && let running = self.exit.running()
             && !running.is_empty()
         {
             let (seconds, running) = (limit.as_secs_f64(), rank_list(&running));
-            self.exit.fail(
-                format!("the job timed out after {seconds} s\n  {running} had not ended"),
-                TIMEOUT_CODE,
-            );
+            let message = format!("the job timed out after {seconds} s\n  {running} had not ended");
+            self.exit.fail(message, TIMEOUT_CODE);
             self.send_to_all(&JobCommand::Signal(SIGTERM));
             self.teardown.after_shutdown_signal(now);
         }
@@ -333,16 +321,11 @@ impl Launcher {
             match step {
                 TeardownStep::Terminate => self.send_to_all(&JobCommand::Signal(SIGTERM)),
                 TeardownStep::Kill => self.send_to_all(&JobCommand::Kill),
-                TeardownStep::Remind => {
-                    let running = self.exit.running();
-                    if !running.is_empty() {
-                        self.output.warn(format!(
-                            "waiting for {} to end; another Ctrl-C kills",
-                            rank_list(&running)
-                        ));
-                    }
+                TeardownStep::Remind if let running @ [_, ..] = &self.exit.running()[..] => {
+                    let running = rank_list(running);
+                    self.output.warn(format!("waiting for {running} to end; another Ctrl-C kills"));
                 }
-                TeardownStep::Leave => {}
+                TeardownStep::Remind | TeardownStep::Leave => {}
             }
         }
     }

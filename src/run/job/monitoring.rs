@@ -1,4 +1,4 @@
-//! Where the launcher meets its [`Monitor`].
+//! Starts the launcher's [`Monitor`], and acts on what it finds.
 
 use std::time::SystemTime;
 

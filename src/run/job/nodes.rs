@@ -51,9 +51,8 @@ impl Launcher {
     fn take_event(&mut self, node: usize, event: JobEvent, now: Instant) -> io::Result<()> {
         match event {
             JobEvent::Missing(program) => {
-                self.peers[node]
-                    .uploads
-                    .push_back((program, File::open(&self.programs[program as usize].path)?));
+                let file = File::open(&self.programs[program as usize].path)?;
+                self.peers[node].uploads.push_back((program, file));
             }
             JobEvent::Prepared => {
                 self.peers[node].progress = self.peers[node].progress.max(NodePhase::Prepared)
@@ -76,11 +75,8 @@ impl Launcher {
                 if self.peers[other as usize].progress == NodePhase::Dead => {}
             JobEvent::NodeSilent { node: other, silence } => {
                 if !self.is_reported_silent(other) {
-                    self.warn_of_silence(
-                        other as usize,
-                        &format!("node {}", self.shape.node_names[node]),
-                        silence,
-                    );
+                    let listener = format!("node {}", self.shape.node_names[node]);
+                    self.warn_of_silence(other as usize, &listener, silence);
                 }
                 self.silent_links.insert(other, node as u32);
             }
@@ -106,7 +102,7 @@ impl Launcher {
         self.silent_links.is_reported(node) || self.peers[node as usize].reported_silent
     }
 
-    /// Gives up the end of a dead link that has more silent links, counting the one to the launcher.
+    /// Of a dead link's two nodes, declares dead the node with more silent links, counting its link to the launcher.
     fn judge_link(&mut self, reporter: usize, subject: usize, cause: &str) {
         let count = |node: usize| {
             self.silent_links.count(node as u32) + usize::from(self.peers[node].reported_silent)
@@ -115,23 +111,22 @@ impl Launcher {
         let finding = format!("is dead to node {near}: {cause}");
         // A link that died with no silence first was ended by an answer, such as that of a restarted daemon.
         let was_silent = self.silent_links.contains(subject as u32, reporter as u32);
-        let (node, what) = match count(reporter).cmp(&count(subject)) {
-            Ordering::Greater if was_silent => (
-                reporter,
-                format!(
-                    "is cut off: {} of its links are silent, and the one to node {far} is dead",
-                    count(reporter)
-                ),
-            ),
-            Ordering::Equal if was_silent => (
-                subject,
-                format!(
+        let silent_links = count(reporter);
+        match silent_links.cmp(&count(subject)) {
+            Ordering::Greater if was_silent => {
+                let what = format!(
+                    "is cut off: {silent_links} of its links are silent, and the one to node {far} is dead"
+                );
+                self.give_up(reporter, &what)
+            }
+            Ordering::Equal if was_silent => {
+                let what = format!(
                     "{finding}\n  the fault may lie with node {far}, node {near} or the network between them"
-                ),
-            ),
-            _ => (subject, finding),
-        };
-        self.give_up(node, &what);
+                );
+                self.give_up(subject, &what)
+            }
+            _ => self.give_up(subject, &finding),
+        }
     }
 
     /// Pings the daemons, and judges those that do not answer.
@@ -140,12 +135,10 @@ impl Launcher {
             return Ok(());
         }
         self.next_ping = now + MAX_PING_PERIOD.min(self.tuning.warn_after / 4);
-        let killed = self.teardown.has_taken(TeardownStep::Kill);
-        let timeout = if killed {
-            KILLED_NODE_TIMEOUT.min(self.tuning.dead_after)
-        } else {
-            self.tuning.dead_after
-        };
+        let mut timeout = self.tuning.dead_after;
+        if self.teardown.has_taken(TeardownStep::Kill) {
+            timeout = timeout.min(KILLED_NODE_TIMEOUT);
+        }
         for node in 0..self.peers.len() {
             // An answer that came while this process was stopped has not been polled for yet.
             self.peers[node].ready |= !self.peers[node].connection.silence(now).is_zero();
@@ -160,10 +153,8 @@ impl Launcher {
             let is_news = std::mem::replace(&mut peer.reported_silent, is_silent) != is_silent
                 && !self.silent_links.is_reported(node as u32);
             if silence >= timeout {
-                self.give_up(
-                    node,
-                    &format!("is dead: its daemon has been silent for {}", duration(silence)),
-                );
+                let silence = duration(silence);
+                self.give_up(node, &format!("is dead: its daemon has been silent for {silence}"));
             } else if is_news && is_silent {
                 self.warn_of_silence(node, "the launcher", silence);
             } else if is_news {
@@ -211,7 +202,7 @@ impl Launcher {
         Ok(())
     }
 
-    /// Expects nothing more of a node. If it is alive after all, it kills its ranks.
+    /// Declares a node dead. If its daemon is alive after all, the `Release` makes it kill its ranks.
     fn give_up(&mut self, node: usize, what: &str) {
         let peer = &mut self.peers[node];
         if peer.progress == NodePhase::Dead {

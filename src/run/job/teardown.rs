@@ -1,4 +1,4 @@
-//! The timetable by which a job is brought to an end.
+//! When the launcher sends SIGTERM and SIGKILL to a job that must end, and when it stops waiting.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
 /// From SIGTERM to SIGKILL after a failure. Both steps together stay well within half a second.
 const TERMINATE_TIME: Duration = Duration::from_millis(150);
-/// From SIGTERM to SIGKILL when it is the launcher that was told to stop, or its time that ran out.
+/// From SIGTERM to SIGKILL when the launcher got a signal, or `--timeout` ran out.
 const SHUTDOWN_TIME: Duration = Duration::from_millis(1500);
 /// How long a launcher that must stop waits for its killed ranks and their output.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
@@ -15,7 +15,7 @@ const REMINDER_TIME: Duration = Duration::from_secs(1);
 /// Something that the launcher must do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TeardownStep {
-    /// Tell the user who has yet to heed Ctrl-C.
+    /// Tell the user which ranks still run after Ctrl-C.
     Remind,
     Terminate,
     Kill,

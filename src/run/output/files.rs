@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rankwire_daemon::mailbox::Mailbox;
-use rankwire_link::describe;
 
 use super::lines::{LineStyle, Lines, OutputChunk, SourceId};
 use super::writer::{Destination, Writer};
-use crate::failure::{ErrorContext, Result};
+use crate::failure::{IoContext, Result};
 use crate::run::job::LauncherEvent;
 
 pub struct Files {
@@ -43,9 +42,7 @@ impl Files {
             let index = *index_of.entry(path.clone()).or_insert(files.len());
             let is_shared = index < files.len();
             if !is_shared {
-                create(&path)
-                    .map_err(|error| describe(&error))
-                    .context(format!("cannot write output to {}", path.display()))?;
+                create(&path).io_context(format!("cannot write output to {}", path.display()))?;
                 files.push(OutputFile { path, lines: None });
             }
             files[index].lines = (is_shared || has_labels).then(|| Lines::new(max_held_bytes));

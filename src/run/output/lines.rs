@@ -1,16 +1,16 @@
 //! Merges many streams into one, so that lines stay whole and prompts still show. No I/O and no clock.
 //!
 //! Whole lines pass at once. The start of a line is held for a moment, in case the rest follows. After that it is
-//! shown, and its stream has the floor: the others wait until it ends the line, or has kept them too long.
+//! shown as the open line: other streams wait until that line ends, or until it expires.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 /// How long the start of a line is held.
 const HOLD: Duration = Duration::from_millis(50);
-/// A stream loses the floor after saying nothing for this long, as a prompt does.
+/// An open line expires after this long without output, as a prompt does.
 const MAX_PAUSE: Duration = Duration::from_secs(2);
-/// It also loses it after this long without [`BULK_BYTES`] more, as a row of dots does.
+/// An open line also expires after this long without [`BULK_BYTES`] more, as a row of dots does.
 const MAX_TRICKLE: Duration = Duration::from_secs(10);
 const BULK_BYTES: usize = 8 << 10;
 
@@ -26,7 +26,7 @@ pub struct OutputChunk {
     pub own_bytes: usize,
 }
 
-/// How one source's lines are set.
+/// How one source's lines are formatted.
 #[derive(Clone, Default)]
 pub struct LineStyle {
     pub label: String,
@@ -229,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn a_row_of_dots_cannot_keep_the_floor_for_ever() {
+    fn a_row_of_dots_cannot_hold_other_streams_back_for_ever() {
         let (mut lines, start) = (Lines::new(1), Instant::now());
         lines.push(0, b".", LineStyle::default(), start);
         let mut text = shown(&mut lines, start);
@@ -242,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn a_stalled_reader_does_not_cost_a_long_line_the_floor() {
+    fn a_stalled_reader_does_not_make_an_open_line_expire() {
         let (mut lines, now) = (Lines::new(4), Instant::now());
         lines.push(0, b"long", LineStyle::default(), now);
         assert!(lines.pop(now, false, |_| false).is_some());

@@ -80,7 +80,7 @@ impl std::fmt::Display for Destination {
     }
 }
 
-/// Unbuffered, and patient with a descriptor that another process has made non-blocking.
+/// Unbuffered, and waits on a descriptor that another process has made non-blocking.
 fn write_all(descriptor: BorrowedFd, mut text: &[u8]) -> io::Result<()> {
     while !text.is_empty() {
         match rustix::io::write(descriptor, text) {
