@@ -3,6 +3,7 @@
 //! This crate is internal to Rankwire, and may change in any release.
 
 pub mod affinity;
+pub mod checkers;
 pub mod clock;
 pub mod copy;
 pub mod file;

@@ -127,6 +127,12 @@ impl SharedMemory {
         let _ = unsafe { madvise(self.base.cast(), self.len, Advice::LinuxPopulateWrite) };
     }
 
+    /// Memcheck knows only this process's writes. After a copy of uninitialised bytes, such as a struct's padding, it
+    /// would take that place as uninitialised for good. This has it forget such copies.
+    pub fn mark_initialised(&self, offset: usize, len: usize) {
+        crate::checkers::mark_initialised(self.at(offset, len), len);
+    }
+
     /// Clears the last byte of each cache line in a range of whole lines.
     #[inline]
     pub fn dirty_lines(&self, offset: usize, len: usize) {
