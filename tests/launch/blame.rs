@@ -4,7 +4,7 @@ use rankwire::{Comm, ErrorKind, Result};
 use rustix::process::Signal;
 
 use crate::fixtures::{pids, shell, signal};
-use crate::support::{Finished, Ranks, Run, program};
+use crate::support::{Finished, Ranks, Run, program, raw_program};
 
 /// Rank 2 hears from the others, then does `fail`, while they wait for a message from it.
 fn fail_while_awaited(world: Comm, fail: fn(&Comm)) -> Result<()> {
@@ -51,6 +51,31 @@ fn a_killed_rank_is_blamed() {
 fn a_panic_is_blamed_with_its_place_and_text() {
     let ranks = program(|world| fail_while_awaited(world, |_| panic!("the mesh is inside out")));
     assert_blames_rank_2(&ranks, 101, "the mesh is inside out");
+}
+
+#[test]
+fn a_panic_is_blamed_under_a_hook_that_the_program_sets_after_joining() {
+    let ranks = program(|world| {
+        let _ = std::panic::catch_unwind(|| panic!("harmless"));
+        std::panic::set_hook(Box::new(|_| eprintln!("the first hook")));
+        std::panic::set_hook(Box::new(|_| eprintln!("the second hook")));
+        fail_while_awaited(world, |_| panic!("the mesh is inside out"))
+    });
+    assert_blames_rank_2(&ranks, 101, "the mesh is inside out");
+    let job = ranks.run(&["-n", "3"]).finish();
+    assert!(job.stderr.contains("second hook") && !job.stderr.contains("first hook"), "{job:?}");
+}
+
+#[test]
+fn a_panic_that_cannot_unwind_is_blamed() {
+    extern "C" fn callback() {
+        panic!("the mesh is inside out");
+    }
+    assert_blames_rank_2(
+        &program(|world| fail_while_awaited(world, |_| callback())),
+        134,
+        "panicked",
+    );
 }
 
 #[test]
@@ -106,13 +131,18 @@ fn a_program_that_dies_inside_a_lingering_wrapper_is_blamed() {
 
 #[test]
 fn a_caught_panic_explains_no_later_failure() {
-    let ranks = program(|_| {
-        let _ = std::panic::catch_unwind(|| panic!("harmless"));
-        std::process::exit(4)
-    });
-    assert!(
-        error_of(&ranks.run(&["-n", "1"]).finish().exits_with(4)).ends_with("exited with code 4\n")
-    );
+    let [exits, aborts] =
+        [|| std::process::exit(4), || std::process::abort()].map(|fail: fn()| {
+            raw_program(|| {
+                rankwire::init().unwrap();
+                let _ = std::panic::catch_unwind(|| panic!("harmless"));
+                fail();
+            })
+        });
+    for (rank, code, cause) in [(exits, 4, "exited with code 4\n"), (aborts, 134, "by SIGABRT\n")] {
+        let job = rank.run(&["-n", "1"]).finish().exits_with(code);
+        assert!(error_of(&job).ends_with(cause), "{job:?}");
+    }
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 mod in_process_job;
 mod local;
+mod panic;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use in_process_job::InProcessJob;
 pub use local::LocalJob;
-use rankwire_device::join::{self, Joined, RankMessage};
+use rankwire_device::join::{self, Joined};
 use rankwire_device::{Departure, Segment, Settings};
 use rankwire_sys::process;
 
@@ -27,6 +28,7 @@ const FOREIGN_LAUNCHERS: [(&str, &str); 3] = [
 /// Handlers run in reverse order, so those that were registered earlier can no longer communicate.
 pub fn leave_at_exit() {
     process::on_exit(|code| {
+        panic::report_if_fatal(code);
         with_engine(|engine| engine.quit((code == 0).then_some(Departure::Finished)))
     });
 }
@@ -74,19 +76,8 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
                 format!("rank {rank} cannot map the job's shared memory: {error}"),
             )
         })?;
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        let place = panic
-            .location()
-            .map(|place| format!("{}:{}: ", place.file(), place.line()))
-            .unwrap_or_default();
-        let text: String =
-            panic.payload_as_str().unwrap_or("a panic with no text").chars().take(1_000).collect();
-        with_engine(|engine| {
-            engine.tell_launcher(&RankMessage::Panicked { message: place + &text })
-        });
-        report(panic);
-    }));
+    panic::wrap_hook();
+    rankwire_sys::checkers::load_memcheck_suppressions();
     Engine::start(
         segment.with_daemon_bell(daemon_bell),
         rank,
