@@ -83,6 +83,7 @@ fn launch(
     }
     let cpus = binding::cpus_by_node(args, &node_of_rank, &mut nodes)?;
     reports::print(args, &node_of_rank, &mut nodes, &cpus)?;
+    let cpus_of_job = Vec::from_iter(nodes.iter().map(slots::ReachedNode::known_cpus));
     let reached: Vec<_> = nodes.into_iter().map(|node| node.daemon).collect();
     if let [only] = &mut programs[..] {
         only.ranks = node_of_rank.len() as u32;
@@ -109,6 +110,7 @@ fn launch(
             programs: programs.clone(),
             environment: environment.clone(),
             cpus_of_ranks: cpus[node as usize].clone(),
+            cpus_of_job: cpus_of_job[node as usize].clone(),
             readers: args.extras.readers,
             sets_mpi_variables: args.extras.sets_mpi_variables,
             output_window: output::window_bytes(shape.node_of_rank.len()) as u32,

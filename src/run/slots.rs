@@ -45,6 +45,11 @@ impl ReachedNode {
         };
         Ok(self.topology.insert(topology))
     }
+
+    /// The CPUs that the job may use there, if [`Self::topology`] has asked for them, as it has for bound ranks.
+    pub fn known_cpus(&self) -> Vec<u32> {
+        self.topology.as_ref().map_or(Vec::new(), |topology| topology.units(Unit::Machine).concat())
+    }
 }
 
 /// A node's slots, unless they depend on its CPUs.

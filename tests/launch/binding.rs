@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use rankwire_daemon::process::{Topology, Unit, core_count};
-use rankwire_sys::affinity::parse_cpu_list;
+use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 
 use crate::fixtures::{mpiexec, shell};
-use crate::support::Run;
+use crate::support::{Run, raw_program, wait_until};
 
 const OWN_CPUS: &str = "echo $R $(grep Cpus_allowed_list /proc/self/status | cut -f2)";
 
@@ -76,6 +76,42 @@ fn a_bound_rank_is_told_how_many_cpus_its_node_shares() {
     assert_eq!(told("-n 1 --bind-to core"), format!("{}\n", machine.len()));
     assert_eq!(told(&format!("-n 2 -bind-to user:{}", machine[0])), "1\n");
     assert_eq!(told("-n 1"), "none\n");
+}
+
+/// The `/proc` status of the helper thread, once it has gone to sleep.
+fn helper_status() -> Option<String> {
+    let threads = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+    let mut statuses =
+        threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("status")));
+    statuses.find(|status| status.contains("rankwire-helper") && status.contains("(sleeping)"))
+}
+
+#[test]
+fn the_helper_thread_leaves_only_a_mask_that_the_launcher_gave() {
+    let rank = raw_program(|| {
+        let world = rankwire::init().unwrap();
+        world.barrier().unwrap();
+        wait_until("the helper sleeps", || helper_status().is_some());
+        println!("{}\nmain: {}", helper_status().unwrap(), CpuMask::of_this_thread().unwrap());
+    });
+    let all = units(Unit::Machine, 0, 1);
+    let (first, last) = (all[0], all[all.len() - 1]);
+    let only = |cpu| CpuMask::of(&[cpu]);
+    for (options, wrapper, main, helper) in [
+        (format!("-bind-to user:{first}"), String::new(), first, CpuMask::of(&all)),
+        (format!("-bind-to user:{first}"), format!("taskset -c {last}"), last, only(last)),
+        (String::new(), format!("taskset -c {first}"), first, only(first)),
+        ("--use-hwthread-cpus --cpu-set 0".into(), String::new(), first, only(first)),
+    ] {
+        let script = format!("exec {wrapper} \"$0\" \"$@\"");
+        let job =
+            mpiexec(&format!("-n 1 {options}"), &script).args(rank.words()).finish().succeeds();
+        let expected = [format!("Cpus_allowed_list:\t{helper}\n"), format!("main: {main}\n")];
+        assert!(
+            expected.iter().all(|line| job.stdout.contains(line)),
+            "{options} {wrapper}: {job:?}"
+        );
+    }
 }
 
 #[test]

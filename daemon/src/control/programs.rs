@@ -5,9 +5,12 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use rankwire_device::join::{JOB_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE};
+use rankwire_device::join::{
+    BINDING_VARIABLE, JOB_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
+};
 use rankwire_link::describe;
 use rankwire_report::text::printable;
+use rankwire_sys::affinity::CpuMask;
 
 use crate::process::{Recipe, find_program};
 use crate::protocol::{JobEvent, Launch, MPI_VARIABLES, ProgramSpec};
@@ -103,13 +106,16 @@ impl LocalProgram {
                 [rank as usize, size, local_rank, local_size].map(|value| value.to_string().into());
             environment.extend(names.iter().map(OsStr::new).zip(values));
         }
-        match shared_cpus {
-            Some(count) => {
-                environment.insert(SHARED_CPUS_VARIABLE.as_ref(), count.to_string().into())
-            }
-            // The launcher may itself be a bound rank of another job.
-            None => environment.remove(OsStr::new(SHARED_CPUS_VARIABLE)),
-        };
+        let binding = (launch.cpus_of_ranks.get(local_rank))
+            .map(|cpus| format!("{}/{}", CpuMask::of(cpus), CpuMask::of(&launch.cpus_of_job)));
+        let shared_cpus = shared_cpus.map(|count| count.to_string());
+        for (name, value) in [(SHARED_CPUS_VARIABLE, shared_cpus), (BINDING_VARIABLE, binding)] {
+            match value {
+                Some(value) => environment.insert(name.as_ref(), value.into()),
+                // The launcher may itself be a bound rank of another job.
+                None => environment.remove(OsStr::new(name)),
+            };
+        }
         let arguments = program.arguments.iter().map(OsString::as_os_str);
         Recipe {
             file: &self.file,

@@ -38,6 +38,8 @@ pub struct Launch {
     pub environment: Vec<(OsString, OsString)>,
     /// The CPUs of each of this node's ranks, in the order of the ranks. Empty if they are not bound.
     pub cpus_of_ranks: Vec<Vec<u32>>,
+    /// The CPUs that the job may use on this node. It may be empty if the ranks are not bound.
+    pub cpus_of_job: Vec<u32>,
     /// Who gets the launcher's standard input.
     pub readers: InputReaders,
     /// Whether ranks get the [`MPI_VARIABLES`].

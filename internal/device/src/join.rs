@@ -30,6 +30,8 @@ pub const JOB_VARIABLE: &str = "RANKWIRE_JOB";
 pub const RANK_VARIABLE: &str = "RANKWIRE_RANK";
 /// The variable that tells a bound rank how many CPUs its node's ranks have between them. Its own mask cannot.
 pub const SHARED_CPUS_VARIABLE: &str = "RANKWIRE_SHARED_CPUS";
+/// The variable that holds a bound rank's CPUs and, after a `/`, those that the job may use on its node: `3/0-7`.
+pub const BINDING_VARIABLE: &str = "RANKWIRE_BINDING";
 /// The longest frame that either side accepts.
 pub const MAX_FRAME_BYTES: usize = 2 << 20;
 

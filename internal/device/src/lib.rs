@@ -17,4 +17,4 @@ pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
 pub use shm::{Bell, Board, Gauge, Inbox, Loans, Nap, Pool, RingReader, RingWriter, Segment, Span};
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.
-pub const PROTOCOL_VERSION: u32 = 2;
+pub const PROTOCOL_VERSION: u32 = 3;

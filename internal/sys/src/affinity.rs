@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 use std::{fmt, io};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
@@ -13,6 +14,18 @@ pub const MAX_CPUS: u32 = CpuSet::MAX_CPU as u32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CpuMask(CpuSet);
 
+static MASK_AT_LOAD: OnceLock<Option<CpuMask>> = OnceLock::new();
+
+#[used]
+// SAFETY: the section holds pointers to C functions, which the loader calls once.
+#[unsafe(link_section = ".init_array")]
+static RECORD_MASK_AT_LOAD: extern "C" fn() = {
+    extern "C" fn record() {
+        MASK_AT_LOAD.get_or_init(|| CpuMask::of_this_thread().ok());
+    }
+    record
+};
+
 impl CpuMask {
     /// Numbers that no CPU can have are left out.
     pub fn of(cpus: &[u32]) -> Self {
@@ -23,6 +36,11 @@ impl CpuMask {
 
     pub fn of_this_thread() -> io::Result<Self> {
         Ok(Self(sched_getaffinity(None)?))
+    }
+
+    /// The mask that the process had when this library was loaded, before the program could set one.
+    pub fn at_load() -> Option<Self> {
+        *MASK_AT_LOAD.get()?
     }
 
     pub fn of_parent_process() -> io::Result<Self> {

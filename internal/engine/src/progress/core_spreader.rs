@@ -1,7 +1,8 @@
 //! Keeps a node's ranks spread over its cores without binding them.
 //!
-//! The scheduler wakes a thread on its waker's core, and is slow to part two that keep yielding to each other. So a rank
-//! that finds itself taking turns goes to a core of its own choosing, and is then free to be moved again.
+//! The scheduler wakes a thread on its waker's core, and is slow to separate two threads that keep yielding to each other.
+//! So a thread that finds itself sharing a core moves to another within its mask, by narrowing the mask for one call.
+//! A thread whose mask the program has set is left alone.
 
 use std::time::{Duration, Instant};
 
@@ -10,18 +11,18 @@ use rankwire_sys::affinity::{CpuMask, current_cpu};
 
 /// A yield that takes longer than this has let another thread run.
 const LONE_YIELD: Duration = Duration::from_nanos(1_500);
-/// This many of those in a row are no accident.
+/// This many such yields in a row mean that the core is shared.
 const SHARED_YIELDS: u32 = 8;
-/// The pause between moves doubles while the scheduler keeps undoing them, since it may know better.
+/// The pause between moves doubles while the scheduler keeps undoing them, since the scheduler may have a reason.
 const MIN_PAUSE: Duration = Duration::from_millis(1);
 const MAX_PAUSE: Duration = Duration::from_millis(256);
 
 #[derive(Default)]
 pub(super) struct CoreSpreader {
-    /// Ranks of one node have consecutive seats, and each job starts elsewhere.
-    seat: usize,
-    /// The core that the seat came to when it was last looked up.
-    core: Option<u32>,
+    /// The mask that the process was given.
+    given: Option<CpuMask>,
+    /// This rank's CPU within that mask. Ranks of one node take consecutive CPUs, and each job starts at another.
+    target: u32,
     shared_yields: u32,
     pause: Duration,
     moved_at: Option<Instant>,
@@ -30,13 +31,15 @@ pub(super) struct CoreSpreader {
 impl CoreSpreader {
     pub fn new(segment: &Segment, rank: u32) -> Self {
         let placement = segment.placement();
-        let first_seat = usize::from(placement.shape().id.as_bytes()[0]);
-        Self { seat: first_seat + placement.local_index(rank), ..Self::default() }
+        let given = CpuMask::at_load();
+        let index = usize::from(placement.shape().id.as_bytes()[0]) + placement.local_index(rank);
+        let target = given.map_or(0, |mask| mask.cpus()[index % mask.count()]);
+        Self { given, target, ..Self::default() }
     }
 
     /// Takes note of a yield that gave the core to no thread that computes.
     pub fn note_yield(&mut self, took: Duration, now: Instant) {
-        if self.is_due(took, now) && self.go() {
+        if self.is_due(took, now) && self.move_to_target() {
             self.note_move(now);
         }
     }
@@ -56,17 +59,17 @@ impl CoreSpreader {
         self.pause = if was_undone { MAX_PAUSE.min(2 * self.pause) } else { MIN_PAUSE };
     }
 
-    /// Says whether this thread was elsewhere.
-    fn go(&mut self) -> bool {
-        let here = current_cpu();
-        if self.core == Some(here) {
-            return false;
-        }
-        let Ok(allowed) = CpuMask::of_this_thread() else { return false };
-        self.core = Some(allowed.cpus()[self.seat % allowed.count()]);
-        let Some(core) = self.core.filter(|&core| core != here) else { return false };
-        // The first call returns on that core. If it fails, the thread stays as it was.
-        CpuMask::of(&[core]).apply().and_then(|()| allowed.apply()).is_ok()
+    /// Says whether this thread moved.
+    fn move_to_target(&self) -> bool {
+        let has_mask = |mask| CpuMask::of_this_thread().is_ok_and(|own| own == mask);
+        let only_target = CpuMask::of(&[self.target]);
+        let Some(given) = self.given else { return false };
+        current_cpu() != self.target
+            && has_mask(given)
+            && only_target.apply().is_ok()
+            // The move can take a time slice, in which another thread may have set this thread's mask.
+            && has_mask(only_target)
+            && given.apply().is_ok()
     }
 }
 
@@ -99,13 +102,17 @@ mod tests {
     }
 
     #[test]
-    fn a_move_leaves_the_thread_free_to_run_where_it_could() {
-        let allowed = CpuMask::of_this_thread().unwrap();
-        for seat in 0..4 {
-            let mut core_spreader = CoreSpreader { seat, ..CoreSpreader::default() };
-            core_spreader.go();
-            assert!(allowed.cpus().contains(&core_spreader.core.unwrap()));
-            assert_eq!(CpuMask::of_this_thread().unwrap(), allowed);
-        }
+    fn a_thread_is_moved_only_under_the_given_mask_and_keeps_that_mask() {
+        let given = CpuMask::of_this_thread().unwrap();
+        assert_eq!(CpuMask::at_load(), Some(given));
+        let spreader = |target| CoreSpreader { given: Some(given), target, ..Default::default() };
+        let (first, last) = (given.cpus()[0], given.cpus()[given.count() - 1]);
+        let has_moved = (0..100).any(|turn| spreader([first, last][turn % 2]).move_to_target());
+        assert_eq!((has_moved, CpuMask::of_this_thread().unwrap()), (first != last, given));
+
+        let own = CpuMask::of(&[first]);
+        own.apply().unwrap();
+        assert!(!spreader(last).move_to_target());
+        assert_eq!((CpuMask::of_this_thread().unwrap(), CpuMask::at_load()), (own, Some(given)));
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rankwire_sys::affinity::{CpuMask, MAX_CPUS};
+use rankwire_device::join::BINDING_VARIABLE;
+use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 
 use super::Engine;
 
@@ -16,21 +17,26 @@ const STACK_BYTES: usize = 256 << 10;
 pub(super) fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
     let builder =
         std::thread::Builder::new().name("rankwire-helper".to_owned()).stack_size(STACK_BYTES);
-    // The thread inherits the mask, so that it is never the one that takes the application's signals.
+    let wider_mask = wider_mask();
+    // The thread inherits the signal mask, so that it never takes the application's signals.
     rankwire_sys::thread::with_signals_blocked(|| {
         builder.spawn(move || {
-            stay_out_of_the_way();
+            // If this fails, the thread keeps the mask that it inherited.
+            let _ = wider_mask.as_ref().map(CpuMask::apply);
+            rankwire_sys::thread::never_preempt();
             while engine.help() {}
         })
     })
 }
 
-fn stay_out_of_the_way() {
-    rankwire_sys::thread::never_preempt();
-    // A rank that is bound to one core needs its helper on any other. The kernel keeps the mask within the cgroup's.
-    if CpuMask::of_this_thread().is_ok_and(|cores| cores.count() == 1) {
-        let _ = CpuMask::of(&Vec::from_iter(0..MAX_CPUS)).apply();
-    }
+/// The CPUs that the job may use on this node, if the launcher bound this rank to one CPU and nobody has changed that.
+/// On that one CPU, the helper would have to wait for the application's computing to pause.
+fn wider_mask() -> Option<CpuMask> {
+    let binding = std::env::var(BINDING_VARIABLE).ok()?;
+    let (of_rank, of_job) = binding.split_once('/')?;
+    let mask = |list| parse_cpu_list(list).map(|cpus| CpuMask::of(&cpus));
+    let own = CpuMask::of_this_thread().ok()?;
+    mask(of_job).filter(|_| own.count() == 1 && mask(of_rank) == Some(own))
 }
 
 impl Engine {
