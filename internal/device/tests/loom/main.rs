@@ -16,6 +16,7 @@ mod processor {
 #[allow(dead_code)]
 #[path = "../../src/shm/ring.rs"]
 mod ring;
+#[allow(dead_code)]
 mod sync;
 
 use bell::{BELL_BYTES, Bell};

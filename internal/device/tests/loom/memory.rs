@@ -52,6 +52,8 @@ impl SharedMemory {
         (offset..offset + len).step_by(64).for_each(|line| self.word(line + 56).store(0, Relaxed));
     }
 
+    pub fn mark_initialised(&self, _offset: usize, _len: usize) {}
+
     pub fn populate(&self) {}
 
     pub fn prefetch_for_write(&self, _offset: usize) {}

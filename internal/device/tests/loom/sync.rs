@@ -34,3 +34,11 @@ pub fn futex_wake(futex: &Futex) {
     let _queue = futex.queue.lock().unwrap();
     futex.woken.notify_all();
 }
+
+pub fn register_process_barrier() -> bool {
+    true
+}
+
+pub fn process_barrier() {
+    loom::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
+}

@@ -30,12 +30,6 @@ impl ThreadMark {
     pub fn current() -> Self {
         Self(rankwire_sys::thread::thread_pointer())
     }
-
-    /// It is never 0.
-    #[inline(always)]
-    pub fn get(self) -> usize {
-        self.0
-    }
 }
 
 /// The part of the engine's state that exists only to be reported.
