@@ -18,6 +18,7 @@ const SOURCE_INCLUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/mpi/include")
 const FORTRAN_SOURCE: &str = "rankwire_mpi.F90";
 const AUDIT_LIBRARY: &str = "lib/librankwire_audit.so";
 const VALGRIND_SUPPRESSIONS: &str = "share/rankwire/valgrind.supp";
+const TSAN_SUPPRESSIONS: &str = "share/rankwire/tsan.supp";
 /// The loader silently ignores an audit library with a longer path.
 const MAX_AUDIT_PATH_BYTES: usize = 254;
 
@@ -91,6 +92,7 @@ impl InstallPrefix {
         let audit_library = include_bytes!(concat!(env!("OUT_DIR"), "/librankwire_audit.so"));
         write(audit_library, &prefix.0.join(AUDIT_LIBRARY))?;
         write(include_bytes!("../audit/valgrind.supp"), &prefix.valgrind_suppressions())?;
+        write(include_bytes!("../audit/tsan.supp"), &prefix.tsan_suppressions())?;
         Ok(prefix)
     }
 
@@ -118,6 +120,10 @@ impl InstallPrefix {
 
     pub fn valgrind_suppressions(&self) -> PathBuf {
         self.0.join(VALGRIND_SUPPRESSIONS)
+    }
+
+    pub fn tsan_suppressions(&self) -> PathBuf {
+        self.0.join(TSAN_SUPPRESSIONS)
     }
 }
 

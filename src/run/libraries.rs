@@ -70,29 +70,31 @@ pub fn variables(
         let what = format!("{} is built for Open MPI: it loads {library}", program.display());
         return Err(Failure::new(what).hint(OPEN_MPI_ADVICE));
     }
+    let wrapped = arguments.iter().take(ARGUMENTS_EXAMINED);
+    let wrapped = wrapped.flat_map(|argument| Linkage::of(&directory.join(argument)).needed);
+    let loaded: Vec<_> = needed.iter().cloned().chain(wrapped).collect();
+    let mut variables = vec![open_mpi_guard()];
+    variables.extend(thread_sanitizer_options(&loaded));
     if !mpich_abi && library_of(Abi::Mpich).is_none() {
-        return Ok(vec![open_mpi_guard()]);
+        return Ok(variables);
     }
     let prefix = match InstallPrefix::find() {
         // The user may have another way to make it load Rankwire's library.
         Err(missing @ PrefixError::NotInstalled(_)) if !mpich_abi => {
             let program = printable(&program.to_string_lossy());
             let _ = writeln!(io::stderr(), "warning: {program} is built for MPICH, but {missing}");
-            return Ok(vec![open_mpi_guard()]);
+            return Ok(variables);
         }
         found => found?,
     };
 
-    let mut variables =
-        vec![open_mpi_guard(), Variable::list("LD_LIBRARY_PATH", ":", prefix.lib())];
+    variables.push(Variable::list("LD_LIBRARY_PATH", ":", prefix.lib()));
     // What Rankwire's wrappers build finds the library by that path, and is spared the costs of auditing.
     let follows_path = !has_rpath && needed.iter().any(|name| name == "libmpi_abi.so.1");
     if !follows_path && !is_exported(b"LD_AUDIT=") {
-        let wrapped = arguments.iter().take(ARGUMENTS_EXAMINED);
-        let wrapped = wrapped.flat_map(|argument| Linkage::of(&directory.join(argument)).needed);
         let exported = exports.iter().filter_map(|it| it.to_str()?.strip_prefix("LD_PRELOAD="));
         let preloaded = exported.map(str::to_owned).chain(env::var("LD_PRELOAD"));
-        variables.extend(auditing(&prefix, needed.into_iter().chain(wrapped).chain(preloaded))?);
+        variables.extend(auditing(&prefix, loaded.into_iter().chain(preloaded))?);
     }
     Ok(variables)
 }
@@ -140,6 +142,13 @@ fn valgrind_options(suppressions: PathBuf) -> Option<Variable> {
         ["--suppressions=".into(), suppressions.into_os_string()].into_iter().collect();
     let is_one_word = !option.as_bytes().iter().any(u8::is_ascii_whitespace);
     is_one_word.then(|| Variable::list("VALGRIND_OPTS", " ", option))
+}
+
+/// The suppressions for a program that loads these libraries, if GCC's ThreadSanitizer is among them.
+fn thread_sanitizer_options(loaded: &[String]) -> Option<Variable> {
+    loaded.iter().find(|name| name.starts_with("libtsan.so"))?;
+    let option = format!("suppressions=\"{}\"", Prefix::find().ok()?.tsan_suppressions().to_str()?);
+    Some(Variable::list("TSAN_OPTIONS", ":", option))
 }
 
 #[cfg(test)]

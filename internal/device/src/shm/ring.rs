@@ -136,6 +136,8 @@ impl RingWriter {
         if !self.is_free_until(end) && !self.ask_for_room(end) {
             return false;
         }
+        // `stamp` reads what the last lap left.
+        self.cursor.memory.mark_initialised(0, self.cursor.memory.size());
         if skipped > 0 {
             self.stamp(skipped, SKIP);
         }

@@ -192,7 +192,9 @@ impl Segment {
 
     /// Where a rank writes the data of a collective once, for all its neighbours to use.
     pub fn stage(&self, local: usize) -> Span<'_> {
-        self.memory.span(self.offsets.stages + self.checked(local) * STAGE_BYTES, STAGE_BYTES)
+        let offset = self.offsets.stages + self.checked(local) * STAGE_BYTES;
+        self.memory.mark_initialised(offset, STAGE_BYTES);
+        self.memory.span(offset, STAGE_BYTES)
     }
 
     /// The words that guard the stages: which collective holds this rank's, and whose this rank is touching.

@@ -27,6 +27,7 @@ pub(super) struct Aborted(pub Error);
 
 impl InProcessJob {
     pub fn new(ranks: usize, settings: Settings, is_threads: bool) -> Result<Arc<Self>> {
+        rankwire_sys::checkers::load_memcheck_suppressions();
         let node_names = vec![rankwire_sys::process::host_name()];
         let shape = JobShape {
             id: uuid::Uuid::new_v4(),
