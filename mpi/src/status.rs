@@ -94,9 +94,24 @@ impl StatusPtr {
         }
         self.0.set_at(abi().f_source as usize, status.source)?;
         self.0.set_at(abi().f_tag as usize, status.tag)?;
-        self.0.set_at(Self::bytes_field(), status.bytes as i32)?;
-        let high = ((status.bytes >> 32) as i32) << 1 | i32::from(status.cancelled);
-        self.0.set_at(Self::bytes_field() + 1, high)
+        self.set_counts(status.bytes, status.cancelled.into())
+    }
+
+    #[inline]
+    fn set_counts(self, bytes: usize, cancelled_bit: i32) -> Result {
+        self.0.set_at(Self::bytes_field(), bytes as i32)?;
+        self.0.set_at(Self::bytes_field() + 1, ((bytes >> 32) as i32) << 1 | cancelled_bit)
+    }
+
+    fn bytes(self) -> Result<usize> {
+        let low = self.fields()?.get_at(Self::bytes_field())? as u32 as usize;
+        let high = self.0.get_at(Self::bytes_field() + 1)? as u32 as usize;
+        Ok((high >> 1) << 32 | low)
+    }
+
+    /// Not a `bool`: a program may set one part of a fresh status, and a `Result<bool>` would branch on the other.
+    fn cancelled_bit(self) -> Result<i32> {
+        Ok(self.fields()?.get_at(Self::bytes_field() + 1)? & 1)
     }
 
     pub fn set_error(self, code: i32) -> Result {
@@ -111,13 +126,11 @@ impl StatusPtr {
 
     pub fn get(self) -> Result<Status> {
         let fields = self.fields()?;
-        let low = fields.get_at(Self::bytes_field())? as u32 as usize;
-        let high = fields.get_at(Self::bytes_field() + 1)? as u32 as usize;
         Ok(Status {
             source: fields.get_at(abi().f_source as usize)?,
             tag: fields.get_at(abi().f_tag as usize)?,
-            bytes: (high >> 1) << 32 | low,
-            cancelled: high & 1 == 1,
+            bytes: self.bytes()?,
+            cancelled: self.cancelled_bit()? == 1,
         })
     }
 }
@@ -129,27 +142,27 @@ pub fn copy(from: StatusPtr, to: StatusPtr) -> Result {
 }
 
 pub fn get_count(status: StatusPtr, datatype: Handle<Datatype>, count: Counts) -> Result {
-    let (size, bytes) = (datatype.get()?.size(), status.get()?.bytes);
+    let (size, bytes) = (datatype.get()?.size(), status.bytes()?);
     let whole = bytes.is_multiple_of(size).then(|| bytes.checked_div(size).unwrap_or(0));
     count.set_or_undefined(whole)
 }
 
 pub fn get_elements(status: StatusPtr, datatype: Handle<Datatype>, count: Counts) -> Result {
-    count.set_or_undefined(datatype.get()?.signature.elements_in(status.get()?.bytes))
+    count.set_or_undefined(datatype.get()?.signature.elements_in(status.bytes()?))
 }
 
 pub fn set_elements(status: StatusPtr, datatype: Handle<Datatype>, count: i64) -> Result {
     let bytes = datatype.get()?.signature.bytes_of(args::count(count)?);
     let bytes = bytes.ok_or_else(|| error!(Count, "the datatype cannot hold {count} elements"))?;
-    status.set(Status { bytes, ..status.get()? })
+    status.set_counts(bytes, status.cancelled_bit()?)
 }
 
 pub fn test_cancelled(status: StatusPtr, flag: Ptr<i32>) -> Result {
-    flag.set_flag(status.get()?.cancelled)
+    flag.set(status.cancelled_bit()?)
 }
 
 pub fn set_cancelled(status: StatusPtr, flag: i32) -> Result {
-    status.set(Status { cancelled: flag != 0, ..status.get()? })
+    status.set_counts(status.bytes()?, (flag != 0).into())
 }
 
 pub fn get_field(field: i32, status: StatusPtr, value: Ptr<i32>) -> Result {
