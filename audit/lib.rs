@@ -23,7 +23,7 @@ const LA_SER_ORIG: c_uint = 1;
 /// A C string. The loader ignores an audit library whose path has 255 bytes or more.
 type Path = [u8; 256];
 
-// They are written once, before the loader asks anything.
+// These three are written once, before the loader asks anything.
 static mut MPICH_LIBRARY: Path = [0; _];
 static mut STANDARD_LIBRARY: Path = [0; _];
 static mut ALLOWS_OPEN_MPI: bool = false;
@@ -84,7 +84,7 @@ unsafe extern "C" fn la_objsearch(
         None => name,
         Some(Abi::Mpich) => (&raw const MPICH_LIBRARY).cast(),
         Some(Abi::Standard) => (&raw const STANDARD_LIBRARY).cast(),
-        // SAFETY: it is no longer written.
+        // SAFETY: the constructor has finished writing the flag.
         Some(Abi::OpenMpi) if unsafe { ALLOWS_OPEN_MPI } => name,
         // Refusing the library is not enough: a script that catches the failed import runs on alone.
         Some(Abi::OpenMpi) => runtime::fail(&[

@@ -86,7 +86,7 @@ unsafe extern "C" fn memcpy(to: *mut u8, from: *const u8, len: usize) -> *mut u8
 #[unsafe(no_mangle)]
 unsafe extern "C" fn memset(to: *mut u8, byte: i32, len: usize) -> *mut u8 {
     for index in 0..len {
-        // SAFETY: it has `len` bytes.
+        // SAFETY: `to` has `len` bytes.
         unsafe { to.add(index).write_volatile(byte as u8) };
     }
     to

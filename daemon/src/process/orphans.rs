@@ -23,7 +23,7 @@ pub fn adopt() -> std::io::Result<()> {
 
 /// This process's children, zombies included.
 pub fn children() -> Vec<Child> {
-    // Most jobs leave nothing behind, and those are spared a walk through /proc.
+    // Most jobs leave nothing behind, and then /proc need not be read.
     if waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT)
         .is_err()
     {

@@ -1,7 +1,7 @@
 //! Starts a rank's process so that it cannot outlive its daemon.
 //!
 //! The child shares the daemon's memory until it executes, as under `posix_spawn`. A fork would write-protect every
-//! page of the data loop, and it doubles the cost of a start; `std` falls back to one for any set-up of our own.
+//! page of the data loop, and it doubles the cost of a start; `std` falls back to a fork for any set-up of our own.
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
@@ -52,14 +52,14 @@ pub(crate) struct Recipe<'a> {
 }
 
 /// A running rank, and the daemon's ends of its standard streams. The caller reaps it.
-pub(crate) struct Spawned {
+pub(crate) struct RankChild {
     pub(crate) pid: Pid,
     pub(crate) input: Option<pipe::Sender>,
     pub(crate) outputs: [pipe::Receiver; 2],
 }
 
 /// All that the child needs, made beforehand because it may not allocate.
-struct Handover {
+struct ChildSetup {
     file: CString,
     words: StringArray,
     environment: StringArray,
@@ -94,7 +94,7 @@ pub(crate) fn spawn_rank(
     lifeline: &Lifeline,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
-) -> io::Result<Spawned> {
+) -> io::Result<RankChild> {
     let ((out, their_out), (err, their_err)) = (io::pipe()?, io::pipe()?);
     let (their_input, input) = if recipe.takes_input {
         io::pipe().map(|(theirs, ours)| (theirs.into(), Some(OwnedFd::from(ours).into())))?
@@ -103,7 +103,7 @@ pub(crate) fn spawn_rank(
     };
     let assignment =
         |(name, value): (&&OsStr, &OsString)| [name.as_bytes(), b"=", value.as_bytes()].concat();
-    let mut handover = Handover {
+    let mut setup = ChildSetup {
         file: CString::new(recipe.file.as_os_str().as_bytes())?,
         words: StringArray::new(recipe.words.iter().map(|word| word.as_bytes().into()))?,
         environment: StringArray::new(recipe.environment.iter().map(assignment))?,
@@ -115,52 +115,51 @@ pub(crate) fn spawn_rank(
         descriptor_limit,
         failure: None,
     };
-    let pid = start_child(&mut handover)?;
-    if let Some(failure) = handover.failure {
+    let pid = start_child(&mut setup)?;
+    if let Some(failure) = setup.failure {
         let _ =
             rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(pid), WaitOptions::empty()));
         return Err(failure);
     }
-    Ok(Spawned { pid, input, outputs: [out, err].map(|end| OwnedFd::from(end).into()) })
+    Ok(RankChild { pid, input, outputs: [out, err].map(|end| OwnedFd::from(end).into()) })
 }
 
 /// Returns once the child has executed its program, or has failed and said why.
-fn start_child(handover: &mut Handover) -> io::Result<Pid> {
-    extern "C" fn child(handover: *mut c_void) -> c_int {
+fn start_child(setup: &mut ChildSetup) -> io::Result<Pid> {
+    extern "C" fn child(setup: *mut c_void) -> c_int {
         // SAFETY: this is the exclusive reference that was passed to `clone`, whose caller is suspended.
-        let handover = unsafe { &mut *handover.cast::<Handover>() };
-        handover.failure = become_rank(handover).err();
+        let setup = unsafe { &mut *setup.cast::<ChildSetup>() };
+        setup.failure = become_rank(setup).err();
         127
     }
-    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16 + handover.words.pointers.len());
+    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16 + setup.words.pointers.len());
     let stack_top = stack.spare_capacity_mut().as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     with_signals_blocked(|| {
         // SAFETY: the stack is aligned and the child's alone, and CLONE_VFORK holds this thread until the child has done
-        // with the stack and with `handover`. With every signal blocked, none of the daemon's handlers can run in the child.
-        let pid = unsafe { libc::clone(child, stack_top, flags, ptr::from_mut(handover).cast()) };
+        // with the stack and with `setup`. With every signal blocked, none of the daemon's handlers can run in the child.
+        let pid = unsafe { libc::clone(child, stack_top, flags, ptr::from_mut(setup).cast()) };
         Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
     })
 }
 
 /// Runs in the child, beside the daemon's other threads, so it only makes system calls.
-fn become_rank(handover: &Handover) -> io::Result<std::convert::Infallible> {
+fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
     rustix::process::setpgid(None, None)?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // Rust keeps descriptors 0 to 2 open, so none of the new streams is among them.
-    rustix::stdio::dup2_stdin(&handover.streams[0])?;
-    rustix::stdio::dup2_stdout(&handover.streams[1])?;
-    rustix::stdio::dup2_stderr(&handover.streams[2])?;
-    rustix::process::chdir(&*handover.directory)?;
+    rustix::stdio::dup2_stdin(&setup.streams[0])?;
+    rustix::stdio::dup2_stdout(&setup.streams[1])?;
+    rustix::stdio::dup2_stderr(&setup.streams[2])?;
+    rustix::process::chdir(&*setup.directory)?;
     // Programs that call `select` break under the high limit that the daemon has given itself.
-    rustix::process::setrlimit(Resource::Nofile, handover.descriptor_limit)?;
-    if let Some(cpus) = &handover.cpus {
+    rustix::process::setrlimit(Resource::Nofile, setup.descriptor_limit)?;
+    if let Some(cpus) = &setup.cpus {
         cpus.apply()?;
     }
-    let (lifeline, group) =
-        (handover.lifeline.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
+    let (lifeline, group) = (setup.lifeline.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
     let mut none = MaybeUninit::uninit();
-    // SAFETY: `handover` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
+    // SAFETY: `setup` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
     // handlers and a mask of its own, so the daemon's stay as they are.
     unsafe {
         libc::fcntl(lifeline, libc::F_SETFD, 0);
@@ -176,9 +175,9 @@ fn become_rank(handover: &Handover) -> io::Result<std::convert::Infallible> {
         libc::pthread_sigmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
         // The `p` form searches nothing for a name with a `/`, but hands a script with no `#!` line to the shell.
         libc::execvpe(
-            handover.file.as_ptr(),
-            handover.words.pointers.as_ptr(),
-            handover.environment.pointers.as_ptr(),
+            setup.file.as_ptr(),
+            setup.words.pointers.as_ptr(),
+            setup.environment.pointers.as_ptr(),
         );
     }
     Err(io::Error::last_os_error())

@@ -1,14 +1,14 @@
-//! How a participant hears of news: which rings to poll, and whom to wake.
+//! How a participant is notified: which of its rings to poll, and which of its threads to wake.
 //!
 //! ```text
-//! 0        4        8                    256     260      264
-//! | sleep  | eager  | doorbell bitmap ... | watch | helper |
+//! 0       4                 8                     256       260      264
+//! | sleep | wake on routine | doorbell bitmap ... | urgency | helper |
 //! ```
 //!
-//! A writer reads the first cache line after every record, so its owner writes there only when it changes its habits.
-//! The owner writes `watch` on every wait, and only urgent news reads it.
+//! A writer reads the first cache line after every record, so the bell's owner writes there as seldom as it can.
+//! The owner writes `urgency` on every wait, and only urgent notifications read that word.
 //!
-//! `sleep` and `helper` count events: odd while someone sleeps or is about to, and moved on by whoever wakes them.
+//! `sleep` and `helper` count events: each is odd while a thread sleeps or is about to, and the waker increments it.
 
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -20,18 +20,18 @@ use crate::Urgency;
 
 pub(super) const BELL_BYTES: usize = 384;
 const SLEEP: usize = 0;
-/// Non-zero while even routine news should wake the helper.
-const EAGER: usize = 4;
+/// Non-zero while even a routine notification should wake the helper.
+const WAKE_ON_ROUTINE: usize = 4;
 const DOORBELL: usize = 8;
-/// Two bits for the urgencies that came, and above them two for those that the helper is to be woken for.
-const WATCH: usize = 256;
+/// Two bits for the urgencies that have arrived, and above them two for the urgencies that wake the helper.
+const URGENCY: usize = 256;
 const HELPER: usize = 260;
-const CAME: u32 = 0b11;
+const ARRIVED: u32 = 0b11;
 const WANTED_SHIFT: u32 = 2;
 
-const _: () = assert!(DOORBELL + (crate::limits::MAX_LOCAL_RANKS + 1).div_ceil(64) * 8 <= WATCH);
+const _: () = assert!(DOORBELL + (crate::limits::MAX_LOCAL_RANKS + 1).div_ceil(64) * 8 <= URGENCY);
 
-/// A sleep that was announced. Any news from then on ends it, even before it starts.
+/// A sleep that was announced. Any later notification ends the sleep, even before it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Nap(u32);
 
@@ -42,7 +42,7 @@ pub struct Bell {
     eventfd: Option<Arc<OwnedFd>>,
 }
 
-/// What others do.
+/// The calls that other participants make.
 impl Bell {
     pub(super) fn new(memory: SharedMemory, eventfd: Option<Arc<OwnedFd>>) -> Self {
         Self { memory, eventfd }
@@ -51,7 +51,7 @@ impl Bell {
     /// Tells the owner that participant `from` has written to its ring. No system call is made if the owner is awake.
     #[inline(always)]
     pub fn ring(&self, from: usize, urgency: Urgency) {
-        // Pairs with the fences in `announce`, `unwatch` and `leave`: they see the record, or this sees their flag.
+        // Pairs with the fences in `announce`, `unwatch` and `leave`: the owner sees the record, or this call sees its flag.
         fence(SeqCst);
         let (word, bit) = self.doorbell_bit(from);
         if word.load(Relaxed) & bit == 0 {
@@ -61,7 +61,7 @@ impl Bell {
         self.alert(urgency);
     }
 
-    /// Tells the owner of news that is not a record, such as room in a ring.
+    /// Tells the owner of an event that is not a record, such as room in a ring.
     pub fn wake(&self, urgency: Urgency) {
         fence(SeqCst);
         self.alert(urgency);
@@ -76,10 +76,10 @@ impl Bell {
     #[inline(always)]
     fn alert(&self, urgency: Urgency) {
         let wanted = match urgency {
-            Urgency::Routine => self.memory.half_word(EAGER).load(Relaxed) != 0,
+            Urgency::Routine => self.memory.half_word(WAKE_ON_ROUTINE).load(Relaxed) != 0,
             _ => {
                 let bit = urgency as u32;
-                self.memory.half_word(WATCH).fetch_or(bit, AcqRel) & (bit << WANTED_SHIFT) != 0
+                self.memory.half_word(URGENCY).fetch_or(bit, AcqRel) & (bit << WANTED_SHIFT) != 0
             }
         };
         if wanted {
@@ -114,7 +114,7 @@ impl Bell {
     }
 }
 
-/// What the owner does.
+/// The calls that the owner makes.
 impl Bell {
     /// The 64 participants from `index * 64` on whose rings are to be polled.
     #[inline]
@@ -139,7 +139,7 @@ impl Bell {
         (self.memory.word(DOORBELL + from / 64 * 8), 1 << (from % 64))
     }
 
-    /// The caller must look for news once more before it sleeps.
+    /// The caller must poll once more before it sleeps.
     pub fn announce_sleep(&self) -> Nap {
         self.announce(SLEEP)
     }
@@ -178,29 +178,31 @@ impl Bell {
     /// An application thread now waits in the library, so the helper need not be woken.
     #[inline]
     pub fn attend(&self) {
-        self.memory.half_word(WATCH).fetch_and(CAME, Relaxed);
-        let eager = self.memory.half_word(EAGER);
-        if eager.load(Relaxed) != 0 {
-            eager.store(0, Relaxed);
+        self.memory.half_word(URGENCY).fetch_and(ARRIVED, Relaxed);
+        let wake_on_routine = self.memory.half_word(WAKE_ON_ROUTINE);
+        if wake_on_routine.load(Relaxed) != 0 {
+            wake_on_routine.store(0, Relaxed);
         }
     }
 
-    /// From now on, news of at least `threshold` wakes the helper. A stalled writer does only if `heeds_stalls`.
+    /// From now on, a notification of at least `threshold` wakes the helper. A stalled writer does only if `wakes_for_stalls`.
     ///
-    /// Returns true if such news may have come since the last call, in which case the caller must look at every ring.
+    /// Returns true if such a notification may have come since the last call, in which case the caller must poll every ring.
     #[inline]
-    pub fn leave(&self, threshold: Urgency, heeds_stalls: bool) -> bool {
+    pub fn leave(&self, threshold: Urgency, wakes_for_stalls: bool) -> bool {
         let answers = if threshold == Urgency::Stalled { 0 } else { Urgency::Answer as u32 };
-        let wanted = answers | if heeds_stalls { Urgency::Stalled as u32 } else { 0 };
-        let watch = self.memory.half_word(WATCH);
-        // News that is not wanted yet stays on record for the day it is.
-        let replace = |old: u32| Some((wanted << WANTED_SHIFT) | (old & CAME & !wanted));
-        let came = watch.fetch_update(AcqRel, Relaxed, replace).is_ok_and(|old| old & wanted != 0);
-        let (eager, routine) = (self.memory.half_word(EAGER), threshold == Urgency::Routine);
-        if eager.load(Relaxed) != u32::from(routine) {
-            eager.store(u32::from(routine), Relaxed);
+        let wanted = answers | if wakes_for_stalls { Urgency::Stalled as u32 } else { 0 };
+        let urgency = self.memory.half_word(URGENCY);
+        // An urgency that is not wanted now keeps its bit, for a later call that wants it.
+        let replace = |old: u32| Some((wanted << WANTED_SHIFT) | (old & ARRIVED & !wanted));
+        let arrived =
+            urgency.fetch_update(AcqRel, Relaxed, replace).is_ok_and(|old| old & wanted != 0);
+        let (wake_on_routine, routine) =
+            (self.memory.half_word(WAKE_ON_ROUTINE), threshold == Urgency::Routine);
+        if wake_on_routine.load(Relaxed) != u32::from(routine) {
+            wake_on_routine.store(u32::from(routine), Relaxed);
             fence(SeqCst);
         }
-        came || routine
+        arrived || routine
     }
 }

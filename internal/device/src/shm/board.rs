@@ -1,4 +1,4 @@
-//! What a rank publishes about itself, for its daemon to read without disturbing it.
+//! What a rank publishes about itself, for its daemon to read without interrupting the rank.
 
 use std::sync::atomic::Ordering::SeqCst;
 

@@ -1,4 +1,4 @@
-//! All the rings that lead to one participant. It polls the few busy ones, and leaves the rest to the doorbell.
+//! All the rings that lead to one participant. The few busy rings are polled, and the rest wait for the doorbell.
 
 use super::bell::Bell;
 use super::processor;
@@ -10,7 +10,7 @@ pub struct Inbox {
     readers: Vec<RingReader>,
     /// Where the next search starts, so that no writer starves the others.
     next: usize,
-    /// Beyond this many polled rings in one doorbell word, empty ones are left to ring again.
+    /// Beyond this many polled rings in one doorbell word, an empty ring is no longer polled until its writer rings again.
     max_watched: u32,
 }
 
@@ -32,7 +32,7 @@ impl Inbox {
         if self.readers.len() > self.max_watched as usize {
             return self.search();
         }
-        // So few rings are all polled for good, once they have rung.
+        // With so few rings, each is polled for good once its writer has rung.
         let mut bits = self.bell.watched(0).rotate_right(self.next as u32);
         while bits != 0 {
             let from = (bits.trailing_zeros() as usize + self.next) % 64;
@@ -45,7 +45,7 @@ impl Inbox {
         None
     }
 
-    /// Whether some ring holds a record, and all that do are from `wanted` participants. It uses up nobody's turn.
+    /// Whether some ring holds a record, and all that do are from `wanted` participants. The order of polling stays the same.
     pub fn has_records_only_from(&mut self, wanted: impl Fn(usize) -> bool) -> bool {
         let Some(first) = self.next_ready() else { return false };
         let rings = self.readers.len();

@@ -6,8 +6,8 @@
 //! ```
 //!
 //! A record's stamp is its position in the endless stream, with a mark in the low bits, and is written last. The reader
-//! polls the place of the next stamp, so a small message moves one cache line between cores. What an earlier lap left
-//! there never passes for that stamp, because the writer looks first.
+//! polls the place of the next stamp, so a small message moves one cache line between cores. If an earlier lap's
+//! payload left a value there that equals the next stamp, the writer clears that value first.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
@@ -38,14 +38,14 @@ fn record_bytes(inline_len: usize) -> usize {
 }
 
 /// One end's place in a ring.
-struct Cursor {
+struct RingCursor {
     memory: SharedMemory,
     offset: usize,
     position: u64,
     populated: bool,
 }
 
-impl Cursor {
+impl RingCursor {
     fn new(memory: SharedMemory) -> Self {
         Self { memory, offset: FIRST_RECORD, position: 0, populated: false }
     }
@@ -81,10 +81,10 @@ impl Cursor {
 }
 
 pub struct RingWriter {
-    cursor: Cursor,
+    cursor: RingCursor,
     /// The position up to which the ring was free when last seen.
     free_until: u64,
-    /// The position at which the reader was last roused, so that retrying does not rouse it again.
+    /// The position at which the reader was last told of a stall, so that a retry does not wake the reader again.
     stalled_at: u64,
     reader: Bell,
     /// This end's bit in the reader's doorbell.
@@ -94,7 +94,7 @@ pub struct RingWriter {
 
 impl RingWriter {
     pub(super) fn new(memory: SharedMemory, reader: Bell, participant: usize) -> Self {
-        let cursor = Cursor::new(memory);
+        let cursor = RingCursor::new(memory);
         Self {
             free_until: cursor.capacity() as u64,
             stalled_at: 0,
@@ -118,7 +118,7 @@ impl RingWriter {
 
     /// The place for the next record's payload, which may be asked for and not used.
     ///
-    /// If the ring is full, the reader is roused, and will wake this end's owner when it has made room.
+    /// If the ring is full, the reader is notified, and wakes the writer when there is room.
     #[inline(always)]
     pub fn reserve(&mut self, inline_len: usize) -> Option<Span<'_>> {
         let bytes = record_bytes(inline_len);
@@ -136,7 +136,7 @@ impl RingWriter {
         if !self.is_free_until(end) && !self.ask_for_room(end) {
             return false;
         }
-        // `stamp` reads what the last lap left.
+        // `stamp` branches on what the last lap left, which may be a struct's padding.
         self.cursor.memory.mark_initialised(0, self.cursor.memory.size());
         if skipped > 0 {
             self.stamp(skipped, SKIP);
@@ -148,7 +148,7 @@ impl RingWriter {
         let wants_room = self.cursor.memory.half_word(WANTS_ROOM);
         if wants_room.load(Relaxed) == 0 {
             wants_room.store(1, Relaxed);
-            // Pairs with the fence in `publish`: it sees the flag, or this sees the room.
+            // Pairs with the fence in `publish`: the reader sees the flag, or this call sees the room.
             fence(SeqCst);
             if self.is_free_until(end) {
                 return true;
@@ -162,7 +162,7 @@ impl RingWriter {
 
     fn is_free_until(&mut self, end: u64) -> bool {
         if end > self.free_until {
-            // The reader cannot have consumed what was never written, whatever its memory says.
+            // The reader cannot have consumed what was never written, whatever it has stored.
             let consumed =
                 self.cursor.memory.word(CONSUMED).load(Acquire).min(self.cursor.position);
             self.free_until = consumed + self.cursor.capacity() as u64;
@@ -209,7 +209,7 @@ impl RingWriter {
 }
 
 pub struct RingReader {
-    cursor: Cursor,
+    cursor: RingCursor,
     /// The position that the writer has been told of.
     published: u64,
     /// The payload length of the record that was peeked at.
@@ -222,7 +222,7 @@ pub struct RingReader {
 impl RingReader {
     pub(super) fn new(memory: SharedMemory, writer: Bell) -> Self {
         Self {
-            cursor: Cursor::new(memory),
+            cursor: RingCursor::new(memory),
             published: 0,
             inline_len: 0,
             writer,
@@ -231,7 +231,7 @@ impl RingReader {
         }
     }
 
-    /// From now on it writes to the cache lines that it frees, which some processors then hand back sooner.
+    /// From now on the reader writes to the cache lines that it frees, which some processors then hand back sooner.
     pub(super) fn dirty_freed_lines(&mut self) {
         self.dirties_lines = true;
     }
@@ -297,7 +297,7 @@ impl RingReader {
         }
         self.cursor.advance(bytes);
         self.records += 1;
-        // A writer lacks room only with half the ring unread or untold, so telling it this rarely cannot strand it.
+        // A writer lacks room only with half the ring unread or unpublished, so publishing this rarely cannot block it for ever.
         if self.cursor.position - self.published >= self.cursor.capacity() as u64 / 8 {
             self.publish();
         }

@@ -36,7 +36,7 @@ fn check(preemptions: usize, model: fn()) {
     builder.check(model);
 }
 
-struct Pair {
+struct RingEnds {
     writer: RingWriter,
     writer_bell: Bell,
     inbox: Inbox,
@@ -44,14 +44,19 @@ struct Pair {
 }
 
 /// With `max_watched` at 0, the reader leaves the ring to the doorbell whenever it finds it empty.
-fn pair(max_watched: u32) -> Pair {
+fn ring_ends(max_watched: u32) -> RingEnds {
     let [writer_bell, reader_bell] =
         [(); 2].map(|()| Bell::new(SharedMemory::new(BELL_BYTES), None));
     let ring = SharedMemory::new(RING_BYTES);
     let readers = vec![RingReader::new(ring.clone(), writer_bell.clone())];
     let mut inbox = Inbox::new(reader_bell.clone(), readers, max_watched);
     inbox.expect_other_cores(1);
-    Pair { writer: RingWriter::new(ring, reader_bell.clone(), 0), writer_bell, inbox, reader_bell }
+    RingEnds {
+        writer: RingWriter::new(ring, reader_bell.clone(), 0),
+        writer_bell,
+        inbox,
+        reader_bell,
+    }
 }
 
 fn try_send(writer: &mut RingWriter, payload: &[u8], urgency: Urgency) -> bool {
@@ -71,7 +76,7 @@ fn try_receive(inbox: &mut Inbox) -> Option<Vec<u8>> {
     Some(payload)
 }
 
-/// Look, announce the sleep, look once more, sleep.
+/// Polls, announces the sleep, polls once more, and sleeps.
 fn sleep_until<T>(bell: &Bell, mut look: impl FnMut() -> Option<T>) -> T {
     loop {
         if let Some(found) = look() {
@@ -87,7 +92,7 @@ fn sleep_until<T>(bell: &Bell, mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 fn two_records_reach_a_sleeper(max_watched: u32) {
-    let Pair { mut writer, mut inbox, reader_bell, .. } = pair(max_watched);
+    let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(max_watched);
     let sender = thread::spawn(move || {
         assert!(
             try_send(&mut writer, &[1; 8], Urgency::Routine)
@@ -112,7 +117,7 @@ fn a_ring_that_is_left_to_the_doorbell_is_not_forgotten() {
 #[test]
 fn a_writer_that_sleeps_on_a_full_ring_is_woken_and_overwrites_nothing() {
     check(2, || {
-        let Pair { mut writer, writer_bell, mut inbox, reader_bell } = pair(8);
+        let RingEnds { mut writer, writer_bell, mut inbox, reader_bell } = ring_ends(8);
         // These leave one line free, so the next record must wait for room and then skip to the start.
         let lens = [88, 88, 88, 24, 24];
         for (fill, len) in (1..).zip(&lens[..4]) {
@@ -133,7 +138,7 @@ fn a_writer_that_sleeps_on_a_full_ring_is_woken_and_overwrites_nothing() {
 #[test]
 fn a_payload_that_looks_like_a_later_stamp_is_not_taken_for_one() {
     check(1, || {
-        let Pair { mut writer, mut inbox, .. } = pair(8);
+        let RingEnds { mut writer, mut inbox, .. } = ring_ends(8);
         // The third word of this payload starts the ring's second line, and is the stamp that line has on the next lap.
         let forged: [u64; 3] = [0, 0, (768 + 64) | 1];
         assert!(try_send(&mut writer, bytemuck::bytes_of(&forged), Urgency::Routine));
@@ -146,9 +151,9 @@ fn a_payload_that_looks_like_a_later_stamp_is_not_taken_for_one() {
     });
 }
 
-/// News races with the application's leaving the library: either the application sees it, or the helper is woken.
-fn news_is_answered(urgency: Urgency) {
-    let Pair { mut writer, mut inbox, reader_bell, .. } = pair(8);
+/// A notification races with the application's leaving the library: either the application sees it, or the helper is woken.
+fn notification_is_answered(urgency: Urgency) {
+    let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(8);
     reader_bell.attend();
     let helper_nap = reader_bell.announce_helper_sleep();
     let sender = thread::spawn(move || assert!(try_send(&mut writer, &[1; 8], urgency)));
@@ -182,9 +187,9 @@ fn asking_whose_records_wait_takes_no_turn() {
 }
 
 #[test]
-fn a_stall_that_was_not_heeded_is_seen_or_wakes_the_helper_once_it_is() {
+fn a_stall_that_was_not_wanted_is_seen_or_wakes_the_helper_once_it_is() {
     check(4, || {
-        let Pair { mut writer, mut inbox, reader_bell, .. } = pair(8);
+        let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(8);
         let helper_nap = reader_bell.announce_helper_sleep();
         let sender =
             thread::spawn(move || assert!(try_send(&mut writer, &[1; 8], Urgency::Stalled)));
@@ -199,8 +204,8 @@ fn a_stall_that_was_not_heeded_is_seen_or_wakes_the_helper_once_it_is() {
 }
 
 #[test]
-fn news_that_races_with_leaving_the_library_is_seen_or_wakes_the_helper() {
-    check(4, || news_is_answered(Urgency::Routine));
-    check(4, || news_is_answered(Urgency::Answer));
-    check(4, || news_is_answered(Urgency::Stalled));
+fn a_notification_that_races_with_leaving_the_library_is_seen_or_wakes_the_helper() {
+    check(4, || notification_is_answered(Urgency::Routine));
+    check(4, || notification_is_answered(Urgency::Answer));
+    check(4, || notification_is_answered(Urgency::Stalled));
 }

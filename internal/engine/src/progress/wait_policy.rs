@@ -10,14 +10,14 @@ use super::core_spreader::CoreSpreader;
 
 /// Polls before the first yield: a few microseconds.
 pub(super) const SPIN_POLLS: u32 = 200;
-/// After this many spins in a row that came to nothing, the peer probably needs this core, and spinning stops.
+/// After this many spins in a row that found nothing, the peer probably needs this core, and spinning stops.
 const FRUITLESS_SPINS: u32 = 3;
 /// While spinning is stopped, it is tried again in one wait of this many.
 const SPIN_RETRY_PERIOD: u32 = 64;
-/// Waking a sleeper takes 30 to 50 us, which is small only beside a wait this long.
+/// Waking a sleeper takes 30 to 50 us, which is negligible only after a wait this long.
 const YIELD_TIME: Duration = Duration::from_millis(1);
 /// A yield that takes this long gave a whole time slice to a thread that computes. Beside such a thread every yield
-/// does, whereas a sleeper is woken at once. So when it happens again and again, yielding stops for longer and longer.
+/// is slow, whereas a sleeping thread is woken at once. So repeated slow yields stop yielding for longer and longer.
 const SLOW_YIELD: Duration = Duration::from_micros(1_500);
 const MAX_YIELD_BAN: Duration = Duration::from_millis(200);
 

@@ -39,7 +39,7 @@ impl fmt::Debug for LocalJob {
     }
 }
 
-enum Failure {
+enum RankFailure {
     Error(Error),
     Panic(Box<dyn Any + Send>),
 }
@@ -102,7 +102,7 @@ impl LocalJob {
                     })
                 });
                 if let Err(error) = started {
-                    let _ = failures.send(Failure::Error(error.clone()));
+                    let _ = failures.send(RankFailure::Error(error.clone()));
                     job.end(&error);
                     break;
                 }
@@ -115,7 +115,7 @@ impl LocalJob {
                     Err(RecvTimeoutError::Timeout) => watcher
                         .look(&engines, &job.departures())
                         .inspect(|deadlock| job.end(deadlock))
-                        .map(Failure::Error),
+                        .map(RankFailure::Error),
                     // Every rank has dropped its sender.
                     Err(RecvTimeoutError::Disconnected) => return first,
                 };
@@ -129,11 +129,11 @@ impl LocalJob {
         match first {
             None => mismatch.or_else(|| self.leftovers(&engines)).map_or(Ok(()), Err),
             // A rank that finished while another needed it had probably made a different call.
-            Some(Failure::Error(error)) if error.kind() == ErrorKind::RankLost => {
+            Some(RankFailure::Error(error)) if error.kind() == ErrorKind::RankLost => {
                 Err(mismatch.unwrap_or(error))
             }
-            Some(Failure::Error(error)) => Err(error),
-            Some(Failure::Panic(panic)) => {
+            Some(RankFailure::Error(error)) => Err(error),
+            Some(RankFailure::Panic(panic)) => {
                 Err(panic.downcast::<Aborted>().unwrap_or_else(|panic| resume_unwind(panic)).0)
             }
         }
@@ -151,7 +151,7 @@ impl LocalJob {
 fn run_rank(
     engine: Arc<Engine>,
     rank_main: &dyn Fn(Comm) -> Result<()>,
-    failures: &channel::Sender<Failure>,
+    failures: &channel::Sender<RankFailure>,
 ) {
     let run = || {
         rank_main(Comm::world(engine.clone()))
@@ -159,10 +159,10 @@ fn run_rank(
     };
     let failure = match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(())) => return,
-        Ok(Err(error)) => Failure::Error(error),
-        Err(panic) => Failure::Panic(panic),
+        Ok(Err(error)) => RankFailure::Error(error),
+        Err(panic) => RankFailure::Panic(panic),
     };
-    // Before the others can learn of it, so that a cause always comes before its effects.
+    // Sent before the other ranks can learn of the failure, so that a cause always comes before its effects.
     let _ = failures.send(failure);
     engine.quit(Some(Departure::Lost));
 }
