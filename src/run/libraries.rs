@@ -147,7 +147,8 @@ fn valgrind_options(suppressions: PathBuf) -> Option<Variable> {
 /// The suppressions for a program that loads these libraries, if GCC's ThreadSanitizer is among them.
 fn thread_sanitizer_options(loaded: &[String]) -> Option<Variable> {
     loaded.iter().find(|name| name.starts_with("libtsan.so"))?;
-    let option = format!("suppressions=\"{}\"", Prefix::find().ok()?.tsan_suppressions().to_str()?);
+    let option =
+        format!("suppressions=\"{}\"", InstallPrefix::find().ok()?.tsan_suppressions().to_str()?);
     Some(Variable::list("TSAN_OPTIONS", ":", option))
 }
 
