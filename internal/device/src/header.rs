@@ -45,8 +45,6 @@ pub enum Kind {
     Release,
     /// E. The peer's `transfer` is now paid for with credit, and its data will come unasked.
     Fetching,
-    /// E. The rank's `transfer` is complete.
-    Sent,
     /// E. The peer's `transfer` is complete.
     Received,
     /// E. The peer is out of envelope credit, and gets more only through `Admit` or `Accept`.
@@ -59,14 +57,14 @@ pub enum Kind {
     Departed,
     /// Between rank and daemon, either way: pool piece number `tag` goes back to its owner.
     PieceFree,
-    /// Rank to the peer's daemon: add `len`, wrapping, to the peer's counter number `tag`.
-    CounterAdd,
-    /// The answer to the `CounterAdd` with the same `transfer`: the counter held `len` before.
-    CounterValue,
+    /// CFE. Asks the peer's [`Handler`] number `tag` to serve the subject `context` with the argument `len`.
+    Request,
+    /// CFE. The answer to the `Request` with the same `transfer`. Its value is `len`.
+    Reply,
 }
 
 impl Kind {
-    const ALL: [Kind; 20] = {
+    const ALL: [Kind; 19] = {
         use Kind::*;
         [
             Eager,
@@ -80,15 +78,14 @@ impl Kind {
             Credit,
             Release,
             Fetching,
-            Sent,
             Received,
             Crowded,
             Admit,
             Full,
             Departed,
             PieceFree,
-            CounterAdd,
-            CounterValue,
+            Request,
+            Reply,
         ]
     };
 
@@ -97,9 +94,28 @@ impl Kind {
     pub fn urgency(self) -> Urgency {
         match self {
             Kind::Eager | Kind::EagerStart | Kind::More => Urgency::Routine,
-            Kind::SmallOffer => Urgency::Stalled,
+            Kind::SmallOffer | Kind::Request => Urgency::Stalled,
             _ => Urgency::Answer,
         }
+    }
+}
+
+/// What a request asks for. It is served on arrival, with no matching, and always gets a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handler {
+    /// Adds the argument, wrapping, to the counter whose number is the subject. The reply is the value before.
+    CounterAdd,
+    /// Withdraws the offer whose transfer is the subject. The reply is 1 if no receive had matched it, and else 0.
+    CancelSend,
+}
+
+impl Handler {
+    const ALL: [Handler; 2] = [Handler::CounterAdd, Handler::CancelSend];
+
+    /// Whether only the rank itself can serve it. Any other needs only the rank's shared memory, so it is served even
+    /// after the rank has finished.
+    pub fn needs_rank(self) -> bool {
+        self != Handler::CounterAdd
     }
 }
 
@@ -159,6 +175,27 @@ impl Header {
         Self { context, tag, element, fingerprint, ..Self::new(kind, peer, transfer, len) }
     }
 
+    /// Clears `len` more bytes of a transfer, of which `wanted` are wanted in all.
+    pub fn clear_to_send(peer: u32, transfer: u32, len: u64, wanted: u64) -> Self {
+        Self::new(Kind::ClearToSend, peer, transfer, len).with_context(wanted)
+    }
+
+    /// The reply will carry the same `number`.
+    pub fn request(handler: Handler, peer: u32, number: u32, subject: u64, argument: u64) -> Self {
+        let header = Self::new(Kind::Request, peer, number, argument);
+        header.with_tag(handler as i32).with_context(subject)
+    }
+
+    /// The reply to this request, whose `peer` is the rank that asked.
+    pub fn reply(&self, value: u64) -> Self {
+        Self::new(Kind::Reply, self.peer, self.transfer, value).with_tag(self.tag)
+    }
+
+    /// The handler of a request or a reply.
+    pub fn handler(&self) -> Result<Handler, Violation> {
+        Handler::ALL.get(self.tag as usize).copied().ok_or(Violation("an unknown handler"))
+    }
+
     pub fn departed(peer: u32, departure: Departure) -> Self {
         Self::new(Kind::Departed, peer, u32::from(departure == Departure::Lost), 0)
     }
@@ -170,6 +207,15 @@ impl Header {
     #[inline]
     pub fn with_peer(self, peer: u32) -> Self {
         Self { peer, ..self }
+    }
+
+    /// The `EagerStart` of the same message as this `Eager`.
+    pub fn in_parts(self) -> Self {
+        Self { kind: Kind::EagerStart as u8, ..self }
+    }
+
+    pub fn with_len(self, len: u64) -> Self {
+        Self { len, ..self }
     }
 
     pub fn with_tag(self, tag: i32) -> Self {

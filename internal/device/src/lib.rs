@@ -10,8 +10,8 @@ mod peers;
 mod shape;
 mod shm;
 
-pub use device::{Credit, Device, Reach};
-pub use header::{Envelope, HEADER_BYTES, Header, Kind, Urgency, Violation, credit_cost};
+pub use device::{Credit, Device, FetchOrder, Lender, Reach};
+pub use header::{Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost};
 pub use peers::PeerTable;
 pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
 pub use shm::{Bell, Board, Gauge, Inbox, Loans, Nap, Pool, RingReader, RingWriter, Segment, Span};

@@ -44,5 +44,10 @@ pub const BULK_BUDGET_BYTES: u64 = 16 << 20;
 /// What a sender may always have on its way, so that stopped senders cannot starve it.
 pub const MIN_BULK_WINDOW_BYTES: u64 = PIECE_BYTES as u64;
 
+/// Requests for a rank's own handlers that one peer keeps unanswered. Further requests wait in that peer.
+pub const REQUEST_WINDOW: u32 = 1 << 10;
+/// All the unanswered requests from one rank to another. Beyond the window, each blocks a thread.
+pub const MAX_OPEN_REQUESTS: u32 = 1 << 16;
+
 /// Shared counters, one for each open file, that a rank can own at a time.
 pub const COUNTERS_PER_RANK: usize = 4_096;

@@ -2,11 +2,13 @@
 
 pub struct PeerTable<T>(Vec<Option<Box<T>>>);
 
-impl<T> PeerTable<T> {
-    pub fn new(peers: usize) -> Self {
-        Self(std::iter::repeat_with(|| None).take(peers).collect())
+impl<T> Default for PeerTable<T> {
+    fn default() -> Self {
+        Self(Vec::new())
     }
+}
 
+impl<T> PeerTable<T> {
     #[inline]
     pub fn get(&self, peer: u32) -> Option<&T> {
         self.0.get(peer as usize)?.as_deref()
@@ -17,14 +19,19 @@ impl<T> PeerTable<T> {
         self.0.get_mut(peer as usize)?.as_deref_mut()
     }
 
-    /// Panics if `peer` is beyond the table.
+    /// The table grows to reach `peer`, so a number from a header must be checked first.
     #[inline(always)]
     pub fn get_or_insert_with(&mut self, peer: u32, make: impl FnOnce() -> T) -> &mut T {
-        #[cold]
-        fn boxed<T>(make: impl FnOnce() -> T) -> Box<T> {
-            Box::new(make())
+        if self.get(peer).is_none() {
+            return self.insert(peer as usize, make);
         }
-        self.0[peer as usize].get_or_insert_with(|| boxed(make))
+        self.get_mut(peer).expect("it was just found")
+    }
+
+    #[cold]
+    fn insert(&mut self, index: usize, make: impl FnOnce() -> T) -> &mut T {
+        self.0.resize_with(self.0.len().max(index + 1), || None);
+        self.0[index].insert(Box::new(make()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {

@@ -7,17 +7,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::progress::{Counter, Engine, Host, Outcome, Task};
+use crate::contexts::{self, ContextLease};
+use crate::progress::{Counter, Engine, Host, Task};
+use crate::protocol::Outcome;
 use crate::raw::Call;
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
-
-/// A context is its creator's world rank, a number that the creator counts up, and a bit that collectives set.
-const CREATOR_SHIFT: u32 = 44;
-
-#[inline]
-pub(crate) fn is_collective_context(context: u64) -> bool {
-    context & 1 == 1
-}
 
 /// A group of ranks that exchange messages. A clone is the same communicator, and any number of threads may use it.
 #[derive(Clone)]
@@ -26,6 +20,7 @@ pub struct Comm(Arc<Shared>);
 struct Shared {
     engine: Arc<Engine>,
     context: u64,
+    _lease: Option<ContextLease>,
     rank: usize,
     group: Group,
     /// The ranks that point-to-point calls name: `group`, but for an intercommunicator.
@@ -82,13 +77,17 @@ impl Comm {
     }
 
     fn assemble(engine: Arc<Engine>, context: u64, group: Group, remote: Option<Group>) -> Self {
+        let peers = remote.clone().unwrap_or_else(|| group.clone());
+        let lease =
+            engine.enter().ok().map(|mut guard| guard.contexts.open(context, peers.clone()));
         Self(Arc::new(Shared {
             context,
+            _lease: lease,
             rank: group
                 .rank_of(engine.rank as usize)
                 .expect("a communicator is made only by its members"),
             is_inter: remote.is_some(),
-            peers: remote.unwrap_or_else(|| group.clone()),
+            peers,
             group,
             strict: engine.placement().settings().strict,
             lasting: OnceLock::new(),
@@ -121,7 +120,9 @@ impl Comm {
 
     /// A context that no other communicator of the job has.
     pub fn new_context(&self) -> u64 {
-        u64::from(self.engine().rank) << CREATOR_SHIFT | self.engine().next_context_number() << 1
+        let engine = self.engine();
+        // A forked child can make no communicator, so its context is never used.
+        engine.enter().map_or(0, |mut guard| guard.contexts.create(engine.rank))
     }
 
     #[inline]
@@ -131,7 +132,7 @@ impl Comm {
 
     #[inline]
     pub(crate) fn collective_context(&self) -> u64 {
-        self.0.context | 1
+        contexts::for_collectives(self.0.context)
     }
 
     #[inline]
@@ -185,7 +186,7 @@ impl Comm {
     }
 
     #[inline]
-    pub(crate) fn engine(&self) -> &Engine {
+    pub(crate) fn engine(&self) -> &Arc<Engine> {
         &self.0.engine
     }
 
@@ -204,16 +205,11 @@ impl Comm {
         })
     }
 
-    #[inline]
-    pub(crate) fn peers(&self) -> &Group {
-        &self.0.peers
-    }
-
     /// Runs a collective to its end.
     #[inline]
     pub(crate) fn run_task(&self, task: &mut impl Task, call: Call) -> Result<()> {
         let _slice = self.engine().slice(call);
-        self.engine().enter()?.run_task(task, self.collective_context(), call)
+        self.engine().enter()?.run_task(task, call)
     }
 
     /// The world rank of a destination or a source; `None` for [`PROC_NULL`].

@@ -94,3 +94,9 @@ impl UnwindSafe for Error {}
 impl RefUnwindSafe for Error {}
 
 impl std::error::Error for Error {}
+
+#[cold]
+pub(crate) fn out_of_memory(what: &str, bytes: u64) -> Error {
+    let message = format!("out of memory: cannot allocate {bytes} bytes for {what}");
+    Error::new(ErrorKind::LimitExceeded, message)
+}

@@ -15,12 +15,12 @@ mod buffer;
 mod call;
 mod collective;
 mod comm;
+mod contexts;
 mod error;
 mod file;
 mod group;
-mod insight;
-mod matcher;
 mod p2p;
+mod peers;
 mod progress;
 mod protocol;
 mod raw;
@@ -28,6 +28,8 @@ mod request;
 mod startup;
 mod status;
 mod topology;
+mod trace;
+mod transport;
 
 pub use buffer::{
     Buffer, Element, Kernel, Layout, Number, Operator, Owned, OwnedMut, RecvBuf, Reduction, Region,
@@ -42,7 +44,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use file::{Access, At, File, Seek};
 pub use group::{Comparison, Group};
 pub use p2p::Message;
-pub use progress::{Mode, Outcome};
+pub use protocol::{Mode, Outcome};
 pub use request::{
     CompletedList, Completer, Handle, Request, Scope, all_succeeded, wait_all, wait_any,
     wait_first, wait_some,

@@ -3,5 +3,5 @@
 pub use crate::buffer::{Element, Region};
 pub use crate::call::Call;
 pub use crate::progress::Counter;
-pub use crate::progress::Mode;
+pub use crate::protocol::Mode;
 pub use crate::request::{Completer, Handle};

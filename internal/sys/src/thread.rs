@@ -3,6 +3,17 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
+/// Tells apart the threads that are alive. Unlike `ThreadId`, it costs nothing to get, on any thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ThreadMark(usize);
+
+impl ThreadMark {
+    #[inline(always)]
+    pub fn current() -> Self {
+        Self(thread_pointer())
+    }
+}
+
 /// The address of this thread's control block, which is never 0. From a shared library, a thread-local costs a call.
 #[inline(always)]
 pub fn thread_pointer() -> usize {

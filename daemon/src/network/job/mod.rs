@@ -8,11 +8,9 @@ mod routes;
 mod spill;
 mod table;
 
-use std::sync::atomic::Ordering::SeqCst;
-
 pub use port::Cargo;
 use port::Port;
-use rankwire_device::limits::{COUNTERS_PER_RANK, PIECES_PER_LINK};
+use rankwire_device::limits::PIECES_PER_LINK;
 use rankwire_device::{Bell, Departure, Header, Inbox, Kind, Segment, Span, Violation};
 use rankwire_link::wire::FrameHead;
 use rankwire_link::{FrameBody, Loan};
@@ -119,14 +117,6 @@ impl Job {
         let frame = match command.kind() {
             Some(Kind::PieceFree) => {
                 port.receive_loans.give_back(command.tag as usize).map(|()| None)?
-            }
-            Some(Kind::CounterAdd) => {
-                let is_remote = command.peer < placement.size()
-                    && placement.node_of(command.peer) != self.segment.node();
-                if !is_remote || command.tag as usize >= COUNTERS_PER_RANK {
-                    return Err(Violation("a counter that no other node has"));
-                }
-                port.call_counter().map(|()| Some(command))?
             }
             _ => port.device.handle_command(&command)?,
         };
@@ -290,27 +280,14 @@ impl Job {
         let local =
             self.local_index(header.peer).ok_or(Violation("a frame for a rank on another node"))?;
         self.list(local);
-        match kind {
-            Kind::CounterAdd => {
-                let counter = self
-                    .segment
-                    .counter(local, header.tag as usize)
-                    .ok_or(Violation("an unknown counter"))?;
-                let before = counter.fetch_add(header.len, SeqCst);
-                let answer = Header::new(Kind::CounterValue, head.source, header.transfer, before);
-                self.routes.send(
-                    node,
-                    header.peer,
-                    answer.with_tag(header.tag),
-                    FrameBody::NONE,
-                    peers,
-                );
-                Ok(())
-            }
-            Kind::CounterValue if self.ports[local].closed => Ok(()),
-            Kind::CounterValue => self.ports[local].answer_counter(header.with_peer(head.source)),
-            _ => self.ports[local].arrive(&header.with_peer(head.source), cargo, node),
+        let frame = header.with_peer(head.source);
+        if kind == Kind::Request
+            && let Some(value) = self.segment.serve(local, &frame)?
+        {
+            self.routes.send(node, header.peer, frame.reply(value), FrameBody::NONE, peers);
+            return Ok(());
         }
+        self.ports[local].arrive(&frame, cargo, node)
     }
 
     /// A rank of this node is announced to the whole job. Any other has lost its node, and is announced here.

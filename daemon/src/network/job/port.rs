@@ -4,15 +4,13 @@ use std::collections::VecDeque;
 
 use rankwire_device::limits::{PIECE_BYTES, POOL_PIECES};
 use rankwire_device::{
-    Device, Header, Kind, Loans, Pool, Reach, RingWriter, Segment, Urgency, Violation, credit_cost,
+    Device, Header, Kind, Loans, Pool, RingWriter, Segment, Urgency, Violation, credit_cost,
 };
 
 use super::spill::Spill;
 
 /// Up to this size a payload that is at hand goes through the ring, which saves giving a piece back.
 const INLINE_BYTES: usize = 32 << 10;
-/// Fetch-and-adds that one rank may have unanswered. Each blocks a thread or holds a request.
-const MAX_COUNTER_CALLS: u32 = 1 << 16;
 
 const _: () = assert!(POOL_PIECES <= u64::BITS as usize, "`Port::lent` has a bit for each piece");
 
@@ -42,8 +40,8 @@ pub struct Port {
     /// Whether it is on its job's list of ports to serve.
     pub listed: bool,
     ring: RingWriter,
-    /// Events that are not the device's: pieces given back, and counter values.
-    replies: VecDeque<Header>,
+    /// Send pieces that are free again, and that the rank has yet to be told of.
+    freed: VecDeque<usize>,
     /// One entry for each queued arrival whose payload is not empty, in the same order.
     parked: VecDeque<Parked>,
     spill: Spill,
@@ -51,7 +49,6 @@ pub struct Port {
     delivered_bytes: Option<usize>,
     /// The send pieces that the rank has not been given back.
     lent: u64,
-    counter_calls: u32,
     untold: Option<Urgency>,
 }
 
@@ -60,31 +57,30 @@ impl Port {
         let rank = segment.ranks()[local];
         Self {
             rank,
-            device: Device::new(segment.placement().clone(), rank, Reach::Remote),
+            device: Device::new(segment.placement().clone(), rank),
             send_pool: segment.send_pool(local),
             receive_pool: segment.receive_pool(local),
             receive_loans: Loans::default(),
             closed: false,
             listed: false,
             ring: segment.writer(segment.daemon(), local),
-            replies: VecDeque::new(),
+            freed: VecDeque::new(),
             parked: VecDeque::new(),
             spill: Spill::default(),
             delivered_bytes: None,
             lent: 0,
-            counter_calls: 0,
             untold: None,
         }
     }
 
     pub fn close(&mut self) {
         self.closed = true;
-        (self.replies, self.parked, self.spill) = Default::default();
+        (self.freed, self.parked, self.spill) = Default::default();
     }
 
     /// Whether events wait for room in the ring.
     pub fn is_backed_up(&self) -> bool {
-        !self.closed && (!self.replies.is_empty() || self.device.peek_event().is_some())
+        !self.closed && (!self.freed.is_empty() || self.device.peek_event().is_some())
     }
 
     pub fn records_written(&self) -> u64 {
@@ -110,24 +106,7 @@ impl Port {
     }
 
     pub fn give_back(&mut self, piece: usize) {
-        self.replies.push_back(Header::piece_free(piece));
-    }
-
-    pub fn call_counter(&mut self) -> Result<(), Violation> {
-        self.counter_calls += 1;
-        if self.counter_calls > MAX_COUNTER_CALLS {
-            Err(Violation("too many unanswered counter calls"))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn answer_counter(&mut self, answer: Header) -> Result<(), Violation> {
-        if self.replies.len() >= self.counter_calls as usize + self.lent_pieces() {
-            return Err(Violation("a counter value that was not asked for"));
-        }
-        self.replies.push_back(answer);
-        Ok(())
+        self.freed.push_back(piece);
     }
 
     /// Takes a frame from `node`, whose `peer` is its source. A piece is this port's to dispose of in every case.
@@ -187,15 +166,12 @@ impl Port {
 
     /// `newest` is the payload of the one arrival that has none parked. Says whether every event was written.
     fn write_events(&mut self, newest: &[u8]) -> bool {
-        while let Some(&reply) = self.replies.front() {
-            if !self.write(&reply, &[]) {
+        while let Some(&piece) = self.freed.front() {
+            if !self.write(&Header::piece_free(piece), &[]) {
                 return false;
             }
-            self.replies.pop_front();
-            match reply.kind() {
-                Some(Kind::PieceFree) => self.lent &= !(1 << reply.tag),
-                _ => self.counter_calls = self.counter_calls.saturating_sub(1),
-            }
+            self.freed.pop_front();
+            self.lent &= !(1 << piece);
         }
         while let Some(&event) = self.device.peek_event() {
             let has_payload = event.payload_len() > 0;

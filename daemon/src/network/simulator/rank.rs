@@ -6,7 +6,8 @@ use std::fmt;
 use fastrand::Rng;
 use rankwire_device::limits::PIECE_BYTES;
 use rankwire_device::{
-    Credit, Departure, Envelope, Header, Inbox, Kind, Loans, Pool, RingWriter, Segment, credit_cost,
+    Credit, Departure, Envelope, Handler, Header, Inbox, Kind, Loans, Pool, RingWriter, Segment,
+    credit_cost,
 };
 use rankwire_link::Time;
 
@@ -82,7 +83,7 @@ impl Rank {
     pub fn new(segment: &Segment, local: usize, script: &mut Script, rng: &mut Rng) -> Self {
         let counter_calls = if segment.node() == 0 { 0 } else { rng.u32(..3) };
         script.counter_calls += u64::from(counter_calls);
-        let call = |call| (Header::new(Kind::CounterAdd, 0, call, 1), &[][..], None);
+        let call = |call| (Header::request(Handler::CounterAdd, 0, call, 0, 1), &[][..], None);
         Self {
             number: segment.ranks()[local],
             node: segment.node() as usize,
@@ -271,7 +272,7 @@ impl Rank {
 
     fn take(&mut self, event: &Header, payload: &[u8], script: &mut Script) {
         let (kind, peer, index) = (event.kind().unwrap(), event.peer, event.transfer as usize);
-        let is_arrival = !matches!(kind, Kind::PieceFree | Kind::CounterValue);
+        let is_arrival = !matches!(kind, Kind::PieceFree | Kind::Reply);
         assert!(
             !is_arrival || !self.departures.contains_key(&peer),
             "{kind:?} came behind the departure of {peer}"
@@ -313,13 +314,12 @@ impl Rank {
                     self.offered.remove(&index);
                 }
             }
-            Kind::Sent => drop(self.offered.remove(&index)),
             Kind::Credit => self.credit(peer).add(event.len, event.transfer),
             Kind::PieceFree => {
                 self.loans.give_back(event.tag as usize).unwrap();
                 self.lent_pieces -= 1;
             }
-            Kind::CounterValue => {
+            Kind::Reply => {
                 assert!(event.len < script.counter_calls, "an addition was made twice");
                 assert!(
                     script.counter_values.insert(event.len),

@@ -1,15 +1,15 @@
 //! The terms on which a receiver lends, which its senders work out for themselves so that the first message needs no
 //! round trip.
 
-use crate::Placement;
-use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES};
+use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES, MIN_PART_BYTES};
+use crate::{Placement, Violation};
 
-/// Which of a rank's peers a device serves.
+/// Which of a rank's peers a lender serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// Those on the same node. The device runs in the rank.
+    /// Those on the same node. The lender runs in the rank.
     Local,
-    /// Those on other nodes. The device runs in the daemon.
+    /// Those on other nodes. The lender runs in the daemon.
     Remote,
 }
 
@@ -45,7 +45,7 @@ impl Credit {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Terms {
-    /// This device's share of its rank's budget for unmatched data.
+    /// This lender's share of its rank's budget for unmatched data.
     pub budget: u64,
     pub senders: u64,
     /// What each sender starts with.
@@ -56,7 +56,7 @@ impl Terms {
     pub fn of(placement: &Placement, receiver: u32, reach: Reach) -> Self {
         let on_node = placement.ranks_on(placement.node_of(receiver)).len() as u64;
         let (local, remote) = (on_node - 1, u64::from(placement.size()) - on_node);
-        // The two devices of a rank are in different processes, so each lends its own half.
+        // The two lenders of a rank are in different processes, so each lends its own half.
         let budget =
             placement.settings().unmatched_budget / if local > 0 && remote > 0 { 2 } else { 1 };
         let senders = if reach == Reach::Local { local } else { remote };
@@ -65,4 +65,15 @@ impl Terms {
         let envelopes = (u64::from(IDLE_ENVELOPES) / 2 / senders.max(1)).clamp(2, 256) as u32;
         Self { budget, senders, window: Credit { bytes, envelopes } }
     }
+}
+
+/// A part must fit what is `due`, and be either large enough to bound the number of frames or all of it.
+pub(super) fn check_part(len: u64, due: u64) -> Result<(), Violation> {
+    if len == 0 || len > due {
+        return Err(Violation("more data than was announced or cleared"));
+    }
+    if len < MIN_PART_BYTES as u64 && len != due {
+        return Err(Violation("data in needlessly small parts"));
+    }
+    Ok(())
 }

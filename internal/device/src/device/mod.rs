@@ -1,4 +1,4 @@
-//! One rank's transfers: eager and rendezvous, credit, the arrival queue and the completed list.
+//! One rank's transfers with other nodes: eager and rendezvous, credit, the arrival queue and the completed list.
 //!
 //! A [`Device`] has no socket, thread or clock, and sees only headers. Its host moves the payloads:
 //!
@@ -11,51 +11,36 @@
 
 mod credit;
 mod inbound;
+mod lender;
 mod outbound;
+mod output;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use credit::Terms;
 pub use credit::{Credit, Reach};
 use inbound::Inbound;
+pub use lender::{FetchOrder, Lender};
 use outbound::Outbound;
+use output::Output;
 
-use crate::header::credit_cost;
-use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES, MIN_PART_BYTES};
-use crate::{Departure, Header, Kind, PeerTable, Placement, Violation};
-
-#[derive(Default)]
-struct Output {
-    /// What peers sent, in order, each with whether taking it reopens the bulk window.
-    arrivals: VecDeque<(Header, bool)>,
-    /// Completed sends, and what lets others go on. They need not wait behind arrivals.
-    completions: VecDeque<Header>,
-    /// Clear-to-send and credit.
-    frames: VecDeque<Header>,
-}
-
-impl Output {
-    #[inline]
-    fn arrive(&mut self, event: Header) {
-        self.arrivals.push_back((event, false));
-    }
-}
+use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES};
+use crate::{Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum PeerState {
     Served,
     Departed,
-    /// The rank itself, or a peer that its other device serves.
+    /// A rank of the same node, which needs no device.
     Foreign,
 }
 
 pub struct Device {
     placement: Arc<Placement>,
     rank: u32,
-    standing: Vec<Standing>,
+    peers: Vec<PeerState>,
     outbound: PeerTable<Outbound>,
     inbound: Inbound,
     output: Output,
@@ -64,47 +49,41 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn new(placement: Arc<Placement>, rank: u32, reach: Reach) -> Self {
-        let ranks = placement.size() as usize;
-        let terms = Terms::of(&placement, rank, reach);
-        let served = |peer| peer != rank && Reach::between(&placement, rank, peer) == reach;
-        let standing = (0..placement.size())
-            .map(|peer| if served(peer) { Standing::Served } else { Standing::Foreign });
+    pub fn new(placement: Arc<Placement>, rank: u32) -> Self {
+        let budget = Terms::of(&placement, rank, Reach::Remote).budget;
+        let state_of = |peer| match Reach::between(&placement, rank, peer) {
+            Reach::Remote => PeerState::Served,
+            Reach::Local => PeerState::Foreign,
+        };
         Self {
             rank,
-            standing: standing.collect(),
-            outbound: PeerTable::new(ranks),
-            // Between neighbours the ring itself paces bulk data.
-            inbound: Inbound::new(terms, ranks, reach == Reach::Remote),
+            peers: (0..placement.size()).map(state_of).collect(),
+            outbound: PeerTable::default(),
+            inbound: Inbound::new(Lender::new(&placement, rank, Reach::Remote)),
             output: Output::default(),
-            max_events: (terms.budget / MESSAGE_OVERHEAD_BYTES) as usize * 4
-                + MAX_ENVELOPES as usize * 8,
+            max_events: (budget / MESSAGE_OVERHEAD_BYTES) as usize * 4 + MAX_ENVELOPES as usize * 8,
             placement,
         }
     }
 
     /// Takes a command from the rank, and gives the frame that carries it to `command.peer`, if there is one.
     ///
-    /// A command for a peer that has left gives none, and its payload is dropped.
-    #[inline(always)]
+    /// A command for a peer that has left gives none, and its payload is dropped. A request still goes, since the
+    /// peer's daemon may serve it.
     pub fn handle_command(&mut self, command: &Header) -> Result<Option<Header>, Violation> {
-        let kind = command.check()?;
-        if kind == Kind::Release {
-            return self.inbound.release(command.len, &mut self.output).map(|()| None);
-        }
-        if !self.takes_command_for(command.peer)? {
+        let (kind, peer) = (command.check()?, command.peer);
+        if kind != Kind::Release && !self.takes_command_for(peer)? && kind != Kind::Request {
             return Ok(None);
         }
-        let (outbound, output) = self.outbound(command.peer);
         match kind {
-            Kind::Eager | Kind::EagerStart => {
-                outbound.eager(command.len, kind == Kind::EagerStart)?
-            }
-            Kind::More => outbound.more(command.len)?,
-            Kind::Offer | Kind::SmallOffer => outbound.offer(command)?,
-            Kind::Data => outbound.data(command, output)?,
-            Kind::Accept | Kind::Admit => return self.answer(kind, command).map(|()| None),
-            _ => return Err(Violation("a record that is no command")),
+            Kind::Eager => self.outbound(peer).eager(command.len, 0)?,
+            Kind::EagerStart => self.outbound(peer).eager(command.len, command.len)?,
+            Kind::More => self.outbound(peer).more(command.len)?,
+            Kind::Offer | Kind::SmallOffer => self.outbound(peer).offer(command)?,
+            Kind::Data => self.outbound(peer).data(command)?,
+            Kind::Request => command.handler().and_then(|_| self.outbound(peer).request())?,
+            Kind::Reply => self.inbound.reply(peer)?,
+            _ => return self.answer(kind, command).map(|()| None),
         }
         Ok(Some(command.with_piece(None)))
     }
@@ -115,13 +94,13 @@ impl Device {
         if !self.takes_command_for(peer)? {
             return Ok(false);
         }
-        self.outbound(peer).0.eager(len, false).map(|()| true)
+        self.outbound(peer).eager(len, 0).map(|()| true)
     }
 
     #[inline(always)]
     fn takes_command_for(&self, peer: u32) -> Result<bool, Violation> {
         let is_present = self.is_present(peer)?;
-        if is_present && self.output.completions.len() > self.max_events {
+        if self.output.completions.len() > self.max_events {
             return Err(Violation("commands from a rank that reads no events"));
         }
         Ok(is_present)
@@ -131,33 +110,37 @@ impl Device {
         if self.output.arrivals.len() > self.max_events {
             return Err(Violation("commands from a rank that reads no events"));
         }
-        if kind == Kind::Admit {
-            self.inbound.admit(command.peer, &mut self.output);
-            return Ok(());
+        match kind {
+            Kind::Release => self.inbound.lender.release(command.len)?,
+            Kind::Admit => self.inbound.lender.admit(command.peer),
+            Kind::Accept => self.inbound.accept(command, &mut self.output)?,
+            _ => return Err(Violation("a record that is no command")),
         }
-        self.inbound.accept(command, &mut self.output)
+        self.inbound.poll_lender(&mut self.output);
+        Ok(())
     }
 
-    /// Takes a frame that `frame.peer` sent. Says whether it was kept: one from a peer that has left is not.
-    #[inline]
+    /// Takes a frame that `frame.peer` sent, and says whether it was kept. From a peer that has left only a reply is.
     pub fn handle_frame(&mut self, frame: &Header) -> Result<bool, Violation> {
-        let kind = frame.check()?;
-        if !self.is_present(frame.peer)? {
+        let (kind, peer) = (frame.check()?, frame.peer);
+        if !self.is_present(peer)? && kind != Kind::Reply {
             return Ok(false);
         }
         match kind {
-            Kind::Eager | Kind::EagerStart => {
-                let to_come = if kind == Kind::EagerStart { frame.len } else { 0 };
-                self.inbound.eager(
-                    frame.peer,
-                    credit_cost(frame.len),
-                    to_come,
-                    &mut self.output,
-                )?;
-                self.output.arrive(*frame);
+            Kind::Eager => self.inbound.eager(peer, credit_cost(frame.len), 0)?,
+            Kind::EagerStart => self.inbound.eager(peer, credit_cost(frame.len), frame.len)?,
+            Kind::More => self.inbound.more(frame)?,
+            Kind::Offer | Kind::SmallOffer => self.inbound.offer(frame)?,
+            Kind::Request => self.inbound.request(peer)?,
+            Kind::Data => return self.inbound.data(frame, &mut self.output).map(|()| true),
+            _ => {
+                self.outbound(peer).answer(kind, frame)?;
+                self.output.completions.push_back(*frame);
+                return Ok(true);
             }
-            _ => self.handle_other_frame(kind, frame)?,
         }
+        self.output.arrive(*frame);
+        self.inbound.poll_lender(&mut self.output);
         Ok(true)
     }
 
@@ -172,40 +155,21 @@ impl Device {
     /// Takes the credit that such frames cost together.
     #[inline(always)]
     pub fn passed_eager(&mut self, peer: u32, cost: u64) -> Result<(), Violation> {
-        self.inbound.eager(peer, cost, 0, &mut self.output)
-    }
-
-    fn handle_other_frame(&mut self, kind: Kind, frame: &Header) -> Result<(), Violation> {
-        match kind {
-            Kind::More => self.inbound.more(frame).map(|()| self.output.arrive(*frame)),
-            Kind::Offer | Kind::SmallOffer => {
-                self.inbound.offer(frame, kind == Kind::SmallOffer, &mut self.output)
-            }
-            Kind::Data => self.inbound.data(frame, &mut self.output),
-            Kind::ClearToSend => {
-                let (outbound, output) = self.outbound(frame.peer);
-                outbound.clear_to_send(frame, output)
-            }
-            Kind::Credit => {
-                let (outbound, output) = self.outbound(frame.peer);
-                outbound.credit(frame, output);
-                Ok(())
-            }
-            _ => Err(Violation("a record that is no frame")),
-        }
+        self.inbound.eager(peer, cost, 0).map(|()| self.inbound.poll_lender(&mut self.output))
     }
 
     /// Ends every transfer with `peer`, and tells the rank behind all that `peer` sent. Only the first call counts.
     ///
-    /// The peer may be one that the rank's other device serves: the event is then only passed on.
+    /// If the peer is on the rank's own node, the event is only passed on.
     pub fn handle_departure(&mut self, peer: u32, departure: Departure) {
-        let Some(standing) = self.standing.get_mut(peer as usize) else { return };
-        match std::mem::replace(standing, Standing::Departed) {
-            Standing::Departed => return,
-            Standing::Foreign => {}
-            Standing::Served => {
-                *self.outbound(peer).0 = Outbound::new(Credit::default());
-                self.inbound.forget(peer, &mut self.output);
+        let Some(state) = self.peers.get_mut(peer as usize) else { return };
+        match std::mem::replace(state, PeerState::Departed) {
+            PeerState::Departed => return,
+            PeerState::Foreign => {}
+            PeerState::Served => {
+                self.outbound(peer).close();
+                self.inbound.forget(peer);
+                self.inbound.poll_lender(&mut self.output);
             }
         }
         self.output.arrive(Header::departed(peer, departure));
@@ -236,44 +200,18 @@ impl Device {
         Some(event)
     }
 
-    /// Events and control frames that wait for the host.
-    pub fn queued(&self) -> usize {
-        self.output.arrivals.len() + self.output.completions.len() + self.output.frames.len()
-    }
-
-    /// The part of the budget that unmatched messages take.
-    pub fn held_bytes(&self) -> u64 {
-        self.inbound.held_bytes()
-    }
-
-    /// Unmatched messages of which only the envelope has come.
-    pub fn held_envelopes(&self) -> u32 {
-        self.inbound.held_envelopes()
-    }
-
     #[inline]
     fn is_present(&self, peer: u32) -> Result<bool, Violation> {
-        match self.standing.get(peer as usize) {
-            Some(Standing::Served) => Ok(true),
-            Some(Standing::Departed) => Ok(false),
+        match self.peers.get(peer as usize) {
+            Some(PeerState::Served) => Ok(true),
+            Some(PeerState::Departed) => Ok(false),
             _ => Err(Violation("a peer that this device does not serve")),
         }
     }
 
     #[inline(always)]
-    fn outbound(&mut self, peer: u32) -> (&mut Outbound, &mut Output) {
+    fn outbound(&mut self, peer: u32) -> &mut Outbound {
         let make = || Outbound::new(Credit::initial(&self.placement, self.rank, peer));
-        (self.outbound.get_or_insert_with(peer, make), &mut self.output)
+        self.outbound.get_or_insert_with(peer, make)
     }
-}
-
-/// A part must fit what is `due`, and be either large enough to bound the number of frames or all of it.
-fn check_part(len: u64, due: u64) -> Result<(), Violation> {
-    if len == 0 || len > due {
-        return Err(Violation("more data than was announced or cleared"));
-    }
-    if len < MIN_PART_BYTES as u64 && len != due {
-        return Err(Violation("data in needlessly small parts"));
-    }
-    Ok(())
 }

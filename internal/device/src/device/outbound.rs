@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Credit, Output, check_part};
-use crate::header::credit_cost;
-use crate::{Header, Kind, Violation};
+use super::credit::{Credit, check_part};
+use crate::limits::MAX_OPEN_REQUESTS;
+use crate::{Header, Kind, Violation, credit_cost};
 
 struct Offered {
     /// Bytes that the receiver wants; the whole message until it has answered.
@@ -18,19 +18,26 @@ pub(super) struct Outbound {
     /// Bytes of the current `EagerStart` that have yet to pass.
     eager_left: u64,
     offered: FxHashMap<u32, Offered>,
+    open_requests: u32,
 }
 
 impl Outbound {
     pub fn new(credit: Credit) -> Self {
-        Self { credit, eager_left: 0, offered: FxHashMap::default() }
+        Self { credit, eager_left: 0, offered: FxHashMap::default(), open_requests: 0 }
     }
 
+    /// The peer has left. Its daemon may still answer requests.
+    pub fn close(&mut self) {
+        self.offered = FxHashMap::default();
+    }
+
+    /// `to_come` is the data that follows in `More` commands.
     #[inline(always)]
-    pub fn eager(&mut self, len: u64, in_parts: bool) -> Result<(), Violation> {
+    pub fn eager(&mut self, len: u64, to_come: u64) -> Result<(), Violation> {
         self.between_messages()?;
         let left = self.credit.bytes.checked_sub(credit_cost(len));
         self.credit.bytes = left.ok_or(Violation("an eager send without credit"))?;
-        self.eager_left = if in_parts { len } else { 0 };
+        self.eager_left = to_come;
         Ok(())
     }
 
@@ -53,7 +60,24 @@ impl Outbound {
         }
     }
 
-    pub fn clear_to_send(&mut self, frame: &Header, output: &mut Output) -> Result<(), Violation> {
+    pub fn request(&mut self) -> Result<(), Violation> {
+        self.open_requests += 1;
+        let is_within_limit = self.open_requests <= MAX_OPEN_REQUESTS;
+        is_within_limit.then_some(()).ok_or(Violation("too many open requests"))
+    }
+
+    /// Takes the peer's answer to what the rank sent.
+    pub fn answer(&mut self, kind: Kind, frame: &Header) -> Result<(), Violation> {
+        match kind {
+            Kind::ClearToSend => self.clear_to_send(frame)?,
+            Kind::Credit => self.credit.add(frame.len, frame.transfer),
+            Kind::Reply if self.open_requests > 0 => self.open_requests -= 1,
+            _ => return Err(Violation("a record that is no frame, or a reply to no request")),
+        }
+        Ok(())
+    }
+
+    fn clear_to_send(&mut self, frame: &Header) -> Result<(), Violation> {
         let offered =
             self.offered.get_mut(&frame.transfer).ok_or(Violation("clear-to-send for no offer"))?;
         let (wanted, cleared) = (frame.context, offered.cleared.saturating_add(frame.len));
@@ -62,32 +86,20 @@ impl Outbound {
         }
         (offered.wanted, offered.cleared) = (wanted, cleared);
         if wanted == 0 {
-            self.complete(frame, output);
-        } else {
-            output.completions.push_back(*frame);
+            self.offered.remove(&frame.transfer);
         }
         Ok(())
     }
 
-    pub fn data(&mut self, command: &Header, output: &mut Output) -> Result<(), Violation> {
+    pub fn data(&mut self, command: &Header) -> Result<(), Violation> {
         let offered =
             self.offered.get_mut(&command.transfer).ok_or(Violation("data for no offer"))?;
         check_part(command.len, offered.cleared - offered.sent)?;
         offered.sent += command.len;
         if offered.sent == offered.wanted {
-            self.complete(command, output);
+            self.offered.remove(&command.transfer);
         }
         Ok(())
-    }
-
-    pub fn credit(&mut self, frame: &Header, output: &mut Output) {
-        self.credit.add(frame.len, frame.transfer);
-        output.completions.push_back(*frame);
-    }
-
-    fn complete(&mut self, last: &Header, output: &mut Output) {
-        self.offered.remove(&last.transfer);
-        output.completions.push_back(Header::new(Kind::Sent, last.peer, last.transfer, 0));
     }
 
     #[inline]

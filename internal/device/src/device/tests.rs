@@ -13,9 +13,8 @@ use crate::{Envelope, JobShape, Settings, credit_cost};
 const RANKS: u32 = 3;
 const EAGER_LIMIT: u64 = 200_000;
 
-fn placement(reach: Reach, unmatched_budget: u64) -> Arc<Placement> {
-    let node_of_rank =
-        (0..RANKS).map(|rank| if reach == Reach::Local { 0 } else { rank }).collect();
+fn placement(unmatched_budget: u64) -> Arc<Placement> {
+    let node_of_rank = (0..RANKS).collect();
     let settings = Settings { eager_limit: EAGER_LIMIT, unmatched_budget, ..Settings::default() };
     let node_names = vec!["a".to_owned(); RANKS as usize];
     Arc::new(
@@ -36,6 +35,7 @@ struct Message {
     matched: bool,
     received_bytes: u64,
     received: bool,
+    sent_bytes: u64,
     sent: bool,
 }
 
@@ -139,15 +139,14 @@ impl World {
             Kind::Data => self.messages[id].received_bytes += event.len,
             Kind::Received => assert!(!std::mem::replace(&mut self.messages[id].received, true)),
             Kind::ClearToSend => {
-                self.send_parts(rank, Kind::Data, event.peer, event.transfer, event.len)
-            }
-            Kind::Sent => {
+                self.send_parts(rank, Kind::Data, event.peer, event.transfer, event.len);
                 let message = &mut self.messages[id];
+                message.sent_bytes += event.len;
                 assert!(
                     message.matched || message.len <= EAGER_LIMIT,
                     "a large send completed unmatched"
                 );
-                assert!(!std::mem::replace(&mut message.sent, true));
+                assert!(!std::mem::replace(&mut message.sent, message.sent_bytes == message.len));
             }
             Kind::Credit => {
                 self.credit.get_mut(&(rank, event.peer)).unwrap().add(event.len, event.transfer)
@@ -184,7 +183,7 @@ impl World {
         .is_some()
     }
 
-    fn assert_bounded(&self, reach: Reach, budget: u64) {
+    fn assert_bounded(&self, budget: u64) {
         for (rank, device) in (0..).zip(&self.devices) {
             let unmatched = self
                 .unmatched
@@ -194,10 +193,7 @@ impl World {
             assert!(unmatched.map(|message| message.cost).sum::<u64>() <= budget);
             let queued: u64 =
                 device.output.arrivals.iter().map(|(event, _)| event.payload_len() as u64).sum();
-            assert!(
-                reach == Reach::Local
-                    || queued <= budget + u64::from(RANKS - 1) * BULK_WINDOW_BYTES
-            );
+            assert!(queued <= budget + u64::from(RANKS - 1) * BULK_WINDOW_BYTES);
         }
     }
 }
@@ -217,15 +213,14 @@ proptest! {
 
     #[test]
     fn every_message_arrives_once_whole_and_in_order_within_the_budget(
-        reach in prop_oneof![Just(Reach::Local), Just(Reach::Remote)],
         budget in prop_oneof![Just(0), 0..20_000u64, 400_000..2_000_000u64, Just(64 << 20)],
         sends in prop::collection::vec((0..RANKS, 1..RANKS, length()), 0..60),
         choices in prop::collection::vec(0..3_600usize, 0..1_500),
     ) {
-        let placement = placement(reach, budget);
+        let placement = placement(budget);
         let pairs = (0..RANKS).flat_map(|from| (0..RANKS).map(move |to| (from, to)));
         let mut world = World {
-            devices: (0..RANKS).map(|rank| Device::new(placement.clone(), rank, reach)).collect(),
+            devices: (0..RANKS).map(|rank| Device::new(placement.clone(), rank)).collect(),
             credit: pairs.map(|(from, to)| ((from, to), Credit::initial(&placement, from, to))).collect(),
             wires: HashMap::new(),
             unsent: HashMap::new(),
@@ -241,23 +236,24 @@ proptest! {
         }
         for choice in choices {
             world.step(choice);
-            world.assert_bounded(reach, budget);
+            world.assert_bounded(budget);
         }
         while (0..36).filter(|&choice| world.step(choice)).count() > 0 {
-            world.assert_bounded(reach, budget);
+            world.assert_bounded(budget);
         }
         for message in &world.messages {
             prop_assert!(message.sent && message.received && message.received_bytes == message.len, "{message:?}");
         }
         for device in &world.devices {
-            prop_assert_eq!((device.held_bytes(), device.held_envelopes(), device.queued()), (0, 0, 0));
+            prop_assert_eq!(device.inbound.lender.held(), Credit::default());
+            prop_assert!(device.peek_event().is_none() && device.output.frames.is_empty());
         }
     }
 }
 
 #[test]
 fn what_was_not_lent_or_asked_for_is_a_violation() {
-    let placement = placement(Reach::Remote, 1 << 20);
+    let placement = placement(1 << 20);
     let too_long = Credit::initial(&placement, 1, 0).bytes;
     for header in [
         Header::new(Kind::EagerStart, 1, 0, too_long),
@@ -265,23 +261,17 @@ fn what_was_not_lent_or_asked_for_is_a_violation() {
         Header::new(Kind::Data, 1, 0, 8),
         Header::new(Kind::Eager, 0, 0, 8),
         Header::new(Kind::Eager, RANKS, 0, 8),
-        Header::new(Kind::Sent, 1, 0, 0),
+        Header::new(Kind::Reply, 1, 0, 0),
         Header::new(Kind::Release, 1, 0, 1),
     ] {
-        assert!(
-            Device::new(placement.clone(), 0, Reach::Remote).handle_command(&header).is_err(),
-            "{header:?}"
-        );
-        assert!(
-            Device::new(placement.clone(), 0, Reach::Remote).handle_frame(&header).is_err(),
-            "{header:?}"
-        );
+        assert!(Device::new(placement.clone(), 0).handle_command(&header).is_err(), "{header:?}");
+        assert!(Device::new(placement.clone(), 0).handle_frame(&header).is_err(), "{header:?}");
     }
 }
 
 #[test]
 fn a_departure_comes_behind_the_peers_messages_and_silences_it() {
-    let mut device = Device::new(placement(Reach::Remote, 1 << 20), 0, Reach::Remote);
+    let mut device = Device::new(placement(1 << 20), 0);
     let (eager, offer) =
         (Header::new(Kind::Eager, 1, 0, 8), Header::new(Kind::Offer, 1, 5, 1 << 30));
     assert_eq!((device.handle_frame(&eager), device.handle_frame(&offer)), (Ok(true), Ok(true)));
@@ -289,5 +279,5 @@ fn a_departure_comes_behind_the_peers_messages_and_silences_it() {
     assert_eq!((device.handle_frame(&eager), device.handle_command(&eager)), (Ok(false), Ok(None)));
     let events: Vec<_> = std::iter::from_fn(|| device.poll_event()).collect();
     assert_eq!(events, [eager, offer, Header::departed(1, Departure::Lost)]);
-    assert_eq!(device.held_envelopes(), 0);
+    assert_eq!(device.inbound.lender.held().envelopes, 0);
 }

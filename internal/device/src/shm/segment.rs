@@ -9,7 +9,7 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rankwire_sys::memory::create_sealed_file;
 
@@ -20,7 +20,7 @@ use super::pool::{POOL_BYTES, Pool};
 use super::ring::{RingReader, RingWriter};
 use super::{SharedMemory, Span};
 use crate::limits::{COUNTERS_PER_RANK, STAGE_BYTES, TRACE_RING_BYTES};
-use crate::{JobShape, Placement};
+use crate::{Handler, Header, JobShape, Placement, Violation};
 
 /// The largest page size in use, so that every ring starts on a page.
 const ALIGNMENT: usize = 64 << 10;
@@ -159,6 +159,18 @@ impl Segment {
     pub fn counter(&self, local: usize, index: usize) -> Option<&AtomicU64> {
         let first = self.offsets.counters + self.checked(local) * COUNTERS_PER_RANK * 8;
         (index < COUNTERS_PER_RANK).then(|| self.memory.word(first + index * 8))
+    }
+
+    /// Serves a request for rank `local` whose handler needs only shared memory. Any other gives `None`.
+    pub fn serve(&self, local: usize, request: &Header) -> Result<Option<u64>, Violation> {
+        match request.handler()? {
+            Handler::CounterAdd => {
+                let counter = self.counter(local, request.context as usize);
+                let counter = counter.ok_or(Violation("an unknown counter"))?;
+                Ok(Some(counter.fetch_add(request.len, Ordering::SeqCst)))
+            }
+            Handler::CancelSend => Ok(None),
+        }
     }
 
     /// The writing end of a ring. Each may be taken once in the life of the job.

@@ -327,7 +327,7 @@ impl HeldBuffer {
         let mut bytes = Vec::new();
         bytes
             .try_reserve_exact(self.len())
-            .map_err(|_| crate::progress::out_of_memory(what, self.len() as u64))?;
+            .map_err(|_| crate::error::out_of_memory(what, self.len() as u64))?;
         // SAFETY: the region is valid by the promise of `new`, and `read` initialises all that was reserved.
         unsafe {
             self.region.read(0, bytes.as_mut_ptr(), self.len());

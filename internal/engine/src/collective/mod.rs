@@ -28,7 +28,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rankwire_device::Segment;
 
-pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
+pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind};
 pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
 pub use description::{Blocks, Collective, ROOT};
 pub use history::{Ledger, audit};
@@ -38,7 +38,6 @@ pub use plan::Algorithm;
 pub use {alarm::fuzz_alarm, object::fuzz_bundle};
 
 use crate::protocol::tag::Lane;
-pub(crate) use crate::protocol::tag::sequence;
 use crate::raw::{Call, Element, Handle};
 use crate::{Comm, Group, Result};
 use execute::{Executor, Spawned};

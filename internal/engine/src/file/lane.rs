@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use crate::insight::Worker;
+use crate::progress::Worker;
 use crate::raw::{Call, Completer, Handle};
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
@@ -67,7 +67,7 @@ impl Lane {
             queue.thread = Some(thread);
         }
         if !queue.is_busy {
-            (queue.worker, queue.is_busy) = (Some(Worker::expect(comm)?), true);
+            (queue.worker, queue.is_busy) = (Some(Worker::expect(comm.engine())?), true);
             self.0.changed.notify_all();
         }
         queue.jobs.push_back((job, completer));

@@ -7,8 +7,7 @@ use std::mem::ManuallyDrop;
 use rankwire_device::Envelope;
 
 use crate::buffer::{HeldBuffer, SendBuf};
-use crate::matcher::{ANY_PEER, Pattern};
-use crate::progress::{Mode, OperationId};
+use crate::protocol::{ANY_PEER, Mode, OperationId, Pattern};
 use crate::raw::{Element, Handle, Region};
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
@@ -41,10 +40,13 @@ impl Comm {
         let to = self.member(dest).filter(|_| tag >= 0 && !self.is_strict())?;
         let envelope =
             Envelope { context: self.context(), tag, element: element.code(), fingerprint: 0 };
-        let mut state = self.engine().enter_briefly()?;
         // SAFETY: the memory is valid during the call, and the engine only borrows the value.
         let buffer = ManuallyDrop::new(unsafe { HeldBuffer::new(Region::contiguous(base, len)) });
-        state.send_directly(to, &envelope, &buffer).then(|| state.next_order())
+        self.engine().briefly(|endpoint| {
+            endpoint
+                .try_send(to, &envelope, &buffer)
+                .then(|| endpoint.protocol.operations.next_order())
+        })
     }
 
     /// # Safety
@@ -92,11 +94,12 @@ impl Comm {
             return None;
         }
         let pattern = Pattern { context: self.context(), source, tag };
-        let mut state = self.engine().enter_briefly()?;
         // SAFETY: the memory is valid until the engine lets go of it.
         let buffer = || unsafe { HeldBuffer::new(Region::contiguous(base, len)) };
-        let id = state.post_directly(pattern, element, buffer)?;
-        scope.inspect(|&scope| state.enlist(id, scope));
-        Some(id)
+        self.engine().briefly(|endpoint| {
+            let id = endpoint.try_post(pattern, element, buffer)?;
+            scope.inspect(|&scope| endpoint.protocol.operations.enlist(id, scope));
+            Some(id)
+        })
     }
 }

@@ -6,7 +6,7 @@ use crate::buffer::{OwnedMut, RecvBuf};
 use crate::call::Call;
 use crate::comm::Comm;
 use crate::error::Result;
-use crate::progress::{MessageId, Owner, Sink};
+use crate::protocol::{MessageId, Sink};
 use crate::request::{Handle, Request};
 use crate::status::Status;
 
@@ -43,9 +43,8 @@ impl Comm {
         let Some(pattern) = self.pattern(source, tag)? else {
             return Ok(Some((None, Status::of_bytes(0))));
         };
-        let mut state = self.engine().enter()?;
-        let found = state.probe(pattern, self.peers(), claim, block)?;
-        Ok(found.map(|id| (Some(id), self.localise(state.messages[id as usize].status()))))
+        let found = self.engine().enter()?.probe(pattern, claim, block)?;
+        Ok(found.map(|(id, status)| (Some(id), self.localise(status))))
     }
 }
 
@@ -74,9 +73,9 @@ impl Message {
         let element = buffer.element();
         let sink = Sink::plain(Some(buffer.hold()), element);
         let link = self.comm.link(None, "imrecv", || {
-            let mut state = self.comm.engine().enter()?;
-            let started = self.id.take().map(|id| state.receive_message(id, sink, Owner::Caller));
-            Ok((state, started.transpose()?))
+            let mut guard = self.comm.engine().enter()?;
+            let started = self.id.take().map(|id| guard.receive_claimed(id, sink));
+            Ok((guard, started.transpose()?))
         })?;
         Ok(Handle::new(&self.comm, link))
     }
@@ -85,9 +84,9 @@ impl Message {
 impl Drop for Message {
     fn drop(&mut self) {
         if let Some(id) = self.id
-            && let Ok(mut state) = self.comm.engine().enter()
+            && let Ok(mut guard) = self.comm.engine().enter()
         {
-            state.discard(id);
+            guard.discard(id);
         }
     }
 }

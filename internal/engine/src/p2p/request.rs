@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::buffer::{Layout, Owned, OwnedMut, RecvBuf, SendBuf};
 use crate::comm::Comm;
 use crate::error::Result;
-use crate::progress::Mode;
+use crate::protocol::Mode;
 use crate::request::{Request, Scope};
 use crate::status::Status;
 

@@ -3,10 +3,11 @@
 use rankwire_device::Envelope;
 
 use crate::buffer::{HeldBuffer, RecvBuf, SendBuf};
-use crate::matcher::{ANY_PEER, Pattern};
-use crate::progress::{EngineGuard, Expected, Mode, OperationId, Outcome, Owner, Sink};
+use crate::progress::EngineGuard;
+use crate::protocol::{ANY_PEER, Mode, OperationId, Outcome, Owner, Pattern, Sink};
 use crate::raw::{Call, Element, Handle};
 use crate::request::Link;
+use crate::transport::Expected;
 use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
 
 /// The engine, still locked, and the operation that was begun unless it is already complete.
@@ -41,8 +42,8 @@ impl Comm {
         let _slice = self.engine().slice(call);
         // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
         let (element, buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
-        let (mut state, started) = self.begin_send(buffer, element, dest, tag, mode)?;
-        started.map_or(Ok(()), |id| state.finish_blocking(id, call).map(drop))
+        let (mut guard, started) = self.begin_send(buffer, element, dest, tag, mode)?;
+        started.map_or(Ok(()), |id| guard.finish_blocking(id, call)?.into_result().map(drop))
     }
 
     /// Returns when a message has arrived. The outcome of a truncated message has both a status and an error.
@@ -50,17 +51,17 @@ impl Comm {
     pub fn recv(&self, buffer: RecvBuf, source: usize, tag: i32, call: Call) -> Result<Outcome> {
         let _slice = self.engine().slice(call);
         let pattern = self.pattern(source, tag)?;
-        let mut state = self.engine().enter()?;
+        let mut guard = self.engine().enter()?;
         let Some(pattern) = pattern else { return Ok(Outcome::AT_ONCE) };
-        // SAFETY: `outcome_blocking` takes the buffer back from the engine whatever happens.
+        // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
         let (element, mut buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
         let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
-        if let Some(status) = state.receive_directly(expected, &mut buffer, 0) {
+        if let Some(status) = guard.try_receive(expected, &mut buffer) {
             return Ok(Outcome { status: self.localise(status), error: None });
         }
         let sink = Sink::plain(Some(buffer), element);
-        let id = state.receive(pattern, sink, Some(self.peers()), Owner::Caller)?;
-        Ok(self.localise_outcome(state.outcome_blocking(id, call)?))
+        let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
+        Ok(self.localise_outcome(guard.finish_blocking(id, call)?))
     }
 
     /// The send goes on even if its handle is dropped.
@@ -158,9 +159,9 @@ impl Comm {
         begin: impl FnOnce() -> Result<Begun<'a>>,
     ) -> Result<Link> {
         let _slice = self.engine().slice(Call::named(call));
-        let (mut state, started) = begin()?;
-        let Some(id) = started else { return Ok(Link::Done(state.next_order())) };
-        scope.inspect(|&scope| state.enlist(id, scope));
+        let (mut guard, started) = begin()?;
+        let Some(id) = started else { return Ok(Link::Done(guard.operations.next_order())) };
+        scope.inspect(|&scope| guard.operations.enlist(id, scope));
         Ok(Link::Live(id))
     }
 
@@ -179,25 +180,26 @@ impl Comm {
             if mode == Mode::Standard && self.is_strict() { Mode::Synchronous } else { mode };
         let envelope =
             Envelope { context: self.context(), tag, element: element.code(), fingerprint: 0 };
-        let mut state = self.engine().enter()?;
+        let mut guard = self.engine().enter()?;
+        // A standard send of plain memory has tried the short cut already.
+        let may_try = mode == Mode::Buffered || (mode == Mode::Standard && !buffer.is_plain());
         let started = match to {
-            Some(to) => state.send(to, &envelope, buffer, mode, Owner::Caller)?,
+            Some(to) if may_try && guard.endpoint().try_send(to, &envelope, &buffer) => None,
+            Some(to) => guard.endpoint().send(to, envelope, buffer, mode, Owner::Caller)?,
             None => None,
         };
-        Ok((state, started))
+        Ok((guard, started))
     }
 
     #[inline(always)]
     fn begin_recv(&self, sink: Sink, source: usize, tag: i32) -> Result<Begun<'_>> {
         let pattern = self.pattern(source, tag)?;
-        let mut state = self.engine().enter()?;
+        let mut guard = self.engine().enter()?;
         let started = match pattern {
-            Some(pattern) => {
-                Some(state.receive(pattern, sink, Some(self.peers()), Owner::Caller)?)
-            }
+            Some(pattern) => Some(guard.endpoint().receive(pattern, sink, Owner::Caller)?),
             None => None,
         };
-        Ok((state, started))
+        Ok((guard, started))
     }
 
     /// What a receive or a probe asks for; `None` for `PROC_NULL`.

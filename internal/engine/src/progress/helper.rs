@@ -1,20 +1,26 @@
-//! The thread that keeps transfers moving while the application is outside the library.
+//! The library's own threads: the helper, which keeps transfers moving while the application is outside the library,
+//! and the workers that carry out file calls.
 
 use std::io;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rankwire_device::join::BINDING_VARIABLE;
+use rankwire_device::join::{BINDING_VARIABLE, RankMessage};
+use rankwire_device::{Gauge, Segment};
+use rankwire_report::Notice;
 use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
+use rankwire_sys::thread::ThreadMark;
 
-use super::Engine;
+use super::engine::{Engine, EngineGuard, Host, IS_LIBRARY_THREAD, State};
+use super::wakeups::Sleep;
+use crate::error::{Error, ErrorKind, Result};
 
 /// The next part of a transfer is usually this close, and staying awake for it saves the peer a system call.
 const LINGER: Duration = Duration::from_micros(100);
 const STACK_BYTES: usize = 256 << 10;
 
-pub(super) fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
+fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
     let builder =
         std::thread::Builder::new().name("rankwire-helper".to_owned()).stack_size(STACK_BYTES);
     let wider_mask = wider_mask();
@@ -24,7 +30,9 @@ pub(super) fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
             // If this fails, the thread keeps the mask that it inherited.
             let _ = wider_mask.as_ref().map(CpuMask::apply);
             rankwire_sys::thread::never_preempt();
-            while engine.help() {}
+            IS_LIBRARY_THREAD.set(true);
+            let mut answered = 0;
+            while engine.help(&mut answered) {}
         })
     })
 }
@@ -40,30 +48,45 @@ fn wider_mask() -> Option<CpuMask> {
 }
 
 impl Engine {
+    /// `single_caller` is the application's promise that only its main thread calls the library.
+    pub fn start(
+        segment: Segment,
+        rank: u32,
+        host: Host,
+        single_caller: bool,
+    ) -> Result<Arc<Self>> {
+        let engine = Arc::new(Self::new(segment, rank, host, single_caller));
+        let helper = spawn(engine.clone()).map_err(|error| {
+            let message = format!("rank {rank} cannot start its helper thread: {error}");
+            Error::new(ErrorKind::Startup, message)
+        })?;
+        *engine.helper.lock() = Some(helper);
+        Ok(engine)
+    }
+
     /// Works until there is nothing to do, then sleeps. False once the engine is closed.
-    fn help(&self) -> bool {
+    fn help(&self, answered: &mut u64) -> bool {
         let mut idle_since = None;
         loop {
             let lingers = idle_since.is_none_or(|since: Instant| since.elapsed() < LINGER);
-            let nap = (!lingers).then(|| self.bell.announce_helper_sleep());
-            let mut state = self.lock_as_helper();
-            state.end_grace_when_due();
-            if state.attendants == 0 {
-                state.begin_grace();
-            }
-            let unattended = state.attendants == 0 && !state.is_excused();
-            let moved = unattended && !state.catch_up() | state.took_work();
-            state.answer_observers();
-            if state.failure.is_some() {
+            let sleep = (!lingers).then(|| Sleep::announce_for_helper(&self.bell));
+            let mut guard = self.enter_as_helper();
+            let State { driver, wakeups, .. } = &mut *guard.state;
+            driver.drain_delay.end_when_due();
+            let work = driver.endpoint.work();
+            let caught_up = wakeups.help(driver);
+            let moved = caught_up == Some(false) || driver.endpoint.work() != work;
+            guard.answer_daemon(answered);
+            if guard.operations.failure().is_some() {
                 return false;
             }
-            let expects_more = unattended && state.unfinished > 0;
-            let timeout = state.grace.time_left();
-            drop(state);
-            match nap {
+            let expects_more = caught_up.is_some() && guard.operations.unfinished() > 0;
+            let timeout = guard.state.driver.drain_delay.time_left();
+            drop(guard);
+            match sleep {
                 _ if moved => idle_since = None,
-                Some(nap) => {
-                    self.bell.helper_sleep(nap, timeout);
+                Some(sleep) => {
+                    sleep.wait_as_helper(&self.bell, timeout);
                     return true;
                 }
                 None if expects_more => {
@@ -72,6 +95,50 @@ impl Engine {
                 }
                 None => idle_since = Instant::now().checked_sub(LINGER),
             }
+        }
+    }
+}
+
+impl EngineGuard<'_> {
+    /// Sends a report if the daemon has asked for one since the request that was `answered`.
+    fn answer_daemon(&mut self, answered: &mut u64) {
+        let engine = self.engine;
+        let ask = engine.board().get(Gauge::ReportWanted);
+        if std::mem::replace(answered, ask) != ask && self.operations.failure().is_none() {
+            let notice = Notice::Report { ask, report: self.report() };
+            self.unlocked(|| engine.tell_launcher(&RankMessage::Insight(notice.encode())));
+        }
+    }
+}
+
+/// Stands for a thread of the library's own that completes background operations, and may block in calls for them.
+pub(crate) struct Worker {
+    engine: Arc<Engine>,
+    entry: usize,
+}
+
+impl Worker {
+    /// Comes before the thread is spawned, so that the rank is never taken for stuck in between.
+    pub fn expect(engine: &Arc<Engine>) -> Result<Self> {
+        Ok(Self {
+            entry: engine.enter()?.state.callers.workers.insert(None),
+            engine: engine.clone(),
+        })
+    }
+
+    /// The first thing that the thread does.
+    pub fn arrive(&self) {
+        IS_LIBRARY_THREAD.set(true);
+        if let Ok(mut guard) = self.engine.enter() {
+            guard.state.callers.workers[self.entry] = Some(ThreadMark::current());
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if let Ok(mut guard) = self.engine.enter() {
+            guard.state.callers.workers.remove(self.entry);
         }
     }
 }

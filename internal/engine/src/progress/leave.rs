@@ -4,12 +4,14 @@ use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
 use rankwire_device::{Departure, Gauge};
+use rankwire_report::Notice;
 
-use super::operation::{Operation, Stage};
-use super::wait::{Awaited, Wait};
-use super::{Engine, EngineGuard, Host, State};
-use crate::raw::Call;
-use crate::{Error, ErrorKind, Result};
+use super::blocked::Awaited;
+use super::engine::{Engine, EngineGuard, Host};
+use super::wait::Wait;
+use crate::call::Call;
+use crate::error::{Error, ErrorKind, Result};
+use crate::protocol::{Operation, Protocol, Stage};
 
 /// How long an exiting rank waits for room for its last answers. A live peer makes room within microseconds.
 const LAST_ANSWERS_TIME: Duration = Duration::from_secs(1);
@@ -18,19 +20,17 @@ impl Engine {
     /// Waits for what others depend on, then leaves. A second call does nothing.
     pub fn finalize(&self, call: Call) -> Result<()> {
         let _slice = self.slice(call);
-        let mut state = self.enter()?;
-        if state.failure.as_ref().is_some_and(|error| error.kind() == ErrorKind::Closed) {
+        let mut guard = self.enter()?;
+        if guard.operations.failure().is_some_and(|error| error.kind() == ErrorKind::Closed) {
             return Ok(());
         }
-        let is_done = |state: &mut State| {
-            let mut operations = state.operations.iter();
-            (state.unfinished_sends == 0
-                && !operations.any(|(_, operation)| state.holds_up_finalize(operation)))
-            .then_some(())
+        let is_done = |protocol: &mut Protocol| {
+            let has_sends = protocol.operations.unfinished_sends() > 0;
+            (!has_sends && Awaited::Outgoing.operations(protocol).is_empty()).then_some(())
         };
-        state.block(Wait::new(call, &|_| Awaited::Outgoing), is_done)?;
-        state.check_open()?;
-        self.leave(state, Some(Departure::Finished));
+        guard.block(Wait::new(call, &|_| Awaited::Outgoing), is_done)?;
+        guard.operations.check_open()?;
+        self.leave(guard, Some(Departure::Finished));
         Ok(())
     }
 
@@ -39,7 +39,7 @@ impl Engine {
         if !matches!(self.host, Host::Launcher { .. }) || self.is_forked() {
             return;
         }
-        let board = self.segment.board(self.placement().local_index(self.rank));
+        let board = self.board();
         board.set(Gauge::AwaitsPeers, 1);
         loop {
             let nap = self.bell.announce_sleep();
@@ -53,30 +53,32 @@ impl Engine {
 
     /// Leaves without waiting for any peer. With no `departure`, the daemon learns how from the process's exit.
     pub fn quit(&self, departure: Option<Departure>) {
-        let Ok(state) = self.enter() else { return };
-        let finished = departure == Some(Departure::Finished) && state.failure.is_none();
-        let Some(warning) = state.describe_unfinished().filter(|_| finished) else {
-            return self.leave(state, departure);
+        let Ok(guard) = self.enter() else { return };
+        let finished =
+            departure == Some(Departure::Finished) && guard.operations.failure().is_none();
+        let Some(warning) = guard.describe_unfinished().filter(|_| finished) else {
+            return self.leave(guard, departure);
         };
         self.tell_launcher(&RankMessage::Warning(warning.clone()));
-        self.leave(state, departure);
+        self.leave(guard, departure);
         log::warn!("{warning}");
     }
 
-    fn leave(&self, mut state: EngineGuard<'_>, departure: Option<Departure>) {
-        let was_open = state.failure.is_none();
+    fn leave(&self, mut guard: EngineGuard<'_>, departure: Option<Departure>) {
+        let was_open = guard.operations.failure().is_none();
         if departure == Some(Departure::Finished) {
-            state.send_last_answers();
+            guard.send_last_answers();
         }
         if was_open && matches!(self.host, Host::Launcher { .. }) {
-            state.send_final_report(departure == Some(Departure::Finished));
+            let notice = Notice::Final(guard.final_report(departure == Some(Departure::Finished)));
+            self.tell_launcher(&RankMessage::Insight(notice.encode()));
         }
-        state.close(Error::new(
+        guard.operations.close(Error::new(
             ErrorKind::Closed,
             format!("rank {} has already finalized", self.rank),
         ));
-        drop(state);
-        self.bell.wake_helper();
+        guard.state.wakeups.dismiss_helper();
+        drop(guard);
         match (&self.host, departure) {
             (Host::Launcher { .. }, Some(Departure::Finished)) if was_open => {
                 self.tell_launcher(&RankMessage::Finalized)
@@ -104,21 +106,12 @@ impl Engine {
     }
 }
 
-impl State {
-    /// Whether leaving now would lose data, or strand a peer that has done nothing wrong.
-    pub(super) fn holds_up_finalize(&self, operation: &Operation) -> bool {
-        match operation.stage {
-            Stage::Task | Stage::Background => true,
-            Stage::Receiving => self.departure_of(operation.peer).is_none(),
-            stage => stage.is_sending(),
-        }
-    }
-
+impl EngineGuard<'_> {
     fn describe_unfinished(&self) -> Option<String> {
-        let sends = self.unfinished_where(|operation| operation.stage.is_sending());
+        let sends = self.operations.in_flight_where(|operation| operation.stage.is_sending());
         let file_calls =
-            self.unfinished_where(|operation| operation.stage == Stage::Background).len();
-        let what = match sends.first().map(|&id| self.operation(id)) {
+            self.operations.in_flight_where(|operation| operation.stage == Stage::Background).len();
+        let what = match sends.first().map(|&id| &self.operations[id]) {
             Some(Operation { len, peer, envelope, .. }) => format!(
                 "{} unfinished send(s), such as {len} bytes to rank {peer} with tag {}",
                 sends.len(),
@@ -127,20 +120,20 @@ impl State {
             None if file_calls > 0 => format!("{file_calls} unfinished file call(s)"),
             None => return None,
         };
-        Some(format!("rank {} exited with {what}; wait for them, or call finalize", self.rank))
+        Some(format!(
+            "rank {} exited with {what}; wait for them, or call finalize",
+            self.engine.rank
+        ))
     }
-}
 
-impl EngineGuard<'_> {
     /// A synchronous sender needs the answer to a message that this rank has received, even if its ring was full.
     fn send_last_answers(&mut self) {
         let deadline = Instant::now() + LAST_ANSWERS_TIME;
-        let has_control = |state: &State| {
-            let routes = state.backlog.iter().filter_map(|&peer| state.routes.get(peer));
-            state.uplink.has_control() || routes.into_iter().any(|route| route.has_control())
-        };
-        while self.failure.is_none() && has_control(self) && Instant::now() < deadline {
-            self.progress();
+        while (self.has_frames() || self.endpoint().is_backed_up())
+            && self.operations.failure().is_none()
+            && Instant::now() < deadline
+        {
+            self.catch_up();
             self.unlocked(std::thread::yield_now);
         }
     }

@@ -1,50 +1,23 @@
 //! How a call blocks: it polls, then yields between polls, then sleeps.
 
-use std::time::Instant;
+use std::task::Waker;
+use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
+use rankwire_sys::thread::ThreadMark;
 
+use super::blocked::{Awaited, BlockedCall};
+use super::engine::{EngineGuard, State};
 use super::lock::Guard;
-use super::operation::{OperationId, Owner};
-use super::receive::MessageId;
-use super::wait_policy::SPIN_POLLS;
-use super::{EngineGuard, State};
-use crate::insight::ThreadMark;
-use crate::matcher::Pattern;
-use crate::raw::Call;
-use crate::{Group, Result, Status};
+use crate::buffer::HeldBuffer;
+use crate::call::Call;
+use crate::error::Result;
+use crate::protocol::{MessageId, Operation, OperationId, Outcome, Owner, Pattern, Protocol};
+use crate::status::Status;
+use crate::transport::{Endpoint, Expected};
 
-/// What a blocked call waits for.
-#[derive(Clone, Debug)]
-pub(crate) enum Awaited {
-    One(OperationId),
-    All(Vec<OperationId>),
-    Any(Vec<OperationId>),
-    /// Any operation that reports to this completed list.
-    List(u32),
-    /// Every operation of this scope.
-    Scope(u32),
-    /// Whatever `finalize` waits for.
-    Outgoing,
-    Probe(Pattern),
-}
-
-impl Awaited {
-    pub fn needs_all(&self) -> bool {
-        !matches!(self, Awaited::Any(_) | Awaited::List(_))
-    }
-}
-
-/// A call that has waited for longer than a spin.
-pub(crate) struct Blocked {
-    pub call: Call,
-    pub thread: ThreadMark,
-    pub since: Instant,
-    pub deadline: Option<Instant>,
-    pub awaited: Awaited,
-    /// The value of `State::news` when the call last found that it must wait and went to sleep.
-    pub asleep_at: Option<u64>,
-}
+/// How often a call that only a cancel can end looks whether a thread is left that could cancel.
+const CANCELLER_CHECK_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wait<'a> {
@@ -59,81 +32,171 @@ impl<'a> Wait<'a> {
     pub fn new(call: Call, awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited) -> Self {
         Self { call, deadline: None, awaited }
     }
-
-    pub fn until(self, deadline: Option<Instant>) -> Self {
-        Self { deadline, ..self }
-    }
 }
 
 /// Where a wait stands.
 #[derive(Default)]
-struct Patience {
-    /// Its entry in `State::blocked`.
+struct WaitState {
+    /// Its entry among the blocked calls.
     entry: Option<usize>,
     idle_since: Option<Instant>,
+    /// The launcher has been told that a departed rank holds this call up.
     has_blamed: bool,
 }
 
+/// The calls that wait.
 impl EngineGuard<'_> {
     /// Makes progress until `ready` gives a value.
     #[inline]
     pub fn block<T>(
         &mut self,
         wait: Wait<'_>,
-        mut ready: impl FnMut(&mut State) -> Option<T>,
+        mut ready: impl FnMut(&mut Protocol) -> Option<T>,
     ) -> Result<T> {
         let mut value = ready(self);
         if value.is_none() {
-            self.block_until(wait, &mut |state| {
-                value = ready(state);
+            self.block_until(wait, &mut |endpoint| {
+                value = ready(&mut endpoint.protocol);
                 value.is_some()
             })?;
         }
         Ok(value.expect("a wait with no deadline ends only when it is ready"))
     }
 
+    /// Waits for an operation that no other thread can reach.
+    #[inline(always)]
+    pub fn wait_for(&mut self, id: OperationId, call: Call) -> Result<()> {
+        let is_complete =
+            |protocol: &mut Protocol| protocol.operations.is_complete(id).then_some(());
+        self.block(Wait::new(call, &|_| Awaited::One(id)), is_complete)
+    }
+
+    /// Waits for an operation that other threads may cancel, or for the deadline. Says whether it is complete.
+    pub fn wait_for_shared(
+        &mut self,
+        id: OperationId,
+        deadline: Option<Instant>,
+        call: Call,
+    ) -> Result<bool> {
+        let awaited = &|mut ids: Vec<_>| {
+            ids.push(id);
+            Awaited::All(ids)
+        };
+        let is_complete =
+            &mut |endpoint: &mut Endpoint| endpoint.protocol.operations.is_complete(id);
+        Ok(is_complete(self.endpoint())
+            || self.block_until(Wait { call, deadline, awaited }, is_complete)?)
+    }
+
+    /// Waits for an operation on the caller's own memory, and frees it whatever happens.
+    #[inline(always)]
+    pub fn finish_blocking(&mut self, id: OperationId, call: Call) -> Result<Outcome> {
+        self.wait_for(id, call).inspect_err(|_| self.abandon(id))?;
+        Ok(self.operations.take(id))
+    }
+
+    /// Says whether a wait for the operation would return at once. If not, `waker` is woken when that changes.
+    pub fn poll_operation(&mut self, id: OperationId, waker: Option<Waker>) -> bool {
+        if !self.operations.is_complete(id) {
+            self.poll(None);
+        }
+        let is_over = self.operations.is_complete(id) || self.operations.failure().is_some();
+        match waker {
+            Some(waker) if is_over => self.operations.defer_drop(Box::new(waker)),
+            Some(waker) => self.operations.set_waker(id, waker),
+            None => {}
+        }
+        is_over
+    }
+
+    /// The short cut of a blocking receive. The status's source is a world rank.
+    #[inline(always)]
+    pub fn try_receive(&mut self, expected: Expected, buffer: &mut HeldBuffer) -> Option<Status> {
+        let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
+        // A spin holds the lock, which another waiting thread needs.
+        (wakeups.waiting_threads() == 0).then_some(())?;
+        wait_policy.spin_briefly(|polls| driver.endpoint.try_receive(expected, buffer, 0, polls))
+    }
+
+    /// Finds the oldest unmatched message that fits, and takes it out of the matcher if `claim`.
+    pub fn probe(
+        &mut self,
+        pattern: Pattern,
+        claim: bool,
+        block: Option<Call>,
+    ) -> Result<Option<(MessageId, Status)>> {
+        self.operations.check_open()?;
+        let look = |protocol: &mut Protocol| protocol.probe(pattern, claim).transpose();
+        if let Some(call) = block {
+            return self.block(Wait::new(call, &|_| Awaited::Probe(pattern)), look)?.map(Some);
+        }
+        let look_again = |guard: &mut Self| {
+            guard.poll(Some(pattern));
+            look(guard)
+        };
+        look(self).or_else(|| look_again(self)).transpose()
+    }
+
+    /// Makes what progress can be made at once, for a call that must not block.
+    pub fn poll(&mut self, probe: Option<Pattern>) {
+        let work = self.endpoint().work();
+        self.catch_up();
+        self.admit_awaited(probe);
+        self.run_user_code();
+        let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
+        if wait_policy.should_yield_after_poll(driver.endpoint.work() != work) {
+            wakeups.wake_sleepers(driver);
+            self.unlocked(std::thread::yield_now);
+        }
+    }
+}
+
+/// The loop that they share.
+impl EngineGuard<'_> {
     /// Makes progress until `ready` or the deadline, and says which. The caller has just found it not ready.
-    pub fn block_until(
+    pub(super) fn block_until(
         &mut self,
         wait: Wait<'_>,
-        ready: &mut dyn FnMut(&mut State) -> bool,
+        ready: &mut dyn FnMut(&mut Endpoint) -> bool,
     ) -> Result<bool> {
-        self.attend();
-        let mut patience = Patience::default();
-        let result = self.attend_until(wait, ready, &mut patience);
-        self.attendants -= 1;
-        if let Some(entry) = patience.entry {
-            self.unblock(entry);
+        self.state.wakeups.begin_wait();
+        let mut wait_state = WaitState::default();
+        let result = self.poll_until(wait, ready, &mut wait_state);
+        self.state.wakeups.end_wait();
+        if let Some(entry) = wait_state.entry {
+            let heard = self.operations.take_first_heard();
+            self.state.blocked.remove(entry, heard);
         }
         result
     }
 
     #[inline]
-    fn attend_until(
+    fn poll_until(
         &mut self,
         wait: Wait<'_>,
-        ready: &mut dyn FnMut(&mut State) -> bool,
-        patience: &mut Patience,
+        ready: &mut dyn FnMut(&mut Endpoint) -> bool,
+        wait_state: &mut WaitState,
     ) -> Result<bool> {
-        let mut seen = self.news;
-        let (mut spins, mut idle_polls) = (self.spin_allowance(), 0);
+        let (mut seen, mut idle_polls) = (self.wake_epoch(), 0);
+        // A spin holds the lock, which another waiting thread needs.
+        let is_alone = self.state.wakeups.waiting_threads() == 1;
+        let mut spins = if is_alone { self.state.wait_policy.spin_polls() } else { 0 };
         loop {
-            let moved = self.progress();
-            if self.news != seen {
-                if self.tasks.needs_caller() {
-                    self.serve_tasks();
-                }
-                if ready(self) {
+            let State { driver, wakeups, .. } = &mut *self.state;
+            let moved = wakeups.round(driver);
+            if self.wake_epoch() != seen {
+                self.run_user_code();
+                if ready(self.endpoint()) {
                     if spins > 0 && idle_polls > 0 {
-                        self.wait_policy.note_spin(true);
+                        self.state.wait_policy.note_spin(true);
                     }
                     return Ok(true);
                 }
-                self.check_open()?;
-                seen = self.news;
+                self.operations.check_open()?;
+                seen = self.wake_epoch();
             }
             if moved {
-                (idle_polls, patience.idle_since) = (0, None);
+                (idle_polls, wait_state.idle_since) = (0, None);
                 if wait.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                     return Ok(false);
                 }
@@ -143,211 +206,128 @@ impl EngineGuard<'_> {
                 std::hint::spin_loop();
             } else {
                 if spins > 0 {
-                    self.wait_policy.note_spin(false);
+                    self.state.wait_policy.note_spin(false);
                     spins = 0;
                 }
-                if !self.idle(wait, patience, seen)? {
-                    return Ok(ready(self));
+                if !self.idle(wait, wait_state, seen)? {
+                    return Ok(ready(self.endpoint()));
                 }
             }
         }
     }
 
-    #[inline]
-    fn spin_allowance(&mut self) -> u32 {
-        // A spin holds the lock, which another waiting thread needs.
-        if self.attendants > 1 { 0 } else { self.wait_policy.spin_polls() }
+    /// Runs the user steps of non-blocking collectives, and the wakers of what has completed.
+    #[inline(always)]
+    fn run_user_code(&mut self) {
+        if self.state.driver.tasks.needs_caller() || self.operations.has_woken() {
+            self.run_user_steps();
+            self.run_wakers();
+        }
     }
 
-    /// Yields or sleeps once, unless there is news beyond `seen`. False if the deadline has passed.
+    fn admit_awaited(&mut self, probe: Option<Pattern>) {
+        let Protocol { receiver, operations, .. } = &mut **self;
+        receiver.admit_awaited(operations, probe);
+    }
+
+    /// Yields or sleeps once, unless the wake epoch has moved on from `seen`. False if the deadline has passed.
     #[inline(never)]
-    fn idle(&mut self, wait: Wait<'_>, patience: &mut Patience, seen: u64) -> Result<bool> {
-        self.check_open()?;
-        let now = Instant::now();
-        if wait.deadline.is_some_and(|deadline| now >= deadline) {
+    fn idle(&mut self, wait: Wait<'_>, wait_state: &mut WaitState, seen: u64) -> Result<bool> {
+        self.operations.check_open()?;
+        let (now, Wait { call, deadline, awaited }) = (Instant::now(), wait);
+        if deadline.is_some_and(|deadline| now >= deadline) {
             return Ok(false);
         }
-        self.note_waiting(now);
-        let entry = *patience.entry.get_or_insert_with(|| {
-            let awaited = (wait.awaited)(std::mem::take(&mut self.spare_ids));
-            self.blocked.insert(Blocked {
-                call: wait.call,
-                thread: ThreadMark::current(),
+        let heard = self.operations.take_first_heard();
+        let blocked = &mut self.state.blocked;
+        blocked.note_waiting(now, heard);
+        let entry = *wait_state.entry.get_or_insert_with(|| {
+            let thread = ThreadMark::current();
+            blocked.insert(|ids| BlockedCall {
+                call,
+                thread,
                 since: now,
-                deadline: wait.deadline,
-                awaited,
+                deadline,
+                awaited: awaited(ids),
                 asleep_at: None,
             })
         });
-        let probe = if let Awaited::Probe(pattern) = self.blocked[entry].awaited {
-            Some(pattern)
-        } else {
-            None
-        };
+        let probe = blocked.get_mut(entry).awaited.probe();
         self.admit_awaited(probe);
-        if self.tasks.needs_caller() {
-            self.serve_tasks();
-        }
-        self.wake_other_threads();
-        if self.wait_policy.may_yield(*patience.idle_since.get_or_insert(now), now) {
+        self.run_user_code();
+        let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
+        if wait_policy.may_yield(*wait_state.idle_since.get_or_insert(now), now) {
+            wakeups.wake_sleepers(driver);
             self.unlocked(std::thread::yield_now);
-            self.wait_policy.note_yield(now, Instant::now());
+            self.state.wait_policy.note_yield(now, Instant::now());
             return Ok(true);
         }
-        if self.departures > 0 && wait.deadline.is_none() && !patience.has_blamed {
-            patience.has_blamed = self.deal_with_departed(entry)?;
+        let mut timeout = deadline.map(|deadline| deadline - now);
+        if self.peers().departures() > 0 && deadline.is_none() && !wait_state.has_blamed {
+            timeout = self.end_if_stranded(entry, wait_state)?;
         }
-        let bell = &self.engine.bell;
-        let nap = bell.announce_sleep();
-        if self.progress() {
-            patience.idle_since = None;
-        } else if self.news == seen {
-            self.blocked[entry].asleep_at = Some(seen);
-            (self.sleepers, self.news_told) = (self.sleepers + 1, seen);
-            if !self.finds_lone_deadlock() {
-                self.unlocked(|| bell.sleep(nap, wait.deadline.map(|deadline| deadline - now)));
-            }
-            self.blocked[entry].asleep_at = None;
-            self.sleepers -= 1;
+        let State { driver, wakeups, blocked, .. } = &mut *self.state;
+        let Some(sleep) = wakeups.begin_sleep(driver, seen) else {
+            wait_state.idle_since = None;
+            return Ok(true);
+        };
+        blocked.get_mut(entry).asleep_at = Some(seen);
+        if !self.finds_lone_deadlock() {
+            let bell = &self.engine.bell;
+            self.unlocked(|| sleep.wait(bell, timeout));
         }
-        if self.sleepers == 0 {
-            bell.cancel_sleep(nap);
-        }
+        self.state.blocked.get_mut(entry).asleep_at = None;
+        self.state.wakeups.end_sleep(sleep);
         Ok(true)
     }
 
-    /// Ends a wait that only a departed rank could end: with an error where ranks survive each other, and else by telling
-    /// the launcher whom to blame, in which case it gives true.
-    fn deal_with_departed(&mut self, entry: usize) -> Result<bool> {
-        let Blocked { call, awaited, .. } = &self.blocked[entry];
+    /// Ends a wait that only a departed rank could end: with an error where ranks survive each other, and else by
+    /// telling the launcher whom to blame. If another thread may yet end it by cancelling, this gives the time after
+    /// which to look again, since a thread can exit or block without waking this one.
+    fn end_if_stranded(
+        &mut self,
+        entry: usize,
+        wait_state: &mut WaitState,
+    ) -> Result<Option<Duration>> {
+        let State { driver, blocked, callers, .. } = &*self.state;
+        let (protocol, BlockedCall { call, awaited, .. }) =
+            (&driver.endpoint.protocol, blocked.get(entry));
         let mut call = call.name.to_owned();
-        let peer = match (awaited, self.stranded_operation(awaited)) {
-            (&Awaited::Probe(pattern), _) if self.departure_of(pattern.source).is_some() => {
-                if self.survives_deaths {
-                    return Err(self.probe_lost(pattern));
-                }
-                pattern.source
+        let is_stranded = |operation: &Operation| protocol.is_stranded(operation);
+        let mut stranded =
+            protocol.may_have_stranded().then(|| awaited.blocker(protocol, is_stranded)).flatten();
+        if stranded.is_some()
+            && matches!(awaited, Awaited::All(_) | Awaited::Any(_))
+            && callers.free_threads(blocked) > 0
+        {
+            stranded = awaited.blocker(protocol, |it| is_stranded(it) && !it.is_cancellable());
+            if stranded.is_none() {
+                return Ok(Some(CANCELLER_CHECK_PERIOD));
             }
-            (_, Some(id)) if self.survives_deaths => {
+        }
+        let peer = match (awaited.probe(), stranded) {
+            (Some(probe), _) if protocol.peers().departure(probe.source).is_some() => {
+                if protocol.survives_deaths() {
+                    return Err(protocol.probe_lost(probe));
+                }
+                probe.source
+            }
+            (_, Some(id)) if protocol.survives_deaths() => {
                 self.fail_stranded(id);
-                return Ok(false);
+                return Ok(None);
             }
             (_, Some(id)) => {
-                let operation = self.operation(id);
+                let operation = &protocol.operations[id];
                 if matches!(operation.owner, Owner::Task(_)) {
                     call += &format!(" #{}", i64::from(operation.envelope.tag) + 1);
                 }
                 operation.peer
             }
-            _ => return Ok(false),
+            _ => return Ok(None),
         };
         let engine = self.engine;
         self.unlocked(|| engine.tell_launcher(&RankMessage::Stranded { peer, call }));
-        Ok(true)
-    }
-
-    /// Makes what progress can be made at once, for a call that must not block.
-    pub fn poll(&mut self, probe: Option<Pattern>) {
-        let work = self.work;
-        self.catch_up();
-        self.admit_awaited(probe);
-        if self.tasks.needs_caller() {
-            self.serve_tasks();
-        }
-        // A program that polls in a loop would otherwise keep the core from the rank that it waits for.
-        self.fruitless_polls =
-            if self.work == work { self.fruitless_polls.saturating_add(1) } else { 0 };
-        if self.fruitless_polls > SPIN_POLLS && self.fruitless_polls.is_multiple_of(8) {
-            self.wake_other_threads();
-            self.unlocked(std::thread::yield_now);
-        }
-    }
-
-    /// Waits for an operation on the caller's own memory, and frees it whatever happens.
-    #[inline(always)]
-    pub fn finish_blocking(&mut self, id: OperationId, call: Call) -> Result<Status> {
-        self.outcome_blocking(id, call)?.into_result()
-    }
-
-    #[inline(always)]
-    pub fn outcome_blocking(&mut self, id: OperationId, call: Call) -> Result<super::Outcome> {
-        match self.block(Wait::new(call, &|_| Awaited::One(id)), |state| {
-            state.is_complete(id).then_some(())
-        }) {
-            Ok(()) => Ok(self.take(id)),
-            Err(error) => {
-                self.abandon(id);
-                Err(error)
-            }
-        }
-    }
-
-    /// Finds the oldest unmatched message that fits, and takes it out of the matcher if `claim`.
-    pub fn probe(
-        &mut self,
-        pattern: Pattern,
-        group: &Group,
-        claim: bool,
-        block: Option<Call>,
-    ) -> Result<Option<MessageId>> {
-        self.check_open()?;
-        let look = |state: &mut State| {
-            let found = if claim {
-                state.matcher.take_arrival(pattern)
-            } else {
-                state.matcher.find_arrival(pattern)
-            };
-            found.map(Ok).or_else(|| state.probe_error(pattern, group).map(Err))
-        };
-        match block {
-            Some(call) => {
-                self.block(Wait::new(call, &|_| Awaited::Probe(pattern)), look)?.map(Some)
-            }
-            None => look(self)
-                .or_else(|| {
-                    self.poll(Some(pattern));
-                    look(self)
-                })
-                .transpose(),
-        }
-    }
-}
-
-impl State {
-    fn unblock(&mut self, entry: usize) {
-        let blocked = self.blocked.remove(entry);
-        self.returns += 1;
-        if let Awaited::Probe(pattern) = blocked.awaited {
-            self.observed.heard_from(pattern.source);
-        }
-        self.note_return();
-        if let Awaited::All(mut ids) | Awaited::Any(mut ids) = blocked.awaited {
-            ids.clear();
-            self.spare_ids = ids;
-        }
-    }
-
-    /// The unfinished operations among those that a call waits for.
-    pub fn awaited_operations(&self, awaited: &Awaited) -> Vec<OperationId> {
-        let unfinished = |ids: &[OperationId]| {
-            let is_unfinished = |&id: &OperationId| {
-                self.operations.get(id as usize).is_some_and(|found| found.order().is_none())
-            };
-            ids.iter().copied().filter(is_unfinished).collect()
-        };
-        match *awaited {
-            Awaited::One(id) => unfinished(&[id]),
-            Awaited::All(ref ids) | Awaited::Any(ref ids) => unfinished(ids),
-            Awaited::List(wanted) => self.unfinished_where(
-                |operation| matches!(operation.owner, Owner::List { list, .. } if list == wanted),
-            ),
-            Awaited::Scope(scope) => {
-                self.unfinished_where(|operation| operation.scope == Some(scope))
-            }
-            Awaited::Outgoing => {
-                self.unfinished_where(|operation| self.holds_up_finalize(operation))
-            }
-            Awaited::Probe(_) => Vec::new(),
-        }
+        wait_state.has_blamed = true;
+        Ok(None)
     }
 }

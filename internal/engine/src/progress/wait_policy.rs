@@ -9,7 +9,7 @@ use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 use super::core_spreader::CoreSpreader;
 
 /// Polls before the first yield: a few microseconds.
-pub(super) const SPIN_POLLS: u32 = 200;
+const SPIN_POLLS: u32 = 200;
 /// After this many spins in a row that found nothing, the peer probably needs this core, and spinning stops.
 const FRUITLESS_SPINS: u32 = 3;
 /// While spinning is stopped, it is tried again in one wait of this many.
@@ -27,6 +27,7 @@ pub(crate) struct WaitPolicy {
     is_crowded: bool,
     core_spreader: CoreSpreader,
     fruitless_spins: u32,
+    fruitless_polls: u32,
     quick_yields: u32,
     yield_ban: Duration,
     banned_until: Option<Instant>,
@@ -44,10 +45,23 @@ impl WaitPolicy {
         self.is_crowded
     }
 
-    /// How often a direct receive polls before it becomes an ordinary one.
-    #[inline]
-    pub fn direct_polls(&self) -> u32 {
-        if self.is_crowded || self.fruitless_spins >= FRUITLESS_SPINS { 0 } else { SPIN_POLLS / 2 }
+    /// Runs a short cut that may spend some polls before it declines, and learns whether they paid.
+    #[inline(always)]
+    pub fn spin_briefly<T>(&mut self, short_cut: impl FnOnce(&mut u32) -> Option<T>) -> Option<T> {
+        let may_spin = !self.is_crowded && self.fruitless_spins < FRUITLESS_SPINS;
+        let allowance = if may_spin { SPIN_POLLS / 2 } else { 0 };
+        let mut polls = allowance;
+        let found = short_cut(&mut polls)?;
+        if polls < allowance {
+            self.note_spin(true);
+        }
+        Some(found)
+    }
+
+    /// A program that tests in a loop would otherwise keep the core from the rank that it waits for.
+    pub fn should_yield_after_poll(&mut self, moved: bool) -> bool {
+        self.fruitless_polls = if moved { 0 } else { self.fruitless_polls.saturating_add(1) };
+        self.fruitless_polls > SPIN_POLLS && self.fruitless_polls.is_multiple_of(8)
     }
 
     /// How often to poll before the first yield.

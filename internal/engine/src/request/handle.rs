@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::mem::ManuallyDrop;
+use std::task::Waker;
 use std::time::Instant;
 
-use crate::progress::{
-    Awaited, DeferredDrop, EngineGuard, OperationId, Outcome, Stage, State, Task, Wait,
-};
+use crate::progress::Task;
+use crate::protocol::{ANY_PEER, DeferredDrop, OperationId, Operations, Outcome, Protocol, Stage};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
@@ -59,9 +59,9 @@ impl Handle {
 
     /// Its place in the order of completion, if it is complete.
     #[inline]
-    pub(super) fn order(&self, state: &State) -> Option<u64> {
+    pub(super) fn order(&self, protocol: &Protocol) -> Option<u64> {
         match self.link {
-            Link::Live(id) => state.operation(id).order(),
+            Link::Live(id) => protocol.operations[id].order(),
             Link::Done(order) => Some(order),
             Link::Released => Some(0),
         }
@@ -69,33 +69,37 @@ impl Handle {
 
     /// Makes some progress, and says whether [`Handle::wait`] would now return at once.
     pub fn test(&self) -> bool {
-        let (Some(id), Ok(mut state)) = (self.id(), self.comm.engine().enter()) else {
+        self.poll(None)
+    }
+
+    /// As [`Handle::test`]. If it gives false, `waker` is woken once it would give true, whether or not any thread is in
+    /// the library then. Only the last waker counts, and the handle must not be in a completed list.
+    pub fn poll(&self, waker: Option<Waker>) -> bool {
+        let (Some(id), Ok(mut guard)) = (self.id(), self.comm.engine().enter()) else {
             return true;
         };
-        if !state.is_complete(id) {
-            state.poll(None);
-        }
-        state.is_complete(id) || state.failure.is_some()
+        guard.poll_operation(id, waker)
     }
 
     /// How it ended, if it has. This makes no progress.
     pub fn peek(&self) -> Option<Outcome> {
         let Some(id) = self.id() else { return Some(Outcome::AT_ONCE) };
-        let state = self.comm.engine().enter().ok()?;
-        state.is_complete(id).then(|| self.comm.localise_outcome(state.operation(id).outcome()))
+        let guard = self.comm.engine().enter().ok()?;
+        let operation = &guard.operations[id];
+        operation.order().map(|_| self.comm.localise_outcome(operation.outcome()))
     }
 
     /// Waits until it is complete or the deadline has passed, and says which.
     pub fn wait_until(&self, deadline: Option<Instant>, call: Call) -> Result<bool> {
         let _slice = self.comm.engine().slice(call);
         let Some(id) = self.id() else { return Ok(true) };
-        wait_for(&mut self.comm.engine().enter()?, id, deadline, call)
+        self.comm.engine().enter()?.wait_for_shared(id, deadline, call)
     }
 
     /// Frees an operation that has succeeded already, and gives its status. Any other needs [`Handle::finish`].
     #[inline(always)]
     pub fn finish_directly(&mut self) -> Option<Status> {
-        let status = self.comm.engine().enter_briefly()?.take_success(self.id()?)?;
+        let status = self.comm.engine().briefly(|endpoint| endpoint.try_take(self.id()?))?;
         self.link = Link::Released;
         Some(self.comm.localise(status))
     }
@@ -111,22 +115,22 @@ impl Handle {
 
     /// As [`Handle::finish`], with the bytes that a growing receive allocated.
     pub fn finish_vec(&mut self, call: Call) -> Result<(Outcome, Vec<u8>)> {
-        self.finish_with(call, State::take_bytes)
+        self.finish_with(call, Operations::take_bytes)
     }
 
     #[inline]
     fn finish_with<T: Default>(
         &mut self,
         call: Call,
-        last: impl FnOnce(&mut State, OperationId) -> T,
+        last: impl FnOnce(&mut Operations, OperationId) -> T,
     ) -> Result<(Outcome, T)> {
         let _slice = self.comm.engine().slice(call);
         let Some(id) = self.id() else { return Ok((Outcome::AT_ONCE, T::default())) };
-        let mut state = self.comm.engine().enter()?;
-        wait_for(&mut state, id, None, call)?;
-        let taken = last(&mut state, id);
+        let mut guard = self.comm.engine().enter()?;
+        guard.wait_for(id, call)?;
+        let taken = last(&mut guard.operations, id);
         self.link = Link::Released;
-        Ok((self.comm.localise_outcome(state.take(id)), taken))
+        Ok((self.comm.localise_outcome(guard.operations.take(id)), taken))
     }
 
     #[inline]
@@ -134,11 +138,11 @@ impl Handle {
         self.finish(call)?.into_result()
     }
 
-    /// Cancels a receive that is not matched, or a send of which nothing has left; it then ends with
+    /// Cancels a receive or a send that is not matched, unless the send is on its way eagerly; it then ends with
     /// [`ErrorKind::Cancelled`]. Anything else goes on.
     pub fn cancel(&self) {
-        if let (Some(id), Ok(mut state)) = (self.id(), self.comm.engine().enter()) {
-            state.cancel(id);
+        if let (Some(id), Ok(mut guard)) = (self.id(), self.comm.engine().enter()) {
+            guard.cancel(id);
         }
     }
 
@@ -174,42 +178,29 @@ impl Handle {
         cancel_receive: bool,
         keep: impl FnOnce() -> Option<DeferredDrop>,
     ) {
-        let Ok(mut state) = self.comm.engine().enter() else {
+        let Ok(mut guard) = self.comm.engine().enter() else {
             // In a forked child nothing is freed.
             let _ = ManuallyDrop::new(keep());
             return;
         };
-        if cancel_receive && state.operation(id).stage.is_receiving() {
-            state.abandon(id);
+        if cancel_receive && guard.operations[id].stage.is_receiving() {
+            guard.abandon(id);
         } else {
-            let keep = if state.is_complete(id) { None } else { keep() };
-            state.detach(id, keep);
+            let keep = if guard.operations.is_complete(id) { None } else { keep() };
+            guard.operations.detach(id, keep);
         }
     }
 }
 
 #[inline(never)]
 fn leave_to_scope(comm: &Comm, id: OperationId) {
-    if let Some(mut state) = comm.engine().enter_briefly() {
-        state.detach(id, None);
-    } else if let Ok(mut state) = comm.engine().enter() {
-        state.detach(id, None);
+    let engine = comm.engine();
+    let detach = |protocol: &mut Protocol| protocol.operations.detach(id, None);
+    if engine.briefly(|endpoint| Some(detach(&mut endpoint.protocol))).is_none()
+        && let Ok(mut guard) = engine.enter()
+    {
+        detach(&mut guard);
     }
-}
-
-#[inline]
-fn wait_for(
-    state: &mut EngineGuard<'_>,
-    id: OperationId,
-    deadline: Option<Instant>,
-    call: Call,
-) -> Result<bool> {
-    if state.is_complete(id) {
-        return Ok(true);
-    }
-    state.block_until(Wait::new(call, &|_| Awaited::One(id)).until(deadline), &mut |state| {
-        state.is_complete(id)
-    })
 }
 
 impl Drop for Handle {
@@ -233,9 +224,9 @@ impl Completer {
 
     fn end(&mut self, result: impl FnOnce() -> Result<Status>) {
         if let Some(id) = self.id.take()
-            && let Ok(mut state) = self.comm.engine().enter()
+            && let Ok(mut guard) = self.comm.engine().enter()
         {
-            state.end_external(id, result());
+            guard.operations.conclude(id, result().map(|status| status.bytes as u64));
         }
     }
 }
@@ -266,7 +257,7 @@ impl Comm {
     }
 
     fn start_outside(&self, stage: Stage) -> Result<(Handle, Completer)> {
-        let id = self.engine().enter()?.begin_external(stage);
+        let id = self.engine().enter()?.operations.begin_work(stage, ANY_PEER);
         Ok((Handle::live(self, id), Completer { comm: self.clone(), id: Some(id) }))
     }
 }

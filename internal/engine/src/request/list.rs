@@ -1,11 +1,13 @@
 //! A completed list of the engine's, which tells of chosen operations without their being looked at.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::Handle;
 use super::many::{different_ranks, until};
-use crate::progress::{Awaited, Owner, State};
+use crate::progress::Awaited;
+use crate::protocol::{Owner, Protocol};
 use crate::raw::Call;
 use crate::{Comm, Result};
 
@@ -19,19 +21,19 @@ pub struct CompletedList {
 
 impl CompletedList {
     pub fn new(comm: &Comm) -> Result<Self> {
-        let id = comm.engine().enter()?.lists.insert(VecDeque::new()) as u32;
+        let id = comm.engine().enter()?.operations.open_list();
         Ok(Self { comm: comm.clone(), id, early: BinaryHeap::new() })
     }
 
     /// The list will give `key` once, when the operation is complete, unless the handle is dropped first.
     pub fn add(&mut self, handle: &Handle, key: usize) -> Result<()> {
-        if !std::ptr::eq(handle.comm().engine(), self.comm.engine()) {
+        if !Arc::ptr_eq(handle.comm().engine(), self.comm.engine()) {
             return Err(different_ranks());
         }
-        let mut state = self.comm.engine().enter()?;
-        match (handle.order(&state), handle.id()) {
+        let mut guard = self.comm.engine().enter()?;
+        match (handle.order(&guard), handle.id()) {
             (Some(order), _) => self.early.push(Reverse((order, key))),
-            (None, Some(id)) => state.set_owner(id, Owner::List { list: self.id, key }),
+            (None, Some(id)) => guard.operations.set_owner(id, Owner::List { list: self.id, key }),
             (None, None) => {}
         }
         Ok(())
@@ -40,8 +42,8 @@ impl CompletedList {
     /// The key of the operation that completed first. It blocks for one if a call is named.
     pub fn next(&mut self, block: Option<Call>) -> Result<Option<usize>> {
         let (id, early) = (self.id, &mut self.early);
-        let first = |state: &mut State| {
-            let list = &mut state.lists[id as usize];
+        let first = |protocol: &mut Protocol| {
+            let list = protocol.operations.list(id);
             let is_early = early
                 .peek()
                 .is_some_and(|Reverse(early)| list.front().is_none_or(|late| early < late));
@@ -57,12 +59,8 @@ impl CompletedList {
 
 impl Drop for CompletedList {
     fn drop(&mut self) {
-        let Ok(mut state) = self.comm.engine().enter() else { return };
-        if state.unfinished > 0 {
-            for id in state.awaited_operations(&Awaited::List(self.id)) {
-                state.set_owner(id, Owner::Caller);
-            }
+        if let Ok(mut guard) = self.comm.engine().enter() {
+            guard.operations.close_list(self.id);
         }
-        state.lists.remove(self.id as usize);
     }
 }

@@ -2,8 +2,11 @@
 //!
 //! Each handle comes with its index. A function blocks if it is given a call to name in reports, and otherwise polls once.
 
+use std::sync::Arc;
+
 use super::Handle;
-use crate::progress::{Awaited, EngineGuard, OperationId, State, Wait};
+use crate::progress::{Awaited, EngineGuard, Wait};
+use crate::protocol::{OperationId, Protocol};
 use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
@@ -13,7 +16,8 @@ pub fn wait_any<'a>(
     block: Option<Call>,
 ) -> Result<Option<usize>> {
     let Some(mut state) = enter(handles.clone())? else { return Ok(None) };
-    let first = |state: &mut State| completed(state, handles.clone()).min().map(|(_, index)| index);
+    let first =
+        |state: &mut Protocol| completed(state, handles.clone()).min().map(|(_, index)| index);
     until(&mut state, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), first)
 }
 
@@ -25,7 +29,7 @@ pub fn wait_first<'a, H: Iterator<Item = &'a Handle>>(
     groups: impl Iterator<Item = (usize, H)> + Clone,
     block: Option<Call>,
 ) -> Result<Option<usize>> {
-    let first = |state: &mut State| {
+    let first = |state: &mut Protocol| {
         let is_complete = |handle: &Handle| handle.order(state).is_some();
         groups.clone().find_map(|(index, mut handles)| handles.all(is_complete).then_some(index))
     };
@@ -43,7 +47,7 @@ pub fn wait_some<'a>(
 ) -> Result<Vec<usize>> {
     let Some(mut state) = enter(handles.clone())? else { return Ok(Vec::new()) };
     state.catch_up();
-    let all = |state: &mut State| {
+    let all = |state: &mut Protocol| {
         Some(completed(state, handles.clone()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     };
     let mut found =
@@ -72,7 +76,7 @@ pub fn all_succeeded<'a>(
         return Ok(false);
     }
     let mut ids = handles.filter_map(|(_, handle)| handle.id());
-    ids.find_map(|id| state.operation(id).error.clone()).map_or(Ok(true), Err)
+    ids.find_map(|id| state.operations[id].error.clone()).map_or(Ok(true), Err)
 }
 
 fn all_complete<'a>(
@@ -82,7 +86,7 @@ fn all_complete<'a>(
 ) -> Result<bool> {
     // What is complete stays so, and is not looked at again.
     let mut rest = handles.clone().peekable();
-    let all = |state: &mut State| {
+    let all = |state: &mut Protocol| {
         while rest.next_if(|(_, handle)| handle.order(state).is_some()).is_some() {}
         rest.peek().is_none().then_some(())
     };
@@ -94,7 +98,7 @@ pub(super) fn until<T>(
     state: &mut EngineGuard<'_>,
     block: Option<Call>,
     awaited: &dyn Fn(Vec<OperationId>) -> Awaited,
-    mut ready: impl FnMut(&mut State) -> Option<T>,
+    mut ready: impl FnMut(&mut Protocol) -> Option<T>,
 ) -> Result<Option<T>> {
     if let Some(call) = block {
         let _slice = state.engine.slice(call);
@@ -104,7 +108,8 @@ pub(super) fn until<T>(
         return Ok(Some(value));
     }
     state.poll(None);
-    ready(state).map_or_else(|| state.check_open().map(|()| None), |value| Ok(Some(value)))
+    ready(state)
+        .map_or_else(|| state.operations.check_open().map(|()| None), |value| Ok(Some(value)))
 }
 
 /// Locks the engine that all the handles belong to; none if there are no handles.
@@ -114,7 +119,7 @@ fn enter<'a>(
     let Some(engine) = handles.next().map(|(_, handle)| handle.comm().engine()) else {
         return Ok(None);
     };
-    if handles.any(|(_, handle)| !std::ptr::eq(handle.comm().engine(), engine)) {
+    if handles.any(|(_, handle)| !Arc::ptr_eq(handle.comm().engine(), engine)) {
         return Err(different_ranks());
     }
     engine.enter().map(Some)
@@ -128,7 +133,7 @@ pub(super) fn different_ranks() -> Error {
 }
 
 fn completed<'a>(
-    state: &State,
+    state: &Protocol,
     handles: impl Iterator<Item = (usize, &'a Handle)>,
 ) -> impl Iterator<Item = (u64, usize)> {
     handles.filter_map(|(index, handle)| Some((handle.order(state)?, index)))

@@ -11,7 +11,7 @@ pub use list::CompletedList;
 pub use many::{all_succeeded, wait_all, wait_any, wait_first, wait_some};
 pub use scope::Scope;
 
-use crate::progress::DeferredDrop;
+use crate::protocol::DeferredDrop;
 use crate::raw::Call;
 use crate::{Result, Status};
 

@@ -24,8 +24,8 @@ struct Reclaim<'a> {
 
 impl Drop for Reclaim<'_> {
     fn drop(&mut self) {
-        if let Ok(mut state) = self.comm.engine().enter() {
-            state.end_scope(self.id);
+        if let Ok(mut guard) = self.comm.engine().enter() {
+            guard.end_scope(self.id);
         }
     }
 }
@@ -39,17 +39,17 @@ impl Comm {
         call: Call,
         body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<T>,
     ) -> Result<T> {
-        let id = self.engine().enter()?.begin_scope();
+        let id = self.engine().enter()?.operations.begin_scope();
         let reclaim = Reclaim { comm: self, id };
         let value = body(&Scope { comm: self, id, lifetimes: PhantomData })?;
         let _slice = self.engine().slice(call);
-        let mut state = self.engine().enter()?;
-        let waited = state.block(Wait::new(call, &|_| Awaited::Scope(id)), |state| {
-            (state.scopes[id as usize].unfinished == 0).then_some(())
+        let mut guard = self.engine().enter()?;
+        let waited = guard.block(Wait::new(call, &|_| Awaited::Scope(id)), |protocol| {
+            protocol.operations.is_scope_complete(id).then_some(())
         });
         std::mem::forget(reclaim);
-        let unseen = state.end_scope(id);
-        drop(state);
+        let unseen = guard.end_scope(id);
+        drop(guard);
         waited.and(unseen.map_or(Ok(value), Err))
     }
 }

@@ -5,13 +5,12 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rankwire_device::{Departure, Header, JobShape, RingWriter, Segment, Settings, Urgency};
 
-use crate::progress::{Engine, Host};
+use crate::progress::{Engine, Host, Supervisor};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct InProcessJob {
     segment: Segment,
-    /// Whether the ranks are threads of a program that outlives them.
-    pub is_threads: bool,
+    is_threads: bool,
     members: Mutex<Vec<Member>>,
 }
 
@@ -54,8 +53,29 @@ impl InProcessJob {
         Ok(engine)
     }
 
-    /// Tells the other ranks. Only the first call for a rank counts.
-    pub fn announce_departure(&self, rank: u32, departure: Departure) {
+    /// How each rank has left, if it has.
+    pub fn departures(&self) -> Vec<Option<Departure>> {
+        self.members.lock().iter().map(|member| member.departure).collect()
+    }
+
+    /// Makes every call of every rank return `error`.
+    pub fn end(&self, error: &Error) {
+        let engines: Vec<_> =
+            self.members.lock().iter().filter_map(|member| member.engine.upgrade()).collect();
+        for engine in engines {
+            if let Ok(mut state) = engine.enter() {
+                state.operations.close(error.clone());
+            }
+        }
+    }
+}
+
+impl Supervisor for InProcessJob {
+    fn is_threads(&self) -> bool {
+        self.is_threads
+    }
+
+    fn announce_departure(&self, rank: u32, departure: Departure) {
         let mut members = self.members.lock();
         if members[rank as usize].departure.is_some() {
             return;
@@ -68,24 +88,7 @@ impl InProcessJob {
         }
     }
 
-    /// How each rank has left, if it has.
-    pub fn departures(&self) -> Vec<Option<Departure>> {
-        self.members.lock().iter().map(|member| member.departure).collect()
-    }
-
-    /// Makes every call of every rank return `error`.
-    pub fn end(&self, error: &Error) {
-        let engines: Vec<_> =
-            self.members.lock().iter().filter_map(|member| member.engine.upgrade()).collect();
-        for engine in engines {
-            if let Ok(mut state) = engine.enter() {
-                state.close(error.clone());
-            }
-        }
-    }
-
-    /// Among threads, ends the job and unwinds the caller. A program on its own only says why it is about to exit.
-    pub fn abort(&self, rank: u32, code: i32, reason: Option<String>) {
+    fn abort(&self, rank: u32, code: i32, reason: Option<String>) {
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         let message = format!("rank {rank} aborted the job with code {code}{reason}");
         if self.is_threads {

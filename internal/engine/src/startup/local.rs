@@ -11,8 +11,8 @@ use rankwire_device::{Departure, Settings};
 use rankwire_report::never_received;
 
 use super::InProcessJob;
+use super::deadlock_watcher::DeadlockWatcher;
 use super::in_process_job::Aborted;
-use crate::insight::DeadlockWatcher;
 use crate::progress::Engine;
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};

@@ -1,12 +1,13 @@
 //! How a program becomes a rank: through a launcher, on its own, or as a thread.
 
+mod deadlock_watcher;
 mod in_process_job;
 mod local;
 mod panic;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use in_process_job::InProcessJob;
+use in_process_job::InProcessJob;
 pub use local::LocalJob;
 use rankwire_device::join::{self, Joined};
 use rankwire_device::{Departure, Segment, Settings};
@@ -47,7 +48,7 @@ pub fn init(single_caller: bool) -> Result<Comm> {
         Ok(Comm::world(engine))
     });
     let world = world.as_ref().map_err(Error::clone)?;
-    world.engine().enter()?.check_open()?;
+    world.engine().enter()?.operations.check_open()?;
     world.note_lasting();
     Ok(world.clone())
 }

@@ -11,7 +11,7 @@ use queue::{Place, Queue};
 
 use rankwire_device::Envelope;
 
-use crate::ANY_TAG;
+use crate::status::ANY_TAG;
 
 /// As a pattern's source, any world rank.
 pub(crate) const ANY_PEER: u32 = u32::MAX;
@@ -85,6 +85,10 @@ impl Matcher {
     #[inline]
     pub fn hold(&mut self, message: Pattern, arrival: u32) {
         self.arrivals.push(message, arrival);
+    }
+
+    pub fn remove_arrival(&mut self, arrival: u32) {
+        self.arrivals.remove(arrival);
     }
 
     /// Removes the oldest receive that `message` fits.

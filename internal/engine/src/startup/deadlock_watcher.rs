@@ -7,7 +7,7 @@ use std::time::Duration;
 use rankwire_device::Departure;
 use rankwire_report::{RankState, Snapshot, Verdict, explain_deadlock, explain_stall, judge};
 
-use crate::progress::{Engine, EngineGuard, Host};
+use crate::progress::Engine;
 use crate::{Error, ErrorKind};
 
 /// How many looks in a row must find a stall before it is worth a warning.
@@ -64,27 +64,4 @@ fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Sn
         Some(Departure::Lost) => Some(RankState::Lost),
     });
     Some(Snapshot { ranks: ranks.collect::<Option<_>>()?, traffic: Vec::new() })
-}
-
-impl EngineGuard<'_> {
-    /// Called by a thread that is about to sleep. A program on its own has nobody to watch over it, so it looks for
-    /// itself, and closes its engine if it would sleep for ever.
-    pub fn finds_lone_deadlock(&mut self) -> bool {
-        if !matches!(&self.engine.host, Host::Process(job) if !job.is_threads) {
-            return false;
-        }
-        // The lock keeps the only rank still, so one sweep is as good as two.
-        let sweep = Snapshot {
-            ranks: vec![RankState::Reported(self.report().into())],
-            traffic: Vec::new(),
-        };
-        let is_deadlock = judge(&sweep, &sweep) == Verdict::Deadlock;
-        if is_deadlock {
-            let report = explain_deadlock(&sweep, self.engine.placement().shape());
-            let hint =
-                "a program on its own is a job of one rank; start more with `rankwire run -n N`";
-            self.close(Error::new(ErrorKind::Deadlock, format!("{report}\n  {hint}")));
-        }
-        is_deadlock
-    }
 }

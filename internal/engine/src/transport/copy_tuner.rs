@@ -12,7 +12,7 @@ use crate::buffer::HeldBuffer;
 use crate::buffer::Stores;
 
 /// Shorter copies are too quick to time.
-pub(super) const PACED_BYTES: usize = 8 << 10;
+pub(super) const TUNED_BYTES: usize = 8 << 10;
 /// One copy in this many times the way in use, and one in `TRIAL_PERIOD` another.
 /// Both are odd, so that every part of a message that repeats gets its turn.
 const TIMING_PERIOD: u32 = 5;

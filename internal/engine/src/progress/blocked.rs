@@ -1,0 +1,169 @@
+//! The calls that are blocked, what each waits for, and to which peer the time goes.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use rankwire_device::PeerTable;
+use rankwire_sys::thread::ThreadMark;
+use slab::Slab;
+
+use crate::call::Call;
+use crate::protocol::{ANY_PEER, Operation, OperationId, Pattern, Protocol, Stage};
+
+/// What a blocked call waits for.
+#[derive(Clone, Debug)]
+pub(crate) enum Awaited {
+    /// An operation that no other thread can reach.
+    One(OperationId),
+    /// The handles of these two are shared, so another thread may cancel the operations.
+    All(Vec<OperationId>),
+    Any(Vec<OperationId>),
+    /// Any operation that reports to this completed list.
+    List(u32),
+    /// Every operation of this scope.
+    Scope(u32),
+    /// Whatever `finalize` waits for.
+    Outgoing,
+    Probe(Pattern),
+}
+
+impl Awaited {
+    /// The operations among those waited for that are still in flight.
+    pub(super) fn operations(&self, protocol: &Protocol) -> Vec<OperationId> {
+        let operations = &protocol.operations;
+        let in_flight = |ids: &[OperationId]| {
+            ids.iter().copied().filter(|&id| operations.in_flight(id).is_some()).collect()
+        };
+        match *self {
+            Awaited::One(id) => in_flight(&[id]),
+            Awaited::All(ref ids) | Awaited::Any(ref ids) => in_flight(ids),
+            Awaited::List(list) => operations.members_of_list(list),
+            Awaited::Scope(scope) => operations.in_flight_where(|it| it.scope == Some(scope)),
+            Awaited::Outgoing => operations.in_flight_where(|it| holds_up_finalize(protocol, it)),
+            Awaited::Probe(_) => Vec::new(),
+        }
+    }
+
+    /// An operation that is `hopeless` and keeps the call from ever returning.
+    pub(super) fn blocker(
+        &self,
+        protocol: &Protocol,
+        hopeless: impl Fn(&Operation) -> bool,
+    ) -> Option<OperationId> {
+        let operations = &protocol.operations;
+        let is_hopeless = |&id: &OperationId| operations.in_flight(id).is_some_and(&hopeless);
+        let mut blockers =
+            self.operations(protocol).into_iter().map(|id| match operations[id].stage {
+                Stage::Task(_) => operations.steps_of(id).into_iter().find(is_hopeless),
+                _ => Some(id).filter(is_hopeless),
+            });
+        match self {
+            Awaited::Any(_) | Awaited::List(_) => {
+                blockers.collect::<Option<Vec<_>>>()?.first().copied()
+            }
+            _ => blockers.find_map(|blocker| blocker),
+        }
+    }
+
+    #[inline]
+    pub(super) fn probe(&self) -> Option<Pattern> {
+        if let Awaited::Probe(pattern) = *self { Some(pattern) } else { None }
+    }
+}
+
+/// Whether leaving now would lose data, or strand a peer that has done nothing wrong.
+fn holds_up_finalize(protocol: &Protocol, operation: &Operation) -> bool {
+    match operation.stage {
+        Stage::Task(_) | Stage::Background => true,
+        Stage::Receiving => !protocol.is_stranded(operation),
+        stage => stage.is_sending(),
+    }
+}
+
+/// A call that has waited for longer than a spin.
+pub(super) struct BlockedCall {
+    pub call: Call,
+    pub thread: ThreadMark,
+    pub since: Instant,
+    pub deadline: Option<Instant>,
+    pub awaited: Awaited,
+    /// The wake epoch at which the call last found that it must wait, while it sleeps.
+    pub asleep_at: Option<u64>,
+}
+
+/// Waiting is timed from the end of a call's spin, so a quick answer costs no look at the clock.
+#[derive(Default)]
+pub(super) struct BlockedCalls {
+    calls: Slab<BlockedCall>,
+    spare_ids: Vec<OperationId>,
+    returns: u64,
+    /// While any call is blocked: up to when that time has been charged.
+    charged_until: Option<Instant>,
+    waited: Duration,
+    /// The waiting that each peer has ended.
+    waited_for: PeerTable<Duration>,
+}
+
+impl BlockedCalls {
+    /// `describe` is given an empty list that it may use.
+    pub fn insert(&mut self, describe: impl FnOnce(Vec<OperationId>) -> BlockedCall) -> usize {
+        self.calls.insert(describe(std::mem::take(&mut self.spare_ids)))
+    }
+
+    pub fn get(&self, entry: usize) -> &BlockedCall {
+        &self.calls[entry]
+    }
+
+    pub fn get_mut(&mut self, entry: usize) -> &mut BlockedCall {
+        &mut self.calls[entry]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &BlockedCall> {
+        self.calls.iter().map(|(_, call)| call)
+    }
+
+    /// A blocked call is about to yield or sleep. `heard` is the peer of what has completed since the last time.
+    pub fn note_waiting(&mut self, now: Instant, heard: Option<u32>) {
+        match self.charged_until {
+            None => self.charged_until = Some(now),
+            Some(_) if heard.is_some() => self.charge(now, heard),
+            Some(_) => {}
+        }
+    }
+
+    pub fn remove(&mut self, entry: usize, heard: Option<u32>) {
+        let awaited = self.calls.remove(entry).awaited;
+        let probed = awaited.probe().map(|probe| probe.source).filter(|&source| source != ANY_PEER);
+        self.returns += 1;
+        self.charge(Instant::now(), heard.or(probed));
+        self.charged_until.take_if(|_| self.calls.is_empty());
+        if let Awaited::All(mut ids) | Awaited::Any(mut ids) = awaited {
+            ids.clear();
+            self.spare_ids = ids;
+        }
+    }
+
+    fn charge(&mut self, now: Instant, peer: Option<u32>) {
+        let Some(since) = self.charged_until.replace(now) else { return };
+        self.waited += now - since;
+        if let Some(peer) = peer {
+            *self.waited_for.get_or_insert_with(peer, Duration::default) += now - since;
+        }
+    }
+
+    /// How many blocked calls have returned.
+    pub fn returns(&self) -> u64 {
+        self.returns
+    }
+
+    /// All the waiting so far, and its parts by peer. A wait that has not ended is put down to `awaited`.
+    pub fn waited(&self, awaited: Option<u32>) -> (Duration, Vec<(u32, Duration)>) {
+        let uncharged = self.charged_until.map(|since| since.elapsed()).unwrap_or_default();
+        let mut by_peer: BTreeMap<_, _> =
+            self.waited_for.iter().map(|(peer, &time)| (peer, time)).collect();
+        if let Some(peer) = awaited {
+            *by_peer.entry(peer).or_default() += uncharged;
+        }
+        (self.waited + uncharged, by_peer.into_iter().collect())
+    }
+}

@@ -1,0 +1,82 @@
+//! One round of progress: the endpoint reads and writes, and the collectives that have news take a step.
+
+use rankwire_device::Urgency;
+
+use super::drain_delay::DrainDelay;
+use super::tasks::Tasks;
+use super::wakeups::Work;
+use crate::transport::{Endpoint, RECORD_WORK, TURN_BYTES};
+
+pub(super) struct Driver {
+    pub endpoint: Endpoint,
+    pub tasks: Tasks,
+    pub drain_delay: DrainDelay,
+}
+
+impl Driver {
+    #[inline(always)]
+    fn has_ready_tasks(&self) -> bool {
+        self.endpoint.protocol.operations.ready_task_count() > 0
+    }
+
+    #[inline(always)]
+    fn is_open(&self) -> bool {
+        self.endpoint.protocol.operations.failure().is_none()
+    }
+}
+
+impl Work for Driver {
+    #[inline(always)]
+    fn round(&mut self) -> bool {
+        let moved = self.endpoint.round();
+        let has_tasks = self.has_ready_tasks() && self.is_open();
+        if has_tasks {
+            self.tasks.advance_ready(&mut self.endpoint);
+        }
+        moved || has_tasks
+    }
+
+    fn catch_up(&mut self) -> bool {
+        let mut limit = self.endpoint.work() + TURN_BYTES;
+        while self.endpoint.work() < limit {
+            if !self.round() {
+                return true;
+            }
+            // A round that only advances collectives takes time too.
+            limit -= RECORD_WORK;
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn is_runnable(&self) -> bool {
+        (self.endpoint.is_runnable() || self.has_ready_tasks()) && self.is_open()
+    }
+
+    #[inline(always)]
+    fn interest(&self) -> Urgency {
+        let operations = &self.endpoint.protocol.operations;
+        if operations.are_watched() {
+            Urgency::Routine
+        } else if operations.unfinished() > 0 || self.endpoint.is_backed_up() {
+            Urgency::Answer
+        } else {
+            Urgency::Stalled
+        }
+    }
+
+    #[inline(always)]
+    fn wake_epoch(&self) -> u64 {
+        self.endpoint.protocol.wake_epoch()
+    }
+
+    #[inline(always)]
+    fn delays_draining(&self) -> bool {
+        self.drain_delay.is_running()
+    }
+
+    fn begin_drain_delay(&mut self) -> bool {
+        let has_only_stalls = self.interest() == Urgency::Stalled && !self.is_runnable();
+        has_only_stalls && !self.delays_draining() && self.drain_delay.begin(&mut self.endpoint)
+    }
+}

@@ -1,0 +1,218 @@
+//! What a rank says about itself, for `why`, `top`, the deadlock proof and the end of the job.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rankwire_device::Envelope;
+use rankwire_report::{
+    BlockReason, CollectiveCall, FinalReport, MAX_LISTED, MAX_LISTED_OPERATIONS, PendingOperation,
+    Queues, RankReport, RankState, Snapshot, Totals, UnmatchedMessages, Verdict, Volume,
+    WaitingCall, explain_deadlock, judge,
+};
+
+use super::blocked::BlockedCall;
+use super::engine::{EngineGuard, Host, State};
+use super::wakeups::Work;
+use crate::error::{Error, ErrorKind};
+use crate::protocol::{ANY_PEER, Operation, OperationId, Pattern, Stage, Tally, fingerprint, tag};
+use crate::status::ANY_TAG;
+use crate::trace;
+
+const MAX_LISTED_CALLS: usize = 16;
+/// How many unmatched messages are looked at while the rank sleeps, and while it has better to do.
+const MESSAGES_SAMPLED: [usize; 2] = [1 << 16, 1 << 10];
+
+impl EngineGuard<'_> {
+    pub fn report(&mut self) -> RankReport {
+        let busy = self.has_work_left() || !self.all_calls_sleep() || self.has_external_work();
+        let State { driver, blocked, callers, .. } = &*self.state;
+        let mut calls: Vec<_> = blocked.iter().collect();
+        // One deadline is enough to spoil a proof, so calls with a deadline are never the ones left out.
+        calls.sort_by_key(|call| (call.deadline.is_none(), call.since));
+        let calls: Vec<_> =
+            calls.iter().take(MAX_LISTED_CALLS).map(|call| self.waiting_call(call)).collect();
+        let totals = self.totals(calls.first().and_then(|call| call.operations.first()?.peer()));
+        let moved = driver.endpoint.work() + driver.endpoint.records_written();
+        RankReport {
+            activity: moved + self.wake_epoch() + blocked.returns() + totals.sent.messages,
+            free_threads: if busy { 0 } else { callers.free_threads(blocked) },
+            departures_seen: self.peers().departures() as u32,
+            unmatched: self.unmatched(MESSAGES_SAMPLED[usize::from(busy)]),
+            queues: Queues {
+                unmatched: self.receiver.matcher().arrival_count() as u64,
+                posted: self.receiver.matcher().receive_count() as u64,
+                sending: self.operations.unfinished_sends() as u64,
+            },
+            busy,
+            calls,
+            totals,
+        }
+    }
+
+    /// Whether a round of progress might do anything. This does none of it.
+    fn has_work_left(&mut self) -> bool {
+        let State { driver, wakeups, .. } = &mut *self.state;
+        driver.endpoint.has_records()
+            || driver.endpoint.has_writes()
+            || driver.is_runnable()
+            || driver.tasks.needs_caller()
+            || wakeups.needs_poll()
+    }
+
+    /// Whether some call waits, and each that does has seen all that has happened and sleeps undisturbed.
+    fn all_calls_sleep(&self) -> bool {
+        let mut calls = self.state.blocked.iter();
+        calls.len() > 0
+            && calls.all(|call| call.asleep_at == Some(self.wake_epoch()))
+            && self.engine.is_asleep()
+    }
+
+    fn has_external_work(&self) -> bool {
+        let State { blocked, callers, .. } = &*self.state;
+        let is_external = |it: &Operation| matches!(it.stage, Stage::External | Stage::Background);
+        callers.is_any_worker_busy(blocked)
+            || (callers.workers.is_empty()
+                && !self.operations.in_flight_where(is_external).is_empty())
+    }
+
+    /// Called by a thread that is about to sleep. A program on its own has nobody to watch over it, so it looks for
+    /// itself, and closes its engine if it would sleep for ever.
+    pub(super) fn finds_lone_deadlock(&mut self) -> bool {
+        if !matches!(&self.engine.host, Host::Process(job) if !job.is_threads()) {
+            return false;
+        }
+        // The lock keeps the only rank still, so one snapshot is as good as two.
+        let ranks = vec![RankState::Reported(self.report().into())];
+        let snapshot = Snapshot { ranks, traffic: Vec::new() };
+        let is_deadlock = judge(&snapshot, &snapshot) == Verdict::Deadlock;
+        if is_deadlock {
+            let report = explain_deadlock(&snapshot, self.engine.placement().shape());
+            let hint =
+                "a program on its own is a job of one rank; start more with `rankwire run -n N`";
+            self.operations.close(Error::new(ErrorKind::Deadlock, format!("{report}\n  {hint}")));
+        }
+        is_deadlock
+    }
+
+    /// What only the end of a rank shows.
+    pub fn final_report(&mut self, finished_well: bool) -> FinalReport {
+        let ledgers = self.engine.collectives.histories.ledgers(self.engine.rank as usize);
+        let ledgers = postcard::to_stdvec(&ledgers).expect("a ledger is plain data");
+        let mut report =
+            FinalReport { totals: self.totals(None), ledgers, ..FinalReport::default() };
+        if self.engine.placement().settings().strict && finished_well {
+            self.catch_up();
+            let count = |(peer, tally): (u32, Tally)| (peer, tally.messages);
+            let mut received: BTreeMap<_, _> = self.receiver.tallies().map(count).collect();
+            for (_, message) in self.receiver.messages() {
+                received.entry(message.source.id).and_modify(|count| *count -= 1);
+            }
+            report.audited = true;
+            report.sent_to = self.sender.tallies().map(count).collect();
+            report.received_from = received.into_iter().collect();
+            report.unmatched = self.unmatched(usize::MAX);
+        }
+        report
+    }
+
+    fn waiting_call(&self, blocked: &BlockedCall) -> WaitingCall {
+        let ids = blocked.awaited.operations(self);
+        let listed = ids.iter().take(MAX_LISTED_OPERATIONS).filter_map(|&id| self.describe(id));
+        let location = blocked.call.location;
+        WaitingCall {
+            name: blocked.call.name.to_owned(),
+            location: location.map(|at| format!("{}:{}", trace::tail(at.file()), at.line())),
+            waited: blocked.since.elapsed(),
+            has_deadline: blocked.deadline.is_some(),
+            operations: listed.chain(blocked.awaited.probe().map(receive)).collect(),
+            unlisted: ids.len().saturating_sub(MAX_LISTED_OPERATIONS) as u64,
+        }
+    }
+
+    fn describe(&self, id: OperationId) -> Option<PendingOperation> {
+        let operation = &self.operations[id];
+        Some(match operation.stage {
+            Stage::Task(_) => {
+                let steps = self.operations.steps_of(id);
+                let mut steps = steps.iter().filter_map(|&step| self.operations.in_flight(step));
+                let starved =
+                    steps.clone().find(|step| self.block_reason(step) == BlockReason::Budget);
+                let &Operation { peer, envelope, .. } = starved.or(steps.next())?;
+                PendingOperation::Collective {
+                    call: collective_call(envelope)?,
+                    peer,
+                    lacks_budget: starved.is_some(),
+                }
+            }
+            stage if stage.is_receiving() => receive(operation.pattern()),
+            stage if stage.is_sending() => PendingOperation::Send {
+                dest: operation.peer,
+                tag: operation.envelope.tag,
+                bytes: operation.len,
+                hold: self.block_reason(operation),
+            },
+            _ => PendingOperation::External,
+        })
+    }
+
+    fn block_reason(&self, send: &Operation) -> BlockReason {
+        match send.stage {
+            // A send that has not begun waits for room in a ring, which always comes, or for credit.
+            Stage::Queued if self.sender.lacks_envelopes(send.peer) => BlockReason::Budget,
+            Stage::Offered(_) | Stage::SelfSynchronous(_) if send.cleared == 0 => {
+                match send.flags.synchronous {
+                    true => BlockReason::Synchronous,
+                    false if self.sender.is_small(send) => BlockReason::Budget,
+                    false => BlockReason::Large,
+                }
+            }
+            _ => BlockReason::Moving,
+        }
+    }
+
+    /// The kinds of message among the oldest `sampled` that no receive has taken.
+    fn unmatched(&self, sampled: usize) -> Vec<UnmatchedMessages> {
+        let mut kinds = BTreeMap::new();
+        for (Pattern { context, source, tag }, id) in
+            self.receiver.matcher().arrivals().take(sampled)
+        {
+            let message = &self.receiver.messages()[id as usize];
+            if kinds.len() < MAX_LISTED || kinds.contains_key(&(source, context, tag)) {
+                let kind = kinds.entry((source, context, tag)).or_insert_with(|| {
+                    let collective = collective_call(message.envelope);
+                    UnmatchedMessages { source, tag, context, collective, count: 0, bytes: 0 }
+                });
+                (kind.count, kind.bytes) = (kind.count + 1, kind.bytes.saturating_add(message.len));
+            }
+        }
+        kinds.into_values().collect()
+    }
+
+    /// A wait that has not ended is put down to `awaited`.
+    fn totals(&self, awaited: Option<u32>) -> Totals {
+        let (waited, mut waited_for) = self.state.blocked.waited(awaited);
+        waited_for.sort_by_key(|&(_, time)| Reverse(time));
+        waited_for.truncate(MAX_LISTED);
+        let (sent, received) = (volume(self.sender.tallies()), volume(self.receiver.tallies()));
+        Totals { elapsed: self.engine.joined.elapsed(), waited, waited_for, sent, received }
+    }
+}
+
+fn volume(tallies: impl Iterator<Item = (u32, Tally)>) -> Volume {
+    let mut sum = Volume::default();
+    tallies.for_each(|(_, Tally { messages, bytes })| sum += Volume { messages, bytes });
+    sum
+}
+
+fn collective_call(envelope: Envelope) -> Option<CollectiveCall> {
+    (envelope.fingerprint != 0).then(|| CollectiveCall {
+        context: envelope.context,
+        sequence: tag::sequence(envelope.tag).map(|from_zero| from_zero + 1),
+        description: fingerprint::describe(envelope.fingerprint),
+    })
+}
+
+fn receive(Pattern { context, source, tag }: Pattern) -> PendingOperation {
+    let (source, tag) = ((source != ANY_PEER).then_some(source), (tag != ANY_TAG).then_some(tag));
+    PendingOperation::Receive { source, tag, context }
+}

@@ -1,0 +1,109 @@
+//! Collectives as the engine sees them: tasks that start sends and receives, and are advanced when those complete.
+
+use rustc_hash::FxHashMap;
+
+use super::task_port::TaskPort;
+use crate::error::Result;
+use crate::protocol::{OperationId, Turn};
+use crate::transport::Endpoint;
+
+pub(crate) enum Step {
+    /// Until a ticket completes, an unmatched message with the task's number arrives, or a rank leaves.
+    Waiting,
+    /// [`Task::run_user_step`] is next.
+    NeedsCaller,
+    /// The task holds no more tickets.
+    Done(Result<()>),
+}
+
+pub(crate) trait Task: Send {
+    /// Runs under the engine's lock, on any thread, so it must run no user code.
+    fn advance(&mut self, port: &mut TaskPort<'_>) -> Step;
+
+    /// Its sequence number, which it gets when it is first advanced, unless it has none.
+    fn number(&self) -> Option<u32>;
+
+    /// Runs outside the lock, on an application thread.
+    fn run_user_step(&mut self) {}
+
+    /// The task will not be advanced again. The engine itself abandons the tickets that are left.
+    fn abandon(&mut self, _port: &mut TaskPort<'_>) {}
+}
+
+/// The non-blocking tasks. A blocking task stays on its caller's stack.
+#[derive(Default)]
+pub(super) struct Tasks {
+    running: FxHashMap<OperationId, Box<dyn Task>>,
+    /// Those whose next step is user code.
+    for_caller: Vec<(OperationId, Box<dyn Task>)>,
+}
+
+impl Tasks {
+    pub fn spawn(
+        &mut self,
+        endpoint: &mut Endpoint,
+        mut task: Box<dyn Task>,
+        context: u64,
+    ) -> OperationId {
+        let id = endpoint.protocol.operations.begin_task(Turn::Waiting);
+        let step = task.advance(&mut TaskPort::new(endpoint, id));
+        if let Some(sequence) = task.number() {
+            endpoint.protocol.operations.number_task(id, context, sequence);
+        }
+        self.follow(endpoint, id, task, step);
+        id
+    }
+
+    /// Gives each task that is ready one turn.
+    #[inline(never)]
+    pub fn advance_ready(&mut self, endpoint: &mut Endpoint) {
+        for _ in 0..endpoint.protocol.operations.ready_task_count() {
+            if let Some(id) = endpoint.protocol.operations.pop_ready_task()
+                && let Some(task) = self.running.remove(&id)
+            {
+                self.advance(endpoint, id, task);
+            }
+        }
+    }
+
+    pub fn advance(&mut self, endpoint: &mut Endpoint, id: OperationId, mut task: Box<dyn Task>) {
+        endpoint.protocol.operations.set_turn(id, Turn::Waiting);
+        let step = task.advance(&mut TaskPort::new(endpoint, id));
+        self.follow(endpoint, id, task, step);
+    }
+
+    /// Puts a task where its last step says.
+    pub fn follow(
+        &mut self,
+        endpoint: &mut Endpoint,
+        id: OperationId,
+        task: Box<dyn Task>,
+        step: Step,
+    ) {
+        let protocol = &mut endpoint.protocol;
+        match step {
+            Step::Waiting => _ = self.running.insert(id, task),
+            Step::NeedsCaller => {
+                protocol.operations.set_turn(id, Turn::WithCaller);
+                self.for_caller.push((id, task));
+            }
+            Step::Done(result) => {
+                if result.is_err() {
+                    protocol.abandon_steps(id);
+                }
+                protocol.operations.end_task(id, result);
+                protocol.operations.defer_drop(task);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn needs_caller(&self) -> bool {
+        !self.for_caller.is_empty()
+    }
+
+    /// The caller runs the task's user step, and then gives it to [`Tasks::advance`].
+    pub fn take_for_caller(&mut self) -> Option<(OperationId, Box<dyn Task>)> {
+        self.for_caller.pop()
+    }
+}

@@ -1,0 +1,467 @@
+//! The table of operations, and who is told when one completes.
+//!
+//! A free entry stays built, so that starting an operation writes only what differs: moving a whole one in and out
+//! costs as much as the rest of a small message.
+
+use std::collections::VecDeque;
+use std::ops::Index;
+use std::task::Waker;
+
+use rankwire_device::Envelope;
+use rustc_hash::FxHashMap;
+use slab::Slab;
+
+use super::matcher::ANY_PEER;
+use super::operation::{
+    Cancellation, DeferredDrop, Flags, Operation, OperationId, Outcome, Owner, Stage, Turn,
+};
+use super::tag;
+use crate::buffer::HeldBuffer;
+use crate::error::{Error, ErrorKind, Result};
+
+/// The requests of one scope.
+struct ScopeTally {
+    unfinished: usize,
+    /// What completed up to here belongs to an earlier scope with the same number.
+    began: u64,
+    /// The first failure among requests that nobody waited for.
+    error: Option<Error>,
+}
+
+#[derive(Default)]
+pub(crate) struct Operations {
+    entries: Vec<Operation>,
+    free: Vec<OperationId>,
+    unfinished: usize,
+    unfinished_sends: usize,
+    unfinished_tasks: usize,
+    completions: u64,
+    /// Counts what a thread that waits for operations must look at.
+    changes: u64,
+    /// The peer of the first operation to complete since [`Operations::take_first_heard`].
+    first_heard: Option<u32>,
+    /// Why nothing moves any more, once the engine is closed.
+    failure: Option<Error>,
+
+    /// Completed lists: the order of completion, and the owner's key.
+    lists: Slab<VecDeque<(u64, usize)>>,
+    scopes: Slab<ScopeTally>,
+    wakers: Slab<Waker>,
+    /// May name a task again that has been advanced since.
+    ready_tasks: VecDeque<OperationId>,
+    /// The non-blocking tasks, by context and sequence number.
+    numbered_tasks: FxHashMap<(u64, u32), OperationId>,
+    /// These two hold user code, which a thread runs once it has let go of the lock.
+    woken: Vec<Waker>,
+    deferred_drops: Vec<DeferredDrop>,
+}
+
+impl Index<OperationId> for Operations {
+    type Output = Operation;
+
+    #[inline(always)]
+    fn index(&self, id: OperationId) -> &Operation {
+        debug_assert!(self.entries[id as usize].stage != Stage::Free);
+        &self.entries[id as usize]
+    }
+}
+
+/// From beginning to end.
+impl Operations {
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, id: OperationId) -> &mut Operation {
+        debug_assert!(self.entries[id as usize].stage != Stage::Free);
+        &mut self.entries[id as usize]
+    }
+
+    /// The buffer is made last, so that it goes from registers into its entry, rather than through the stack.
+    #[inline(always)]
+    pub(super) fn begin(
+        &mut self,
+        stage: Stage,
+        owner: Owner,
+        peer: u32,
+        envelope: Envelope,
+        buffer: impl FnOnce() -> HeldBuffer,
+    ) -> (OperationId, &mut Operation) {
+        self.unfinished += 1;
+        self.unfinished_sends += usize::from(stage.is_sending());
+        let id = self.free.pop().unwrap_or_else(|| self.grow());
+        let (operation, buffer) = (&mut self.entries[id as usize], buffer());
+        (operation.stage, operation.owner, operation.peer) = (stage, owner, peer);
+        (operation.len, operation.moved, operation.cleared) = (buffer.len() as u64, 0, 0);
+        (operation.envelope, operation.flags) = (envelope, Flags::default());
+        operation.buffer.replace_plain(buffer);
+        (id, operation)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> OperationId {
+        self.entries.push(Operation::free());
+        self.entries.len() as OperationId - 1
+    }
+
+    /// Starts work with no buffer, which [`Operations::conclude`] ends.
+    #[inline]
+    pub fn begin_work(&mut self, stage: Stage, peer: u32) -> OperationId {
+        self.begin(stage, Owner::Caller, peer, Envelope::default(), HeldBuffer::nothing).0
+    }
+
+    /// The next number in the order of completion.
+    #[inline]
+    pub fn next_order(&mut self) -> u64 {
+        self.completions += 1;
+        self.completions
+    }
+
+    /// From here on the operation's buffer is not touched.
+    #[inline(always)]
+    pub(super) fn complete(&mut self, id: OperationId) {
+        let order = self.next_order();
+        self.unfinished -= 1;
+        self.changes += 1;
+        let operation = self.get_mut(id);
+        let (owner, scope, peer) = (operation.owner, operation.scope, operation.peer);
+        let stage = std::mem::replace(&mut operation.stage, Stage::Complete(order));
+        self.unfinished_sends -= usize::from(stage.is_sending());
+        if let Some(tally) = scope.and_then(|scope| self.scopes.get_mut(scope as usize)) {
+            tally.unfinished -= 1;
+        }
+        if self.first_heard.is_none() && peer != ANY_PEER {
+            self.first_heard = Some(peer);
+        }
+        match owner {
+            Owner::Caller => {}
+            Owner::Waker(_) => self.set_owner(id, Owner::Caller),
+            Owner::List { list, key } => self.lists[list as usize].push_back((order, key)),
+            Owner::Task(task) => self.wake_task(task),
+            Owner::Nobody => self.free_detached(id),
+        }
+    }
+
+    pub(super) fn fail(&mut self, id: OperationId, error: Error) {
+        let operation = self.get_mut(id);
+        (operation.error, operation.len) = (Some(error), 0);
+        self.complete(id);
+    }
+
+    /// Completes a send of which the receiver has taken all that it wants.
+    pub(super) fn complete_send(&mut self, id: OperationId) {
+        match self[id].flags.cancellation {
+            Cancellation::None => self.complete(id),
+            // The reply will say whether the receiver took the message or threw it away.
+            Cancellation::Asked => {}
+            Cancellation::Granted => self.cancel(id),
+        }
+    }
+
+    pub(super) fn cancel(&mut self, id: OperationId) {
+        self.fail(id, Error::new(ErrorKind::Cancelled, "the request was cancelled"));
+    }
+
+    /// Completes work that has no buffer, with a count of bytes or an error.
+    pub fn conclude(&mut self, id: OperationId, result: Result<u64>) {
+        match result {
+            Ok(len) => {
+                self.get_mut(id).len = len;
+                self.complete(id);
+            }
+            Err(error) => self.fail(id, error),
+        }
+    }
+
+    /// Frees a complete operation. The status's source is a world rank.
+    #[inline(always)]
+    pub fn take(&mut self, id: OperationId) -> Outcome {
+        let outcome = self[id].outcome();
+        self.free(id);
+        outcome
+    }
+
+    /// Takes the bytes that a complete growing receive allocated.
+    pub fn take_bytes(&mut self, id: OperationId) -> Vec<u8> {
+        self.get_mut(id).take_buffer().into_vec()
+    }
+
+    /// Lets an operation finish alone. `keep` is dropped when it has.
+    #[inline(always)]
+    pub fn detach(&mut self, id: OperationId, keep: Option<DeferredDrop>) {
+        self.set_owner(id, Owner::Nobody);
+        self.get_mut(id).keep = keep;
+        if self.is_complete(id) {
+            self.free_detached(id);
+        }
+    }
+
+    #[inline(always)]
+    fn free_detached(&mut self, id: OperationId) {
+        if self[id].error.is_some() || self[id].keep.is_some() {
+            self.record_detached_error(id);
+        }
+        self.free(id);
+    }
+
+    #[cold]
+    fn record_detached_error(&mut self, id: OperationId) {
+        let operation = &mut self.entries[id as usize];
+        self.deferred_drops.extend(operation.keep.take());
+        if let Some(error) = operation.error.take()
+            && error.kind() != ErrorKind::Cancelled
+            && let Some(tally) = operation.scope.and_then(|id| self.scopes.get_mut(id as usize))
+            && operation.order() > Some(tally.began)
+        {
+            tally.error.get_or_insert(error);
+        }
+    }
+
+    #[inline(always)]
+    fn free(&mut self, id: OperationId) {
+        #[cold]
+        fn reset(operation: &mut Operation) {
+            *operation = Operation::free();
+        }
+        let operation = self.get_mut(id);
+        if operation.error.is_some() || !operation.buffer.is_plain() {
+            reset(operation);
+        }
+        operation.buffer.forget_plain();
+        (operation.stage, operation.scope) = (Stage::Free, None);
+        self.free.push(id);
+    }
+
+    /// Stops all movement for good. Every blocked call, and every later one, returns the first such `error`.
+    #[cold]
+    pub fn close(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+        self.changes += 1;
+        self.woken.extend(self.wakers.drain());
+    }
+}
+
+/// Looking.
+impl Operations {
+    #[inline(always)]
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    #[inline]
+    pub fn check_open(&self) -> Result<()> {
+        self.failure().map_or(Ok(()), |error| Err(error.clone()))
+    }
+
+    #[inline]
+    pub fn is_complete(&self, id: OperationId) -> bool {
+        self[id].order().is_some()
+    }
+
+    /// `None` for any number but that of an operation in flight.
+    pub fn in_flight(&self, id: OperationId) -> Option<&Operation> {
+        let operation = self.entries.get(id as usize)?;
+        (operation.stage != Stage::Free && operation.order().is_none()).then_some(operation)
+    }
+
+    pub fn in_flight_where(&self, wanted: impl Fn(&Operation) -> bool) -> Vec<OperationId> {
+        let ids = 0..if self.unfinished > 0 { self.entries.len() as OperationId } else { 0 };
+        ids.filter(|&id| self.in_flight(id).is_some_and(&wanted)).collect()
+    }
+
+    #[inline(always)]
+    pub fn unfinished(&self) -> usize {
+        self.unfinished
+    }
+
+    pub fn unfinished_sends(&self) -> usize {
+        self.unfinished_sends
+    }
+
+    #[inline(always)]
+    pub fn unfinished_tasks(&self) -> usize {
+        self.unfinished_tasks
+    }
+
+    #[inline(always)]
+    pub(super) fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    pub fn take_first_heard(&mut self) -> Option<u32> {
+        self.first_heard.take()
+    }
+}
+
+/// Completed lists, scopes and wakers.
+impl Operations {
+    /// A waker that is replaced is woken, since dropping it here would run user code under the lock.
+    #[inline(always)]
+    pub fn set_owner(&mut self, id: OperationId, owner: Owner) {
+        if let Owner::Waker(key) = std::mem::replace(&mut self.get_mut(id).owner, owner) {
+            self.wake(key);
+        }
+    }
+
+    #[cold]
+    fn wake(&mut self, key: usize) {
+        self.woken.extend(self.wakers.try_remove(key));
+    }
+
+    /// Has `waker` woken when the operation completes or the engine closes, even if no thread is in the library.
+    pub fn set_waker(&mut self, id: OperationId, waker: Waker) {
+        if let Owner::Waker(key) = self[id].owner {
+            let replaced = std::mem::replace(&mut self.wakers[key], waker);
+            return self.defer_drop(Box::new(replaced));
+        }
+        self.get_mut(id).owner = Owner::Waker(self.wakers.insert(waker));
+    }
+
+    /// Whether a completion must be acted on at once, even while no thread waits.
+    #[inline(always)]
+    pub fn are_watched(&self) -> bool {
+        self.unfinished_tasks > 0 || !self.wakers.is_empty()
+    }
+
+    pub fn open_list(&mut self) -> u32 {
+        self.lists.insert(VecDeque::new()) as u32
+    }
+
+    /// The order of completion and the key of each operation that has completed to this list.
+    pub fn list(&mut self, list: u32) -> &mut VecDeque<(u64, usize)> {
+        &mut self.lists[list as usize]
+    }
+
+    pub fn members_of_list(&self, wanted: u32) -> Vec<OperationId> {
+        self.in_flight_where(|it| matches!(it.owner, Owner::List { list, .. } if list == wanted))
+    }
+
+    pub fn close_list(&mut self, list: u32) {
+        self.members_of_list(list).into_iter().for_each(|id| self.set_owner(id, Owner::Caller));
+        self.lists.remove(list as usize);
+    }
+
+    pub fn begin_scope(&mut self) -> u32 {
+        let tally = ScopeTally { unfinished: 0, began: self.completions, error: None };
+        self.scopes.insert(tally) as u32
+    }
+
+    /// Counts an operation towards the end of a scope.
+    #[inline]
+    pub fn enlist(&mut self, id: OperationId, scope: u32) {
+        self.get_mut(id).scope = Some(scope);
+        self.scopes[scope as usize].unfinished += usize::from(!self.is_complete(id));
+    }
+
+    #[inline]
+    pub fn is_scope_complete(&self, scope: u32) -> bool {
+        self.scopes[scope as usize].unfinished == 0
+    }
+
+    /// Gives the operations that are still in flight, and the first error that nobody saw.
+    #[inline]
+    pub(super) fn end_scope(&mut self, scope: u32) -> (Vec<OperationId>, Option<Error>) {
+        let tally = self.scopes.remove(scope as usize);
+        let mut left = Vec::new();
+        if tally.unfinished > 0 {
+            left = self.in_flight_where(|operation| operation.scope == Some(scope));
+            left.iter().for_each(|&id| self.get_mut(id).scope = None);
+        }
+        (left, tally.error)
+    }
+
+    pub fn defer_drop(&mut self, item: DeferredDrop) {
+        self.deferred_drops.push(item);
+    }
+
+    #[inline(always)]
+    pub fn has_deferred_drops(&self) -> bool {
+        !self.deferred_drops.is_empty()
+    }
+
+    pub fn take_deferred_drops(&mut self) -> Vec<DeferredDrop> {
+        std::mem::take(&mut self.deferred_drops)
+    }
+
+    #[inline(always)]
+    pub fn has_woken(&self) -> bool {
+        !self.woken.is_empty()
+    }
+
+    pub fn take_woken(&mut self) -> Vec<Waker> {
+        std::mem::take(&mut self.woken)
+    }
+}
+
+/// Collectives.
+impl Operations {
+    #[inline(always)]
+    pub fn begin_task(&mut self, turn: Turn) -> OperationId {
+        self.unfinished_tasks += 1;
+        self.begin_work(Stage::Task(turn), ANY_PEER)
+    }
+
+    /// From now on an unmatched message with this context and sequence number makes the task ready. It may be an
+    /// alarm for the task, or show a mismatch.
+    pub fn number_task(&mut self, id: OperationId, context: u64, sequence: u32) {
+        self.get_mut(id).envelope =
+            Envelope { context, tag: sequence as i32, ..Envelope::default() };
+        self.numbered_tasks.insert((context, sequence), id);
+    }
+
+    pub fn set_turn(&mut self, id: OperationId, turn: Turn) {
+        self.get_mut(id).stage = Stage::Task(turn);
+        self.changes += u64::from(turn == Turn::WithCaller);
+    }
+
+    /// Does nothing to any operation but a task that waits.
+    #[inline]
+    pub(super) fn wake_task(&mut self, id: OperationId) {
+        if self.entries[id as usize].stage == Stage::Task(Turn::Waiting) {
+            self.set_turn(id, Turn::Ready);
+            self.ready_tasks.push_back(id);
+        }
+    }
+
+    #[inline]
+    pub(super) fn wake_task_of(&mut self, message: &Envelope) {
+        if !self.numbered_tasks.is_empty()
+            && let Some(sequence) = tag::sequence(message.tag)
+            && let Some(&id) = self.numbered_tasks.get(&(message.context, sequence))
+        {
+            self.wake_task(id);
+        }
+    }
+
+    #[inline(always)]
+    pub fn ready_task_count(&self) -> usize {
+        self.ready_tasks.len()
+    }
+
+    /// Takes one entry off the queue of ready tasks, and gives it unless it is stale.
+    pub fn pop_ready_task(&mut self) -> Option<OperationId> {
+        let id = self.ready_tasks.pop_front()?;
+        (self.entries[id as usize].stage == Stage::Task(Turn::Ready)).then_some(id)
+    }
+
+    /// The sends and receives of a task, complete or not.
+    pub fn steps_of(&self, task: OperationId) -> Vec<OperationId> {
+        let is_step =
+            |step: &Operation| step.stage != Stage::Free && step.owner == Owner::Task(task);
+        (0..).zip(&self.entries).filter_map(|(id, step)| is_step(step).then_some(id)).collect()
+    }
+
+    pub fn end_task(&mut self, id: OperationId, result: Result<()>) {
+        let Envelope { context, tag, .. } = self[id].envelope;
+        self.numbered_tasks.remove(&(context, tag as u32));
+        self.get_mut(id).envelope = Envelope::default();
+        self.unfinished_tasks -= 1;
+        self.conclude(id, result.map(|()| 0));
+    }
+
+    /// Ends and frees a task that only its blocked caller knows of.
+    #[inline(always)]
+    pub fn end_blocking_task(&mut self, id: OperationId) {
+        self.unfinished_tasks -= 1;
+        self.unfinished -= 1;
+        self.changes += 1;
+        self.free(id);
+    }
+}

@@ -1,0 +1,324 @@
+//! Sends to other ranks: the choice between eager and rendezvous, and the writing of data as credit and room allow.
+//!
+//! This is the rank's only record of its credit and its offers. For a peer on another node the daemon checks them again,
+//! since it does not trust the rank.
+
+use std::collections::VecDeque;
+
+use rankwire_device::{Credit, Header, Kind, PeerTable, Violation, credit_cost};
+use rustc_hash::FxHashMap;
+
+use super::operation::{Cancellation, Operation, OperationId, Stage, Tally};
+use super::operations::Operations;
+use crate::buffer::HeldBuffer;
+use crate::peers::Peers;
+
+/// One turn writes at most this much to a peer, so that receiving and other threads get theirs.
+const TURN_BYTES: usize = 128 << 10;
+
+/// Writes a record whose payload is in the buffer, from the offset on. It gives the record as written, or `None` if
+/// there is no room. It may cut `More` and `Data` short, and may write an `EagerStart` for an `Eager`.
+pub(crate) trait Write: FnMut(Header, &HeldBuffer, usize) -> Option<Header> {}
+impl<F: FnMut(Header, &HeldBuffer, usize) -> Option<Header>> Write for F {}
+
+/// What is under way to one peer.
+#[derive(Default)]
+pub(crate) struct Channel {
+    credit: Credit,
+    /// Sends that have not begun, behind at most one eager send that is partly written.
+    queue: VecDeque<OperationId>,
+    /// Rendezvous sends with bytes that are cleared and not written. They take turns.
+    cleared: VecDeque<OperationId>,
+    is_in_backlog: bool,
+    sent: Tally,
+}
+
+impl Channel {
+    /// Accounts for a message that was written as [`Sender::idle_channel`] allowed.
+    #[inline(always)]
+    pub fn note_written(&mut self, len: u64) {
+        self.credit.bytes -= credit_cost(len);
+        self.sent.add(1, len);
+    }
+}
+
+/// What stopped a turn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pause {
+    /// A frame from the peer will say when there is more to do.
+    Idle,
+    /// The ring's reader will wake the rank when it has made room.
+    NoRoom,
+    EndOfTurn,
+}
+
+#[derive(Default)]
+pub(crate) struct Sender {
+    eager_limit: u64,
+    channels: PeerTable<Channel>,
+    /// Rendezvous sends that have data left to write, by transfer number.
+    offers: FxHashMap<u32, OperationId>,
+    next_transfer: u32,
+    /// The peers that need another turn.
+    backlog: Vec<u32>,
+    /// Whether some peer in the backlog waits for nothing but its turn.
+    is_runnable: bool,
+}
+
+impl Sender {
+    pub(super) fn new(eager_limit: u64) -> Self {
+        Self { eager_limit, ..Self::default() }
+    }
+
+    /// Whether a send needs no receive in order to complete.
+    pub fn is_small(&self, send: &Operation) -> bool {
+        !send.flags.synchronous && send.len <= self.eager_limit
+    }
+
+    pub fn lacks_envelopes(&self, peer: u32) -> bool {
+        self.channels.get(peer).is_some_and(|channel| channel.credit.envelopes == 0)
+    }
+
+    pub fn tallies(&self) -> impl Iterator<Item = (u32, Tally)> {
+        self.channels.iter().map(|(peer, channel)| (peer, channel.sent))
+    }
+
+    #[inline(always)]
+    pub fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_runnable(&self) -> bool {
+        self.is_runnable
+    }
+
+    /// The channel, if a standard send of `len` bytes could go eagerly and at once. A peer that has left has no credit.
+    #[inline(always)]
+    pub fn idle_channel(&mut self, peer: u32, len: u64) -> Option<&mut Channel> {
+        self.channels.get_mut(peer).filter(|channel| {
+            len <= self.eager_limit
+                && channel.credit.bytes >= credit_cost(len)
+                && channel.queue.is_empty()
+        })
+    }
+
+    /// Counts a send, and queues it if it has an operation. [`Sender::write_to`] follows.
+    pub(super) fn enqueue(&mut self, peers: &Peers, peer: u32, len: u64, id: Option<OperationId>) {
+        let new = || Channel { credit: peers.initial_credit(peer), ..Channel::default() };
+        let channel = self.channels.get_or_insert_with(peer, new);
+        channel.sent.add(1, len);
+        channel.queue.extend(id);
+    }
+
+    /// Gives one peer a turn. The result is about the number of bytes written, and 0 only if nothing was.
+    pub fn write_to(&mut self, ops: &mut Operations, peer: u32, write: &mut impl Write) -> usize {
+        // Messages come first, so that a small one never waits for a large one to finish.
+        let (mut for_messages, mut for_bulk) = (TURN_BYTES, TURN_BYTES);
+        let pause = self.write_queue(ops, peer, &mut for_messages, write);
+        let pause = pause.max(self.write_cleared(ops, peer, &mut for_bulk, write));
+        if pause != Pause::Idle {
+            self.add_to_backlog(peer);
+        }
+        self.is_runnable |= pause == Pause::EndOfTurn;
+        2 * TURN_BYTES - for_messages - for_bulk
+    }
+
+    /// As [`Sender::write_to`], for each peer that needs a turn.
+    pub fn write_backlog(&mut self, ops: &mut Operations, write: &mut impl Write) -> usize {
+        self.is_runnable = false;
+        let (due, mut written) = (self.backlog.len(), 0);
+        for index in 0..due {
+            let peer = self.backlog[index];
+            self.channel(peer).is_in_backlog = false;
+            written += self.write_to(ops, peer, write);
+        }
+        self.backlog.drain(..due);
+        written
+    }
+
+    fn channel(&mut self, peer: u32) -> &mut Channel {
+        self.channels.get_mut(peer).expect("the first send to a peer makes its channel")
+    }
+
+    fn add_to_backlog(&mut self, peer: u32) {
+        if !std::mem::replace(&mut self.channel(peer).is_in_backlog, true) {
+            self.backlog.push(peer);
+        }
+    }
+
+    fn schedule(&mut self, peer: u32) {
+        self.add_to_backlog(peer);
+        self.is_runnable = true;
+    }
+
+    fn write_queue(
+        &mut self,
+        ops: &mut Operations,
+        peer: u32,
+        turn: &mut usize,
+        write: &mut impl Write,
+    ) -> Pause {
+        while let Some(&id) = self.channel(peer).queue.front() {
+            if *turn == 0 {
+                return Pause::EndOfTurn;
+            }
+            let send = ops.get_mut(id);
+            let Some(record) = self.next_record(send) else { return Pause::Idle };
+            let Some(record) = write(record, &send.buffer, send.moved as usize) else {
+                return Pause::NoRoom;
+            };
+            send.moved += record.payload_len() as u64;
+            *turn = turn.saturating_sub(record.payload_len().max(64));
+            if matches!(record.kind(), Some(Kind::Offer | Kind::SmallOffer)) {
+                send.stage = Stage::Offered(record.transfer);
+                self.offers.insert(record.transfer, id);
+                self.next_transfer = record.transfer.wrapping_add(1);
+                self.channel(peer).credit.envelopes -= 1;
+                self.channel(peer).queue.pop_front();
+                continue;
+            }
+            if std::mem::replace(&mut send.stage, Stage::Streaming) == Stage::Queued {
+                self.channel(peer).credit.bytes -= credit_cost(send.len);
+            }
+            if send.moved == send.len {
+                self.channel(peer).queue.pop_front();
+                ops.complete(id);
+            }
+        }
+        Pause::Idle
+    }
+
+    /// The next part of an eager send, or the start of a send in the best form that credit allows.
+    fn next_record(&mut self, send: &Operation) -> Option<Header> {
+        let &Operation { peer, ref envelope, len, moved, .. } = send;
+        let (credit, is_small) = (self.channel(peer).credit, self.is_small(send));
+        if send.stage == Stage::Streaming {
+            return Some(Header::new(Kind::More, peer, 0, len - moved));
+        }
+        if is_small && credit.bytes >= credit_cost(len) {
+            return Some(Header::message(Kind::Eager, peer, envelope, 0, len));
+        }
+        // Numbers are not reused soon, since an answer to an old offer may still be on its way.
+        while self.offers.contains_key(&self.next_transfer) {
+            self.next_transfer = self.next_transfer.wrapping_add(1);
+        }
+        let kind = if is_small { Kind::SmallOffer } else { Kind::Offer };
+        (credit.envelopes > 0)
+            .then(|| Header::message(kind, peer, envelope, self.next_transfer, len))
+    }
+
+    fn write_cleared(
+        &mut self,
+        ops: &mut Operations,
+        peer: u32,
+        turn: &mut usize,
+        write: &mut impl Write,
+    ) -> Pause {
+        while let Some(&id) = self.channel(peer).cleared.front()
+            && let Stage::Offered(transfer) = ops[id].stage
+        {
+            if *turn == 0 {
+                self.channel(peer).cleared.rotate_left(1);
+                return Pause::EndOfTurn;
+            }
+            let send = ops.get_mut(id);
+            let due = Header::new(Kind::Data, peer, transfer, send.cleared - send.moved);
+            let Some(record) = write(due, &send.buffer, send.moved as usize) else {
+                return Pause::NoRoom;
+            };
+            send.moved += record.len;
+            *turn = turn.saturating_sub(record.payload_len());
+            if send.moved == send.cleared {
+                self.channel(peer).cleared.pop_front();
+            }
+            if send.moved == send.wanted {
+                self.end_transfer(ops, id, transfer);
+            }
+        }
+        Pause::Idle
+    }
+
+    pub(super) fn handle_clear_to_send(
+        &mut self,
+        ops: &mut Operations,
+        frame: &Header,
+    ) -> Result<(), Violation> {
+        let id = self.offers.get(&frame.transfer).filter(|&&id| ops[id].peer == frame.peer);
+        let &id = id.ok_or(Violation("an answer to an offer that was not made"))?;
+        let send = ops.get_mut(id);
+        let (wanted, cleared) = (frame.context, send.cleared.saturating_add(frame.len));
+        if wanted > send.len || cleared > wanted || (frame.len == 0 && wanted != 0) {
+            return Err(Violation("clear-to-send for bytes that were not offered"));
+        }
+        let was_waiting = send.moved == send.cleared;
+        (send.wanted, send.cleared) = (wanted, cleared);
+        if wanted == 0 {
+            self.end_transfer(ops, id, frame.transfer);
+        } else if was_waiting {
+            self.channel(frame.peer).cleared.push_back(id);
+            self.schedule(frame.peer);
+        }
+        Ok(())
+    }
+
+    pub(super) fn handle_credit(&mut self, frame: &Header) -> Result<(), Violation> {
+        let channel = self.channels.get_mut(frame.peer);
+        let channel = channel.ok_or(Violation("credit from a rank that was sent nothing"))?;
+        channel.credit.add(frame.len, frame.transfer);
+        if !channel.queue.is_empty() {
+            self.schedule(frame.peer);
+        }
+        Ok(())
+    }
+
+    fn end_transfer(&mut self, ops: &mut Operations, id: OperationId, transfer: u32) {
+        self.offers.remove(&transfer);
+        ops.complete_send(id);
+    }
+
+    pub(super) fn handle_cancel_reply(
+        &mut self,
+        ops: &mut Operations,
+        id: OperationId,
+        granted: bool,
+    ) {
+        let send = ops.get_mut(id);
+        send.flags.cancellation = if granted { Cancellation::Granted } else { Cancellation::None };
+        if let Stage::Offered(transfer) = send.stage
+            && !self.offers.contains_key(&transfer)
+        {
+            ops.complete_send(id);
+        }
+    }
+
+    pub(super) fn has_offer(&self, transfer: u32) -> bool {
+        self.offers.contains_key(&transfer)
+    }
+
+    /// Forgets a send that has not begun, or whose peer has left.
+    pub(super) fn withdraw(&mut self, id: OperationId, send: &Operation) {
+        if let Stage::Offered(transfer) = send.stage {
+            self.offers.remove(&transfer);
+        }
+        let channel = self.channel(send.peer);
+        if let Some(position) = channel.queue.iter().position(|&queued| queued == id) {
+            channel.queue.remove(position);
+            // The sends behind it may have the credit that it lacked.
+            self.schedule(send.peer);
+        }
+    }
+
+    /// Takes a cancelled send that never left out of the tally.
+    pub(super) fn uncount(&mut self, send: &Operation) {
+        let sent = &mut self.channel(send.peer).sent;
+        *sent = Tally { messages: sent.messages - 1, bytes: sent.bytes.wrapping_sub(send.len) };
+    }
+
+    /// Nothing more is written to a peer that has left.
+    pub(super) fn close(&mut self, peer: u32) {
+        if let Some(channel) = self.channels.get_mut(peer) {
+            (channel.credit, channel.queue, channel.cleared) = Default::default();
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! One rank's protocol, joined to its rings. It never blocks, and has no thread of its own.
+
+use std::sync::Arc;
+
+use rankwire_device::{Envelope, Handler, Header, Inbox, Kind, Pool, Segment, Violation};
+
+use super::transports::{Transport, Transports};
+use crate::buffer::HeldBuffer;
+use crate::error::{Error, ErrorKind, Result};
+use crate::peers::{Address, Peer};
+use crate::protocol::{Mode, OperationId, Owner, Pattern, Protocol, Sink, Stage};
+use crate::trace::Tracer;
+
+/// One ring's turn ends after about this many bytes, so that writing and the other rings get theirs.
+pub(crate) const TURN_BYTES: u64 = 128 << 10;
+/// What a record counts for besides its payload.
+pub(crate) const RECORD_WORK: u64 = 512;
+
+/// Set in a rank's environment, this turns off every short cut, so that tests can show the two ways to agree.
+const NO_FAST_PATH_VARIABLE: &str = "RANKWIRE_NO_FAST_PATH";
+
+pub(crate) struct Endpoint {
+    pub protocol: Protocol,
+    pub(super) transports: Transports,
+    pub(super) inbox: Inbox,
+    receive_pool: Pool,
+    /// The ids of the node's ranks by participant, which is in rising order. The participant after them is the daemon.
+    pub(super) neighbours: Box<[u32]>,
+    /// A rough count of bytes moved, by which turns are measured. It changes with every record.
+    pub(super) work: u64,
+    pub(super) has_fast_path: bool,
+    tracer: Option<Arc<Tracer>>,
+}
+
+impl Endpoint {
+    pub fn new(
+        segment: &Segment,
+        rank: u32,
+        survives_deaths: bool,
+        tracer: Option<Arc<Tracer>>,
+    ) -> Self {
+        let local = segment.placement().local_index(rank);
+        Self {
+            protocol: Protocol::new(segment.placement(), rank, survives_deaths, tracer.is_some()),
+            transports: Transports::new(segment.clone(), local),
+            inbox: segment.inbox(local),
+            receive_pool: segment.receive_pool(local),
+            neighbours: segment.ranks().into(),
+            work: 0,
+            // The short cuts leave no trace.
+            has_fast_path: tracer.is_none() && std::env::var_os(NO_FAST_PATH_VARIABLE).is_none(),
+            tracer,
+        }
+    }
+
+    /// Tunes the rings for neighbours that each have a core of their own.
+    pub fn expect_other_cores(&mut self) {
+        self.inbox.expect_other_cores(self.neighbours.len());
+    }
+
+    /// Starts a send in the ordinary way, and gives its operation unless it is already complete.
+    #[inline(never)]
+    pub fn send(
+        &mut self,
+        to: u32,
+        envelope: Envelope,
+        buffer: HeldBuffer,
+        mode: Mode,
+        owner: Owner,
+    ) -> Result<Option<OperationId>> {
+        let Self { protocol, transports, .. } = self;
+        protocol.operations.check_open()?;
+        if let Some(tracer) = &self.tracer {
+            tracer.sent(to, &envelope, buffer.len() as u64);
+        }
+        let peer = protocol.peers().get(to).expect("a communicator's members are peers");
+        if let Transport::Own = transports.connect(peer) {
+            return protocol.send_to_self(envelope, buffer, mode, owner).inspect(|_| self.flush());
+        }
+        let is_buffered = mode == Mode::Buffered;
+        let buffer = if is_buffered { buffer.into_owned("a buffered send")? } else { buffer };
+        let id = protocol.send(to, envelope, buffer, mode, owner);
+        let write = &mut |record, buffer: &_, at| transports.write(record, buffer, at);
+        self.work += protocol.sender.write_to(&mut protocol.operations, to, write) as u64;
+        if is_buffered && protocol.operations[id].error.is_none() {
+            protocol.operations.detach(id, None);
+            return Ok(None);
+        }
+        Ok(Some(id))
+    }
+
+    /// As [`Protocol::receive`], and answers an offer at once.
+    #[inline(always)]
+    pub fn receive(&mut self, pattern: Pattern, sink: Sink, owner: Owner) -> Result<OperationId> {
+        self.protocol.receive(pattern, sink, owner).inspect(|_| self.flush())
+    }
+
+    /// As [`Protocol::request`]. On this node the rank itself serves a handler that needs only shared memory.
+    pub fn request(
+        &mut self,
+        handler: Handler,
+        peer: u32,
+        subject: u64,
+        argument: u64,
+    ) -> Result<OperationId> {
+        self.protocol.operations.check_open()?;
+        let Some(local) = self.participant_of(peer).filter(|_| !handler.needs_rank()) else {
+            return Ok(self.protocol.request(handler, peer, subject, argument));
+        };
+        let served = self
+            .transports
+            .segment
+            .serve(local, &Header::request(handler, peer, 0, subject, argument));
+        let value =
+            served.map_err(|cause| Error::new(ErrorKind::InvalidArgument, cause.to_string()));
+        let id = self.protocol.operations.begin_work(Stage::Requesting, peer);
+        self.protocol.operations.conclude(id, value.map(Option::unwrap_or_default));
+        Ok(id)
+    }
+
+    /// `None` for a rank of another node.
+    fn participant_of(&self, peer: u32) -> Option<usize> {
+        self.neighbours.binary_search(&peer).ok()
+    }
+
+    /// Reads one ring and writes what was waiting, a bounded amount of each. Says whether anything moved.
+    #[inline(always)]
+    pub fn round(&mut self) -> bool {
+        if self.protocol.operations.failure().is_some() {
+            return false;
+        }
+        let from = self.inbox.next_ready();
+        if let Some(Err(violation)) = from.map(|from| self.read_turn(from)) {
+            self.protocol.break_down(violation);
+            return true;
+        }
+        (self.has_writes() && self.write_waiting()) || from.is_some()
+    }
+
+    /// Whether something waits to be written, for its turn or for room in a ring.
+    #[inline(always)]
+    pub fn has_writes(&self) -> bool {
+        self.protocol.has_frames()
+            || self.protocol.sender.has_backlog()
+            || self.transports.is_backed_up()
+    }
+
+    /// Whether something waits to be written for no reason but that no round has run.
+    #[inline(always)]
+    pub fn is_runnable(&self) -> bool {
+        self.protocol.has_frames() || self.protocol.sender.is_runnable()
+    }
+
+    /// Whether a record with no payload waits for room in a ring.
+    #[inline(always)]
+    pub fn is_backed_up(&self) -> bool {
+        self.transports.is_backed_up()
+    }
+
+    pub fn has_records(&mut self) -> bool {
+        self.inbox.next_ready().is_some()
+    }
+
+    /// Whether some ring holds a record, and all that do are from neighbours whose messages receives have been taking.
+    pub fn has_records_only_from_heard(&mut self) -> bool {
+        let (neighbours, budget) = (&self.neighbours, &self.protocol.receiver.budget);
+        let is_heard = |from| neighbours.get(from).is_some_and(|&rank| budget.has_heard(rank));
+        self.inbox.has_records_only_from(is_heard)
+    }
+
+    #[inline(always)]
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Records written so far, to all rings.
+    pub fn records_written(&self) -> u64 {
+        self.transports.records()
+    }
+
+    #[inline(never)]
+    fn write_waiting(&mut self) -> bool {
+        let had_frames = self.protocol.has_frames();
+        self.flush();
+        let Self { protocol, transports, .. } = self;
+        let flushed = transports.flush();
+        let write = &mut |record, buffer: &_, at| transports.write(record, buffer, at);
+        let written = protocol.sender.write_backlog(&mut protocol.operations, write);
+        self.work += written as u64;
+        had_frames || flushed || written > 0
+    }
+
+    /// Passes on the protocol's frames, and its matches if the job is traced.
+    #[inline(always)]
+    fn flush(&mut self) {
+        if self.protocol.has_frames() || self.tracer.is_some() {
+            self.flush_slowly();
+        }
+    }
+
+    #[inline(never)]
+    fn flush_slowly(&mut self) {
+        while let Some(frame) = self.protocol.poll_frame() {
+            let peers = self.protocol.peers();
+            // The daemon takes commands about a rank that has left, but such a neighbour reads no more.
+            let is_read = |peer: &Peer| !peer.is_neighbour() || peers.departure(peer.id).is_none();
+            if let Some(peer) = peers.get(frame.peer).filter(is_read) {
+                self.transports.send_control(peer, frame);
+            }
+        }
+        if let Some(tracer) = &self.tracer {
+            for (source, envelope, len) in self.protocol.receiver.take_matches() {
+                tracer.matched(source, &envelope, len);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_turn(&mut self, from: usize) -> Result<(), Violation> {
+        let limit = self.work + TURN_BYTES;
+        while self.fill_posted(from, limit)? || self.read_record(from)? {
+            let operations = &self.protocol.operations;
+            // With no transfer unfinished, the next record would only delay the caller whose wait has just ended.
+            let is_awaited = operations.unfinished() > operations.unfinished_tasks();
+            if !is_awaited || operations.failure().is_some() || self.work >= limit {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Serves the next record from participant `from`, if there is one.
+    #[inline(never)]
+    fn read_record(&mut self, from: usize) -> Result<bool, Violation> {
+        let reader = self.inbox.reader(from);
+        let Some(header) = reader.peek()? else { return Ok(false) };
+        self.work += RECORD_WORK + header.payload_len() as u64;
+        match self.neighbours.get(from) {
+            Some(_) if header.piece().is_some() => {
+                return Err(Violation("a pool piece from a neighbour"));
+            }
+            Some(&id) => {
+                let source = Peer { id, address: Address::Neighbour };
+                self.protocol.handle(source, &header.with_peer(id), reader.payload())?;
+            }
+            None => self.read_event(from, &header)?,
+        }
+        self.inbox.reader(from).consume();
+        self.flush();
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn read_event(&mut self, daemon: usize, event: &Header) -> Result<(), Violation> {
+        let source = self.protocol.peers().get(event.peer);
+        let source = source.ok_or(Violation("an event about a rank that the job does not have"))?;
+        match (event.kind(), event.piece()) {
+            (Some(Kind::PieceFree), _) => {
+                self.transports.uplink.loans.give_back(event.tag as usize)?
+            }
+            (Some(Kind::Departed), _) => {
+                // What a neighbour wrote before it left is still to be delivered.
+                if let Some(neighbour) = self.participant_of(source.id) {
+                    while self.read_record(neighbour)? {}
+                }
+                self.transports.disconnect(source.id);
+                self.protocol.handle_departure(source, event.departure());
+            }
+            _ if source.address != Address::Remote => {
+                return Err(Violation("an event about a neighbour"));
+            }
+            (_, Some(piece)) => {
+                let payload = self.receive_pool.piece(piece, event.payload_len())?;
+                self.protocol.handle(source, event, payload)?;
+                self.transports.uplink.outlet.send(Header::piece_free(piece));
+            }
+            (_, None) => {
+                self.protocol.handle(source, event, self.inbox.reader(daemon).payload())?
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! Every short cut of the engine. They are for whole eager messages, which are most of what programs send.
+//!
+//! Each either does what the ordinary way would have done, or declines and changes nothing. A caller tries a short cut
+//! once, and the ordinary way never tries it again. They leave out the queues that a message would be alone in, and
+//! account for a run of messages at once. `RANKWIRE_NO_FAST_PATH` in a rank's environment makes them all decline.
+
+use rankwire_device::{Envelope, Header, Kind, Urgency, Violation};
+
+use super::endpoint::{Endpoint, RECORD_WORK};
+use crate::buffer::{Element, HeldBuffer};
+use crate::peers::{Address, Peer};
+use crate::protocol::{OperationId, Pattern, Protocol, Tally, status_of};
+use crate::status::Status;
+
+/// The message that a receive can take without complaint.
+#[derive(Clone, Copy)]
+pub(crate) struct Expected {
+    pub pattern: Pattern,
+    pub element: Element,
+    pub fingerprint: u64,
+    /// It may be no shorter than this, and no longer than the buffer.
+    pub least_bytes: usize,
+}
+
+impl Expected {
+    #[inline(always)]
+    fn is_met_by(&self, header: &Header, source: u32, room: usize) -> bool {
+        let envelope = header.envelope();
+        self.pattern.fits(Pattern::of(source, &envelope))
+            && envelope.fingerprint == self.fingerprint
+            && (self.least_bytes as u64..=room as u64).contains(&header.len)
+            && self.element.accepts(envelope.element, header.len)
+    }
+}
+
+/// These three leave nothing for a round of progress to do, and nobody to wake.
+impl Endpoint {
+    /// Writes a standard send straight into a ring, and says whether it could.
+    #[inline(always)]
+    pub fn try_send(&mut self, to: u32, envelope: &Envelope, buffer: &HeldBuffer) -> bool {
+        let len = buffer.len();
+        if self.may_cut_short()
+            && let Some(channel) = self.protocol.sender.idle_channel(to, len as u64)
+            && let Some(ring) = self.transports.ring_for_whole(to, len)
+            && let Some(place) = ring.reserve(len)
+        {
+            buffer.copy_out(0, place);
+            ring.commit(&Header::message(Kind::Eager, to, envelope, 0, len as u64));
+            channel.note_written(len as u64);
+            ring.notify(Urgency::Routine);
+            return true;
+        }
+        false
+    }
+
+    /// Posts a receive that no message can have come for, beside other operations that keep the helper interested.
+    #[inline(always)]
+    pub fn try_post(
+        &mut self,
+        pattern: Pattern,
+        element: Element,
+        buffer: impl FnOnce() -> HeldBuffer,
+    ) -> Option<OperationId> {
+        let is_plain = self.may_cut_short()
+            && self.protocol.operations.unfinished() > 0
+            && self.protocol.receiver.matcher().arrival_count() == 0
+            && self.protocol.peers().departures() == 0;
+        let Protocol { receiver, operations, .. } = &mut self.protocol;
+        is_plain.then(|| receiver.post(operations, pattern, element, buffer))
+    }
+
+    /// Frees an operation if it has succeeded. The status's source is a world rank.
+    #[inline(always)]
+    pub fn try_take(&mut self, id: OperationId) -> Option<Status> {
+        let operations = &mut self.protocol.operations;
+        let has_succeeded = operations.is_complete(id) && operations[id].error.is_none();
+        (has_succeeded && self.has_fast_path).then(|| operations.take(id).status)
+    }
+}
+
+impl Endpoint {
+    /// For a blocking receive of a rank that has nothing in flight but the caller's `own_operations`: spends up to
+    /// `polls` on waiting for the next record, and takes it if it is the expected message.
+    #[inline(always)]
+    pub fn try_receive(
+        &mut self,
+        expected: Expected,
+        buffer: &mut HeldBuffer,
+        own_operations: usize,
+        polls: &mut u32,
+    ) -> Option<Status> {
+        let is_idle = self.may_cut_short()
+            && self.protocol.operations.unfinished() == own_operations
+            && self.protocol.receiver.matcher().arrival_count() == 0
+            && self.protocol.peers().dead().is_empty()
+            && !self.has_writes();
+        if !is_idle {
+            return None;
+        }
+        let from = loop {
+            if let Some(from) = self.inbox.next_ready() {
+                break from;
+            }
+            *polls = polls.checked_sub(1)?;
+            std::hint::spin_loop();
+        };
+        let Some((source, header)) = self
+            .peek_eager(from)
+            .filter(|(source, header)| expected.is_met_by(header, source.id, buffer.len()))
+        else {
+            self.inbox.return_to(from);
+            return None;
+        };
+        let reader = self.inbox.reader(from);
+        buffer.copy_in(0, reader.payload());
+        reader.consume();
+        let settled = self.settle(source, Tally { messages: 1, bytes: header.len });
+        settled.map_err(|violation| self.protocol.break_down(violation)).ok()?;
+        Some(status_of(source.id, &header.envelope(), header.len))
+    }
+
+    /// Delivers the run of messages at the front of a ring that come from one rank and have receives posted, until
+    /// the count of work reaches `limit`. Says whether there was any.
+    #[inline(always)]
+    pub(super) fn fill_posted(&mut self, from: usize, limit: u64) -> Result<bool, Violation> {
+        let first = if self.has_fast_path { self.peek_eager(from) } else { None };
+        let Some((source, mut header)) = first else { return Ok(false) };
+        let (Protocol { receiver, operations, .. }, reader) =
+            (&mut self.protocol, self.inbox.reader(from));
+        let (mut run, first_peer) = (Tally::default(), header.peer);
+        while receiver.fill(operations, source.id, &header, reader.payload()) {
+            reader.consume();
+            run.add(1, header.len);
+            if receiver.matcher().receive_count() == 0 || self.work + work_of(run) >= limit {
+                break;
+            }
+            match reader.peek_eager() {
+                Some(next) if next.peer == first_peer => header = next,
+                _ => break,
+            }
+        }
+        if run.messages > 0 {
+            self.settle(source, run)?;
+        }
+        Ok(run.messages > 0)
+    }
+
+    #[inline(always)]
+    fn may_cut_short(&self) -> bool {
+        self.has_fast_path && self.protocol.operations.failure().is_none()
+    }
+
+    /// The next record of a ring and its sender, unless it must go the ordinary way, where a bad record is refused.
+    #[inline(always)]
+    fn peek_eager(&mut self, from: usize) -> Option<(Peer, Header)> {
+        let header = self.inbox.reader(from).peek_eager()?;
+        let source = match self.neighbours.get(from) {
+            Some(&id) => Peer { id, address: Address::Neighbour },
+            None => Peer { id: header.peer, address: Address::Remote },
+        };
+        (self.protocol.peers().present(source.id) == Some(source)).then_some((source, header))
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, source: Peer, run: Tally) -> Result<(), Violation> {
+        self.work += work_of(run);
+        self.protocol.receiver.settle(&mut self.protocol.operations, source, run)
+    }
+}
+
+#[inline(always)]
+fn work_of(run: Tally) -> u64 {
+    run.bytes + run.messages * RECORD_WORK
+}

@@ -1,0 +1,117 @@
+//! Which transport leads to each peer.
+
+use rankwire_device::{Header, PeerTable, RingWriter, Segment};
+
+use super::daemon::{INLINE_BYTES, Uplink};
+use super::neighbour::Neighbour;
+use crate::buffer::HeldBuffer;
+use crate::peers::{Address, Peer};
+
+pub(super) enum Transport {
+    /// The rank's messages to itself never leave the protocol.
+    Own,
+    SharedMemory(Neighbour),
+    Daemon {
+        node: u32,
+    },
+}
+
+pub(super) struct Transports {
+    pub segment: Segment,
+    /// This rank's number among the participants of the segment.
+    local: usize,
+    by_peer: PeerTable<Transport>,
+    pub uplink: Uplink,
+    /// The neighbours whose outlets are backed up.
+    backed_up: Vec<u32>,
+}
+
+impl Transports {
+    pub fn new(segment: Segment, local: usize) -> Self {
+        let uplink = Uplink::new(&segment, local);
+        Self { segment, local, by_peer: PeerTable::default(), uplink, backed_up: Vec::new() }
+    }
+
+    /// A peer's transport is made when it is first needed.
+    pub fn connect(&mut self, peer: Peer) -> &mut Transport {
+        self.by_peer.get_or_insert_with(peer.id, || {
+            let placement = self.segment.placement();
+            match peer.address {
+                Address::Own => Transport::Own,
+                Address::Neighbour => {
+                    let ring = self.segment.writer(self.local, placement.local_index(peer.id));
+                    Transport::SharedMemory(Neighbour::new(ring))
+                }
+                Address::Remote => Transport::Daemon { node: placement.node_of(peer.id) },
+            }
+        })
+    }
+
+    /// Writes part of a send to a peer that is connected, as the sender's [`Write`](crate::protocol::Sender::write_to).
+    pub fn write(&mut self, record: Header, buffer: &HeldBuffer, at: usize) -> Option<Header> {
+        match self.by_peer.get_mut(record.peer)? {
+            Transport::Own => None,
+            Transport::SharedMemory(neighbour) => neighbour.write(record, buffer, at),
+            Transport::Daemon { node } => self.uplink.write(*node, record, buffer, at),
+        }
+    }
+
+    /// The ring that takes an eager message of `len` bytes for this peer as one record, data and all.
+    #[inline(always)]
+    pub fn ring_for_whole(&mut self, peer: u32, len: usize) -> Option<&mut RingWriter> {
+        match self.by_peer.get_mut(peer)? {
+            Transport::SharedMemory(to) if len <= to.whole_bytes => Some(&mut to.outlet.ring),
+            Transport::Daemon { .. } if len <= INLINE_BYTES => Some(&mut self.uplink.outlet.ring),
+            _ => None,
+        }
+    }
+
+    /// Writes a record that has no payload, now or as soon as there is room.
+    pub fn send_control(&mut self, peer: Peer, record: Header) {
+        match self.connect(peer) {
+            Transport::Own => {}
+            Transport::SharedMemory(Neighbour { outlet, .. }) => {
+                outlet.send(record);
+                if outlet.is_backed_up() && !self.backed_up.contains(&peer.id) {
+                    self.backed_up.push(peer.id);
+                }
+            }
+            Transport::Daemon { .. } => self.uplink.outlet.send(record),
+        }
+    }
+
+    /// Whether a record with no payload waits for room in a ring.
+    #[inline(always)]
+    pub fn is_backed_up(&self) -> bool {
+        !self.backed_up.is_empty() || self.uplink.outlet.is_backed_up()
+    }
+
+    /// Writes the records that were waiting for room, and says whether there was room for any.
+    pub fn flush(&mut self) -> bool {
+        let mut moved = self.uplink.outlet.flush();
+        self.backed_up.retain(|&peer| match self.by_peer.get_mut(peer) {
+            Some(Transport::SharedMemory(Neighbour { outlet, .. })) => {
+                moved |= outlet.flush();
+                outlet.is_backed_up()
+            }
+            _ => false,
+        });
+        moved
+    }
+
+    /// A neighbour that has left makes no more room in its ring.
+    pub fn disconnect(&mut self, peer: u32) {
+        if let Some(Transport::SharedMemory(neighbour)) = self.by_peer.get_mut(peer) {
+            neighbour.outlet.clear();
+        }
+    }
+
+    /// Records written so far, to all rings.
+    pub fn records(&self) -> u64 {
+        let to_neighbours = self.by_peer.iter().map(|(_, transport)| match transport {
+            Transport::SharedMemory(neighbour) => neighbour.outlet.ring.records(),
+            _ => 0,
+        });
+        to_neighbours.sum::<u64>() + self.uplink.outlet.ring.records()
+    }
+}
