@@ -152,6 +152,12 @@ fn bad_arguments_are_named_before_anything_is_sent() {
                 InvalidCount,
                 &["3 equal blocks"],
             );
+            // The six bytes would make three equal blocks, but only by cutting the items.
+            assert_error(
+                world.alltoall(&[[0u8; 3]; 2], &mut [[0u8; 3]; 2]),
+                InvalidCount,
+                &["2 items"],
+            );
             assert_error(
                 world.bcast_object::<u8>(None, 1),
                 InvalidArgument,

@@ -13,51 +13,46 @@ pub struct OpenOptions {
     hints: Vec<(String, String)>,
 }
 
+/// Defines the method that sets a field of [`Access`], and the method that reads it.
+macro_rules! modes {
+    ($($(#[$doc:meta])* $set:ident, $get:ident => $field:ident;)*) => {$(
+        $(#[$doc])*
+        pub fn $set(&mut self, on: bool) -> &mut Self {
+            self.access.$field = on;
+            self
+        }
+
+        #[doc = concat!("Whether [`", stringify!($set), "`](Self::", stringify!($set), ") is on.")]
+        pub fn $get(&self) -> bool {
+            self.access.$field
+        }
+    )*};
+}
+
 impl OpenOptions {
     /// Options with every mode off.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Allows reading.
-    pub fn read(&mut self, on: bool) -> &mut Self {
-        self.access.read = on;
-        self
-    }
-
-    /// Allows writing.
-    pub fn write(&mut self, on: bool) -> &mut Self {
-        self.access.write = on;
-        self
+    modes! {
+        /// Allows reading.
+        read, reads => read;
+        /// Allows writing.
+        write, writes => write;
+        /// Empties a file that exists. Needs `write`.
+        truncate, truncates => truncate;
+        /// Starts both file pointers at the end of the file. Unlike `O_APPEND`, it does not keep them there.
+        append, appends => append;
+        /// Creates the file, and fails if it exists: MPI's exclusive mode. Needs `write`.
+        create_new, creates_new => exclusive;
+        /// Removes the file when it is closed.
+        delete_on_close, deletes_on_close => delete_on_close;
     }
 
     /// Creates the file if it is missing. Needs `write`.
     pub fn create(&mut self, on: bool) -> &mut Self {
         self.access.create = on;
-        self
-    }
-
-    /// Creates the file, and fails if it exists: MPI's exclusive mode. Needs `write`.
-    pub fn create_new(&mut self, on: bool) -> &mut Self {
-        self.access.exclusive = on;
-        self
-    }
-
-    /// Empties a file that exists. Needs `write`.
-    pub fn truncate(&mut self, on: bool) -> &mut Self {
-        self.access.truncate = on;
-        self
-    }
-
-    /// Starts both file pointers at the end of the file. Unlike `O_APPEND`, it does not keep them there.
-    pub fn append(&mut self, on: bool) -> &mut Self {
-        self.access.append = on;
-        self
-    }
-
-    /// Removes the file when it is closed.
-    pub fn delete_on_close(&mut self, on: bool) -> &mut Self {
-        self.access.delete_on_close = on;
         self
     }
 
@@ -85,38 +80,8 @@ impl OpenOptions {
         Ok(File { inner, comm: comm.clone(), options: self.clone() })
     }
 
-    /// Whether [`read`](Self::read) is on.
-    pub fn reads(&self) -> bool {
-        self.access.read
-    }
-
-    /// Whether [`write`](Self::write) is on.
-    pub fn writes(&self) -> bool {
-        self.access.write
-    }
-
     /// Whether a missing file is created.
     pub fn creates(&self) -> bool {
         self.access.create || self.access.exclusive
-    }
-
-    /// Whether [`create_new`](Self::create_new) is on.
-    pub fn creates_new(&self) -> bool {
-        self.access.exclusive
-    }
-
-    /// Whether [`truncate`](Self::truncate) is on.
-    pub fn truncates(&self) -> bool {
-        self.access.truncate
-    }
-
-    /// Whether [`append`](Self::append) is on.
-    pub fn appends(&self) -> bool {
-        self.access.append
-    }
-
-    /// Whether [`delete_on_close`](Self::delete_on_close) is on.
-    pub fn deletes_on_close(&self) -> bool {
-        self.access.delete_on_close
     }
 }

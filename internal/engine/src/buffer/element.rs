@@ -2,12 +2,9 @@
 
 use std::any::TypeId;
 
+/// A value's size in bytes, above its [code](Self::code) in the lowest byte, so that both fit one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Element {
-    /// Travels in the envelope: 0 for bytes and compound types, else a primitive type's number.
-    code: u8,
-    size: u32,
-}
+pub struct Element(u64);
 
 macro_rules! primitives {
     ($($code:literal $type:ty),*) => {
@@ -31,51 +28,57 @@ primitives!(1 i8, 2 i16, 3 i32, 4 i64, 5 i128, 6 isize, 7 u16, 8 u32, 9 u64, 10 
 
 impl Element {
     /// Matches anything.
-    pub const BYTES: Self = Self { code: 0, size: 1 };
+    pub const BYTES: Self = Self::from_code(0);
 
     #[inline]
     pub fn of<T: 'static>() -> Self {
-        Self { code: code_of(TypeId::of::<T>()), size: u32::try_from(size_of::<T>()).unwrap_or(1) }
+        Self((size_of::<T>() as u64) << 8 | u64::from(code_of(TypeId::of::<T>())))
     }
 
     /// The same type in a layout, which may take parts of a compound value.
     pub(crate) fn in_parts(self) -> Self {
-        Self { size: 1, ..self }
+        Self::from_code(self.code())
     }
 
     /// The size of a value in bytes.
+    #[inline]
     pub(crate) fn size(self) -> usize {
-        self.size as usize
+        (self.0 >> 8) as usize
     }
 
     /// Checks a message's primitive type, and not its length.
     #[inline]
-    pub(crate) fn from_code(code: u8) -> Self {
-        Self { code, size: 1 }
+    pub(crate) const fn from_code(code: u8) -> Self {
+        Self(1 << 8 | code as u64)
     }
 
+    /// What travels in the envelope: 0 for bytes and compound types, else a primitive type's number.
     #[inline]
     pub(crate) fn code(self) -> u8 {
-        self.code
+        self.0 as u8
     }
 
     /// Whether `len` bytes that were sent as the type numbered `sent` can be received as this one.
     #[inline]
     pub(crate) fn accepts(self, sent: u8, len: u64) -> bool {
-        match (sent, self.code) {
-            (0, _) | (_, 0) => self.size <= 1 || len.is_multiple_of(u64::from(self.size)),
-            _ => sent == self.code || len == 0,
+        match (sent, self.code()) {
+            (0, _) | (_, 0) => self.size() <= 1 || len.is_multiple_of(self.size() as u64),
+            _ => sent == self.code() || len == 0,
         }
     }
 
-    /// Why not, where it cannot.
+    /// Why [`Element::accepts`] has refused a message.
     pub(crate) fn objection(self, sent: u8) -> String {
-        match (sent, self.code) {
+        match (sent, self.code()) {
             (0, _) | (_, 0) => {
-                format!("is not a whole number of the receiver's {}-byte values", self.size)
+                format!("is not a whole number of the receiver's {}-byte values", self.size())
             }
             _ => {
-                format!("was sent as {} and received as {}", type_name(sent), type_name(self.code))
+                format!(
+                    "was sent as {} and received as {}",
+                    type_name(sent),
+                    type_name(self.code())
+                )
             }
         }
     }

@@ -10,12 +10,12 @@ pub const ROOT: usize = usize::MAX - 7;
 ///
 /// Ranks other than the root of a gather or scatter pass the root's form, with nothing in it.
 pub enum Blocks<'a, B> {
-    /// A buffer cut into equal parts.
+    /// A buffer cut into equal numbers of its values.
     Even(B),
     /// Blocks of any size, anywhere.
     Each(Vec<B>),
-    /// Blocks of `counts` items, one after another from the start of `whole`.
-    Counted { whole: B, counts: &'a [usize], item_bytes: usize },
+    /// Blocks of these numbers of the buffer's values, one after another from its start.
+    Counted(B, &'a [usize]),
 }
 
 impl<'b, const RECEIVES: bool> Blocks<'_, Buffer<'b, RECEIVES>> {
@@ -23,7 +23,7 @@ impl<'b, const RECEIVES: bool> Blocks<'_, Buffer<'b, RECEIVES>> {
     #[inline]
     pub fn buffers(&self) -> &[Buffer<'b, RECEIVES>] {
         match self {
-            Self::Even(whole) | Self::Counted { whole, .. } => std::slice::from_ref(whole),
+            Self::Even(whole) | Self::Counted(whole, _) => std::slice::from_ref(whole),
             Self::Each(buffers) => buffers,
         }
     }

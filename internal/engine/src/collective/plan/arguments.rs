@@ -54,15 +54,15 @@ impl Planner<'_> {
         let name = name_of(R);
         match *blocks {
             Blocks::Even(ref whole) => {
-                let whole = self.s.adopt(whole);
-                self.even(name, whole, ranks, 1)
+                let (item_bytes, whole) = (whole.element().size().max(1), self.s.adopt(whole));
+                self.even(name, whole, ranks, item_bytes)
             }
             Blocks::Each(ref buffers) => {
                 self.check_count(name, buffers.len(), ranks)?;
                 Ok(self.s.adopt_each(buffers))
             }
-            Blocks::Counted { ref whole, counts, item_bytes } => {
-                let whole = self.s.adopt(whole);
+            Blocks::Counted(ref whole, counts) => {
+                let (item_bytes, whole) = (whole.element().size(), self.s.adopt(whole));
                 self.counted(name, whole, counts, ranks, item_bytes)
             }
         }
@@ -73,10 +73,10 @@ impl Planner<'_> {
         if whole.len().is_multiple_of(ranks * item_bytes) {
             return Ok(Slots::Even { whole, block_bytes: whole.len() / ranks });
         }
-        let problem = format_args!(
-            "{name} has {} bytes, which do not make {ranks} equal blocks",
-            whole.len()
-        );
+        let (count, unit) =
+            (whole.len() / item_bytes, if item_bytes == 1 { "bytes" } else { "items" });
+        let problem =
+            format_args!("{name} has {count} {unit}, which do not make {ranks} equal blocks");
         Err(self.refuse(ErrorKind::InvalidCount, problem))
     }
 
