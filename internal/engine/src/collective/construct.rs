@@ -1,7 +1,9 @@
 //! Making communicators out of others.
 //!
-//! Any rank can coin a context that is unique in the job, so a new communicator's first member
+//! Any rank can make a context that is unique in the job, so a new communicator's first member
 //! supplies it, and there is nothing to negotiate or to run out of.
+
+use std::fmt::Display;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -13,7 +15,7 @@ use super::{Outbox, Plan};
 use crate::buffer::RecvBuf;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::protocol::tag::Lane;
-use crate::raw::{Call, Element, Handle};
+use crate::raw::{Call, Handle};
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 
 impl Comm {
@@ -62,16 +64,14 @@ impl Comm {
         call: Call,
     ) -> Result<Vec<T>> {
         let mut all = vec![mine; self.size() + self.remote_group().map_or(0, Group::size)];
-        let region = RecvBuf::of(&mut all);
+        let buffer = RecvBuf::of(&mut all);
         let plan = self.plan_among(self.both_groups().as_ref(), call, |planner| {
-            let blocks =
-                Slots::Even { whole: planner.s.adopt(&region), block_bytes: size_of::<T>() };
-            planner.allgather(planner.s.slot(blocks, planner.placement.everybody().me), blocks);
+            let (whole, me) = (planner.s.adopt(&buffer), planner.placement.everybody().me);
+            let blocks = Slots::Even { whole, block_bytes: size_of::<T>() };
+            planner.allgather(planner.s.slot(blocks, me), blocks);
             Ok(fingerprint)
         })?;
-        // SAFETY: `all` is not touched until the run is over.
-        unsafe { plan.run(Element::BYTES) }?;
-        Ok(all)
+        plan.run_on_blobs().map(|_| all)
     }
 
     /// The root's blob, once every rank has made the call.
@@ -82,7 +82,7 @@ impl Comm {
         kind: Kind,
         call: Call,
     ) -> Result<Vec<u8>> {
-        Ok(self.plan_sharing(blob, root, kind, call)?.run_on_blobs(Lane::Counted)?.swap_remove(0))
+        Ok(self.plan_sharing(blob, root, kind, call)?.run_on_blobs()?.swap_remove(0))
     }
 
     fn plan_sharing(&self, blob: Vec<u8>, root: usize, kind: Kind, call: Call) -> Result<Plan<'_>> {
@@ -119,7 +119,7 @@ impl Comm {
             }
             Ok(Fingerprint::of(Kind::CreateGroup).list(group.world_ranks()))
         })?;
-        Ok(plan.run_on_blobs(Lane::CreateGroup(tag))?.swap_remove(0))
+        Ok(plan.in_lane(Lane::CreateGroup(tag)).run_on_blobs()?.swap_remove(0))
     }
 
     fn new_context_blob(&self) -> Vec<u8> {
@@ -159,23 +159,21 @@ impl PendingComm {
 }
 
 fn context_in(blob: &[u8]) -> u64 {
-    u64::from_le_bytes(
-        *blob.first_chunk().expect("a completed broadcast has delivered the context"),
-    )
+    u64::from_le_bytes(*blob.first_chunk().expect("a broadcast has delivered the context"))
+}
+
+fn invalid(call: Call, problem: impl Display) -> Error {
+    Error::new(ErrorKind::InvalidArgument, format!("{}: {problem}", call.name))
 }
 
 pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
-    Ok(comm.with_context(context_in(&comm.share_blob(
-        comm.new_context_blob(),
-        0,
-        Kind::Dup,
-        call,
-    )?)))
+    let blob = comm.share_blob(comm.new_context_blob(), 0, Kind::Dup, call)?;
+    Ok(comm.with_context(context_in(&blob)))
 }
 
 pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
     let plan = comm.plan_sharing(comm.new_context_blob(), 0, Kind::Dup, call)?;
-    let (handle, context) = plan.start_on_blobs(Lane::Counted)?;
+    let (handle, context) = plan.start_on_blobs()?;
     Ok((handle, PendingComm { parent: comm.clone(), context }))
 }
 
@@ -245,12 +243,9 @@ fn split_as(
 fn place_in(comm: &Comm, group: &Group, call: Call) -> Result<Option<usize>> {
     match group.world_ranks().find(|&member| comm.group().rank_of(member).is_none()) {
         None => Ok(group.rank_of(comm.world_rank())),
-        Some(stranger) => {
-            let message = format!(
-                "{}: group has world rank {stranger}, which is not in the communicator",
-                call.name
-            );
-            Err(Error::new(ErrorKind::InvalidArgument, message))
+        Some(rank) => {
+            let problem = format!("group has world rank {rank}, which is not in the communicator");
+            Err(invalid(call, problem))
         }
     }
 }
@@ -330,10 +325,7 @@ fn meet(
     tag: i32,
     call: Call,
 ) -> Result<Introduction> {
-    let invalid = |problem: String| {
-        Error::new(ErrorKind::InvalidArgument, format!("{}: {problem}", call.name))
-    };
-    let peer = peer.ok_or_else(|| invalid("the leader has no peer communicator".to_owned()))?;
+    let peer = peer.ok_or_else(|| invalid(call, "the leader has no peer communicator"))?;
     let ours: Introduction = (peer.new_context(), local.world_ranks().collect());
     let encoded = postcard::to_stdvec(&ours).unwrap_or_default();
     let sent = peer.start_send_bytes(encoded, remote_leader, tag)?;
@@ -341,10 +333,13 @@ fn meet(
     outcome.into_result()?;
     sent.wait(call)?;
     let Ok(((context, remote), [])) = postcard::take_from_bytes::<Introduction>(&theirs) else {
-        return Err(invalid(format!("the remote leader sent another message with tag {tag}")));
+        return Err(invalid(
+            call,
+            format!("the remote leader sent another message with tag {tag}"),
+        ));
     };
     match remote.iter().find(|&&member| local.rank_of(member).is_some()) {
-        Some(shared) => Err(invalid(format!("world rank {shared} is in both groups"))),
+        Some(shared) => Err(invalid(call, format!("world rank {shared} is in both groups"))),
         None => Ok((context.min(ours.0), remote)),
     }
 }
@@ -354,8 +349,6 @@ pub fn intercomm_merge(comm: &Comm, high: bool, call: Call) -> Result<Comm> {
     let mut all =
         applications(comm, None, high.into(), Fingerprint::of(Kind::IntercommMerge), call)?;
     all.sort_by_key(|member| member.key);
-    Ok(comm.derive(
-        all[0].context,
-        Group::from_world_ranks(all.iter().map(|member| member.world_rank as usize)),
-    ))
+    let group = Group::from_world_ranks(all.iter().map(|member| member.world_rank as usize));
+    Ok(comm.derive(all[0].context, group))
 }

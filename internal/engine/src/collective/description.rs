@@ -38,41 +38,22 @@ impl<'b, const RECEIVES: bool> Blocks<'_, Buffer<'b, RECEIVES>> {
 /// Buffers and the operation, which the engine uses until the call is complete, last for `'b`. Counts, which it reads
 /// only when the call starts, last for `'a`.
 pub enum Collective<'b, 'a> {
+    /// Returns on no rank before all have begun it.
     Barrier,
-    Bcast {
-        buffer: RecvBuf<'b>,
-        root: usize,
-    },
-    Gather {
-        send: Option<SendBuf<'b>>,
-        recv: Blocks<'a, RecvBuf<'b>>,
-        root: usize,
-    },
-    Scatter {
-        send: Blocks<'a, SendBuf<'b>>,
-        recv: Option<RecvBuf<'b>>,
-        root: usize,
-    },
-    Allgather {
-        send: Option<SendBuf<'b>>,
-        recv: Blocks<'a, RecvBuf<'b>>,
-    },
-    Alltoall {
-        send: Option<Blocks<'a, SendBuf<'b>>>,
-        recv: Blocks<'a, RecvBuf<'b>>,
-    },
+    /// Copies the root's buffer to every rank.
+    Bcast { buffer: RecvBuf<'b>, root: usize },
+    /// Collects each rank's block at the root.
+    Gather { send: Option<SendBuf<'b>>, recv: Blocks<'a, RecvBuf<'b>>, root: usize },
+    /// Gives each rank its block of the root's.
+    Scatter { send: Blocks<'a, SendBuf<'b>>, recv: Option<RecvBuf<'b>>, root: usize },
+    /// Collects each rank's block on every rank.
+    Allgather { send: Option<SendBuf<'b>>, recv: Blocks<'a, RecvBuf<'b>> },
+    /// Sends a separate block from each rank to each.
+    Alltoall { send: Option<Blocks<'a, SendBuf<'b>>>, recv: Blocks<'a, RecvBuf<'b>> },
     /// Only the root writes to `recv`.
-    Reduce {
-        send: Option<SendBuf<'b>>,
-        recv: RecvBuf<'b>,
-        op: Reduction<'b>,
-        root: usize,
-    },
-    Allreduce {
-        send: Option<SendBuf<'b>>,
-        recv: RecvBuf<'b>,
-        op: Reduction<'b>,
-    },
+    Reduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b>, root: usize },
+    /// Combines the ranks' items, and gives every rank the result.
+    Allreduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
     /// `counts` are in the operation's items, and `None` means equal blocks. In place, `recv` holds
     /// the whole input, and the result replaces its start.
     ReduceScatter {
@@ -81,22 +62,12 @@ pub enum Collective<'b, 'a> {
         counts: Option<&'a [usize]>,
         op: Reduction<'b>,
     },
-    Scan {
-        send: Option<SendBuf<'b>>,
-        recv: RecvBuf<'b>,
-        op: Reduction<'b>,
-    },
+    /// Gives each rank the combined items of the ranks up to itself.
+    Scan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
     /// Rank 0's `recv` is left alone.
-    Exscan {
-        send: Option<SendBuf<'b>>,
-        recv: RecvBuf<'b>,
-        op: Reduction<'b>,
-    },
+    Exscan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
     /// Ranks and their blocks. `PROC_NULL` is skipped, and a repeated rank's blocks match in order.
-    Neighbors {
-        sends: Vec<(usize, SendBuf<'b>)>,
-        recvs: Vec<(usize, RecvBuf<'b>)>,
-    },
+    Neighbors { sends: Vec<(usize, SendBuf<'b>)>, recvs: Vec<(usize, RecvBuf<'b>)> },
 }
 
 impl Collective<'_, '_> {

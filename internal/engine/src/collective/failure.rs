@@ -29,13 +29,9 @@ impl Executor<'_> {
     ) -> Result<()> {
         let (me, fingerprint) = (self.state.world_rank, self.run.envelope.fingerprint);
         let peer = action.peer().unwrap_or(me);
+        let (heading, call) = (history::heading(self.sequence()), describe(fingerprint));
         let differently = |kind, problem: String| {
-            let message = format!(
-                "{}, {}: {problem}",
-                history::heading(self.sequence()),
-                describe(fingerprint)
-            );
-            Error::new(kind, message).blaming(peer)
+            Error::new(kind, format!("{heading}, {call}: {problem}")).blaming(peer)
         };
         let error = match outcome {
             Ok(status) if status.fingerprint != fingerprint => {
@@ -131,18 +127,14 @@ impl Executor<'_> {
     pub(super) fn conclude(&mut self, port: &mut TaskPort<'_>, result: Result<()>) -> Result<()> {
         let Some(sequence) = self.sequence() else { return result };
         if let Err(error) = &result {
-            self.history().end(
-                sequence,
-                if is_disagreement(error) { Outcome::Disputed } else { Outcome::Failed },
-            );
+            let outcome = if is_disagreement(error) { Outcome::Disputed } else { Outcome::Failed };
+            self.history().end(sequence, outcome);
             discard_messages(port, self.run.envelope.context, sequence);
             // A peer that has left may have done so because of an earlier mismatch.
-            let earlier = if error.kind() == ErrorKind::RankLost {
-                self.examine_strays(port)
-            } else {
-                Ok(())
-            };
-            return earlier.and(result);
+            if error.kind() == ErrorKind::RankLost {
+                self.examine_strays(port)?;
+            }
+            return result;
         }
         self.history().end(sequence, Outcome::Succeeded);
         if port.has_unmatched() { self.examine_strays(port) } else { Ok(()) }
@@ -153,19 +145,18 @@ impl Executor<'_> {
         let history = self.history();
         let stray = |(source, envelope): (usize, Envelope)| {
             let sequence = tag::sequence(envelope.tag)?;
-            match history.recall(sequence) {
+            let ours = match history.recall(sequence) {
                 Recollection::Known { fingerprint, outcome: Outcome::Succeeded } => {
-                    Some((source, envelope, sequence, Some(fingerprint)))
+                    Some(fingerprint)
                 }
-                Recollection::Forgotten if history.is_idle() => {
-                    Some((source, envelope, sequence, None))
-                }
-                _ => None,
-            }
+                Recollection::Forgotten if history.is_idle() => None,
+                _ => return None,
+            };
+            Some((source, envelope, sequence, ours))
         };
+        let context = self.run.envelope.context;
         loop {
-            let found =
-                port.unmatched(self.run.envelope.context).take(EXAMINED_MESSAGES).find_map(stray);
+            let found = port.unmatched(context).take(EXAMINED_MESSAGES).find_map(stray);
             let Some((source, theirs, sequence, ours)) = found else { return Ok(()) };
             // This rank had all that it needed before the sender of an alarm gave up.
             if tag::is_alarm(theirs.tag) {
@@ -187,7 +178,7 @@ impl Executor<'_> {
                 }
             };
             history.amend(sequence, Outcome::Disputed);
-            discard_messages(port, self.run.envelope.context, sequence);
+            discard_messages(port, context, sequence);
             return Err(error);
         }
     }

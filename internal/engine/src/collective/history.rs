@@ -92,10 +92,8 @@ impl History {
             (_, 3) => Outcome::Failed,
             (_, _) => Outcome::Disputed,
         };
-        Recollection::Known {
-            fingerprint: self.fingerprints[slot(sequence)].load(Relaxed),
-            outcome,
-        }
+        let fingerprint = self.fingerprints[slot(sequence)].load(Relaxed);
+        Recollection::Known { fingerprint, outcome }
     }
 
     #[inline]
@@ -155,26 +153,16 @@ struct Entry {
 
 /// The earliest disagreement among a job's ledgers of which no rank has been told.
 pub fn audit(ledgers: &[Ledger]) -> Option<Error> {
-    let calls = || {
-        ledgers.iter().flat_map(|ledger| {
-            ledger
-                .calls
-                .iter()
-                .map(|call| ((call.sequence, ledger.context), ledger.world_rank, call))
-        })
-    };
+    let calls = || ledgers.iter().flat_map(|of| of.calls.iter().map(move |call| (of, call)));
+    let key = |ledger: &Ledger, call: &Entry| (call.sequence, ledger.context);
     let told: FxHashSet<_> =
-        calls().filter(|(.., call)| call.disputed).map(|(key, ..)| key).collect();
+        calls().filter(|(_, call)| call.disputed).map(|(of, call)| key(of, call)).collect();
     let mut first_seen = FxHashMap::default();
-    let disagreements =
-        calls().filter(|(key, ..)| !told.contains(key)).filter_map(|(key, rank, call)| {
-            let first = *first_seen.entry(key).or_insert((rank, call.fingerprint));
-            (audited(first.1) != audited(call.fingerprint)).then_some((
-                key,
-                first,
-                (rank, call.fingerprint),
-            ))
-        });
+    let disagreements = calls().filter_map(|(ledger, call)| {
+        let (key, this) = (key(ledger, call), (ledger.world_rank, call.fingerprint));
+        let first = *first_seen.entry(key).or_insert(this);
+        (audited(first.1) != audited(this.1) && !told.contains(&key)).then_some((key, first, this))
+    });
     disagreements.min().map(|((sequence, _), one, other)| mismatch(Some(sequence), one, other))
 }
 

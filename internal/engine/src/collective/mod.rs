@@ -109,7 +109,7 @@ impl Comm {
             Some(prepared) => Plan { comm: self, prepared, call },
             None => self.plan_collective(&collective, arguments, call)?,
         };
-        let result = plan.execute(Lane::Counted, collective.element());
+        let result = plan.execute(collective.element());
         match arguments {
             Some(arguments) if result.is_ok() => arguments.keep(plan.prepared),
             _ => plan.end(),
@@ -131,7 +131,7 @@ impl Comm {
             None => self.plan_collective(&collective, None, call)?,
         };
         // SAFETY: the borrow of the buffers has no end, and the collective is used up.
-        unsafe { plan.start(Lane::Counted, collective.element(), None) }
+        unsafe { plan.start(collective.element(), None) }
     }
 
     /// Makes this communicator use `algorithm` wherever it applies. Every rank must do the same.
@@ -145,9 +145,7 @@ impl Comm {
     pub fn allow_short_blocks(&self) {
         self.engine().collectives.allows_short_blocks.store(true, Relaxed);
     }
-}
 
-impl Comm {
     #[inline]
     fn shared(&self) -> &Arc<Shared> {
         self.collective_state().0.get_or_init(|| {
@@ -213,16 +211,9 @@ impl Comm {
         let forcing =
             Forcing(Algorithm::ALL.get(usize::from(shared.forced.load(Relaxed))).copied());
         let mut prepared = Prepared::planning(call, |s| {
-            let (blobs, call) = (&mut blobs, call.name);
-            let fingerprint = build(&mut Planner {
-                s,
-                blobs,
-                placement,
-                engine,
-                forcing,
-                may_stage: true,
-                call,
-            })?;
+            let (blobs, call, may_stage) = (&mut blobs, call.name, true);
+            let mut planner = Planner { s, blobs, placement, engine, forcing, may_stage, call };
+            let fingerprint = build(&mut planner)?;
             s.seal(self.collective_context(), fingerprint.0);
             Ok(())
         })?;
@@ -236,7 +227,7 @@ impl Comm {
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
     ) -> Result<Vec<Vec<u8>>> {
-        self.plan(call, build)?.run_on_blobs(Lane::Counted)
+        self.plan(call, build)?.run_on_blobs()
     }
 }
 
@@ -248,14 +239,6 @@ struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// # Safety
-    /// The memory that the schedule adopted is valid, and is its alone, until the call returns.
-    unsafe fn run(mut self, element: Element) -> Result<()> {
-        let result = self.execute(Lane::Counted, element);
-        self.end();
-        result
-    }
-
     /// Recycles the schedule, and lets a panic of its closure go on.
     fn end(mut self) {
         let panic = self.prepared.run.panic.take();
@@ -265,44 +248,39 @@ impl Plan<'_> {
         }
     }
 
-    /// For a schedule that adopted no memory.
-    fn run_on_blobs(mut self, lane: Lane) -> Result<Vec<Vec<u8>>> {
-        let result = self
-            .execute(lane, Element::BYTES)
-            .map(|()| std::mem::take(&mut self.prepared.run.blobs));
-        self.prepared.recycle();
-        result
+    /// Runs the schedule while its buffers are still borrowed, and returns the run's blobs.
+    fn run_on_blobs(mut self) -> Result<Vec<Vec<u8>>> {
+        let result = self.execute(Element::BYTES);
+        let blobs = std::mem::take(&mut self.prepared.run.blobs);
+        self.end();
+        result.map(|()| blobs)
     }
 
-    /// For a schedule that adopted no memory.
-    fn start_on_blobs(self, lane: Lane) -> Result<(Handle, Outbox)> {
+    /// For a schedule that adopted no buffer.
+    fn start_on_blobs(self) -> Result<(Handle, Outbox)> {
         let outbox = Outbox::default();
         // SAFETY: the task owns all the memory that it uses.
-        Ok((unsafe { self.start(lane, Element::BYTES, Some(outbox.clone())) }?, outbox))
+        Ok((unsafe { self.start(Element::BYTES, Some(outbox.clone())) }?, outbox))
+    }
+
+    /// For a call in which only some ranks take part.
+    fn in_lane(mut self, lane: Lane) -> Self {
+        self.prepared.run.lane = lane;
+        self
     }
 
     /// # Safety
-    /// The memory that the schedule adopted is valid, and is its alone, until the handle completes.
-    unsafe fn start(
-        mut self,
-        lane: Lane,
-        element: Element,
-        outbox: Option<Outbox>,
-    ) -> Result<Handle> {
-        self.address(lane, element);
+    /// The buffers that the schedule adopted are valid, and nothing else uses them, until the handle completes.
+    unsafe fn start(mut self, element: Element, outbox: Option<Outbox>) -> Result<Handle> {
+        self.prepared.run.envelope.element = element.code();
         let (prepared, state) = (Some(self.prepared), self.comm.shared().clone());
         self.comm.spawn_task(Box::new(Spawned { prepared, state, outbox }))
     }
 
     #[inline(never)]
-    fn execute(&mut self, lane: Lane, element: Element) -> Result<()> {
-        self.address(lane, element);
+    fn execute(&mut self, element: Element) -> Result<()> {
         let (schedule, run) = self.prepared.parts();
+        run.envelope.element = element.code();
         self.comm.run_task(&mut Executor { schedule, run, state: self.comm.shared() }, self.call)
-    }
-
-    #[inline]
-    fn address(&mut self, lane: Lane, element: Element) {
-        (self.prepared.run.lane, self.prepared.run.envelope.element) = (lane, element.code());
     }
 }

@@ -33,16 +33,14 @@ impl Comm {
         let plan = self.plan(call, |planner| {
             let team = planner.placement.everybody();
             planner.check_rank("root", root, team.size())?;
-            sources
-                .iter()
-                .try_for_each(|&source| planner.check_rank("source", source, team.size()))?;
+            for &source in sources {
+                planner.check_rank("source", source, team.size())?;
+            }
             let mut sorted = sources.to_vec();
             sorted.sort_unstable();
             if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(planner.refuse(
-                    ErrorKind::InvalidRank,
-                    format_args!("source {} is listed twice", pair[0]),
-                ));
+                let problem = format_args!("source {} is listed twice", pair[0]);
+                return Err(planner.refuse(ErrorKind::InvalidRank, problem));
             }
             if me == root {
                 let mut mine = mine;
@@ -61,7 +59,7 @@ impl Comm {
         if me != root && !is_source {
             return Ok(None);
         }
-        let (handle, blobs) = plan.start_on_blobs(Lane::MultiGather)?;
+        let (handle, blobs) = plan.in_lane(Lane::MultiGather).start_on_blobs()?;
         Ok(Some(PendingGather { handle, blobs }))
     }
 }

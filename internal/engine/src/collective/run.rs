@@ -103,7 +103,7 @@ impl Prepared {
 
     #[inline]
     fn fit_run(mut self: Box<Self>, call: Call) -> Result<Box<Self>> {
-        self.run.envelope = self.schedule.envelope;
+        (self.run.envelope, self.run.lane) = (self.schedule.envelope, Lane::Counted);
         let lines = self.schedule.scratch_lines();
         if lines > self.run.scratch.capacity() {
             self.run.scratch = Vec::new();

@@ -44,71 +44,36 @@ pub(crate) struct Transfer(pub usize);
 /// Peers are world ranks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
-    Send {
-        peer: usize,
-        data: Payload,
-    },
-    Recv {
-        peer: usize,
-        into: Payload,
-    },
+    /// Posts a send.
+    Send { peer: usize, data: Payload },
+    /// Posts a receive.
+    Recv { peer: usize, into: Payload },
     /// A gather's receive of either the block of `head`, or those of `members` from `head` on. The next step waits
     /// for it alone, and a receive for each further member follows. Those are skipped if the message had all blocks.
-    RecvSubtree {
-        peer: usize,
-        slots: Slots,
-        head: usize,
-        members: usize,
-    },
+    RecvSubtree { peer: usize, slots: Slots, head: usize, members: usize },
     /// A receive that is combined with `other` into `dst` as it arrives.
-    RecvFold {
-        peer: usize,
-        dst: Span,
-        other: Span,
-        kernel: Kernel,
-    },
+    RecvFold { peer: usize, dst: Span, other: Span, kernel: Kernel },
     /// A receive whose data, if the message is empty, is copied from `slot`.
-    RecvStaged {
-        peer: usize,
-        into: Span,
-        slot: StageSlot,
-    },
+    RecvStaged { peer: usize, into: Span, slot: StageSlot },
     /// As `RecvFold` with the message on the left. If that is empty, `other` is folded into `slot` instead.
-    RecvFoldStaged {
-        peer: usize,
-        dst: Span,
-        other: Span,
-        slot: StageSlot,
-    },
+    RecvFoldStaged { peer: usize, dst: Span, other: Span, slot: StageSlot },
     /// Copies to this rank's stage, unless another run holds that.
-    CopyToStage {
-        from: Span,
-        slot: StageSlot,
-    },
+    CopyToStage { from: Span, slot: StageSlot },
     /// Sends the result of the last `CopyToStage` or `RecvFoldStaged`: `data`, or an empty message if it is in a stage.
-    Forward {
-        peer: usize,
-        data: Span,
-    },
+    Forward { peer: usize, data: Span },
     /// Copies the result of the last `RecvFoldStaged`, if it is in a stage.
-    Unstage {
-        slot: StageSlot,
-        to: Span,
-    },
+    Unstage { slot: StageSlot, to: Span },
     /// Lets other runs use this rank's stage. Every neighbour must be known to have finished with it.
     ReleaseStage,
-    Fold {
-        dst: Span,
-        left: Span,
-        right: Span,
-    },
-    Copy {
-        from: Span,
-        to: Span,
-    },
+    /// Computes `dst = left op right`.
+    Fold { dst: Span, left: Span, right: Span },
+    /// Copies between spans of one length, packing or unpacking as their layouts need.
+    Copy { from: Span, to: Span },
     /// Replaces every blob by one that holds them all, each behind its length.
     Bundle,
+    /// Waits for one send or receive.
     Wait(Transfer),
+    /// Waits for every send and receive posted so far.
     WaitAll,
 }
 
@@ -288,6 +253,11 @@ impl Schedule {
         if !from.shares_start_with(to) && from.len() > 0 {
             self.push(Action::Copy { from, to });
         }
+    }
+
+    /// Receives into a span of a receive buffer, or sends a span of a send buffer.
+    pub fn transfer<const RECEIVES: bool>(&mut self, peer: usize, span: Span) -> Transfer {
+        if RECEIVES { self.recv(peer, span) } else { self.send(peer, span) }
     }
 
     #[inline]

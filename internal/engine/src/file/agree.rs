@@ -6,6 +6,8 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::collective::{decode_error, encode_error, is_disagreement};
 use crate::protocol::fingerprint::{Fingerprint, Kind};
@@ -19,9 +21,9 @@ pub(super) const DATA_TAG: i32 = 1;
 /// On one node, writes to a file take turns in the kernel. Two aggregators let one collect while the other
 /// writes; more only mean smaller messages.
 const AGGREGATORS_PER_NODE: usize = 2;
-/// The most words that a rank brings to an exchange. All records have one size, so that ranks in different calls run
-/// the same algorithm, and meet each other's fingerprints.
-const WORDS: usize = 7;
+/// Room for the value that a rank brings to an exchange. All records have one size, so that ranks in different calls
+/// run the same algorithm, and meet each other's fingerprints.
+const RECORD_BYTES: usize = 64;
 
 /// The ranks that have a file open.
 pub(super) struct Team {
@@ -46,12 +48,8 @@ impl Team {
         places.sort_unstable();
         let default_aggregators =
             places.partition_point(|&(place, _)| place <= AGGREGATORS_PER_NODE);
-        Self {
-            candidates: places.into_iter().map(|(_, rank)| rank).collect(),
-            default_aggregators,
-            comm,
-            failure: OnceLock::new(),
-        }
+        let candidates = places.into_iter().map(|(_, rank)| rank).collect();
+        Self { comm, candidates, default_aggregators, failure: OnceLock::new() }
     }
 
     /// Whether this is the rank that acts for all.
@@ -80,23 +78,22 @@ impl Team {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Gives every rank the words of every rank, or else the error of the first rank that brought one.
-    pub fn exchange<const N: usize>(
+    /// Gives every rank the value of every rank, or else the error of the first rank that brought one.
+    pub fn exchange<T: Serialize + DeserializeOwned>(
         &self,
         step: impl Into<Fingerprint>,
-        mine: Result<[u64; N]>,
+        mine: Result<T>,
         call: Call,
-    ) -> Result<Vec<[u64; N]>> {
-        let (fingerprint, mut record) = (step.into(), [0u64; 1 + WORDS]);
-        match &mine {
-            Ok(words) => record[1..=N].copy_from_slice(words),
-            Err(_) => record[0] = 1,
-        }
+    ) -> Result<Vec<T>> {
+        let (fingerprint, mut record) = (step.into(), [0u8; RECORD_BYTES]);
+        postcard::to_slice(&mine.as_ref().ok(), &mut record).expect("a value fits its record");
         let records = self.collective(|comm| comm.allgather_records(record, fingerprint, call))?;
-        let Some(culprit) = records.iter().position(|record| record[0] != 0) else {
-            let words = |record: &[u64; 1 + WORDS]| std::array::from_fn(|word| record[1 + word]);
-            return Ok(records.iter().map(words).collect());
-        };
+        let value = |record: &[u8; RECORD_BYTES]| postcard::from_bytes::<Option<T>>(record).ok()?;
+        let values: Vec<T> = records.iter().map_while(value).collect();
+        if values.len() == records.len() {
+            return Ok(values);
+        }
+        let culprit = values.len();
         let kind = fingerprint.kind().expect("the fingerprint was made from a kind");
         let mine = mine.err().as_ref().map(encode_error).unwrap_or_default();
         let error =
@@ -114,13 +111,18 @@ impl Team {
         mine: Result<T>,
         call: Call,
     ) -> Result<T> {
-        self.exchange(step, mine.as_ref().map(|_| []).map_err(Error::clone), call)?;
+        self.exchange(step, mine.as_ref().map(drop).map_err(Error::clone), call)?;
         mine
     }
 
-    /// Runs `act` on rank 0, and gives every rank its outcome.
-    pub fn led(&self, step: Kind, call: Call, act: impl FnOnce() -> Result<u64>) -> Result<u64> {
-        let mine = if self.leads() { act() } else { Ok(0) };
-        Ok(self.exchange(step, mine.map(|word| [word]), call)?[0][0])
+    /// Runs `act` on rank 0, and gives every rank its result.
+    pub fn led<T: Default + Serialize + DeserializeOwned>(
+        &self,
+        step: Kind,
+        call: Call,
+        act: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let mine = if self.leads() { act() } else { Ok(T::default()) };
+        Ok(self.exchange(step, mine, call)?.swap_remove(0))
     }
 }

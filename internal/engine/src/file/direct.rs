@@ -20,10 +20,8 @@ impl Staging {
     pub fn new(bytes: usize) -> Result<Self> {
         let mut buffer = Vec::new();
         buffer.try_reserve_exact(bytes).map_err(|_| {
-            Error::new(
-                ErrorKind::LimitExceeded,
-                format!("no memory for a file buffer of {bytes} bytes"),
-            )
+            let message = format!("no memory for a file buffer of {bytes} bytes");
+            Error::new(ErrorKind::LimitExceeded, message)
         })?;
         Ok(Self(buffer))
     }
@@ -60,10 +58,10 @@ pub(super) unsafe fn transfer(
     let move_packed = |packed: Range<usize>, memory: *mut u8| match transfer.direction {
         // SAFETY: both callers below pass memory that is valid for `packed.len()` bytes.
         Direction::Read => unsafe { read(disk, footprint, packed, memory, limit) },
-        // SAFETY: as above.
-        Direction::Write => unsafe {
-            write(disk, footprint, packed.clone(), memory).map(|()| packed.len())
-        },
+        // SAFETY: as above, and the runs divide the packed bytes among them.
+        Direction::Write => for_each_run(footprint, packed, |offset, done, len| unsafe {
+            disk.write(offset, memory.add(done), len).map(|()| len)
+        }),
     };
     if let Some(memory) = transfer.memory.as_contiguous() {
         return move_packed(0..size, memory);
@@ -85,21 +83,6 @@ pub(super) unsafe fn transfer(
         }
     }
     Ok(size)
-}
-
-/// # Safety
-/// `src` must be readable for `packed.len()` bytes.
-unsafe fn write(
-    disk: &Disk,
-    footprint: &Footprint,
-    packed: Range<usize>,
-    src: *const u8,
-) -> Result<()> {
-    // SAFETY: the runs divide the packed bytes among them.
-    for_each_run(footprint, packed, |offset, done, len| unsafe {
-        disk.write(offset, src.add(done), len).map(|()| len)
-    })?;
-    Ok(())
 }
 
 /// Reads up to the first byte that the file lacks, and leaves the rest of `dst` alone.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, ErrorKind, Result};
 
 /// The same on every rank.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Hints {
     pub buffer_bytes: usize,
     pub domain_bytes: usize,
@@ -24,10 +26,8 @@ impl Hints {
         for (key, value) in changes {
             let (key, value) = (key.trim().to_ascii_lowercase(), value.trim().to_ascii_lowercase());
             let refuse = |wanted: &str| {
-                Error::new(
-                    ErrorKind::InvalidArgument,
-                    format!("the hint {key} must be {wanted}, not {value:?}"),
-                )
+                let message = format!("the hint {key} must be {wanted}, not {value:?}");
+                Error::new(ErrorKind::InvalidArgument, message)
             };
             let number = || match value.parse::<isize>() {
                 Ok(number @ 1..) => Ok(number as usize),
@@ -58,15 +58,5 @@ impl Hints {
     /// The size of the buffer through which a rank that works alone passes scattered data.
     pub fn staging_bytes(self) -> usize {
         self.domain_bytes.min(self.buffer_bytes / 2).max(1)
-    }
-
-    pub fn to_words(self) -> [u64; 4] {
-        [self.buffer_bytes, self.domain_bytes, self.aggregators, self.two_phase.into()]
-            .map(|word| word as u64)
-    }
-
-    pub fn from_words(words: [u64; 4]) -> Self {
-        let [buffer_bytes, domain_bytes, aggregators, two_phase] = words.map(|word| word as usize);
-        Self { buffer_bytes, domain_bytes, aggregators, two_phase: two_phase != 0 }
     }
 }

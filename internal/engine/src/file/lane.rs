@@ -55,15 +55,11 @@ impl Lane {
         let (handle, completer) = comm.start_background_work()?;
         if queue.thread.is_none() {
             let inner = Arc::clone(&self.0);
-            let thread = std::thread::Builder::new()
-                .name("rankwire-file".into())
-                .spawn(move || inner.work())
-                .map_err(|error| {
-                    Error::new(
-                        ErrorKind::LimitExceeded,
-                        format!("cannot start a thread for a file call: {error}"),
-                    )
-                })?;
+            let builder = std::thread::Builder::new().name("rankwire-file".into());
+            let thread = builder.spawn(move || inner.work()).map_err(|error| {
+                let message = format!("cannot start a thread for a file call: {error}");
+                Error::new(ErrorKind::LimitExceeded, message)
+            })?;
             queue.thread = Some(thread);
         }
         if !queue.is_busy {

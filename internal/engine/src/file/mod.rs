@@ -95,18 +95,15 @@ impl File {
 
     pub fn sync(&self, call: Call) -> Result<()> {
         let team = self.settled(call)?;
-        team.confirm(
-            Kind::Sync,
-            if self.access.write { self.shared.disk.sync() } else { Ok(()) },
-            call,
-        )
+        let synced = if self.access.write { self.shared.disk.sync() } else { Ok(()) };
+        team.confirm(Kind::Sync, synced, call)
     }
 
     pub fn set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
         let team = self.in_turn(call)?;
         let wanted = self.state.lock().hints.changed(changes);
-        let all = team.exchange(Kind::SetHints, wanted.map(Hints::to_words), call)?;
-        self.state.lock().hints = Hints::from_words(all[0]);
+        let hints = team.exchange(Kind::SetHints, wanted, call)?[0];
+        self.state.lock().hints = hints;
         Ok(())
     }
 
@@ -121,9 +118,7 @@ impl File {
     pub fn is_atomic(&self) -> bool {
         self.state.lock().atomic
     }
-}
 
-impl File {
     fn resize(
         &self,
         step: Kind,
@@ -135,11 +130,7 @@ impl File {
         let allowed =
             self.check_permits(Direction::Write).and_then(|()| self.check_random_access());
         team.confirm(Fingerprint::of(step).bytes(bytes as usize), allowed, call)?;
-        team.confirm(
-            step,
-            if team.leads() { change(&self.shared.disk, bytes) } else { Ok(()) },
-            call,
-        )
+        team.led(step, call, || change(&self.shared.disk, bytes))
     }
 
     /// The team, once the collective calls that were started earlier have finished.

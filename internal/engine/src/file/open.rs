@@ -25,8 +25,6 @@ struct Abandoned {
     mentions: Mutex<FxHashMap<u64, usize>>,
 }
 
-const NO_COUNTER: u64 = u64::MAX;
-
 /// What rank 0 makes before the others look for the file. Dropping it undoes that.
 struct Prepared<'a> {
     comm: &'a Comm,
@@ -51,7 +49,7 @@ impl File {
             team.comm.counter_close(self.shared.pointer);
         }
         if self.access.delete_on_close {
-            team.led(Kind::Close, call, || self.remove().map(|()| 0))?;
+            team.led(Kind::Close, call, || self.remove())?;
         }
         flushed
     }
@@ -70,33 +68,26 @@ impl File {
         // does not share its file system finds nothing instead of making a file of its own.
         let mut prepared = Prepared { comm, pointer: None, created: None };
         let mut disk = None;
-        let mut first = || {
+        let (pointer, position) = team.led(Kind::Open, call, || {
             let opened = disk.insert(prepared.open(path, access)?);
             let start = if access.append { opened.size()? } else { 0 };
             let pointer = *prepared.pointer.insert(comm.counter_open()?);
             comm.counter_add(pointer, start as i64)?;
-            Ok([pointer.to_word(), start])
-        };
-        let [pointer, position] =
-            team.exchange(Kind::Open, if team.leads() { first() } else { Ok([0; 2]) }, call)?[0];
+            Ok((pointer.to_word(), start))
+        })?;
 
         let disk = disk
             .map_or_else(|| Disk::open(path, &mut system_options(access)).map_err(unshared), Ok);
         let disk = team.confirm(Kind::Open, disk, call)?;
         (prepared.pointer, prepared.created) = (None, None);
+        let view = View::of_bytes();
         Ok(Self {
             shared: Arc::new(Shared { team, disk, pointer: Counter::from_word(pointer) }),
             opened_by: comm.clone(),
             // The working directory may have changed by the time the file is closed.
             absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
             access,
-            state: Mutex::new(State {
-                view: View::of_bytes(),
-                position,
-                hints,
-                atomic: false,
-                closed: false,
-            }),
+            state: Mutex::new(State { view, position, hints, atomic: false, closed: false }),
             alone: Lane::default(),
             together: Lane::default(),
         })
@@ -139,15 +130,13 @@ fn agree_on_arguments(
     call: Call,
 ) -> Result<Hints> {
     let abandoned = comm.cached(Abandoned::default);
-    let modes = access.checked_modes(path);
-    let fingerprint = Fingerprint::of(Kind::Open).list(modes.iter().map(|&modes| modes as usize));
-    let mine = modes.and_then(|_| {
-        let [a, b, c, d] = Hints::new(team.default_aggregators).changed(hints)?.to_words();
+    let mine = access.check(path).and_then(|()| {
+        let hints = Hints::new(team.default_aggregators).changed(hints)?;
         let unused = abandoned.to_mention.lock().pop_if(|(_, file)| file.strong_count() == 0);
-        Ok([unused.map_or(NO_COUNTER, |(pointer, _)| pointer.to_word()), a, b, c, d])
+        Ok((hints, unused.map(|(pointer, _)| pointer.to_word())))
     });
-    let all = team.exchange(fingerprint, mine, call)?;
-    for &[pointer, ..] in all.iter().filter(|words| team.leads() && words[0] != NO_COUNTER) {
+    let all = team.exchange(Fingerprint::of(Kind::Open).list(access.flags()), mine, call)?;
+    for pointer in all.iter().filter_map(|&(_, pointer)| pointer).filter(|_| team.leads()) {
         let mut mentions = abandoned.mentions.lock();
         *mentions.entry(pointer).or_default() += 1;
         if mentions[&pointer] == comm.size() {
@@ -155,8 +144,7 @@ fn agree_on_arguments(
             comm.counter_close(Counter::from_word(pointer));
         }
     }
-    let [_, hints @ ..] = all[0];
-    Ok(Hints::from_words(hints))
+    Ok(all[0].0)
 }
 
 impl Prepared<'_> {
@@ -194,8 +182,6 @@ fn unshared(error: Error) -> Error {
     if error.kind() != ErrorKind::Io(io::ErrorKind::NotFound) {
         return error;
     }
-    Error::new(
-        error.kind(),
-        format!("{error}; rank 0 can see it, so use a file system that all the nodes share"),
-    )
+    let advice = "rank 0 can see it, so use a file system that all the nodes share";
+    Error::new(error.kind(), format!("{error}; {advice}"))
 }

@@ -22,19 +22,17 @@ pub struct Access {
 }
 
 impl Access {
-    /// The modes as a number for ranks to compare, if they make sense together.
-    pub(super) fn checked_modes(self, path: &Path) -> Result<u64> {
-        let Access {
-            read,
-            write,
-            create,
-            exclusive,
-            append,
-            delete_on_close,
-            sequential,
-            unique_open,
-            truncate,
-        } = self;
+    /// The modes as numbers, for the ranks to compare.
+    pub(super) fn flags(self) -> impl Iterator<Item = usize> {
+        let at_open =
+            [self.read, self.write, self.create, self.exclusive, self.truncate, self.append];
+        let later = [self.delete_on_close, self.sequential, self.unique_open];
+        at_open.into_iter().chain(later).map(usize::from)
+    }
+
+    /// Fails unless the modes make sense together.
+    pub(super) fn check(self, path: &Path) -> Result<()> {
+        let Access { read, write, create, exclusive, truncate, sequential, .. } = self;
         let cause = if !read && !write {
             "neither reading nor writing was asked for"
         } else if !write && (create || exclusive || truncate) {
@@ -42,22 +40,9 @@ impl Access {
         } else if read && write && sequential {
             "sequential mode allows reading or writing, not both"
         } else {
-            let modes = [
-                read,
-                write,
-                create,
-                exclusive,
-                append,
-                delete_on_close,
-                sequential,
-                unique_open,
-                truncate,
-            ];
-            return Ok(modes.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
+            return Ok(());
         };
-        Err(Error::new(
-            ErrorKind::Io(io::ErrorKind::InvalidInput),
-            format!("cannot open {}: {cause}", path.display()),
-        ))
+        let message = format!("cannot open {}: {cause}", path.display());
+        Err(Error::new(ErrorKind::Io(io::ErrorKind::InvalidInput), message))
     }
 }

@@ -179,10 +179,8 @@ impl Transfer {
             }
             Start::Ordered(elements) => {
                 let (team, step) = (&file.team, step(Kind::ReadOrdered, Kind::WriteOrdered));
-                let counts = team.exchange(step, elements.map(|count| [count]), self.call)?;
-                let sum = |counts: &[[u64; 1]]| {
-                    counts.iter().fold(0, |sum: u64, [count]| sum.saturating_add(*count))
-                };
+                let counts = team.exchange(step, elements, self.call)?;
+                let sum = |counts: &[u64]| counts.iter().copied().fold(0, u64::saturating_add);
                 let first = team.led(step, self.call, || file.advance(sum(&counts)))?;
                 let footprint =
                     self.locate(file, first.saturating_add(sum(&counts[..team.comm.rank()])));

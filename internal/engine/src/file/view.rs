@@ -90,10 +90,8 @@ impl File {
             Seek::End(by) => i128::from(view.end(self.size()?)) + i128::from(by),
         };
         if !(0..=i64::MAX.into()).contains(&target) {
-            return Err(self.error(
-                ErrorKind::InvalidArgument,
-                format!("{to:?} leads to the impossible offset {target}"),
-            ));
+            let cause = format!("{to:?} leads to the impossible offset {target}");
+            return Err(self.error(ErrorKind::InvalidArgument, cause));
         }
         Ok(target as u64)
     }
@@ -159,10 +157,8 @@ impl File {
         }
         let first = i128::from(displacement) + lowest as i128;
         if !(0..=i64::MAX.into()).contains(&first) {
-            return Err(self.error(
-                ErrorKind::InvalidArgument,
-                format!("a view cannot begin at byte {first}"),
-            ));
+            let cause = format!("a view cannot begin at byte {first}");
+            return Err(self.error(ErrorKind::InvalidArgument, cause));
         }
         Ok(())
     }

@@ -4,12 +4,9 @@
 //! to each member; an all-to-all forwards it up to `log p` times. With no data it is the
 //! dissemination barrier.
 
+use super::distances;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Slots, Span};
-
-fn distances(team: Team) -> impl Iterator<Item = usize> {
-    (0..usize::BITS).map(|round| 1 << round).take_while(move |&distance| distance < team.size())
-}
 
 pub fn barrier(s: &mut Schedule, team: Team) {
     for distance in distances(team) {

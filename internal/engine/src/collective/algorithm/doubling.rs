@@ -3,7 +3,7 @@
 //! For small data. `log p` steps of `n` bytes, and two more for an allreduce if `p` is not a power
 //! of two. Partners combine the same operands in the same order, so they get the same bits.
 
-use super::side_of;
+use super::{distances, side_of};
 use crate::buffer::Side;
 use crate::collective::placement::Team;
 use crate::collective::schedule::{Schedule, Span};
@@ -29,13 +29,8 @@ impl<'a> Hypercube<'a> {
             return Some(Self { team, pairs, rounds, corner: me - pairs, guest: None });
         }
         if me % 2 == 1 {
-            return Some(Self {
-                team,
-                pairs,
-                rounds,
-                corner: me / 2,
-                guest: Some(team.peer(me - 1)),
-            });
+            let guest = Some(team.peer(me - 1));
+            return Some(Self { team, pairs, rounds, corner: me / 2, guest });
         }
         s.send(team.peer(me + 1), input);
         s.wait_all();
@@ -93,9 +88,7 @@ pub fn scan(s: &mut Schedule, team: Team, input: Span, output: Span, inclusive: 
     let window = if inclusive { output } else { s.scratch(input.len()) };
     let incoming = s.scratch(input.len());
     s.copy(input, window);
-    for distance in
-        (0..usize::BITS).map(|round| 1 << round).take_while(|&distance| distance < team.size())
-    {
+    for distance in distances(team) {
         if team.me + distance < team.size() {
             s.send(team.peer(team.me + distance), window);
         }

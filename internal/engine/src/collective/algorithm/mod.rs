@@ -18,6 +18,12 @@ pub(super) mod star;
 pub(super) mod tree;
 
 use crate::buffer::Side;
+use crate::collective::placement::Team;
+
+/// The powers of two below the team's size.
+fn distances(team: Team) -> impl Iterator<Item = usize> {
+    (0..usize::BITS).map(|round| 1 << round).take_while(move |&distance| distance < team.size())
+}
 
 /// The side on which `member`'s data stands, seen from `me`.
 #[inline]

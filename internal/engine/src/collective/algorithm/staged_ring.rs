@@ -43,10 +43,10 @@ pub fn reduce(
     let spare = (!gets_result).then(|| s.scratch(input.part(0, rounds, item_bytes).len()));
     for round in 0..rounds {
         let input = input.part(round, rounds, item_bytes);
-        let output = spare.map_or_else(
-            || output.part(round, rounds, item_bytes),
-            |spare| spare.slice(0, input.len()),
-        );
+        let output = match spare {
+            Some(spare) => spare.slice(0, input.len()),
+            None => output.part(round, rounds, item_bytes),
+        };
         // The block that starts at `owner`: this member's share, its private place, and its shared one.
         let block = |owner: usize| {
             let [share, private] = [input, output].map(|whole| whole.part(owner, size, item_bytes));

@@ -4,9 +4,9 @@
 //! between the two ranks 0 or to the root, and spreads within the other group.
 
 use super::Planner;
-use crate::buffer::{RecvBuf, Reduction, SendBuf};
-use crate::collective::description::{Collective, ROOT};
-use crate::collective::schedule::{Slots, Span};
+use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
+use crate::collective::description::{Blocks, Collective, ROOT};
+use crate::collective::schedule::Span;
 use crate::protocol::fingerprint::{Fingerprint, Kind};
 use crate::{ErrorKind, Group, PROC_NULL, Result};
 
@@ -52,40 +52,22 @@ impl Planner<'_> {
                 Fingerprint::of(Kind::Bcast)
             }
             Collective::Gather { ref send, ref recv, root } => {
-                match self.role(root, remote)? {
-                    Role::Root => {
-                        self.blocks(recv, remote.size()).map(|all| self.recv_each(remote, all))?
-                    }
-                    Role::Idle => {}
-                    Role::Facing(root) => {
-                        _ = self.required(send).map(|mine| self.s.send(root, mine))?
-                    }
-                }
+                self.rooted_transfers(send, recv, root, remote)?;
                 Fingerprint::of(Kind::Gather)
             }
             Collective::Scatter { ref send, ref recv, root } => {
-                match self.role(root, remote)? {
-                    Role::Root => {
-                        self.blocks(send, remote.size()).map(|all| self.send_each(remote, all))?
-                    }
-                    Role::Idle => {}
-                    Role::Facing(root) => {
-                        _ = self.required(recv).map(|mine| self.s.recv(root, mine))?
-                    }
-                }
+                self.rooted_transfers(recv, send, root, remote)?;
                 Fingerprint::of(Kind::Scatter)
             }
             Collective::Allgather { ref send, ref recv } => {
-                let (mine, incoming) = (self.required(send)?, self.blocks(recv, remote.size())?);
+                let mine = self.required(send)?;
                 remote.world_ranks().for_each(|peer| _ = self.s.send(peer, mine));
-                self.recv_each(remote, incoming);
+                self.transfer_each(recv, remote)?;
                 Fingerprint::of(Kind::Allgather)
             }
             Collective::Alltoall { send: Some(ref send), ref recv } => {
-                let outgoing = self.blocks(send, remote.size())?;
-                let incoming = self.blocks(recv, remote.size())?;
-                self.send_each(remote, outgoing);
-                self.recv_each(remote, incoming);
+                self.transfer_each(send, remote)?;
+                self.transfer_each(recv, remote)?;
                 Fingerprint::of(Kind::Alltoall)
             }
             Collective::Reduce { ref send, ref recv, ref op, root } => {
@@ -151,11 +133,8 @@ impl Planner<'_> {
     ) -> Result<Span> {
         let source = self.operand(send, recv, op)?;
         let input = if source.is_contiguous() { source } else { self.s.duplicate(source) };
-        let output = if self.placement.everybody().me == 0 {
-            self.s.scratch(input.len())
-        } else {
-            Span::EMPTY
-        };
+        let leads = self.placement.everybody().me == 0;
+        let output = if leads { self.s.scratch(input.len()) } else { Span::EMPTY };
         self.reduce(0, input, output);
         Ok(output)
     }
@@ -168,15 +147,32 @@ impl Planner<'_> {
         self.bcast(0, theirs.into());
     }
 
-    fn send_each(&mut self, remote: &Group, blocks: Slots) {
-        for (rank, peer) in remote.world_ranks().enumerate() {
-            self.s.send(peer, self.s.slot(blocks, rank));
+    /// A gather or a scatter: the root transfers `all` blocks, and each rank of the other group its `own`.
+    fn rooted_transfers<const OWN: bool, const ALL: bool>(
+        &mut self,
+        own: &Option<Buffer<OWN>>,
+        all: &Blocks<Buffer<ALL>>,
+        root: usize,
+        remote: &Group,
+    ) -> Result<()> {
+        match self.role(root, remote)? {
+            Role::Root => self.transfer_each(all, remote),
+            Role::Idle => Ok(()),
+            Role::Facing(root) => {
+                self.required(own).map(|own| _ = self.s.transfer::<OWN>(root, own))
+            }
         }
     }
 
-    fn recv_each(&mut self, remote: &Group, blocks: Slots) {
+    fn transfer_each<const R: bool>(
+        &mut self,
+        all: &Blocks<Buffer<R>>,
+        remote: &Group,
+    ) -> Result<()> {
+        let blocks = self.blocks(all, remote.size())?;
         for (rank, peer) in remote.world_ranks().enumerate() {
-            self.s.recv(peer, self.s.slot(blocks, rank));
+            self.s.transfer::<R>(peer, self.s.slot(blocks, rank));
         }
+        Ok(())
     }
 }

@@ -75,15 +75,11 @@ impl Planner<'_> {
                     self.check_length("the block for this rank in recv", room, sent, "as in send")?;
                 }
                 self.alltoall_on(team, outgoing, incoming);
-                match outgoing {
-                    Some(_) => even_or_varying(incoming, sent, Kind::Alltoall, Kind::Alltoallv),
-                    None => even_or_varying(
-                        incoming,
-                        sent,
-                        Kind::AlltoallInPlace,
-                        Kind::AlltoallInPlace,
-                    ),
-                }
+                let (even, varying) = match outgoing {
+                    Some(_) => (Kind::Alltoall, Kind::Alltoallv),
+                    None => (Kind::AlltoallInPlace, Kind::AlltoallInPlace),
+                };
+                even_or_varying(incoming, sent, even, varying)
             }
             Collective::Reduce { ref send, ref recv, ref op, root } => {
                 self.check_rank("root", root, size)?;
@@ -135,20 +131,15 @@ impl Planner<'_> {
         let team = self.placement.everybody();
         for (rank, buffer) in blocks.iter().filter(|(rank, _)| *rank != PROC_NULL) {
             self.check_rank("neighbour", *rank, team.size())?;
-            let (peer, block) = (team.peer(*rank), self.s.adopt(buffer));
-            if RECEIVES {
-                self.s.recv(peer, block);
-            } else {
-                self.s.send(peer, block);
-            }
+            let block = self.s.adopt(buffer);
+            self.s.transfer::<RECEIVES>(team.peer(*rank), block);
         }
         Ok(())
     }
 
     fn with_lengths(&self, fingerprint: Fingerprint, blocks: Slots) -> Fingerprint {
-        fingerprint.list(
-            (0..self.placement.everybody().size()).map(|rank| self.s.slot(blocks, rank).len()),
-        )
+        let ranks = 0..self.placement.everybody().size();
+        fingerprint.list(ranks.map(|rank| self.s.slot(blocks, rank).len()))
     }
 
     /// Checks a reduction's buffers, and packs them if they are scattered.

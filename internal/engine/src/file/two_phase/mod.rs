@@ -64,10 +64,8 @@ pub(super) unsafe fn transfer(
     step: Kind,
 ) -> Result<usize> {
     let team = &file.team;
-    let mine =
-        footprint.as_ref().map(|footprint| Extent::of(footprint).to_words()).map_err(Clone::clone);
-    let extents: Vec<Extent> =
-        team.exchange(step, mine, transfer.call)?.into_iter().map(Extent::from_words).collect();
+    let mine = footprint.as_ref().map(Extent::of).map_err(Clone::clone);
+    let extents = team.exchange(step, mine, transfer.call)?;
     let footprint = footprint?;
     // SAFETY: the caller vouches for the memory.
     let alone = || unsafe { direct::transfer(&file.disk, transfer, &footprint) };
@@ -84,7 +82,7 @@ pub(super) unsafe fn transfer(
             let pooled = if is_pooled { &footprint } else { &Footprint::EMPTY };
             // SAFETY: the caller vouches for the memory.
             let mut rounds = unsafe { Rounds::new(file, transfer, pooled, &plan) };
-            run_batches(file, transfer, pooled, &plan, &mut rounds)?;
+            run_batches(&mut rounds)?;
             rounds.outcome().and_then(|moved| if is_pooled { Ok(moved) } else { alone() })
         }
     };
@@ -92,13 +90,8 @@ pub(super) unsafe fn transfer(
 }
 
 /// Runs rounds until no rank has data left, or one has failed. An error means that the ranks cannot meet.
-fn run_batches(
-    file: &Shared,
-    transfer: &Transfer,
-    mine: &Footprint,
-    plan: &Plan,
-    rounds: &mut Rounds,
-) -> Result<()> {
+fn run_batches(rounds: &mut Rounds) -> Result<()> {
+    let Rounds { file, transfer, mine, plan, .. } = *rounds;
     let comm = &file.team.comm;
     let (mut first, mut planned) = (0, 0);
     let mut heard = vec![Announcement::zeroed(); comm.size()];
@@ -116,11 +109,8 @@ fn run_batches(
             shares.push(Share { round, aggregator, packed });
         }
 
-        let mut told =
-            vec![
-                Announcement { rounds: 0, resumes, has_failed: rounds.has_failed().into() };
-                comm.size()
-            ];
+        let has_failed = rounds.has_failed().into();
+        let mut told = vec![Announcement { rounds: 0, resumes, has_failed }; comm.size()];
         for share in &shares {
             told[share.aggregator].rounds |= 1 << (share.round - first);
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::buffer::Footprint;
 use crate::file::Hints;
 
@@ -9,10 +11,10 @@ use crate::file::Hints;
 const BYTES_PER_ENTRY: usize = 96;
 
 /// What a rank tells the others about the data that it brings to the pool.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Extent {
-    start: usize,
-    end: usize,
+    start: isize,
+    end: isize,
     pub bytes: usize,
     blocks: usize,
     entries: usize,
@@ -24,24 +26,14 @@ impl Extent {
         if !footprint.is_ascending() {
             return Self::default();
         }
-        let (span, blocks, entries) =
-            (footprint.span(), footprint.block_count(), footprint.entry_count());
+        let (Range { start, end }, bytes) = (footprint.span(), footprint.size());
         Self {
-            start: span.start as usize,
-            end: span.end as usize,
-            bytes: footprint.size(),
-            blocks,
-            entries,
+            start,
+            end,
+            bytes,
+            blocks: footprint.block_count(),
+            entries: footprint.entry_count(),
         }
-    }
-
-    pub fn to_words(self) -> [u64; 5] {
-        [self.start, self.end, self.bytes, self.blocks, self.entries].map(|word| word as u64)
-    }
-
-    pub fn from_words(words: [u64; 5]) -> Self {
-        let [start, end, bytes, blocks, entries] = words.map(|word| word as usize);
-        Self { start, end, bytes, blocks, entries }
     }
 }
 
@@ -68,8 +60,7 @@ impl<'a> Plan<'a> {
         if !hints.two_phase || !interleave || are_large {
             return None;
         }
-        let span =
-            extents[0].start as isize..extents.iter().map(|extent| extent.end).max()? as isize;
+        let span = extents[0].start..extents.iter().map(|extent| extent.end).max()?;
         let bytes = extents.iter().fold(0, |sum: usize, extent| sum.saturating_add(extent.bytes));
 
         // A byte of domain costs its place in the window, a copy that arrives early, a bit of coverage,

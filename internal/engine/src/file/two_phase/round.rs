@@ -21,11 +21,11 @@ use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
 const UNUSED_TAG: i32 = 2;
 
 pub(super) struct Rounds<'a> {
-    file: &'a Shared,
+    pub file: &'a Shared,
+    pub transfer: &'a Transfer,
+    pub mine: &'a Footprint,
+    pub plan: &'a Plan<'a>,
     comm: &'a Comm,
-    transfer: &'a Transfer,
-    mine: &'a Footprint,
-    plan: &'a Plan<'a>,
     /// Made when this rank first has a domain.
     staging: Option<Staging>,
     coverage: Coverage,
@@ -66,17 +66,17 @@ impl<'a> Rounds<'a> {
         mine: &'a Footprint,
         plan: &'a Plan<'a>,
     ) -> Self {
-        let (comm, coverage) = (&file.team.comm, Coverage::default());
+        let (staging, coverage, bytes_read, failure) = Default::default();
         Self {
             file,
-            comm,
             transfer,
             mine,
             plan,
-            staging: None,
+            comm: &file.team.comm,
+            staging,
             coverage,
-            bytes_read: 0,
-            failure: None,
+            bytes_read,
+            failure,
         }
     }
 
@@ -85,10 +85,9 @@ impl<'a> Rounds<'a> {
     }
 
     pub fn outcome(self) -> Result<usize> {
-        let moved = if self.transfer.direction == Direction::Read {
-            self.bytes_read
-        } else {
-            self.mine.size()
+        let moved = match self.transfer.direction {
+            Direction::Read => self.bytes_read,
+            Direction::Write => self.mine.size(),
         };
         self.failure.map_or(Ok(moved), Err)
     }
@@ -104,13 +103,9 @@ impl<'a> Rounds<'a> {
             let (aggregator, memory) = (share.aggregator, self.memory_of(&share.packed));
             // SAFETY: `places` and the user's memory outlive the waits below.
             unsafe {
-                // Being synchronous, it keeps a rank from running rounds ahead and filling the aggregator's memory.
-                sends.extend(self.send(
-                    Region::of(place),
-                    aggregator,
-                    PLACE_TAG,
-                    Mode::Synchronous,
-                ));
+                // A synchronous send keeps a rank from running rounds ahead and filling the aggregator's memory.
+                let place = Region::of(place);
+                sends.extend(self.send(place, aggregator, PLACE_TAG, Mode::Synchronous));
                 match self.transfer.direction {
                     Direction::Read => receives.extend(self.receive(memory, aggregator)),
                     Direction::Write => {
@@ -122,10 +117,8 @@ impl<'a> Rounds<'a> {
 
         if !clients.is_empty() {
             let window = self.open_window(round);
-            let own = shares
-                .iter()
-                .find(|share| share.aggregator == rank)
-                .map(|share| share.packed.clone());
+            let own = shares.iter().find(|share| share.aggregator == rank);
+            let own = own.map(|share| share.packed.clone());
             let clients = clients.iter().copied().filter(|&client| client != rank);
             match self.transfer.direction {
                 Direction::Read => self.serve_reads(&window, own, clients),
@@ -159,10 +152,8 @@ impl<'a> Rounds<'a> {
             expected += place.size();
         }
         if self.wait_for_data(receives) != expected {
-            self.fail(Error::new(
-                ErrorKind::Protocol,
-                "a rank sent less data for the file than it had announced",
-            ));
+            let problem = "a rank sent less data for the file than it had announced";
+            self.fail(Error::new(ErrorKind::Protocol, problem));
         }
         // A send left unfinished would need the helper thread for as long as the write takes.
         self.wait(sends);
@@ -200,12 +191,9 @@ impl<'a> Rounds<'a> {
         }
         if let Some((place, packed)) = own {
             let place = present(&place);
+            let memory = self.memory_of(&(packed.start..packed.start + place.size()));
             // SAFETY: these bytes of the window have been read, and the user's memory has room for them.
-            unsafe {
-                window
-                    .region(&place)
-                    .copy_to(&self.memory_of(&(packed.start..packed.start + place.size())))
-            };
+            unsafe { window.region(&place).copy_to(&memory) };
             self.bytes_read += place.size();
         }
         self.wait(&mut sends);
@@ -219,11 +207,8 @@ impl<'a> Rounds<'a> {
     ) -> Result<isize> {
         // SAFETY: it is called only for bytes between the lowest and the highest place, all in the window.
         let read = |offset, len| unsafe { self.file.disk.read(offset, window.at(offset), len) };
-        let span = places
-            .clone()
-            .map(Footprint::span)
-            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        let span = span.unwrap_or_default();
+        let spans = places.clone().map(Footprint::span);
+        let span = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
         if direct::is_dense(places.clone().map(Footprint::block_count).sum(), &span)
             || places.clone().map(Footprint::size).sum::<usize>() >= span.len() / 2
         {
@@ -255,10 +240,8 @@ impl<'a> Rounds<'a> {
             let (outcome, bytes) = self.completed(handle)?.finish_vec(self.transfer.call)?;
             outcome.into_result()?;
             Footprint::decode(&bytes).filter(|place| window.holds(place)).ok_or_else(|| {
-                Error::new(
-                    ErrorKind::Protocol,
-                    format!("rank {client} sent blocks outside this rank's file domain"),
-                )
+                let message = format!("rank {client} sent blocks outside this rank's file domain");
+                Error::new(ErrorKind::Protocol, message)
             })
         });
         self.note(received).filter(|_| !self.has_failed()).unwrap_or(Footprint::EMPTY)
