@@ -36,14 +36,13 @@ pub use buffer::{
     SendBuf, kernel,
 };
 pub use call::Call;
-pub use collective::{
-    Algorithm, Blocks, Collective, Ledger, PendingGather, ROOT, audit, construct,
-};
+pub use collective::{Algorithm, Blocks, Collective, PendingGather, ROOT, construct};
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};
 pub use file::{Access, At, File, Seek};
 pub use group::{Comparison, Group};
 pub use p2p::Message;
+pub use protocol::history::{Ledger, audit};
 pub use protocol::{Mode, Outcome};
 pub use request::{
     CompletedList, Completer, Handle, Request, Scope, all_succeeded, wait_all, wait_any,

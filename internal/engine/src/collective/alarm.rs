@@ -4,10 +4,10 @@ use std::io;
 
 use rankwire_device::Envelope;
 
-use super::Shared;
-use super::history::Outcome;
+use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
+use crate::protocol::history::CallState;
 use crate::protocol::tag;
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
@@ -47,7 +47,7 @@ pub(crate) fn is_disagreement(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::CollectiveMismatch | ErrorKind::TypeMismatch)
 }
 
-impl Shared {
+impl CollectiveState {
     /// Tells `peers` that this rank has given up the collective whose messages have this envelope.
     pub(super) fn send_alarms(
         &self,
@@ -103,11 +103,11 @@ struct GiveUp<'a> {
 
 impl Task for GiveUp<'_> {
     fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
-        let (state, context) = (self.comm.shared(), self.comm.collective_context());
-        let fingerprint = Fingerprint::of(Kind::Barrier).0;
+        let (state, context) = (self.comm.collectives(), self.comm.collective_context());
+        let fingerprint = Fingerprint::of(CallKind::Barrier).0;
         let sequence = state.history.begin(fingerprint);
         // The other ranks' call has another fingerprint, which the audit must not take for a mismatch.
-        state.history.end(sequence, Outcome::Disputed);
+        state.history.end(sequence, CallState::Disputed);
         let envelope = Envelope { context, tag: sequence as i32, element: 0, fingerprint };
         state.send_alarms(port, state.members(), envelope, self.error);
         discard_messages(port, context, sequence);

@@ -9,12 +9,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::alarm::{decode_error, encode_error};
 use super::description::Collective;
-use super::placement::Placement;
-use super::schedule::{Payload, Slots, Span};
-use super::{Outbox, Plan};
+use super::schedule::{Area, Content, Slots};
+use super::{BlobOutput, PlannedCall};
 use crate::buffer::RecvBuf;
-use crate::protocol::fingerprint::{Fingerprint, Kind};
-use crate::protocol::tag::Lane;
+use crate::comm::Locality;
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
+use crate::protocol::tag::TagClass;
 use crate::raw::{Call, Handle};
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 
@@ -66,7 +66,7 @@ impl Comm {
         let mut all = vec![mine; self.size() + self.remote_group().map_or(0, Group::size)];
         let buffer = RecvBuf::of(&mut all);
         let plan = self.plan_among(self.both_groups().as_ref(), call, |planner| {
-            let (whole, me) = (planner.s.adopt(&buffer), planner.placement.everybody().me);
+            let (whole, me) = (planner.s.adopt(&buffer), planner.locality.everybody().me);
             let blocks = Slots::Even { whole, block_bytes: size_of::<T>() };
             planner.allgather(planner.s.slot(blocks, me), blocks);
             Ok(fingerprint)
@@ -79,19 +79,25 @@ impl Comm {
         &self,
         blob: Vec<u8>,
         root: usize,
-        kind: Kind,
+        kind: CallKind,
         call: Call,
     ) -> Result<Vec<u8>> {
         Ok(self.plan_sharing(blob, root, kind, call)?.run_on_blobs()?.swap_remove(0))
     }
 
-    fn plan_sharing(&self, blob: Vec<u8>, root: usize, kind: Kind, call: Call) -> Result<Plan<'_>> {
+    fn plan_sharing(
+        &self,
+        blob: Vec<u8>,
+        root: usize,
+        kind: CallKind,
+        call: Call,
+    ) -> Result<PlannedCall<'_>> {
         self.plan_among(self.both_groups().as_ref(), call, |planner| {
             *planner.blobs = vec![blob];
             // MPI does not promise that making a communicator waits for every member, but other libraries do wait, and
             // programs such as FEniCSx rely on that to keep two rounds of wildcard receives apart.
             planner.barrier();
-            planner.bcast(root, Payload::Blob(0));
+            planner.bcast(root, Content::Blob(0));
             Ok(Fingerprint::of(kind))
         })
     }
@@ -110,16 +116,16 @@ impl Comm {
             *planner.blobs = vec![blob];
             if self.world_rank() == root {
                 let others = || group.world_ranks().filter(|&member| member != root);
-                others().for_each(|member| _ = planner.s.recv(member, Span::EMPTY));
+                others().for_each(|member| _ = planner.s.recv(member, Area::EMPTY));
                 planner.s.wait_all();
-                others().for_each(|member| _ = planner.s.send(member, Payload::Blob(0)));
+                others().for_each(|member| _ = planner.s.send(member, Content::Blob(0)));
             } else {
-                planner.s.send(root, Span::EMPTY);
-                planner.s.recv(root, Payload::Blob(0));
+                planner.s.send(root, Area::EMPTY);
+                planner.s.recv(root, Content::Blob(0));
             }
-            Ok(Fingerprint::of(Kind::CreateGroup).list(group.world_ranks()))
+            Ok(Fingerprint::of(CallKind::CreateGroup).list(group.world_ranks()))
         })?;
-        Ok(plan.in_lane(Lane::CreateGroup(tag)).run_on_blobs()?.swap_remove(0))
+        Ok(plan.with_tags(TagClass::CreateGroup(tag)).run_on_blobs()?.swap_remove(0))
     }
 
     fn new_context_blob(&self) -> Vec<u8> {
@@ -127,14 +133,14 @@ impl Comm {
     }
 
     /// For an intercommunicator, both groups as one, in an order on which they agree.
-    fn both_groups(&self) -> Option<Placement> {
+    fn both_groups(&self) -> Option<Locality> {
         let (local, remote) = (self.group(), self.remote_group()?);
         let both = if local.world_rank(0) < remote.world_rank(0) {
             local.union(remote)
         } else {
             remote.union(local)
         };
-        Some(self.placement_of(&both))
+        Some(self.locality_of(&both))
     }
 
     fn with_context(&self, context: u64) -> Comm {
@@ -148,7 +154,7 @@ impl Comm {
 /// A duplicate whose context is on its way.
 pub struct PendingComm {
     parent: Comm,
-    context: Outbox,
+    context: BlobOutput,
 }
 
 impl PendingComm {
@@ -167,12 +173,12 @@ fn invalid(call: Call, problem: impl Display) -> Error {
 }
 
 pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
-    let blob = comm.share_blob(comm.new_context_blob(), 0, Kind::Dup, call)?;
+    let blob = comm.share_blob(comm.new_context_blob(), 0, CallKind::Dup, call)?;
     Ok(comm.with_context(context_in(&blob)))
 }
 
 pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
-    let plan = comm.plan_sharing(comm.new_context_blob(), 0, Kind::Dup, call)?;
+    let plan = comm.plan_sharing(comm.new_context_blob(), 0, CallKind::Dup, call)?;
     let (handle, context) = plan.start_on_blobs()?;
     Ok((handle, PendingComm { parent: comm.clone(), context }))
 }
@@ -180,7 +186,7 @@ pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
 /// What a rank tells all others when a communicator is split or merged.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Application {
+struct SplitEntry {
     color: u64,
     key: i64,
     /// The new context, if this rank turns out to be the first.
@@ -189,15 +195,15 @@ struct Application {
     has_color: u32,
 }
 
-/// Everybody's application: of both groups, for an intercommunicator.
-fn applications(
+/// Every rank's entry: of both groups, for an intercommunicator.
+fn split_entries(
     comm: &Comm,
     color: Option<usize>,
     key: i64,
     fingerprint: Fingerprint,
     call: Call,
-) -> Result<Vec<Application>> {
-    let mine = Application {
+) -> Result<Vec<SplitEntry>> {
+    let mine = SplitEntry {
         color: color.unwrap_or(0) as u64,
         key,
         context: comm.new_context(),
@@ -208,12 +214,12 @@ fn applications(
 }
 
 pub fn split(comm: &Comm, color: Option<usize>, key: i64, call: Call) -> Result<Option<Comm>> {
-    split_as(comm, color, key, Fingerprint::of(Kind::Split), call)
+    split_as(comm, color, key, Fingerprint::of(CallKind::Split), call)
 }
 
 /// A communicator of the ranks on this rank's node, in their order in `comm`.
 pub fn split_by_node(comm: &Comm, call: Call) -> Result<Comm> {
-    comm.split_all(comm.node_of(comm.world_rank()) as usize, Fingerprint::of(Kind::Split), call)
+    comm.split_all(comm.node_of(comm.world_rank()) as usize, Fingerprint::of(CallKind::Split), call)
 }
 
 fn split_as(
@@ -223,15 +229,15 @@ fn split_as(
     fingerprint: Fingerprint,
     call: Call,
 ) -> Result<Option<Comm>> {
-    let mut fellows = applications(comm, color, key, fingerprint, call)?;
+    let mut members = split_entries(comm, color, key, fingerprint, call)?;
     let Some(color) = color else { return Ok(None) };
-    fellows.retain(|other| other.has_color != 0 && other.color == color as u64);
-    fellows.sort_by_key(|fellow| fellow.key);
+    members.retain(|other| other.has_color != 0 && other.color == color as u64);
+    members.sort_by_key(|member| member.key);
     let from = |group: &Group| {
-        let world_ranks = fellows.iter().map(|fellow| fellow.world_rank as usize);
+        let world_ranks = members.iter().map(|member| member.world_rank as usize);
         Group::from_world_ranks(world_ranks.filter(|&member| group.rank_of(member).is_some()))
     };
-    let (context, local) = (fellows[0].context, from(comm.group()));
+    let (context, local) = (members[0].context, from(comm.group()));
     Ok(match comm.remote_group().map(from) {
         None => Some(comm.derive(context, local)),
         Some(remote) if remote.size() == 0 => None,
@@ -253,7 +259,8 @@ fn place_in(comm: &Comm, group: &Group, call: Call) -> Result<Option<usize>> {
 pub fn create(comm: &Comm, group: &Group, call: Call) -> Result<Option<Comm>> {
     let place = place_in(comm, group, call)?;
     let color = place.map(|_| if comm.remote_group().is_some() { 0 } else { group.world_rank(0) });
-    match split_as(comm, color, place.unwrap_or(0) as i64, Fingerprint::of(Kind::Create), call)? {
+    match split_as(comm, color, place.unwrap_or(0) as i64, Fingerprint::of(CallKind::Create), call)?
+    {
         Some(made) if made.group() != group => {
             let message =
                 format!("{}: not every member of {group:?} passed that same group", call.name);
@@ -272,9 +279,9 @@ pub fn create_group(comm: &Comm, group: &Group, tag: i32, call: Call) -> Result<
 }
 
 /// A context, and the world ranks of a group.
-type Introduction = (u64, Vec<usize>);
+type RemoteGroup = (u64, Vec<usize>);
 
-/// Joins the groups of two communicators, whose leaders meet on `peer` with `tag`.
+/// Joins the groups of two communicators, whose leaders exchange their groups on `peer` with `tag`.
 pub fn intercomm_create(
     local: &Comm,
     local_leader: usize,
@@ -284,9 +291,9 @@ pub fn intercomm_create(
     call: Call,
 ) -> Result<Comm> {
     let leads = local.rank() == local_leader;
-    let met = leads.then(|| meet(local.group(), peer, remote_leader, tag, call));
-    introduce(local, local.group(), met, |blob| {
-        local.bcast_blob(blob, local_leader, Kind::IntercommCreate, call)
+    let remote = leads.then(|| exchange_groups(local.group(), peer, remote_leader, tag, call));
+    finish_intercomm(local, local.group(), remote, |blob| {
+        local.bcast_blob(blob, local_leader, CallKind::IntercommCreate, call)
     })
 }
 
@@ -299,40 +306,44 @@ pub fn intercomm_from_groups(
     call: Call,
 ) -> Result<Comm> {
     let leads = world.rank() == local_leader;
-    let met = leads.then(|| meet(local, Some(world), remote_leader, tag, call));
-    introduce(world, local, met, |blob| world.share_blob_in(local, blob, local_leader, tag, call))
+    let remote = leads.then(|| exchange_groups(local, Some(world), remote_leader, tag, call));
+    finish_intercomm(world, local, remote, |blob| {
+        world.share_blob_in(local, blob, local_leader, tag, call)
+    })
 }
 
-/// Makes an intercommunicator from what the leader has `met`, which `broadcast` passes to the rest of `local`. A leader
+/// Makes an intercommunicator from the `remote` group that the leader has learnt, which `broadcast` passes to the rest of `local`. A leader
 /// that has failed passes its error, since its group is waiting for it.
-fn introduce(
+fn finish_intercomm(
     parent: &Comm,
     local: &Group,
-    met: Option<Result<Introduction>>,
+    remote: Option<Result<RemoteGroup>>,
     broadcast: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>,
 ) -> Result<Comm> {
-    let met = met.map(|met| postcard::to_stdvec(&met.map_err(|error| encode_error(&error))));
-    let blob = broadcast(met.and_then(Result::ok).unwrap_or_default())?;
-    let met: Result<Introduction, Vec<u8>> = postcard::from_bytes(&blob).unwrap_or(Err(Vec::new()));
-    let (context, remote) = met.map_err(|error| decode_error(&error))?;
+    let remote =
+        remote.map(|remote| postcard::to_stdvec(&remote.map_err(|error| encode_error(&error))));
+    let blob = broadcast(remote.and_then(Result::ok).unwrap_or_default())?;
+    let remote: Result<RemoteGroup, Vec<u8>> =
+        postcard::from_bytes(&blob).unwrap_or(Err(Vec::new()));
+    let (context, remote) = remote.map_err(|error| decode_error(&error))?;
     Ok(parent.derive_inter(context, local.clone(), Group::from_world_ranks(remote)))
 }
 
-fn meet(
+fn exchange_groups(
     local: &Group,
     peer: Option<&Comm>,
     remote_leader: usize,
     tag: i32,
     call: Call,
-) -> Result<Introduction> {
+) -> Result<RemoteGroup> {
     let peer = peer.ok_or_else(|| invalid(call, "the leader has no peer communicator"))?;
-    let ours: Introduction = (peer.new_context(), local.world_ranks().collect());
+    let ours: RemoteGroup = (peer.new_context(), local.world_ranks().collect());
     let encoded = postcard::to_stdvec(&ours).unwrap_or_default();
     let sent = peer.start_send_bytes(encoded, remote_leader, tag)?;
     let (outcome, theirs) = peer.start_recv_bytes(remote_leader, tag)?.finish_vec(call)?;
     outcome.into_result()?;
     sent.wait(call)?;
-    let Ok(((context, remote), [])) = postcard::take_from_bytes::<Introduction>(&theirs) else {
+    let Ok(((context, remote), [])) = postcard::take_from_bytes::<RemoteGroup>(&theirs) else {
         return Err(invalid(
             call,
             format!("the remote leader sent another message with tag {tag}"),
@@ -347,7 +358,7 @@ fn meet(
 /// Both groups of an intercommunicator as one, with the group that passes `high` last.
 pub fn intercomm_merge(comm: &Comm, high: bool, call: Call) -> Result<Comm> {
     let mut all =
-        applications(comm, None, high.into(), Fingerprint::of(Kind::IntercommMerge), call)?;
+        split_entries(comm, None, high.into(), Fingerprint::of(CallKind::IntercommMerge), call)?;
     all.sort_by_key(|member| member.key);
     let group = Group::from_world_ranks(all.iter().map(|member| member.world_rank as usize));
     Ok(comm.derive(all[0].context, group))

@@ -1,14 +1,16 @@
 //! Runs a schedule, for blocking and non-blocking calls alike.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
-use super::history::{History, Outcome};
+use super::area::Backing;
 use super::run::{Prepared, Run};
-use super::schedule::{Action, Payload, Schedule, Span, Transfer};
-use super::span::Place;
-use super::{Outbox, object};
+use super::schedule::{Action, Area, Content, Posted, Schedule};
+use super::{BlobOutput, object};
 use crate::buffer::Side;
+use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
+use crate::protocol::history::{CallState, History};
 use crate::protocol::tag;
 use crate::raw::Region;
 use crate::{Error, ErrorKind, Result, Status};
@@ -20,7 +22,7 @@ const WATCHED_TRANSFERS: usize = 8;
 pub(super) struct Executor<'a> {
     pub schedule: &'a Schedule,
     pub run: &'a mut Run,
-    pub state: &'a super::Shared,
+    pub state: &'a CollectiveState,
 }
 
 impl Task for Executor<'_> {
@@ -32,7 +34,7 @@ impl Task for Executor<'_> {
         let stopped =
             if self.run.alarm.is_some() { Ok(Step::Waiting) } else { self.run_steps(port) };
         match stopped {
-            Ok(Step::Waiting) => self.listen(port),
+            Ok(Step::Waiting) => self.wait_or_abort(port),
             Ok(Step::Done(result)) => Step::Done(self.conclude(port, result)),
             Ok(Step::NeedsCaller) => Step::NeedsCaller,
             Err(error) => self.fail_locally(port, error),
@@ -60,7 +62,7 @@ impl Task for Executor<'_> {
             self.state.send_alarms(port, self.state.members(), self.run.envelope, &error);
         }
         if let Some(sequence) = self.sequence() {
-            self.history().end(sequence, Outcome::Failed);
+            self.history().end(sequence, CallState::Failed);
         }
     }
 }
@@ -80,7 +82,7 @@ impl Executor<'_> {
     fn begin(&mut self, port: &mut TaskPort<'_>) {
         let run = &mut self.run;
         run.has_begun = true;
-        run.envelope.tag = run.lane.tag(|| self.state.history.begin(run.envelope.fingerprint));
+        run.envelope.tag = run.tag_class.tag(|| self.state.history.begin(run.envelope.fingerprint));
         // Sequence numbers wrap, so those of failed calls must be usable before they come round.
         let (context, distant) = (run.envelope.context, tag::opposite(run.envelope.tag));
         port.keep_tag(context, distant);
@@ -96,20 +98,20 @@ impl Executor<'_> {
             match *action {
                 Action::Send { peer, ref data } => {
                     let region = match *data {
-                        Payload::Bytes(span) => self.region(span),
-                        Payload::Blob(blob) => Region::of(&self.run.blobs[blob]),
+                        Content::Bytes(area) => self.region(area),
+                        Content::Blob(blob) => Region::of(&self.run.blobs[blob]),
                     };
                     // SAFETY: the schedule's memory is valid until the task ends, and no step
-                    // writes to a span before it has waited for the sends from it.
+                    // writes to an area before it has waited for the sends from it.
                     self.run.open(unsafe { port.send(peer, envelope, region) });
                 }
-                Action::Recv { peer, into: Payload::Blob(_) } => {
+                Action::Recv { peer, into: Content::Blob(_) } => {
                     self.run.open(port.recv_vec(peer, envelope, false))
                 }
                 Action::RecvSubtree { peer, .. } => {
                     self.run.open(port.recv_vec(peer, envelope, true))
                 }
-                Action::Recv { peer, into: Payload::Bytes(into) }
+                Action::Recv { peer, into: Content::Bytes(into) }
                 | Action::RecvStaged { peer, into, .. } => {
                     let region = self.region(into);
                     self.receive(port, peer, region);
@@ -128,7 +130,7 @@ impl Executor<'_> {
                     self.receive(port, peer, region);
                 }
                 Action::Forward { peer, data } => {
-                    let region = self.region(if self.run.is_staged { Span::EMPTY } else { data });
+                    let region = self.region(if self.run.is_staged { Area::EMPTY } else { data });
                     // SAFETY: as for `Send`.
                     self.run.open(unsafe { port.send(peer, envelope, region) });
                 }
@@ -171,10 +173,10 @@ impl Executor<'_> {
         let ignores_size = self.schedule.direct_from_bytes.is_some();
         let run = &mut self.run;
         let is_awaited = match self.schedule.steps().get(run.next_step + 1) {
-            Some(&Action::Wait(Transfer(transfer))) => transfer == run.posted.len(),
+            Some(&Action::Wait(Posted(transfer))) => transfer == run.posted.len(),
             next => matches!(next, Some(Action::WaitAll)),
         };
-        // SAFETY: the schedule's memory is valid until the task ends, and no step uses a span
+        // SAFETY: the schedule's memory is valid until the task ends, and no step uses an area
         // before it has waited for the receive into it.
         run.open(unsafe {
             match is_awaited {
@@ -190,35 +192,35 @@ impl Executor<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn region(&mut self, span: Span) -> Region {
-        match span.start() {
-            (Place::Scattered { index, .. }, at) => {
-                self.schedule.scattered(index).slice(at, span.len())
+    pub(super) fn region(&mut self, area: Area) -> Region {
+        match area.start() {
+            (Backing::Scattered { index, .. }, at) => {
+                self.schedule.scattered(index).slice(at, area.len())
             }
-            _ => Region::contiguous(self.address(span), span.len()),
+            _ => Region::contiguous(self.address(area), area.len()),
         }
     }
 
-    /// The start of a contiguous span.
+    /// The start of a contiguous area.
     #[inline(always)]
-    pub(super) fn address(&mut self, span: Span) -> *mut u8 {
-        match span.start() {
-            (Place::Memory { base, .. }, at) => std::ptr::with_exposed_provenance_mut(base + at),
-            (Place::Scratch, at) => self.run.scratch().wrapping_add(at),
-            (Place::Scattered { .. }, _) => unreachable!("reductions pack scattered data first"),
+    pub(super) fn address(&mut self, area: Area) -> *mut u8 {
+        match area.start() {
+            (Backing::Memory { base, .. }, at) => std::ptr::with_exposed_provenance_mut(base + at),
+            (Backing::Scratch, at) => self.run.scratch().wrapping_add(at),
+            (Backing::Scattered { .. }, _) => unreachable!("reductions pack scattered data first"),
         }
     }
 
     #[inline]
-    fn copy(&mut self, from: Span, to: Span) {
+    fn copy(&mut self, from: Area, to: Area) {
         // SAFETY: the run's memory is valid, and the step was checked: `to` is writable, and apart from `from`.
         unsafe { self.region(from).copy_to(&self.region(to)) }
     }
 
-    fn fold(&mut self, dst: Span, left: Span, right: Span) {
-        let [to, left, right] = [dst, left, right].map(|span| self.address(span));
+    fn fold(&mut self, dst: Area, left: Area, right: Area) {
+        let [to, left, right] = [dst, left, right].map(|area| self.address(area));
         // SAFETY: the run's memory is valid, and the step was checked: `dst` is writable, and each operand is as
-        // long, and is the same span or apart from it.
+        // long, and is the same area or apart from it.
         unsafe { self.schedule.reduction().fold(to, left, right, dst.len()) }
     }
 
@@ -246,11 +248,11 @@ impl Executor<'_> {
         let Some((step, ticket)) = self.run.posted[transfer].take() else { return Ok(()) };
         let action = &self.schedule.steps()[step];
         let expected = match *action {
-            Action::Recv { into: Payload::Bytes(into), .. }
+            Action::Recv { into: Content::Bytes(into), .. }
             | Action::RecvStaged { into, .. }
             | Action::RecvFold { dst: into, .. }
             | Action::RecvFoldStaged { dst: into, .. } => Some(into.len()),
-            Action::Recv { into: Payload::Blob(blob), .. } => {
+            Action::Recv { into: Content::Blob(blob), .. } => {
                 let old = std::mem::replace(&mut self.run.blobs[blob], port.take_bytes(&ticket));
                 self.run.replaced_blobs.extend((!old.is_empty()).then_some(old));
                 None
@@ -302,14 +304,14 @@ impl Executor<'_> {
 }
 
 /// The run of a non-blocking call, which the engine owns.
-pub(super) struct Spawned {
+pub(super) struct SpawnedRun {
     /// `None` only while this is being dropped.
     pub prepared: Option<Box<Prepared>>,
-    pub state: std::sync::Arc<super::Shared>,
-    pub outbox: Option<Outbox>,
+    pub state: Arc<CollectiveState>,
+    pub output: Option<BlobOutput>,
 }
 
-impl Spawned {
+impl SpawnedRun {
     fn executor(&mut self) -> Executor<'_> {
         let (schedule, run) = self.prepared.as_mut().expect("a task keeps its run").parts();
         Executor { schedule, run, state: &self.state }
@@ -317,19 +319,19 @@ impl Spawned {
 }
 
 /// The engine drops finished tasks on an application thread, whose next call can use the memory.
-impl Drop for Spawned {
+impl Drop for SpawnedRun {
     fn drop(&mut self) {
         self.prepared.take().into_iter().for_each(Prepared::recycle);
     }
 }
 
-impl Task for Spawned {
+impl Task for SpawnedRun {
     fn advance(&mut self, port: &mut TaskPort<'_>) -> Step {
         let step = self.executor().advance(port);
         if matches!(step, Step::Done(Ok(())))
-            && let Some(outbox) = self.outbox.take()
+            && let Some(output) = self.output.take()
         {
-            outbox.put(std::mem::take(&mut self.executor().run.blobs));
+            output.put(std::mem::take(&mut self.executor().run.blobs));
         }
         step
     }

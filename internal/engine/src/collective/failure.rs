@@ -7,10 +7,10 @@ use rankwire_device::Envelope;
 
 use super::alarm::{decode_error, discard_messages, is_disagreement};
 use super::execute::Executor;
-use super::history::{self, Outcome, Recollection};
 use super::schedule::Action;
 use crate::progress::{Step, TaskPort};
 use crate::protocol::fingerprint::describe;
+use crate::protocol::history::{self, CallState, PastCall};
 use crate::protocol::tag;
 use crate::{Error, ErrorKind, Result, Status};
 
@@ -19,7 +19,7 @@ use crate::{Error, ErrorKind, Result, Status};
 const EXAMINED_MESSAGES: usize = 16;
 
 impl Executor<'_> {
-    /// Words the failure of a transfer, and returns it if the schedule cannot go on.
+    /// Describes the failure of a transfer, and returns it if the schedule cannot go on.
     #[cold]
     pub(super) fn transfer_failed(
         &mut self,
@@ -58,9 +58,9 @@ impl Executor<'_> {
         Ok(())
     }
 
-    /// Looks for news that makes waiting pointless.
+    /// Waits, unless an alarm or a mismatch has made that pointless.
     #[inline]
-    pub(super) fn listen(&mut self, port: &mut TaskPort<'_>) -> Step {
+    pub(super) fn wait_or_abort(&mut self, port: &mut TaskPort<'_>) -> Step {
         if self.run.alarm.is_none() && !port.has_unmatched() {
             return Step::Waiting;
         }
@@ -122,12 +122,13 @@ impl Executor<'_> {
         Step::Done(self.conclude(port, Err(error)))
     }
 
-    /// Records the outcome, and reports a mismatch in an earlier collective if one has come to light.
+    /// Records the outcome, and reports a mismatch in an earlier collective if one has been found.
     #[inline]
     pub(super) fn conclude(&mut self, port: &mut TaskPort<'_>, result: Result<()>) -> Result<()> {
         let Some(sequence) = self.sequence() else { return result };
         if let Err(error) = &result {
-            let outcome = if is_disagreement(error) { Outcome::Disputed } else { Outcome::Failed };
+            let outcome =
+                if is_disagreement(error) { CallState::Disputed } else { CallState::Failed };
             self.history().end(sequence, outcome);
             discard_messages(port, self.run.envelope.context, sequence);
             // A peer that has left may have done so because of an earlier mismatch.
@@ -136,7 +137,7 @@ impl Executor<'_> {
             }
             return result;
         }
-        self.history().end(sequence, Outcome::Succeeded);
+        self.history().end(sequence, CallState::Succeeded);
         if port.has_unmatched() { self.examine_strays(port) } else { Ok(()) }
     }
 
@@ -146,10 +147,8 @@ impl Executor<'_> {
         let stray = |(source, envelope): (usize, Envelope)| {
             let sequence = tag::sequence(envelope.tag)?;
             let ours = match history.recall(sequence) {
-                Recollection::Known { fingerprint, outcome: Outcome::Succeeded } => {
-                    Some(fingerprint)
-                }
-                Recollection::Forgotten if history.is_idle() => None,
+                PastCall::Known { fingerprint, state: CallState::Succeeded } => Some(fingerprint),
+                PastCall::Forgotten if history.is_idle() => None,
                 _ => return None,
             };
             Some((source, envelope, sequence, ours))
@@ -177,7 +176,7 @@ impl Executor<'_> {
                     Error::new(ErrorKind::CollectiveMismatch, message).blaming(source)
                 }
             };
-            history.amend(sequence, Outcome::Disputed);
+            history.amend(sequence, CallState::Disputed);
             discard_messages(port, context, sequence);
             return Err(error);
         }

@@ -5,92 +5,50 @@
 
 mod alarm;
 mod algorithm;
+mod area;
 pub mod construct;
 mod description;
 mod execute;
 mod failure;
-mod history;
 mod multigather;
 mod object;
-mod placement;
 mod plan;
 mod repeat;
 mod request;
 mod run;
 mod schedule;
 mod short_blocks;
-mod span;
 mod stage;
+#[cfg(test)]
+mod tests;
 
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
-use rankwire_device::Segment;
 
-pub(crate) use crate::protocol::fingerprint::{Fingerprint, Kind};
 pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
 pub use description::{Blocks, Collective, ROOT};
-pub use history::{Ledger, audit};
 pub use multigather::PendingGather;
 pub use plan::Algorithm;
 #[cfg(fuzzing)]
 pub use {alarm::fuzz_alarm, object::fuzz_bundle};
 
-use crate::protocol::tag::Lane;
+use crate::comm::Locality;
+use crate::protocol::fingerprint::Fingerprint;
+use crate::protocol::tag::TagClass;
 use crate::raw::{Call, Element, Handle};
-use crate::{Comm, Group, Result};
-use execute::{Executor, Spawned};
-use history::{Histories, History};
-use placement::Placement;
+use crate::{Comm, Result};
+use execute::{Executor, SpawnedRun};
 use plan::{Forcing, Planner};
 use repeat::Arguments;
 use run::Prepared;
 
-/// What a rank keeps for the collectives of all its communicators.
-#[derive(Default)]
-pub(crate) struct PerRank {
-    pub histories: Histories,
-    allows_short_blocks: AtomicBool,
-}
-
-/// What a communicator keeps for its collectives, from the first one on.
-#[derive(Default)]
-pub(crate) struct State(OnceLock<Arc<Shared>>);
-
-/// Apart from the communicator, which may be dropped while a collective goes on.
-struct Shared {
-    world_rank: usize,
-    segment: Segment,
-    placement: Placement,
-    remote: Option<Group>,
-    history: Arc<History>,
-    /// An algorithm's position in [`Algorithm::ALL`], or none.
-    forced: AtomicU8,
-    /// Tells this communicator, and its choice of algorithms, from all others in the process.
-    serial: AtomicU64,
-}
-
-fn next_serial() -> u64 {
-    static SERIALS: AtomicU64 = AtomicU64::new(0);
-    SERIALS.fetch_add(1, Relaxed)
-}
-
-impl Shared {
-    /// The world ranks of both groups.
-    fn members(&self) -> impl Iterator<Item = usize> {
-        let team = self.placement.everybody();
-        (0..team.size())
-            .map(move |member| team.peer(member))
-            .chain(self.remote.iter().flat_map(Group::world_ranks))
-    }
-}
-
 /// Where a non-blocking schedule leaves its blobs when it succeeds.
 #[derive(Clone, Default)]
-struct Outbox(Arc<Mutex<Vec<Vec<u8>>>>);
+struct BlobOutput(Arc<Mutex<Vec<Vec<u8>>>>);
 
-impl Outbox {
+impl BlobOutput {
     fn put(&self, blobs: Vec<Vec<u8>>) {
         *self.0.lock() = blobs;
     }
@@ -104,9 +62,9 @@ impl Comm {
     /// Returns when this rank has done its part.
     #[inline(always)]
     pub fn run_collective(&self, collective: Collective, call: Call) -> Result<()> {
-        let arguments = Arguments::of(&collective, self.shared().serial.load(Relaxed));
+        let arguments = Arguments::of(&collective, self.collectives().serial.load(Relaxed));
         let mut plan = match arguments.as_ref().and_then(Arguments::take_kept) {
-            Some(prepared) => Plan { comm: self, prepared, call },
+            Some(prepared) => PlannedCall { comm: self, prepared, call },
             None => self.plan_collective(&collective, arguments, call)?,
         };
         let result = plan.execute(collective.element());
@@ -123,10 +81,10 @@ impl Comm {
         collective: Collective<'static, '_>,
         call: Call,
     ) -> Result<Handle> {
-        let arguments = Arguments::of(&collective, self.shared().serial.load(Relaxed));
+        let arguments = Arguments::of(&collective, self.collectives().serial.load(Relaxed));
         let plan = match arguments.as_ref().and_then(Arguments::share_kept) {
             Some(schedule) => {
-                Plan { comm: self, prepared: Prepared::following(schedule, call)?, call }
+                PlannedCall { comm: self, prepared: Prepared::following(schedule, call)?, call }
             }
             None => self.plan_collective(&collective, None, call)?,
         };
@@ -136,34 +94,13 @@ impl Comm {
 
     /// Makes this communicator use `algorithm` wherever it applies. Every rank must do the same.
     pub fn force(&self, algorithm: Option<Algorithm>) {
-        self.shared().forced.store(algorithm.map_or(u8::MAX, |algorithm| algorithm as u8), Relaxed);
-        self.shared().serial.store(next_serial(), Relaxed);
+        self.collectives().force(algorithm.map_or(u8::MAX, |algorithm| algorithm as u8));
     }
 
     /// Lets this rank's gathers, scatters and all-to-alls, on all its communicators, give a block more room than is
     /// sent. It must come before the first of them.
     pub fn allow_short_blocks(&self) {
         self.engine().collectives.allows_short_blocks.store(true, Relaxed);
-    }
-
-    #[inline]
-    fn shared(&self) -> &Arc<Shared> {
-        self.collective_state().0.get_or_init(|| {
-            Arc::new(Shared {
-                world_rank: self.world_rank(),
-                segment: self.engine().segment.clone(),
-                placement: self.placement_of(self.group()),
-                remote: self.remote_group().cloned(),
-                history: self.engine().collectives.histories.open(self.context()),
-                forced: AtomicU8::new(u8::MAX),
-                serial: AtomicU64::new(next_serial()),
-            })
-        })
-    }
-
-    fn placement_of(&self, group: &Group) -> Placement {
-        let rank = group.rank_of(self.world_rank()).expect("a rank is in its own communicator");
-        Placement::new(group.world_ranks().collect(), rank, |world_rank| self.node_of(world_rank))
     }
 
     /// The schedule may be run again for the same `arguments`, if there are any.
@@ -173,7 +110,7 @@ impl Comm {
         collective: &Collective,
         arguments: Option<Arguments>,
         call: Call,
-    ) -> Result<Plan<'_>> {
+    ) -> Result<PlannedCall<'_>> {
         let mut plan = self.plan(call, |planner| {
             let remote = self.remote_group();
             planner.s.direct_from_bytes = planner.direct_from_bytes(collective, remote.is_some());
@@ -194,31 +131,31 @@ impl Comm {
         &self,
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
-    ) -> Result<Plan<'_>> {
+    ) -> Result<PlannedCall<'_>> {
         self.plan_among(None, call, build)
     }
 
-    /// Plans among other ranks than the local group's, if `placement` is given.
+    /// Plans among other ranks than the local group's, if `locality` is given.
     #[inline]
     fn plan_among(
         &self,
-        placement: Option<&Placement>,
+        locality: Option<&Locality>,
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
-    ) -> Result<Plan<'_>> {
-        let (shared, engine, mut blobs) = (self.shared(), self.engine(), Vec::new());
-        let placement = placement.unwrap_or(&shared.placement);
+    ) -> Result<PlannedCall<'_>> {
+        let (shared, engine, mut blobs) = (self.collectives(), self.engine(), Vec::new());
+        let locality = locality.unwrap_or(&shared.locality);
         let forcing =
             Forcing(Algorithm::ALL.get(usize::from(shared.forced.load(Relaxed))).copied());
         let mut prepared = Prepared::planning(call, |s| {
             let (blobs, call, may_stage) = (&mut blobs, call.name, true);
-            let mut planner = Planner { s, blobs, placement, engine, forcing, may_stage, call };
+            let mut planner = Planner { s, blobs, locality, engine, forcing, may_stage, call };
             let fingerprint = build(&mut planner)?;
             s.seal(self.collective_context(), fingerprint.0);
             Ok(())
         })?;
         prepared.run.blobs = blobs;
-        Ok(Plan { comm: self, prepared, call })
+        Ok(PlannedCall { comm: self, prepared, call })
     }
 
     /// Runs a schedule that works only on its own blobs, and returns them.
@@ -232,13 +169,13 @@ impl Comm {
 }
 
 /// A schedule that is ready to run.
-struct Plan<'a> {
+struct PlannedCall<'a> {
     comm: &'a Comm,
     prepared: Box<Prepared>,
     call: Call,
 }
 
-impl Plan<'_> {
+impl PlannedCall<'_> {
     /// Recycles the schedule, and lets a panic of its closure go on.
     fn end(mut self) {
         let panic = self.prepared.run.panic.take();
@@ -257,30 +194,31 @@ impl Plan<'_> {
     }
 
     /// For a schedule that adopted no buffer.
-    fn start_on_blobs(self) -> Result<(Handle, Outbox)> {
-        let outbox = Outbox::default();
+    fn start_on_blobs(self) -> Result<(Handle, BlobOutput)> {
+        let output = BlobOutput::default();
         // SAFETY: the task owns all the memory that it uses.
-        Ok((unsafe { self.start(Element::BYTES, Some(outbox.clone())) }?, outbox))
+        Ok((unsafe { self.start(Element::BYTES, Some(output.clone())) }?, output))
     }
 
     /// For a call in which only some ranks take part.
-    fn in_lane(mut self, lane: Lane) -> Self {
-        self.prepared.run.lane = lane;
+    fn with_tags(mut self, tag_class: TagClass) -> Self {
+        self.prepared.run.tag_class = tag_class;
         self
     }
 
     /// # Safety
     /// The buffers that the schedule adopted are valid, and nothing else uses them, until the handle completes.
-    unsafe fn start(mut self, element: Element, outbox: Option<Outbox>) -> Result<Handle> {
+    unsafe fn start(mut self, element: Element, output: Option<BlobOutput>) -> Result<Handle> {
         self.prepared.run.envelope.element = element.code();
-        let (prepared, state) = (Some(self.prepared), self.comm.shared().clone());
-        self.comm.spawn_task(Box::new(Spawned { prepared, state, outbox }))
+        let (prepared, state) = (Some(self.prepared), self.comm.collectives().clone());
+        self.comm.spawn_task(Box::new(SpawnedRun { prepared, state, output }))
     }
 
     #[inline(never)]
     fn execute(&mut self, element: Element) -> Result<()> {
         let (schedule, run) = self.prepared.parts();
         run.envelope.element = element.code();
-        self.comm.run_task(&mut Executor { schedule, run, state: self.comm.shared() }, self.call)
+        self.comm
+            .run_task(&mut Executor { schedule, run, state: self.comm.collectives() }, self.call)
     }
 }

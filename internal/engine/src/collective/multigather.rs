@@ -1,16 +1,16 @@
 //! Many gathers at once, each from some ranks to one.
 
-use super::Outbox;
-use super::schedule::Payload;
-use crate::protocol::fingerprint::{Fingerprint, Kind};
-use crate::protocol::tag::Lane;
+use super::BlobOutput;
+use super::schedule::Content;
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
+use crate::protocol::tag::TagClass;
 use crate::raw::{Call, Handle};
 use crate::{Comm, ErrorKind, Result};
 
 /// This rank's part in one gather.
 pub struct PendingGather {
     handle: Handle,
-    blobs: Outbox,
+    blobs: BlobOutput,
 }
 
 impl PendingGather {
@@ -31,7 +31,7 @@ impl Comm {
     ) -> Result<Option<PendingGather>> {
         let (me, is_source) = (self.rank(), mine.is_some());
         let plan = self.plan(call, |planner| {
-            let team = planner.placement.everybody();
+            let team = planner.locality.everybody();
             planner.check_rank("root", root, team.size())?;
             for &source in sources {
                 planner.check_rank("source", source, team.size())?;
@@ -47,19 +47,19 @@ impl Comm {
                 for (index, &source) in sources.iter().enumerate() {
                     planner.blobs.push(mine.take_if(|_| source == me).unwrap_or_default());
                     if source != me {
-                        planner.s.recv(team.peer(source), Payload::Blob(index));
+                        planner.s.recv(team.peer(source), Content::Blob(index));
                     }
                 }
             } else if let Some(mine) = mine {
                 planner.blobs.push(mine);
-                planner.s.send(team.peer(root), Payload::Blob(0));
+                planner.s.send(team.peer(root), Content::Blob(0));
             }
-            Ok(Fingerprint::of(Kind::MultiGather).root(root).list(sources.iter().copied()))
+            Ok(Fingerprint::of(CallKind::MultiGather).root(root).list(sources.iter().copied()))
         })?;
         if me != root && !is_source {
             return Ok(None);
         }
-        let (handle, blobs) = plan.in_lane(Lane::MultiGather).start_on_blobs()?;
+        let (handle, blobs) = plan.with_tags(TagClass::MultiGather).start_on_blobs()?;
         Ok(Some(PendingGather { handle, blobs }))
     }
 }

@@ -3,8 +3,8 @@
 //! Each blob is one message, so its length costs no step.
 
 use super::plan::Planner;
-use super::schedule::{Action, Payload};
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use super::schedule::{Action, Content};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
@@ -14,7 +14,7 @@ const DIRECT_RANKS: usize = 4;
 impl Comm {
     /// Gives the root's blob.
     pub fn bcast_object(&self, blob: Vec<u8>, root: usize, call: Call) -> Result<Vec<u8>> {
-        self.bcast_blob(blob, root, Kind::BcastObject, call)
+        self.bcast_blob(blob, root, CallKind::BcastObject, call)
     }
 
     /// Gives the root every rank's blob, and any other rank its own.
@@ -22,7 +22,7 @@ impl Comm {
         self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
             planner.gather_blobs(mine, root);
-            Ok(Fingerprint::of(Kind::GatherObject).root(root))
+            Ok(Fingerprint::of(CallKind::GatherObject).root(root))
         })
     }
 
@@ -35,17 +35,17 @@ impl Comm {
     ) -> Result<Vec<Vec<u8>>> {
         self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
-            let team = planner.placement.everybody();
+            let team = planner.locality.everybody();
             if team.me == root {
                 self.check_one_each("values", blobs.len(), call)?;
                 *planner.blobs = blobs;
                 team.others()
-                    .for_each(|rank| _ = planner.s.send(team.peer(rank), Payload::Blob(rank)));
+                    .for_each(|rank| _ = planner.s.send(team.peer(rank), Content::Blob(rank)));
             } else {
                 *planner.blobs = vec![Vec::new()];
-                planner.s.recv(team.peer(root), Payload::Blob(0));
+                planner.s.recv(team.peer(root), Content::Blob(0));
             }
-            Ok(Fingerprint::of(Kind::ScatterObject).root(root))
+            Ok(Fingerprint::of(CallKind::ScatterObject).root(root))
         })
     }
 
@@ -66,9 +66,9 @@ impl Comm {
                 planner.gather_blobs(mine, 0);
                 planner.s.wait_all();
                 planner.s.push(Action::Bundle);
-                planner.bcast(0, Payload::Blob(0));
+                planner.bcast(0, Content::Blob(0));
             }
-            Ok(Fingerprint::of(Kind::AllgatherObject))
+            Ok(Fingerprint::of(CallKind::AllgatherObject))
         })?;
         Ok(if is_direct {
             read(&mut blobs.iter().map(Vec::as_slice))
@@ -80,26 +80,26 @@ impl Comm {
     /// Sends `blobs[r]` to rank `r`, and gives what each rank sent to this one.
     pub fn alltoall_object(&self, blobs: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
         self.check_one_each("values", blobs.len(), call)?;
-        self.alltoall_blobs(blobs, Kind::AlltoallObject, call)
+        self.alltoall_blobs(blobs, CallKind::AlltoallObject, call)
     }
 
     /// As [`Comm::alltoall_object`], with which it is a mismatch.
     pub fn alltoall_bytes(&self, blocks: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
         self.check_one_each("blocks", blocks.len(), call)?;
-        self.alltoall_blobs(blocks, Kind::AlltoallBytes, call)
+        self.alltoall_blobs(blocks, CallKind::AlltoallBytes, call)
     }
 
     pub(super) fn bcast_blob(
         &self,
         blob: Vec<u8>,
         root: usize,
-        kind: Kind,
+        kind: CallKind,
         call: Call,
     ) -> Result<Vec<u8>> {
         let mut blobs = self.run_on_blobs(call, |planner| {
             planner.check_rank("root", root, self.size())?;
             *planner.blobs = vec![blob];
-            planner.bcast(root, Payload::Blob(0));
+            planner.bcast(root, Content::Blob(0));
             Ok(Fingerprint::of(kind).root(root))
         })?;
         Ok(blobs.swap_remove(0))
@@ -108,7 +108,7 @@ impl Comm {
     fn alltoall_blobs(
         &self,
         outgoing: Vec<Vec<u8>>,
-        kind: Kind,
+        kind: CallKind,
         call: Call,
     ) -> Result<Vec<Vec<u8>>> {
         let (me, size) = (self.rank(), self.size());
@@ -136,23 +136,23 @@ impl Comm {
 impl Planner<'_> {
     /// Leaves the root with one blob for each rank.
     fn gather_blobs(&mut self, mine: Vec<u8>, root: usize) {
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         if team.me == root {
             *self.blobs = vec![Vec::new(); team.size()];
             self.blobs[root] = mine;
-            team.others().for_each(|rank| _ = self.s.recv(team.peer(rank), Payload::Blob(rank)));
+            team.others().for_each(|rank| _ = self.s.recv(team.peer(rank), Content::Blob(rank)));
         } else {
             *self.blobs = vec![mine];
-            self.s.send(team.peer(root), Payload::Blob(0));
+            self.s.send(team.peer(root), Content::Blob(0));
         }
     }
 
     /// Sends each other rank `r` the blob `outgoing(r)`, and receives blob `r` from it.
     fn exchange_blobs(&mut self, outgoing: impl Fn(usize) -> usize) {
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         for rank in team.others() {
-            self.s.send(team.peer(rank), Payload::Blob(outgoing(rank)));
-            self.s.recv(team.peer(rank), Payload::Blob(rank));
+            self.s.send(team.peer(rank), Content::Blob(outgoing(rank)));
+            self.s.recv(team.peer(rank), Content::Blob(rank));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::description::{Blocks, Collective};
 use super::run::Prepared;
 use super::schedule::Schedule;
 use crate::buffer::Reduction;
-use crate::protocol::fingerprint::Kind;
+use crate::protocol::fingerprint::CallKind;
 use crate::raw::Region;
 
 const KEPT_SCHEDULES: usize = 8;
@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     root: usize,
     kernel: usize,
     signature: u8,
-    kind: Kind,
+    kind: CallKind,
 }
 
 type Kept = Cell<Option<Box<Prepared>>>;
@@ -40,23 +40,23 @@ impl Arguments {
     #[inline(always)]
     pub fn of(collective: &Collective, communicator: u64) -> Option<Self> {
         let (kind, root, send, recv, op) = match *collective {
-            Collective::Barrier => (Kind::Barrier, 0, None, None, None),
+            Collective::Barrier => (CallKind::Barrier, 0, None, None, None),
             Collective::Bcast { ref buffer, root } => {
-                (Kind::Bcast, root, None, Some(&**buffer), None)
+                (CallKind::Bcast, root, None, Some(&**buffer), None)
             }
             Collective::Reduce { ref send, ref recv, ref op, root } => {
-                (Kind::Reduce, root, send.as_deref(), Some(&**recv), Some(op))
+                (CallKind::Reduce, root, send.as_deref(), Some(&**recv), Some(op))
             }
             Collective::Allreduce { ref send, ref recv, ref op } => {
-                (Kind::Allreduce, 0, send.as_deref(), Some(&**recv), Some(op))
+                (CallKind::Allreduce, 0, send.as_deref(), Some(&**recv), Some(op))
             }
             Collective::Allgather { ref send, recv: Blocks::Even(ref recv) } => {
-                (Kind::Allgather, 0, send.as_deref(), Some(&**recv), None)
+                (CallKind::Allgather, 0, send.as_deref(), Some(&**recv), None)
             }
             Collective::Alltoall {
                 send: Some(Blocks::Even(ref send)),
                 recv: Blocks::Even(ref recv),
-            } => (Kind::Alltoall, 0, Some(&**send), Some(&**recv), None),
+            } => (CallKind::Alltoall, 0, Some(&**send), Some(&**recv), None),
             _ => return None,
         };
         let (kernel, signature) = op.map_or(Some((0, 0)), Reduction::identity)?;

@@ -9,7 +9,7 @@ use rankwire_device::Envelope;
 use super::repeat::Arguments;
 use super::schedule::{CacheLine, Schedule};
 use crate::progress::Ticket;
-use crate::protocol::tag::Lane;
+use crate::protocol::tag::TagClass;
 use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
@@ -21,7 +21,7 @@ const KEPT_BYTES: usize = 16 << 20;
 pub(super) struct Run {
     /// The tag is set when the run begins.
     pub envelope: Envelope,
-    pub lane: Lane,
+    pub tag_class: TagClass,
     pub has_begun: bool,
     pub next_step: usize,
     /// For each transfer posted, its step and its ticket; `None` once it is complete.
@@ -73,7 +73,7 @@ pub(super) struct Prepared {
 }
 
 thread_local! {
-    /// The thread's last one, emptied, so that the next call allocates nothing.
+    /// The thread's last schedule and run, emptied, so that the next call allocates nothing.
     static SPARE: Cell<Option<Box<Prepared>>> = const { Cell::new(None) };
 }
 
@@ -103,7 +103,7 @@ impl Prepared {
 
     #[inline]
     fn fit_run(mut self: Box<Self>, call: Call) -> Result<Box<Self>> {
-        (self.run.envelope, self.run.lane) = (self.schedule.envelope, Lane::Counted);
+        (self.run.envelope, self.run.tag_class) = (self.schedule.envelope, TagClass::Counted);
         let lines = self.schedule.scratch_lines();
         if lines > self.run.scratch.capacity() {
             self.run.scratch = Vec::new();

@@ -6,13 +6,13 @@
 //! Once sealed, a schedule never changes, and any number of [runs](super::run) may follow it.
 //!
 //! Each step is checked as it is appended, so a slip in an algorithm panics before anything is sent: no step can reach
-//! outside a buffer, write to a send buffer, or copy between spans that overlap. A wait that is missing is not caught,
+//! outside a buffer, write to a send buffer, or copy between areas that overlap. A wait that is missing is not caught,
 //! and leaves wrong data in the call's own buffers.
 
 use rankwire_device::Envelope;
 
-use super::span::Place;
-pub(super) use super::span::{Slots, Span};
+use super::area::Backing;
+pub(super) use super::area::{Area, Slots};
 use super::stage::StageSlot;
 use crate::buffer::{Buffer, Kernel, Reduction, Region, Side};
 
@@ -24,55 +24,55 @@ pub(super) struct CacheLine(#[expect(dead_code, reason = "reached through pointe
 /// What a message carries: bytes whose length both sides know, or a blob whose length only the
 /// sender knows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Payload {
-    Bytes(Span),
+pub(crate) enum Content {
+    Bytes(Area),
     /// An index into the run's blobs.
     Blob(usize),
 }
 
-impl From<Span> for Payload {
+impl From<Area> for Content {
     #[inline]
-    fn from(span: Span) -> Self {
-        Payload::Bytes(span)
+    fn from(area: Area) -> Self {
+        Content::Bytes(area)
     }
 }
 
 /// A posted send or receive, by its position among the schedule's transfers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Transfer(pub usize);
+pub(crate) struct Posted(pub usize);
 
 /// Peers are world ranks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
     /// Posts a send.
-    Send { peer: usize, data: Payload },
+    Send { peer: usize, data: Content },
     /// Posts a receive.
-    Recv { peer: usize, into: Payload },
+    Recv { peer: usize, into: Content },
     /// A gather's receive of either the block of `head`, or those of `members` from `head` on. The next step waits
     /// for it alone, and a receive for each further member follows. Those are skipped if the message had all blocks.
     RecvSubtree { peer: usize, slots: Slots, head: usize, members: usize },
     /// A receive that is combined with `other` into `dst` as it arrives.
-    RecvFold { peer: usize, dst: Span, other: Span, kernel: Kernel },
+    RecvFold { peer: usize, dst: Area, other: Area, kernel: Kernel },
     /// A receive whose data, if the message is empty, is copied from `slot`.
-    RecvStaged { peer: usize, into: Span, slot: StageSlot },
+    RecvStaged { peer: usize, into: Area, slot: StageSlot },
     /// As `RecvFold` with the message on the left. If that is empty, `other` is folded into `slot` instead.
-    RecvFoldStaged { peer: usize, dst: Span, other: Span, slot: StageSlot },
+    RecvFoldStaged { peer: usize, dst: Area, other: Area, slot: StageSlot },
     /// Copies to this rank's stage, unless another run holds that.
-    CopyToStage { from: Span, slot: StageSlot },
+    CopyToStage { from: Area, slot: StageSlot },
     /// Sends the result of the last `CopyToStage` or `RecvFoldStaged`: `data`, or an empty message if it is in a stage.
-    Forward { peer: usize, data: Span },
+    Forward { peer: usize, data: Area },
     /// Copies the result of the last `RecvFoldStaged`, if it is in a stage.
-    Unstage { slot: StageSlot, to: Span },
+    Unstage { slot: StageSlot, to: Area },
     /// Lets other runs use this rank's stage. Every neighbour must be known to have finished with it.
     ReleaseStage,
     /// Computes `dst = left op right`.
-    Fold { dst: Span, left: Span, right: Span },
-    /// Copies between spans of one length, packing or unpacking as their layouts need.
-    Copy { from: Span, to: Span },
+    Fold { dst: Area, left: Area, right: Area },
+    /// Copies between areas of one length, packing or unpacking as their layouts need.
+    Copy { from: Area, to: Area },
     /// Replaces every blob by one that holds them all, each behind its length.
     Bundle,
     /// Waits for one send or receive.
-    Wait(Transfer),
+    Wait(Posted),
     /// Waits for every send and receive posted so far.
     WaitAll,
 }
@@ -106,11 +106,11 @@ pub(crate) struct Schedule {
     /// then one block, so the calls need not agree on that size.
     pub direct_from_bytes: Option<usize>,
     transfers: usize,
-    table: Vec<Span>,
+    table: Vec<Area>,
     scattered: Vec<Region>,
     scratch_bytes: usize,
     /// Where a message waits for a reduction that cannot take it straight from the ring.
-    incoming: Option<Span>,
+    incoming: Option<Area>,
 }
 
 impl Schedule {
@@ -144,39 +144,39 @@ impl Schedule {
         self.scratch_bytes.div_ceil(size_of::<CacheLine>())
     }
 
-    /// The caller's memory as a span.
+    /// The caller's memory as an area.
     #[inline]
-    pub fn adopt<const RECEIVES: bool>(&mut self, buffer: &Buffer<RECEIVES>) -> Span {
+    pub fn adopt<const RECEIVES: bool>(&mut self, buffer: &Buffer<RECEIVES>) -> Area {
         let (region, is_writable): (&Region, _) = (buffer, RECEIVES);
-        let place = match region.as_contiguous() {
-            Some(base) => Place::Memory { base: base.expose_provenance(), is_writable },
+        let backing = match region.as_contiguous() {
+            Some(base) => Backing::Memory { base: base.expose_provenance(), is_writable },
             None => {
                 self.scattered.push(region.clone());
-                Place::Scattered { index: self.scattered.len() - 1, is_writable }
+                Backing::Scattered { index: self.scattered.len() - 1, is_writable }
             }
         };
         // SAFETY: this is the whole buffer, which whoever starts a run keeps valid.
-        unsafe { Span::new(place, 0, region.len()) }
+        unsafe { Area::new(backing, 0, region.len()) }
     }
 
     /// Uninitialised memory, which each run has for itself.
-    pub fn scratch(&mut self, len: usize) -> Span {
+    pub fn scratch(&mut self, len: usize) -> Area {
         let at = self.scratch_bytes;
         let room = len.checked_next_multiple_of(size_of::<CacheLine>()).unwrap_or(usize::MAX);
         self.scratch_bytes = at.saturating_add(room);
         // SAFETY: a run allocates `scratch_bytes`, which fails if that sum has saturated.
-        unsafe { Span::new(Place::Scratch, at, len) }
+        unsafe { Area::new(Backing::Scratch, at, len) }
     }
 
-    /// A contiguous copy of `span`, as it is when this step runs.
-    pub fn duplicate(&mut self, span: Span) -> Span {
-        let copy = self.scratch(span.len());
-        self.copy(span, copy);
+    /// A contiguous copy of `area`, as it is when this step runs.
+    pub fn duplicate(&mut self, area: Area) -> Area {
+        let copy = self.scratch(area.len());
+        self.copy(area, copy);
         copy
     }
 
     /// `whole` cut into consecutive slots of the given lengths.
-    pub fn cut(&mut self, whole: Span, lengths: impl Iterator<Item = usize>) -> Slots {
+    pub fn cut(&mut self, whole: Area, lengths: impl Iterator<Item = usize>) -> Slots {
         let (first, mut at) = (self.table.len(), 0);
         for len in lengths {
             self.table.push(whole.slice(at, len));
@@ -188,14 +188,14 @@ impl Schedule {
     pub fn adopt_each<const RECEIVES: bool>(&mut self, buffers: &[Buffer<RECEIVES>]) -> Slots {
         let first = self.table.len();
         for buffer in buffers {
-            let span = self.adopt(buffer);
-            self.table.push(span);
+            let area = self.adopt(buffer);
+            self.table.push(area);
         }
         Slots::Listed { first, whole: None }
     }
 
     #[inline]
-    pub fn slot(&self, slots: Slots, member: usize) -> Span {
+    pub fn slot(&self, slots: Slots, member: usize) -> Area {
         match slots {
             Slots::Even { whole, block_bytes } => whole.slice(member * block_bytes, block_bytes),
             Slots::Listed { first, .. } => self.table[first + member],
@@ -203,25 +203,25 @@ impl Schedule {
     }
 
     #[inline]
-    pub fn send(&mut self, peer: usize, data: impl Into<Payload>) -> Transfer {
+    pub fn send(&mut self, peer: usize, data: impl Into<Content>) -> Posted {
         self.post(Action::Send { peer, data: data.into() })
     }
 
     #[inline]
-    pub fn recv(&mut self, peer: usize, into: impl Into<Payload>) -> Transfer {
+    pub fn recv(&mut self, peer: usize, into: impl Into<Content>) -> Posted {
         self.post(Action::Recv { peer, into: into.into() })
     }
 
     /// Receives, and waits for the message.
     #[inline]
-    pub fn recv_now(&mut self, peer: usize, into: impl Into<Payload>) {
+    pub fn recv_now(&mut self, peer: usize, into: impl Into<Content>) {
         let transfer = self.recv(peer, into);
         self.wait(transfer);
     }
 
-    /// Waits for a message and combines it with `other` into `dst`, which may be the same span.
+    /// Waits for a message and combines it with `other` into `dst`, which may be the same area.
     #[inline]
-    pub fn fold_from(&mut self, peer: usize, incoming: Side, other: Span, dst: Span) {
+    pub fn fold_from(&mut self, peer: usize, incoming: Side, other: Area, dst: Area) {
         if let Some(kernel) = self.reduction().streaming(incoming) {
             let transfer = self.post(Action::RecvFold { peer, dst, other, kernel });
             return self.wait(transfer);
@@ -239,7 +239,7 @@ impl Schedule {
     }
 
     /// Combines `operand`, on the given side, with `other` into `dst`. All three are contiguous.
-    pub fn fold(&mut self, operand: Span, side: Side, other: Span, dst: Span) {
+    pub fn fold(&mut self, operand: Area, side: Side, other: Area, dst: Area) {
         let (left, right) = if side == Side::Left { (operand, other) } else { (other, operand) };
         if dst.len() > 0 {
             self.push(Action::Fold { dst, left, right });
@@ -248,20 +248,20 @@ impl Schedule {
 
     /// Copies to the start of `to`.
     #[inline]
-    pub fn copy(&mut self, from: Span, to: Span) {
+    pub fn copy(&mut self, from: Area, to: Area) {
         let to = to.slice(0, from.len());
         if !from.shares_start_with(to) && from.len() > 0 {
             self.push(Action::Copy { from, to });
         }
     }
 
-    /// Receives into a span of a receive buffer, or sends a span of a send buffer.
-    pub fn transfer<const RECEIVES: bool>(&mut self, peer: usize, span: Span) -> Transfer {
-        if RECEIVES { self.recv(peer, span) } else { self.send(peer, span) }
+    /// Receives into an area of a receive buffer, or sends an area of a send buffer.
+    pub fn transfer<const RECEIVES: bool>(&mut self, peer: usize, area: Area) -> Posted {
+        if RECEIVES { self.recv(peer, area) } else { self.send(peer, area) }
     }
 
     #[inline]
-    pub fn wait(&mut self, transfer: Transfer) {
+    pub fn wait(&mut self, transfer: Posted) {
         self.steps.push(Action::Wait(transfer));
     }
 
@@ -279,16 +279,16 @@ impl Schedule {
 
     /// Appends a send or a receive.
     #[inline(always)]
-    pub fn post(&mut self, action: Action) -> Transfer {
+    pub fn post(&mut self, action: Action) -> Posted {
         self.push(action);
         self.transfers += 1;
-        Transfer(self.transfers - 1)
+        Posted(self.transfers - 1)
     }
 
     #[inline(always)]
     pub fn push(&mut self, action: Action) {
         match action {
-            Action::Recv { into: Payload::Bytes(into), .. }
+            Action::Recv { into: Content::Bytes(into), .. }
             | Action::RecvStaged { into, .. }
             | Action::Unstage { to: into, .. } => into.check_writable(),
             Action::RecvSubtree { slots, head, members, .. } => {
@@ -311,7 +311,7 @@ impl Schedule {
                 let is_idle = matches!(self.steps.last(), None | Some(Action::WaitAll));
                 assert!(is_idle, "a step frees blobs that may be in transit");
             }
-            Action::Recv { into: Payload::Blob(_), .. }
+            Action::Recv { into: Content::Blob(_), .. }
             | Action::Send { .. }
             | Action::Forward { .. }
             | Action::CopyToStage { .. }

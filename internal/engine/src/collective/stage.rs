@@ -17,7 +17,7 @@ use rankwire_device::Envelope;
 use rankwire_device::limits::STAGE_BYTES;
 
 use super::execute::Executor;
-use super::schedule::Span;
+use super::schedule::Area;
 use crate::progress::TaskPort;
 use crate::protocol::tag;
 use crate::raw::Region;
@@ -55,7 +55,7 @@ impl Executor<'_> {
     pub(super) fn copy_to_stage(
         &mut self,
         port: &TaskPort<'_>,
-        from: Span,
+        from: Area,
         slot: StageSlot,
     ) -> bool {
         assert_eq!(slot.owner, self.state.world_rank, "only its owner fills a stage");
@@ -73,7 +73,7 @@ impl Executor<'_> {
         &mut self,
         port: &mut TaskPort<'_>,
         slot: StageSlot,
-        to: Span,
+        to: Area,
     ) -> Result<()> {
         let to = self.region(to);
         // SAFETY: the run's memory is valid, and `to` was checked to be writable.
@@ -84,7 +84,7 @@ impl Executor<'_> {
         &mut self,
         port: &mut TaskPort<'_>,
         slot: StageSlot,
-        other: Span,
+        other: Area,
     ) -> Result<()> {
         let (other, reduction) = (self.address(other), self.schedule.reduction());
         // SAFETY: the run's memory is valid and is no stage, and `other` was checked to be as long as the slot.

@@ -56,7 +56,7 @@ impl Hints {
     }
 
     /// The size of the buffer through which a rank that works alone passes scattered data.
-    pub fn staging_bytes(self) -> usize {
+    pub fn bounce_bytes(self) -> usize {
         self.domain_bytes.min(self.buffer_bytes / 2).max(1)
     }
 }

@@ -1,16 +1,16 @@
 //! Parallel files, after MPI-IO, on any POSIX file system that the ranks share.
 //!
 //! A transfer is first resolved against the view into a [`Footprint`](crate::buffer::Footprint) in the
-//! file (`transfer`), and then carried out by the rank alone (`direct`) or with the others (`two_phase`),
-//! on the calling thread or on a worker (`lane`). Every collective call ends in an agreement (`agree`).
+//! file (`transfer`), and then carried out by the rank alone (`independent`) or with the others (`two_phase`),
+//! on the calling thread or on a worker (`queue`). Every collective call ends in an agreement (`participants`).
 
-mod agree;
-mod direct;
 mod disk;
 mod hints;
-mod lane;
+mod independent;
 mod open;
 mod options;
+mod participants;
+mod queue;
 mod transfer;
 mod two_phase;
 mod view;
@@ -22,42 +22,42 @@ use std::{fmt, io};
 
 use parking_lot::Mutex;
 
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
-use agree::Team;
 use disk::Disk;
 use hints::Hints;
-use lane::Lane;
 pub use options::Access;
+use participants::Participants;
+use queue::CallQueue;
 pub use transfer::At;
 use transfer::Direction;
+use view::FileView;
 pub use view::Seek;
-use view::View;
 
 /// A file that the ranks of a communicator have opened together. Every method that takes a [`Call`] is collective, but
 /// for transfers, where [`At`] says which are. `rankwire::File` describes the methods that it wraps.
 pub struct File {
-    shared: Arc<Shared>,
+    shared: Arc<OpenFile>,
     opened_by: Comm,
     absolute_path: PathBuf,
     access: Access,
-    state: Mutex<State>,
-    /// Non-blocking calls. Those of one rank have their own lane, so that none waits for another rank.
-    alone: Lane,
-    together: Lane,
+    state: Mutex<FileState>,
+    /// Non-blocking calls. Independent ones have their own queue, so that none waits for another rank.
+    independent_calls: CallQueue,
+    collective_calls: CallQueue,
 }
 
 /// What a transfer needs, on whichever thread it runs.
-struct Shared {
-    team: Team,
+struct OpenFile {
+    ranks: Participants,
     disk: Disk,
     /// The shared pointer, which lives with rank 0.
     pointer: Counter,
 }
 
-struct State {
-    view: View,
+struct FileState {
+    view: FileView,
     position: u64,
     hints: Hints,
     atomic: bool,
@@ -86,31 +86,31 @@ impl File {
     }
 
     pub fn set_size(&self, bytes: u64, call: Call) -> Result<()> {
-        self.resize(Kind::SetSize, bytes, Disk::set_size, call)
+        self.resize(CallKind::SetSize, bytes, Disk::set_size, call)
     }
 
     pub fn preallocate(&self, bytes: u64, call: Call) -> Result<()> {
-        self.resize(Kind::Preallocate, bytes, Disk::preallocate, call)
+        self.resize(CallKind::Preallocate, bytes, Disk::preallocate, call)
     }
 
     pub fn sync(&self, call: Call) -> Result<()> {
-        let team = self.settled(call)?;
+        let ranks = self.after_all_calls(call)?;
         let synced = if self.access.write { self.shared.disk.sync() } else { Ok(()) };
-        team.confirm(Kind::Sync, synced, call)
+        ranks.confirm(CallKind::Sync, synced, call)
     }
 
     pub fn set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
-        let team = self.in_turn(call)?;
+        let ranks = self.after_collective_calls(call)?;
         let wanted = self.state.lock().hints.changed(changes);
-        let hints = team.exchange(Kind::SetHints, wanted, call)?[0];
+        let hints = ranks.exchange(CallKind::SetHints, wanted, call)?[0];
         self.state.lock().hints = hints;
         Ok(())
     }
 
     /// In atomic mode, transfers that overlap take effect as if one came after the other.
     pub fn set_atomic(&self, atomic: bool, call: Call) -> Result<()> {
-        let fingerprint = Fingerprint::of(Kind::SetAtomic).list([atomic.into()]);
-        self.settled(call)?.confirm(fingerprint, Ok(()), call)?;
+        let fingerprint = Fingerprint::of(CallKind::SetAtomic).list([atomic.into()]);
+        self.after_all_calls(call)?.confirm(fingerprint, Ok(()), call)?;
         self.state.lock().atomic = atomic;
         Ok(())
     }
@@ -121,29 +121,29 @@ impl File {
 
     fn resize(
         &self,
-        step: Kind,
+        step: CallKind,
         bytes: u64,
         change: fn(&Disk, u64) -> Result<()>,
         call: Call,
     ) -> Result<()> {
-        let team = self.settled(call)?;
+        let ranks = self.after_all_calls(call)?;
         let allowed =
             self.check_permits(Direction::Write).and_then(|()| self.check_random_access());
-        team.confirm(Fingerprint::of(step).bytes(bytes as usize), allowed, call)?;
-        team.led(step, call, || change(&self.shared.disk, bytes))
+        ranks.confirm(Fingerprint::of(step).bytes(bytes as usize), allowed, call)?;
+        ranks.on_leader(step, call, || change(&self.shared.disk, bytes))
     }
 
-    /// The team, once the collective calls that were started earlier have finished.
-    fn in_turn(&self, call: Call) -> Result<&Team> {
+    /// The ranks, once the collective calls that were started earlier have finished.
+    fn after_collective_calls(&self, call: Call) -> Result<&Participants> {
         self.check_open()?;
-        self.together.drain(&self.shared.team.comm, call)?;
-        Ok(&self.shared.team)
+        self.collective_calls.drain(&self.shared.ranks.comm, call)?;
+        Ok(&self.shared.ranks)
     }
 
-    /// The team, once every call that was started earlier has finished.
-    fn settled(&self, call: Call) -> Result<&Team> {
-        self.alone.drain(&self.shared.team.comm, call)?;
-        self.in_turn(call)
+    /// The ranks, once every call that was started earlier has finished.
+    fn after_all_calls(&self, call: Call) -> Result<&Participants> {
+        self.independent_calls.drain(&self.shared.ranks.comm, call)?;
+        self.after_collective_calls(call)
     }
 
     fn check_open(&self) -> Result<()> {

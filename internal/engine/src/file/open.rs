@@ -8,9 +8,9 @@ use std::{fs, io};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::agree::Team;
-use super::{Access, Disk, File, Hints, Lane, Shared, State, View, disk};
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use super::participants::Participants;
+use super::{Access, CallQueue, Disk, File, FileState, FileView, Hints, OpenFile, disk};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
 
@@ -21,12 +21,12 @@ use crate::{Comm, Error, ErrorKind, Result};
 #[derive(Default)]
 struct Abandoned {
     /// Each with its file, which a non-blocking call may still be using.
-    to_mention: Mutex<Vec<(Counter, Weak<Shared>)>>,
+    to_mention: Mutex<Vec<(Counter, Weak<OpenFile>)>>,
     mentions: Mutex<FxHashMap<u64, usize>>,
 }
 
 /// What rank 0 makes before the others look for the file. Dropping it undoes that.
-struct Prepared<'a> {
+struct Provisional<'a> {
     comm: &'a Comm,
     pointer: Option<Counter>,
     created: Option<PathBuf>,
@@ -35,21 +35,21 @@ struct Prepared<'a> {
 impl File {
     /// Waits for unfinished transfers, and closes the file. This fails on every rank if any write has failed on any.
     pub fn close(&self, call: Call) -> Result<()> {
-        let team = self.settled(call)?;
-        for lane in [&self.alone, &self.together] {
-            lane.close().map(JoinHandle::join);
+        let ranks = self.after_all_calls(call)?;
+        for queue in [&self.independent_calls, &self.collective_calls] {
+            queue.close().map(JoinHandle::join);
         }
-        let flushed = team.confirm(Kind::Close, self.shared.disk.flush(), call);
+        let flushed = ranks.confirm(CallKind::Close, self.shared.disk.flush(), call);
         if flushed.as_ref().is_err_and(|error| !matches!(error.kind(), ErrorKind::Io(_))) {
             // The other ranks may not be closing, so this is no more than a drop.
             return flushed;
         }
         self.state.lock().closed = true;
-        if team.leads() {
-            team.comm.counter_close(self.shared.pointer);
+        if ranks.leads() {
+            ranks.comm.counter_close(self.shared.pointer);
         }
         if self.access.delete_on_close {
-            team.led(Kind::Close, call, || self.remove())?;
+            ranks.on_leader(CallKind::Close, call, || self.remove())?;
         }
         flushed
     }
@@ -61,35 +61,35 @@ impl File {
         hints: &[(String, String)],
         call: Call,
     ) -> Result<Self> {
-        let team = Team::new(comm.dup_for_library(call)?);
-        let hints = agree_on_arguments(comm, &team, path, access, hints, call)?;
+        let ranks = Participants::new(comm.dup_for_library(call)?);
+        let hints = agree_on_arguments(comm, &ranks, path, access, hints, call)?;
 
         // Rank 0 goes first, so that only one rank creates or empties the file, and so that a rank that
         // does not share its file system finds nothing instead of making a file of its own.
-        let mut prepared = Prepared { comm, pointer: None, created: None };
+        let mut provisional = Provisional { comm, pointer: None, created: None };
         let mut disk = None;
-        let (pointer, position) = team.led(Kind::Open, call, || {
-            let opened = disk.insert(prepared.open(path, access)?);
+        let (pointer, position) = ranks.on_leader(CallKind::Open, call, || {
+            let opened = disk.insert(provisional.open(path, access)?);
             let start = if access.append { opened.size()? } else { 0 };
-            let pointer = *prepared.pointer.insert(comm.counter_open()?);
+            let pointer = *provisional.pointer.insert(comm.counter_open()?);
             comm.counter_add(pointer, start as i64)?;
             Ok((pointer.to_word(), start))
         })?;
 
         let disk = disk
             .map_or_else(|| Disk::open(path, &mut system_options(access)).map_err(unshared), Ok);
-        let disk = team.confirm(Kind::Open, disk, call)?;
-        (prepared.pointer, prepared.created) = (None, None);
-        let view = View::of_bytes();
+        let disk = ranks.confirm(CallKind::Open, disk, call)?;
+        (provisional.pointer, provisional.created) = (None, None);
+        let view = FileView::of_bytes();
         Ok(Self {
-            shared: Arc::new(Shared { team, disk, pointer: Counter::from_word(pointer) }),
+            shared: Arc::new(OpenFile { ranks, disk, pointer: Counter::from_word(pointer) }),
             opened_by: comm.clone(),
             // The working directory may have changed by the time the file is closed.
             absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
             access,
-            state: Mutex::new(State { view, position, hints, atomic: false, closed: false }),
-            alone: Lane::default(),
-            together: Lane::default(),
+            state: Mutex::new(FileState { view, position, hints, atomic: false, closed: false }),
+            independent_calls: CallQueue::default(),
+            collective_calls: CallQueue::default(),
         })
     }
 
@@ -108,12 +108,12 @@ impl Drop for File {
             return;
         }
         // Independent transfers would be lost if the process now ended. Collective ones may wait for other ranks.
-        self.alone.close().map(JoinHandle::join);
-        self.together.close();
+        self.independent_calls.close().map(JoinHandle::join);
+        self.collective_calls.close();
         let abandoned = (self.shared.pointer, Arc::downgrade(&self.shared));
         self.opened_by.cached(Abandoned::default).to_mention.lock().push(abandoned);
         if self.access.delete_on_close
-            && self.shared.team.leads()
+            && self.shared.ranks.leads()
             && let Err(error) = self.remove()
         {
             log::warn!("{error}");
@@ -123,7 +123,7 @@ impl Drop for File {
 
 fn agree_on_arguments(
     comm: &Comm,
-    team: &Team,
+    ranks: &Participants,
     path: &Path,
     access: Access,
     hints: &[(String, String)],
@@ -131,12 +131,12 @@ fn agree_on_arguments(
 ) -> Result<Hints> {
     let abandoned = comm.cached(Abandoned::default);
     let mine = access.check(path).and_then(|()| {
-        let hints = Hints::new(team.default_aggregators).changed(hints)?;
+        let hints = Hints::new(ranks.default_aggregators).changed(hints)?;
         let unused = abandoned.to_mention.lock().pop_if(|(_, file)| file.strong_count() == 0);
         Ok((hints, unused.map(|(pointer, _)| pointer.to_word())))
     });
-    let all = team.exchange(Fingerprint::of(Kind::Open).list(access.flags()), mine, call)?;
-    for pointer in all.iter().filter_map(|&(_, pointer)| pointer).filter(|_| team.leads()) {
+    let all = ranks.exchange(Fingerprint::of(CallKind::Open).list(access.flags()), mine, call)?;
+    for pointer in all.iter().filter_map(|&(_, pointer)| pointer).filter(|_| ranks.leads()) {
         let mut mentions = abandoned.mentions.lock();
         *mentions.entry(pointer).or_default() += 1;
         if mentions[&pointer] == comm.size() {
@@ -147,7 +147,7 @@ fn agree_on_arguments(
     Ok(all[0].0)
 }
 
-impl Prepared<'_> {
+impl Provisional<'_> {
     fn open(&mut self, path: &Path, access: Access) -> Result<Disk> {
         if access.create {
             match Disk::open(path, system_options(access).create_new(true)) {
@@ -161,7 +161,7 @@ impl Prepared<'_> {
     }
 }
 
-impl Drop for Prepared<'_> {
+impl Drop for Provisional<'_> {
     fn drop(&mut self) {
         if let Some(pointer) = self.pointer {
             self.comm.counter_close(pointer);

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{File, Hints, Shared, View, direct, two_phase};
+use super::{File, FileView, Hints, OpenFile, independent, two_phase};
 use crate::buffer::{Buffer, Footprint, Owned, OwnedMut};
-use crate::protocol::fingerprint::Kind;
+use crate::protocol::fingerprint::CallKind;
 use crate::raw::{Call, Handle, Region};
 use crate::request::Request;
 use crate::status::Status;
@@ -34,7 +34,7 @@ impl At {
 }
 
 /// A transfer with the settings that held when it was asked for.
-pub(super) struct Transfer {
+pub(super) struct FileTransfer {
     pub direction: Direction,
     pub memory: Region,
     pub hints: Hints,
@@ -42,13 +42,13 @@ pub(super) struct Transfer {
     pub call: Call,
     /// A read that meets the end of the file delivers only whole items of this size.
     item_bytes: usize,
-    view: View,
+    view: FileView,
 }
 
 /// Where a transfer starts. In a collective one, a rank's bad argument is kept for all ranks to hear of.
 enum Start {
-    Alone(u64),
-    Together(Result<u64>),
+    Independent(u64),
+    Collective(Result<u64>),
     Ordered(Result<u64>),
 }
 
@@ -60,9 +60,9 @@ impl File {
         at: At,
         call: Call,
     ) -> Result<usize> {
-        let _slice = self.shared.team.comm.engine().slice(call);
+        let _slice = self.shared.ranks.comm.engine().slice(call);
         if at.is_collective() {
-            self.in_turn(call)?;
+            self.after_collective_calls(call)?;
         }
         let (transfer, start) = self.prepare(&buffer, at, call)?;
         // SAFETY: the buffer is borrowed during the call.
@@ -78,10 +78,11 @@ impl File {
     ) -> Result<Handle> {
         let (transfer, start) = self.prepare(&buffer, at, call)?;
         let shared = Arc::clone(&self.shared);
-        let lane = if at.is_collective() { &self.together } else { &self.alone };
+        let queue =
+            if at.is_collective() { &self.collective_calls } else { &self.independent_calls };
         // SAFETY: the buffer's borrow has no end.
-        let job = move || unsafe { transfer.run(&shared, start) };
-        lane.start(&self.shared.team.comm, Box::new(job))
+        let work = move || unsafe { transfer.run(&shared, start) };
+        queue.start(&self.shared.ranks.comm, Box::new(work))
     }
 
     /// Starts a read whose request owns the buffer.
@@ -109,7 +110,7 @@ impl File {
         buffer: &Buffer<READS>,
         at: At,
         call: Call,
-    ) -> Result<(Transfer, Start)> {
+    ) -> Result<(FileTransfer, Start)> {
         let direction = if READS { Direction::Read } else { Direction::Write };
         let (memory, item_bytes) = (Region::clone(buffer), buffer.element().size());
         self.check_open()?;
@@ -122,14 +123,14 @@ impl File {
         let (hints, atomic, view) = (state.hints, state.atomic, state.view.clone());
         drop(state);
         let start = match at {
-            At::Offset(offset) => Start::Alone(elements.map(|_| offset)?),
-            At::Own => Start::Alone(elements.map(|_| own)?),
-            At::Shared => Start::Alone(self.shared.advance(elements?)?),
-            At::OffsetAll(offset) => Start::Together(elements.map(|_| offset)),
-            At::OwnAll => Start::Together(elements.map(|_| own)),
+            At::Offset(offset) => Start::Independent(elements.map(|_| offset)?),
+            At::Own => Start::Independent(elements.map(|_| own)?),
+            At::Shared => Start::Independent(self.shared.advance(elements?)?),
+            At::OffsetAll(offset) => Start::Collective(elements.map(|_| offset)),
+            At::OwnAll => Start::Collective(elements.map(|_| own)),
             At::Ordered => Start::Ordered(elements),
         };
-        Ok((Transfer { direction, memory, hints, atomic, call, item_bytes, view }, start))
+        Ok((FileTransfer { direction, memory, hints, atomic, call, item_bytes, view }, start))
     }
 
     fn count_elements(
@@ -153,48 +154,54 @@ impl File {
     }
 }
 
-impl Shared {
+impl OpenFile {
     /// Adds to the shared pointer, wrapping, and returns where it was.
     pub fn advance(&self, elements: u64) -> Result<u64> {
-        self.team.comm.counter_add(self.pointer, elements as i64).map(|old| old as u64)
+        self.ranks.comm.counter_add(self.pointer, elements as i64).map(|old| old as u64)
     }
 }
 
-impl Transfer {
+impl FileTransfer {
     /// # Safety
     /// The memory must be valid for the direction.
-    unsafe fn run(&self, file: &Shared, start: Start) -> Result<usize> {
+    unsafe fn run(&self, file: &OpenFile, start: Start) -> Result<usize> {
         let step = |read, write| if self.direction == Direction::Read { read } else { write };
         match start {
             // SAFETY: the caller vouches for the memory, and the footprint is no larger.
-            Start::Alone(offset) => unsafe {
-                direct::transfer(&file.disk, self, &self.locate(file, offset)?)
+            Start::Independent(offset) => unsafe {
+                independent::transfer(&file.disk, self, &self.locate(file, offset)?)
             },
-            Start::Together(offset) => {
+            Start::Collective(offset) => {
                 let footprint = offset.and_then(|offset| self.locate(file, offset));
                 // SAFETY: as above.
                 unsafe {
-                    two_phase::transfer(file, self, footprint, step(Kind::ReadAll, Kind::WriteAll))
+                    two_phase::transfer(
+                        file,
+                        self,
+                        footprint,
+                        step(CallKind::ReadAll, CallKind::WriteAll),
+                    )
                 }
             }
             Start::Ordered(elements) => {
-                let (team, step) = (&file.team, step(Kind::ReadOrdered, Kind::WriteOrdered));
-                let counts = team.exchange(step, elements, self.call)?;
+                let (ranks, step) =
+                    (&file.ranks, step(CallKind::ReadOrdered, CallKind::WriteOrdered));
+                let counts = ranks.exchange(step, elements, self.call)?;
                 let sum = |counts: &[u64]| counts.iter().copied().fold(0, u64::saturating_add);
-                let first = team.led(step, self.call, || file.advance(sum(&counts)))?;
+                let first = ranks.on_leader(step, self.call, || file.advance(sum(&counts)))?;
                 let footprint =
-                    self.locate(file, first.saturating_add(sum(&counts[..team.comm.rank()])));
+                    self.locate(file, first.saturating_add(sum(&counts[..ranks.comm.rank()])));
                 // SAFETY: as above.
                 let moved = footprint.and_then(|footprint| unsafe {
-                    direct::transfer(&file.disk, self, &footprint)
+                    independent::transfer(&file.disk, self, &footprint)
                 });
-                team.confirm(step, moved, self.call)
+                ranks.confirm(step, moved, self.call)
             }
         }
     }
 
     /// The bytes of the file to move, from element `offset` of the view on.
-    fn locate(&self, file: &Shared, offset: u64) -> Result<Footprint> {
+    fn locate(&self, file: &OpenFile, offset: u64) -> Result<Footprint> {
         let wanted = self.view.locate(offset, self.memory.len());
         let wanted = wanted.map_err(|cause| file.disk.error(ErrorKind::InvalidArgument, cause))?;
         if self.direction == Direction::Write || self.item_bytes <= 1 {

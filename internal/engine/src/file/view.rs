@@ -2,7 +2,7 @@
 
 use super::File;
 use crate::buffer::Footprint;
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::Call;
 use crate::{ErrorKind, Layout, Result};
 
@@ -16,13 +16,13 @@ pub enum Seek {
 
 /// The bytes of the file that a rank sees: the blocks of `layout`, repeated from `displacement` on.
 #[derive(Clone)]
-pub(super) struct View {
+pub(super) struct FileView {
     displacement: u64,
     pub element_bytes: usize,
     layout: Layout,
 }
 
-impl View {
+impl FileView {
     pub fn of_bytes() -> Self {
         Self { displacement: 0, element_bytes: 1, layout: Layout::of::<u8>() }
     }
@@ -83,7 +83,7 @@ impl File {
         self.shared.advance(0)
     }
 
-    fn resolve(&self, to: Seek, view: &View, position: u64) -> Result<u64> {
+    fn resolve(&self, to: Seek, view: &FileView, position: u64) -> Result<u64> {
         let target = match to {
             Seek::Start(offset) => i128::from(offset),
             Seek::Current(by) => i128::from(position) + i128::from(by),
@@ -113,14 +113,15 @@ impl File {
         strict: bool,
         call: Call,
     ) -> Result<()> {
-        let team = self.in_turn(call)?;
+        let ranks = self.after_collective_calls(call)?;
         let order = if strict { self.check_order(layout) } else { Ok(()) };
         let mine = self.check_view(displacement.unwrap_or(0), element_bytes, layout).and(order);
-        team.confirm(Fingerprint::of(Kind::SetView).bytes(element_bytes), mine, call)?;
-        let old = team.led(Kind::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
+        ranks.confirm(Fingerprint::of(CallKind::SetView).bytes(element_bytes), mine, call)?;
+        let old =
+            ranks.on_leader(CallKind::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
         let displacement = displacement.map_or_else(|| self.byte_offset(old), Ok)?;
         let mut state = self.state.lock();
-        state.view = View { displacement, element_bytes, layout: layout.clone() };
+        state.view = FileView { displacement, element_bytes, layout: layout.clone() };
         state.position = 0;
         Ok(())
     }
@@ -164,23 +165,24 @@ impl File {
     }
 
     pub fn seek_shared(&self, to: Seek, call: Call) -> Result<u64> {
-        let team = self.settled(call)?;
+        let ranks = self.after_all_calls(call)?;
         let words = match to {
             Seek::Start(offset) => [0, offset],
             Seek::Current(by) => [1, by as u64],
             Seek::End(by) => [2, by as u64],
         };
-        let fingerprint = Fingerprint::of(Kind::SeekShared).list(words.map(|word| word as usize));
-        team.confirm(fingerprint, self.check_random_access(), call)?;
+        let fingerprint =
+            Fingerprint::of(CallKind::SeekShared).list(words.map(|word| word as usize));
+        ranks.confirm(fingerprint, self.check_random_access(), call)?;
         let view = self.state.lock().view.clone();
-        team.led(Kind::SeekShared, call, || {
+        ranks.on_leader(CallKind::SeekShared, call, || {
             Ok(self.replace_shared(|old| self.resolve(to, &view, old))?.1)
         })
     }
 
     /// The displacement, the size of an element and the layout.
     pub fn view(&self) -> (u64, usize, Layout) {
-        let View { displacement, element_bytes, layout } = self.state.lock().view.clone();
+        let FileView { displacement, element_bytes, layout } = self.state.lock().view.clone();
         (displacement, element_bytes, layout)
     }
 

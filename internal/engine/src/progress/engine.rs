@@ -65,7 +65,7 @@ pub(crate) struct Engine {
     pub rank: u32,
     pub segment: Segment,
     pub host: Host,
-    pub collectives: crate::collective::PerRank,
+    pub collectives: crate::protocol::history::RankCollectives,
     pub(super) tracer: Option<Arc<Tracer>>,
     pub(super) bell: Bell,
     pub(super) joined: Instant,

@@ -9,11 +9,11 @@ use crate::buffer::Reduction;
 macro_rules! kinds {
     ($($kind:ident = $name:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Kind {
+        pub(crate) enum CallKind {
             $($kind,)*
         }
 
-        const KINDS: &[(Kind, &str)] = &[$((Kind::$kind, $name),)*];
+        const KINDS: &[(CallKind, &str)] = &[$((CallKind::$kind, $name),)*];
     };
 }
 
@@ -66,26 +66,26 @@ kinds! {
     WriteOrdered = "write_ordered",
 }
 
-impl Kind {
+impl CallKind {
     pub fn name(self) -> &'static str {
         KINDS[self as usize].1
     }
 
     pub fn is_on_file(self) -> bool {
-        self as u8 >= Kind::Open as u8
+        self as u8 >= CallKind::Open as u8
     }
 
     /// The argument that the size field of the call's fingerprint stands for, where that is not the call's data.
     pub fn common_argument(self) -> Option<&'static str> {
         Some(match self {
-            Kind::MultiGather => "sources",
-            Kind::CreateGroup => "members",
-            Kind::Grid | Kind::Subgrid => "dimensions",
-            Kind::Open => "access mode",
-            Kind::SetSize | Kind::Preallocate => "size",
-            Kind::SetAtomic => "flag",
-            Kind::SetView => "size of element",
-            Kind::SeekShared => "offset",
+            CallKind::MultiGather => "sources",
+            CallKind::CreateGroup => "members",
+            CallKind::Grid | CallKind::Subgrid => "dimensions",
+            CallKind::Open => "access mode",
+            CallKind::SetSize | CallKind::Preallocate => "size",
+            CallKind::SetAtomic => "flag",
+            CallKind::SetView => "size of element",
+            CallKind::SeekShared => "offset",
             _ => return None,
         })
     }
@@ -108,7 +108,7 @@ pub(crate) struct Fingerprint(pub u64);
 
 impl Fingerprint {
     #[inline]
-    pub fn of(kind: Kind) -> Self {
+    pub fn of(kind: CallKind) -> Self {
         Self((kind as u64 + 1) << KIND_SHIFT)
     }
 
@@ -153,17 +153,17 @@ impl Fingerprint {
 
     /// Whether ranks may differ in the size that they give this call, where short blocks are allowed.
     pub fn may_differ_in_size(self) -> bool {
-        use Kind::{Allgather, Allgatherv, Alltoall, Gather, Scatter};
+        use CallKind::{Allgather, Allgatherv, Alltoall, Gather, Scatter};
         matches!(self.kind(), Some(Gather | Scatter | Allgather | Allgatherv | Alltoall))
     }
 
-    pub fn kind(self) -> Option<Kind> {
+    pub fn kind(self) -> Option<CallKind> {
         Some(KINDS.get(((self.0 >> KIND_SHIFT) as usize).checked_sub(1)?)?.0)
     }
 }
 
-impl From<Kind> for Fingerprint {
-    fn from(kind: Kind) -> Self {
+impl From<CallKind> for Fingerprint {
+    fn from(kind: CallKind) -> Self {
         Self::of(kind)
     }
 }
@@ -200,16 +200,16 @@ mod tests {
     #[test]
     fn a_fingerprint_reads_back_as_its_call() {
         let sum = Reduction::builtin(Operator::Sum, Number::I8).unwrap();
-        let reduce = Fingerprint::of(Kind::Reduce).operation(&sum).root(0).bytes(80);
+        let reduce = Fingerprint::of(CallKind::Reduce).operation(&sum).root(0).bytes(80);
         assert_eq!(describe(reduce.0), "reduce (Sum of i8, root 0, 80 bytes)");
-        assert_eq!(describe(Fingerprint::of(Kind::Barrier).0), "barrier");
+        assert_eq!(describe(Fingerprint::of(CallKind::Barrier).0), "barrier");
         assert_eq!(describe(0), "an unknown collective");
         assert_eq!(describe(u64::MAX), "an unknown collective");
     }
 
     #[test]
     fn sizes_and_lists_that_nearly_agree_differ() {
-        let bcast = Fingerprint::of(Kind::Bcast);
+        let bcast = Fingerprint::of(CallKind::Bcast);
         assert_ne!(bcast.bytes(8), bcast.bytes(8 + (1 << 32)));
         assert_ne!(bcast.bytes(1 << 32), bcast.bytes(2 << 32));
         assert_ne!(bcast.list([1, 2]), bcast.list([2, 1]));

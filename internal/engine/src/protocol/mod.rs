@@ -14,6 +14,7 @@ mod budget;
 mod departure;
 pub(crate) mod fingerprint;
 mod handlers;
+pub(crate) mod history;
 mod matcher;
 mod operation;
 mod operations;

@@ -13,7 +13,7 @@ const UNCOUNTED: i32 = 1 << 30;
 
 /// The tags that a schedule uses.
 #[derive(Clone, Copy, Default)]
-pub(crate) enum Lane {
+pub(crate) enum TagClass {
     /// All ranks take part, so they can number the call alike.
     #[default]
     Counted,
@@ -21,13 +21,13 @@ pub(crate) enum Lane {
     MultiGather,
 }
 
-impl Lane {
+impl TagClass {
     #[inline]
     pub(crate) fn tag(self, next_sequence: impl FnOnce() -> u32) -> i32 {
         match self {
-            Lane::Counted => next_sequence() as i32,
-            Lane::CreateGroup(tag) => UNCOUNTED | (tag & SEQUENCE_MASK as i32),
-            Lane::MultiGather => UNCOUNTED | ALARM,
+            TagClass::Counted => next_sequence() as i32,
+            TagClass::CreateGroup(tag) => UNCOUNTED | (tag & SEQUENCE_MASK as i32),
+            TagClass::MultiGather => UNCOUNTED | ALARM,
         }
     }
 }

@@ -125,7 +125,7 @@ impl LocalJob {
         let ledgers = engines
             .iter()
             .flat_map(|engine| engine.collectives.histories.ledgers(engine.rank as usize));
-        let mismatch = crate::collective::audit(&ledgers.collect::<Vec<_>>());
+        let mismatch = crate::protocol::history::audit(&ledgers.collect::<Vec<_>>());
         match first {
             None => mismatch.or_else(|| self.leftovers(&engines)).map_or(Ok(()), Err),
             // A rank that finished while another needed it had probably made a different call.

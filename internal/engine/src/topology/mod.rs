@@ -4,7 +4,7 @@ mod geometry;
 
 pub use geometry::{Geometry, dims_create};
 
-use crate::collective::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
@@ -18,7 +18,7 @@ impl Comm {
         }
         let periodic = geometry.periodic().iter().map(|&wraps| wraps.into());
         let shape = dims.iter().copied().chain(periodic);
-        self.split_all(0, Fingerprint::of(Kind::Grid).list(shape), call)
+        self.split_all(0, Fingerprint::of(CallKind::Grid).list(shape), call)
     }
 
     /// The slice of the grid through this rank that has the dimensions to `keep`.
@@ -29,7 +29,8 @@ impl Comm {
         call: Call,
     ) -> Result<(Comm, Geometry)> {
         let (geometry, color) = geometry.sub(self.rank(), keep)?;
-        let fingerprint = Fingerprint::of(Kind::Subgrid).list(keep.iter().map(|&kept| kept.into()));
+        let fingerprint =
+            Fingerprint::of(CallKind::Subgrid).list(keep.iter().map(|&kept| kept.into()));
         Ok((self.split_all(color, fingerprint, call)?, geometry))
     }
 }

@@ -5,18 +5,18 @@
 //! dissemination barrier.
 
 use super::distances;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Slots, Span};
+use crate::collective::schedule::{Area, Schedule, Slots};
+use crate::comm::Team;
 
 pub fn barrier(s: &mut Schedule, team: Team) {
     for distance in distances(team) {
-        s.send(team.peer(team.after(distance)), Span::EMPTY);
-        s.recv_now(team.peer(team.before(distance)), Span::EMPTY);
+        s.send(team.peer(team.after(distance)), Area::EMPTY);
+        s.recv_now(team.peer(team.before(distance)), Area::EMPTY);
     }
     s.wait_all();
 }
 
-pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
+pub fn allgather(s: &mut Schedule, team: Team, mine: Area, blocks: Slots) {
     // The blocks collect in `circle`, starting with this member's own.
     let bytes_of_first = |s: &Schedule, count: usize| {
         (0..count).map(|place| s.slot(blocks, team.after(place)).len()).sum()
@@ -41,27 +41,26 @@ pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
 /// Blocks are equal. `outgoing` and `incoming` may be the same.
 pub fn alltoall(s: &mut Schedule, team: Team, outgoing: Slots, incoming: Slots) {
     let (size, block_bytes) = (team.size(), s.slot(outgoing, 0).len());
-    // A block stays at the index that is the length of its journey, one leg for each bit set.
-    let travelling = Slots::Even { whole: s.scratch(size * block_bytes), block_bytes };
-    let (leaving, arriving) =
-        (s.scratch(size / 2 * block_bytes), s.scratch(size / 2 * block_bytes));
-    for journey in 0..size {
-        s.copy(s.slot(outgoing, team.after(journey)), s.slot(travelling, journey));
+    // A block's index is how many places it has to move in all. It moves once for each bit that is set there.
+    let rotated = Slots::Even { whole: s.scratch(size * block_bytes), block_bytes };
+    let (packed, received) = (s.scratch(size / 2 * block_bytes), s.scratch(size / 2 * block_bytes));
+    for offset in 0..size {
+        s.copy(s.slot(outgoing, team.after(offset)), s.slot(rotated, offset));
     }
     for distance in distances(team) {
-        let movers = (0..size).filter(|journey| journey & distance != 0).enumerate();
-        let bundle_bytes = movers.clone().count() * block_bytes;
-        for (seat, journey) in movers.clone() {
-            s.copy(s.slot(travelling, journey), leaving.slice(seat * block_bytes, block_bytes));
+        let moving = (0..size).filter(|offset| offset & distance != 0).enumerate();
+        let bundle_bytes = moving.clone().count() * block_bytes;
+        for (index, offset) in moving.clone() {
+            s.copy(s.slot(rotated, offset), packed.slice(index * block_bytes, block_bytes));
         }
-        s.send(team.peer(team.after(distance)), leaving.slice(0, bundle_bytes));
-        s.recv(team.peer(team.before(distance)), arriving.slice(0, bundle_bytes));
+        s.send(team.peer(team.after(distance)), packed.slice(0, bundle_bytes));
+        s.recv(team.peer(team.before(distance)), received.slice(0, bundle_bytes));
         s.wait_all();
-        for (seat, journey) in movers {
-            s.copy(arriving.slice(seat * block_bytes, block_bytes), s.slot(travelling, journey));
+        for (index, offset) in moving {
+            s.copy(received.slice(index * block_bytes, block_bytes), s.slot(rotated, offset));
         }
     }
-    for journey in 0..size {
-        s.copy(s.slot(travelling, journey), s.slot(incoming, team.before(journey)));
+    for offset in 0..size {
+        s.copy(s.slot(rotated, offset), s.slot(incoming, team.before(offset)));
     }
 }

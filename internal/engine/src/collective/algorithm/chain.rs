@@ -5,10 +5,10 @@
 
 use super::side_of;
 use crate::buffer::Side;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Span};
+use crate::collective::schedule::{Area, Schedule};
+use crate::comm::Team;
 
-pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, segments: usize) {
+pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Area, segments: usize) {
     let segments = (0..segments).map(|index| data.part(index, segments, 1));
     let previous = (team.me != root).then(|| team.peer(team.before(1)));
     let arrivals: Vec<_> =
@@ -28,8 +28,8 @@ pub fn reduce(
     s: &mut Schedule,
     team: Team,
     root: usize,
-    input: Span,
-    output: Span,
+    input: Area,
+    output: Area,
     segments: usize,
 ) {
     let (me, item_bytes) = (team.me, s.reduction().item_bytes());
@@ -55,7 +55,7 @@ pub fn reduce(
     s.wait_all();
 }
 
-pub fn scan(s: &mut Schedule, team: Team, input: Span, output: Span, segments: usize) {
+pub fn scan(s: &mut Schedule, team: Team, input: Area, output: Area, segments: usize) {
     let item_bytes = s.reduction().item_bytes();
     for index in 0..segments {
         let (mine, result) =
@@ -71,7 +71,7 @@ pub fn scan(s: &mut Schedule, team: Team, input: Span, output: Span, segments: u
     s.wait_all();
 }
 
-pub fn exscan(s: &mut Schedule, team: Team, input: Span, output: Span, segments: usize) {
+pub fn exscan(s: &mut Schedule, team: Team, input: Area, output: Area, segments: usize) {
     let (me, item_bytes) = (team.me, s.reduction().item_bytes());
     let has_next = me + 1 < team.size();
     let onward = if me > 0 && has_next { s.duplicate(input) } else { input };

@@ -5,8 +5,8 @@
 
 use super::{distances, side_of};
 use crate::buffer::Side;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Span};
+use crate::collective::schedule::{Area, Schedule};
+use crate::comm::Team;
 
 /// A team reduced to a power of two: among its first members, each odd one acts for the one before.
 pub(super) struct Hypercube<'a> {
@@ -15,22 +15,22 @@ pub(super) struct Hypercube<'a> {
     pub rounds: u32,
     /// This rank's number in the hypercube.
     pub corner: usize,
-    /// The world rank that this one acts for.
-    pub guest: Option<usize>,
+    /// The world rank that this rank acts for.
+    pub represented: Option<usize>,
 }
 
 impl<'a> Hypercube<'a> {
     /// `None` if another rank acts for this one, whose steps are then complete.
     #[inline]
-    pub fn enter(s: &mut Schedule, team: Team<'a>, input: Span, output: Span) -> Option<Self> {
+    pub fn enter(s: &mut Schedule, team: Team<'a>, input: Area, output: Area) -> Option<Self> {
         let (me, rounds) = (team.me, team.size().ilog2());
         let pairs = team.size() - (1 << rounds);
         if me >= 2 * pairs {
-            return Some(Self { team, pairs, rounds, corner: me - pairs, guest: None });
+            return Some(Self { team, pairs, rounds, corner: me - pairs, represented: None });
         }
         if me % 2 == 1 {
-            let guest = Some(team.peer(me - 1));
-            return Some(Self { team, pairs, rounds, corner: me / 2, guest });
+            let represented = Some(team.peer(me - 1));
+            return Some(Self { team, pairs, rounds, corner: me / 2, represented });
         }
         s.send(team.peer(me + 1), input);
         s.wait_all();
@@ -47,27 +47,27 @@ impl<'a> Hypercube<'a> {
     }
 
     #[inline]
-    pub fn leave(self, s: &mut Schedule, output: Span) {
-        if let Some(guest) = self.guest {
-            s.send(guest, output);
+    pub fn leave(self, s: &mut Schedule, output: Area) {
+        if let Some(represented) = self.represented {
+            s.send(represented, output);
             s.wait_all();
         }
     }
 }
 
 #[inline]
-pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
+pub fn allreduce(s: &mut Schedule, team: Team, input: Area, output: Area) {
     let Some(cube) = Hypercube::enter(s, team, input, output) else { return };
     // A partial result is being sent while the next is written, so they alternate between two
     // places, starting so that the last lands in `output`.
     let starts_in_spare = cube.rounds % 2 == 1;
     let needs_spare =
-        cube.rounds > 1 || (starts_in_spare && (input == output || cube.guest.is_some()));
+        cube.rounds > 1 || (starts_in_spare && (input == output || cube.represented.is_some()));
     let spare = if needs_spare { s.scratch(input.len()) } else { input };
     let (start, mut next) = if starts_in_spare { (spare, output) } else { (output, spare) };
     let mut partial = input;
-    if let Some(guest) = cube.guest {
-        s.fold_from(guest, Side::Left, input, start);
+    if let Some(represented) = cube.represented {
+        s.fold_from(represented, Side::Left, input, start);
         partial = start;
     } else if input == next || cube.rounds == 0 {
         s.copy(input, start);
@@ -84,7 +84,7 @@ pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
 }
 
 /// After the round at distance `d`, `window` combines the `2d` members that end with this one.
-pub fn scan(s: &mut Schedule, team: Team, input: Span, output: Span, inclusive: bool) {
+pub fn scan(s: &mut Schedule, team: Team, input: Area, output: Area, inclusive: bool) {
     let window = if inclusive { output } else { s.scratch(input.len()) };
     let incoming = s.scratch(input.len());
     s.copy(input, window);

@@ -6,20 +6,20 @@
 
 use super::doubling::Hypercube;
 use crate::buffer::Side;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Span};
+use crate::collective::schedule::{Area, Schedule};
+use crate::comm::Team;
 
-pub fn allreduce(s: &mut Schedule, team: Team, mut input: Span, output: Span) {
+pub fn allreduce(s: &mut Schedule, team: Team, mut input: Area, output: Area) {
     let Some(cube) = Hypercube::enter(s, team, input, output) else { return };
-    if let Some(guest) = cube.guest {
-        s.fold_from(guest, Side::Left, input, output);
+    if let Some(represented) = cube.represented {
+        s.fold_from(represented, Side::Left, input, output);
         input = output;
     }
     halve(s, &cube, 0, input, output);
     cube.leave(s, output);
 }
 
-fn halve(s: &mut Schedule, cube: &Hypercube, round: u32, input: Span, output: Span) {
+fn halve(s: &mut Schedule, cube: &Hypercube, round: u32, input: Area, output: Area) {
     if round == cube.rounds {
         return s.copy(input, output);
     }

@@ -2,7 +2,7 @@
 //!
 //! In the costs, `p` is the team's size and `n` the bytes of the data, or of one block.
 //!
-//! An `input` and an `output` are the same span or do not overlap. A broadcast returns with its
+//! An `input` and an `output` are the same area or do not overlap. A broadcast returns with its
 //! sends still open, so that the next level can start; everything else waits for all it posted.
 //! Reductions combine in rank order, but for the two rings, and in an order that timing never changes.
 
@@ -18,7 +18,7 @@ pub(super) mod star;
 pub(super) mod tree;
 
 use crate::buffer::Side;
-use crate::collective::placement::Team;
+use crate::comm::Team;
 
 /// The powers of two below the team's size.
 fn distances(team: Team) -> impl Iterator<Item = usize> {

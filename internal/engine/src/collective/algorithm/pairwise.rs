@@ -4,8 +4,8 @@
 //! of `p - 1` messages each way, or two for an allreduce.
 
 use super::{outwards, side_of};
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Slots, Span};
+use crate::collective::schedule::{Area, Schedule, Slots};
+use crate::comm::Team;
 
 /// How many peers a member deals with at once, which bounds what piles up at a slow one.
 const WINDOW: usize = 32;
@@ -14,7 +14,7 @@ pub fn alltoall(s: &mut Schedule, team: Team, outgoing: Slots, incoming: Slots) 
     exchange(s, team, |s, member| s.slot(outgoing, member), incoming);
 }
 
-pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
+pub fn allgather(s: &mut Schedule, team: Team, mine: Area, blocks: Slots) {
     exchange(s, team, |_, _| mine, blocks);
 }
 
@@ -22,7 +22,7 @@ pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
 fn exchange(
     s: &mut Schedule,
     team: Team,
-    outgoing: impl Fn(&Schedule, usize) -> Span,
+    outgoing: impl Fn(&Schedule, usize) -> Area,
     incoming: Slots,
 ) {
     let mut first = 1;
@@ -63,7 +63,7 @@ pub fn alltoall_in_place(s: &mut Schedule, team: Team, blocks: Slots) {
 }
 
 /// `output` is this member's own block of `blocks`, or overlaps none of them.
-pub fn reduce_scatter(s: &mut Schedule, team: Team, blocks: Slots, output: Span) {
+pub fn reduce_scatter(s: &mut Schedule, team: Team, blocks: Slots, output: Area) {
     for member in team.others() {
         s.send(team.peer(member), s.slot(blocks, member));
     }
@@ -76,7 +76,7 @@ pub fn reduce_scatter(s: &mut Schedule, team: Team, blocks: Slots, output: Span)
     s.wait_all();
 }
 
-pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
+pub fn allreduce(s: &mut Schedule, team: Team, input: Area, output: Area) {
     let (size, item_bytes) = (team.size(), s.reduction().item_bytes());
     let lengths = (0..size).map(|member| input.part(member, size, item_bytes).len());
     let (inputs, outputs) = (s.cut(input, lengths.clone()), s.cut(output, lengths));

@@ -4,10 +4,10 @@
 //! steps of `n / p` bytes, and needs a commutative operation, since each block starts elsewhere.
 
 use crate::buffer::Side;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Schedule, Slots, Span};
+use crate::collective::schedule::{Area, Schedule, Slots};
+use crate::comm::Team;
 
-pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
+pub fn allgather(s: &mut Schedule, team: Team, mine: Area, blocks: Slots) {
     let (next, previous) = (team.peer(team.after(1)), team.peer(team.before(1)));
     s.copy(mine, s.slot(blocks, team.me));
     for age in 1..team.size() {
@@ -17,7 +17,7 @@ pub fn allgather(s: &mut Schedule, team: Team, mine: Span, blocks: Slots) {
     s.wait_all();
 }
 
-pub fn allreduce(s: &mut Schedule, team: Team, input: Span, output: Span) {
+pub fn allreduce(s: &mut Schedule, team: Team, input: Area, output: Area) {
     let (size, item_bytes) = (team.size(), s.reduction().item_bytes());
     let (next, previous) = (team.peer(team.after(1)), team.peer(team.before(1)));
     let mut partial = input.part(team.before(1), size, item_bytes);

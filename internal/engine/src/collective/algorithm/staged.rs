@@ -3,15 +3,15 @@
 //! For large data on one node. It takes `p` copies, where passing messages takes `2(p - 1)`, and
 //! all readers copy at the same time. Empty messages say that a chunk is there, or has been read.
 
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Action, Schedule, Span};
+use crate::collective::schedule::{Action, Area, Schedule};
 use crate::collective::stage::StageSlot;
+use crate::comm::Team;
 
 /// The stage holds this many chunks, so that the root can write one while others are being read.
 pub const SLOTS: usize = 8;
 
 /// If another run holds the root's stage, the root's notices carry the chunks themselves.
-pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, chunks: usize) {
+pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Area, chunks: usize) {
     // A reader answers where the root needs a slot again, and at the end.
     let is_answered = |index: usize| index + SLOTS < chunks || index + 1 == chunks;
     for index in 0..chunks {
@@ -21,7 +21,7 @@ pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, chunks: usiz
             let notice = s.post(Action::RecvStaged { peer: team.peer(root), into: chunk, slot });
             s.wait(notice);
             if is_answered(index) {
-                s.send(team.peer(root), Span::EMPTY);
+                s.send(team.peer(root), Area::EMPTY);
             }
             continue;
         }
@@ -41,7 +41,7 @@ pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Span, chunks: usiz
 
 fn await_answers(s: &mut Schedule, team: Team) {
     for member in team.others() {
-        s.recv(team.peer(member), Span::EMPTY);
+        s.recv(team.peer(member), Area::EMPTY);
     }
     s.wait_all();
 }

@@ -7,9 +7,9 @@
 //! A member whose stage is busy with another call sends its block itself, and so does each member after it. The order
 //! of the operands is the same either way.
 
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Action, Schedule, Span};
+use crate::collective::schedule::{Action, Area, Schedule};
 use crate::collective::stage::StageSlot;
+use crate::comm::Team;
 
 /// Rounds use the halves of a stage in turn. A member finishes a round only when all have begun it, and so are done with
 /// the other half.
@@ -17,29 +17,29 @@ const HALVES: usize = 2;
 
 /// Who gets the result.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
+pub enum Recipients {
     Everybody,
     Root(usize),
 }
 
-impl Audience {
+impl Recipients {
     fn includes(self, member: usize) -> bool {
-        self == Audience::Everybody || self == Audience::Root(member)
+        self == Recipients::Everybody || self == Recipients::Root(member)
     }
 }
 
-/// The caller must have the audience confirm that it has read the stages, and then release them.
+/// The caller must have the recipients confirm that they have read the stages, and then release them.
 pub fn reduce(
     s: &mut Schedule,
     team: Team,
-    audience: Audience,
-    (input, output): (Span, Span),
+    recipients: Recipients,
+    (input, output): (Area, Area),
     rounds: usize,
 ) {
     let (size, item_bytes) = (team.size(), s.reduction().item_bytes());
     let (next, previous) = (team.peer(team.after(1)), team.peer(team.before(1)));
-    let gets_result = audience.includes(team.me);
-    // Only blocks that come in messages touch it.
+    let gets_result = recipients.includes(team.me);
+    // Only blocks that come in messages touch this scratch memory.
     let spare = (!gets_result).then(|| s.scratch(input.part(0, rounds, item_bytes).len()));
     for round in 0..rounds {
         let input = input.part(round, rounds, item_bytes);
@@ -68,7 +68,7 @@ pub fn reduce(
         s.wait_all();
 
         let (_, finished, slot) = block(team.after(1));
-        for member in team.others().filter(|&member| audience.includes(member)) {
+        for member in team.others().filter(|&member| recipients.includes(member)) {
             s.post(Action::Forward { peer: team.peer(member), data: finished });
         }
         if gets_result {

@@ -4,14 +4,14 @@
 //! or uneven blocks, which it moves only once. One step; the root handles `p - 1` messages.
 
 use super::{outwards, side_of};
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Payload, Schedule, Slots, Span};
+use crate::collective::schedule::{Area, Content, Schedule, Slots};
+use crate::comm::Team;
 
 /// Up to this size, the root receives all contributions at once before it folds them. That is
 /// cheaper than having the engine keep those that come out of turn.
 const COLLECTED_BYTES: usize = 4096;
 
-pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Payload) {
+pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Content) {
     if team.me != root {
         return s.recv_now(team.peer(root), data);
     }
@@ -20,7 +20,7 @@ pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Payload) {
     }
 }
 
-pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Span) {
+pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Area, output: Area) {
     if team.me != root {
         s.send(team.peer(root), input);
         return s.wait_all();
@@ -44,7 +44,7 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Sp
 }
 
 /// Only the root uses `blocks`.
-pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Span, blocks: Slots) {
+pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Area, blocks: Slots) {
     if team.me == root {
         for member in team.others() {
             s.recv(team.peer(member), s.slot(blocks, member));
@@ -57,7 +57,7 @@ pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Span, blocks: Slo
 }
 
 /// Only the root uses `blocks`.
-pub fn scatter(s: &mut Schedule, team: Team, root: usize, blocks: Slots, mine: Span) {
+pub fn scatter(s: &mut Schedule, team: Team, root: usize, blocks: Slots, mine: Area) {
     if team.me == root {
         for member in team.others() {
             s.send(team.peer(member), s.slot(blocks, member));

@@ -8,8 +8,8 @@
 use std::ops::Range;
 
 use super::side_of;
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Action, Payload, Schedule, Slots, Span};
+use crate::collective::schedule::{Action, Area, Content, Schedule, Slots};
+use crate::comm::Team;
 
 /// A member and the range of members under it, itself included.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl Subtree {
     }
 
     /// The part of `blocks`, which holds this subtree's, that belongs to `members`.
-    fn blocks_of(&self, members: Range<usize>, blocks: Span) -> Span {
+    fn blocks_of(&self, members: Range<usize>, blocks: Area) -> Area {
         let block_bytes = blocks.len() / self.members.len();
         blocks
             .slice((members.start - self.members.start) * block_bytes, members.len() * block_bytes)
@@ -62,7 +62,7 @@ fn position(team: Team, root: usize) -> (Option<usize>, Subtree) {
     (parent, tree)
 }
 
-pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Payload) {
+pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Content) {
     let (parent, tree) = position(team, root);
     if let Some(parent) = parent {
         s.recv_now(parent, data);
@@ -72,11 +72,17 @@ pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Payload) {
     }
 }
 
-pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Span) {
+pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Area, output: Area) {
     /// Folds in the children of `tree`, nearest first, and returns where the result is.
-    fn absorb(s: &mut Schedule, team: Team, mut tree: Subtree, input: Span, work: Span) -> Span {
+    fn fold_children(
+        s: &mut Schedule,
+        team: Team,
+        mut tree: Subtree,
+        input: Area,
+        work: Area,
+    ) -> Area {
         let Some(child) = tree.split_off() else { return input };
-        let partial = absorb(s, team, tree, input, work);
+        let partial = fold_children(s, team, tree, input, work);
         s.fold_from(team.peer(child.head), side_of(child.head, team.me), partial, work);
         work
     }
@@ -84,7 +90,7 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Sp
     let (parent, tree) = position(team, root);
     let work =
         if parent.is_some() && tree.members.len() > 1 { s.scratch(input.len()) } else { output };
-    let result = absorb(s, team, tree, input, work);
+    let result = fold_children(s, team, tree, input, work);
     match parent {
         Some(parent) => _ = s.send(parent, result),
         None => s.copy(result, output),
@@ -93,7 +99,7 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Span, output: Sp
 }
 
 /// Blocks are equal. Only the root uses `whole`.
-pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Span, whole: Span) {
+pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Area, whole: Area) {
     let (parent, tree) = position(team, root);
     let blocks = room(s, &tree, parent.is_none(), mine, whole);
     for child in tree.children() {
@@ -109,7 +115,7 @@ pub fn gather(s: &mut Schedule, team: Team, root: usize, mine: Span, whole: Span
 
 /// The root's part in a gather whose size it does not know. The others may use this algorithm or a star, and its
 /// children's messages show which.
-pub fn gather_unsized(s: &mut Schedule, team: Team, mine: Span, slots: Slots) {
+pub fn gather_unsized(s: &mut Schedule, team: Team, mine: Area, slots: Slots) {
     for Subtree { head, members } in position(team, team.me).1.children() {
         s.post(Action::RecvSubtree { peer: team.peer(head), slots, head, members: members.len() });
         s.wait_all();
@@ -124,7 +130,7 @@ pub fn gather_unsized(s: &mut Schedule, team: Team, mine: Span, slots: Slots) {
 }
 
 /// Blocks are equal. Only the root uses `whole`.
-pub fn scatter(s: &mut Schedule, team: Team, root: usize, whole: Span, mine: Span) {
+pub fn scatter(s: &mut Schedule, team: Team, root: usize, whole: Area, mine: Area) {
     let (parent, tree) = position(team, root);
     let blocks = room(s, &tree, parent.is_none(), mine, whole);
     if let Some(parent) = parent {
@@ -138,7 +144,7 @@ pub fn scatter(s: &mut Schedule, team: Team, root: usize, whole: Span, mine: Spa
 }
 
 /// Where the blocks of this rank's subtree lie.
-fn room(s: &mut Schedule, tree: &Subtree, is_root: bool, mine: Span, whole: Span) -> Span {
+fn room(s: &mut Schedule, tree: &Subtree, is_root: bool, mine: Area, whole: Area) -> Area {
     match tree.members.len() {
         _ if is_root => whole,
         1 => mine,

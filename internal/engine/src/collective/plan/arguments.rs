@@ -3,7 +3,7 @@
 use super::Planner;
 use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
 use crate::collective::description::Blocks;
-use crate::collective::schedule::{Slots, Span};
+use crate::collective::schedule::{Area, Slots};
 use crate::{Error, ErrorKind, Result};
 
 /// The name of the argument that receives, or of the one that sends.
@@ -69,7 +69,7 @@ impl Planner<'_> {
     }
 
     #[inline]
-    fn even(&self, name: &str, whole: Span, ranks: usize, item_bytes: usize) -> Result<Slots> {
+    fn even(&self, name: &str, whole: Area, ranks: usize, item_bytes: usize) -> Result<Slots> {
         if whole.len().is_multiple_of(ranks * item_bytes) {
             return Ok(Slots::Even { whole, block_bytes: whole.len() / ranks });
         }
@@ -83,7 +83,7 @@ impl Planner<'_> {
     fn counted(
         &mut self,
         name: &str,
-        whole: Span,
+        whole: Area,
         counts: &[usize],
         ranks: usize,
         item_bytes: usize,
@@ -116,8 +116,8 @@ impl Planner<'_> {
         &mut self,
         mine: &Option<Buffer<OWN>>,
         all: &Blocks<Buffer<ALL>>,
-    ) -> Result<(Span, Slots)> {
-        let (team, my_name, all_name) = (self.placement.everybody(), name_of(OWN), name_of(ALL));
+    ) -> Result<(Area, Slots)> {
+        let (team, my_name, all_name) = (self.locality.everybody(), name_of(OWN), name_of(ALL));
         if let (Some(block), Blocks::Even(whole)) = (mine, all) {
             let needed = block.len().saturating_mul(team.size());
             if !self.is_allowed_short_own(OWN, needed, whole.len()) {
@@ -146,19 +146,19 @@ impl Planner<'_> {
         mine: &Option<Buffer<OWN>>,
         all: &Blocks<Buffer<ALL>>,
         root: usize,
-    ) -> Result<(Span, Slots)> {
-        let team = self.placement.everybody();
+    ) -> Result<(Area, Slots)> {
+        let team = self.locality.everybody();
         self.check_rank("root", root, team.size())?;
         if team.me == root {
             return self.own_block(mine, all);
         }
         let block = self.required(mine)?;
-        let even = Slots::Even { whole: Span::EMPTY, block_bytes: block.len() };
+        let even = Slots::Even { whole: Area::EMPTY, block_bytes: block.len() };
         Ok((block, if all.is_even() { even } else { Slots::Listed { first: 0, whole: None } }))
     }
 
     /// A buffer that cannot be in place here.
-    pub(super) fn required<const R: bool>(&mut self, buffer: &Option<Buffer<R>>) -> Result<Span> {
+    pub(super) fn required<const R: bool>(&mut self, buffer: &Option<Buffer<R>>) -> Result<Area> {
         let Some(buffer) = buffer else {
             let problem = format_args!("{} cannot be in place on this rank", name_of(R));
             return Err(self.refuse(ErrorKind::InvalidArgument, problem));
@@ -173,7 +173,7 @@ impl Planner<'_> {
         send: &Option<SendBuf>,
         recv: &RecvBuf,
         op: &Reduction,
-    ) -> Result<Span> {
+    ) -> Result<Area> {
         let source = match send {
             Some(send) => self.s.adopt(send),
             None => self.s.adopt(recv),
@@ -204,8 +204,8 @@ impl Planner<'_> {
         recv: &RecvBuf,
         counts: Option<&[usize]>,
         op: &Reduction,
-    ) -> Result<(Span, Slots, Span)> {
-        let team = self.placement.everybody();
+    ) -> Result<(Area, Slots, Area)> {
+        let team = self.locality.everybody();
         let source = self.operand(send, recv, op)?;
         let packed = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let blocks = match counts {

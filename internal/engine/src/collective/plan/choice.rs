@@ -1,19 +1,19 @@
 //! Which algorithm runs, by the size of the data and of the team.
 //!
 //! A choice may depend only on what every member knows alike. It ignores the machine's load and
-//! its number of cores, so a floating-point result depends on the placement alone.
+//! its number of cores, so a floating-point result depends only on where the ranks are.
 
 use rankwire_device::limits::STAGE_BYTES;
 
 use crate::buffer::{Reduction, Side};
 use crate::collective::algorithm::staged;
-use crate::collective::placement::Team;
+use crate::comm::Team;
 
 use Algorithm::{
-    Bruck, Chain, Doubling, Halving, Pairwise, Ring, Squads, Staged, StagedRing, Star, Tree,
+    Bruck, Chain, Doubling, Halving, Pairwise, Ring, Staged, StagedRing, Star, Subgroups, Tree,
 };
 
-/// The algorithms: one for each file in `collective/algorithm`, and `Squads`.
+/// The algorithms: one for each file in `collective/algorithm`, and `Subgroups`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     Star,
@@ -26,13 +26,14 @@ pub enum Algorithm {
     Bruck,
     Staged,
     StagedRing,
-    /// A star in each squad of a node's members, around the same call among the squads' first.
-    Squads,
+    /// A star in each subgroup of a node's members, around the same call among the subgroups' first.
+    Subgroups,
 }
 
 impl Algorithm {
-    pub const ALL: [Algorithm; 11] =
-        [Star, Tree, Chain, Doubling, Halving, Ring, Pairwise, Bruck, Staged, StagedRing, Squads];
+    pub const ALL: [Algorithm; 11] = [
+        Star, Tree, Chain, Doubling, Halving, Ring, Pairwise, Bruck, Staged, StagedRing, Subgroups,
+    ];
 }
 
 /// The algorithm, if any, that a test or a measurement imposes wherever it applies.
@@ -87,12 +88,12 @@ impl Forcing {
         segments > 1 && team.size() > 2 && team.size() + segments - 2 < depth * segments
     }
 
-    /// The size of the squads into which a barrier or an allreduce cuts this team, if it does.
+    /// The size of the subgroups into which a barrier or an allreduce cuts this team, if it does.
     #[inline]
-    pub(super) fn squad_members(self, team: Team, bytes: usize) -> Option<usize> {
+    pub(super) fn subgroup_members(self, team: Team, bytes: usize) -> Option<usize> {
         let members = match self.0 {
             // So that tests cover several levels.
-            Some(Squads) => 2,
+            Some(Subgroups) => 2,
             None if bytes <= SMALL_BYTES => STAR_MEMBERS,
             _ => return None,
         };

@@ -6,16 +6,16 @@
 use super::Planner;
 use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
 use crate::collective::description::{Blocks, Collective, ROOT};
-use crate::collective::schedule::Span;
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::collective::schedule::Area;
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::{ErrorKind, Group, PROC_NULL, Result};
 
 /// What the `root` argument says about this rank.
-enum Role {
+enum RootRole {
     Root,
     Idle,
     /// In the other group than the root, whose world rank this is.
-    Facing(usize),
+    Remote(usize),
 }
 
 impl Planner<'_> {
@@ -26,7 +26,7 @@ impl Planner<'_> {
         collective: &Collective,
         remote: &Group,
     ) -> Result<Fingerprint> {
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         // Ranks that pass `PROC_NULL` know no size, so it cannot be in the fingerprint.
         self.may_stage =
             !matches!(collective, Collective::Bcast { .. } | Collective::Reduce { .. });
@@ -34,63 +34,63 @@ impl Planner<'_> {
         Ok(match *collective {
             Collective::Barrier => {
                 self.arrive_on(team, 0);
-                self.swap_and_spread(Span::EMPTY, Span::EMPTY, remote_leader);
-                Fingerprint::of(Kind::Barrier)
+                self.swap_and_spread(Area::EMPTY, Area::EMPTY, remote_leader);
+                Fingerprint::of(CallKind::Barrier)
             }
             Collective::Bcast { ref buffer, root } => {
                 let data = self.s.adopt(buffer);
                 match self.role(root, remote)? {
-                    Role::Root => _ = self.s.send(remote_leader, data),
-                    Role::Idle => {}
-                    Role::Facing(root) => {
+                    RootRole::Root => _ = self.s.send(remote_leader, data),
+                    RootRole::Idle => {}
+                    RootRole::Remote(root) => {
                         if leads {
                             self.s.recv_now(root, data);
                         }
                         self.bcast(0, data.into());
                     }
                 }
-                Fingerprint::of(Kind::Bcast)
+                Fingerprint::of(CallKind::Bcast)
             }
             Collective::Gather { ref send, ref recv, root } => {
                 self.rooted_transfers(send, recv, root, remote)?;
-                Fingerprint::of(Kind::Gather)
+                Fingerprint::of(CallKind::Gather)
             }
             Collective::Scatter { ref send, ref recv, root } => {
                 self.rooted_transfers(recv, send, root, remote)?;
-                Fingerprint::of(Kind::Scatter)
+                Fingerprint::of(CallKind::Scatter)
             }
             Collective::Allgather { ref send, ref recv } => {
                 let mine = self.required(send)?;
                 remote.world_ranks().for_each(|peer| _ = self.s.send(peer, mine));
                 self.transfer_each(recv, remote)?;
-                Fingerprint::of(Kind::Allgather)
+                Fingerprint::of(CallKind::Allgather)
             }
             Collective::Alltoall { send: Some(ref send), ref recv } => {
                 self.transfer_each(send, remote)?;
                 self.transfer_each(recv, remote)?;
-                Fingerprint::of(Kind::Alltoall)
+                Fingerprint::of(CallKind::Alltoall)
             }
             Collective::Reduce { ref send, ref recv, ref op, root } => {
                 match self.role(root, remote)? {
-                    Role::Root => {
+                    RootRole::Root => {
                         let result = self.s.adopt(recv);
                         self.s.recv(remote_leader, result);
                     }
-                    Role::Idle => {}
-                    Role::Facing(root) => {
+                    RootRole::Idle => {}
+                    RootRole::Remote(root) => {
                         let ours = self.reduce_in_group(send, recv, op)?;
                         if leads {
                             self.s.send(root, ours);
                         }
                     }
                 }
-                Fingerprint::of(Kind::Reduce)
+                Fingerprint::of(CallKind::Reduce)
             }
             Collective::Allreduce { send: ref send @ Some(ref input), ref recv, ref op } => {
                 self.check_length("recv", recv.len(), input.len(), "as send has")?;
                 let (ours, result) = (self.reduce_in_group(send, recv, op)?, self.s.adopt(recv));
                 self.swap_and_spread(ours, result, remote_leader);
-                Fingerprint::of(Kind::Allreduce).operation(op).bytes(input.len())
+                Fingerprint::of(CallKind::Allreduce).operation(op).bytes(input.len())
             }
             Collective::ReduceScatter { ref send, ref recv, counts, ref op } if send.is_some() => {
                 let (input, shares, result) = self.shares(send, recv, counts, op)?;
@@ -99,7 +99,7 @@ impl Planner<'_> {
                 self.swap_and_spread(ours, theirs, remote_leader);
                 let at = (0..team.me).map(|rank| self.s.slot(shares, rank).len()).sum();
                 self.s.copy(theirs.slice(at, result.len()), result);
-                Fingerprint::of(Kind::ReduceScatter).operation(op).bytes(input.len())
+                Fingerprint::of(CallKind::ReduceScatter).operation(op).bytes(input.len())
             }
             Collective::Alltoall { .. }
             | Collective::Allreduce { .. }
@@ -114,13 +114,13 @@ impl Planner<'_> {
         })
     }
 
-    fn role(&self, root: usize, remote: &Group) -> Result<Role> {
+    fn role(&self, root: usize, remote: &Group) -> Result<RootRole> {
         match root {
-            ROOT => Ok(Role::Root),
-            PROC_NULL => Ok(Role::Idle),
+            ROOT => Ok(RootRole::Root),
+            PROC_NULL => Ok(RootRole::Idle),
             _ => self
                 .check_rank("root", root, remote.size())
-                .map(|()| Role::Facing(remote.world_rank(root))),
+                .map(|()| RootRole::Remote(remote.world_rank(root))),
         }
     }
 
@@ -130,17 +130,17 @@ impl Planner<'_> {
         send: &Option<SendBuf>,
         recv: &RecvBuf,
         op: &Reduction,
-    ) -> Result<Span> {
+    ) -> Result<Area> {
         let source = self.operand(send, recv, op)?;
         let input = if source.is_contiguous() { source } else { self.s.duplicate(source) };
-        let leads = self.placement.everybody().me == 0;
-        let output = if leads { self.s.scratch(input.len()) } else { Span::EMPTY };
+        let leads = self.locality.everybody().me == 0;
+        let output = if leads { self.s.scratch(input.len()) } else { Area::EMPTY };
         self.reduce(0, input, output);
         Ok(output)
     }
 
-    fn swap_and_spread(&mut self, ours: Span, theirs: Span, remote_leader: usize) {
-        if self.placement.everybody().me == 0 {
+    fn swap_and_spread(&mut self, ours: Area, theirs: Area, remote_leader: usize) {
+        if self.locality.everybody().me == 0 {
             self.s.send(remote_leader, ours);
             self.s.recv_now(remote_leader, theirs);
         }
@@ -156,9 +156,9 @@ impl Planner<'_> {
         remote: &Group,
     ) -> Result<()> {
         match self.role(root, remote)? {
-            Role::Root => self.transfer_each(all, remote),
-            Role::Idle => Ok(()),
-            Role::Facing(root) => {
+            RootRole::Root => self.transfer_each(all, remote),
+            RootRole::Idle => Ok(()),
+            RootRole::Remote(root) => {
                 self.required(own).map(|own| _ = self.s.transfer::<OWN>(root, own))
             }
         }

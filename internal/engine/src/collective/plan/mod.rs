@@ -10,11 +10,11 @@ mod team;
 pub use choice::{Algorithm, Forcing};
 
 use super::description::Collective;
-use super::placement::Placement;
-use super::schedule::{Schedule, Slots, Span};
+use super::schedule::{Area, Schedule, Slots};
 use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
+use crate::comm::Locality;
 use crate::progress::Engine;
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::{PROC_NULL, Result};
 
 pub(crate) struct Planner<'a> {
@@ -22,7 +22,7 @@ pub(crate) struct Planner<'a> {
     /// The blobs that the schedule's run starts with.
     pub blobs: &'a mut Vec<Vec<u8>>,
     /// On an intercommunicator, that of the local group.
-    pub placement: &'a Placement,
+    pub locality: &'a Locality,
     pub engine: &'a Engine,
     pub forcing: Forcing,
     /// The messages of staged data are empty, so only a size in the fingerprint can show that ranks agree on it.
@@ -35,35 +35,37 @@ impl Planner<'_> {
     /// Plans a collective on an intracommunicator.
     #[inline]
     pub(super) fn plan(&mut self, collective: &Collective) -> Result<Fingerprint> {
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         let (me, size) = (team.me, team.size());
         Ok(match *collective {
             Collective::Barrier => {
                 self.barrier();
-                Fingerprint::of(Kind::Barrier)
+                Fingerprint::of(CallKind::Barrier)
             }
             Collective::Bcast { ref buffer, root } => {
                 self.check_rank("root", root, size)?;
                 let data = self.s.adopt(buffer);
                 self.bcast(root, data.into());
-                Fingerprint::of(Kind::Bcast).root(root).bytes(data.len())
+                Fingerprint::of(CallKind::Bcast).root(root).bytes(data.len())
             }
             Collective::Gather { ref send, ref recv, root } => {
                 let (mine, blocks) = self.rooted_blocks(send, recv, root)?;
                 self.gather_on(team, root, mine, blocks);
-                even_or_varying(blocks, mine.len(), Kind::Gather, Kind::Gatherv).root(root)
+                even_or_varying(blocks, mine.len(), CallKind::Gather, CallKind::Gatherv).root(root)
             }
             Collective::Scatter { ref send, ref recv, root } => {
                 let (mine, blocks) = self.rooted_blocks(recv, send, root)?;
                 self.scatter_on(team, root, blocks, mine);
-                even_or_varying(blocks, mine.len(), Kind::Scatter, Kind::Scatterv).root(root)
+                even_or_varying(blocks, mine.len(), CallKind::Scatter, CallKind::Scatterv)
+                    .root(root)
             }
             Collective::Allgather { ref send, ref recv } => {
                 let (mine, blocks) = self.own_block(send, recv)?;
                 let mine = self.padded_for_allgather(mine, blocks);
                 self.allgather(mine, blocks);
                 let room = self.s.slot(blocks, me).len();
-                let fingerprint = even_or_varying(blocks, room, Kind::Allgather, Kind::Allgatherv);
+                let fingerprint =
+                    even_or_varying(blocks, room, CallKind::Allgather, CallKind::Allgatherv);
                 if recv.is_even() { fingerprint } else { self.with_lengths(fingerprint, blocks) }
             }
             Collective::Alltoall { ref send, ref recv } => {
@@ -76,8 +78,8 @@ impl Planner<'_> {
                 }
                 self.alltoall_on(team, outgoing, incoming);
                 let (even, varying) = match outgoing {
-                    Some(_) => (Kind::Alltoall, Kind::Alltoallv),
-                    None => (Kind::AlltoallInPlace, Kind::AlltoallInPlace),
+                    Some(_) => (CallKind::Alltoall, CallKind::Alltoallv),
+                    None => (CallKind::AlltoallInPlace, CallKind::AlltoallInPlace),
                 };
                 even_or_varying(incoming, sent, even, varying)
             }
@@ -85,22 +87,22 @@ impl Planner<'_> {
                 self.check_rank("root", root, size)?;
                 let operands = self.operands(send, recv, op, me == root)?;
                 self.reduce(root, operands.input, operands.output);
-                self.deliver(operands, Kind::Reduce).root(root)
+                self.deliver(operands, CallKind::Reduce).root(root)
             }
             Collective::Allreduce { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, true)?;
                 self.allreduce(operands.input, operands.output);
-                self.deliver(operands, Kind::Allreduce)
+                self.deliver(operands, CallKind::Allreduce)
             }
             Collective::Scan { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, true)?;
                 self.scan_on(team, operands.input, operands.output, true);
-                self.deliver(operands, Kind::Scan)
+                self.deliver(operands, CallKind::Scan)
             }
             Collective::Exscan { ref send, ref recv, ref op } => {
                 let operands = self.operands(send, recv, op, me > 0)?;
                 self.scan_on(team, operands.input, operands.output, false);
-                self.deliver(operands, Kind::Exscan)
+                self.deliver(operands, CallKind::Exscan)
             }
             Collective::ReduceScatter { ref send, ref recv, counts, ref op } => {
                 let (input, blocks, result) = self.shares(send, recv, counts, op)?;
@@ -109,7 +111,7 @@ impl Planner<'_> {
                 self.reduce_scatter(input, blocks, output);
                 self.s.wait_all();
                 self.s.copy(output, result);
-                let fingerprint = Fingerprint::of(Kind::ReduceScatter).operation(op);
+                let fingerprint = Fingerprint::of(CallKind::ReduceScatter).operation(op);
                 if counts.is_some() {
                     self.with_lengths(fingerprint, blocks)
                 } else {
@@ -119,7 +121,7 @@ impl Planner<'_> {
             Collective::Neighbors { ref sends, ref recvs } => {
                 self.neighbors(sends)?;
                 self.neighbors(recvs)?;
-                Fingerprint::of(Kind::Neighbors)
+                Fingerprint::of(CallKind::Neighbors)
             }
         })
     }
@@ -128,7 +130,7 @@ impl Planner<'_> {
         &mut self,
         blocks: &[(usize, Buffer<RECEIVES>)],
     ) -> Result<()> {
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         for (rank, buffer) in blocks.iter().filter(|(rank, _)| *rank != PROC_NULL) {
             self.check_rank("neighbour", *rank, team.size())?;
             let block = self.s.adopt(buffer);
@@ -138,7 +140,7 @@ impl Planner<'_> {
     }
 
     fn with_lengths(&self, fingerprint: Fingerprint, blocks: Slots) -> Fingerprint {
-        let ranks = 0..self.placement.everybody().size();
+        let ranks = 0..self.locality.everybody().size();
         fingerprint.list(ranks.map(|rank| self.s.slot(blocks, rank).len()))
     }
 
@@ -152,7 +154,7 @@ impl Planner<'_> {
         gets_result: bool,
     ) -> Result<Operands> {
         let source = self.operand(send, recv, op)?;
-        let result = if gets_result { self.s.adopt(recv) } else { Span::EMPTY };
+        let result = if gets_result { self.s.adopt(recv) } else { Area::EMPTY };
         if gets_result {
             self.check_length("recv", result.len(), source.len(), "as send has")?;
         }
@@ -170,7 +172,11 @@ impl Planner<'_> {
 
     /// Unpacks a reduction's result if need be, and fingerprints the call.
     #[inline]
-    fn deliver(&mut self, Operands { input, output, result }: Operands, kind: Kind) -> Fingerprint {
+    fn deliver(
+        &mut self,
+        Operands { input, output, result }: Operands,
+        kind: CallKind,
+    ) -> Fingerprint {
         self.s.copy(output, result);
         Fingerprint::of(kind).operation(self.s.reduction()).bytes(input.len())
     }
@@ -179,14 +185,19 @@ impl Planner<'_> {
 /// The memory of a reduction. Algorithms see `input` and `output`, which are contiguous.
 #[derive(Clone, Copy)]
 struct Operands {
-    input: Span,
-    output: Span,
+    input: Area,
+    output: Area,
     /// The caller's buffer for `output`; empty on a rank that gets no result.
-    result: Span,
+    result: Area,
 }
 
 #[inline]
-fn even_or_varying(blocks: Slots, block_bytes: usize, even: Kind, varying: Kind) -> Fingerprint {
+fn even_or_varying(
+    blocks: Slots,
+    block_bytes: usize,
+    even: CallKind,
+    varying: CallKind,
+) -> Fingerprint {
     match blocks {
         Slots::Even { .. } => Fingerprint::of(even).bytes(block_bytes),
         Slots::Listed { .. } => Fingerprint::of(varying),

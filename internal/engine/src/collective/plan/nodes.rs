@@ -4,36 +4,36 @@
 use super::Planner;
 use super::choice::Algorithm;
 use crate::collective::algorithm::{pairwise, star};
-use crate::collective::placement::Tiers;
-use crate::collective::schedule::{Payload, Slots, Span};
+use crate::collective::schedule::{Area, Content, Slots};
+use crate::comm::Tiers;
 
 impl<'a> Planner<'a> {
     #[inline]
     fn tiers(&self, root: usize) -> Option<Tiers<'a>> {
-        self.placement.has_tiers().then(|| self.placement.tiers(root))
+        self.locality.has_tiers().then(|| self.locality.tiers(root))
     }
 
     /// Tiers, unless combining by node would put the operands out of order.
     #[inline]
     fn reducing_tiers(&self, root: usize) -> Option<Tiers<'a>> {
         self.tiers(root)
-            .filter(|_| self.placement.is_consecutive || self.s.reduction().is_commutative())
+            .filter(|_| self.locality.is_consecutive || self.s.reduction().is_commutative())
     }
 
     pub(crate) fn barrier(&mut self) {
         let Some(Tiers { node: (node, leader), leaders }) = self.tiers(0) else {
-            return self.barrier_on(self.placement.everybody());
+            return self.barrier_on(self.locality.everybody());
         };
         self.arrive_on(node, leader);
         if let Some((leaders, _)) = leaders {
             self.barrier_on(leaders);
         }
-        self.bcast_on(node, leader, Span::EMPTY.into());
+        self.bcast_on(node, leader, Area::EMPTY.into());
     }
 
-    pub(crate) fn bcast(&mut self, root: usize, data: Payload) {
+    pub(crate) fn bcast(&mut self, root: usize, data: Content) {
         let Some(Tiers { node: (node, leader), leaders }) = self.tiers(root) else {
-            return self.bcast_on(self.placement.everybody(), root, data);
+            return self.bcast_on(self.locality.everybody(), root, data);
         };
         if let Some((leaders, root)) = leaders {
             self.bcast_on(leaders, root, data);
@@ -42,12 +42,12 @@ impl<'a> Planner<'a> {
     }
 
     /// Only the root uses `output`.
-    pub(super) fn reduce(&mut self, root: usize, input: Span, output: Span) {
+    pub(super) fn reduce(&mut self, root: usize, input: Area, output: Area) {
         let Some(Tiers { node: (node, leader), leaders }) = self.reducing_tiers(root) else {
-            return self.reduce_on(self.placement.everybody(), root, input, output);
+            return self.reduce_on(self.locality.everybody(), root, input, output);
         };
         let Some((leaders, root)) = leaders else {
-            return self.reduce_on(node, leader, input, Span::EMPTY);
+            return self.reduce_on(node, leader, input, Area::EMPTY);
         };
         let partial = match node.size() {
             1 => input,
@@ -59,9 +59,9 @@ impl<'a> Planner<'a> {
     }
 
     #[inline]
-    pub(super) fn allreduce(&mut self, mut input: Span, output: Span) {
+    pub(super) fn allreduce(&mut self, mut input: Area, output: Area) {
         let Some(Tiers { node: (node, leader), leaders }) = self.reducing_tiers(0) else {
-            return self.allreduce_on(self.placement.everybody(), input, output);
+            return self.allreduce_on(self.locality.everybody(), input, output);
         };
         if node.size() > 1 {
             self.reduce_on(node, leader, input, output);
@@ -74,8 +74,8 @@ impl<'a> Planner<'a> {
     }
 
     /// `blocks` cut up `input`. `output` overlaps neither.
-    pub(super) fn reduce_scatter(&mut self, input: Span, blocks: Slots, output: Span) {
-        let team = self.placement.everybody();
+    pub(super) fn reduce_scatter(&mut self, input: Area, blocks: Slots, output: Area) {
+        let team = self.locality.everybody();
         if self.reducing_tiers(0).is_none()
             && self.forcing.reduce_scatter(team, input.len()) == Algorithm::Pairwise
         {
@@ -87,23 +87,23 @@ impl<'a> Planner<'a> {
         self.s.copy(whole.slice(at, output.len()), output);
     }
 
-    pub(crate) fn allgather(&mut self, mine: Span, blocks: Slots) {
+    pub(crate) fn allgather(&mut self, mine: Area, blocks: Slots) {
         let Some(Tiers { node: (node, leader), leaders }) = self.tiers(0) else {
-            return self.allgather_on(self.placement.everybody(), mine, blocks);
+            return self.allgather_on(self.locality.everybody(), mine, blocks);
         };
         // Blocks travel sorted by node. If the caller's are in that order, they need no copy.
-        let placement = self.placement;
-        let in_place = blocks.whole().filter(|_| placement.is_consecutive);
-        let total_bytes = self.total_bytes(blocks, placement.everybody().size());
+        let locality = self.locality;
+        let in_place = blocks.whole().filter(|_| locality.is_consecutive);
+        let total_bytes = self.total_bytes(blocks, locality.everybody().size());
         let sorted = in_place.unwrap_or_else(|| self.s.scratch(total_bytes));
-        let node_bytes: Vec<usize> = placement
+        let node_bytes: Vec<usize> = locality
             .nodes
             .iter()
             .map(|ranks| self.total_of(blocks, ranks.iter().copied()))
             .collect();
         let by_node = self.s.cut(sorted, node_bytes.into_iter());
-        let ours = self.s.slot(by_node, placement.my_node());
-        let rank_bytes: Vec<usize> = placement.nodes[placement.my_node()]
+        let ours = self.s.slot(by_node, locality.my_node());
+        let rank_bytes: Vec<usize> = locality.nodes[locality.my_node()]
             .iter()
             .map(|&rank| self.s.slot(blocks, rank).len())
             .collect();
@@ -116,7 +116,7 @@ impl<'a> Planner<'a> {
         self.bcast_on(node, leader, sorted.into());
         if in_place.is_none() {
             let mut at = 0;
-            for &rank in placement.nodes.iter().flatten() {
+            for &rank in locality.nodes.iter().flatten() {
                 let block = self.s.slot(blocks, rank);
                 self.s.copy(sorted.slice(at, block.len()), block);
                 at += block.len();

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Algorithm, Planner};
 use crate::collective::description::{Blocks, Collective};
-use crate::collective::schedule::{Slots, Span};
+use crate::collective::schedule::{Area, Slots};
 
 impl Planner<'_> {
     #[inline]
@@ -31,7 +31,7 @@ impl Planner<'_> {
         if !self.allows_short_blocks() {
             return None;
         }
-        let team = self.placement.everybody();
+        let team = self.locality.everybody();
         match collective {
             Collective::Gather { recv: Blocks::Even(_), .. }
             | Collective::Scatter { send: Blocks::Even(_), .. }
@@ -54,14 +54,14 @@ impl Planner<'_> {
 
     /// The size of the data plays no part in this choice.
     fn allgather_is_direct(&self) -> bool {
-        !self.placement.has_tiers()
-            && self.forcing.allgather(self.placement.everybody(), 0) == Algorithm::Pairwise
+        !self.locality.has_tiers()
+            && self.forcing.allgather(self.locality.everybody(), 0) == Algorithm::Pairwise
     }
 
     /// What this rank sends in an allgather. A short block that others must forward is sent with the rest of its room.
     #[inline]
-    pub(super) fn padded_for_allgather(&mut self, mine: Span, blocks: Slots) -> Span {
-        let room = self.s.slot(blocks, self.placement.everybody().me);
+    pub(super) fn padded_for_allgather(&mut self, mine: Area, blocks: Slots) -> Area {
+        let room = self.s.slot(blocks, self.locality.everybody().me);
         if mine.len() == room.len() || self.allgather_is_direct() {
             return mine;
         }

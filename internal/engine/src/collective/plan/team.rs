@@ -2,69 +2,75 @@
 
 use super::Planner;
 use super::choice::Algorithm;
-use crate::collective::algorithm::staged_ring::{self, Audience};
+use crate::collective::algorithm::staged_ring::{self, Recipients};
 use crate::collective::algorithm::{
     bruck, chain, doubling, halving, pairwise, ring, staged, star, tree,
 };
-use crate::collective::placement::Team;
-use crate::collective::schedule::{Action, Payload, Slots, Span};
+use crate::collective::schedule::{Action, Area, Content, Slots};
+use crate::comm::Team;
 
 impl Planner<'_> {
     pub(super) fn barrier_on(&mut self, team: Team) {
-        if let Some(members) = self.forcing.squad_members(team, 0) {
-            let (squad, firsts) = team.squads(members);
-            self.arrive_on(squad, 0);
+        if let Some(members) = self.forcing.subgroup_members(team, 0) {
+            let (subgroup, firsts) = team.subgroups(members);
+            self.arrive_on(subgroup, 0);
             firsts.into_iter().for_each(|firsts| self.barrier_on(firsts));
-            return star::bcast(self.s, squad, 0, Span::EMPTY.into());
+            return star::bcast(self.s, subgroup, 0, Area::EMPTY.into());
         }
         if self.forcing.barrier(team) == Algorithm::Bruck {
             return bruck::barrier(self.s, team);
         }
         self.arrive_on(team, 0);
-        self.bcast_on(team, 0, Span::EMPTY.into());
+        self.bcast_on(team, 0, Area::EMPTY.into());
     }
 
     /// The first half of a barrier: `root` learns that everybody has come.
     pub(super) fn arrive_on(&mut self, team: Team, root: usize) {
-        self.gather_on(team, root, Span::EMPTY, Slots::Even { whole: Span::EMPTY, block_bytes: 0 });
+        self.gather_on(team, root, Area::EMPTY, Slots::Even { whole: Area::EMPTY, block_bytes: 0 });
     }
 
-    pub(crate) fn bcast_on(&mut self, team: Team, root: usize, data: Payload) {
+    pub(crate) fn bcast_on(&mut self, team: Team, root: usize, data: Content) {
         let algorithm = match data {
-            Payload::Bytes(span) if self.may_stage => self.forcing.bcast(team, span.len()),
-            Payload::Bytes(span) => self.forcing.reduce(team, span.len()),
-            Payload::Blob(_) => self.forcing.bcast_unsized(),
+            Content::Bytes(area) if self.may_stage => self.forcing.bcast(team, area.len()),
+            Content::Bytes(area) => self.forcing.reduce(team, area.len()),
+            Content::Blob(_) => self.forcing.bcast_unsized(),
         };
         match (algorithm, data) {
             (Algorithm::Star, _) => star::bcast(self.s, team, root, data),
-            (Algorithm::Chain, Payload::Bytes(span)) => {
-                chain::bcast(self.s, team, root, span, self.forcing.segments(span.len()));
+            (Algorithm::Chain, Content::Bytes(area)) => {
+                chain::bcast(self.s, team, root, area, self.forcing.segments(area.len()));
             }
-            (Algorithm::Staged, Payload::Bytes(span)) => {
-                staged::bcast(self.s, team, root, span, self.forcing.chunks(span.len()))
+            (Algorithm::Staged, Content::Bytes(area)) => {
+                staged::bcast(self.s, team, root, area, self.forcing.chunks(area.len()))
             }
             _ => tree::bcast(self.s, team, root, data),
         }
     }
 
     #[inline]
-    fn staged_rounds(&self, team: Team, input: Span) -> Option<usize> {
+    fn staged_rounds(&self, team: Team, input: Area) -> Option<usize> {
         self.forcing.staged_rounds(team, input.len(), self.s.reduction()).filter(|_| self.may_stage)
     }
 
-    fn reduce_staged(&mut self, team: Team, audience: Audience, data: (Span, Span), rounds: usize) {
-        staged_ring::reduce(self.s, team, audience, data, rounds);
-        match audience {
-            Audience::Everybody => self.barrier_on(team),
-            Audience::Root(root) => star::bcast(self.s, team, root, Span::EMPTY.into()),
+    fn reduce_staged(
+        &mut self,
+        team: Team,
+        recipients: Recipients,
+        data: (Area, Area),
+        rounds: usize,
+    ) {
+        staged_ring::reduce(self.s, team, recipients, data, rounds);
+        match recipients {
+            Recipients::Everybody => self.barrier_on(team),
+            Recipients::Root(root) => star::bcast(self.s, team, root, Area::EMPTY.into()),
         }
         self.s.wait_all();
         self.s.push(Action::ReleaseStage);
     }
 
-    pub(super) fn reduce_on(&mut self, team: Team, root: usize, input: Span, output: Span) {
+    pub(super) fn reduce_on(&mut self, team: Team, root: usize, input: Area, output: Area) {
         if let Some(rounds) = self.staged_rounds(team, input) {
-            return self.reduce_staged(team, Audience::Root(root), (input, output), rounds);
+            return self.reduce_staged(team, Recipients::Root(root), (input, output), rounds);
         }
         match self.forcing.reduce(team, input.len()) {
             Algorithm::Star => star::reduce(self.s, team, root, input, output),
@@ -76,15 +82,15 @@ impl Planner<'_> {
     }
 
     #[inline]
-    pub(super) fn allreduce_on(&mut self, team: Team, input: Span, output: Span) {
-        if let Some(members) = self.forcing.squad_members(team, input.len()) {
-            let (squad, firsts) = team.squads(members);
-            star::reduce(self.s, squad, 0, input, output);
+    pub(super) fn allreduce_on(&mut self, team: Team, input: Area, output: Area) {
+        if let Some(members) = self.forcing.subgroup_members(team, input.len()) {
+            let (subgroup, firsts) = team.subgroups(members);
+            star::reduce(self.s, subgroup, 0, input, output);
             firsts.into_iter().for_each(|firsts| self.allreduce_on(firsts, output, output));
-            return star::bcast(self.s, squad, 0, output.into());
+            return star::bcast(self.s, subgroup, 0, output.into());
         }
         if let Some(rounds) = self.staged_rounds(team, input) {
-            return self.reduce_staged(team, Audience::Everybody, (input, output), rounds);
+            return self.reduce_staged(team, Recipients::Everybody, (input, output), rounds);
         }
         match self.forcing.allreduce(team, input.len(), self.s.reduction().is_commutative()) {
             Algorithm::Doubling => doubling::allreduce(self.s, team, input, output),
@@ -98,7 +104,7 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn scan_on(&mut self, team: Team, input: Span, output: Span, inclusive: bool) {
+    pub(super) fn scan_on(&mut self, team: Team, input: Area, output: Area, inclusive: bool) {
         let segments = self.forcing.segments(input.len());
         match self.forcing.scan(team, input.len()) {
             Algorithm::Chain if inclusive => chain::scan(self.s, team, input, output, segments),
@@ -107,7 +113,7 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn gather_on(&mut self, team: Team, root: usize, mine: Span, blocks: Slots) {
+    pub(super) fn gather_on(&mut self, team: Team, root: usize, mine: Area, blocks: Slots) {
         match blocks {
             Slots::Even { whole, block_bytes }
                 if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
@@ -122,7 +128,7 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn scatter_on(&mut self, team: Team, root: usize, blocks: Slots, mine: Span) {
+    pub(super) fn scatter_on(&mut self, team: Team, root: usize, blocks: Slots, mine: Area) {
         match blocks {
             Slots::Even { whole, .. }
                 if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
@@ -133,7 +139,7 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn allgather_on(&mut self, team: Team, mine: Span, blocks: Slots) {
+    pub(super) fn allgather_on(&mut self, team: Team, mine: Area, blocks: Slots) {
         match self.forcing.allgather(team, self.total_bytes(blocks, team.size())) {
             Algorithm::Bruck => bruck::allgather(self.s, team, mine, blocks),
             Algorithm::Ring => ring::allgather(self.s, team, mine, blocks),

@@ -15,20 +15,20 @@
 //! data, and to pass over any gap that follows. In between, only ranks with data for each other talk.
 
 mod coverage;
-mod plan;
+mod domains;
 mod round;
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::transfer::Transfer;
-use super::{Direction, Shared, direct};
+use super::transfer::FileTransfer;
+use super::{Direction, OpenFile, independent};
 use crate::Result;
 use crate::buffer::{Footprint, RecvBuf, SendBuf};
 use crate::collective::{Blocks, Collective};
-use crate::protocol::fingerprint::Kind;
-use plan::{Extent, Plan};
+use crate::protocol::fingerprint::CallKind;
+use domains::{Domains, Extent};
 use round::Rounds;
 
 /// One bit each in an [`Announcement`].
@@ -58,48 +58,49 @@ struct Share {
 /// # Safety
 /// The transfer's memory must be valid for its direction, and at least as large as the footprint.
 pub(super) unsafe fn transfer(
-    file: &Shared,
-    transfer: &Transfer,
+    file: &OpenFile,
+    transfer: &FileTransfer,
     footprint: Result<Footprint>,
-    step: Kind,
+    step: CallKind,
 ) -> Result<usize> {
-    let team = &file.team;
+    let ranks = &file.ranks;
     let mine = footprint.as_ref().map(Extent::of).map_err(Clone::clone);
-    let extents = team.exchange(step, mine, transfer.call)?;
+    let extents = ranks.exchange(step, mine, transfer.call)?;
     let footprint = footprint?;
     // SAFETY: the caller vouches for the memory.
-    let alone = || unsafe { direct::transfer(&file.disk, transfer, &footprint) };
+    let alone = || unsafe { independent::transfer(&file.disk, transfer, &footprint) };
 
     // In atomic mode a rank must lock and write its own bytes.
-    let plan = Plan::new(&extents, transfer.hints, &team.candidates).filter(|_| !transfer.atomic);
-    let moved = match plan {
+    let domains =
+        Domains::new(&extents, transfer.hints, &ranks.candidates).filter(|_| !transfer.atomic);
+    let moved = match domains {
         None => alone(),
-        Some(plan) => {
-            if transfer.direction == Direction::Write && plan.is_gapless && team.leads() {
-                file.disk.reserve(plan.span.clone());
+        Some(domains) => {
+            if transfer.direction == Direction::Write && domains.is_gapless && ranks.leads() {
+                file.disk.reserve(domains.span.clone());
             }
-            let is_pooled = extents[team.comm.rank()].bytes > 0;
+            let is_pooled = extents[ranks.comm.rank()].bytes > 0;
             let pooled = if is_pooled { &footprint } else { &Footprint::EMPTY };
             // SAFETY: the caller vouches for the memory.
-            let mut rounds = unsafe { Rounds::new(file, transfer, pooled, &plan) };
+            let mut rounds = unsafe { Rounds::new(file, transfer, pooled, &domains) };
             run_batches(&mut rounds)?;
             rounds.outcome().and_then(|moved| if is_pooled { Ok(moved) } else { alone() })
         }
     };
-    team.confirm(step, moved, transfer.call)
+    ranks.confirm(step, moved, transfer.call)
 }
 
 /// Runs rounds until no rank has data left, or one has failed. An error means that the ranks cannot meet.
 fn run_batches(rounds: &mut Rounds) -> Result<()> {
-    let Rounds { file, transfer, mine, plan, .. } = *rounds;
-    let comm = &file.team.comm;
+    let Rounds { file, transfer, mine, domains, .. } = *rounds;
+    let comm = &file.ranks.comm;
     let (mut first, mut planned) = (0, 0);
     let mut heard = vec![Announcement::zeroed(); comm.size()];
     loop {
         let mut shares = Vec::new();
         let mut resumes = NO_ROUND;
         while planned < mine.size() {
-            let (round, aggregator, end) = plan.domain_holding(mine.displacement_of(planned));
+            let (round, aggregator, end) = domains.domain_holding(mine.displacement_of(planned));
             if round >= first + BATCH_ROUNDS {
                 resumes = round as u64;
                 break;
@@ -118,7 +119,7 @@ fn run_batches(rounds: &mut Rounds) -> Result<()> {
             send: Some(Blocks::Even(SendBuf::of(&told))),
             recv: Blocks::Even(RecvBuf::of(&mut heard)),
         };
-        file.team.collective(|comm| comm.run_collective(exchange, transfer.call))?;
+        file.ranks.collective(|comm| comm.run_collective(exchange, transfer.call))?;
         if heard.iter().any(|rank| rank.has_failed != 0) {
             return Ok(());
         }

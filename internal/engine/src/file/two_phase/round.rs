@@ -1,18 +1,18 @@
 //! One rank's part in the rounds: as a client of the aggregators, and as an aggregator itself.
 //!
-//! Data goes between the user's memory and its place in the aggregator's window with no copy in between.
+//! Data goes between the user's memory and its place in the aggregator's buffer with no copy in between.
 //! A rank that fails keeps to the protocol, without touching the file, so that nobody waits for it in vain.
 
 use std::ops::Range;
 
 use super::Share;
 use super::coverage::Coverage;
-use super::plan::Plan;
+use super::domains::Domains;
 use crate::buffer::{Footprint, RecvBuf, SendBuf};
-use crate::file::agree::{DATA_TAG, PLACE_TAG};
-use crate::file::direct::{self, Staging};
-use crate::file::transfer::Transfer;
-use crate::file::{Direction, Shared};
+use crate::file::independent::{self, BounceBuffer};
+use crate::file::participants::{DATA_TAG, PLACE_TAG};
+use crate::file::transfer::FileTransfer;
+use crate::file::{Direction, OpenFile};
 use crate::raw::{Handle, Mode, Region};
 use crate::request::wait_any;
 use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
@@ -21,25 +21,25 @@ use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
 const UNUSED_TAG: i32 = 2;
 
 pub(super) struct Rounds<'a> {
-    pub file: &'a Shared,
-    pub transfer: &'a Transfer,
+    pub file: &'a OpenFile,
+    pub transfer: &'a FileTransfer,
     pub mine: &'a Footprint,
-    pub plan: &'a Plan<'a>,
+    pub domains: &'a Domains<'a>,
     comm: &'a Comm,
     /// Made when this rank first has a domain.
-    staging: Option<Staging>,
+    bounce: Option<BounceBuffer>,
     coverage: Coverage,
     bytes_read: usize,
     failure: Option<Error>,
 }
 
 /// A domain of the file, in memory.
-struct Window {
+struct DomainBuffer {
     domain: Range<isize>,
     memory: *mut u8,
 }
 
-impl Window {
+impl DomainBuffer {
     fn holds(&self, place: &Footprint) -> bool {
         let span = place.span();
         place.size() > 0
@@ -61,19 +61,19 @@ impl<'a> Rounds<'a> {
     /// # Safety
     /// The transfer's memory must be valid for its direction while this lives, and as large as `mine`.
     pub unsafe fn new(
-        file: &'a Shared,
-        transfer: &'a Transfer,
+        file: &'a OpenFile,
+        transfer: &'a FileTransfer,
         mine: &'a Footprint,
-        plan: &'a Plan<'a>,
+        domains: &'a Domains<'a>,
     ) -> Self {
-        let (staging, coverage, bytes_read, failure) = Default::default();
+        let (bounce, coverage, bytes_read, failure) = Default::default();
         Self {
             file,
             transfer,
             mine,
-            plan,
-            comm: &file.team.comm,
-            staging,
+            domains,
+            comm: &file.ranks.comm,
+            bounce,
             coverage,
             bytes_read,
             failure,
@@ -116,13 +116,13 @@ impl<'a> Rounds<'a> {
         }
 
         if !clients.is_empty() {
-            let window = self.open_window(round);
+            let buffer = self.domain_buffer(round);
             let own = shares.iter().find(|share| share.aggregator == rank);
             let own = own.map(|share| share.packed.clone());
             let clients = clients.iter().copied().filter(|&client| client != rank);
             match self.transfer.direction {
-                Direction::Read => self.serve_reads(&window, own, clients),
-                Direction::Write => self.serve_writes(&window, own, clients, &mut sends),
+                Direction::Read => self.serve_reads(&buffer, own, clients),
+                Direction::Write => self.serve_writes(&buffer, own, clients, &mut sends),
             }
         }
         self.bytes_read += self.wait_for_data(receives);
@@ -131,24 +131,24 @@ impl<'a> Rounds<'a> {
 
     fn serve_writes(
         &mut self,
-        window: &Window,
+        buffer: &DomainBuffer,
         own: Option<Range<usize>>,
         clients: impl Iterator<Item = usize>,
         sends: &mut Vec<Handle>,
     ) {
-        self.coverage.reset(window.domain.len());
+        self.coverage.reset(buffer.domain.len());
         if let Some(packed) = own.filter(|_| !self.has_failed()) {
             let place = self.mine.clip(packed.clone());
-            // SAFETY: the plan put these blocks in this domain, and nothing else uses the window yet.
-            unsafe { self.memory_of(&packed).copy_to(&window.region(&place)) };
-            self.cover(window, &place);
+            // SAFETY: these blocks were cut to this domain, and nothing else uses the buffer yet.
+            unsafe { self.memory_of(&packed).copy_to(&buffer.region(&place)) };
+            self.cover(buffer, &place);
         }
         let (mut receives, mut expected) = (Vec::new(), 0);
         for client in clients {
-            let place = self.receive_place(window, client);
-            // SAFETY: the place lies in the window, which outlives the wait below.
-            receives.extend(unsafe { self.receive(window.region(&place), client) });
-            self.cover(window, &place);
+            let place = self.receive_place(buffer, client);
+            // SAFETY: the place lies in the buffer, which outlives the wait below.
+            receives.extend(unsafe { self.receive(buffer.region(&place), client) });
+            self.cover(buffer, &place);
             expected += place.size();
         }
         if self.wait_for_data(receives) != expected {
@@ -159,9 +159,9 @@ impl<'a> Rounds<'a> {
         self.wait(sends);
         if !self.has_failed() {
             let written = self.coverage.runs().try_for_each(|run| {
-                let offset = window.domain.start + run.start as isize;
-                // SAFETY: every covered byte is in the window, and has been filled.
-                unsafe { self.file.disk.write(offset, window.at(offset), run.len()) }
+                let offset = buffer.domain.start + run.start as isize;
+                // SAFETY: every covered byte is in the buffer, and has been filled.
+                unsafe { self.file.disk.write(offset, buffer.at(offset), run.len()) }
             });
             self.note(written);
         }
@@ -169,55 +169,56 @@ impl<'a> Rounds<'a> {
 
     fn serve_reads(
         &mut self,
-        window: &Window,
+        buffer: &DomainBuffer,
         own: Option<Range<usize>>,
         clients: impl Iterator<Item = usize>,
     ) {
         let places: Vec<(usize, Footprint)> =
-            clients.map(|client| (client, self.receive_place(window, client))).collect();
+            clients.map(|client| (client, self.receive_place(buffer, client))).collect();
         let own = own.map(|packed| (self.mine.clip(packed.clone()), packed));
         let wanted =
             places.iter().map(|(_, place)| place).chain(own.iter().map(|(place, _)| place));
-        let end = if self.has_failed() { None } else { self.note(self.fill(window, wanted)) };
+        let end = if self.has_failed() { None } else { self.note(self.fill(buffer, wanted)) };
         let present =
             |place: &Footprint| place.clip(0..end.map_or(0, |end| place.bytes_below(end)));
 
         let mut sends = Vec::new();
         for (client, place) in &places {
-            // SAFETY: these bytes of the window have been read, and it outlives the wait below.
+            // SAFETY: these bytes of the buffer have been read, and it outlives the wait below.
             sends.extend(unsafe {
-                self.send(window.region(&present(place)), *client, DATA_TAG, Mode::Standard)
+                self.send(buffer.region(&present(place)), *client, DATA_TAG, Mode::Standard)
             });
         }
         if let Some((place, packed)) = own {
             let place = present(&place);
             let memory = self.memory_of(&(packed.start..packed.start + place.size()));
-            // SAFETY: these bytes of the window have been read, and the user's memory has room for them.
-            unsafe { window.region(&place).copy_to(&memory) };
+            // SAFETY: these bytes of the buffer have been read, and the user's memory has room for them.
+            unsafe { buffer.region(&place).copy_to(&memory) };
             self.bytes_read += place.size();
         }
         self.wait(&mut sends);
     }
 
-    /// Reads the places into the window, and returns the offset below which all their bytes were there.
+    /// Reads the places into the buffer, and returns the offset below which all their bytes were there.
     fn fill<'p>(
         &self,
-        window: &Window,
+        buffer: &DomainBuffer,
         places: impl Iterator<Item = &'p Footprint> + Clone,
     ) -> Result<isize> {
-        // SAFETY: it is called only for bytes between the lowest and the highest place, all in the window.
-        let read = |offset, len| unsafe { self.file.disk.read(offset, window.at(offset), len) };
+        // SAFETY: it is called only for bytes between the lowest and the highest place, all in the buffer.
+        let read = |offset, len| unsafe { self.file.disk.read(offset, buffer.at(offset), len) };
         let spans = places.clone().map(Footprint::span);
         let span = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
-        if direct::is_dense(places.clone().map(Footprint::block_count).sum(), &span)
+        if independent::is_dense(places.clone().map(Footprint::block_count).sum(), &span)
             || places.clone().map(Footprint::size).sum::<usize>() >= span.len() / 2
         {
             return Ok(span.start + read(span.start, span.len())? as isize);
         }
         let mut end = span.end;
         for place in places {
-            let present =
-                direct::for_each_run(place, 0..place.size(), |offset, _, len| read(offset, len))?;
+            let present = independent::for_each_run(place, 0..place.size(), |offset, _, len| {
+                read(offset, len)
+            })?;
             if present < place.size() {
                 end = end.min(place.displacement_of(present));
             }
@@ -225,21 +226,21 @@ impl<'a> Rounds<'a> {
         Ok(end)
     }
 
-    /// After a failure the window may have no memory, and must not be used.
-    fn open_window(&mut self, round: usize) -> Window {
-        if self.staging.is_none() {
-            self.staging = self.note(Staging::new(self.plan.window_bytes()));
+    /// After a failure the buffer may have no memory, and must not be used.
+    fn domain_buffer(&mut self, round: usize) -> DomainBuffer {
+        if self.bounce.is_none() {
+            self.bounce = self.note(BounceBuffer::new(self.domains.buffer_bytes()));
         }
-        let memory = self.staging.as_mut().map_or(std::ptr::null_mut(), Staging::start);
-        Window { domain: self.plan.domain_of(self.comm.rank(), round), memory }
+        let memory = self.bounce.as_mut().map_or(std::ptr::null_mut(), BounceBuffer::start);
+        DomainBuffer { domain: self.domains.domain_of(self.comm.rank(), round), memory }
     }
 
-    /// Where in the window the client's data lies; after any failure, nowhere.
-    fn receive_place(&mut self, window: &Window, client: usize) -> Footprint {
+    /// Where in the buffer the client's data lies; after any failure, nowhere.
+    fn receive_place(&mut self, buffer: &DomainBuffer, client: usize) -> Footprint {
         let received = self.comm.start_recv_bytes(client, PLACE_TAG).and_then(|handle| {
             let (outcome, bytes) = self.completed(handle)?.finish_vec(self.transfer.call)?;
             outcome.into_result()?;
-            Footprint::decode(&bytes).filter(|place| window.holds(place)).ok_or_else(|| {
+            Footprint::decode(&bytes).filter(|place| buffer.holds(place)).ok_or_else(|| {
                 let message = format!("rank {client} sent blocks outside this rank's file domain");
                 Error::new(ErrorKind::Protocol, message)
             })
@@ -247,9 +248,9 @@ impl<'a> Rounds<'a> {
         self.note(received).filter(|_| !self.has_failed()).unwrap_or(Footprint::EMPTY)
     }
 
-    fn cover(&mut self, window: &Window, place: &Footprint) {
+    fn cover(&mut self, buffer: &DomainBuffer, place: &Footprint) {
         place.for_each_block(0..place.size(), |at, len| {
-            self.coverage.mark((at - window.domain.start) as usize, len)
+            self.coverage.mark((at - buffer.domain.start) as usize, len)
         });
     }
 
@@ -286,8 +287,8 @@ impl<'a> Rounds<'a> {
     /// Waits for a receive, or drops it once any rank of the file has died. The sender may then have failed the
     /// collective that announced these rounds, and would never send.
     fn completed(&self, receive: Handle) -> Result<Handle> {
-        let (team, call) = (&self.file.team, self.transfer.call);
-        team.check_usable()?;
+        let (ranks, call) = (&self.file.ranks, self.transfer.call);
+        ranks.check_usable()?;
         if !receive.test() {
             // A receive from any source fails when a member dies.
             let watch = self.comm.start_recv_bytes(ANY_SOURCE, UNUSED_TAG)?;
@@ -296,7 +297,7 @@ impl<'a> Rounds<'a> {
             if let Some(death) =
                 watch.wait(call).err().filter(|error| error.kind() != ErrorKind::Cancelled)
             {
-                team.give_up(&death);
+                ranks.give_up(&death);
                 return Err(death);
             }
         }

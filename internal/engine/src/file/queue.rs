@@ -13,40 +13,40 @@ use crate::progress::Worker;
 use crate::raw::{Call, Completer, Handle};
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
-/// The most calls that may wait in one lane.
+/// The most calls that may wait in one queue.
 const MAX_QUEUED: usize = 1 << 20;
 /// How long the thread waits for more, so that a loop of small calls does not start one for each.
 const LINGER: Duration = Duration::from_millis(100);
 
 /// Returns the number of bytes that it moved.
-type Job = Box<dyn FnOnce() -> Result<usize> + Send>;
+type QueuedCall = Box<dyn FnOnce() -> Result<usize> + Send>;
 
-/// Runs jobs one at a time, in the order given.
+/// Runs calls one at a time, in the order given.
 #[derive(Default)]
-pub(super) struct Lane(Arc<Inner>);
+pub(super) struct CallQueue(Arc<GuardedQueue>);
 
 #[derive(Default)]
-struct Inner {
-    queue: Mutex<Queue>,
+struct GuardedQueue {
+    queue: Mutex<QueueState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Queue {
-    jobs: VecDeque<(Job, Completer)>,
+struct QueueState {
+    calls: VecDeque<(QueuedCall, Completer)>,
     thread: Option<JoinHandle<()>>,
     /// The thread ends as soon as it is idle, without waiting for more work.
     is_closed: bool,
-    /// From the start of a job in an idle lane until the last job is done.
+    /// From the start of a call in an idle queue until the last call is done.
     is_busy: bool,
-    /// Tells the deadlock proof of a busy spell. It waits here until the thread takes it.
+    /// Tells the deadlock proof that the thread is busy. It is kept here until the thread takes it.
     worker: Option<Worker>,
 }
 
-impl Lane {
-    pub fn start(&self, comm: &Comm, job: Job) -> Result<Handle> {
+impl CallQueue {
+    pub fn start(&self, comm: &Comm, work: QueuedCall) -> Result<Handle> {
         let mut queue = self.0.queue.lock();
-        if queue.jobs.len() >= MAX_QUEUED {
+        if queue.calls.len() >= MAX_QUEUED {
             let message = format!(
                 "{MAX_QUEUED} non-blocking calls on one file are unfinished; wait for some of them"
             );
@@ -66,11 +66,11 @@ impl Lane {
             (queue.worker, queue.is_busy) = (Some(Worker::expect(comm.engine())?), true);
             self.0.changed.notify_all();
         }
-        queue.jobs.push_back((job, completer));
+        queue.calls.push_back((work, completer));
         Ok(handle)
     }
 
-    /// Waits for the jobs started so far. It waits in the library, where a deadlock can be seen.
+    /// Waits for the calls started so far. It waits in the library, where a deadlock can be seen.
     pub fn drain(&self, comm: &Comm, call: Call) -> Result<()> {
         if !self.0.queue.lock().is_busy {
             return Ok(());
@@ -78,7 +78,7 @@ impl Lane {
         self.start(comm, Box::new(|| Ok(0)))?.wait(call).map(drop)
     }
 
-    /// Has the thread end after the jobs started so far, and returns it for joining.
+    /// Has the thread end after the calls started so far, and returns it for joining.
     pub fn close(&self) -> Option<JoinHandle<()>> {
         let mut queue = self.0.queue.lock();
         queue.is_closed = true;
@@ -87,21 +87,22 @@ impl Lane {
     }
 }
 
-impl Inner {
+impl GuardedQueue {
     fn work(&self) {
         let mut queue = self.queue.lock();
         loop {
-            let is_idle = |queue: &mut Queue| !queue.is_busy && !queue.is_closed;
+            let is_idle = |queue: &mut QueueState| !queue.is_busy && !queue.is_closed;
             self.changed.wait_while_for(&mut queue, is_idle, LINGER);
             let Some(worker) = queue.worker.take() else {
                 queue.thread = None;
                 return;
             };
             MutexGuard::unlocked(&mut queue, || worker.arrive());
-            while let Some((job, completer)) = queue.jobs.pop_front() {
+            while let Some((work, completer)) = queue.calls.pop_front() {
                 MutexGuard::unlocked(&mut queue, || {
-                    // After a panic the dropped completer fails the request, and the jobs behind it still run.
-                    if let Ok(moved) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)) {
+                    // After a panic the dropped completer fails the request, and the calls behind it still run.
+                    if let Ok(moved) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+                    {
                         completer.complete(moved.map(Status::of_bytes));
                     }
                 });

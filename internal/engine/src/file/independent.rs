@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::transfer::Transfer;
+use super::transfer::FileTransfer;
 use super::{Direction, Disk};
 use crate::buffer::Footprint;
 use crate::{Error, ErrorKind, Result};
@@ -14,9 +14,9 @@ use crate::{Error, ErrorKind, Result};
 const BYTES_PER_CALL: usize = 4096;
 
 /// Memory for bytes on their way, which is never read before it is written.
-pub(super) struct Staging(Vec<u8>);
+pub(super) struct BounceBuffer(Vec<u8>);
 
-impl Staging {
+impl BounceBuffer {
     pub fn new(bytes: usize) -> Result<Self> {
         let mut buffer = Vec::new();
         buffer.try_reserve_exact(bytes).map_err(|_| {
@@ -42,7 +42,7 @@ pub(super) fn is_dense(blocks: usize, span: &Range<isize>) -> bool {
 /// The memory must be valid for the direction, and at least as large as the footprint.
 pub(super) unsafe fn transfer(
     disk: &Disk,
-    transfer: &Transfer,
+    transfer: &FileTransfer,
     footprint: &Footprint,
 ) -> Result<usize> {
     let size = footprint.size();
@@ -54,7 +54,7 @@ pub(super) unsafe fn transfer(
     if transfer.direction == Direction::Write && footprint.as_run().is_some() {
         disk.reserve(footprint.span());
     }
-    let limit = transfer.hints.staging_bytes();
+    let limit = transfer.hints.bounce_bytes();
     let move_packed = |packed: Range<usize>, memory: *mut u8| match transfer.direction {
         // SAFETY: both callers below pass memory that is valid for `packed.len()` bytes.
         Direction::Read => unsafe { read(disk, footprint, packed, memory, limit) },
@@ -66,17 +66,17 @@ pub(super) unsafe fn transfer(
     if let Some(memory) = transfer.memory.as_contiguous() {
         return move_packed(0..size, memory);
     }
-    let mut staging = Staging::new(limit.min(size))?;
+    let mut bounce = BounceBuffer::new(limit.min(size))?;
     for at in (0..size).step_by(limit) {
         let len = limit.min(size - at);
         if transfer.direction == Direction::Write {
-            // SAFETY: the caller vouches for the memory, and the staging buffer holds `len` bytes.
-            unsafe { transfer.memory.read(at, staging.start(), len) };
+            // SAFETY: the caller vouches for the memory, and the bounce buffer holds `len` bytes.
+            unsafe { transfer.memory.read(at, bounce.start(), len) };
         }
-        let moved = move_packed(at..at + len, staging.start())?;
+        let moved = move_packed(at..at + len, bounce.start())?;
         if transfer.direction == Direction::Read {
             // SAFETY: the caller vouches for the memory, and `moved` bytes have just been staged.
-            unsafe { transfer.memory.write(at, staging.start(), moved) };
+            unsafe { transfer.memory.write(at, bounce.start(), moved) };
         }
         if moved < len {
             return Ok(at + moved);
@@ -106,7 +106,7 @@ unsafe fn read(
     if !footprint.is_ascending() || footprint.size() / footprint.block_count() > BYTES_PER_CALL {
         return one_by_one(packed.clone());
     }
-    let mut window = Staging::new(limit.min(footprint.span().len()))?;
+    let mut buffer = BounceBuffer::new(limit.min(footprint.span().len()))?;
     let mut at = packed.start;
     while at < packed.end {
         let reach = footprint.displacement_of(at).saturating_add_unsigned(limit);
@@ -114,13 +114,13 @@ unsafe fn read(
         let part = footprint.clip(at..end);
         let span = part.span();
         at += if is_dense(part.block_count(), &span) {
-            // SAFETY: the span is no longer than the window. The bytes gathered are those that were
+            // SAFETY: the span is no longer than the buffer. The bytes gathered are those that were
             // read, and go to their place within `packed`.
             unsafe {
                 let present = part.bytes_below(
-                    span.start + disk.read(span.start, window.start(), span.len())? as isize,
+                    span.start + disk.read(span.start, buffer.start(), span.len())? as isize,
                 );
-                part.gather(0..present, window.start(), span.start, dst.add(at - packed.start));
+                part.gather(0..present, buffer.start(), span.start, dst.add(at - packed.start));
                 present
             }
         } else {

@@ -37,7 +37,7 @@ impl Extent {
     }
 }
 
-pub(super) struct Plan<'a> {
+pub(super) struct Domains<'a> {
     /// From the lowest byte that any rank touches to just past the highest.
     pub span: Range<isize>,
     /// The ranks bring enough bytes to fill the span.
@@ -47,7 +47,7 @@ pub(super) struct Plan<'a> {
     aggregators: &'a [usize],
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Domains<'a> {
     /// `None` if every rank does as well by going straight to the file.
     pub fn new(extents: &[Extent], hints: Hints, candidates: &'a [usize]) -> Option<Self> {
         let mut extents: Vec<Extent> =
@@ -55,7 +55,7 @@ impl<'a> Plan<'a> {
         extents.sort_unstable_by_key(|extent| extent.start);
         let interleave = extents.windows(2).any(|pair| pair[1].start < pair[0].end);
         let are_large = extents.iter().all(|extent| {
-            extent.blocks == 1 || extent.bytes / extent.blocks >= hints.staging_bytes()
+            extent.blocks == 1 || extent.bytes / extent.blocks >= hints.bounce_bytes()
         });
         if !hints.two_phase || !interleave || are_large {
             return None;
@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
         let span = extents[0].start..extents.iter().map(|extent| extent.end).max()?;
         let bytes = extents.iter().fold(0, |sum: usize, extent| sum.saturating_add(extent.bytes));
 
-        // A byte of domain costs its place in the window, a copy that arrives early, a bit of coverage,
+        // A byte of domain costs its place in the buffer, a copy that arrives early, a bit of coverage,
         // and its share of the description of an irregular view.
         let description =
             |extent: &Extent| extent.entries.saturating_mul(BYTES_PER_ENTRY) / extent.bytes;
@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The size of the largest domain.
-    pub fn window_bytes(&self) -> usize {
+    pub fn buffer_bytes(&self) -> usize {
         self.domain_bytes.min(self.span.len())
     }
 

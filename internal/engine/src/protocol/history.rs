@@ -7,13 +7,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64};
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::fingerprint::{Fingerprint, Kind, describe};
+use crate::protocol::fingerprint::{CallKind, Fingerprint, describe};
 use crate::protocol::tag::SEQUENCE_MASK;
 use crate::{Error, ErrorKind};
 
@@ -21,7 +21,7 @@ const REMEMBERED_CALLS: u32 = 32;
 const REMEMBERED_COMMUNICATORS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(crate) enum CallState {
     Running = 1,
     Succeeded,
     Failed,
@@ -30,22 +30,22 @@ pub(super) enum Outcome {
 }
 
 /// What this rank knows of the collective with some sequence number.
-pub(super) enum Recollection {
+pub(crate) enum PastCall {
     NotYetCalled,
-    Known { fingerprint: u64, outcome: Outcome },
+    Known { fingerprint: u64, state: CallState },
     Forgotten,
 }
 
 /// One rank's calls on one communicator. It changes only under the engine's lock, which is why
 /// relaxed loads and stores are enough.
 #[derive(Default)]
-pub(super) struct History {
+pub(crate) struct History {
     context: u64,
     begun: AtomicU32,
     running: AtomicU32,
     fingerprints: [AtomicU64; REMEMBERED_CALLS as usize],
-    /// An [`Outcome`], or 0 for a slot never used.
-    outcomes: [AtomicU8; REMEMBERED_CALLS as usize],
+    /// A [`CallState`], or 0 for a slot never used.
+    states: [AtomicU8; REMEMBERED_CALLS as usize],
 }
 
 #[inline]
@@ -61,20 +61,20 @@ impl History {
         self.begun.store((sequence + 1) & SEQUENCE_MASK, Relaxed);
         self.running.store(self.running.load(Relaxed) + 1, Relaxed);
         self.fingerprints[slot(sequence)].store(fingerprint, Relaxed);
-        self.outcomes[slot(sequence)].store(Outcome::Running as u8, Relaxed);
+        self.states[slot(sequence)].store(CallState::Running as u8, Relaxed);
         sequence
     }
 
     #[inline]
-    pub fn end(&self, sequence: u32, outcome: Outcome) {
+    pub fn end(&self, sequence: u32, state: CallState) {
         self.running.store(self.running.load(Relaxed) - 1, Relaxed);
-        self.amend(sequence, outcome);
+        self.amend(sequence, state);
     }
 
     #[inline]
-    pub fn amend(&self, sequence: u32, outcome: Outcome) {
+    pub fn amend(&self, sequence: u32, state: CallState) {
         if self.age(sequence) < REMEMBERED_CALLS {
-            self.outcomes[slot(sequence)].store(outcome as u8, Relaxed);
+            self.states[slot(sequence)].store(state as u8, Relaxed);
         }
     }
 
@@ -82,18 +82,18 @@ impl History {
         self.running.load(Relaxed) == 0
     }
 
-    pub fn recall(&self, sequence: u32) -> Recollection {
-        let outcome = match (self.age(sequence), self.outcomes[slot(sequence)].load(Relaxed)) {
-            (age, _) if age > SEQUENCE_MASK / 2 => return Recollection::NotYetCalled,
-            (REMEMBERED_CALLS.., _) => return Recollection::Forgotten,
-            (_, 0) => return Recollection::NotYetCalled,
-            (_, 1) => Outcome::Running,
-            (_, 2) => Outcome::Succeeded,
-            (_, 3) => Outcome::Failed,
-            (_, _) => Outcome::Disputed,
+    pub fn recall(&self, sequence: u32) -> PastCall {
+        let state = match (self.age(sequence), self.states[slot(sequence)].load(Relaxed)) {
+            (age, _) if age > SEQUENCE_MASK / 2 => return PastCall::NotYetCalled,
+            (REMEMBERED_CALLS.., _) => return PastCall::Forgotten,
+            (_, 0) => return PastCall::NotYetCalled,
+            (_, 1) => CallState::Running,
+            (_, 2) => CallState::Succeeded,
+            (_, 3) => CallState::Failed,
+            (_, _) => CallState::Disputed,
         };
         let fingerprint = self.fingerprints[slot(sequence)].load(Relaxed);
-        Recollection::Known { fingerprint, outcome }
+        PastCall::Known { fingerprint, state }
     }
 
     #[inline]
@@ -105,8 +105,8 @@ impl History {
         let begun = self.begun.load(Relaxed);
         let sequences = (1..=REMEMBERED_CALLS).map(|back| begun.wrapping_sub(back) & SEQUENCE_MASK);
         let calls = sequences.filter_map(|sequence| match self.recall(sequence) {
-            Recollection::Known { fingerprint, outcome } => {
-                Some(Entry { sequence, fingerprint, disputed: outcome == Outcome::Disputed })
+            PastCall::Known { fingerprint, state } => {
+                Some(LedgerEntry { sequence, fingerprint, disputed: state == CallState::Disputed })
             }
             _ => None,
         });
@@ -114,12 +114,20 @@ impl History {
     }
 }
 
+/// What a rank keeps for the collectives of all its communicators.
+#[derive(Default)]
+pub(crate) struct RankCollectives {
+    pub histories: Histories,
+    /// Whether a block may be shorter than the room that its receiver gives it.
+    pub allows_short_blocks: AtomicBool,
+}
+
 /// The histories of one rank's communicators, including the last that it dropped.
 #[derive(Default)]
 pub(crate) struct Histories(Mutex<VecDeque<Arc<History>>>);
 
 impl Histories {
-    pub(super) fn open(&self, context: u64) -> Arc<History> {
+    pub(crate) fn open(&self, context: u64) -> Arc<History> {
         let history = Arc::new(History { context, ..History::default() });
         let mut all = self.0.lock();
         if all.len() == REMEMBERED_COMMUNICATORS {
@@ -141,11 +149,11 @@ impl Histories {
 pub struct Ledger {
     world_rank: usize,
     context: u64,
-    calls: Vec<Entry>,
+    calls: Vec<LedgerEntry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Entry {
+struct LedgerEntry {
     sequence: u32,
     fingerprint: u64,
     disputed: bool,
@@ -154,7 +162,7 @@ struct Entry {
 /// The earliest disagreement among a job's ledgers of which no rank has been told.
 pub fn audit(ledgers: &[Ledger]) -> Option<Error> {
     let calls = || ledgers.iter().flat_map(|of| of.calls.iter().map(move |call| (of, call)));
-    let key = |ledger: &Ledger, call: &Entry| (call.sequence, ledger.context);
+    let key = |ledger: &Ledger, call: &LedgerEntry| (call.sequence, ledger.context);
     let told: FxHashSet<_> =
         calls().filter(|(_, call)| call.disputed).map(|(of, call)| key(of, call)).collect();
     let mut first_seen = FxHashMap::default();
@@ -174,7 +182,7 @@ fn audited(fingerprint: u64) -> Fingerprint {
 
 /// The error for two world ranks whose calls have different fingerprints.
 #[cold]
-pub(super) fn mismatch(sequence: Option<u32>, ours: (usize, u64), theirs: (usize, u64)) -> Error {
+pub(crate) fn mismatch(sequence: Option<u32>, ours: (usize, u64), theirs: (usize, u64)) -> Error {
     let [(low, first), (high, second)] =
         [ours.min(theirs), ours.max(theirs)].map(|(rank, call)| (rank, describe(call)));
     let [our_kind, their_kind] = [ours.1, theirs.1].map(|call| Fingerprint(call).kind());
@@ -186,14 +194,14 @@ pub(super) fn mismatch(sequence: Option<u32>, ours: (usize, u64), theirs: (usize
     let mut message =
         format!("{heading}: rank {low} called {first}, but rank {high} called {second}");
     if our_kind == their_kind
-        && let Some(argument) = our_kind.and_then(Kind::common_argument)
+        && let Some(argument) = our_kind.and_then(CallKind::common_argument)
     {
         message += &format!("; every rank must pass the same {argument}");
     }
     Error::new(ErrorKind::CollectiveMismatch, message).blaming(theirs.0)
 }
 
-pub(super) fn heading(sequence: Option<u32>) -> String {
+pub(crate) fn heading(sequence: Option<u32>) -> String {
     match sequence {
         Some(sequence) => format!("mismatch in collective #{}", sequence + 1),
         None => "mismatch in a collective".to_owned(),

@@ -1,5 +1,8 @@
 //! The communicator: a group of ranks, and a context that keeps their messages apart from all others.
 
+mod collectives;
+mod locality;
+
 use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
@@ -7,9 +10,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+pub(crate) use collectives::CollectiveState;
+pub(crate) use locality::{Locality, Team, Tiers};
+
 use crate::contexts::{self, ContextLease};
 use crate::progress::{Counter, Engine, Host, Task};
 use crate::protocol::Outcome;
+
 use crate::raw::Call;
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
@@ -30,7 +37,7 @@ struct Shared {
     strict: bool,
     /// The same communicator, if it lasts as long as the process.
     lasting: OnceLock<&'static Comm>,
-    collectives: crate::collective::State,
+    collectives: OnceLock<Arc<CollectiveState>>,
     cache: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -188,11 +195,6 @@ impl Comm {
     #[inline]
     pub(crate) fn engine(&self) -> &Arc<Engine> {
         &self.0.engine
-    }
-
-    #[inline]
-    pub(crate) fn collective_state(&self) -> &crate::collective::State {
-        &self.0.collectives
     }
 
     /// The communicator's one value of type `T`.

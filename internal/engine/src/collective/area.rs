@@ -1,17 +1,17 @@
 //! The memory that a schedule's steps work on.
 //!
-//! A span starts as a whole buffer and can only be cut smaller, so no span reaches outside its buffer.
+//! An area starts as a whole buffer and can only be cut smaller, so no area reaches outside its buffer.
 
 /// A run of packed bytes that a step reads or writes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
-    place: Place,
+pub(crate) struct Area {
+    backing: Backing,
     at: usize,
     len: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Backing {
     /// A contiguous buffer of the caller's. This is an exposed address rather than a pointer, since a schedule may be
     /// run again on a later borrow of the same memory.
     Memory { base: usize, is_writable: bool },
@@ -21,14 +21,14 @@ pub(super) enum Place {
     Scratch,
 }
 
-impl Span {
-    pub const EMPTY: Span = Span { place: Place::Scratch, at: 0, len: 0 };
+impl Area {
+    pub const EMPTY: Area = Area { backing: Backing::Scratch, at: 0, len: 0 };
 
     /// # Safety
-    /// Whenever the schedule runs, `place` has `at + len` bytes.
+    /// Whenever the schedule runs, `backing` has `at + len` bytes.
     #[inline]
-    pub(super) unsafe fn new(place: Place, at: usize, len: usize) -> Self {
-        Self { place, at, len }
+    pub(super) unsafe fn new(backing: Backing, at: usize, len: usize) -> Self {
+        Self { backing, at, len }
     }
 
     #[inline]
@@ -37,18 +37,18 @@ impl Span {
     }
 
     #[inline(always)]
-    pub(super) fn start(self) -> (Place, usize) {
-        (self.place, self.at)
+    pub(super) fn start(self) -> (Backing, usize) {
+        (self.backing, self.at)
     }
 
     #[inline]
-    pub fn slice(self, at: usize, len: usize) -> Span {
+    pub fn slice(self, at: usize, len: usize) -> Area {
         assert!(len <= self.len && at <= self.len - len, "a step reaches beyond its buffer");
-        Span { place: self.place, at: self.at + at, len }
+        Area { backing: self.backing, at: self.at + at, len }
     }
 
     /// Part `index` of `parts` that differ by at most one item.
-    pub fn part(self, index: usize, parts: usize, item_bytes: usize) -> Span {
+    pub fn part(self, index: usize, parts: usize, item_bytes: usize) -> Area {
         let items = self.len / item_bytes;
         let (each, longer) = (items / parts, items % parts);
         self.slice(
@@ -59,9 +59,9 @@ impl Span {
 
     /// Whether both begin at the same byte, which two buffers of a C program may.
     #[inline]
-    pub(super) fn shares_start_with(self, other: Span) -> bool {
-        match (self.place, other.place) {
-            (Place::Memory { base: ours, .. }, Place::Memory { base: theirs, .. }) => {
+    pub(super) fn shares_start_with(self, other: Area) -> bool {
+        match (self.backing, other.backing) {
+            (Backing::Memory { base: ours, .. }, Backing::Memory { base: theirs, .. }) => {
                 ours + self.at == theirs + other.at
             }
             (ours, theirs) => ours == theirs && self.at == other.at,
@@ -70,30 +70,31 @@ impl Span {
 
     #[inline]
     pub fn is_contiguous(self) -> bool {
-        !matches!(self.place, Place::Scattered { .. })
+        !matches!(self.backing, Backing::Scattered { .. })
     }
 
     #[inline]
     pub(super) fn check_writable(self) {
-        if let Place::Memory { is_writable, .. } | Place::Scattered { is_writable, .. } = self.place
+        if let Backing::Memory { is_writable, .. } | Backing::Scattered { is_writable, .. } =
+            self.backing
         {
             assert!(is_writable || self.len == 0, "a step writes to a send buffer");
         }
     }
 
-    /// The caller answers for keeping its different buffers apart, so only spans of one buffer are compared.
+    /// The caller answers for keeping its different buffers apart, so only areas of one buffer are compared.
     #[inline]
-    pub(super) fn check_apart_from(self, other: Span) {
+    pub(super) fn check_apart_from(self, other: Area) {
         let are_apart = self.at + self.len <= other.at || other.at + other.len <= self.at;
         assert!(
-            self.place != other.place || are_apart,
-            "a step reads and writes spans that overlap"
+            self.backing != other.backing || are_apart,
+            "a step reads and writes areas that overlap"
         );
     }
 
-    /// Checks an operand of a reduction whose result goes to this span.
+    /// Checks an operand of a reduction whose result goes to this area.
     #[inline]
-    pub(super) fn check_operand(self, operand: Span) {
+    pub(super) fn check_operand(self, operand: Area) {
         self.check_writable();
         assert!(self.is_contiguous() && operand.is_contiguous(), "a step reduces scattered data");
         let operand = operand.slice(0, self.len);
@@ -103,24 +104,24 @@ impl Span {
     }
 }
 
-impl PartialEq for Span {
+impl PartialEq for Area {
     #[inline]
-    fn eq(&self, other: &Span) -> bool {
+    fn eq(&self, other: &Area) -> bool {
         self.shares_start_with(*other) && self.len == other.len
     }
 }
 
-/// One span for each member of a team.
+/// One area for each member of a team.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Slots {
     /// Equal blocks, one after another.
-    Even { whole: Span, block_bytes: usize },
+    Even { whole: Area, block_bytes: usize },
     /// Entries of the schedule's table. `whole` is there if they lie one after another.
-    Listed { first: usize, whole: Option<Span> },
+    Listed { first: usize, whole: Option<Area> },
 }
 
 impl Slots {
-    pub fn whole(self) -> Option<Span> {
+    pub fn whole(self) -> Option<Area> {
         match self {
             Slots::Even { whole, .. } => Some(whole),
             Slots::Listed { whole, .. } => whole,

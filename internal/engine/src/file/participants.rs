@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::collective::{decode_error, encode_error, is_disagreement};
-use crate::protocol::fingerprint::{Fingerprint, Kind};
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::raw::Call;
 use crate::{Comm, Error, Result};
 
@@ -26,7 +26,7 @@ const AGGREGATORS_PER_NODE: usize = 2;
 const RECORD_BYTES: usize = 64;
 
 /// The ranks that have a file open.
-pub(super) struct Team {
+pub(super) struct Participants {
     /// A duplicate, so that the file's messages never meet the user's.
     pub comm: Comm,
     /// The ranks in the order in which they become aggregators: each node's first, then each node's second, ...
@@ -36,7 +36,7 @@ pub(super) struct Team {
     failure: OnceLock<Error>,
 }
 
-impl Team {
+impl Participants {
     pub fn new(comm: Comm) -> Self {
         let mut seen = FxHashMap::<u32, usize>::default();
         let place_on_node = |rank| {
@@ -116,9 +116,9 @@ impl Team {
     }
 
     /// Runs `act` on rank 0, and gives every rank its result.
-    pub fn led<T: Default + Serialize + DeserializeOwned>(
+    pub fn on_leader<T: Default + Serialize + DeserializeOwned>(
         &self,
-        step: Kind,
+        step: CallKind,
         call: Call,
         act: impl FnOnce() -> Result<T>,
     ) -> Result<T> {

@@ -29,18 +29,18 @@ impl<'a> Team<'a> {
         self.size
     }
 
-    /// Cuts a team on one node into squads of `members`. Gives this rank's squad and, if it is the first of that, the
+    /// Cuts a team on one node into subgroups of `members`. Gives this rank's subgroup and, if it is the first of that, the
     /// team of all the first.
-    pub fn squads(self, members: usize) -> (Team<'a>, Option<Team<'a>>) {
+    pub fn subgroups(self, members: usize) -> (Team<'a>, Option<Team<'a>>) {
         let first = self.me / members * members;
-        let squad = Team {
+        let subgroup = Team {
             world_ranks: &self.world_ranks[first * self.stride..],
             size: members.min(self.size - first),
             me: self.me - first,
             ..self
         };
         let (stride, size) = (self.stride * members, self.size.div_ceil(members));
-        (squad, (self.me == first).then_some(Team { stride, size, me: first / members, ..self }))
+        (subgroup, (self.me == first).then_some(Team { stride, size, me: first / members, ..self }))
     }
 
     /// The world rank of `member`.
@@ -71,11 +71,11 @@ impl<'a> Team<'a> {
     }
 }
 
-pub(crate) struct Placement {
+pub(crate) struct Locality {
     world_ranks: Vec<usize>,
     rank: usize,
     /// For each rank, its node's number and its own number on that node.
-    seats: Vec<(usize, usize)>,
+    positions: Vec<(usize, usize)>,
     /// The ranks of each node. Nodes are numbered in the order of their lowest ranks.
     pub nodes: Vec<Vec<usize>>,
     /// The world ranks on this rank's node.
@@ -88,32 +88,35 @@ pub(crate) struct Placement {
 
 /// The two levels of a collective that works node by node, around a root.
 pub(crate) struct Tiers<'a> {
-    /// This rank's node, and the member that speaks for it.
+    /// This rank's node, and the member that leads it.
     pub node: (Team<'a>, usize),
-    /// Those who speak for their nodes and the root among them, if this rank is one.
+    /// The leaders of all nodes and the root among them, if this rank is a leader.
     pub leaders: Option<(Team<'a>, usize)>,
 }
 
-impl Placement {
+impl Locality {
     pub fn new(world_ranks: Vec<usize>, rank: usize, node_of: impl Fn(usize) -> u32) -> Self {
         let mut numbers = FxHashMap::default();
         let mut nodes: Vec<Vec<usize>> = Vec::new();
-        let mut seats = Vec::with_capacity(world_ranks.len());
+        let mut positions = Vec::with_capacity(world_ranks.len());
         for (member, &world_rank) in world_ranks.iter().enumerate() {
             let node = *numbers.entry(node_of(world_rank)).or_insert(nodes.len());
             if node == nodes.len() {
                 nodes.push(Vec::new());
             }
-            seats.push((node, nodes[node].len()));
+            positions.push((node, nodes[node].len()));
             nodes[node].push(member);
         }
         Self {
-            neighbours: nodes[seats[rank].0].iter().map(|&member| world_ranks[member]).collect(),
+            neighbours: nodes[positions[rank].0]
+                .iter()
+                .map(|&member| world_ranks[member])
+                .collect(),
             leaders: nodes.iter().map(|node| world_ranks[node[0]]).collect(),
-            is_consecutive: seats.is_sorted(),
+            is_consecutive: positions.is_sorted(),
             world_ranks,
             rank,
-            seats,
+            positions,
             nodes,
         }
     }
@@ -130,18 +133,19 @@ impl Placement {
     }
 
     pub fn my_node(&self) -> usize {
-        self.seats[self.rank].0
+        self.positions[self.rank].0
     }
 
-    /// The root speaks for its own node, which saves a hop; elsewhere the lowest rank does.
+    /// The root leads its own node, which saves a hop; elsewhere the lowest rank does.
     pub fn tiers(&self, root: usize) -> Tiers<'_> {
-        let ((node, seat), (root_node, root_seat)) = (self.seats[self.rank], self.seats[root]);
-        let leader = if node == root_node { root_seat } else { 0 };
+        let ((node, position), (root_node, root_position)) =
+            (self.positions[self.rank], self.positions[root]);
+        let leader = if node == root_node { root_position } else { 0 };
         let substitute = Some((root_node, self.world_ranks[root]));
         let leaders = Team { substitute, ..Team::new(&self.leaders, node, false) };
         Tiers {
-            node: (Team::new(&self.neighbours, seat, true), leader),
-            leaders: (seat == leader).then_some((leaders, root_node)),
+            node: (Team::new(&self.neighbours, position, true), leader),
+            leaders: (position == leader).then_some((leaders, root_node)),
         }
     }
 }
