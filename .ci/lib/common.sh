@@ -25,3 +25,10 @@ need_python() {
     "$environment/bin/pip" install -q --disable-pip-version-check "$@"
     PATH=$environment/bin:$PATH
 }
+
+# Builds the command and the C libraries, unless $RANKWIRE names a command to test instead, and sets $rankwire.
+need_release() {
+    [[ -v RANKWIRE ]] || cargo build --quiet --locked --release
+    # shellcheck disable=SC2034  # the caller uses it
+    rankwire=${RANKWIRE:-$target/release/rankwire}
+}

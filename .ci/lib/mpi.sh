@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034,SC2154  # these variables are shared with the script that sources this
 # Sourced after common.sh and conda.sh, by the scripts that compile and run MPI programs.
 
-rankwire=${RANKWIRE:-$target/release/rankwire}
+need_release
 suite=$root/mpi/suite
 
 # Moves to an empty folder that is removed at exit, with the aliases first on PATH and a cache of its own.
