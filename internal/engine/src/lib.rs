@@ -48,7 +48,7 @@ pub use request::{
     CompletedList, Completer, Handle, Request, Scope, all_succeeded, wait_all, wait_any,
     wait_first, wait_some,
 };
-pub use startup::{LocalJob, init, leave_at_exit, size_and_node};
+pub use startup::{Interface, LocalJob, init, init_beside_rust, leave_at_exit, size_and_node};
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
 pub use topology::{Geometry, dims_create};
 #[cfg(fuzzing)]

@@ -2,12 +2,14 @@
 
 mod deadlock_watcher;
 mod in_process_job;
+mod interfaces;
 mod local;
 mod panic;
 
 use std::sync::{Arc, OnceLock};
 
 use in_process_job::InProcessJob;
+pub use interfaces::{Interface, init_beside_rust};
 pub use local::LocalJob;
 use rankwire_device::join::{self, Joined};
 use rankwire_device::{Departure, Segment, Settings};
@@ -30,7 +32,10 @@ const FOREIGN_LAUNCHERS: [(&str, &str); 3] = [
 pub fn leave_at_exit() {
     process::on_exit(|code| {
         panic::report_if_fatal(code);
-        with_engine(|engine| engine.quit((code == 0).then_some(Departure::Finished)))
+        // MPI registers this handler once more, to run after the exit handlers that may still call MPI.
+        if !Interface::Mpi.keeps_rank_open() {
+            with_engine(|engine| engine.quit((code == 0).then_some(Departure::Finished)))
+        }
     });
 }
 
