@@ -14,6 +14,8 @@ use std::sync::Once;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, compiler_fence, fence};
 
+use rankwire_sys::sync::{process_barrier, register_process_barrier};
+
 use super::Request;
 use crate::abi::abi;
 use crate::environment;
@@ -205,12 +207,10 @@ impl Drop for VisitGuard {
 /// Gives `None` for a request that is inactive, or that another thread is just retiring or starting.
 pub fn visit<T>(handle: Handle<Request>, look: impl FnOnce(&Request) -> T) -> Result<Option<T>> {
     static FIRST_VISIT: Once = Once::new();
-    if environment::running().has_concurrent_callers() {
+    if environment::process().is_some_and(|process| process.has_concurrent_callers()) {
         FIRST_VISIT.call_once(|| {
             if !HAS_VISITORS.swap(true, SeqCst) {
-                while !membarrier(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED) {
-                    std::thread::yield_now();
-                }
+                process_barrier();
             }
         });
     }
@@ -230,10 +230,5 @@ pub fn visit<T>(handle: Handle<Request>, look: impl FnOnce(&Request) -> T) -> Re
 
 /// Where the kernel refuses the barrier, takers must use the fence from the start.
 pub fn prepare_for_concurrent_callers() {
-    HAS_VISITORS.store(!membarrier(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED), Relaxed);
-}
-
-fn membarrier(command: libc::c_int) -> bool {
-    // SAFETY: the call takes no pointer.
-    unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) == 0 }
+    HAS_VISITORS.store(!register_process_barrier(), Relaxed);
 }
