@@ -41,9 +41,14 @@ impl Comm {
     ///
     /// It does not wait for the other ranks otherwise. Afterwards every call on any communicator fails with
     /// [`ErrorKind::Closed`](crate::ErrorKind::Closed). A program that has waited for its own sends need not call it.
+    ///
+    /// While a C library in the process has MPI initialised, this returns at once, and `MPI_Finalize` does the rest.
     #[track_caller]
     pub fn finalize(&self) -> Result<()> {
-        Ok(self.0.finalize(Call::here("finalize"))?)
+        if engine::Interface::Rust.finish(&self.0) {
+            self.0.finalize(Call::here("finalize"))?;
+        }
+        Ok(())
     }
 
     /// Ends the whole job at once. `rankwire run` names this rank and exits with `code`.

@@ -1,11 +1,11 @@
 //! Joining and leaving the job.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::thread::{self, ThreadId};
 
-use rankwire_engine::{Call, Comm, Group};
+use rankwire_engine::{Call, Comm, Group, Interface};
 
 use crate::abi::abi;
 use crate::args::Ptr;
@@ -31,6 +31,7 @@ pub struct ProcessState {
 }
 
 static PHASE: AtomicU8 = AtomicU8::new(InitPhase::Before as u8);
+static IS_IN_RUST_PROGRAM: AtomicBool = AtomicBool::new(false);
 static PROCESS: OnceLock<ProcessState> = OnceLock::new();
 
 unsafe extern "C" {
@@ -47,6 +48,9 @@ unsafe extern "C" {
 #[unsafe(link_section = ".fini_array")]
 static DESTRUCTOR: extern "C" fn() = {
     extern "C" fn leave_after_all_destructors() {
+        if let Some(process) = process() {
+            Interface::Mpi.finish(&process.world);
+        }
         rankwire_engine::leave_at_exit();
     }
     leave_after_all_destructors
@@ -79,6 +83,19 @@ impl ProcessState {
     }
 }
 
+/// Makes the C libraries of a Rust program use the same rank as `rankwire::init`. Link the program with `-rdynamic`, so that
+/// the libraries find this crate's `MPI_*` functions before those of `libmpi`.
+///
+/// # Errors
+/// If `MPI_Init` has been called already.
+pub fn share_process() -> std::io::Result<()> {
+    if phase() != InitPhase::Before {
+        return Err(std::io::Error::other("call rankwire_mpi::share_process before MPI_Init"));
+    }
+    IS_IN_RUST_PROGRAM.store(true, Release);
+    Ok(())
+}
+
 pub fn init() -> Result {
     join(abi().thread_single)
 }
@@ -94,15 +111,20 @@ pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
 
 fn join(thread_level: i32) -> Result {
     ensure!(phase() == InitPhase::Before, Other, "MPI may be initialised only once");
-    // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the deadlock proof may ignore them.
-    let world = rankwire_engine::init(thread_level <= abi().thread_funneled)?;
+    let is_shared = IS_IN_RUST_PROGRAM.load(Acquire);
+    let world = match is_shared {
+        true => rankwire_engine::init_beside_rust()?,
+        // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the proof may ignore them.
+        false => rankwire_engine::init(thread_level <= abi().thread_funneled)?,
+    };
     // A rank writes to a pipe, which C would buffer by blocks: what it printed before a crash or a
     // hang would never be seen.
     // SAFETY: `stdout` is the C library's stream, which keeps its own buffer.
     unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IOLBF, 0) };
 
     // The standard forbids giving a block more room than is sent, but programs do, and other libraries let them.
-    if !world.is_strict() {
+    // The setting covers the whole rank, and the Rust API promises an error.
+    if !world.is_strict() && !is_shared {
         world.allow_short_blocks();
     }
     predefined::install();
@@ -128,6 +150,10 @@ pub fn finalize(call: Call) -> Result {
     attribute::delete_all(&process.comm_self)?;
     attribute::delete_all(&process.comm_world)?;
     flush_stdout();
+    if !Interface::Mpi.finish(&process.world) {
+        PHASE.store(InitPhase::After as u8, Release);
+        return Ok(());
+    }
     let finished = process.world.finalize(call);
     PHASE.store(InitPhase::After as u8, Release);
     finished?;

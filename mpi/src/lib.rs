@@ -47,6 +47,7 @@ mod tests;
 mod topology;
 
 pub use abi::MPICH;
+pub use environment::share_process;
 
 // An `int` handle is read from the low half of a pointer-sized one, and `MPI_Aint` is an `i64`.
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]

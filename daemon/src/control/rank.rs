@@ -76,10 +76,15 @@ impl RankProcess {
         Ok(())
     }
 
-    /// Why a process may not join as this rank, if it may not.
-    pub(super) fn join_refusal(&self) -> Option<String> {
+    /// Why the process `joiner` may not join as this rank, if it may not.
+    pub(super) fn join_refusal(&self, joiner: Pid) -> Option<String> {
         let number = self.number;
         match self.joined {
+            Some(pid) if pid == joiner => Some(format!(
+                "this process has already joined as rank {number}, so it may hold two copies of Rankwire\n  \
+                 a Rust program whose C libraries use MPI must depend on the crate rankwire-mpi, call \
+                 `rankwire_mpi::share_process()` first, and link with -rdynamic"
+            )),
             Some(pid) => Some(format!(
                 "process {pid} has already joined as rank {number}, and a rank joins once; \
                  give each program its own `rankwire run`"

@@ -69,7 +69,7 @@ impl LocalJob {
             );
         };
         let (token, rank) = (self.token(JobSource::RankSocket(index)), &mut self.ranks[index]);
-        if let Some(reason) = rank.join_refusal() {
+        if let Some(reason) = rank.join_refusal(joining.pid) {
             return refuse(joining.stream, reason);
         }
         let answer = JoinReply::Welcome {
