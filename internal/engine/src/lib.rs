@@ -23,7 +23,6 @@ mod p2p;
 mod peers;
 mod progress;
 mod protocol;
-mod raw;
 mod request;
 mod startup;
 mod status;

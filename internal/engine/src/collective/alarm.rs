@@ -4,12 +4,12 @@ use std::io;
 
 use rankwire_device::Envelope;
 
+use crate::call::Call;
 use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::protocol::history::CallState;
 use crate::protocol::tag;
-use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
 /// The kinds of error that can be passed to another rank, in an order that every process agrees on.

@@ -12,10 +12,11 @@ use super::description::Collective;
 use super::schedule::{Area, Content, Slots};
 use super::{BlobOutput, PlannedCall};
 use crate::buffer::RecvBuf;
+use crate::call::Call;
 use crate::comm::Locality;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::protocol::tag::TagClass;
-use crate::raw::{Call, Handle};
+use crate::request::Handle;
 use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
 
 impl Comm {

@@ -7,12 +7,11 @@ use super::area::Backing;
 use super::run::{Prepared, Run};
 use super::schedule::{Action, Area, Content, Posted, Schedule};
 use super::{BlobOutput, object};
-use crate::buffer::Side;
+use crate::buffer::{Region, Side};
 use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
 use crate::protocol::history::{CallState, History};
 use crate::protocol::tag;
-use crate::raw::Region;
 use crate::{Error, ErrorKind, Result, Status};
 
 /// While a schedule waits for one transfer, it looks for failures in this many more.

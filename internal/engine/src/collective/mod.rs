@@ -34,10 +34,12 @@ pub use plan::Algorithm;
 #[cfg(fuzzing)]
 pub use {alarm::fuzz_alarm, object::fuzz_bundle};
 
+use crate::buffer::Element;
+use crate::call::Call;
 use crate::comm::Locality;
 use crate::protocol::fingerprint::Fingerprint;
 use crate::protocol::tag::TagClass;
-use crate::raw::{Call, Element, Handle};
+use crate::request::Handle;
 use crate::{Comm, Result};
 use execute::{Executor, SpawnedRun};
 use plan::{Forcing, Planner};

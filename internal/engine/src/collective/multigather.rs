@@ -2,9 +2,10 @@
 
 use super::BlobOutput;
 use super::schedule::Content;
+use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::protocol::tag::TagClass;
-use crate::raw::{Call, Handle};
+use crate::request::Handle;
 use crate::{Comm, ErrorKind, Result};
 
 /// This rank's part in one gather.

@@ -4,8 +4,8 @@
 
 use super::plan::Planner;
 use super::schedule::{Action, Content};
+use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
 /// Up to this many ranks, an allgather sends every value straight to every rank.

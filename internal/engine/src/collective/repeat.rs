@@ -7,9 +7,8 @@ use std::sync::Arc;
 use super::description::{Blocks, Collective};
 use super::run::Prepared;
 use super::schedule::Schedule;
-use crate::buffer::Reduction;
+use crate::buffer::{Reduction, Region};
 use crate::protocol::fingerprint::CallKind;
-use crate::raw::Region;
 
 const KEPT_SCHEDULES: usize = 8;
 /// From this size, planning is little beside the copying.

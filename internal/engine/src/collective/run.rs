@@ -8,9 +8,9 @@ use rankwire_device::Envelope;
 
 use super::repeat::Arguments;
 use super::schedule::{CacheLine, Schedule};
+use crate::call::Call;
 use crate::progress::Ticket;
 use crate::protocol::tag::TagClass;
-use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
 /// A thread keeps this much memory between calls, since fresh pages cost more to touch than a collective costs to run.

@@ -3,8 +3,8 @@
 use super::execute::Executor;
 use super::schedule::Slots;
 use crate::Status;
+use crate::buffer::Region;
 use crate::protocol::fingerprint::Fingerprint;
-use crate::raw::Region;
 
 impl Executor<'_> {
     /// Both fingerprints and [`direct_from_bytes`](super::schedule::Schedule), if only their sizes can differ.

@@ -18,9 +18,9 @@ use rankwire_device::limits::STAGE_BYTES;
 
 use super::execute::Executor;
 use super::schedule::Area;
+use crate::buffer::Region;
 use crate::progress::TaskPort;
 use crate::protocol::tag;
-use crate::raw::Region;
 use crate::{Error, ErrorKind, Result};
 
 /// Values of `holder` that are no run's.

@@ -17,7 +17,7 @@ use crate::contexts::{self, ContextLease};
 use crate::progress::{Counter, Engine, Host, Task};
 use crate::protocol::Outcome;
 
-use crate::raw::Call;
+use crate::call::Call;
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 /// A group of ranks that exchange messages. A clone is the same communicator, and any number of threads may use it.

@@ -22,8 +22,9 @@ use std::{fmt, io};
 
 use parking_lot::Mutex;
 
+use crate::call::Call;
+use crate::progress::Counter;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
 use disk::Disk;
 use hints::Hints;

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::participants::Participants;
 use super::{Access, CallQueue, Disk, File, FileState, FileView, Hints, OpenFile, disk};
+use crate::call::Call;
+use crate::progress::Counter;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::{Call, Counter};
 use crate::{Comm, Error, ErrorKind, Result};
 
 /// The shared pointers of a communicator's files that were dropped and not closed.

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::call::Call;
 use crate::collective::{decode_error, encode_error, is_disagreement};
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::Call;
 use crate::{Comm, Error, Result};
 
 /// The tags of the point-to-point messages of a two-phase transfer.

@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use crate::call::Call;
 use crate::progress::Worker;
-use crate::raw::{Call, Completer, Handle};
+use crate::request::{Completer, Handle};
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
 /// The most calls that may wait in one queue.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{File, FileView, Hints, OpenFile, independent, two_phase};
-use crate::buffer::{Buffer, Footprint, Owned, OwnedMut};
+use crate::buffer::{Buffer, Footprint, Owned, OwnedMut, Region};
+use crate::call::Call;
 use crate::protocol::fingerprint::CallKind;
-use crate::raw::{Call, Handle, Region};
-use crate::request::Request;
+use crate::request::{Handle, Request};
 use crate::status::Status;
 use crate::{ErrorKind, Result};
 

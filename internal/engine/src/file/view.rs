@@ -2,8 +2,8 @@
 
 use super::File;
 use crate::buffer::Footprint;
+use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::Call;
 use crate::{ErrorKind, Layout, Result};
 
 /// Where to move a file pointer, in elements of the view.

@@ -6,9 +6,9 @@ use std::mem::ManuallyDrop;
 
 use rankwire_device::Envelope;
 
-use crate::buffer::{HeldBuffer, SendBuf};
+use crate::buffer::{Element, HeldBuffer, Region, SendBuf};
 use crate::protocol::{ANY_PEER, Mode, OperationId, Pattern};
-use crate::raw::{Element, Handle, Region};
+use crate::request::Handle;
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
 impl Comm {

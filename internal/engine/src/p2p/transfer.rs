@@ -2,11 +2,11 @@
 
 use rankwire_device::Envelope;
 
-use crate::buffer::{HeldBuffer, RecvBuf, SendBuf};
+use crate::buffer::{Element, HeldBuffer, RecvBuf, SendBuf};
+use crate::call::Call;
 use crate::progress::EngineGuard;
 use crate::protocol::{ANY_PEER, Mode, OperationId, Outcome, Owner, Pattern, Sink};
-use crate::raw::{Call, Element, Handle};
-use crate::request::Link;
+use crate::request::{Handle, Link};
 use crate::transport::Expected;
 use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
 

@@ -5,9 +5,9 @@ use std::mem::ManuallyDrop;
 use std::task::Waker;
 use std::time::Instant;
 
+use crate::call::Call;
 use crate::progress::Task;
 use crate::protocol::{ANY_PEER, DeferredDrop, OperationId, Operations, Outcome, Protocol, Stage};
-use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
 /// An operation in flight. Dropping the handle cancels a receive, or discards its data; any other operation goes on.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::Handle;
 use super::many::{different_ranks, until};
+use crate::call::Call;
 use crate::progress::Awaited;
 use crate::protocol::{Owner, Protocol};
-use crate::raw::Call;
 use crate::{Comm, Result};
 
 /// The keys of chosen operations, in order of completion.

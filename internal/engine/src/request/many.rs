@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use super::Handle;
+use crate::call::Call;
 use crate::progress::{Awaited, EngineGuard, Wait};
 use crate::protocol::{OperationId, Protocol};
-use crate::raw::Call;
 use crate::{Error, ErrorKind, Result};
 
 /// The index of the handle that completed first.

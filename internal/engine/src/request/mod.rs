@@ -11,8 +11,8 @@ pub use list::CompletedList;
 pub use many::{all_succeeded, wait_all, wait_any, wait_first, wait_some};
 pub use scope::Scope;
 
+use crate::call::Call;
 use crate::protocol::DeferredDrop;
-use crate::raw::Call;
 use crate::{Result, Status};
 
 /// An operation in flight, and the value that owns or borrows its memory. Waiting gives the value back.

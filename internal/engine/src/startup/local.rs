@@ -13,8 +13,8 @@ use rankwire_report::never_received;
 use super::InProcessJob;
 use super::deadlock_watcher::DeadlockWatcher;
 use super::in_process_job::Aborted;
+use crate::call::Call;
 use crate::progress::Engine;
-use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
 /// The same as a process's main thread has by default, since rank code is written for that.

@@ -4,8 +4,8 @@ mod geometry;
 
 pub use geometry::{Geometry, dims_create};
 
+use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::raw::Call;
 use crate::{Comm, Error, ErrorKind, Result};
 
 impl Comm {

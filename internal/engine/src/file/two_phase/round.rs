@@ -8,13 +8,13 @@ use std::ops::Range;
 use super::Share;
 use super::coverage::Coverage;
 use super::domains::Domains;
-use crate::buffer::{Footprint, RecvBuf, SendBuf};
+use crate::buffer::{Footprint, RecvBuf, Region, SendBuf};
 use crate::file::independent::{self, BounceBuffer};
 use crate::file::participants::{DATA_TAG, PLACE_TAG};
 use crate::file::transfer::FileTransfer;
 use crate::file::{Direction, OpenFile};
-use crate::raw::{Handle, Mode, Region};
-use crate::request::wait_any;
+use crate::protocol::Mode;
+use crate::request::{Handle, wait_any};
 use crate::{ANY_SOURCE, Comm, Error, ErrorKind, Layout, Result};
 
 /// No message has this tag.
