@@ -2,10 +2,10 @@
 //!
 //! `None` means that nothing was done. The call then goes through `entry` and `p2p`, which raise any error.
 
-use rankwire_engine::Element;
+use rankwire_engine::{Mode, Region};
 
 use crate::comm::Communicator;
-use crate::datatype::Items;
+use crate::datatype::{Items, lend};
 use crate::environment::{self, InitPhase};
 use crate::errhandler::HandlerOwner;
 use crate::object::{Handle, HandlePtr, Ref};
@@ -30,8 +30,8 @@ fn plain_arguments(
 #[inline(always)]
 pub fn send(items: Items, dest: i32, tag: i32, comm: Handle<Communicator>) -> Option<()> {
     let (len, dest, comm) = plain_arguments(items, (dest, tag), comm)?;
-    // SAFETY: the caller's contract covers the buffer.
-    unsafe { comm.raw.get()?.send_run(items.0.pointer(), len, dest, tag, Element::BYTES) }.map(drop)
+    let buffer = lend(Region::contiguous(items.0.pointer(), len));
+    comm.raw.get()?.send_directly(&buffer, dest, tag, Mode::Standard).map(drop)
 }
 
 #[inline(always)]
@@ -58,9 +58,9 @@ pub fn irecv(
     let (len, source, comm) = plain_arguments(items, (source, tag), comm)?;
     // The slot comes first, since a receive that is posted cannot be taken back.
     let (request, vacancy) = (request.non_null()?, Vacancy::reserve().ok()?);
+    let buffer = lend(Region::contiguous(items.0.pointer(), len));
     let receive = match comm.raw.get() {
-        // SAFETY: the caller's contract covers the buffer until the receive completes.
-        Some(raw) => unsafe { raw.start_recv_run(items.0.pointer(), len, source, tag) },
+        Some(raw) => raw.start_recv_directly(buffer, source, tag),
         None => None,
     };
     let Some(receive) = receive else {

@@ -31,8 +31,8 @@ mod trace;
 mod transport;
 
 pub use buffer::{
-    Buffer, Element, Kernel, Layout, Number, Operator, Owned, OwnedMut, RecvBuf, Reduction, Region,
-    SendBuf, kernel,
+    Buffer, Kernel, Layout, Number, Operator, Owned, OwnedMut, RecvBuf, Reduction, Region, SendBuf,
+    kernel,
 };
 pub use call::Call;
 pub use collective::{Algorithm, Blocks, Collective, PendingGather, ROOT, construct};

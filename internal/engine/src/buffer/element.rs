@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 /// A value's size in bytes, above its [code](Self::code) in the lowest byte, so that both fit one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Element(u64);
+pub(crate) struct Element(u64);
 
 macro_rules! primitives {
     ($($code:literal $type:ty),*) => {
@@ -36,31 +36,31 @@ impl Element {
     }
 
     /// The same type in a layout, which may take parts of a compound value.
-    pub(crate) fn in_parts(self) -> Self {
+    pub fn in_parts(self) -> Self {
         Self::from_code(self.code())
     }
 
     /// The size of a value in bytes.
     #[inline]
-    pub(crate) fn size(self) -> usize {
+    pub fn size(self) -> usize {
         (self.0 >> 8) as usize
     }
 
     /// Checks a message's primitive type, and not its length.
     #[inline]
-    pub(crate) const fn from_code(code: u8) -> Self {
+    pub const fn from_code(code: u8) -> Self {
         Self(1 << 8 | code as u64)
     }
 
     /// What travels in the envelope: 0 for bytes and compound types, else a primitive type's number.
     #[inline]
-    pub(crate) fn code(self) -> u8 {
+    pub fn code(self) -> u8 {
         self.0 as u8
     }
 
     /// Whether `len` bytes that were sent as the type numbered `sent` can be received as this one.
     #[inline]
-    pub(crate) fn accepts(self, sent: u8, len: u64) -> bool {
+    pub fn accepts(self, sent: u8, len: u64) -> bool {
         match (sent, self.code()) {
             (0, _) | (_, 0) => self.size() <= 1 || len.is_multiple_of(self.size() as u64),
             _ => sent == self.code() || len == 0,
@@ -68,7 +68,7 @@ impl Element {
     }
 
     /// Why [`Element::accepts`] has refused a message.
-    pub(crate) fn objection(self, sent: u8) -> String {
+    pub fn objection(self, sent: u8) -> String {
         match (sent, self.code()) {
             (0, _) | (_, 0) => {
                 format!("is not a whole number of the receiver's {}-byte values", self.size())

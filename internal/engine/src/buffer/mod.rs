@@ -8,7 +8,7 @@ mod reduction;
 mod region;
 
 pub use borrowed::{Buffer, Owned, OwnedMut, RecvBuf, SendBuf};
-pub use element::Element;
+pub(crate) use element::Element;
 pub(crate) use layout::Footprint;
 pub use layout::Layout;
 pub(crate) use rankwire_sys::copy::Stores;

@@ -6,15 +6,15 @@ use std::mem::ManuallyDrop;
 
 use rankwire_device::Envelope;
 
-use crate::buffer::{Element, HeldBuffer, Region, SendBuf};
+use crate::buffer::{Element, HeldBuffer, RecvBuf, Region, SendBuf};
 use crate::protocol::{ANY_PEER, Mode, OperationId, Pattern};
 use crate::request::Handle;
 use crate::{ANY_SOURCE, ANY_TAG, Comm};
 
 impl Comm {
-    /// Gives the send's place in the order of completion.
+    /// Sends at once if the short cut applies, and gives the send's place in the order of completion.
     #[inline(always)]
-    pub(super) fn send_directly(
+    pub fn send_directly(
         &self,
         buffer: &SendBuf,
         dest: usize,
@@ -29,7 +29,7 @@ impl Comm {
     /// # Safety
     /// The `len` bytes at `base` must be valid for reads, and unchanged, during the call.
     #[inline(never)]
-    pub unsafe fn send_run(
+    unsafe fn send_run(
         &self,
         base: *mut u8,
         len: usize,
@@ -64,18 +64,16 @@ impl Comm {
         unsafe { self.post_run(region.as_contiguous()?, region.len(), source, tag, element, scope) }
     }
 
-    /// # Safety
-    /// The `len` bytes at `base` must be valid for writes, and otherwise unused, until the engine lets go of them.
+    /// As [`Comm::start_recv`], if the short cut applies.
     #[inline(always)]
-    pub unsafe fn start_recv_run(
+    pub fn start_recv_directly(
         &self,
-        base: *mut u8,
-        len: usize,
+        buffer: RecvBuf<'static>,
         source: usize,
         tag: i32,
     ) -> Option<Handle> {
-        // SAFETY: as the caller promises.
-        let id = unsafe { self.post_run(base, len, source, tag, Element::BYTES, None) }?;
+        // SAFETY: the buffer's borrow has no end, and the buffer is used up.
+        let id = unsafe { self.post_directly(None, &buffer, source, tag, buffer.element()) }?;
         Some(Handle::live(self, id))
     }
 

@@ -5,6 +5,8 @@ mod list;
 mod many;
 mod scope;
 
+use std::mem::ManuallyDrop;
+
 pub(crate) use handle::Link;
 pub use handle::{Completer, Handle};
 pub use list::CompletedList;
@@ -143,7 +145,9 @@ impl<B: Send + 'static, S: From<Status> + Send + 'static> Request<(B, S)> {
     /// A request that gives `buffer`, which owns the operation's memory, and the operation's status.
     #[inline]
     pub(crate) fn with_status(handle: Handle, buffer: B) -> Self {
-        let value = (buffer, Status::of_bytes(0).into());
+        // Should the conversion panic, the buffer must not be freed under the operation.
+        let (buffer, blank) = (ManuallyDrop::new(buffer), Status::of_bytes(0).into());
+        let value = (ManuallyDrop::into_inner(buffer), blank);
         Self::noting(handle, value, |value, status| value.1 = status.into())
     }
 }
