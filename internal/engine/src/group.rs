@@ -16,10 +16,10 @@ pub struct Group(Members);
 #[derive(Clone)]
 enum Members {
     Range { first: usize, size: usize },
-    List(Arc<List>),
+    List(Arc<RankList>),
 }
 
-struct List {
+struct RankList {
     world_ranks: Vec<usize>,
     positions: FxHashMap<usize, usize>,
 }
@@ -52,7 +52,7 @@ impl Group {
         }
         let positions: FxHashMap<usize, usize> = world_ranks.iter().copied().zip(0..).collect();
         debug_assert_eq!(positions.len(), world_ranks.len(), "a group's members are distinct");
-        Self(Members::List(Arc::new(List { world_ranks, positions })))
+        Self(Members::List(Arc::new(RankList { world_ranks, positions })))
     }
 
     #[inline]

@@ -58,7 +58,7 @@ impl Element {
         self.0 as u8
     }
 
-    /// Whether `len` bytes that were sent as the type numbered `sent` can be received as this one.
+    /// Whether `len` bytes that were sent as the type numbered `sent` can be received as this type.
     #[inline]
     pub fn accepts(self, sent: u8, len: u64) -> bool {
         match (sent, self.code()) {

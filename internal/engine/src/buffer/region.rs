@@ -37,7 +37,7 @@ enum Shape {
     },
 }
 
-// SAFETY: a region only describes memory. Each use of it is unsafe, and its caller answers for the thread it is on.
+// SAFETY: a region only describes memory. Every access is unsafe, and its caller must rule out data races.
 unsafe impl Send for Region {}
 // SAFETY: as above.
 unsafe impl Sync for Region {}
@@ -77,7 +77,7 @@ impl Region {
         }
     }
 
-    /// A target that reduces what is written to it with `other`, straight out of the ring.
+    /// A target that stores in `dst` the reduction of incoming bytes with `other`, so a message needs no copy first.
     ///
     /// Writes start at multiples of 64 bytes, so the size of a value must divide 64.
     #[inline]
@@ -234,19 +234,19 @@ impl HeldBuffer {
         self.storage.map(|storage| storage.0).unwrap_or_default()
     }
 
-    /// Whether it is contiguous memory of the application's, so that there is nothing to drop.
+    /// Whether the buffer is contiguous memory of the application's, so that there is nothing to drop.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
         self.storage.is_none() && !matches!(self.region.shape, Shape::Scattered { .. })
     }
 
-    /// As assigning [`HeldBuffer::nothing`] to a plain value.
+    /// Empties a buffer that [is plain](Self::is_plain), with less work than an assignment.
     #[inline(always)]
     pub fn forget_plain(&mut self) {
         self.region.len = 0;
     }
 
-    /// As assigning to a plain value, without looking for something to drop.
+    /// Overwrites a buffer that [is plain](Self::is_plain), without looking for something to drop.
     #[inline(always)]
     pub fn replace_plain(&mut self, new: Self) {
         // Field by field in the common case: a copy of the whole would go through the stack.
@@ -266,7 +266,7 @@ impl HeldBuffer {
     /// Fills `place` with the bytes from `at` on.
     #[inline(always)]
     pub fn copy_out(&self, at: usize, place: Span<'_>) {
-        // SAFETY: the region is valid by the promise of `new`, the span by its own, and it lies in shared memory.
+        // SAFETY: the region is valid by the promise of `new`, and the span is valid shared memory apart from it.
         unsafe { self.region.read(at, place.as_ptr(), place.len()) }
     }
 
@@ -288,7 +288,7 @@ impl HeldBuffer {
     #[inline(always)]
     pub fn copy_in(&mut self, at: u64, part: Span<'_>) {
         if let Some(room) = (self.len() as u64).checked_sub(at) {
-            // SAFETY: the region is valid by the promise of `new`, the span by its own, and it lies in shared memory.
+            // SAFETY: the region is valid by the promise of `new`, and the span is valid shared memory apart from it.
             unsafe { self.region.write(at as usize, part.as_ptr(), part.len().min(room as usize)) }
         }
     }
@@ -315,7 +315,7 @@ impl HeldBuffer {
 
     /// Stores what `source` holds, as far as it fits.
     pub fn copy_from(&mut self, source: &HeldBuffer) {
-        // SAFETY: both are valid, and nothing else reads this one, by the promise of `new`.
+        // SAFETY: both buffers are valid, and nothing else reads `self`, by the promise of `new`.
         unsafe { source.region.copy_to(&self.region) }
     }
 

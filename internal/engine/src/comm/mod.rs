@@ -22,9 +22,9 @@ use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 /// A group of ranks that exchange messages. A clone is the same communicator, and any number of threads may use it.
 #[derive(Clone)]
-pub struct Comm(Arc<Shared>);
+pub struct Comm(Arc<CommState>);
 
-struct Shared {
+struct CommState {
     engine: Arc<Engine>,
     context: u64,
     _lease: Option<ContextLease>,
@@ -87,7 +87,7 @@ impl Comm {
         let peers = remote.clone().unwrap_or_else(|| group.clone());
         let lease =
             engine.enter().ok().map(|mut guard| guard.contexts.open(context, peers.clone()));
-        Self(Arc::new(Shared {
+        Self(Arc::new(CommState {
             context,
             _lease: lease,
             rank: group

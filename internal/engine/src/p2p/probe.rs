@@ -15,7 +15,7 @@ use crate::status::Status;
 /// Dropping it discards the message.
 pub struct Message {
     comm: Comm,
-    /// None for a message from `PROC_NULL`, and once a receive has it.
+    /// `None` for a message from `PROC_NULL`, and once a receive has taken the message.
     id: Option<MessageId>,
     status: Status,
 }
@@ -72,12 +72,12 @@ impl Message {
     pub fn start_recv(mut self, buffer: RecvBuf<'static>) -> Result<Handle> {
         let element = buffer.element();
         let sink = Sink::plain(Some(buffer.hold()), element);
-        let link = self.comm.link(None, "imrecv", || {
+        let state = self.comm.begin_for_handle(None, "imrecv", || {
             let mut guard = self.comm.engine().enter()?;
             let started = self.id.take().map(|id| guard.receive_claimed(id, sink));
             Ok((guard, started.transpose()?))
         })?;
-        Ok(Handle::new(&self.comm, link))
+        Ok(Handle::new(&self.comm, state))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::buffer::{Element, HeldBuffer, RecvBuf, SendBuf};
 use crate::call::Call;
 use crate::progress::EngineGuard;
 use crate::protocol::{ANY_PEER, Mode, OperationId, Outcome, Owner, Pattern, Sink};
-use crate::request::{Handle, Link};
+use crate::request::{Handle, HandleState};
 use crate::transport::Expected;
 use crate::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result, Status};
 
@@ -86,13 +86,13 @@ impl Comm {
     pub fn start_send_bytes(&self, bytes: Vec<u8>, dest: usize, tag: i32) -> Result<Handle> {
         let buffer = HeldBuffer::owning(bytes);
         let begin = || self.begin_send(buffer, Element::BYTES, dest, tag, Mode::Standard);
-        Ok(Handle::new(self, self.link(None, "isend_object", begin)?))
+        Ok(Handle::new(self, self.begin_for_handle(None, "isend_object", begin)?))
     }
 
     /// Starts a receive that allocates for its message. [`Handle::finish_vec`] gives the bytes.
     pub fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
         let begin = || self.begin_recv(Sink::plain(None, Element::BYTES), source, tag);
-        Ok(Handle::new(self, self.link(None, "irecv_object", begin)?))
+        Ok(Handle::new(self, self.begin_for_handle(None, "irecv_object", begin)?))
     }
 
     /// Sends one buffer while it receives into another.
@@ -122,13 +122,13 @@ impl Comm {
         mode: Mode,
     ) -> Result<Handle> {
         let element = buffer.element();
-        let link = match self.send_directly(&buffer, dest, tag, mode) {
-            Some(order) => Link::Done(order),
-            None => self.link(scope, "isend", || {
+        let state = match self.send_directly(&buffer, dest, tag, mode) {
+            Some(order) => HandleState::Done(order),
+            None => self.begin_for_handle(scope, "isend", || {
                 self.begin_send(buffer.hold(), element, dest, tag, mode)
             })?,
         };
-        Ok(Handle::new(self, link))
+        Ok(Handle::new(self, state))
     }
 
     #[inline(always)]
@@ -141,28 +141,28 @@ impl Comm {
     ) -> Result<Handle> {
         let element = buffer.element();
         // SAFETY: the buffer's borrow has no end, and the buffer is not used again once it is posted.
-        let link = match unsafe { self.post_directly(scope, &buffer, source, tag, element) } {
-            Some(id) => Link::Live(id),
-            None => self.link(scope, "irecv", || {
+        let state = match unsafe { self.post_directly(scope, &buffer, source, tag, element) } {
+            Some(id) => HandleState::Live(id),
+            None => self.begin_for_handle(scope, "irecv", || {
                 self.begin_recv(Sink::plain(Some(buffer.hold()), element), source, tag)
             })?,
         };
-        Ok(Handle::new(self, link))
+        Ok(Handle::new(self, state))
     }
 
     /// Begins an operation the ordinary way, for a handle.
     #[inline(never)]
-    pub(super) fn link<'a>(
+    pub(super) fn begin_for_handle<'a>(
         &'a self,
         scope: Option<u32>,
         call: &'static str,
         begin: impl FnOnce() -> Result<Begun<'a>>,
-    ) -> Result<Link> {
+    ) -> Result<HandleState> {
         let _slice = self.engine().slice(Call::named(call));
         let (mut guard, started) = begin()?;
-        let Some(id) = started else { return Ok(Link::Done(guard.operations.next_order())) };
+        let Some(id) = started else { return Ok(HandleState::Done(guard.operations.next_order())) };
         scope.inspect(|&scope| guard.operations.enlist(id, scope));
-        Ok(Link::Live(id))
+        Ok(HandleState::Live(id))
     }
 
     #[inline(always)]

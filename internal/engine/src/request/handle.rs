@@ -13,38 +13,41 @@ use crate::{Comm, Error, ErrorKind, Result, Status};
 /// An operation in flight. Dropping the handle cancels a receive, or discards its data; any other operation goes on.
 pub struct Handle {
     comm: Cow<'static, Comm>,
-    link: Link,
+    state: HandleState,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Link {
-    /// It was complete when it began, and has this place in the order of completion.
+pub(crate) enum HandleState {
+    /// The operation was complete when it began, and has this place in the order of completion.
     Done(u64),
     Live(OperationId),
-    /// The engine has been told what to do with it.
+    /// The handle has freed the operation, or left it to the engine.
     Released,
 }
 
 impl Handle {
     #[inline(always)]
-    pub(crate) fn new(comm: &Comm, link: Link) -> Self {
-        Self { comm: comm.retain(), link }
+    pub(crate) fn new(comm: &Comm, state: HandleState) -> Self {
+        Self { comm: comm.retain(), state }
     }
 
     #[inline(always)]
     pub(crate) fn live(comm: &Comm, id: OperationId) -> Self {
-        Self::new(comm, Link::Live(id))
+        Self::new(comm, HandleState::Live(id))
     }
 
-    /// Whether it was complete when it began, or has been finished.
+    /// Whether the operation was complete when it began, or has been finished.
     #[inline]
     pub fn is_spent(&self) -> bool {
         self.id().is_none()
     }
 
-    /// Moves the operation to a new handle, and leaves this one with none.
+    /// Moves the operation to a new handle, and leaves this handle with none.
     pub(super) fn take(&mut self) -> Self {
-        Self { comm: self.comm.clone(), link: std::mem::replace(&mut self.link, Link::Released) }
+        Self {
+            comm: self.comm.clone(),
+            state: std::mem::replace(&mut self.state, HandleState::Released),
+        }
     }
 
     #[inline]
@@ -54,16 +57,16 @@ impl Handle {
 
     #[inline]
     pub(crate) fn id(&self) -> Option<OperationId> {
-        if let Link::Live(id) = self.link { Some(id) } else { None }
+        if let HandleState::Live(id) = self.state { Some(id) } else { None }
     }
 
-    /// Its place in the order of completion, if it is complete.
+    /// The operation's place in the order of completion, if it is complete.
     #[inline]
     pub(super) fn order(&self, protocol: &Protocol) -> Option<u64> {
-        match self.link {
-            Link::Live(id) => protocol.operations[id].order(),
-            Link::Done(order) => Some(order),
-            Link::Released => Some(0),
+        match self.state {
+            HandleState::Live(id) => protocol.operations[id].order(),
+            HandleState::Done(order) => Some(order),
+            HandleState::Released => Some(0),
         }
     }
 
@@ -81,7 +84,7 @@ impl Handle {
         guard.poll_operation(id, waker)
     }
 
-    /// How it ended, if it has. This makes no progress.
+    /// How the operation ended, if it has. This makes no progress.
     pub fn peek(&self) -> Option<Outcome> {
         let Some(id) = self.id() else { return Some(Outcome::AT_ONCE) };
         let guard = self.comm.engine().enter().ok()?;
@@ -89,18 +92,18 @@ impl Handle {
         operation.order().map(|_| self.comm.localise_outcome(operation.outcome()))
     }
 
-    /// Waits until it is complete or the deadline has passed, and says which.
+    /// Waits until the operation is complete or the deadline has passed, and says which.
     pub fn wait_until(&self, deadline: Option<Instant>, call: Call) -> Result<bool> {
         let _slice = self.comm.engine().slice(call);
         let Some(id) = self.id() else { return Ok(true) };
         self.comm.engine().enter()?.wait_for_shared(id, deadline, call)
     }
 
-    /// Frees an operation that has succeeded already, and gives its status. Any other needs [`Handle::finish`].
+    /// Frees an operation that has succeeded already, and gives its status. Any other operation needs [`Handle::finish`].
     #[inline(always)]
     pub fn finish_directly(&mut self) -> Option<Status> {
         let status = self.comm.engine().briefly(|endpoint| endpoint.try_take(self.id()?))?;
-        self.link = Link::Released;
+        self.state = HandleState::Released;
         Some(self.comm.localise(status))
     }
 
@@ -129,10 +132,11 @@ impl Handle {
         let mut guard = self.comm.engine().enter()?;
         guard.wait_for(id, call)?;
         let taken = last(&mut guard.operations, id);
-        self.link = Link::Released;
+        self.state = HandleState::Released;
         Ok((self.comm.localise_outcome(guard.operations.take(id)), taken))
     }
 
+    /// As [`Handle::finish`], where an error of the operation is an error of the call.
     #[inline]
     pub fn wait(mut self, call: Call) -> Result<Status> {
         self.finish(call)?.into_result()
@@ -146,7 +150,7 @@ impl Handle {
         }
     }
 
-    /// Lets it finish alone, even if it is a receive. `keep` is dropped when it has.
+    /// Lets the operation finish alone, even if it is a receive, and then drops `keep`.
     pub fn detach(mut self, keep: Box<dyn Send>) {
         self.release(false, || Some(keep));
     }
@@ -158,15 +162,15 @@ impl Handle {
         cancel_receive: bool,
         keep: impl FnOnce() -> Option<DeferredDrop>,
     ) {
-        if let Link::Live(id) = std::mem::replace(&mut self.link, Link::Released) {
+        if let HandleState::Live(id) = std::mem::replace(&mut self.state, HandleState::Released) {
             self.give_up(id, cancel_receive, keep);
         }
     }
 
-    /// Lets an operation finish alone whose memory a scope guards.
+    /// Lets the operation finish alone. Its scope, not the handle, keeps its memory valid.
     #[inline(always)]
     pub(super) fn leave_to_scope(&mut self) {
-        if let Link::Live(id) = std::mem::replace(&mut self.link, Link::Released) {
+        if let HandleState::Live(id) = std::mem::replace(&mut self.state, HandleState::Released) {
             leave_to_scope(&self.comm, id);
         }
     }
@@ -217,7 +221,7 @@ pub struct Completer {
 }
 
 impl Completer {
-    /// Of a status, only the count of bytes is kept.
+    /// The request's status gets only the count of bytes from `result`.
     pub fn complete(mut self, result: Result<Status>) {
         self.end(|| result);
     }

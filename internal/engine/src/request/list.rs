@@ -1,4 +1,4 @@
-//! A completed list of the engine's, which tells of chosen operations without their being looked at.
+//! Lists to which the engine adds operations as they complete, so that a waiter need not scan its requests.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -39,7 +39,7 @@ impl CompletedList {
         Ok(())
     }
 
-    /// The key of the operation that completed first. It blocks for one if a call is named.
+    /// The key of the operation that completed first. This waits for a completion if `block` names a call.
     pub fn next(&mut self, block: Option<Call>) -> Result<Option<usize>> {
         let (id, early) = (self.id, &mut self.early);
         let first = |protocol: &mut Protocol| {

@@ -15,22 +15,23 @@ pub fn wait_any<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<Option<usize>> {
-    let Some(mut state) = enter(handles.clone())? else { return Ok(None) };
-    let first =
-        |state: &mut Protocol| completed(state, handles.clone()).min().map(|(_, index)| index);
-    until(&mut state, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), first)
+    let Some(mut guard) = enter(handles.clone())? else { return Ok(None) };
+    let first = |protocol: &mut Protocol| {
+        completed(protocol, handles.clone()).min().map(|(_, index)| index)
+    };
+    until(&mut guard, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), first)
 }
 
 /// The first index, in the order given, whose handles are all complete.
 ///
-/// It looks no further than that, which keeps `MPI_Waitany` quick on a long array.
+/// The search stops there, which keeps `MPI_Waitany` quick on a long array.
 pub fn wait_first<'a, H: Iterator<Item = &'a Handle>>(
     comm: &crate::Comm,
     groups: impl Iterator<Item = (usize, H)> + Clone,
     block: Option<Call>,
 ) -> Result<Option<usize>> {
-    let first = |state: &mut Protocol| {
-        let is_complete = |handle: &Handle| handle.order(state).is_some();
+    let first = |protocol: &mut Protocol| {
+        let is_complete = |handle: &Handle| handle.order(protocol).is_some();
         groups.clone().find_map(|(index, mut handles)| handles.all(is_complete).then_some(index))
     };
     let awaited = |mut ids: Vec<OperationId>| {
@@ -45,13 +46,13 @@ pub fn wait_some<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<Vec<usize>> {
-    let Some(mut state) = enter(handles.clone())? else { return Ok(Vec::new()) };
-    state.catch_up();
-    let all = |state: &mut Protocol| {
-        Some(completed(state, handles.clone()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+    let Some(mut guard) = enter(handles.clone())? else { return Ok(Vec::new()) };
+    guard.catch_up();
+    let all = |protocol: &mut Protocol| {
+        Some(completed(protocol, handles.clone()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     };
     let mut found =
-        until(&mut state, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), all)?
+        until(&mut guard, block, &|ids| Awaited::Any(with_ids(ids, handles.clone())), all)?
             .unwrap_or_default();
     found.sort_unstable();
     Ok(found.into_iter().map(|(_, index)| index).collect())
@@ -62,8 +63,8 @@ pub fn wait_all<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<bool> {
-    let Some(mut state) = enter(handles.clone())? else { return Ok(true) };
-    all_complete(&mut state, handles, block)
+    let Some(mut guard) = enter(handles.clone())? else { return Ok(true) };
+    all_complete(&mut guard, handles, block)
 }
 
 /// As [`wait_all`], but fails with the error of the first handle that has failed.
@@ -71,45 +72,45 @@ pub fn all_succeeded<'a>(
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<bool> {
-    let Some(mut state) = enter(handles.clone())? else { return Ok(true) };
-    if !all_complete(&mut state, handles.clone(), block)? {
+    let Some(mut guard) = enter(handles.clone())? else { return Ok(true) };
+    if !all_complete(&mut guard, handles.clone(), block)? {
         return Ok(false);
     }
     let mut ids = handles.filter_map(|(_, handle)| handle.id());
-    ids.find_map(|id| state.operations[id].error.clone()).map_or(Ok(true), Err)
+    ids.find_map(|id| guard.operations[id].error.clone()).map_or(Ok(true), Err)
 }
 
 fn all_complete<'a>(
-    state: &mut EngineGuard<'_>,
+    guard: &mut EngineGuard<'_>,
     handles: impl Iterator<Item = (usize, &'a Handle)> + Clone,
     block: Option<Call>,
 ) -> Result<bool> {
-    // What is complete stays so, and is not looked at again.
+    // A complete handle stays complete, so each poll resumes at the first that was not.
     let mut rest = handles.clone().peekable();
-    let all = |state: &mut Protocol| {
-        while rest.next_if(|(_, handle)| handle.order(state).is_some()).is_some() {}
+    let all = |protocol: &mut Protocol| {
+        while rest.next_if(|(_, handle)| handle.order(protocol).is_some()).is_some() {}
         rest.peek().is_none().then_some(())
     };
-    Ok(until(state, block, &|ids| Awaited::All(with_ids(ids, handles.clone())), all)?.is_some())
+    Ok(until(guard, block, &|ids| Awaited::All(with_ids(ids, handles.clone())), all)?.is_some())
 }
 
 /// Blocks until `ready` gives a value if a call is named, and else polls once.
 pub(super) fn until<T>(
-    state: &mut EngineGuard<'_>,
+    guard: &mut EngineGuard<'_>,
     block: Option<Call>,
     awaited: &dyn Fn(Vec<OperationId>) -> Awaited,
     mut ready: impl FnMut(&mut Protocol) -> Option<T>,
 ) -> Result<Option<T>> {
     if let Some(call) = block {
-        let _slice = state.engine.slice(call);
-        return state.block(Wait::new(call, awaited), ready).map(Some);
+        let _slice = guard.engine.slice(call);
+        return guard.block(Wait::new(call, awaited), ready).map(Some);
     }
-    if let Some(value) = ready(state) {
+    if let Some(value) = ready(guard) {
         return Ok(Some(value));
     }
-    state.poll(None);
-    ready(state)
-        .map_or_else(|| state.operations.check_open().map(|()| None), |value| Ok(Some(value)))
+    guard.poll(None);
+    ready(guard)
+        .map_or_else(|| guard.operations.check_open().map(|()| None), |value| Ok(Some(value)))
 }
 
 /// Locks the engine that all the handles belong to; none if there are no handles.
@@ -133,10 +134,10 @@ pub(super) fn different_ranks() -> Error {
 }
 
 fn completed<'a>(
-    state: &Protocol,
+    protocol: &Protocol,
     handles: impl Iterator<Item = (usize, &'a Handle)>,
 ) -> impl Iterator<Item = (u64, usize)> {
-    handles.filter_map(|(index, handle)| Some((handle.order(state)?, index)))
+    handles.filter_map(|(index, handle)| Some((handle.order(protocol)?, index)))
 }
 
 fn with_ids<'a>(

@@ -7,7 +7,7 @@ mod scope;
 
 use std::mem::ManuallyDrop;
 
-pub(crate) use handle::Link;
+pub(crate) use handle::HandleState;
 pub use handle::{Completer, Handle};
 pub use list::CompletedList;
 pub use many::{all_succeeded, wait_all, wait_any, wait_first, wait_some};
@@ -23,7 +23,7 @@ use crate::{Result, Status};
 /// forgets the value too, so the memory stays valid.
 pub struct Request<T> {
     handle: Handle,
-    /// Gone once it has been given out.
+    /// `None` once waiting or mapping has taken the value.
     result: Option<Deferred<T>>,
 }
 
@@ -37,7 +37,7 @@ type Finisher<T> = Box<dyn FnOnce(Vec<u8>, Status) -> Result<T> + Send>;
 #[derive(Clone, Copy)]
 struct ErasedSlice(*mut (), usize);
 
-// SAFETY: it is only ever made into the request's `T`, and a request that holds one is `Send` only if `T` is.
+// SAFETY: the slice is only ever made into the request's `T`, and a request that holds such a slice is `Send` only if `T` is.
 unsafe impl Send for ErasedSlice {}
 
 enum Deferred<T> {
@@ -48,7 +48,7 @@ enum Deferred<T> {
         /// Keeps a dropped request's memory alive.
         keep: fn(T) -> DeferredDrop,
     },
-    /// A scope guards the memory. It is held as a pointer, since moving a `&mut` claims that nothing else points there.
+    /// A scope guards the memory. The slice is held as a pointer, since moving a `&mut` claims that nothing else points there.
     Borrowed {
         slice: ErasedSlice,
         /// May be called once the operation is complete.
@@ -131,7 +131,7 @@ impl<T: Send + 'static> Request<T> {
         }
     }
 
-    /// A request that gives what `finish` makes of the bytes that [`Comm::start_recv_bytes`](crate::Comm::start_recv_bytes) received.
+    /// A request that gives what `finish` makes of the status, and of any bytes that the receive allocated.
     pub fn later(
         handle: Handle,
         finish: impl FnOnce(Vec<u8>, Status) -> Result<T> + Send + 'static,

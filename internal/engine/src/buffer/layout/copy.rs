@@ -2,9 +2,9 @@
 
 use std::ptr::copy_nonoverlapping;
 
-use super::pattern::Visitor;
+use super::tree::Visitor;
 
-/// Copies each block that it is shown to (`PACK`) or from a stream of packed bytes.
+/// Copies each block of a walk to a stream of packed bytes if `PACK` is set, and otherwise from that stream.
 pub(super) struct Mover<const PACK: bool> {
     base: *mut u8,
     packed: *mut u8,
@@ -12,7 +12,7 @@ pub(super) struct Mover<const PACK: bool> {
 
 impl Mover<true> {
     /// # Safety
-    /// The blocks that it is shown must be readable, and `dst` writable for their size and apart from them.
+    /// The blocks of the walk must be readable, and `dst` writable for their size and apart from them.
     pub unsafe fn packing(base: *const u8, dst: *mut u8) -> Self {
         Self { base: base.cast_mut(), packed: dst }
     }
@@ -20,7 +20,7 @@ impl Mover<true> {
 
 impl Mover<false> {
     /// # Safety
-    /// The blocks that it is shown must be writable, and `src` readable for their size and apart from them.
+    /// The blocks of the walk must be writable, and `src` readable for their size and apart from them.
     pub unsafe fn unpacking(base: *mut u8, src: *const u8) -> Self {
         Self { base, packed: src.cast_mut() }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::copy::Mover;
-use super::pattern::{List, Part, Pattern, Repeat, Summary, Visitor};
+use super::tree::{BlockTree, List, Part, Repeat, Summary, Visitor};
 
 /// Past this depth, a list absorbs a list that makes up most of it. Every deeper level then at least
 /// halves the size, which bounds the recursion however the user nests layouts.
@@ -17,46 +17,46 @@ const FREE_DEPTH: u32 = 16;
 pub(crate) struct Footprint {
     /// The displacement of the first packed byte.
     pub(super) start: isize,
-    pub(super) pattern: Pattern,
+    pub(super) tree: BlockTree,
 }
 
 impl Footprint {
-    pub const EMPTY: Self = Self { start: 0, pattern: Pattern::Run(0) };
+    pub const EMPTY: Self = Self { start: 0, tree: BlockTree::Run(0) };
 
     /// One block, whose end must not overflow.
     pub(super) fn run(start: isize, len: usize) -> Self {
-        Self { start, pattern: Pattern::Run(len) }
+        Self { start, tree: BlockTree::Run(len) }
     }
 
-    pub(super) fn placed(start: isize, pattern: Pattern) -> Option<Self> {
-        let Summary { size, low, high, .. } = pattern.summary();
+    pub(super) fn placed(start: isize, tree: BlockTree) -> Option<Self> {
+        let Summary { size, low, high, .. } = tree.summary();
         if size == 0 {
             return Some(Self::EMPTY);
         }
         isize::try_from(size).ok()?;
         start.checked_add(high)?.checked_sub(start.checked_add(low)?)?;
-        Some(Self { start, pattern })
+        Some(Self { start, tree })
     }
 
     pub fn shifted(self, by: isize) -> Option<Self> {
-        Self::placed(self.start.checked_add(by)?, self.pattern)
+        Self::placed(self.start.checked_add(by)?, self.tree)
     }
 
     pub(super) fn repeated(&self, count: usize, stride: isize) -> Option<Self> {
-        let item = self.pattern.summary();
+        let item = self.tree.summary();
         let size = item.size.checked_mul(count)?;
         if size == 0 {
             return Some(Self::EMPTY);
         }
-        match &self.pattern {
+        match &self.tree {
             _ if count == 1 => return Some(self.clone()),
-            &Pattern::Run(len) if stride == len as isize => {
-                return Self::placed(self.start, Pattern::Run(size));
+            &BlockTree::Run(len) if stride == len as isize => {
+                return Self::placed(self.start, BlockTree::Run(size));
             }
-            Pattern::Repeat(inner)
+            BlockTree::Repeat(inner)
                 if inner.stride.checked_mul(inner.count as isize) == Some(stride) =>
             {
-                let item = Self { start: self.start, pattern: inner.item.clone() };
+                let item = Self { start: self.start, tree: inner.item.clone() };
                 return item.repeated(count * inner.count, inner.stride);
             }
             _ => {}
@@ -71,8 +71,8 @@ impl Footprint {
             depth: item.depth + 1,
             ascending: item.ascending && stride >= item.high,
         };
-        let repeat = Repeat { summary, count, stride, item: self.pattern.clone() };
-        Self::placed(self.start, Pattern::Repeat(Arc::new(repeat)))
+        let repeat = Repeat { summary, count, stride, item: self.tree.clone() };
+        Self::placed(self.start, BlockTree::Repeat(Arc::new(repeat)))
     }
 
     /// The pieces one after another in packed order.
@@ -87,68 +87,68 @@ impl Footprint {
         let mut parts = Vec::with_capacity(pieces.len());
         for piece in pieces.into_iter().filter(|piece| piece.size() > 0) {
             let displacement = piece.start.checked_sub(start)?;
-            match &piece.pattern {
-                Pattern::List(list)
+            match &piece.tree {
+                BlockTree::List(list)
                     if list.summary.depth > FREE_DEPTH && list.summary.size > size / 2 =>
                 {
                     for part in &list.parts {
                         append(
                             &mut parts,
                             displacement.checked_add(part.displacement)?,
-                            part.pattern.clone(),
+                            part.tree.clone(),
                         );
                     }
                 }
-                _ => append(&mut parts, displacement, piece.pattern),
+                _ => append(&mut parts, displacement, piece.tree),
             }
         }
         let stride = parts.get(1).map_or(0, |second| second.displacement);
         let regular = parts.windows(2).all(|pair| {
-            pair[0].pattern.is_same(&pair[1].pattern)
+            pair[0].tree.is_same(&pair[1].tree)
                 && pair[1].displacement.checked_sub(pair[0].displacement) == Some(stride)
         });
         if regular {
-            return Self::placed(start, parts[0].pattern.clone())?.repeated(parts.len(), stride);
+            return Self::placed(start, parts[0].tree.clone())?.repeated(parts.len(), stride);
         }
         let list = List { summary: summarise(&parts)?, parts: parts.into() };
-        Self::placed(start, Pattern::List(Arc::new(list)))
+        Self::placed(start, BlockTree::List(Arc::new(list)))
     }
 
     #[inline]
     pub fn size(&self) -> usize {
-        self.pattern.size()
+        self.tree.size()
     }
 
     /// From the lowest byte to just past the highest.
     pub fn span(&self) -> Range<isize> {
-        let summary = self.pattern.summary();
+        let summary = self.tree.summary();
         self.start + summary.low..self.start + summary.high
     }
 
     /// The number of blocks, of which some may touch.
     pub fn block_count(&self) -> usize {
-        self.pattern.summary().blocks
+        self.tree.summary().blocks
     }
 
     /// The number of entries in its tree, which is small for a regular one however many blocks it has.
     pub fn entry_count(&self) -> usize {
-        self.pattern.summary().entries
+        self.tree.summary().entries
     }
 
     /// Whether each block begins at or after the end of the one before.
     pub fn is_ascending(&self) -> bool {
-        self.pattern.summary().ascending
+        self.tree.summary().ascending
     }
 
     /// Where the only block begins, if there is just one.
     #[inline]
     pub fn as_run(&self) -> Option<isize> {
-        matches!(self.pattern, Pattern::Run(_)).then_some(self.start)
+        matches!(self.tree, BlockTree::Run(_)).then_some(self.start)
     }
 
     /// How many bytes lie below `displacement`. The blocks must be ascending.
     pub fn bytes_below(&self, displacement: isize) -> usize {
-        self.pattern.bytes_below(displacement.saturating_sub(self.start))
+        self.tree.bytes_below(displacement.saturating_sub(self.start))
     }
 
     /// How many packed bytes come before the first that lies at or past `displacement`.
@@ -183,7 +183,7 @@ impl Footprint {
     pub fn for_each_block(&self, packed: Range<usize>, mut each: impl FnMut(isize, usize)) {
         debug_assert!(packed.end <= self.size());
         if !packed.is_empty() {
-            self.pattern.walk(self.start, packed.start, packed.len(), &mut each);
+            self.tree.walk(self.start, packed.start, packed.len(), &mut each);
         }
     }
 
@@ -201,7 +201,7 @@ impl Footprint {
         // SAFETY: the walk visits just the blocks and bytes that the caller vouches for.
         let mut mover = unsafe { Mover::packing(window, dst) };
         if !packed.is_empty() {
-            self.pattern.walk(self.start - window_start, packed.start, packed.len(), &mut mover);
+            self.tree.walk(self.start - window_start, packed.start, packed.len(), &mut mover);
         }
     }
 
@@ -214,40 +214,40 @@ impl Footprint {
         visitor: &mut impl Visitor,
     ) {
         if len > 0 {
-            self.pattern.walk_tiled(self.start, stride, at, len, visitor);
+            self.tree.walk_tiled(self.start, stride, at, len, visitor);
         }
     }
 
     /// Just these packed bytes. The result holds nothing of the tree that they do not need.
     pub fn clip(&self, packed: Range<usize>) -> Self {
         assert!(packed.end <= self.size(), "clipping {packed:?} out of {} bytes", self.size());
-        clip(self.start, &self.pattern, packed.start, packed.len())
+        clip(self.start, &self.tree, packed.start, packed.len())
             .expect("a part spans no more than the whole")
     }
 
     /// Like [`clip`](Self::clip), over endless copies that lie `stride` apart.
     pub(super) fn clip_tiled(&self, stride: isize, at: usize, len: usize) -> Option<Self> {
-        (self.size() > 0).then(|| clip_tiled(self.start, &self.pattern, stride, at, len))?
+        (self.size() > 0).then(|| clip_tiled(self.start, &self.tree, stride, at, len))?
     }
 }
 
-fn append(parts: &mut Vec<Part>, displacement: isize, pattern: Pattern) {
-    if let Some(Part { displacement: previous, pattern: Pattern::Run(len), .. }) = parts.last_mut()
-        && let Pattern::Run(more) = pattern
+fn append(parts: &mut Vec<Part>, displacement: isize, tree: BlockTree) {
+    if let Some(Part { displacement: previous, tree: BlockTree::Run(len), .. }) = parts.last_mut()
+        && let BlockTree::Run(more) = tree
         && previous.checked_add_unsigned(*len) == Some(displacement)
     {
         *len += more;
         return;
     }
-    let packed_start = parts.last().map_or(0, |last| last.packed_start + last.pattern.size());
-    parts.push(Part { displacement, packed_start, pattern });
+    let packed_start = parts.last().map_or(0, |last| last.packed_start + last.tree.size());
+    parts.push(Part { displacement, packed_start, tree });
 }
 
 fn summarise(parts: &[Part]) -> Option<Summary> {
     let mut whole =
         Summary { size: 0, low: 0, high: 0, blocks: 0, entries: 0, depth: 0, ascending: true };
-    for Part { displacement, pattern, .. } in parts {
-        let part = pattern.summary();
+    for Part { displacement, tree, .. } in parts {
+        let part = tree.summary();
         whole = Summary {
             size: whole.size + part.size,
             low: whole.low.min(displacement.checked_add(part.low)?),
@@ -261,24 +261,21 @@ fn summarise(parts: &[Part]) -> Option<Summary> {
     Some(whole)
 }
 
-fn clip(start: isize, pattern: &Pattern, at: usize, mut len: usize) -> Option<Footprint> {
-    match pattern {
+fn clip(start: isize, tree: &BlockTree, at: usize, mut len: usize) -> Option<Footprint> {
+    match tree {
         _ if len == 0 => Some(Footprint::EMPTY),
-        _ if len == pattern.size() => Footprint::placed(start, pattern.clone()),
-        Pattern::Run(_) => Footprint::placed(start.checked_add_unsigned(at)?, Pattern::Run(len)),
-        Pattern::Repeat(repeat) => clip_tiled(start, &repeat.item, repeat.stride, at, len),
-        Pattern::List(list) => {
+        _ if len == tree.size() => Footprint::placed(start, tree.clone()),
+        BlockTree::Run(_) => {
+            Footprint::placed(start.checked_add_unsigned(at)?, BlockTree::Run(len))
+        }
+        BlockTree::Repeat(repeat) => clip_tiled(start, &repeat.item, repeat.stride, at, len),
+        BlockTree::List(list) => {
             let parts = &list.parts[list.index_of(at)..=list.index_of(at + len - 1)];
             let mut pieces = Vec::with_capacity(parts.len());
             for part in parts {
                 let skip = at.saturating_sub(part.packed_start);
-                let take = len.min(part.pattern.size() - skip);
-                pieces.push(clip(
-                    start.checked_add(part.displacement)?,
-                    &part.pattern,
-                    skip,
-                    take,
-                )?);
+                let take = len.min(part.tree.size() - skip);
+                pieces.push(clip(start.checked_add(part.displacement)?, &part.tree, skip, take)?);
                 len -= take;
             }
             Footprint::joined(pieces)
@@ -288,14 +285,14 @@ fn clip(start: isize, pattern: &Pattern, at: usize, mut len: usize) -> Option<Fo
 
 fn clip_tiled(
     start: isize,
-    item: &Pattern,
+    item: &BlockTree,
     stride: isize,
     at: usize,
     len: usize,
 ) -> Option<Footprint> {
     let size = item.size();
-    if matches!(item, Pattern::Run(_)) && stride == size as isize {
-        return Footprint::placed(start.checked_add_unsigned(at)?, Pattern::Run(len));
+    if matches!(item, BlockTree::Run(_)) && stride == size as isize {
+        return Footprint::placed(start.checked_add_unsigned(at)?, BlockTree::Run(len));
     }
     let nth = |n: usize| start.checked_add(isize::try_from(n).ok()?.checked_mul(stride)?);
     let (mut next, skip) = (at / size, at % size);

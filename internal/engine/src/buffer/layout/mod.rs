@@ -3,9 +3,9 @@
 mod bounds;
 mod copy;
 mod footprint;
-mod pattern;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod wire;
 
 use std::fmt;

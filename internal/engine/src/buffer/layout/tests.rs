@@ -211,7 +211,7 @@ fn very_deep_nesting_does_not_overflow_the_stack() {
     for n in 1..1500 {
         layout = Layout::structure([(0, 1, &layout), (n * n, 1, &byte)]).unwrap();
     }
-    assert!(layout.data.pattern.summary().depth < 20);
+    assert!(layout.data.tree.summary().depth < 20);
     assert!(bytes_of(&layout.data).into_iter().eq((0..1500).map(|n| n * n)));
 }
 

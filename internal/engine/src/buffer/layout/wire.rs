@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Footprint;
-use super::pattern::Pattern;
+use super::tree::BlockTree;
 
 /// A block of some length, or an earlier entry of the table by its index.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ enum Reference {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Node {
+enum WireNode {
     Repeat {
         count: usize,
         stride: isize,
@@ -29,36 +29,36 @@ enum Node {
 /// A node that several others share is entered once.
 #[derive(Default)]
 struct Table {
-    nodes: Vec<Node>,
+    nodes: Vec<WireNode>,
     index_by_address: FxHashMap<usize, usize>,
 }
 
 impl Table {
-    fn enter(&mut self, pattern: &Pattern) -> Reference {
-        let address = match pattern {
-            &Pattern::Run(len) => return Reference::Run(len),
-            Pattern::Repeat(repeat) => Arc::as_ptr(repeat).addr(),
-            Pattern::List(list) => Arc::as_ptr(list).addr(),
+    fn enter(&mut self, tree: &BlockTree) -> Reference {
+        let address = match tree {
+            &BlockTree::Run(len) => return Reference::Run(len),
+            BlockTree::Repeat(repeat) => Arc::as_ptr(repeat).addr(),
+            BlockTree::List(list) => Arc::as_ptr(list).addr(),
         };
         if let Some(&index) = self.index_by_address.get(&address) {
             return Reference::Node(index);
         }
-        let node = match pattern {
-            Pattern::Run(_) => unreachable!("a run is its own reference"),
-            Pattern::Repeat(repeat) => Node::Repeat {
+        let node = match tree {
+            BlockTree::Run(_) => unreachable!("a run is its own reference"),
+            BlockTree::Repeat(repeat) => WireNode::Repeat {
                 count: repeat.count,
                 stride: repeat.stride,
                 item: self.enter(&repeat.item),
             },
-            Pattern::List(list) => {
+            BlockTree::List(list) => {
                 let mut previous = 0;
                 let steps = list.parts.iter().map(|part| {
                     (
                         part.displacement - std::mem::replace(&mut previous, part.displacement),
-                        self.enter(&part.pattern),
+                        self.enter(&part.tree),
                     )
                 });
-                Node::List(steps.collect())
+                WireNode::List(steps.collect())
             }
         };
         self.index_by_address.insert(address, self.nodes.len());
@@ -70,22 +70,22 @@ impl Table {
 impl Footprint {
     pub fn encode(&self) -> Vec<u8> {
         let mut table = Table::default();
-        let root = table.enter(&self.pattern);
+        let root = table.enter(&self.tree);
         postcard::to_stdvec(&(self.start, root, table.nodes))
             .expect("integers and vectors always serialise")
     }
 
     /// Rebuilds through the checked constructors, so that any bytes give a sound footprint or `None`.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let (start, root, nodes): (isize, Reference, Vec<Node>) =
+        let (start, root, nodes): (isize, Reference, Vec<WireNode>) =
             postcard::from_bytes(bytes).ok()?;
         let mut built = Vec::with_capacity(nodes.len());
         for node in nodes {
             let footprint = match node {
-                Node::Repeat { count, stride, item } => {
+                WireNode::Repeat { count, stride, item } => {
                     resolve(item, 0, &built)?.repeated(count, stride)?
                 }
-                Node::List(steps) => {
+                WireNode::List(steps) => {
                     let mut at = 0isize;
                     let parts = steps.into_iter().map(|(step, part)| {
                         at = at.checked_add(step)?;
@@ -102,7 +102,7 @@ impl Footprint {
 
 fn resolve(reference: Reference, at: isize, built: &[Footprint]) -> Option<Footprint> {
     match reference {
-        Reference::Run(len) => Footprint::placed(at, Pattern::Run(len)),
+        Reference::Run(len) => Footprint::placed(at, BlockTree::Run(len)),
         Reference::Node(index) => built.get(index)?.clone().shifted(at),
     }
 }

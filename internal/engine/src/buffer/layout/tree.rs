@@ -1,12 +1,12 @@
 //! The tree behind a layout, and the walk over its blocks.
 //!
-//! Displacements in a pattern count from its first packed byte. Nodes are built only by
+//! Displacements in a tree count from its first packed byte. Nodes are built only by
 //! [`Footprint`](super::Footprint), which keeps them free of empty parts and of overflow.
 
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub(super) enum Pattern {
+pub(super) enum BlockTree {
     /// One block of this many bytes.
     Run(usize),
     Repeat(Arc<Repeat>),
@@ -18,7 +18,7 @@ pub(super) struct Repeat {
     pub summary: Summary,
     pub count: usize,
     pub stride: isize,
-    pub item: Pattern,
+    pub item: BlockTree,
 }
 
 /// Two or more parts, of which the first is at displacement zero.
@@ -31,7 +31,7 @@ pub(super) struct Part {
     pub displacement: isize,
     /// The packed size of the parts before this one.
     pub packed_start: usize,
-    pub pattern: Pattern,
+    pub tree: BlockTree,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ impl List {
     }
 }
 
-impl Pattern {
+impl BlockTree {
     #[inline]
     pub fn size(&self) -> usize {
         self.summary().size
@@ -109,7 +109,7 @@ impl Pattern {
         }
     }
 
-    /// Visits the `len` packed bytes from `at`. There must be some, and all within the pattern.
+    /// Visits the `len` packed bytes from `at`. There must be some, and all within the tree.
     pub fn walk(&self, origin: isize, at: usize, mut len: usize, visitor: &mut impl Visitor) {
         match self {
             Self::Run(_) => visitor.block(origin.wrapping_add_unsigned(at), len),
@@ -119,10 +119,10 @@ impl Pattern {
                 let mut skip = at - list.parts[first].packed_start;
                 for part in &list.parts[first..] {
                     let origin = origin.wrapping_add(part.displacement);
-                    let take = len.min(part.pattern.size() - skip);
-                    match part.pattern {
+                    let take = len.min(part.tree.size() - skip);
+                    match part.tree {
                         Self::Run(_) => visitor.block(origin.wrapping_add_unsigned(skip), take),
-                        _ => part.pattern.walk(origin, skip, take, visitor),
+                        _ => part.tree.walk(origin, skip, take, visitor),
                     }
                     len -= take;
                     if len == 0 {
@@ -134,7 +134,7 @@ impl Pattern {
         }
     }
 
-    /// Like [`walk`](Self::walk), over endless copies of the pattern that lie `stride` apart.
+    /// Like [`walk`](Self::walk), over endless copies of the tree that lie `stride` apart.
     pub fn walk_tiled(
         &self,
         origin: isize,
@@ -182,9 +182,9 @@ impl Pattern {
                 for _ in 0..count {
                     for part in &list.parts {
                         let origin = origin.wrapping_add(part.displacement);
-                        match part.pattern {
+                        match part.tree {
                             Self::Run(len) => visitor.block(origin, len),
-                            _ => part.pattern.walk_whole(origin, 1, 0, visitor),
+                            _ => part.tree.walk_whole(origin, 1, 0, visitor),
                         }
                     }
                     origin = origin.wrapping_add(stride);
@@ -193,7 +193,7 @@ impl Pattern {
         }
     }
 
-    /// How many bytes of an ascending pattern lie below `displacement`.
+    /// How many bytes of an ascending tree lie below `displacement`.
     pub fn bytes_below(&self, displacement: isize) -> usize {
         let summary = self.summary();
         if displacement <= 0 {
@@ -211,7 +211,7 @@ impl Pattern {
             Self::List(list) => {
                 let part = &list.parts
                     [list.parts.partition_point(|part| part.displacement < displacement) - 1];
-                part.packed_start + part.pattern.bytes_below(displacement - part.displacement)
+                part.packed_start + part.tree.bytes_below(displacement - part.displacement)
             }
         }
     }
