@@ -11,12 +11,12 @@ use crate::stream::{LinkStream, SendSlice, scatter};
 const RECORD_BYTES: usize = MAX_RECORD_PLAIN_BYTES + RECORD_OVERHEAD_BYTES;
 
 /// A fixed buffer, and the range of it that has yet to be passed on.
-struct Buffer {
+struct RecordBuffer {
     bytes: Vec<u8>,
     pending: Range<usize>,
 }
 
-impl Buffer {
+impl RecordBuffer {
     fn new(capacity: usize) -> Self {
         Self { bytes: vec![0; capacity], pending: 0..0 }
     }
@@ -31,9 +31,9 @@ pub struct EncryptedStream {
     sealer: Sealer,
     opener: Opener,
     gathered: Vec<u8>,
-    outgoing: Buffer,
-    incoming: Buffer,
-    opened: Buffer,
+    outgoing: RecordBuffer,
+    incoming: RecordBuffer,
+    opened: RecordBuffer,
 }
 
 impl EncryptedStream {
@@ -44,15 +44,15 @@ impl EncryptedStream {
             sealer,
             opener,
             gathered: Vec::new(),
-            outgoing: Buffer::new(RECORD_BYTES),
-            incoming: Buffer::new(2 * RECORD_BYTES),
-            opened: Buffer::new(RECORD_BYTES),
+            outgoing: RecordBuffer::new(RECORD_BYTES),
+            incoming: RecordBuffer::new(2 * RECORD_BYTES),
+            opened: RecordBuffer::new(RECORD_BYTES),
         }
     }
 
     /// Reads more records, and says whether that emptied the connection.
     fn refill(&mut self) -> io::Result<bool> {
-        let Buffer { bytes, pending } = &mut self.incoming;
+        let RecordBuffer { bytes, pending } = &mut self.incoming;
         bytes.copy_within(pending.clone(), 0);
         *pending = 0..pending.len();
         match self.inner.receive(Span::EMPTY, &mut bytes[pending.end..])? {
