@@ -124,7 +124,9 @@ impl<T: Pod, F: Fn(T, T) -> T + Send + Sync> sealed::Sealed<T> for Commutative<F
 /// A value and where it was found, for [`MinLoc`] and [`MaxLoc`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Located<T: Copy>(Pair<T, u64>);
+pub struct Located<T>(Pair<T, u64>)
+where
+    T: Copy;
 
 impl<T: Copy> Located<T> {
     /// Pairs `value` with an `index` of the caller's choice, such as a rank or a row number.

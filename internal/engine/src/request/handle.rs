@@ -199,8 +199,11 @@ impl Handle {
 #[inline(never)]
 fn leave_to_scope(comm: &Comm, id: OperationId) {
     let engine = comm.engine();
-    let detach = |protocol: &mut Protocol| protocol.operations.detach(id, None);
-    if engine.briefly(|endpoint| Some(detach(&mut endpoint.protocol))).is_none()
+    let detach = |protocol: &mut Protocol| {
+        protocol.operations.detach(id, None);
+        Some(())
+    };
+    if engine.briefly(|endpoint| detach(&mut endpoint.protocol)).is_none()
         && let Ok(mut guard) = engine.enter()
     {
         detach(&mut guard);
