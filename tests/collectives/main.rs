@@ -15,10 +15,8 @@ mod short_blocks;
 mod stages;
 mod untyped;
 
-use std::fmt::Debug;
-
-use rankwire::{Comm, ErrorKind, Result};
-use support::DEADLINE;
+use rankwire::{Comm, Result};
+use support::{assert_error, within_deadline};
 
 /// Runs `body` on `size` ranks that are threads, and returns what each returned.
 #[track_caller]
@@ -27,13 +25,6 @@ fn try_threads<T: Send + 'static>(
     body: impl Fn(Comm) -> Result<T> + Send + Sync + 'static,
 ) -> Result<Vec<T>> {
     within_deadline(move || rankwire::local(size, body))
-}
-
-#[track_caller]
-fn within_deadline<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> T {
-    let (done, outcome) = std::sync::mpsc::channel();
-    std::thread::spawn(move || done.send(job()));
-    outcome.recv_timeout(DEADLINE).expect("the ranks neither panic nor hang")
 }
 
 /// As [`threads`], with the engine's side of the world communicator too.
@@ -51,13 +42,4 @@ fn threads<T: Send + 'static>(
     body: impl Fn(Comm) -> Result<T> + Send + Sync + 'static,
 ) -> Vec<T> {
     try_threads(size, body).unwrap()
-}
-
-#[track_caller]
-fn assert_error<T: Debug>(result: Result<T>, kind: ErrorKind, phrases: &[&str]) {
-    let error = result.unwrap_err();
-    assert_eq!(error.kind(), kind, "{error}");
-    for phrase in phrases {
-        assert!(error.to_string().contains(phrase), "`{phrase}` is missing from: {error}");
-    }
 }

@@ -24,18 +24,12 @@ fn built_in_operations_compute_what_they_say() {
         assert_eq!(reduced(&world, [0b0111, 0b1110, 0b0110u16], op::BitAnd)?, 0b0110);
         assert_eq!(reduced(&world, [0b0001, 0b1000, 0b0001u16], op::BitOr)?, 0b1001);
         assert_eq!(reduced(&world, [0b0111, 0b1110, 0b0110usize], op::BitXor)?, 0b1111);
-        assert_eq!(
-            [reduced(&world, [1, 2, 4u8], op::And)?, reduced(&world, [1, 0, 4u8], op::And)?],
-            [1, 0]
-        );
-        assert_eq!(
-            [reduced(&world, [0, 2, 0u8], op::Or)?, reduced(&world, [0, 0, 0u8], op::Or)?],
-            [1, 0]
-        );
-        assert_eq!(
-            [reduced(&world, [1, 2, 4u8], op::Xor)?, reduced(&world, [1, 0, 4u8], op::Xor)?],
-            [1, 0]
-        );
+        assert_eq!(reduced(&world, [1, 2, 4u8], op::And)?, 1);
+        assert_eq!(reduced(&world, [1, 0, 4u8], op::And)?, 0);
+        assert_eq!(reduced(&world, [0, 2, 0u8], op::Or)?, 1);
+        assert_eq!(reduced(&world, [0, 0, 0u8], op::Or)?, 0);
+        assert_eq!(reduced(&world, [1, 2, 4u8], op::Xor)?, 1);
+        assert_eq!(reduced(&world, [1, 0, 4u8], op::Xor)?, 0);
         Ok(())
     });
 }
@@ -85,103 +79,39 @@ fn a_closure_may_borrow_and_take_any_plain_type() {
     });
 }
 
+fn pass_bad_arguments(world: &Comm) {
+    let (two, mut five) = ([1u32; 2], [0u32; 5]);
+    let [bad_rank, bad_count, bad_other] = [InvalidRank, InvalidCount, InvalidArgument]
+        .map(|kind| move |result: Result<()>, phrase: &str| assert_error(result, kind, &[phrase]));
+    bad_rank(world.bcast(&mut five, 3), "bcast: root 3 is out of range");
+    bad_rank(world.reduce(&mut five, op::Sum, usize::MAX), "reduce: root");
+    bad_rank(world.ibcast(vec![1], 9).map(drop), "ibcast: root 9");
+    bad_count(world.gather(&two, &mut five, 1), "recv has 20 bytes, but needs 24");
+    bad_count(world.scatter(&two, &mut five, 1), "send has 8 bytes, but needs 60");
+    bad_count(world.gatherv(&two, &mut five, &[2, 2], 1), "recv has 2 counts for 3 ranks");
+    bad_count(world.allgatherv(&two, &mut five, &[2; 3]), "add up to 6 items, but recv has only 5");
+    bad_count(world.allgatherv(&two, &mut five, &[usize::MAX, 2, 1]), "counts for recv");
+    bad_count(world.allgatherv(&two, &mut five, &[2, 1, 2]), "send has 8 bytes, but needs 4");
+    bad_count(world.alltoall(&[[0u8; 3]; 2], &mut [[0; 3]; 2]), "send has 2 items");
+    bad_count(world.alltoall(&[0u8; 3], &mut [0; 6]), "recv");
+    bad_count(world.alltoallv(&two, &[1, 1, 1], &mut five, &[1; 3]), "counts for send");
+    bad_count(world.allreduce_into(&two, &mut five, op::Sum), "recv has 20 bytes");
+    bad_count(world.reduce_scatter(&two, &mut five, op::Sum), "3 equal blocks");
+    bad_other(world.bcast_object::<()>(None, 1), "value is None at the root");
+    bad_rank(world.gather_object(&1, 3).map(drop), "gather_object: root 3");
+    bad_count(world.scatter_object(Some(&[(); 2]), 1), "values has 2 entries for 3 ranks");
+    bad_count(world.alltoall_bytes(vec![]).map(drop), "blocks has 0 entries");
+    bad_rank(world.multi_gather().start(&two, &[0, 5], 1), "source 5");
+    bad_rank(world.multi_gather().start(&two, &[0, 2, 0], 1), "source 0 is listed twice");
+    bad_other(world.grid(&[2, 2], &[false; 2]).map(drop), "4 cells for 3 ranks");
+    bad_other(world.grid(&[3], &[]).map(drop), "periodic has 0 entries");
+}
+
 #[test]
 fn bad_arguments_are_named_before_anything_is_sent() {
     threads(3, |world| {
-        let (two, mut five) = ([1u32; 2], [0u32; 5]);
         if world.rank() == 1 {
-            assert_error(
-                world.bcast(&mut five, 3),
-                InvalidRank,
-                &["bcast: root 3 is out of range"],
-            );
-            assert_error(
-                world.reduce(&mut five, op::Sum, usize::MAX),
-                InvalidRank,
-                &["reduce: root"],
-            );
-            assert_error(world.ibcast(vec![1], 9).map(drop), InvalidRank, &["ibcast: root 9"]);
-            assert_error(
-                world.gather(&two, &mut five, 1),
-                InvalidCount,
-                &["recv has 20 bytes, but needs 24"],
-            );
-            assert_error(
-                world.scatter(&two, &mut five, 1),
-                InvalidCount,
-                &["send has 8 bytes, but needs 60"],
-            );
-            assert_error(
-                world.gatherv(&two, &mut five, &[2, 2], 1),
-                InvalidCount,
-                &["recv has 2 counts for 3 ranks"],
-            );
-            assert_error(
-                world.allgatherv(&two, &mut five, &[2, 2, 2]),
-                InvalidCount,
-                &["add up to 6 items", "only 5"],
-            );
-            assert_error(
-                world.allgatherv(&two, &mut five, &[usize::MAX, 2, 1]),
-                InvalidCount,
-                &["counts for recv"],
-            );
-            assert_error(
-                world.allgatherv(&two, &mut five, &[2, 1, 2]),
-                InvalidCount,
-                &["send has 8 bytes, but needs 4"],
-            );
-            assert_error(
-                world.alltoall(&[[0u8; 3]; 2], &mut [[0; 3]; 2]),
-                InvalidCount,
-                &["send has 2 items"],
-            );
-            assert_error(world.alltoall(&[0u8; 3], &mut [0; 6]), InvalidCount, &["recv"]);
-            assert_error(
-                world.alltoallv(&two, &[1, 1, 1], &mut five, &[1; 3]),
-                InvalidCount,
-                &["counts for send"],
-            );
-            assert_error(
-                world.allreduce_into(&two, &mut five, op::Sum),
-                InvalidCount,
-                &["recv has 20 bytes"],
-            );
-            assert_error(
-                world.reduce_scatter(&two, &mut five, op::Sum),
-                InvalidCount,
-                &["3 equal blocks"],
-            );
-            // The six bytes would make three equal blocks, but only by cutting the items.
-            assert_error(
-                world.alltoall(&[[0u8; 3]; 2], &mut [[0u8; 3]; 2]),
-                InvalidCount,
-                &["2 items"],
-            );
-            assert_error(
-                world.bcast_object::<u8>(None, 1),
-                InvalidArgument,
-                &["value is None at the root"],
-            );
-            assert_error(world.gather_object(&1, 3), InvalidRank, &["gather_object: root 3"]);
-            assert_error(
-                world.scatter_object(Some(&two[..]), 1),
-                InvalidCount,
-                &["values has 2 entries for 3 ranks"],
-            );
-            assert_error(world.alltoall_bytes(vec![]), InvalidCount, &["blocks has 0 entries"]);
-            assert_error(world.multi_gather().start(&two, &[0, 5], 1), InvalidRank, &["source 5"]);
-            assert_error(
-                world.multi_gather().start(&two, &[0, 2, 0], 1),
-                InvalidRank,
-                &["source 0 is listed twice"],
-            );
-            assert_error(
-                world.grid(&[2, 2], &[false; 2]),
-                InvalidArgument,
-                &["4 cells for 3 ranks"],
-            );
-            assert_error(world.grid(&[3], &[]), InvalidArgument, &["periodic has 0 entries"]);
+            pass_bad_arguments(&world);
         }
         assert_eq!(reduced(&world, [1, 2, 3], op::Sum)?, 6);
         Ok(())

@@ -30,11 +30,11 @@ fn a_sum_has_the_same_bits_whichever_stages_are_busy() {
     const RANKS: usize = 3;
     engine_threads(RANKS, |world, raw| {
         let staged = |_| {
-            let lane = construct::dup(&raw, Call::here("dup"))?;
-            lane.force(Some(Algorithm::Staged));
-            Ok(Comm::from(lane))
+            let comm = construct::dup(&raw, Call::here("dup"))?;
+            comm.force(Some(Algorithm::Staged));
+            Ok(Comm::from(comm))
         };
-        let lanes = (0..RANKS).map(staged).collect::<Result<Vec<_>>>()?;
+        let comms = (0..RANKS).map(staged).collect::<Result<Vec<_>>>()?;
         for (forced, len) in [(Some(Algorithm::StagedRing), 29), (None, 100_003)] {
             raw.force(forced);
             let expected = sums(&world, len)?;
@@ -43,7 +43,7 @@ fn a_sum_has_the_same_bits_whichever_stages_are_busy() {
             for busy in 1..1 << RANKS {
                 // A root holds its stage until the others have joined its broadcast.
                 let roots = (0..RANKS).filter(|root| busy >> root & 1 == 1);
-                let start = |root: usize| lanes[root].ibcast(vec![world.rank(); 100], root);
+                let start = |root: usize| comms[root].ibcast(vec![world.rank(); 100], root);
                 let mut own = roots.clone().find(|&root| root == world.rank()).map(start);
                 assert!(sums(&world, len)? == expected, "busy stages {busy:b}, {len} items");
                 for root in roots {
@@ -59,14 +59,14 @@ fn a_sum_has_the_same_bits_whichever_stages_are_busy() {
 #[test]
 fn threads_that_compete_for_the_stages_get_their_own_sums() {
     let ranks = program(|world| {
-        let lanes = [world.dup()?, world.dup()?, world.dup()?];
+        let comms = [world.dup()?, world.dup()?, world.dup()?];
         std::thread::scope(|scope| {
-            for (lane, comm) in lanes.iter().enumerate() {
+            for (thread, comm) in comms.iter().enumerate() {
                 scope.spawn(move || {
                     for round in 0..20 {
-                        let mut data = vec![comm.rank() + lane * 100 + round; 20_000];
+                        let mut data = vec![comm.rank() + thread * 100 + round; 20_000];
                         comm.allreduce(&mut data, op::Sum).unwrap();
-                        assert!(data.iter().all(|&sum| sum == 6 + 4 * (lane * 100 + round)));
+                        assert!(data.iter().all(|&sum| sum == 6 + 4 * (thread * 100 + round)));
                     }
                 });
             }

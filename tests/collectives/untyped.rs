@@ -3,9 +3,11 @@
 
 use rankwire::ErrorKind::CollectiveMismatch;
 use rankwire::{Result, op};
+use rankwire_engine::Blocks::{Each, Even};
+use rankwire_engine::Collective::*;
 use rankwire_engine::{
-    Algorithm, Blocks, Call, Collective, Comm, Comparison, Layout, Number, Operator, PROC_NULL,
-    ROOT, RecvBuf, Reduction, SendBuf, construct,
+    Algorithm, Call, Collective, Comm, Comparison, Layout, Number, Operator, PROC_NULL, ROOT,
+    RecvBuf, Reduction, SendBuf, construct,
 };
 
 use crate::support::{Placement, engine_program};
@@ -66,41 +68,32 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
         for algorithm in Algorithm::ALL {
             world.force(Some(algorithm));
             let mut data = spaced([me; 5]);
-            run(&world, Collective::Bcast { buffer: items_of(&mut data), root: 3 })?;
+            run(&world, Bcast { buffer: items_of(&mut data), root: 3 })?;
             assert_eq!(data, spaced([3; 5]));
 
             let only_mine = || spaced((0..size).map(|rank| if rank == me { me + 1 } else { 0 }));
             let mut data = only_mine();
-            run(
-                &world,
-                Collective::Allgather { send: None, recv: Blocks::Even(items_of(&mut data)) },
-            )?;
+            run(&world, Allgather { send: None, recv: Even(items_of(&mut data)) })?;
             assert_eq!(data, spaced(1..=size));
 
             let (mut data, mine) = (only_mine(), spaced([me + 1]));
             let own = (me != 1).then(|| sent_items_of(&mine));
-            run(
-                &world,
-                Collective::Gather { send: own, recv: Blocks::Even(items_of(&mut data)), root: 1 },
-            )?;
+            run(&world, Gather { send: own, recv: Even(items_of(&mut data)), root: 1 })?;
             assert_eq!(data, if me == 1 { spaced(1..=size) } else { only_mine() });
 
             let mut data = spaced((0..size).map(|to| me * 10 + to));
-            run(
-                &world,
-                Collective::Alltoall { send: None, recv: Blocks::Even(items_of(&mut data)) },
-            )?;
+            run(&world, Alltoall { send: None, recv: Even(items_of(&mut data)) })?;
             assert_eq!(data, spaced((0..size).map(|from| from * 10 + me)));
             let reversed = data.rchunks_mut(2).map(items_of).collect();
-            run(&world, Collective::Alltoall { send: None, recv: Blocks::Each(reversed) })?;
+            run(&world, Alltoall { send: None, recv: Each(reversed) })?;
             assert_eq!(data, spaced((0..size).rev().map(|from| (size - 1 - me) * 10 + from)));
 
             let (input, mut output) = (spaced([me + 1; 3]), spaced([0; 3]));
             let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
-            run(&world, Collective::Allreduce { send, recv, op: concatenate() })?;
+            run(&world, Allreduce { send, recv, op: concatenate() })?;
             assert_eq!(output, spaced([12345; 3]));
             let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
-            run(&world, Collective::Exscan { send, recv, op: concatenate() })?;
+            run(&world, Exscan { send, recv, op: concatenate() })?;
             assert_eq!(
                 (output, input),
                 (spaced([[12345, 1, 12, 123, 1234][me]; 3]), spaced([me + 1; 3]))
@@ -109,12 +102,7 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
             let mut data = spaced((0..size).map(|to| me + to));
             run(
                 &world,
-                Collective::ReduceScatter {
-                    send: None,
-                    recv: items_of(&mut data),
-                    counts: None,
-                    op: sum(),
-                },
+                ReduceScatter { send: None, recv: items_of(&mut data), counts: None, op: sum() },
             )?;
             assert_eq!(data[..2], spaced([10 + size * me]));
         }
@@ -139,7 +127,7 @@ fn a_repeated_neighbours_blocks_match_in_order() {
         let peers = [peer, PROC_NULL, me, peer];
         let sends: Vec<_> = peers.into_iter().zip(sent.chunks(1).map(SendBuf::of)).collect();
         let recvs: Vec<_> = peers.into_iter().zip(got.chunks_mut(1).map(RecvBuf::of)).collect();
-        run(&world, Collective::Neighbors { sends, recvs })?;
+        run(&world, Neighbors { sends, recvs })?;
         assert_eq!(got, [peer * 10, 99, me * 10 + 2, peer * 10 + 3]);
         Ok(())
     });
@@ -155,7 +143,7 @@ fn only_members_take_part_in_create_group() {
             assert_eq!(members(comm)?, [3, 0, 2]);
         }
         let (handle, pending) = construct::start_dup(&world, CALL)?;
-        run(&world, Collective::Barrier)?;
+        run(&world, Barrier)?;
         handle.wait(CALL)?;
         assert_eq!(members(pending.finish())?, [0, 1, 2, 3]);
         Ok(())
@@ -178,25 +166,16 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
         let (me, remote) = (world.rank(), SIDES[1 - side]);
         let (mine, remote_sum) = ([me], remote.iter().sum::<usize>());
         let send = || Some(SendBuf::of(&mine));
-        run(&inter, Collective::Barrier)?;
+        run(&inter, Barrier)?;
 
         let (mut all, mut one) = (vec![0usize; remote.len()], [0]);
-        run(
-            &inter,
-            Collective::Allgather { send: send(), recv: Blocks::Even(RecvBuf::of(&mut all)) },
-        )?;
-        run(
-            &inter,
-            Collective::Allreduce { send: send(), recv: RecvBuf::of(&mut one), op: sum() },
-        )?;
+        run(&inter, Allgather { send: send(), recv: Even(RecvBuf::of(&mut all)) })?;
+        run(&inter, Allreduce { send: send(), recv: RecvBuf::of(&mut one), op: sum() })?;
         assert_eq!((&all[..], one), (remote, [remote_sum]));
 
         let outgoing: Vec<usize> = remote.iter().map(|to| me * 10 + to).collect();
-        let blocks = Some(Blocks::Even(SendBuf::of(&outgoing)));
-        run(
-            &inter,
-            Collective::Alltoall { send: blocks, recv: Blocks::Even(RecvBuf::of(&mut all)) },
-        )?;
+        let blocks = Some(Even(SendBuf::of(&outgoing)));
+        run(&inter, Alltoall { send: blocks, recv: Even(RecvBuf::of(&mut all)) })?;
         assert_eq!(all, remote.iter().map(|from| from * 10 + me).collect::<Vec<_>>());
 
         let (input, mut share) =
@@ -204,12 +183,7 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
         let recv = RecvBuf::of(&mut share);
         run(
             &inter,
-            Collective::ReduceScatter {
-                send: Some(SendBuf::of(&input)),
-                recv,
-                counts: None,
-                op: sum(),
-            },
+            ReduceScatter { send: Some(SendBuf::of(&input)), recv, counts: None, op: sum() },
         )?;
         assert_eq!(share[0], remote_sum + 100 * remote.len() * share.len() * inter.rank());
 
@@ -218,21 +192,11 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
             let root = facing.unwrap_or(if me == root_world { ROOT } else { PROC_NULL });
             let (mut copy, mut total, mut back, mut all) =
                 ([me], [0], [99], vec![99; remote.len()]);
-            run(&inter, Collective::Bcast { buffer: RecvBuf::of(&mut copy), root })?;
-            run(
-                &inter,
-                Collective::Reduce { send: send(), recv: RecvBuf::of(&mut total), op: sum(), root },
-            )?;
-            run(
-                &inter,
-                Collective::Gather {
-                    send: send(),
-                    recv: Blocks::Even(RecvBuf::of(&mut all)),
-                    root,
-                },
-            )?;
+            run(&inter, Bcast { buffer: RecvBuf::of(&mut copy), root })?;
+            run(&inter, Reduce { send: send(), recv: RecvBuf::of(&mut total), op: sum(), root })?;
+            run(&inter, Gather { send: send(), recv: Even(RecvBuf::of(&mut all)), root })?;
             let recv = Some(RecvBuf::of(&mut back));
-            run(&inter, Collective::Scatter { send: Blocks::Even(SendBuf::of(&all)), recv, root })?;
+            run(&inter, Scatter { send: Even(SendBuf::of(&all)), recv, root })?;
             match root {
                 ROOT => assert_eq!((total, &all[..]), ([remote_sum], remote)),
                 PROC_NULL => assert_eq!((copy, total, back), ([me], [0], [99])),
@@ -255,12 +219,12 @@ fn large_data_of_another_size_is_caught_within_a_group_of_an_intercommunicator()
             let (send, recv) = (Some(SendBuf::of(&mine)), RecvBuf::of(&mut result));
             let root = [0, ROOT, 0, PROC_NULL, 0][world.rank()];
             let collective = match call {
-                "bcast" => Collective::Bcast { buffer: recv, root },
-                "reduce" => Collective::Reduce { send, recv, op, root },
-                _ => Collective::Allreduce { send, recv, op },
+                "bcast" => Bcast { buffer: recv, root },
+                "reduce" => Reduce { send, recv, op, root },
+                _ => Allreduce { send, recv, op },
             };
             let outcome = run(&inter, collective);
-            run(&world, Collective::Barrier)?;
+            run(&world, Barrier)?;
             Ok(outcome)
         });
         let victim = if call == "bcast" { 4 } else { 1 };
@@ -286,7 +250,7 @@ fn an_intercommunicator_duplicates_splits_and_merges() {
             comm.map(|comm| comm.remote_group().unwrap().world_ranks().collect::<Vec<_>>())
         };
         let pair = construct::split(&inter, Some(inter.rank()), 0, CALL)?;
-        pair.iter().try_for_each(|pair| run(pair, Collective::Barrier))?;
+        pair.iter().try_for_each(|pair| run(pair, Barrier))?;
         assert_eq!(
             remote_of(pair),
             SIDES[1 - side].get(inter.rank()).filter(|_| inter.rank() < 2).map(|&peer| vec![peer])

@@ -1,23 +1,20 @@
 //! A failure on one rank is an error on all, with its cause, and never a hang.
 
-use std::io;
+use std::io::ErrorKind::*;
 use std::time::Duration;
 
+use rankwire::ErrorKind::{InvalidArgument, InvalidCount, Io};
 use rankwire::{Comm, Error, ErrorKind, File, Layout, OpenOptions, Result, Seek};
 use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
 
-use crate::support::{Placement, Program, Run, program};
-use crate::{contents, deal, fill, with_path};
+use crate::support::{Placement, Program, Run, assert_error, program};
+use crate::{contents, deal, file_program, fill, with_path};
 
 #[track_caller]
 fn fails<T>(outcome: Result<T>, kind: ErrorKind, phrases: &[&str]) -> Error {
-    let Err(error) = outcome else { panic!("the call succeeded") };
-    assert!(
-        error.kind() == kind && phrases.iter().all(|it| error.to_string().contains(it)),
-        "{:?}: {error}",
-        error.kind()
-    );
-    error
+    let outcome = outcome.map(drop);
+    assert_error(outcome.clone(), kind, phrases);
+    outcome.unwrap_err()
 }
 
 fn limit(resource: Resource, bytes: u64) {
@@ -31,7 +28,7 @@ fn is_the_same_everywhere(world: &Comm, error: &Error) -> Result<bool> {
 #[test]
 fn a_full_disk_fails_the_write_and_the_close_on_every_rank() {
     program(|world| {
-        let full = ErrorKind::Io(io::ErrorKind::StorageFull);
+        let full = Io(StorageFull);
         let file = OpenOptions::new()
             .write(true)
             .hint("cb_nodes", "1")
@@ -61,7 +58,7 @@ fn a_failed_write_that_nobody_waited_for_fails_the_close() {
         if world.rank() == 1 {
             drop(file.iwrite_at(vec![1u8], 0)?);
         }
-        fails(file.close(), ErrorKind::Io(io::ErrorKind::StorageFull), &["rank 1", "/dev/full"]);
+        fails(file.close(), Io(StorageFull), &["rank 1", "/dev/full"]);
         Ok(())
     })
     .passes(2, Placement::Threads);
@@ -69,171 +66,131 @@ fn a_failed_write_that_nobody_waited_for_fails_the_close() {
 
 #[test]
 fn one_aggregator_failing_part_way_stops_all() {
-    program(|world| {
-        with_path(&world, |path| {
-            if world.rank() == 1 {
-                limit(Resource::Fsize, 10_010);
-                // SAFETY: ignoring a signal installs no handler.
-                unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-            }
-            let file = File::create(&world, path)?;
-            file.set_hints([("striping_unit", "100")])?;
-            deal(&file, 0, 10)?;
-            let too_large = ErrorKind::Io(io::ErrorKind::FileTooLarge);
-            fails(file.write_all(&[1u8; 50_000]), too_large, &["rank 1", path.to_str().unwrap()]);
-            let mut back = [0u8; 1000];
-            assert_eq!((file.read_at_all(&mut back, 0)?, back), (1000, [1; 1000]));
-            fails(file.close(), too_large, &["rank 1"]);
-            Ok(())
-        })
+    file_program(|world, path| {
+        if world.rank() == 1 {
+            limit(Resource::Fsize, 10_010);
+            // SAFETY: ignoring a signal installs no handler.
+            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+        }
+        let file = File::create(&world, path)?;
+        file.set_hints([("striping_unit", "100")])?;
+        deal(&file, 0, 10)?;
+        let too_large = Io(FileTooLarge);
+        fails(file.write_all(&[1u8; 50_000]), too_large, &["rank 1", path.to_str().unwrap()]);
+        let mut back = [0u8; 1000];
+        assert_eq!((file.read_at_all(&mut back, 0)?, back), (1000, [1; 1000]));
+        fails(file.close(), too_large, &["rank 1"]);
+        Ok(())
     })
     .passes(3, Placement::Dealt(2));
 }
 
 #[test]
 fn a_file_that_one_node_cannot_see_names_that_node_and_is_not_left_behind() {
-    program(|world| {
-        with_path(&world, |path| {
-            let elsewhere = path.with_file_name("on-another-disk");
-            let outcome = File::create(&world, if world.rank() == 2 { &elsewhere } else { path });
-            let node = world.bcast_object(Some(&world.node().to_owned()), 2)?;
-            let node = format!("rank 2 (node {node})");
-            fails(
-                outcome,
-                ErrorKind::Io(io::ErrorKind::NotFound),
-                &[&node, "on-another-disk", "all the nodes share"],
-            );
-            world.barrier()?;
-            assert!(!path.exists() && !elsewhere.exists());
-            Ok(())
-        })
+    file_program(|world, path| {
+        let elsewhere = path.with_file_name("on-another-disk");
+        let outcome = File::create(&world, if world.rank() == 2 { &elsewhere } else { path });
+        let node = world.bcast_object(Some(&world.node().to_owned()), 2)?;
+        let node = format!("rank 2 (node {node})");
+        fails(outcome, Io(NotFound), &[&node, "on-another-disk", "all the nodes share"]);
+        world.barrier()?;
+        assert!(!path.exists() && !elsewhere.exists());
+        Ok(())
     })
     .passes(3, Placement::Nodes(3));
 }
 
 #[test]
 fn one_ranks_bad_argument_is_every_ranks_error_and_the_file_stays_usable() {
-    program(|world| {
-        with_path(&world, |path| {
-            let is_odd = world.rank() == 1;
-            let file = File::create(&world, path)?;
-            let (byte, word) = (Layout::of::<u8>(), Layout::of::<u32>());
-            let layout = if is_odd { &byte } else { &word };
-            fails(
-                file.set_view::<u32>(0, layout),
-                ErrorKind::InvalidCount,
-                &["rank 1", "whole 4-byte elements"],
-            );
-            let before_the_start = Layout::indexed([(-isize::from(is_odd), 1)], &word)?;
-            fails(
-                file.set_view::<u32>(0, &before_the_start),
-                ErrorKind::InvalidArgument,
-                &["byte -4"],
-            );
-            let hint = [("cb_nodes", if is_odd { "many" } else { "1" })];
-            fails(file.set_hints(hint), ErrorKind::InvalidArgument, &["cb_nodes", "\"many\""]);
+    file_program(|world, path| {
+        let is_odd = world.rank() == 1;
+        let file = File::create(&world, path)?;
+        let (byte, word) = (Layout::of::<u8>(), Layout::of::<u32>());
+        let layout = if is_odd { &byte } else { &word };
+        fails(file.set_view::<u32>(0, layout), InvalidCount, &["rank 1", "whole 4-byte elements"]);
+        let before_the_start = Layout::indexed([(-isize::from(is_odd), 1)], &word)?;
+        fails(file.set_view::<u32>(0, &before_the_start), InvalidArgument, &["byte -4"]);
+        let hint = [("cb_nodes", if is_odd { "many" } else { "1" })];
+        fails(file.set_hints(hint), InvalidArgument, &["cb_nodes", "\"many\""]);
 
-            file.set_view::<u32>(0, &word)?;
-            fails(
-                file.write_all(&[9u8; 4][usize::from(is_odd)..]),
-                ErrorKind::InvalidCount,
-                &["rank 1", "3 bytes"],
-            );
-            let offset = if is_odd { u64::MAX / 4 } else { 0 };
-            fails(
-                file.write_at_all(&[9u32], offset),
-                ErrorKind::InvalidArgument,
-                &["outside any possible file"],
-            );
-            fails(file.seek(Seek::End(-1)), ErrorKind::InvalidArgument, &["-1"]);
-            file.set_view::<u32>(0, &Layout::contiguous(usize::from(!is_odd), &word)?)?;
-            fails(
-                file.write_all(&[9u32]),
-                ErrorKind::InvalidArgument,
-                &["rank 1", "view is empty"],
-            );
-            assert_eq!(contents(&world, path)?, []);
+        file.set_view::<u32>(0, &word)?;
+        fails(
+            file.write_all(&[9u8; 4][usize::from(is_odd)..]),
+            InvalidCount,
+            &["rank 1", "3 bytes"],
+        );
+        let offset = if is_odd { u64::MAX / 4 } else { 0 };
+        fails(file.write_at_all(&[9u32], offset), InvalidArgument, &["outside any possible file"]);
+        fails(file.seek(Seek::End(-1)), InvalidArgument, &["-1"]);
+        file.set_view::<u32>(0, &Layout::contiguous(usize::from(!is_odd), &word)?)?;
+        fails(file.write_all(&[9u32]), InvalidArgument, &["rank 1", "view is empty"]);
+        assert_eq!(contents(&world, path)?, []);
 
-            deal(&file, 0, 1)?;
-            file.write_all(&[world.rank() as u8; 2])?;
-            assert_eq!(contents(&world, path)?, [0, 1, 2, 0, 1, 2]);
-            file.close()
-        })
+        deal(&file, 0, 1)?;
+        file.write_all(&[world.rank() as u8; 2])?;
+        assert_eq!(contents(&world, path)?, [0, 1, 2, 0, 1, 2]);
+        file.close()
     })
     .passes(3, Placement::Threads);
 }
 
 #[test]
 fn ranks_that_disagree_are_told_so() {
-    program(|world| {
-        with_path(&world, |path| {
-            let (is_odd, mismatch) = (world.rank() == 1, ErrorKind::CollectiveMismatch);
-            fill(&world, path, b"kept")?;
-            fails(
-                OpenOptions::new().read(true).write(is_odd).open(&world, path),
-                mismatch,
-                &["access mode"],
-            );
-            let file = OpenOptions::new().read(true).write(true).open(&world, path)?;
-            fails(file.set_size(world.rank() as u64), mismatch, &["same size", "rank 1"]);
-            fails(file.seek_shared(Seek::Start(world.rank() as u64)), mismatch, &["same offset"]);
-            let outcome = if is_odd {
-                file.write_all(b"lost")
-            } else {
-                file.read_all(&mut [0u8; 4]).map(drop)
-            };
-            fails(outcome, mismatch, &["rank 0 called read_all", "rank 1 called write_all"]);
-            assert_eq!(contents(&world, path)?, b"kept");
-            file.close()
-        })
+    file_program(|world, path| {
+        let (is_odd, mismatch) = (world.rank() == 1, ErrorKind::CollectiveMismatch);
+        fill(&world, path, b"kept")?;
+        fails(
+            OpenOptions::new().read(true).write(is_odd).open(&world, path),
+            mismatch,
+            &["access mode"],
+        );
+        let file = OpenOptions::new().read(true).write(true).open(&world, path)?;
+        fails(file.set_size(world.rank() as u64), mismatch, &["same size", "rank 1"]);
+        fails(file.seek_shared(Seek::Start(world.rank() as u64)), mismatch, &["same offset"]);
+        let outcome =
+            if is_odd { file.write_all(b"lost") } else { file.read_all(&mut [0u8; 4]).map(drop) };
+        fails(outcome, mismatch, &["rank 0 called read_all", "rank 1 called write_all"]);
+        assert_eq!(contents(&world, path)?, b"kept");
+        file.close()
     })
     .passes(2, Placement::Threads);
 }
 
 #[test]
 fn opening_and_using_a_file_against_its_mode_are_errors() {
-    program(|world| {
-        with_path(&world, |path| {
-            use io::ErrorKind::*;
-            let name = path.to_str().unwrap();
-            fails(File::open(&world, path), ErrorKind::Io(NotFound), &[name]);
-            fails(File::delete(path), ErrorKind::Io(NotFound), &[name]);
-            fails(File::open(&world, path.parent().unwrap()), ErrorKind::Io(IsADirectory), &[]);
-            fails(OpenOptions::new().open(&world, path), ErrorKind::Io(InvalidInput), &["neither"]);
-            fails(
-                OpenOptions::new().read(true).create(true).open(&world, path),
-                ErrorKind::Io(InvalidInput),
-                &["write"],
-            );
+    file_program(|world, path| {
+        let name = path.to_str().unwrap();
+        fails(File::open(&world, path), Io(NotFound), &[name]);
+        fails(File::delete(path), Io(NotFound), &[name]);
+        fails(File::open(&world, path.parent().unwrap()), Io(IsADirectory), &[]);
+        fails(OpenOptions::new().open(&world, path), Io(InvalidInput), &["neither"]);
+        fails(
+            OpenOptions::new().read(true).create(true).open(&world, path),
+            Io(InvalidInput),
+            &["write"],
+        );
 
-            let mut exclusive = OpenOptions::new();
-            let file = exclusive.write(true).create_new(true).open(&world, path)?;
-            fails(
-                file.read_all(&mut [0u8]),
-                ErrorKind::Io(PermissionDenied),
-                &["not open for reading"],
-            );
-            file.close()?;
-            fails(exclusive.open(&world, path), ErrorKind::Io(AlreadyExists), &[name]);
+        let mut exclusive = OpenOptions::new();
+        let file = exclusive.write(true).create_new(true).open(&world, path)?;
+        fails(file.read_all(&mut [0u8]), Io(PermissionDenied), &["not open for reading"]);
+        file.close()?;
+        fails(exclusive.open(&world, path), Io(AlreadyExists), &[name]);
 
-            let file = File::open(&world, path)?;
-            fails(file.write(&[0u8]), ErrorKind::Io(ReadOnlyFilesystem), &["not open for writing"]);
-            fails(file.set_size(1), ErrorKind::Io(ReadOnlyFilesystem), &[name]);
-            assert_eq!(file.position(), 0);
-            file.close()
-        })
+        let file = File::open(&world, path)?;
+        fails(file.write(&[0u8]), Io(ReadOnlyFilesystem), &["not open for writing"]);
+        fails(file.set_size(1), Io(ReadOnlyFilesystem), &[name]);
+        assert_eq!(file.position(), 0);
+        file.close()
     })
     .passes(2, Placement::Threads);
 }
 
 #[test]
 fn a_named_pipe_is_refused_without_waiting_for_its_other_end() {
-    program(|world| {
-        with_path(&world, |path| {
-            rustix::fs::mkfifoat(rustix::fs::CWD, path, rustix::fs::Mode::RWXU).unwrap();
-            fails(File::open(&world, path), ErrorKind::Io(io::ErrorKind::NotSeekable), &[]);
-            Ok(())
-        })
+    file_program(|world, path| {
+        rustix::fs::mkfifoat(rustix::fs::CWD, path, rustix::fs::Mode::RWXU).unwrap();
+        fails(File::open(&world, path), Io(NotSeekable), &[]);
+        Ok(())
     })
     .passes(1, Placement::Threads);
 }

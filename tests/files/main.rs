@@ -14,6 +14,11 @@ use std::path::{Path, PathBuf};
 
 use rankwire::{Comm, File, Layout, Result};
 
+/// Defines a program whose ranks run `body` [`with_path`].
+fn file_program(body: fn(Comm, &Path) -> Result<()>) -> support::Ranks {
+    support::program(move |world| with_path(&world, |path| body(world.clone(), path)))
+}
+
 /// Runs `body` with the path of a file that does not exist yet, in a folder that is removed afterwards.
 fn with_path(world: &Comm, body: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let folder = (world.rank() == 0).then(tempfile::tempdir).transpose()?;

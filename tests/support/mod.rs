@@ -6,7 +6,9 @@ mod placement;
 mod process;
 mod program;
 
-pub use placement::{Placement, Ranks, engine_local, engine_program, program};
+pub use placement::{
+    Placement, Ranks, assert_error, engine_local, engine_program, program, within_deadline,
+};
 pub use process::{
     DEADLINE, Finished, RANKWIRE, Run, Running, free_port, is_alive, rankwire, wait_until,
 };

@@ -26,7 +26,7 @@ pub struct Ranks {
 }
 
 /// Defines a program whose ranks join, run `body`, and fail if it does. See [`raw_program`] for the rules.
-pub fn program(body: fn(Comm) -> Result<()>) -> Ranks {
+pub fn program(body: impl Fn(Comm) -> Result<()> + Copy + Send + Sync + 'static) -> Ranks {
     Ranks { as_threads: Arc::new(move |size| rankwire::local(size, body)), program: joining(body) }
 }
 
@@ -42,6 +42,24 @@ pub fn engine_local<T: Send>(
     body: impl Fn(Comm, engine::Comm) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     Ok(engine::LocalJob::new(size).run(|raw| Ok(body(raw.clone().into(), raw)?))?)
+}
+
+/// Runs a job of ranks that are threads.
+#[track_caller]
+pub fn within_deadline<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> T {
+    let (done, outcome) = std::sync::mpsc::channel();
+    std::thread::spawn(move || done.send(job()));
+    outcome.recv_timeout(DEADLINE).expect("the ranks neither panic nor hang")
+}
+
+/// Asserts that a call failed with this kind of error and all these phrases.
+#[track_caller]
+pub fn assert_error<T>(result: Result<T>, kind: rankwire::ErrorKind, phrases: &[&str]) {
+    let Err(error) = result else { panic!("the call succeeded") };
+    assert_eq!(error.kind(), kind, "{error}");
+    for phrase in phrases {
+        assert!(error.to_string().contains(phrase), "`{phrase}` is missing from: {error}");
+    }
 }
 
 fn joining(body: impl FnOnce(Comm) -> Result<()>) -> Program {
@@ -89,13 +107,9 @@ impl Ranks {
 
     #[track_caller]
     fn passes_as_threads(&self, size: usize) {
-        let (done, outcome) = std::sync::mpsc::channel();
         let as_threads = self.as_threads.clone();
-        std::thread::spawn(move || done.send(as_threads(size)));
-        match outcome.recv_timeout(DEADLINE) {
-            Ok(Ok(_)) => {}
-            Ok(Err(error)) => panic!("{size} ranks failed as threads: {error}"),
-            Err(error) => panic!("{size} ranks panicked or hung as threads: {error}"),
+        if let Err(error) = within_deadline(move || as_threads(size)) {
+            panic!("{size} ranks failed as threads: {error}");
         }
     }
 }
