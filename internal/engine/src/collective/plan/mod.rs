@@ -69,8 +69,8 @@ impl Planner<'_> {
                 if recv.is_even() { fingerprint } else { self.with_lengths(fingerprint, blocks) }
             }
             Collective::Alltoall { ref send, ref recv } => {
-                let incoming = self.blocks(recv, size)?;
                 let outgoing = send.as_ref().map(|send| self.blocks(send, size)).transpose()?;
+                let incoming = self.blocks(recv, size)?;
                 let sent = self.s.slot(outgoing.unwrap_or(incoming), me).len();
                 let room = self.s.slot(incoming, me).len();
                 if !self.is_allowed_short(sent, room) {
