@@ -21,7 +21,6 @@ pub struct Channel {
 
 /// Why an address gave no [`Channel`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum ConnectError {
     #[error("the name does not resolve ({0})")]
     Unresolved(String),
@@ -44,7 +43,6 @@ pub enum ConnectError {
 /// A node that could not be reached. [`Unreachable::remedy`] says what to do.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot reach node {node} at {address}: {cause}")]
-#[allow(missing_docs)]
 pub struct Unreachable {
     pub node: String,
     pub address: NodeAddress,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// A batch of trace records is closed once it is this long. It can be one ring longer.
 const TRACE_BATCH_BYTES: usize = 2 << 20;
-/// The library lists little enough for every report to be shorter.
+/// The library limits its lists so that every report is shorter than this.
 const MAX_REPORT_BYTES: usize = 32 << 10;
 
 /// A question about one job.
@@ -41,18 +41,16 @@ pub enum InspectQuery {
 /// What a [`InspectQuery`] gives.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum InspectReply {
-    /// The job's ranks, nodes and settings.
     Shape(JobShape),
     /// If each rank here sleeps in the library or has ended, a number that changes when one wakes.
     SleepStamp(Option<u64>),
-    /// The ranks have been asked.
+    /// The ranks have been asked. The ticket is for [`InspectQuery::Collect`].
     Requested {
-        /// For [`InspectQuery::Collect`].
         ticket: u64,
     },
     /// A rank that is able to report has not yet.
     Pending,
-    /// The node's part of a sweep.
+    /// The node's part of a snapshot.
     Collected {
         /// The ranks of this node.
         ranks: Vec<RankSnapshot>,
@@ -65,7 +63,6 @@ pub enum InspectReply {
     Trace {
         /// The node's clock.
         now_nanos: u64,
-        /// The records.
         batch: TraceBatch,
     },
 }
@@ -73,13 +70,11 @@ pub enum InspectReply {
 /// One rank, as its daemon sees it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RankSnapshot {
-    /// Its rank in the job.
     pub rank: u32,
     /// Its process, while that runs.
     pub pid: Option<u32>,
-    /// What it does.
     pub state: RankState,
-    /// The latest totals that it gave, at whatever time.
+    /// The totals in its latest report, however old.
     pub totals: Option<Totals>,
 }
 
@@ -139,7 +134,7 @@ impl Inspector {
         }
     }
 
-    /// Takes a notice from the rank with this local index, unless it is one for the launcher.
+    /// Takes a notice from the rank with this local index. Returns false if the notice is for the launcher.
     pub fn take_notice(&mut self, local: usize, bytes: &[u8]) -> bool {
         let received = &mut self.received[local];
         match Notice::decode(bytes) {
@@ -226,12 +221,8 @@ impl Inspector {
             _ if process.joined => RankState::Silent,
             _ => RankState::NotJoined,
         };
-        RankSnapshot {
-            rank: self.segment.ranks()[local],
-            pid: process.pid,
-            state,
-            totals: received.totals.clone(),
-        }
+        let (rank, totals) = (self.segment.ranks()[local], received.totals.clone());
+        RankSnapshot { rank, pid: process.pid, state, totals }
     }
 
     fn take_trace(&mut self) -> TraceBatch {

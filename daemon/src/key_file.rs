@@ -12,7 +12,6 @@ const MAX_FILE_BYTES: u64 = 1024;
 
 /// Why a key file could not be read or written.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum KeyError {
     #[error("cannot read the key file {}: {}", path.display(), describe(cause))]
     Read { path: PathBuf, cause: io::Error },

@@ -51,13 +51,8 @@ impl StagingFile {
         let draft = destination.with_file_name(format!(".{}", Uuid::new_v4()));
         DirBuilder::new().recursive(true).mode(0o700).create(draft.parent().unwrap_or(&draft))?;
         let file = OpenOptions::new().write(true).create_new(true).mode(0o700).open(&draft)?;
-        Ok(StagingFile {
-            file,
-            draft,
-            destination: destination.into(),
-            hasher: Sha256::new(),
-            expected,
-        })
+        let (destination, hasher) = (destination.into(), Sha256::new());
+        Ok(StagingFile { file, draft, destination, hasher, expected })
     }
 
     pub(crate) fn append(&mut self, piece: &[u8]) -> io::Result<()> {
@@ -69,7 +64,7 @@ impl StagingFile {
         if Digest::from(self.hasher.finalize_reset()) != self.expected {
             return Err(io::Error::other("the file changed while it was being copied"));
         }
-        // The name promises the content, also after a power cut.
+        // A file with the final name must have the whole content, also after a power cut.
         self.file.sync_data()?;
         // Another job may run it as soon as it has its name, which fails while it is open for writing.
         self.file = File::open(&self.draft)?;

@@ -1,10 +1,10 @@
 //! Reaching a job's daemons, at first and after a reset. These calls block, so several run side by side on threads.
 
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::channel::{Channel, ConnectError, Unreachable};
 use rankwire_daemon::cluster::NodeConfig;
+use rankwire_daemon::network::NodeIdentity;
 use rankwire_daemon::process::Topology;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobConnection};
 use rankwire_link::{ClusterKey, SecureError};
@@ -19,9 +19,7 @@ const REDIAL_PAUSE: Duration = Duration::from_millis(10);
 /// One incarnation of a daemon, and how to reach it again.
 #[derive(Clone)]
 pub struct DaemonContact {
-    pub name: String,
-    pub address: SocketAddr,
-    pub incarnation: Uuid,
+    pub identity: NodeIdentity,
     pub key: ClusterKey,
 }
 
@@ -47,13 +45,9 @@ impl ConnectedDaemon {
             address: node.address.clone(),
             cause: ConnectError::Unresolved(error.to_string()),
         })?;
-        let contact = DaemonContact {
-            name: node.name.clone(),
-            address,
-            incarnation: channel.peer().incarnation,
-            key: key.clone(),
-        };
-        Ok(ConnectedDaemon { contact, channel })
+        let (name, incarnation) = (node.name.clone(), channel.peer().incarnation);
+        let identity = NodeIdentity { name, address, incarnation };
+        Ok(ConnectedDaemon { contact: DaemonContact { identity, key: key.clone() }, channel })
     }
 
     /// The CPUs of its node.
@@ -67,7 +61,7 @@ impl ConnectedDaemon {
     }
 
     fn cannot_start(&self, cause: String) -> Failure {
-        failure!("cannot start the job on node {}: {cause}", self.contact.name)
+        failure!("cannot start the job on node {}: {cause}", self.contact.identity.name)
     }
 
     /// Has the daemon prepare a job, and gives the connection that now belongs to that job.
@@ -105,8 +99,8 @@ impl DaemonContact {
     fn redial(&self, request: &DaemonRequest) -> Result<(Channel, DaemonReply), String> {
         let give_up = Instant::now() + JobConnection::RESUME_WITHIN;
         loop {
-            let cause = match Channel::connect(self.address, &self.key, CONNECT_TIMEOUT) {
-                Ok(channel) if channel.peer().incarnation != self.incarnation => {
+            let cause = match Channel::connect(self.identity.address, &self.key, CONNECT_TIMEOUT) {
+                Ok(channel) if channel.peer().incarnation != self.identity.incarnation => {
                     return Err("its daemon was restarted".into());
                 }
                 Ok(mut channel) => match exchange(&mut channel, request) {

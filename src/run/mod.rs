@@ -96,17 +96,16 @@ fn launch(
         keep_going: args.keep_going,
         trace: args.monitor.trace.is_some(),
     };
-    let node_names = reached.iter().map(|daemon| daemon.contact.name.clone()).collect();
+    let node_names = reached.iter().map(|daemon| daemon.contact.identity.name.clone()).collect();
     let shape = JobShape { id: Uuid::new_v4(), node_of_rank, node_names, settings };
-    let addresses: Vec<_> =
-        reached.iter().map(|daemon| (daemon.contact.address, daemon.contact.incarnation)).collect();
+    let identities: Vec<_> = reached.iter().map(|daemon| daemon.contact.identity.clone()).collect();
 
     let environment = programs::shared_environment(args);
     let request = |node: u32| {
         DaemonRequest::Launch(Box::new(Launch {
             shape: shape.clone(),
             node,
-            daemons: addresses.clone(),
+            daemons: identities.clone(),
             programs: programs.clone(),
             environment: environment.clone(),
             cpus_of_ranks: cpus[node as usize].clone(),

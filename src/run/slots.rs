@@ -34,7 +34,7 @@ impl ReachedNode {
     }
 
     pub fn name(&self) -> &str {
-        &self.daemon.contact.name
+        &self.daemon.contact.identity.name
     }
 
     /// The CPUs that the job may use there.

@@ -17,7 +17,6 @@ const MAX_NAME_BYTES: usize = 253;
 pub struct NodeAddress {
     /// In lower case, and without brackets.
     pub host: String,
-    /// The TCP port.
     pub port: u16,
 }
 

@@ -30,10 +30,7 @@ impl HostEntry {
 /// Reads `a,b:2,user@c`. A host that is repeated gets a slot for each mention.
 pub fn parse_host_list(text: &str) -> Result<Vec<HostEntry>, String> {
     let mut hosts = Vec::new();
-    for word in text
-        .split(|letter: char| letter == ',' || letter.is_whitespace())
-        .filter(|word| !word.is_empty())
-    {
+    for word in text.replace(',', " ").split_whitespace() {
         add(&mut hosts, mention(word)?)?;
     }
     if hosts.is_empty() { Err("the list of hosts is empty".into()) } else { Ok(hosts) }
@@ -78,10 +75,8 @@ pub fn parse_tasks_per_node(text: &str) -> Result<Vec<u32>, String> {
             .strip_suffix(')')
             .and_then(|group| group.split_once("(x"))
             .unwrap_or((group, "1"));
-        let nodes = nodes
-            .parse::<std::num::NonZeroUsize>()
-            .map_err(|_| format!("{nodes:?} is not a number of nodes"))?
-            .get();
+        let wrong = || format!("{nodes:?} is not a number of nodes");
+        let nodes: usize = nodes.parse().ok().filter(|&nodes| nodes > 0).ok_or_else(wrong)?;
         if nodes > MAX_NODES - counts.len() {
             return Err(too_many_hosts());
         }

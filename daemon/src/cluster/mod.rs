@@ -32,7 +32,6 @@ pub struct Cluster {
     pub key_file: PathBuf,
     /// The command line that stands in for `ssh`.
     pub ssh_command: Option<String>,
-    /// The settings for transfers and links.
     pub tuning: Tuning,
     /// At least one, in the order that ranks fill them. Names and addresses are unique.
     pub nodes: Vec<NodeConfig>,
@@ -101,15 +100,15 @@ impl Cluster {
         key_file::load(&self.key_file)
     }
 
-    /// Reads the key file. A cluster that is all on loopback has nobody to agree a key with, so
-    /// there a missing one is made.
+    /// Reads the key file. If every node is on loopback, no other machine needs the key,
+    /// so a missing file is created.
     pub fn key_or_create(&self) -> Result<ClusterKey, KeyError> {
         let path = &self.key_file;
         if !path.exists() && self.nodes.iter().all(|node| node.address.is_loopback()) {
             let saved = ClusterKey::generate()
                 .map_err(|cause| KeyError::Write { path: path.clone(), cause })
                 .and_then(|key| key_file::save(&key, path));
-            // Another daemon may have got there first, and then its key is the one.
+            // Another daemon may have created the file first, and then that daemon's key is used.
             if !path.exists() {
                 saved?;
             }

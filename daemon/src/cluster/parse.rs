@@ -76,7 +76,7 @@ fn silence(entry: TomlEntry) -> Result<Duration, ParseError> {
         .ok_or_else(|| entry.fault("must be between 10 ms and a year"))
 }
 
-/// A default gives way to a setting that contradicts it. Two settings must agree.
+/// Lowers a default that contradicts a written setting. Two written settings that contradict each other are an error.
 fn reconcile(tuning: &mut Tuning, entries: &[TomlEntry]) -> Result<(), ParseError> {
     let written = |key| entries.iter().find(|entry| entry.key == key);
     if tuning.eager_limit > tuning.unmatched_budget {

@@ -18,12 +18,8 @@ impl Display for Cluster {
             writeln!(file, "{setting}")?;
         }
         for node in &self.nodes {
-            writeln!(
-                file,
-                "\n[[node]]\nname = {}\naddress = {}",
-                quoted(&node.name),
-                quoted(&node.address)
-            )?;
+            let (name, address) = (quoted(&node.name), quoted(&node.address));
+            writeln!(file, "\n[[node]]\nname = {name}\naddress = {address}")?;
             if let Some(slots) = node.slots {
                 writeln!(file, "slots = {slots}")?;
             }
@@ -38,12 +34,8 @@ impl Display for Cluster {
 impl Tuning {
     /// The settings that `other` does not share, each as its line of a cluster file.
     pub fn differences(&self, other: &Tuning) -> Vec<String> {
-        self.lines()
-            .into_iter()
-            .zip(other.lines())
-            .filter(|(ours, theirs)| ours != theirs)
-            .map(|(ours, _)| ours)
-            .collect()
+        let theirs = other.lines();
+        self.lines().into_iter().filter(|line| !theirs.contains(line)).collect()
     }
 
     fn lines(&self) -> [String; 5] {

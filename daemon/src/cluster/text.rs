@@ -13,7 +13,6 @@ pub const MAX_FILE_BYTES: u64 = 1 << 20;
 /// What is wrong with a file, and where.
 #[derive(Debug, thiserror::Error)]
 pub struct FileError {
-    /// The file.
     pub path: PathBuf,
     /// The line, counted from 1, if the fault is on one.
     pub line: Option<usize>,

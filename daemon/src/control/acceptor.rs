@@ -1,6 +1,6 @@
 //! The daemon's TCP port, and the connections on it that have not proved the key yet.
 //!
-//! Anybody can connect, so each stranger gets little: a bounded table, a deadline, and a share of a bounded log.
+//! Anybody can connect, so the number of handshakes, the time for each, and the log lines about them are all bounded.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
@@ -30,14 +30,14 @@ pub(super) struct TcpAcceptor {
     handshakes: Slab<PendingHandshake>,
     capacity: usize,
     accept_at: Option<Instant>,
-    pub(super) log: RateLimitedLog,
+    log: RateLimitedLog,
 }
 
 struct PendingHandshake {
     stream: TcpStream,
     address: SocketAddr,
     since: Instant,
-    /// Begun only when the stranger speaks.
+    /// `None` until the peer sends its first bytes.
     handshake: Option<Handshake>,
 }
 
@@ -53,15 +53,8 @@ impl TcpAcceptor {
         listener.set_nonblocking(true)?;
         let mut listener = TcpListener::from_std(listener);
         registry.register(&mut listener, PollSource::TcpAcceptor.into(), Interest::READABLE)?;
-        Ok(TcpAcceptor {
-            listener,
-            key,
-            hello,
-            handshakes: Slab::new(),
-            capacity,
-            accept_at: None,
-            log: RateLimitedLog::default(),
-        })
+        let (handshakes, log) = Default::default();
+        Ok(TcpAcceptor { listener, key, hello, handshakes, capacity, accept_at: None, log })
     }
 
     /// Has [`TcpAcceptor::advance`] accept. That comes once a turn, so there is a poll between any two batches.
@@ -91,13 +84,10 @@ impl TcpAcceptor {
 
     fn admit(&mut self, mut pending: PendingHandshake, registry: &Registry) {
         if self.handshakes.len() >= self.capacity {
-            // A real peer speaks at once, so the silent give way first. Those of this turn, at most half of
-            // the table, have not been listened to yet.
-            let least = self
-                .handshakes
-                .iter()
-                .filter(|(_, other)| other.since < pending.since)
-                .min_by_key(|(_, other)| (other.handshake.is_some(), other.since));
+            // A real peer sends at once, so connections that have sent nothing are dropped first. Those accepted in this
+            // turn, at most half of the table, are spared, since they have not been read yet.
+            let older = self.handshakes.iter().filter(|(_, other)| other.since < pending.since);
+            let least = older.min_by_key(|(_, other)| (other.handshake.is_some(), other.since));
             if let Some((key, _)) = least {
                 self.drop_connection(key, pending.since, "too many handshakes are under way");
             }
@@ -111,7 +101,7 @@ impl TcpAcceptor {
         }
     }
 
-    /// Goes on with a handshake, and gives up the connection, no longer registered, once it has proved the key.
+    /// Goes on with a handshake, and returns the connection, deregistered, once the peer has proved the key.
     ///
     /// The daemon's part of a handshake is far smaller than a socket's buffer, so only reading can block.
     pub(super) fn advance_handshake(
@@ -158,7 +148,7 @@ impl TcpAcceptor {
     }
 }
 
-/// Logs the first few strays of each period, and counts the rest.
+/// Logs the first few dropped connections of each period, and counts the rest.
 #[derive(Default)]
 pub(super) struct RateLimitedLog {
     period_end: Option<Instant>,

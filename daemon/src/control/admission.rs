@@ -1,4 +1,4 @@
-//! Whether a job may run here. It is refused whole, before it takes anything that other jobs need.
+//! Whether a job may run here. A job is refused before it takes anything that other jobs need.
 
 use rankwire_device::Placement;
 
@@ -12,19 +12,11 @@ pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
     (descriptor_limit / 8).clamp(2, 512) as usize
 }
 
-/// Two pipes and a line a rank, a third pipe if all read input, a link a peer, and the job's memory, lifeline,
-/// input and connection.
+/// For each rank, two pipes and a control socket, and a third pipe if all ranks read input. For each node, a link.
+/// For the job, its memory, lifeline, input and connection.
 pub(super) fn descriptors_needed(launch: &Launch) -> u64 {
     let per_rank = 3 + u64::from(launch.readers == InputReaders::All);
-    per_rank * local_ranks(launch).count() as u64 + launch.daemons.len() as u64 + 7
-}
-
-/// The job's ranks on this node.
-pub(super) fn local_ranks(launch: &Launch) -> impl Iterator<Item = u32> {
-    (0..)
-        .zip(&launch.shape.node_of_rank)
-        .filter(|(_, node)| **node == launch.node)
-        .map(|(rank, _)| rank)
+    per_rank * launch.shape.ranks_on(launch.node).count() as u64 + launch.daemons.len() as u64 + 7
 }
 
 /// Checks a job against the limits, given how many descriptors are promised to the jobs already here.

@@ -60,7 +60,7 @@ impl JoinSocket {
         }
     }
 
-    /// Reads from a joiner, and gives it up once it has said who it is.
+    /// Reads from a joining process, and returns it once its whole request has arrived.
     pub(super) fn read_from(&mut self, key: usize) -> Option<(PendingJoin, JoinRequest)> {
         let joining = self.pending.get_mut(key)?;
         let room = MAX_REQUEST_BYTES - joining.received.len() as u64;
@@ -99,7 +99,7 @@ fn parse_request(received: &[u8]) -> Result<Option<JoinRequest>, String> {
     }
 }
 
-/// Says why, if the process still listens, and hangs up.
+/// Sends the reason, if the process still listens, and closes the socket.
 pub(super) fn refuse(mut stream: UnixStream, reason: String) {
     let _ = encode_frame(&JoinReply::Refused(reason)).and_then(|frame| stream.write_all(&frame));
 }

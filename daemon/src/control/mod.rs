@@ -1,8 +1,8 @@
 //! The control loop: handshakes, requests, jobs, their processes and their output.
 //!
 //! Messages between ranks never come here. They belong to the data loop in [`crate::network`], so starting a process
-//! or dropping a stray delays none of them. The loop sleeps until an event or a deadline, and with no job or stranger
-//! it has no deadline.
+//! or dropping a stray connection delays no message. The loop sleeps until an event or a deadline, and has no deadline
+//! while there is no job and no handshake.
 
 mod acceptor;
 mod admission;
@@ -18,7 +18,7 @@ mod source;
 pub use self::programs::command_text;
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ use self::requests::CommandConnection;
 use self::source::PollSource;
 use crate::cluster::Tuning;
 use crate::journal::Journal;
-use crate::mailbox::Mailbox;
+use crate::mailbox::{Mailbox, poll_until};
 use crate::network::{Network, NetworkConfig, NetworkEvent};
 use crate::process::{Signals, raise_descriptor_limit};
 use crate::protocol::{DaemonReply, JobEvent};
@@ -51,17 +51,14 @@ const STOP_GRACE: Duration = Duration::from_secs(1);
 /// How long a stopping daemon waits for launchers to take their last output, and for killed ranks to go.
 const STOP_WITHIN: Duration = Duration::from_millis(2500);
 
-/// What a daemon starts from.
+/// The settings and resources that a daemon starts with.
 pub struct DaemonConfig {
-    /// The name of its node.
     pub node_name: String,
     /// What launchers and peers must prove.
     pub key: ClusterKey,
-    /// The settings for links.
     pub tuning: Tuning,
-    /// Its port.
     pub listener: TcpListener,
-    /// If present, the daemon kills its jobs and returns when this reaches its end.
+    /// If present, the daemon kills its jobs and returns when this pipe is closed.
     pub lifeline: Option<OwnedFd>,
     /// Where the process's logger writes.
     pub journal: Journal,
@@ -99,7 +96,7 @@ struct NodeContext {
 }
 
 enum WorkerEvent {
-    LifelineCut,
+    LifelineClosed,
     Probed(Uuid, Box<DaemonReply>),
     Program { job: Uuid, index: usize, outcome: Result<Box<LocalProgram>, String> },
 }
@@ -119,32 +116,20 @@ impl Daemon {
         let signals = Signals::new(&caught, &registry, PollSource::Signals.into())?;
 
         let hello = Hello::new(Purpose::Command, &node_name, incarnation);
-        let acceptor = TcpAcceptor::new(
-            listener,
-            key.clone(),
-            hello,
-            admission::handshake_capacity(descriptor_limit),
-            &registry,
-        )?;
+        let capacity = admission::handshake_capacity(descriptor_limit);
+        let acceptor = TcpAcceptor::new(listener, key.clone(), hello, capacity, &registry)?;
         let socket_name = format!("rankwire-daemon-{incarnation}");
         let join_socket = JoinSocket::bind(&socket_name, &registry)?;
 
-        let Tuning { warn_after, dead_after, encrypt, .. } = tuning;
-        let network_config = NetworkConfig {
-            key: key.clone(),
-            incarnation,
-            node_name: node_name.clone(),
-            warn_after,
-            dead_after,
-            encrypt,
-        };
-        let network = Network::start(network_config, waker.clone())?;
+        let hello = Hello::new(Purpose::Link, &node_name, incarnation);
+        let network =
+            Network::start(NetworkConfig { key: key.clone(), hello, tuning }, waker.clone())?;
         let (mailbox, inbox) = Mailbox::new(waker);
         if let Some(lifeline) = lifeline {
             let mailbox = mailbox.clone();
             std::thread::Builder::new().name("lifeline".into()).spawn(move || {
                 let _ = io::copy(&mut File::from(lifeline), &mut io::sink());
-                mailbox.send(WorkerEvent::LifelineCut);
+                mailbox.send(WorkerEvent::LifelineClosed);
             })?;
         }
         Ok(Daemon {
@@ -183,17 +168,11 @@ impl Daemon {
             let deadline = self.advance(now);
             if self.stopping.is_some_and(|since| self.jobs.is_empty() || since + STOP_WITHIN <= now)
             {
-                // `down` takes the end of its connection for the end of the process.
+                // `down` treats the closing of its connection as the daemon's exit, so only the exit may close it.
                 std::mem::forget(self.commands);
                 return Ok(());
             }
-            match self
-                .poll
-                .poll(&mut events, deadline.map(|at| at.saturating_duration_since(Instant::now())))
-            {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                other => other?,
-            }
+            poll_until(&mut self.poll, &mut events, deadline)?;
             let now = Instant::now();
             for event in &events {
                 self.handle(event.token().into(), now);
@@ -211,15 +190,10 @@ impl Daemon {
                 }
                 self.reaper.reap(&mut self.jobs, &self.host, now);
             }
-            PollSource::TcpAcceptor => {
-                self.acceptor.iter_mut().for_each(|acceptor| acceptor.wake(now))
-            }
+            PollSource::TcpAcceptor => self.acceptor.iter_mut().for_each(|port| port.wake(now)),
             PollSource::Handshake(key) => {
-                match self
-                    .acceptor
-                    .as_mut()
-                    .and_then(|acceptor| acceptor.advance_handshake(key, &self.host.registry, now))
-                {
+                let Some(acceptor) = &mut self.acceptor else { return };
+                match acceptor.advance_handshake(key, &self.host.registry, now) {
                     Some((stream, session, hello)) if hello.purpose == Purpose::Link => {
                         self.host.network.adopt(stream.into(), session, hello);
                     }
@@ -242,12 +216,11 @@ impl Daemon {
         }
     }
 
-    /// Moves everything on, and says when to do so again if no event comes first.
+    /// Does the work that is due, and gives the next deadline.
     fn advance(&mut self, now: Instant) -> Option<Instant> {
-        let mut deadlines = vec![self.join_socket.advance(&self.host.registry, now)];
-        deadlines.push(
-            self.acceptor.as_mut().and_then(|acceptor| acceptor.advance(&self.host.registry, now)),
-        );
+        let registry = &self.host.registry;
+        let mut deadlines = vec![self.join_socket.advance(registry, now)];
+        deadlines.extend(self.acceptor.as_mut().map(|acceptor| acceptor.advance(registry, now)));
         if let Some(since) = self.stopping {
             let overdue = since + STOP_GRACE <= now;
             self.jobs.iter_mut().filter(|_| overdue).for_each(|(_, job)| job.kill());
@@ -269,7 +242,7 @@ impl Daemon {
     fn take_worker_events(&mut self, now: Instant) {
         while let Ok(note) = self.inbox.try_recv() {
             match note {
-                WorkerEvent::LifelineCut => {
+                WorkerEvent::LifelineClosed => {
                     self.stop("with its launcher", now);
                     self.jobs.iter_mut().for_each(|(_, job)| job.release());
                 }
@@ -288,23 +261,19 @@ impl Daemon {
             | NetworkEvent::JobBroken { job, .. }) = report;
             let Ok(key) = self.job_key(job) else { continue };
             let job = &mut self.jobs[key];
-            match report {
+            let event = match report {
                 NetworkEvent::NodeSilent { node, silence, .. } => {
-                    job.connection.send(&JobEvent::NodeSilent { node, silence })
+                    JobEvent::NodeSilent { node, silence }
                 }
-                NetworkEvent::NodeBack { node, .. } => {
-                    job.connection.send(&JobEvent::NodeBack(node))
-                }
-                NetworkEvent::NodeDead { node, cause, .. } => {
-                    job.connection.send(&JobEvent::NodeDead { node, cause })
-                }
+                NetworkEvent::NodeBack { node, .. } => JobEvent::NodeBack(node),
+                NetworkEvent::NodeDead { node, cause, .. } => JobEvent::NodeDead { node, cause },
                 NetworkEvent::JobBroken { rank, cause, .. } => {
-                    job.fail(format!(
-                        "rank {rank} broke the job on node {}: {cause}",
-                        self.host.node_name
-                    ));
+                    let node = &self.host.node_name;
+                    job.fail(format!("rank {rank} broke the job on node {node}: {cause}"));
+                    continue;
                 }
-            }
+            };
+            job.connection.send(&event);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The daemon's ends of a rank's standard streams and of its line. None of them ever blocks.
+//! The daemon's ends of a rank's standard streams and of its control socket. None of them ever blocks.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
@@ -119,12 +119,8 @@ impl RankSocket {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
         ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
-        let sent = rustix::net::sendmsg(
-            &stream,
-            &[IoSlice::new(&welcome)],
-            &mut ancillary,
-            SendFlags::NOSIGNAL,
-        )?;
+        let bytes = [IoSlice::new(&welcome)];
+        let sent = rustix::net::sendmsg(&stream, &bytes, &mut ancillary, SendFlags::NOSIGNAL)?;
         Ok(RankSocket {
             stream,
             unsent: welcome.split_off(sent),
@@ -133,7 +129,7 @@ impl RankSocket {
         })
     }
 
-    /// The next message, or `None` once the socket would block. The line's end is an error.
+    /// The next message, or `None` once the socket would block. The end of the stream is an error.
     pub(super) fn receive(&mut self) -> io::Result<Option<RankMessage>> {
         while self.ready {
             if let Some((message, bytes)) = decode_frame(&self.received)? {
@@ -149,7 +145,7 @@ impl RankSocket {
     }
 
     fn exchange(&mut self) -> io::Result<()> {
-        // A rank says nothing before it has all of its welcome.
+        // A rank sends nothing before it has read its whole welcome.
         while !self.unsent.is_empty() {
             let sent = self.stream.write(&self.unsent)?;
             self.unsent.drain(..sent);

@@ -38,7 +38,7 @@ pub(super) struct RankPlace {
 }
 
 impl LocalProgram {
-    /// Settles where the program is and where it starts. If the cache lacks it, it is ready to arrive.
+    /// Finds the program and its working directory. If it is staged and not yet cached, opens a file to receive it.
     pub(super) fn locate(
         launch: &Launch,
         program: &ProgramSpec,
@@ -46,11 +46,8 @@ impl LocalProgram {
     ) -> Result<LocalProgram, String> {
         let (name, directory) = (PathBuf::from(&program.path), PathBuf::from(&program.directory));
         let search = variables(launch, program).rfind(|(name, _)| name == "PATH");
-        let file = find_program(
-            &name,
-            search.map_or(DEFAULT_PATH.as_ref(), |(_, value)| value),
-            &directory,
-        );
+        let search = search.map_or(DEFAULT_PATH.as_ref(), |(_, value)| value.as_os_str());
+        let file = find_program(&name, search, &directory);
         let mut local = LocalProgram { name, file, directory, staging_file: None };
         if let Some(digest) = program.staged {
             local.stage(digest).map_err(|error| staging_failure(program, node, &error))?;
@@ -159,12 +156,9 @@ impl LocalProgram {
             _ => (126, "check that it is a program for that machine"),
         };
         let (path, cause) = (self.name.display(), describe(error));
-        JobEvent::Failed {
-            message: format!(
-                "cannot start {path} as rank {rank} on node {node}: {cause}\n  {hint}"
-            ),
-            code,
-        }
+        let message =
+            format!("cannot start {path} as rank {rank} on node {node}: {cause}\n  {hint}");
+        JobEvent::Failed { message, code }
     }
 }
 

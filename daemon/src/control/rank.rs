@@ -1,4 +1,4 @@
-//! One rank on this node: its process, its output and its line.
+//! One rank on this node: its process, its output and its control socket.
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -15,17 +15,18 @@ use super::pipes::{OutputPipe, RankSocket};
 use super::source::JobSource;
 use crate::protocol::{JobConnection, JobEvent, RankExit, StdStream};
 
-/// How long a wrapper script gets to pass on the exit code of its program, which says more than a closed line does.
+/// How long a wrapper script gets to pass on the exit code of its program, which says more than a closed socket.
 const WRAPPER_GRACE: Duration = Duration::from_millis(150);
-/// A line is left unread while the launcher is this far behind.
+/// A control socket is left unread while the launcher is this far behind.
 const MAX_BACKLOG_BYTES: usize = 16 << 20;
 
+#[derive(Default)]
 pub(super) struct RankProcess {
     pub(super) number: u32,
     pub(super) program: usize,
     /// Its process group, from its start on.
     pub(super) group: Option<Pid>,
-    /// Until it is reaped, nothing else can have its id.
+    /// True until the process is reaped. Until then no other process can have its id.
     running: bool,
     pub(super) outputs: [Option<OutputPipe>; 2],
     pub(super) socket: Option<RankSocket>,
@@ -39,18 +40,7 @@ pub(super) struct RankProcess {
 
 impl RankProcess {
     pub(super) fn new(number: u32, program: usize) -> RankProcess {
-        RankProcess {
-            number,
-            program,
-            group: None,
-            running: false,
-            outputs: [None, None],
-            socket: None,
-            joined: None,
-            vanishes_at: None,
-            departed: false,
-            departure: None,
-        }
+        RankProcess { number, program, ..RankProcess::default() }
     }
 
     /// Its process, while that runs.
@@ -115,7 +105,7 @@ impl RankProcess {
             JobSource::Output(_, stream) => {
                 self.outputs[stream as usize].iter_mut().for_each(|output| output.readable = true)
             }
-            JobSource::Wire | JobSource::Input => {}
+            JobSource::Launcher | JobSource::Input => {}
         }
     }
 
@@ -141,7 +131,7 @@ impl RankProcess {
         }
     }
 
-    /// The next thing that it has said, unless the launcher is too far behind to hear more.
+    /// The rank's next message, unless too much is already queued for the launcher.
     pub(super) fn listen(
         &mut self,
         connection: &mut JobConnection,
@@ -151,7 +141,7 @@ impl RankProcess {
             connection.send(&JobEvent::Vanished(self.number));
             self.depart(Departure::Lost);
         }
-        // What a dead rank said is bounded by its socket's buffer, and must come before its end.
+        // A dead rank's messages are bounded by its socket's buffer, and must be forwarded before its exit is.
         if connection.backlog_bytes() > MAX_BACKLOG_BYTES * if self.running { 1 } else { 2 } {
             return None;
         }
@@ -172,7 +162,7 @@ impl RankProcess {
         }
     }
 
-    /// Notes that the process was reaped. Its line is to be drained before [`RankProcess::end`].
+    /// Notes that the process was reaped. Its socket must be drained before [`RankProcess::end`].
     pub(super) fn reaped(&mut self) {
         (self.running, self.vanishes_at) = (false, None);
         self.wake(JobSource::RankSocket(0));

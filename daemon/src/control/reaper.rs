@@ -16,6 +16,7 @@ use super::job::{JobPhase, LocalJob};
 use crate::process::orphans::{self, Child};
 use crate::protocol::{JobEvent, RankExit};
 
+#[derive(Default)]
 pub(super) struct Reaper {
     /// Children that the daemon's process had before any job, such as a `tee` on its log.
     inherited: FxHashSet<Pid>,
@@ -30,12 +31,7 @@ impl Reaper {
     pub(super) fn new() -> std::io::Result<Reaper> {
         orphans::adopt()?;
         let inherited = orphans::children().iter().map(|child| child.pid).collect();
-        Ok(Reaper {
-            inherited,
-            killed: FxHashMap::default(),
-            swept: FxHashSet::default(),
-            generation_reaped: false,
-        })
+        Ok(Reaper { inherited, ..Reaper::default() })
     }
 
     /// Reaps every child that has ended.
@@ -89,7 +85,7 @@ impl Reaper {
                 continue;
             }
             let owner = owner(&child, jobs);
-            // One that has hidden its origin could be any running job's, so it lasts as long as they do.
+            // An orphan of unknown origin could belong to any running job, so it is spared while any job runs.
             let spared = live().any(|job| owner.is_none_or(|id| id == job.id()));
             if !spared && rustix::process::kill_process(child.pid, Signal::KILL).is_ok() {
                 self.killed.entry(child.pid).or_insert(owner);

@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use mio::Interest;
 use mio::net::TcpStream;
 use rankwire_link::{RELEASE, SecureError, Session, describe};
 use uuid::Uuid;
 
 use super::job::LocalJob;
-use super::source::PollSource;
+use super::source::{PollSource, READ_WRITE};
 use super::{Daemon, WorkerEvent, admission};
 use crate::channel::probe;
 use crate::cluster::NodeAddress;
@@ -18,7 +17,7 @@ use crate::protocol::{DaemonReply, DaemonRequest, JobEvent, Launch, NodeStatus};
 /// What a shell reports for a process that SIGKILL ended.
 const KILLED_CODE: u8 = 137;
 
-/// A command's connection. It gets one answer at a time, so it can make the daemon hold no more than one.
+/// A command's connection. Its next request is read only after the last reply is written, which bounds memory.
 pub(super) struct CommandConnection {
     stream: TcpStream,
     session: Session,
@@ -37,12 +36,7 @@ impl Daemon {
     pub(super) fn add_command(&mut self, mut stream: TcpStream, session: Session) {
         let entry = self.commands.vacant_entry();
         let token = PollSource::Command(entry.key()).into();
-        if self
-            .host
-            .registry
-            .register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)
-            .is_ok()
-        {
+        if self.host.registry.register(&mut stream, token, READ_WRITE).is_ok() {
             entry.insert(CommandConnection { stream, session, awaited_probe: None });
         }
     }
@@ -73,7 +67,8 @@ impl Daemon {
                 break;
             }
             let Some(request) = command.session.receive(&mut command.stream)? else { break };
-            match self.answer(request, now) {
+            let refusal = |reason| RequestAction::Reply(DaemonReply::Refused(reason));
+            match self.answer(request, now).unwrap_or_else(refusal) {
                 RequestAction::Reply(reply) => self.commands[key].session.push(&reply)?,
                 RequestAction::Await(probe) => self.commands[key].awaited_probe = Some(probe),
                 RequestAction::Attach(job) => {
@@ -86,35 +81,34 @@ impl Daemon {
         Ok(())
     }
 
-    fn answer(&mut self, request: DaemonRequest, now: Instant) -> RequestAction {
-        let outcome = match request {
-            DaemonRequest::Launch(launch) => self.launch(*launch, now).map(RequestAction::Attach),
-            DaemonRequest::Resume { job } => self.job_key(job).map(RequestAction::Attach),
-            DaemonRequest::Status => {
-                Ok(RequestAction::Reply(DaemonReply::Status(self.status(now))))
+    fn answer(&mut self, request: DaemonRequest, now: Instant) -> Result<RequestAction, String> {
+        Ok(RequestAction::Reply(match request {
+            DaemonRequest::Launch(launch) => {
+                return self.launch(*launch, now).map(RequestAction::Attach);
             }
-            DaemonRequest::Kill { job } => self.job_key(job).map(|key| {
+            DaemonRequest::Resume { job } => return self.job_key(job).map(RequestAction::Attach),
+            DaemonRequest::Probe(address) => return self.probe(address).map(RequestAction::Await),
+            DaemonRequest::Status => DaemonReply::Status(self.status(now)),
+            DaemonRequest::Kill { job } => {
+                let key = self.job_key(job)?;
                 log::info!("job {job}: killed on request");
                 let message = "the job was killed by `rankwire kill`".into();
                 self.jobs[key].fail_with(JobEvent::Failed { message, code: KILLED_CODE });
-                RequestAction::Reply(DaemonReply::Done)
-            }),
-            DaemonRequest::Inspect { job, query } => self.job_key(job).map(|key| {
-                RequestAction::Reply(DaemonReply::Inspect(
-                    self.jobs[key].inspect(query, &self.host),
-                ))
-            }),
+                DaemonReply::Done
+            }
+            DaemonRequest::Inspect { job, query } => {
+                let key = self.job_key(job)?;
+                DaemonReply::Inspect(self.jobs[key].inspect(query, &self.host))
+            }
             DaemonRequest::Topology => Topology::of_this_process()
-                .map(|topology| RequestAction::Reply(DaemonReply::Topology(topology)))
-                .map_err(|error| format!("it cannot list its CPUs: {error}")),
-            DaemonRequest::Logs => Ok(RequestAction::Reply(DaemonReply::Logs(self.journal.text()))),
+                .map(DaemonReply::Topology)
+                .map_err(|error| format!("it cannot list its CPUs: {error}"))?,
+            DaemonRequest::Logs => DaemonReply::Logs(self.journal.text()),
             DaemonRequest::Shutdown => {
                 self.stop("on request", now);
-                Ok(RequestAction::Reply(DaemonReply::Done))
+                DaemonReply::Done
             }
-            DaemonRequest::Probe(address) => self.probe(address).map(RequestAction::Await),
-        };
-        outcome.unwrap_or_else(|reason| RequestAction::Reply(DaemonReply::Refused(reason)))
+        }))
     }
 
     fn launch(&mut self, launch: Launch, now: Instant) -> Result<usize, String> {
@@ -157,12 +151,8 @@ impl Daemon {
     }
 
     fn status(&self, now: Instant) -> NodeStatus {
-        let mut jobs: Vec<_> = self
-            .jobs
-            .iter()
-            .filter(|(_, job)| !job.is_released())
-            .map(|(_, job)| job.status(now))
-            .collect();
+        let current = self.jobs.iter().filter(|(_, job)| !job.is_released());
+        let mut jobs: Vec<_> = current.map(|(_, job)| job.status(now)).collect();
         jobs.sort_by_key(|job| std::cmp::Reverse(job.age));
         NodeStatus {
             name: self.host.node_name.clone(),
@@ -183,10 +173,8 @@ impl Daemon {
         let (id, key, mailbox) = (Uuid::new_v4(), self.key.clone(), self.host.mailbox.clone());
         let run = move || {
             let resolved = address.resolve().unwrap_or_default();
-            mailbox.send(WorkerEvent::Probed(
-                id,
-                Box::new(DaemonReply::Probed { resolved, outcome: probe(&address, &key) }),
-            ));
+            let reply = DaemonReply::Probed { resolved, outcome: probe(&address, &key) };
+            mailbox.send(WorkerEvent::Probed(id, Box::new(reply)));
         };
         std::thread::Builder::new()
             .spawn(run)

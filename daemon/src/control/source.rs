@@ -6,9 +6,11 @@
 //!
 //! Keys are reused, so an event may be meant for a predecessor. That costs one read that would block.
 
-use mio::Token;
+use mio::{Interest, Token};
 
 use crate::protocol::StdStream;
+
+pub(super) const READ_WRITE: Interest = Interest::READABLE.add(Interest::WRITABLE);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PollSource {
@@ -24,7 +26,7 @@ pub(super) enum PollSource {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum JobSource {
-    Wire,
+    Launcher,
     Input,
     RankSocket(usize),
     Output(usize, StdStream),
@@ -40,7 +42,7 @@ impl From<PollSource> for Token {
             PollSource::Handshake(key) => (4, key, 0),
             PollSource::Command(key) => (5, key, 0),
             PollSource::Join(key) => (6, key, 0),
-            PollSource::Job(key, JobSource::Wire) => (7, key, 0),
+            PollSource::Job(key, JobSource::Launcher) => (7, key, 0),
             PollSource::Job(key, JobSource::Input) => (8, key, 0),
             PollSource::Job(key, JobSource::RankSocket(rank)) => (9, key, rank),
             PollSource::Job(key, JobSource::Output(rank, StdStream::Out)) => (10, key, rank),
@@ -61,7 +63,7 @@ impl From<Token> for PollSource {
             4 => PollSource::Handshake(key),
             5 => PollSource::Command(key),
             6 => PollSource::Join(key),
-            7 => PollSource::Job(key, JobSource::Wire),
+            7 => PollSource::Job(key, JobSource::Launcher),
             8 => PollSource::Job(key, JobSource::Input),
             9 => PollSource::Job(key, JobSource::RankSocket(rank)),
             10 => PollSource::Job(key, JobSource::Output(rank, StdStream::Out)),

@@ -13,24 +13,25 @@ use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Registry, Token, Waker};
 use rankwire_device::Nap;
 use rankwire_link::stream::LinkStream;
-use rankwire_link::{EncryptedStream, Handshake, Hello, Purpose, Session, SilenceLimits, Time};
+use rankwire_link::{EncryptedStream, Handshake, Session, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
 
 use super::peer::PeerKey;
 use super::router::{Router, RouterAction};
 use super::socket::Socket;
 use super::{NetworkCommand, NetworkConfig, NetworkEvent};
+use crate::cluster::Tuning;
 
 const BELL: Token = Token(usize::MAX);
 const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
 
 /// How long the loop goes on polling after the last thing that moved. A wake-up costs several times a message.
 const POLLING_TIME: Duration = Duration::from_micros(500);
-/// A yield this long has gone to a thread that computes. The scheduler lets a thread that wakes cut in on such a one,
-/// but not a thread that has yielded, so for a while the loop sleeps whenever it has no work.
+/// A yield this long means that a computing thread took the core. The scheduler lets a waking thread preempt such a
+/// thread, but not a yielding thread. So for [`CONTENDED_TIME`] the loop sleeps instead of yielding.
 const LONG_YIELD: Duration = Duration::from_micros(1_500);
 const CONTENDED_TIME: Duration = Duration::from_millis(10);
-/// While one connection is read directly, how long the others may go unasked.
+/// While one connection is read directly, how long the other connections may go without an `epoll_wait`.
 const READINESS_INTERVAL: Duration = Duration::from_micros(50);
 /// How soon a report that found its channel full is tried again.
 const REPORT_RETRY: Duration = Duration::from_millis(10);
@@ -67,10 +68,9 @@ impl Driver {
         reports: Sender<NetworkEvent>,
         report_waker: Arc<Waker>,
     ) -> Self {
-        let silence_limits =
-            SilenceLimits { warn_after: config.warn_after, dead_after: config.dead_after };
+        let Tuning { warn_after, dead_after, .. } = config.tuning;
         Self {
-            router: Router::new(config.incarnation, silence_limits),
+            router: Router::new(config.hello.incarnation, SilenceLimits { warn_after, dead_after }),
             config,
             poll,
             events: Events::with_capacity(256),
@@ -86,7 +86,7 @@ impl Driver {
         }
     }
 
-    /// A poll that ranks and the control loop wake through `bell`. That is never read: each write is an edge.
+    /// A poll that ranks and the control loop wake through `bell`. The eventfd is never read, since each write is an edge.
     pub fn poll_for(bell: &OwnedFd) -> io::Result<Poll> {
         let poll = Poll::new()?;
         poll.registry().register(&mut SourceFd(&bell.as_raw_fd()), BELL, Interest::READABLE)?;
@@ -109,7 +109,7 @@ impl Driver {
             } else if is_contended {
                 now = worked_until;
             } else {
-                // A daemon seldom has a core to itself, and where it has, this costs less than a read.
+                // A daemon seldom has a core to itself. Where it has, a yield costs less than a read.
                 std::thread::yield_now();
                 now = self.update_time();
                 if now - worked_until >= LONG_YIELD {
@@ -144,13 +144,11 @@ impl Driver {
         self.naps.extend(self.router.bells().map(|bell| bell.announce_sleep()));
         let has_work = self.router.send_round() || self.router.has_backlog();
         self.carry_out_actions();
-        // The round before this may have taken the bell's last ring, which was the order to stop.
+        // The previous round may have consumed the wake-up that said to stop, and no other will come.
         if !has_work && !self.router.has_backlog() && !self.stopped {
             let retry = (!self.unsent_reports.is_empty()).then_some(REPORT_RETRY);
-            let until_timer = self
-                .router
-                .deadline()
-                .map(|deadline| deadline.saturating_sub(self.started.elapsed()));
+            let now = self.started.elapsed();
+            let until_timer = self.router.deadline().map(|deadline| deadline.saturating_sub(now));
             self.wait(until_timer.into_iter().chain(retry).min())?;
         }
         self.router.bells().zip(&self.naps).for_each(|(bell, &nap)| bell.cancel_sleep(nap));
@@ -206,7 +204,7 @@ impl Driver {
         }
     }
 
-    /// An answer that cannot be sent is one whose asker has stopped waiting.
+    /// Errors in sending an answer are ignored: they mean that the control loop has stopped waiting.
     fn execute(&mut self, command: NetworkCommand) {
         match command {
             NetworkCommand::AddJob(plan, answer) => {
@@ -217,21 +215,17 @@ impl Driver {
                 self.router.rank_departed(job, rank, departure)
             }
             NetworkCommand::Sockets(answer) => {
-                drop(answer.send(self.router.sockets(self.config.encrypt)))
+                drop(answer.send(self.router.sockets(self.config.tuning.encrypt)))
             }
             NetworkCommand::Traffic(job, answer) => {
                 self.router.round();
                 drop(answer.send(self.router.traffic(job)));
             }
             NetworkCommand::Adopt(stream, session, hello) => {
+                let session = self.config.tuning.encrypt.then_some(*session);
                 self.router.accepted(hello.incarnation, &hello.node_name, |key| {
                     stream.set_nonblocking(true)?;
-                    open(
-                        TcpStream::from_std(stream),
-                        key,
-                        self.config.encrypt.then_some(*session),
-                        self.poll.registry(),
-                    )
+                    open(TcpStream::from_std(stream), key, session, self.poll.registry())
                 })
             }
         }
@@ -266,7 +260,7 @@ impl Driver {
         let mut stream = TcpStream::connect(address)?;
         stream.set_nodelay(true)?;
         self.poll.registry().register(&mut stream, dial_token(key), BOTH)?;
-        let hello = Hello::new(Purpose::Link, &self.config.node_name, self.config.incarnation);
+        let hello = self.config.hello.clone();
         self.dials.insert(key, (stream, Handshake::initiate(&self.config.key, hello)));
         Ok(())
     }
@@ -279,10 +273,8 @@ impl Driver {
         let Some((mut stream, _)) = self.dials.remove(&key) else { return };
         let opened = outcome.map_err(io::Error::from).and_then(|(session, hello)| {
             self.poll.registry().deregister(&mut stream)?;
-            Ok((
-                open(stream, key, self.config.encrypt.then_some(session), self.poll.registry())?,
-                hello,
-            ))
+            let session = self.config.tuning.encrypt.then_some(session);
+            Ok((open(stream, key, session, self.poll.registry())?, hello))
         });
         match opened {
             Ok((stream, hello)) => self.router.dialled(key, hello.incarnation, stream),

@@ -40,7 +40,7 @@ impl LinkStream for FedStream {
     }
 }
 
-/// Node 0 of a job, with ranks 0 and 1. Ranks 2 and 3 are behind the tap.
+/// Node 0 of a job, with ranks 0 and 1. Ranks 2 and 3 are behind the [`FedStream`].
 struct FuzzedNode {
     router: Router,
     segment: Segment,

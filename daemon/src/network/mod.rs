@@ -37,6 +37,8 @@ use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::cluster::Tuning;
+
 /// Commands or reports that may wait between the two loops.
 const CHANNEL_DEPTH: usize = 256;
 
@@ -44,24 +46,15 @@ const CHANNEL_DEPTH: usize = 256;
 pub struct NetworkConfig {
     /// Proved to every peer that is dialled.
     pub key: ClusterKey,
-    /// Tells this run of the daemon from any other.
-    pub incarnation: Uuid,
-    /// This node's name in the cluster.
-    pub node_name: String,
-    /// The silence after which a node is reported.
-    pub warn_after: Duration,
-    /// The silence after which a node is dead.
-    pub dead_after: Duration,
-    /// Whether message data is encrypted. Every node of a job must say the same.
-    pub encrypt: bool,
+    /// This daemon's greeting on a link.
+    pub hello: Hello,
+    pub tuning: Tuning,
 }
 
 /// One daemon of a job.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NodeIdentity {
-    /// Its node's name.
     pub name: String,
-    /// Where it listens.
     pub address: SocketAddr,
     /// Any other daemon at that address is a restarted one, which has lost the job.
     pub incarnation: Uuid,
@@ -77,11 +70,10 @@ pub struct JobPlan {
 
 /// What the data loop has found. A `node` is an index into the job's nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum NetworkEvent {
     /// Nothing has come from the node for `warn_after`.
     NodeSilent { job: Uuid, node: u32, silence: Duration },
-    /// A silent node has spoken.
+    /// A node that was reported silent has sent something.
     NodeBack { job: Uuid, node: u32 },
     /// The job is cut off from the node for good. Its ranks here learn of it only through [`Network::rank_departed`].
     NodeDead { job: Uuid, node: u32, cause: String },
@@ -96,13 +88,10 @@ pub struct LinkStatus {
     pub node: String,
     /// Where the peer listens, once a job has said so.
     pub address: Option<SocketAddr>,
-    /// Whether frames can flow.
     pub state: LinkState,
-    /// Whether message data is encrypted.
     pub encrypted: bool,
     /// Bytes written to the peer, resent ones included.
     pub bytes_sent: u64,
-    /// Bytes read from the peer.
     pub bytes_received: u64,
     /// Frames that are kept because the peer may not have them.
     pub unacknowledged_frames: u64,
@@ -110,7 +99,7 @@ pub struct LinkStatus {
     pub reconnects: u64,
 }
 
-/// How a link stands.
+/// Whether frames can flow on a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LinkState {
@@ -189,7 +178,7 @@ impl Network {
         self.tell(NetworkCommand::RemoveJob(job));
     }
 
-    /// Announces a rank's end behind its last message. Only the first call for a rank counts.
+    /// Announces a rank's end, after its last message. Only the first call for a rank counts.
     ///
     /// A rank of this node is announced to the whole job. For any other rank the call means that its node is dead: the
     /// job stops listening to that node, and only the ranks here are told.
@@ -230,7 +219,7 @@ impl Network {
     }
 
     fn ring(&self) {
-        // The count can be full only if a rank has filled it, and a read empties it.
+        // The eventfd's counter can be full only if a rank has filled it. A read resets it.
         while rustix::io::write(&self.bell, &1u64.to_ne_bytes()) == Err(rustix::io::Errno::AGAIN) {
             let _ = rustix::io::read(&self.bell, &mut [0; 8]);
         }

@@ -1,4 +1,4 @@
-//! The socket table: for each daemon that this one has to do with, the link, its connection and its timers.
+//! The socket table: for each other daemon that this daemon talks to, the link, its connection and its timers.
 
 use std::net::SocketAddr;
 use std::ops::{Index, IndexMut};
@@ -14,7 +14,7 @@ use uuid::Uuid;
 use super::connection::Connection;
 use super::{LinkState, LinkStatus, NodeIdentity};
 
-/// How long the news that a rank has finished waits before a link is opened for it alone. Most jobs end sooner.
+/// How long a finished rank's departure waits before a link is opened only to carry it. Most jobs end sooner.
 const DEPARTURE_DIAL_DELAY: Duration = Duration::from_millis(50);
 
 /// A place in the table. It is reused once its peer is gone.
@@ -27,7 +27,7 @@ pub struct PeerNode {
     pub address: Option<SocketAddr>,
     pub link: Link,
     pub dialler: Dialler,
-    /// There while a job needs the peer.
+    /// `Some` while a job needs the peer.
     pub liveness: Option<LivenessMonitor>,
     pub connection: Option<Box<Connection>>,
     /// Why the last dial or connection failed, until the peer is heard again.
@@ -56,7 +56,7 @@ impl PeerNode {
         timers.into_iter().chain([self.dialler.deadline()]).flatten().min()
     }
 
-    /// No job needs it, and it is either no use to the next job or holds what nobody waits for.
+    /// Whether to drop the peer: no job needs it, and it has no connection or still holds frames of ended jobs.
     pub fn is_obsolete(&self) -> bool {
         let queue = &self.link.queue;
         self.liveness.is_none()
@@ -167,7 +167,7 @@ impl Peers {
     pub fn send(&mut self, key: PeerKey, head: &FrameHead, payload: FrameBody<'_>) {
         let peer = &mut self.table[key];
         peer.link.queue.push(head, payload);
-        // A connection that is being read is out of its place, but then the link is up.
+        // `connection` is also `None` while the router reads from it, but then the link is up.
         if !peer.link.is_up() && peer.connection.is_none() {
             let header = &head.header;
             let is_clean_exit =

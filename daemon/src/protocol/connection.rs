@@ -1,4 +1,4 @@
-//! A job's connection between its launcher and one daemon, which outlives the socket under it.
+//! A job's connection between its launcher and one daemon, which survives the loss of its socket.
 //!
 //! Messages are numbered, and kept until they are acknowledged. On a new socket each end first says how many it
 //! has had, and the other goes on from there.
@@ -43,7 +43,7 @@ impl JobConnection {
     /// How long a daemon keeps a job whose launcher's socket has broken, in case the launcher dials again.
     pub const RESUME_WITHIN: Duration = Duration::from_secs(2);
 
-    /// Goes on over this socket, which the caller has registered with its poll.
+    /// Continues on this socket, which the caller has registered with its poll.
     pub fn attach(&mut self, stream: TcpStream, session: Session) {
         self.socket = Some((stream, session));
         self.in_doubt |= self.written > self.acknowledged;
@@ -56,14 +56,13 @@ impl JobConnection {
         self.socket = None;
     }
 
-    /// Whether there is a socket.
     pub fn is_attached(&self) -> bool {
         self.socket.is_some()
     }
 
     /// Queues a message for the next [`JobConnection::flush`].
     pub fn send(&mut self, message: &impl Serialize) {
-        let body = postcard::to_stdvec(message).expect("orders and events are plain data");
+        let body = postcard::to_stdvec(message).expect("commands and events are plain data");
         self.kept_bytes += body.len();
         self.kept.push_back(body);
     }

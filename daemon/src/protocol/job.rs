@@ -1,13 +1,13 @@
-//! The conversation between a job's launcher and each of its daemons.
+//! The messages between a job's launcher and each of its daemons.
 
 use std::ffi::OsString;
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use rankwire_device::JobShape;
 use rankwire_device::join::RankMessage;
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
+
+use crate::network::NodeIdentity;
 
 /// The SHA-256 of a staged program.
 pub type Digest = [u8; 32];
@@ -26,12 +26,11 @@ pub const MPI_VARIABLES: [[&str; 4]; 2] = [
 /// Everything that one daemon needs to know of a job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Launch {
-    /// The job's ranks, nodes and settings.
     pub shape: JobShape,
     /// Which of the job's nodes this daemon is.
     pub node: u32,
-    /// The address and incarnation of each node's daemon.
-    pub daemons: Vec<(SocketAddr, Uuid)>,
+    /// The daemon of each of the job's nodes.
+    pub daemons: Vec<NodeIdentity>,
     /// The programs, which take consecutive blocks of ranks.
     pub programs: Vec<ProgramSpec>,
     /// The launcher's environment.
@@ -53,9 +52,7 @@ pub struct Launch {
 /// The ranks that get the launcher's standard input. The others read nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum InputReaders {
-    /// No rank.
     None,
-    /// This rank.
     One(u32),
     /// Each rank gets a copy.
     All,
@@ -81,7 +78,6 @@ pub struct ProgramSpec {
     pub ranks: u32,
     /// A path, or a name to look for in `PATH`.
     pub path: OsString,
-    /// Its arguments.
     pub arguments: Vec<OsString>,
     /// The launcher's variables that it does not get.
     pub withheld: Vec<OsString>,
@@ -96,9 +92,7 @@ pub struct ProgramSpec {
 /// One of a rank's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StdStream {
-    /// Standard output.
     Out,
-    /// Standard error.
     Err,
 }
 
@@ -109,7 +103,6 @@ pub enum JobCommand {
     Stage {
         /// The program's index.
         program: u32,
-        /// The piece.
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
@@ -118,14 +111,7 @@ pub enum JobCommand {
     /// Standard input for the readers on this node. An empty piece ends it.
     Input(#[serde(with = "serde_bytes")] Vec<u8>),
     /// The launcher has written this much more of a stream.
-    Credit {
-        /// The stream's rank.
-        rank: u32,
-        /// Which of its streams.
-        stream: StdStream,
-        /// How much was written.
-        bytes: u32,
-    },
+    Credit { rank: u32, stream: StdStream, bytes: u32 },
     /// Send this signal to every rank's process group.
     Signal(i32),
     /// Kill the ranks and all that they started.
@@ -147,7 +133,7 @@ pub enum RankExit {
     Signal(i32),
 }
 
-/// From a daemon to the launcher.
+/// From a daemon to the launcher. A node is given by its index in the job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum JobEvent {
     /// The node's cache lacks the program with this index.
@@ -155,56 +141,28 @@ pub enum JobEvent {
     /// The node has its programs, and takes messages for the job.
     Prepared,
     /// A rank's process exists.
-    Started {
-        /// The rank.
-        rank: u32,
-        /// Its process id.
-        pid: u32,
-    },
+    Started { rank: u32, pid: u32 },
     /// A rank wrote something. An empty piece ends the stream.
     Output {
-        /// The rank.
         rank: u32,
-        /// Which of its streams.
         stream: StdStream,
-        /// What it wrote.
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
     /// Every reader on this node has taken one more piece of standard input.
     InputTaken,
-    /// A rank spoke on its line.
-    Message {
-        /// The rank.
-        rank: u32,
-        /// What it said.
-        message: RankMessage,
-    },
+    /// A rank sent a message on its control socket.
+    Message { rank: u32, message: RankMessage },
     /// The process that joined as this rank has gone without finalizing, but the script around it runs on.
     Vanished(u32),
     /// A rank's process has ended.
-    Ended {
-        /// The rank.
-        rank: u32,
-        /// How.
-        ending: RankExit,
-    },
+    Ended { rank: u32, ending: RankExit },
     /// The link to a node has been silent for a while.
-    NodeSilent {
-        /// The node's index in the job.
-        node: u32,
-        /// For how long.
-        silence: Duration,
-    },
+    NodeSilent { node: u32, silence: Duration },
     /// The link to this node works again.
     NodeBack(u32),
-    /// The link to a node is beyond repair.
-    NodeDead {
-        /// The node's index in the job.
-        node: u32,
-        /// How that is known.
-        cause: String,
-    },
+    /// The daemon has given up on its link to a node.
+    NodeDead { node: u32, cause: String },
     /// The daemon is shutting down, and takes its ranks with it.
     Stopping,
     /// The job cannot go on.

@@ -29,18 +29,12 @@ use crate::process::Topology;
 pub enum DaemonRequest {
     /// Prepares a job, whose ranks start on [`JobCommand::Start`]. Answered by [`DaemonReply::Attached`].
     Launch(Box<Launch>),
-    /// Takes up a job again after its connection broke. Answered by [`DaemonReply::Attached`].
-    Resume {
-        /// The job's id.
-        job: Uuid,
-    },
+    /// Resumes a job after its connection broke. Answered by [`DaemonReply::Attached`].
+    Resume { job: Uuid },
     /// Answered by [`DaemonReply::Status`].
     Status,
     /// Kills a job's ranks here, and has its launcher end the rest. Answered by [`DaemonReply::Done`].
-    Kill {
-        /// The job's id.
-        job: Uuid,
-    },
+    Kill { job: Uuid },
     /// Answered by [`DaemonReply::Logs`].
     Logs,
     /// Ends every job and then the daemon. Answered by [`DaemonReply::Done`] once the port is free; the connection closes
@@ -49,12 +43,7 @@ pub enum DaemonRequest {
     /// Has the daemon dial a peer and prove the key. Answered by [`DaemonReply::Probed`].
     Probe(NodeAddress),
     /// Answered at once by [`DaemonReply::Inspect`].
-    Inspect {
-        /// The job's id.
-        job: Uuid,
-        /// The question.
-        query: InspectQuery,
-    },
+    Inspect { job: Uuid, query: InspectQuery },
     /// Answered by [`DaemonReply::Topology`].
     Topology,
 }
@@ -68,7 +57,6 @@ pub enum DaemonReply {
     Done,
     /// From here on the connection belongs to the job.
     Attached,
-    /// The daemon's state.
     Status(NodeStatus),
     /// The latest lines of the daemon's log, oldest first.
     Logs(String),
@@ -79,24 +67,20 @@ pub enum DaemonReply {
         /// Who answered, or why nobody did.
         outcome: Result<Hello, ConnectError>,
     },
-    /// What looking into a job gave.
     Inspect(InspectReply),
     /// The CPUs that the daemon and its ranks may use.
     Topology(Topology),
 }
 
-/// A daemon's account of itself.
+/// A daemon's state, as `rankwire status` shows it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NodeStatus {
-    /// The node's name.
     pub name: String,
     /// The version of the command that runs the daemon.
     pub release: String,
-    /// The daemon's process id.
     pub pid: u32,
     /// Where the daemon listens.
     pub address: SocketAddr,
-    /// How long it has run.
     pub uptime: Duration,
     /// How many cores it may use.
     pub cores: u32,
@@ -113,7 +97,6 @@ pub struct NodeStatus {
 /// One job, as one of its nodes sees it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobStatus {
-    /// The job's id.
     pub id: Uuid,
     /// Its programs and their arguments, for display.
     pub command: String,
@@ -128,7 +111,6 @@ pub struct JobStatus {
 /// One rank's process.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RankStatus {
-    /// The rank in its job.
     pub rank: u32,
     /// The process id, while the process runs.
     pub pid: Option<u32>,

@@ -38,7 +38,6 @@ pub const MAX_FRAME_BYTES: usize = 2 << 20;
 /// What a rank holds once it has joined.
 #[derive(Debug)]
 pub struct Joined {
-    /// The job's ranks, nodes and settings.
     pub shape: JobShape,
     /// This process's rank in the job.
     pub rank: u32,
@@ -48,7 +47,7 @@ pub struct Joined {
     pub memory: OwnedFd,
     /// The eventfd that wakes the daemon's data loop.
     pub daemon_bell: OwnedFd,
-    /// The way to the launcher. The daemon takes its closing to mean that the rank has left.
+    /// Carries messages for the launcher. When it closes, the daemon counts the rank as gone.
     pub line: ControlSocket,
 }
 
@@ -85,9 +84,7 @@ pub enum RankMessage {
 /// A process's claim to be a rank.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct JoinRequest {
-    /// The job's id.
     pub job: Uuid,
-    /// The rank claimed.
     pub rank: u32,
 }
 
@@ -97,12 +94,7 @@ pub enum JoinReply {
     /// First, so that a library of any version can read why it was turned away.
     Refused(String),
     /// The process is now the rank that it claimed to be.
-    Welcome {
-        /// See [`Joined::shape`].
-        shape: JobShape,
-        /// See [`Joined::program_index`].
-        program_index: u32,
-    },
+    Welcome { shape: JobShape, program_index: u32 },
 }
 
 /// Why a process that a launcher started could not join its job.
@@ -114,7 +106,7 @@ pub enum JoinError {
     /// The daemon is gone, or the socket failed.
     #[error("cannot join the job through its daemon: {0}")]
     Io(#[from] io::Error),
-    /// The daemon said no.
+    /// The daemon refused, for this reason.
     #[error("cannot join the job: {0}")]
     Refused(String),
 }

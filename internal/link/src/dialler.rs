@@ -13,6 +13,7 @@ const LAST_RETRY: Duration = Duration::from_secs(1);
 /// The least time that a dial is given, however short the cluster's `warn_after`.
 const LEAST_DIAL_TIME: Duration = Duration::from_secs(2);
 
+#[derive(Default)]
 pub struct Dialler {
     leads: bool,
     dial_time: Duration,
@@ -33,11 +34,7 @@ impl Dialler {
             leads,
             dial_time: silence_limits.warn_after.max(LEAST_DIAL_TIME),
             longest_retry: silence_limits.heartbeat().min(LAST_RETRY),
-            retry: Duration::ZERO,
-            wanted_at: None,
-            not_before: Time::ZERO,
-            dialling_until: None,
-            unanswered_until: Time::ZERO,
+            ..Self::default()
         }
     }
 

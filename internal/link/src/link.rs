@@ -32,8 +32,9 @@ pub enum Decoded<'a> {
     Begun(FrameHead, usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum ConnectionPhase {
+    #[default]
     Down,
     /// Connected, and waiting for the peer's resume record.
     Resuming,
@@ -41,6 +42,7 @@ enum ConnectionPhase {
 }
 
 /// One end of a link.
+#[derive(Default)]
 pub struct Link {
     pub queue: FrameQueue,
     phase: ConnectionPhase,
@@ -58,17 +60,7 @@ pub struct Link {
 impl Link {
     /// `epoch` is not zero, and is greater than that of any earlier link of this endpoint.
     pub fn new(epoch: u64) -> Self {
-        Self {
-            queue: FrameQueue::default(),
-            phase: ConnectionPhase::Down,
-            epoch,
-            peer_epoch: 0,
-            received: 0,
-            ack_due_at: None,
-            unacknowledged_bytes: 0,
-            request_ack: false,
-            control: Vec::new(),
-        }
+        Self { epoch, ..Self::default() }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Notes on why a job waits: messages that nearly fit, spent budgets, and circles.
+//! Notes on why a job waits: messages that nearly match, exhausted budgets, and cycles of waits.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -18,7 +18,7 @@ pub(crate) fn notes(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
     let mut notes = abridged(near_misses(snapshot));
     notes.extend(abridged(collective_disagreements(snapshot)));
     notes.extend(held_sends(snapshot, settings));
-    notes.extend(circle(snapshot));
+    notes.extend(cycle(snapshot));
     notes
 }
 
@@ -159,9 +159,9 @@ fn held_sends(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
     notes
 }
 
-/// A circle among the ranks that wait for exactly one other.
-fn circle(snapshot: &Snapshot) -> Option<String> {
-    // The ranks of a moving job answer at different times, so their short waits can seem to form one.
+/// A cycle among the ranks that wait for exactly one other.
+fn cycle(snapshot: &Snapshot) -> Option<String> {
+    // The ranks of a moving job answer at different times, so their short waits can seem to form a cycle.
     let shortest = if snapshot.is_still() { Duration::ZERO } else { Duration::from_secs(2) };
     let next = |rank: u32| match &snapshot
         .ranks

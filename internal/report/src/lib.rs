@@ -1,7 +1,9 @@
 //! What ranks and daemons say about themselves, and what follows from it.
 //!
-//! A [`Snapshot`] is one look at a whole job. [`judge`] decides from two of them whether the job can
-//! ever continue, and [`explain`] puts one into words. Every rank named here is a world rank.
+//! A [`Snapshot`] holds a report from every rank and daemon of a job. [`judge`] decides from two snapshots whether
+//! the job can ever continue, and [`explain()`] puts a snapshot into words.
+//!
+//! Every rank named here is a world rank, and a `context` identifies a communicator.
 
 mod explain;
 mod hints;
@@ -23,26 +25,24 @@ pub const MAX_LISTED_OPERATIONS: usize = 8;
 /// The most kinds of unmatched message, and the most peers, listed in one report.
 pub const MAX_LISTED: usize = 64;
 
-/// What a rank says on its line, inside [`RankMessage::Insight`](rankwire_device::join::RankMessage).
+/// What a rank sends on its control socket, inside [`RankMessage::Insight`](rankwire_device::join::RankMessage).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Notice {
     /// For the daemon: the answer to every request for a report up to the one numbered `ask`.
     Report {
         /// The number that the rank read on its board before it polled its rings.
         ask: u64,
-        /// The answer.
         report: RankReport,
     },
     /// For the launcher: the rank is leaving.
     Final(FinalReport),
 }
 
-/// A rank's last account of itself.
+/// What a rank reports as it leaves the job.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FinalReport {
-    /// What it did.
     pub totals: Totals,
-    /// Whether the next three are filled in, as they are when a rank of a strict job ends well.
+    /// Whether `unmatched`, `sent_to` and `received_from` are filled in, as they are when a rank of a strict job ends well.
     pub audited: bool,
     /// A sample of the messages that it never received.
     pub unmatched: Vec<UnmatchedMessages>,
@@ -51,12 +51,11 @@ pub struct FinalReport {
     pub sent_to: Vec<(u32, u64)>,
     /// How many messages it received from each peer.
     pub received_from: Vec<(u32, u64)>,
-    /// Its latest collective calls, in an encoding that the client owns.
+    /// Its latest collective calls, in an encoding that the engine owns.
     pub ledgers: Vec<u8>,
 }
 
 impl Notice {
-    /// Its bytes on the line.
     pub fn encode(&self) -> Vec<u8> {
         postcard::to_stdvec(self).expect("a notice is plain data")
     }
@@ -67,7 +66,7 @@ impl Notice {
     }
 }
 
-/// One rank's account of itself, taken under its engine's lock just after it polled all its rings.
+/// One rank's state, taken under its engine's lock just after it polled all its rings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RankReport {
     /// Changes whenever the rank moves a record, or a call starts or stops waiting.
@@ -82,9 +81,7 @@ pub struct RankReport {
     pub calls: Vec<WaitingCall>,
     /// A sample of the messages that have arrived and that no receive has taken.
     pub unmatched: Vec<UnmatchedMessages>,
-    /// The lengths of its queues.
     pub queues: Queues,
-    /// What it has done since it joined.
     pub totals: Totals,
 }
 
@@ -95,7 +92,6 @@ pub struct WaitingCall {
     pub name: String,
     /// The caller's `file:line`, in Rust.
     pub location: Option<String>,
-    /// How long it has waited.
     pub waited: Duration,
     /// Whether it returns by itself at some time.
     pub has_deadline: bool,
@@ -114,23 +110,15 @@ pub enum PendingOperation {
         source: Option<u32>,
         /// `None` is the wildcard.
         tag: Option<i32>,
-        /// The communicator.
         context: u64,
     },
-    /// A send.
     Send {
-        /// The receiver.
         dest: u32,
-        /// The message's tag.
         tag: i32,
-        /// The message's length.
         bytes: u64,
-        /// Why it has not finished.
         hold: BlockReason,
     },
-    /// A collective.
     Collective {
-        /// Which one.
         call: CollectiveCall,
         /// A rank that its current step needs.
         peer: u32,
@@ -157,7 +145,6 @@ pub enum BlockReason {
 /// One collective call on one communicator.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CollectiveCall {
-    /// The communicator.
     pub context: u64,
     /// Its place among the communicator's collectives, unless only some ranks take part.
     pub sequence: Option<u32>,
@@ -175,17 +162,13 @@ impl CollectiveCall {
 /// Messages with one envelope that no receive has taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnmatchedMessages {
-    /// The sender.
     pub source: u32,
-    /// Their tag.
     pub tag: i32,
-    /// Their communicator.
     pub context: u64,
     /// The collective that they belong to, if any.
     pub collective: Option<CollectiveCall>,
-    /// How many there are.
     pub count: u64,
-    /// Their length in all.
+    /// The messages' total length.
     pub bytes: u64,
 }
 
@@ -200,12 +183,10 @@ pub struct Queues {
     pub sending: u64,
 }
 
-/// A number of messages, and their length in all.
+/// A number of messages, and their total payload.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Volume {
-    /// How many messages.
     pub messages: u64,
-    /// How many bytes of payload.
     pub bytes: u64,
 }
 
@@ -219,9 +200,7 @@ impl std::ops::AddAssign for Volume {
 /// What a rank has done since it joined. The steps of collectives count as messages.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
-    /// What it has sent.
     pub sent: Volume,
-    /// What it has received.
     pub received: Volume,
     /// The time since it joined.
     pub elapsed: Duration,
@@ -231,7 +210,7 @@ pub struct Totals {
     pub waited_for: Vec<(u32, Duration)>,
 }
 
-/// One daemon's account of one job, taken by its data loop just after it polled the job's rings.
+/// One daemon's counters for one job, taken by its data loop just after it polled the job's rings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traffic {
     /// Changes whenever the daemon reads or writes one of the job's ring records.
@@ -251,7 +230,6 @@ pub struct Traffic {
 pub enum RankState {
     /// Its process has not called `init`.
     NotJoined,
-    /// It answered.
     Reported(Box<RankReport>),
     /// It is stopped by a signal or a debugger.
     Stopped,
@@ -282,7 +260,7 @@ impl RankState {
     }
 }
 
-/// One look at every rank and daemon of a job.
+/// The state of every rank and daemon of a job, each taken at its own moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
     /// By world rank.
@@ -299,7 +277,7 @@ impl Snapshot {
 }
 
 impl PendingOperation {
-    /// The rank whose move it waits for, where there is just one.
+    /// The rank that the operation waits for, if there is exactly one.
     pub fn peer(&self) -> Option<u32> {
         match *self {
             Self::Receive { source, .. } => source,

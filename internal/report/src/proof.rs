@@ -1,7 +1,7 @@
 //! The proof that a job can never continue.
 //!
-//! The second snapshot begins after the first has ended, so some instant lies between every answer of
-//! the one and every answer of the other. If no counter moved, then at that instant:
+//! The second snapshot begins after the first has ended, so some instant lies between every answer of the first and
+//! every answer of the second. If no counter changed, then at that instant:
 //!
 //! - every ring was empty, since its reader polled it afterwards and took nothing;
 //! - every link was empty, since its two ends had counted the same frames;
@@ -14,7 +14,7 @@ use crate::{RankReport, RankState, Snapshot};
 /// What two snapshots prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// Nothing: the job moves, or may.
+    /// Nothing is proved: the job is making progress, or might.
     Undecided,
     /// Every rank waits and nothing is in flight, but a thread outside the library might yet send.
     Stalled,

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub use rankwire_sys::clock::monotonic_nanos as clock_nanos;
 use serde::{Deserialize, Serialize};
 
-/// The longest name or file name in an [`TraceEvent`].
+/// The longest name or file name in a [`TraceEvent`].
 pub const MAX_TEXT_BYTES: usize = 200;
 
 const MAX_RECORD_BYTES: usize = 2 * MAX_TEXT_BYTES + 48;
@@ -29,12 +29,11 @@ pub struct TraceRecord<'a> {
     pub at_nanos: u64,
     /// Which of the rank's threads, numbered as they first call the library.
     pub thread: u32,
-    /// What.
     #[serde(borrow)]
     pub event: TraceEvent<'a>,
 }
 
-/// What a [`TraceRecord`] tells of.
+/// The kinds of [`TraceRecord`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TraceEvent<'a> {
     /// A call began.
@@ -52,16 +51,13 @@ pub enum TraceEvent<'a> {
     Matched(TracedMessage),
 }
 
-/// A message, as one of its ends sees it.
+/// A message, as its sender or its receiver sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TracedMessage {
-    /// The other end.
+    /// The destination of a send, or the source of a match.
     pub peer: u32,
-    /// Its context.
     pub context: u64,
-    /// Its tag.
     pub tag: i32,
-    /// Its length.
     pub bytes: u64,
 }
 

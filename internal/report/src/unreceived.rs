@@ -6,7 +6,7 @@ use crate::{FinalReport, text};
 
 const MAX_LINES: usize = 20;
 
-/// Lists them, if there are any, from the ranks' last accounts of themselves.
+/// Lists those messages, if the ranks' final reports show any.
 pub fn never_received(final_reports: &BTreeMap<u32, FinalReport>) -> Option<String> {
     let mut missing = BTreeMap::new();
     for (&source, final_report) in final_reports {
@@ -66,25 +66,16 @@ mod tests {
             count: 2,
             bytes: 16,
         };
-        let mut final_reports = BTreeMap::new();
-        final_reports.insert(0, FinalReport { sent_to: vec![(1, 10)], ..FinalReport::default() });
-        final_reports.insert(
-            1,
-            FinalReport { audited: true, received_from: vec![(0, 10)], ..FinalReport::default() },
-        );
-        assert!(never_received(&final_reports).is_none());
-        let unmatched = vec![seen];
-        final_reports.insert(
-            1,
-            FinalReport {
-                audited: true,
-                received_from: vec![(0, 7)],
-                unmatched,
-                ..FinalReport::default()
-            },
-        );
+        let after_ten_sends = |received, unmatched| {
+            let sender = FinalReport { sent_to: vec![(1, 10)], ..<_>::default() };
+            let received_from = vec![(0, received)];
+            let receiver =
+                FinalReport { audited: true, received_from, unmatched, ..<_>::default() };
+            never_received(&[(0, sender), (1, receiver)].into())
+        };
+        assert!(after_ten_sends(10, Vec::new()).is_none());
         assert_eq!(
-            never_received(&final_reports).unwrap(),
+            after_ten_sends(7, vec![seen]).unwrap(),
             "3 messages were never received\n  \
              rank 0 sent 1 message to rank 1\n  \
              rank 0 sent 2 messages with tag 8 (16 B) to rank 1"

@@ -24,7 +24,7 @@ pub(super) fn start(
         command: command_text(programs),
         started: SystemTime::now(),
         key: connections[0].0.key.clone(),
-        addresses: connections.iter().map(|(contact, _)| Some(contact.address)).collect(),
+        addresses: connections.iter().map(|(contact, _)| Some(contact.identity.address)).collect(),
     };
     Monitor::start(&args.monitor, target, move |finding| {
         mailbox.send(LauncherEvent::Found(finding))

@@ -1,9 +1,8 @@
-//! A job's connection to its launcher, and the orders that come over it.
+//! A job's connection to its launcher, and the commands that come over it.
 
 use std::io;
 use std::time::{Duration, Instant};
 
-use mio::Interest;
 use mio::net::TcpStream;
 use rankwire_device::{Departure, Gauge, Urgency};
 use rankwire_link::{SecureError, Session};
@@ -12,7 +11,7 @@ use socket2::{SockRef, TcpKeepalive};
 
 use super::{JobPhase, LocalJob};
 use crate::control::NodeContext;
-use crate::control::source::JobSource;
+use crate::control::source::{JobSource, READ_WRITE};
 use crate::protocol::{JobCommand, JobConnection};
 
 /// How long the launcher's machine may be silent. Keepalive counts in whole seconds.
@@ -34,11 +33,7 @@ impl LocalJob {
         let period = silence_limit(host) / 4;
         let probes = TcpKeepalive::new().with_time(period).with_interval(period).with_retries(3);
         let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
-        match host.registry.reregister(
-            &mut stream,
-            self.token(JobSource::Wire),
-            Interest::READABLE | Interest::WRITABLE,
-        ) {
+        match host.registry.reregister(&mut stream, self.token(JobSource::Launcher), READ_WRITE) {
             Ok(()) => {
                 self.connection.attach(stream, session);
                 (self.connection_ready, self.resume_by) = (true, None);
@@ -53,7 +48,7 @@ impl LocalJob {
         self.resume_by.get_or_insert(now + JobConnection::RESUME_WITHIN);
     }
 
-    /// Keepalive rests while data is on its way, and the kernel would send that again for a quarter of an hour.
+    /// Detects a dead launcher while data is unacknowledged: keepalive is off then, and TCP would retry for 15 minutes.
     pub(super) fn watch_delivery(&mut self, host: &NodeContext, now: Instant) {
         if self.check_delivery_at.take_if(|at| *at <= now).is_some()
             && self.connection.undelivered_for() >= silence_limit(host)
@@ -85,19 +80,18 @@ impl LocalJob {
             JobCommand::Stage { .. } | JobCommand::Start => {}
             JobCommand::Input(piece) => self.input.pieces.push_back(piece),
             JobCommand::Credit { rank, stream, bytes } => {
-                let output = self
-                    .index_of(rank)
-                    .and_then(|index| self.ranks[index].outputs[stream as usize].as_mut());
-                output.into_iter().for_each(|output| output.credit += bytes as usize);
+                if let Some(index) = self.index_of(rank)
+                    && let Some(output) = &mut self.ranks[index].outputs[stream as usize]
+                {
+                    output.credit += bytes as usize;
+                }
             }
             JobCommand::Signal(number) => {
                 Signal::from_named_raw(number).into_iter().for_each(|signal| self.signal(signal))
             }
             JobCommand::Kill => self.kill(),
             JobCommand::NodeLost(lost) => {
-                for (rank, _) in
-                    (0..).zip(&self.launch.shape.node_of_rank).filter(|(_, node)| **node == lost)
-                {
+                for rank in self.launch.shape.ranks_on(lost) {
                     host.network.rank_departed(self.id(), rank, Departure::Lost);
                     self.inspector.departed(rank, Departure::Lost);
                 }

@@ -1,4 +1,4 @@
-//! One job on this node, from its launch until its launcher lets it go.
+//! One job on this node, from its launch until its launcher releases it.
 
 mod launcher;
 mod preparing;
@@ -16,21 +16,20 @@ use rustix::process::Signal;
 use uuid::Uuid;
 
 use super::NodeContext;
-use super::admission::local_ranks;
 use super::pipes::StdinPipes;
 use super::programs::{LocalProgram, command_text};
 use super::rank::RankProcess;
 use super::source::{JobSource, PollSource};
 use crate::inspect::{self, InspectQuery, Inspector};
-use crate::network::{JobPlan, NodeIdentity};
+use crate::network::JobPlan;
 use crate::process::{Lifeline, shared_cpu_count};
 use crate::protocol::{InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus};
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
 const LINGER: Duration = Duration::from_secs(1);
-/// How long killed ranks are waited for. One in uninterruptible sleep may never end.
+/// How long killed ranks are waited for. A process in uninterruptible sleep may never end.
 const REAP_WITHIN: Duration = Duration::from_secs(3);
-/// How long killed leftovers are waited for. One that is stuck in the kernel must not keep the launcher.
+/// How long killed orphans are waited for. An orphan that is stuck in the kernel must not hold up the launcher.
 const CLEAR_WITHIN: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +51,7 @@ pub(super) enum JobPhase {
     },
     /// Nothing runs, and the last output is going to the launcher.
     Draining,
-    /// Other nodes may still need messages that are in this one's memory.
+    /// The job is kept until its release, since other nodes may still need messages that are in this node's memory.
     Finished,
 }
 
@@ -68,7 +67,7 @@ pub(super) struct LocalJob {
     check_delivery_at: Option<Instant>,
     segment: Segment,
     inspector: Inspector,
-    /// `None` for one that no rank here runs, or that a thread is working on.
+    /// `None` for a program that no rank here runs, or that a thread is working on.
     programs: Vec<Option<LocalProgram>>,
     /// How many CPUs the ranks here have between them, if they are bound.
     shared_cpus: Option<usize>,
@@ -93,7 +92,7 @@ impl LocalJob {
         let program_of_rank: Vec<usize> = (launch.programs.iter().enumerate())
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
             .collect();
-        let ranks: Vec<RankProcess> = local_ranks(&launch)
+        let ranks: Vec<RankProcess> = (launch.shape.ranks_on(launch.node))
             .map(|rank| RankProcess::new(rank, program_of_rank[rank as usize]))
             .collect();
         let readers = ranks.iter().filter(|rank| launch.readers.include(rank.number)).count();
@@ -109,14 +108,7 @@ impl LocalJob {
             .then(|| shared_cpu_count(&launch.cpus_of_ranks, own_cpus));
         let segment = Segment::create(&launch.shape, launch.node)
             .map_err(lacking("make the job's shared memory"))?;
-        let nodes = (launch.shape.node_names.iter().zip(&launch.daemons))
-            .map(|(name, &(address, incarnation))| NodeIdentity {
-                name: name.clone(),
-                address,
-                incarnation,
-            })
-            .collect();
-        let plan = JobPlan { segment: segment.clone(), nodes };
+        let plan = JobPlan { segment: segment.clone(), nodes: launch.daemons.clone() };
         host.network.add_job(plan).map_err(lacking("take on the job"))?;
 
         let mut job = LocalJob {
@@ -173,7 +165,7 @@ impl LocalJob {
         self.inspector.answer(query, &processes, || host.network.traffic(id))
     }
 
-    /// Whether its processes have a right to run.
+    /// Whether the job's processes are still meant to be running.
     pub(super) fn is_live(&self) -> bool {
         matches!(
             self.phase,
@@ -181,14 +173,14 @@ impl LocalJob {
         )
     }
 
-    /// Whether its launcher has let it go, or has gone.
+    /// Whether the launcher has released the job, or has disconnected for good.
     pub(super) fn is_released(&self) -> bool {
         self.released
     }
 
     pub(super) fn wake(&mut self, source: JobSource) {
         match source {
-            JobSource::Wire => self.connection_ready = true,
+            JobSource::Launcher => self.connection_ready = true,
             JobSource::Input => {}
             JobSource::RankSocket(index) | JobSource::Output(index, _) => {
                 self.ranks.get_mut(index).into_iter().for_each(|rank| rank.wake(source));
@@ -220,7 +212,7 @@ impl LocalJob {
         self.kill();
     }
 
-    /// Ends the job with nobody left to tell.
+    /// Kills the job and closes its connection, so the launcher is told nothing more.
     pub(super) fn release(&mut self) {
         (self.released, self.resume_by) = (true, None);
         self.connection.detach();
@@ -237,11 +229,9 @@ impl LocalJob {
             self.release();
         }
         if let JobPhase::Starting { next } = self.phase {
-            self.phase = if next + 1 < self.ranks.len() {
-                JobPhase::Starting { next: next + 1 }
-            } else {
-                JobPhase::Running
-            };
+            let is_last = next + 1 == self.ranks.len();
+            self.phase =
+                if is_last { JobPhase::Running } else { JobPhase::Starting { next: next + 1 } };
             self.start_rank(next, host);
         }
         for _ in 0..self.input.write() {
@@ -266,13 +256,8 @@ impl LocalJob {
             JobPhase::Lingering { until } | JobPhase::Clearing { until } => Some(until),
             _ => None,
         };
-        self.ranks
-            .iter()
-            .filter_map(|rank| rank.vanishes_at)
-            .chain(phase_end)
-            .chain(self.resume_by)
-            .chain(self.check_delivery_at)
-            .min()
+        let of_ranks = self.ranks.iter().filter_map(|rank| rank.vanishes_at);
+        of_ranks.chain(phase_end).chain(self.resume_by).chain(self.check_delivery_at).min()
     }
 
     fn advance_phase(&mut self, now: Instant) {

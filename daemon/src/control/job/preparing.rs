@@ -1,5 +1,5 @@
-//! Gets a job's programs ready. Looking for one and syncing a staged one can wait long for a file system, so they
-//! happen on threads.
+//! Gets a job's programs ready. Searching for a program and syncing a staged copy can block on a file system, so
+//! both happen on threads.
 
 use std::collections::BTreeSet;
 
@@ -17,12 +17,9 @@ impl LocalJob {
             (self.launch.clone(), host.node_name.clone(), host.mailbox.clone());
         self.spawn_worker(host, move || {
             for index in needed {
-                let outcome = LocalProgram::locate(&launch, &launch.programs[index], &node);
-                mailbox.send(WorkerEvent::Program {
-                    job: launch.shape.id,
-                    index,
-                    outcome: outcome.map(Box::new),
-                });
+                let outcome =
+                    LocalProgram::locate(&launch, &launch.programs[index], &node).map(Box::new);
+                mailbox.send(WorkerEvent::Program { job: launch.shape.id, index, outcome });
             }
         });
     }
@@ -75,11 +72,8 @@ impl LocalJob {
 
     fn spawn_worker(&mut self, host: &NodeContext, work: impl FnOnce() + Send + 'static) {
         if let Err(error) = std::thread::Builder::new().name("programs".into()).spawn(work) {
-            self.fail(format!(
-                "node {} cannot start a thread: {}",
-                host.node_name,
-                describe(&error)
-            ));
+            let (node, cause) = (&host.node_name, describe(&error));
+            self.fail(format!("node {node} cannot start a thread: {cause}"));
         }
     }
 }

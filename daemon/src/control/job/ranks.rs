@@ -14,7 +14,7 @@ use crate::control::NodeContext;
 use crate::control::joins::{PendingJoin, refuse};
 use crate::control::programs::RankPlace;
 use crate::control::rank::RankProcess;
-use crate::control::source::{JobSource, PollSource};
+use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::process::spawn_rank;
 use crate::protocol::{JobEvent, RankExit};
 
@@ -34,12 +34,8 @@ impl LocalJob {
         let (Some(local), Some(lifeline)) = (&self.programs[rank.program], &self.lifeline) else {
             return Ok(());
         };
-        let place = RankPlace {
-            rank: rank.number,
-            local_rank: index,
-            local_size,
-            shared_cpus: self.shared_cpus,
-        };
+        let shared_cpus = self.shared_cpus;
+        let place = RankPlace { rank: rank.number, local_rank: index, local_size, shared_cpus };
         let recipe =
             local.recipe(launch, &launch.programs[rank.program], &place, &host.socket_name);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
@@ -63,10 +59,8 @@ impl LocalJob {
         host: &NodeContext,
     ) {
         let Some(index) = self.index_of(number) else {
-            return refuse(
-                joining.stream,
-                format!("rank {number} does not run on node {}", host.node_name),
-            );
+            let reason = format!("rank {number} does not run on node {}", host.node_name);
+            return refuse(joining.stream, reason);
         };
         let (token, rank) = (self.token(JobSource::RankSocket(index)), &mut self.ranks[index]);
         if let Some(reason) = rank.join_refusal(joining.pid) {
@@ -76,14 +70,9 @@ impl LocalJob {
             shape: self.launch.shape.clone(),
             program_index: rank.program as u32,
         };
-        let welcomed = (host.registry.reregister(
-            &mut joining.stream,
-            token,
-            Interest::READABLE | Interest::WRITABLE,
-        ))
-        .and_then(|()| {
-            rank.welcome(joining, encode_frame(&answer)?, [self.segment.fd(), host.network.bell()])
-        });
+        let descriptors = [self.segment.fd(), host.network.bell()];
+        let welcomed = (host.registry.reregister(&mut joining.stream, token, READ_WRITE))
+            .and_then(|()| rank.welcome(joining, encode_frame(&answer)?, descriptors));
         match welcomed {
             // A process that died as it joined is reported when it is reaped.
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -126,7 +115,7 @@ impl LocalJob {
     }
 
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {
-        // The ranks of a killed job are not news: their peers would only start to complain of them.
+        // A killed job's departures are not announced, since peers would report each as a failure.
         if let Some(departure) =
             self.ranks[index].departure.take().filter(|_| self.lifeline.is_some())
         {

@@ -1,6 +1,6 @@
 //! Everything that the data loop decides, with no socket, thread or clock of its own, so that a simulator can run it.
 //!
-//! Its host sets the time, says which connections are ready, calls [`Router::round`] while that finds work, and
+//! Its caller sets the time, says which connections are ready, calls [`Router::round`] while that finds work, and
 //! carries out the [`RouterAction`]s.
 
 mod timers;
@@ -21,7 +21,7 @@ use super::job::{Job, Jobs};
 use super::peer::{PeerKey, Peers};
 use super::{LinkStatus, NetworkEvent, NodeIdentity};
 
-/// What the host is to do. It must have done so before it next says how a dial went.
+/// What the router's caller must do. It must have done all of them before it next reports a dial's result.
 #[derive(Debug)]
 pub enum RouterAction {
     /// Connect and shake hands, then call [`Router::dialled`] or [`Router::dial_failed`].
@@ -36,8 +36,9 @@ pub struct Router {
     peers: Peers,
     scratch: ReadScratch,
     actions: VecDeque<RouterAction>,
-    /// Peers whose connections are to be read, and a list to work through.
+    /// Peers whose connections are to be read.
     readable: Vec<PeerKey>,
+    /// Empty between rounds. It is kept for its capacity.
     batch: Vec<PeerKey>,
     /// No timer is due before this.
     deadline: Option<Time>,
@@ -196,7 +197,7 @@ impl Router {
         }
     }
 
-    /// The peer that has of late been the only one to speak, which is worth reading without asking whether it has.
+    /// The peer from which all recent bytes came. Reading its socket directly is cheaper than polling first.
     pub fn only_active_peer(&self) -> Option<PeerKey> {
         self.last_active.filter(|_| self.streak >= 4)
     }
@@ -222,7 +223,7 @@ impl Router {
         self.send_round() | self.receive_round()
     }
 
-    /// Whether a round would find work that is known of already.
+    /// Whether a round has work even without a new event.
     pub fn has_backlog(&self) -> bool {
         !self.readable.is_empty() || self.peers.has_listed()
     }
@@ -325,7 +326,7 @@ impl Router {
                     }
                 }
                 Err(error) => {
-                    // What came before the break still counts, or a link that breaks often might never get on.
+                    // Read what arrived before the break, or a link that breaks often might never make progress.
                     while self.read(key) {}
                     if self.peers[key].connection.is_some() {
                         self.connection_lost(key, &error);

@@ -1,4 +1,4 @@
-//! What the router does when time runs out: heartbeats, verdicts on peers, and dropping their links.
+//! What the router does when time runs out: heartbeats, reporting silent and dead peers, and dropping their links.
 
 use rankwire_link::LivenessEvent;
 
@@ -50,7 +50,7 @@ impl Router {
         }
         peer.link.queue.shrink();
         peer.link.request_ack();
-        // A connection can die without either end being told, so a silent one is kept only until there is another.
+        // A connection can die without either end being told, so a silent connection is replaced by a new dial.
         if peer.connection.is_none()
             || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
         {

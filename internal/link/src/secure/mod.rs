@@ -58,7 +58,6 @@ impl Hello {
 
 /// Why a connection could not be made or used. Each reads as the end of a sentence about the peer.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum SecureError {
     #[error("it does not speak the Rankwire protocol")]
     NotRankwire,
