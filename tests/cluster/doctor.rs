@@ -2,17 +2,17 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::process::CommandExt;
 use std::thread;
 
 use rankwire_daemon::channel::Channel;
 use rankwire_daemon::key_file;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::ClusterKey;
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::Resource;
 
-use crate::scratch::{Scratch, assert_mentions};
-use crate::support::{DEADLINE, Run};
+use crate::fixtures::{limited, listening};
+use crate::scratch::Scratch;
+use crate::support::{DEADLINE, assert_mentions};
 
 #[track_caller]
 fn assert_finds(scratch: &Scratch, phrases: &[&str]) {
@@ -94,18 +94,17 @@ fn another_release_is_found() {
     let key = key_file::load(&real.path("cluster.key")).unwrap();
     let mut daemon = Channel::connect(([127, 0, 0, 1], real.port).into(), &key, DEADLINE).unwrap();
     let hello = daemon.peer().clone();
-    daemon.send(&DaemonRequest::Status).unwrap();
-    let DaemonReply::Status(mut status) = daemon.recv().unwrap() else { panic!("no status") };
+    let DaemonReply::Status(mut status) = daemon.request(&DaemonRequest::Status).unwrap() else {
+        panic!("no status")
+    };
     status.release = "0.0.1".into();
 
     let scratch = Scratch::with_cluster("127.0.0.1");
     scratch.write("cluster.key", &key.to_hex());
     stand_in(&scratch, 1, move |caller| {
         let mut channel = Channel::accept(caller, &key, hello.clone(), DEADLINE).unwrap();
-        channel
-            .recv::<DaemonRequest>()
-            .and_then(|_| channel.send(&DaemonReply::Status(status.clone())))
-            .unwrap();
+        channel.recv::<DaemonRequest>().unwrap();
+        channel.send(&DaemonReply::Status(status.clone())).unwrap();
     });
     assert_finds(&scratch, &["mixed versions", "0.0.1", env!("CARGO_PKG_VERSION")]);
 }
@@ -114,10 +113,6 @@ fn another_release_is_found() {
 fn a_low_limit_on_descriptors_is_found() {
     let scratch = Scratch::with_cluster("127.0.0.1");
     let mut command = scratch.command("daemon --config cluster.toml");
-    let low = Rlimit { current: Some(200), maximum: Some(200) };
-    // SAFETY: `setrlimit` is one system call, which is safe to make between fork and exec.
-    unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Nofile, low)?)) };
-    let daemon = command.start();
-    daemon.stderr_until(|log| log.contains("listening"));
+    let _daemon = listening(limited(&mut command, Resource::Nofile, 200));
     assert_finds(&scratch, &["descriptors is low: 200", "ulimit"]);
 }

@@ -66,10 +66,8 @@ fn the_sample_cluster_files_run() {
         [("one-node.toml", ":7711", "a\na\n"), ("two-nodes.toml", ":7721", "a\nb\n")]
     {
         let scratch = Scratch::new();
-        let text = std::fs::read_to_string(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("configs").join(name),
-        )
-        .unwrap();
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("configs").join(name);
+        let text = std::fs::read_to_string(sample).unwrap();
         scratch.write("cluster.toml", &text.replace(port, &format!(":{}", scratch.port)));
         scratch.run("up").succeeds();
         let job = scratch

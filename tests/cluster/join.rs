@@ -30,9 +30,9 @@ fn nodes_start_in_any_order_and_take_their_settings_from_flags_or_the_environmen
         ("RANKWIRE_NODE_RANK", "1"),
         ("RANKWIRE_KEY_FILE", "cluster.key"),
     ]);
-    late.env("RANKWIRE_JOIN", format!("127.0.0.1:{}", scratch.port)).finish().succeeds();
-    early.finish().succeeds();
-    let job = leader.finish().succeeds();
+    late.env("RANKWIRE_JOIN", format!("127.0.0.1:{}", scratch.port)).succeeds();
+    early.succeeds();
+    let job = leader.succeeds();
     let suffixes: Vec<_> =
         job.sorted_lines().iter().map(|name| name.rsplit('-').next().unwrap()).collect();
     assert_eq!(suffixes, ["0", "1", "2"]);
@@ -44,32 +44,29 @@ fn a_wrong_key_is_turned_away_and_every_node_exits_with_the_code_of_the_job() {
     let leader = node(&scratch, 0, 2, "sh -c").arg("exit 7").start();
     let mut stranger = Scratch::with_cluster("127.0.0.1");
     stranger.port = scratch.port;
-    node(&stranger, 1, 2, "true").finish().fails_saying(&["wrong key", "--key-file"]);
-    node(&scratch, 1, 2, "true").finish().exits_with(7);
-    leader.finish().exits_with(7);
+    node(&stranger, 1, 2, "true").fails_saying(&["wrong key", "--key-file"]);
+    node(&scratch, 1, 2, "true").exits_with(7);
+    leader.exits_with(7);
 }
 
 #[test]
 fn nodes_that_disagree_all_say_so() {
     let scratch = Scratch::with_cluster("127.0.0.1");
     for command in [node(&scratch, 0, 2, "true").start(), node(&scratch, 1, 3, "true").start()] {
-        command.finish().fails_saying(&["has --nodes 3, but node 0 has --nodes 2"]);
+        command.fails_saying(&["has --nodes 3, but node 0 has --nodes 2"]);
     }
     for command in [0, 1, 1].map(|rank| node(&scratch, rank, 3, "true").start()) {
-        command.finish().fails_saying(&["two commands have --node-rank 1"]);
+        command.fails_saying(&["two commands have --node-rank 1"]);
     }
-    node(&scratch, 2, 2, "true").finish().fails_saying(&["out of range"]);
+    node(&scratch, 2, 2, "true").fails_saying(&["out of range"]);
     scratch.run("run --nodes 2 --node-rank 0 true").fails_saying(&["--join", "--key-file"]);
 }
 
 #[test]
 fn a_node_that_never_comes_is_named() {
     let scratch = Scratch::with_cluster("127.0.0.1");
-    node(&scratch, 0, 3, "--join-timeout 0 true")
-        .finish()
-        .fails_saying(&["nodes 1, 2 did not join"]);
+    node(&scratch, 0, 3, "--join-timeout 0 true").fails_saying(&["nodes 1, 2 did not join"]);
     node(&scratch, 1, 3, "--join-timeout 0 true")
-        .finish()
         .fails_saying(&["cannot join node 0", "connection refused"]);
 }
 
@@ -82,6 +79,6 @@ fn the_loss_of_either_command_ends_the_other() {
         let mut commands = vec![start(0), start(1)];
         commands[0].stdout_until(|text| text.lines().count() == 2);
         commands.remove(victim).signal(Signal::KILL);
-        commands.remove(0).finish().fails_saying(&[phrase]);
+        commands.remove(0).fails_saying(&[phrase]);
     }
 }

@@ -4,6 +4,9 @@
 mod support;
 
 mod doctor;
+#[allow(dead_code, reason = "these tests need only a part of the launch tests' fixtures")]
+#[path = "../launch/fixtures.rs"]
+mod fixtures;
 mod init;
 mod join;
 mod operate;

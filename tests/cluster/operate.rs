@@ -1,15 +1,12 @@
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use crate::scratch::{Scratch, WHERE, assert_mentions};
-use crate::support::{Run, is_alive, wait_until};
+use crate::fixtures::{signal, wait_until_gone};
+use crate::scratch::{Scratch, WHERE};
+use crate::support::{Run, assert_mentions, is_alive, wait_until};
 
 fn daemon_pids(scratch: &Scratch) -> Vec<u32> {
-    scratch.status()["nodes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|node| node["pid"].as_u64().unwrap() as u32)
-        .collect()
+    let pid = |node: &serde_json::Value| node["pid"].as_u64().unwrap() as u32;
+    scratch.status()["nodes"].as_array().unwrap().iter().map(pid).collect()
 }
 
 #[test]
@@ -19,7 +16,7 @@ fn three_commands_lead_from_hosts_to_a_job() {
         .run("run --config cluster.toml true")
         .fails_saying(&["connection refused", "rankwire up"]);
     assert_eq!(scratch.run("up").succeeds().stdout.matches("started").count(), 2);
-    let job = scratch.command("run --config cluster.toml").args(WHERE).finish().succeeds();
+    let job = scratch.command("run --config cluster.toml").args(WHERE).succeeds();
     assert_eq!(job.sorted_lines(), ["0 127.0.0.1", "1 127.0.0.2", "2 127.0.0.2"]);
 
     let key = scratch.read("cluster.key");
@@ -32,15 +29,11 @@ fn three_commands_lead_from_hosts_to_a_job() {
     assert_eq!(scratch.run("up").succeeds().stdout.matches("already running").count(), 2);
     assert_eq!(daemon_pids(&scratch), pids);
     let logins = scratch.read("ssh.log");
-    assert!(
-        logins.lines().count() == 1
-            && logins.contains("me@127.0.0.2")
-            && !logins.contains(key.trim()),
-        "{logins}"
-    );
+    assert_mentions(&logins, &["me@127.0.0.2"]);
+    assert!(logins.lines().count() == 1 && !logins.contains(key.trim()), "{logins}");
 
     assert_eq!(scratch.run("down").succeeds().stdout.matches("stopped").count(), 2);
-    wait_until("the daemons have exited", || !pids.iter().copied().any(is_alive));
+    wait_until_gone(&pids);
     assert_eq!(scratch.run("down").succeeds().stdout.matches("not running").count(), 2);
 }
 
@@ -48,7 +41,7 @@ fn three_commands_lead_from_hosts_to_a_job() {
 fn two_ups_at_once_start_one_daemon() {
     let scratch = Scratch::with_cluster("127.0.0.1");
     let both = [scratch.command("up").start(), scratch.command("up").start()]
-        .map(|up| up.finish().succeeds().stdout);
+        .map(|up| up.succeeds().stdout);
     assert_eq!(both.concat().matches("started").count(), 1, "{both:?}");
 }
 
@@ -95,7 +88,7 @@ fn status_shows_a_job_and_kill_ends_it() {
 
     scratch.run("kill nothing").fails_saying(&["no running job", id]);
     scratch.run(&format!("kill {id}")).succeeds();
-    job.finish().fails_saying(&["rankwire kill"]);
+    job.fails_saying(&["rankwire kill"]);
     wait_until("the ranks are gone", || !printed.lines().any(|pid| is_alive(pid.parse().unwrap())));
 }
 
@@ -108,7 +101,7 @@ fn kill_needs_no_cluster_file_for_a_job_launched_here() {
     let listing = scratch.run("kill nothing").fails_saying(&[&marker]).stderr;
     let headline = listing.lines().find(|line| line.contains(&marker)).unwrap();
     scratch.run(&format!("kill {}", &headline.trim()["job ".len()..][..8])).succeeds();
-    job.finish().fails_saying(&["rankwire kill"]);
+    job.fails_saying(&["rankwire kill"]);
 }
 
 #[test]
@@ -119,8 +112,7 @@ fn logs_come_from_a_daemon_or_from_the_file_that_it_left() {
         &scratch.run("logs").succeeds().stdout,
         &["127.0.0.1: ", "127.0.0.2: ", "listening"],
     );
-    let pid = daemon_pids(&scratch)[1];
-    kill_process(Pid::from_raw(pid as i32).unwrap(), Signal::KILL).unwrap();
+    signal(daemon_pids(&scratch)[1], Signal::KILL);
     wait_until("the daemon is dead", || scratch.status()["nodes"][1]["state"] == "down");
     let logs = scratch.run("logs --node 127.0.0.2").succeeds();
     assert!(logs.stdout.contains("listening") && !logs.stdout.contains("127.0.0.1: "), "{logs:?}");

@@ -4,8 +4,9 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::scratch::{Scratch, WHERE, assert_mentions};
-use crate::support::{Run, is_alive, wait_until};
+use crate::fixtures::wait_until_gone;
+use crate::scratch::{Scratch, WHERE};
+use crate::support::{Run, assert_mentions};
 
 const SCONTROL: &str = r#"#!/bin/sh
 [ "$*" = "show hostnames 127.0.0.[1-2]" ] && printf '127.0.0.1\n127.0.0.2\n'
@@ -55,7 +56,7 @@ fn daemons_over_ssh_serve_one_job_and_do_not_outlive_a_killed_launcher() {
     let scratch = Scratch::new();
     let hosts = "run --host me@127.0.0.2:2,127.0.0.1";
     assert_eq!(
-        scratch.command(hosts).args(WHERE).finish().succeeds().sorted_lines(),
+        scratch.command(hosts).args(WHERE).succeeds().sorted_lines(),
         ["0 127.0.0.2", "1 127.0.0.2", "2 127.0.0.1"]
     );
 
@@ -67,7 +68,7 @@ fn daemons_over_ssh_serve_one_job_and_do_not_outlive_a_killed_launcher() {
     job.signal(Signal::KILL);
     let pids: Vec<u32> = printed.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     assert_eq!(pids.len(), 6);
-    wait_until("ranks and daemons are gone", || !pids.iter().copied().any(is_alive));
+    wait_until_gone(&pids);
 }
 
 #[test]
@@ -88,14 +89,12 @@ fn a_host_that_gets_no_daemon_is_named_with_the_cause() {
 #[test]
 fn a_slurm_allocation_gives_the_nodes_and_their_slots() {
     let scratch = Scratch::new();
-    let placed = in_allocation(&scratch, "2(x2)", "run --dry-run true").finish().succeeds();
+    let placed = in_allocation(&scratch, "2(x2)", "run --dry-run true").succeeds();
     assert_eq!(placed.stdout, "0 127.0.0.1\n1 127.0.0.1\n2 127.0.0.2\n3 127.0.0.2\n");
-    in_allocation(&scratch, "2(x3)", "run true")
-        .finish()
-        .fails_saying(&["SLURM_TASKS_PER_NODE", "3 nodes"]);
+    in_allocation(&scratch, "2(x3)", "run true").fails_saying(&["SLURM_TASKS_PER_NODE", "3 nodes"]);
 
     scratch.script("srun", SRUN);
-    let job = in_allocation(&scratch, "2,1", "run --interface lo").args(WHERE).finish().succeeds();
+    let job = in_allocation(&scratch, "2,1", "run --interface lo").args(WHERE).succeeds();
     assert_eq!(job.sorted_lines(), ["0 127.0.0.1", "1 127.0.0.1", "2 127.0.0.2"]);
     assert_mentions(
         &scratch.read("srun.log"),
@@ -104,5 +103,5 @@ fn a_slurm_allocation_gives_the_nodes_and_their_slots() {
     assert!(!scratch.path("ssh.log").exists());
 
     scratch.script("srun", "#!/bin/sh\necho 'srun: error: Job has expired' >&2; exit 1");
-    in_allocation(&scratch, "2,1", "run true").finish().fails_saying(&["Slurm", "Job has expired"]);
+    in_allocation(&scratch, "2,1", "run true").fails_saying(&["Slurm", "Job has expired"]);
 }

@@ -58,11 +58,9 @@ impl Scratch {
     /// Puts a script first in `PATH`.
     pub fn script(&self, name: &str, text: &str) {
         // A file that this process had open for writing could still be open in another test's child, and fail to run.
-        let mut writer = Command::new("sh");
-        writer
+        Command::new("sh")
             .args(["-c", "printf %s \"$0\" >\"$1\"", text])
             .arg(self.path(name))
-            .finish()
             .succeeds();
         self.set_mode(name, 0o755);
     }
@@ -95,12 +93,5 @@ impl Drop for Scratch {
         if self.path(".local/state").exists() || self.path("ssh.log").exists() {
             let _ = self.command("down").output();
         }
-    }
-}
-
-#[track_caller]
-pub fn assert_mentions(text: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(text.contains(phrase), "expected {phrase:?} in:\n{text}");
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, File, LocalJob, Result};
 
 use crate::support::{DEADLINE, Run, raw_program};
-use crate::{assert_says, die, program, recv, send, wait_for_the_test};
+use crate::{assert_mentions, die, program, recv, send, wait_for_the_test};
 
 const PROVED: &str = "error: deadlock: no rank can ever continue\n";
 
@@ -37,7 +37,7 @@ fn deadlock_of(job: LocalJob, body: fn(Comm) -> Result<()>) -> String {
 fn a_wrong_tag_is_proved_and_explained_in_every_placement() {
     let ranks = program(wrong_tag);
     let jobs = ["1", "2", "5"].map(|nodes| ranks.run(&["-n", "5", "--local-nodes", nodes]).start());
-    assert_says(&deadlock_of(LocalJob::new(5), wrong_tag), &WRONG_TAG);
+    assert_mentions(&deadlock_of(LocalJob::new(5), wrong_tag), &WRONG_TAG);
     for job in jobs {
         let finished = job.finish().exits_with(1).fails_saying(&WRONG_TAG);
         assert!(finished.stderr.starts_with(PROVED), "{finished:?}");
@@ -65,7 +65,7 @@ fn an_exhausted_budget_is_named() {
     let job = ranks.run(&["-n", "2", "--local-nodes", "2"]).start();
     let report =
         deadlock_of(rankwire_engine::LocalJob::new(2).limits(128 << 10, 1 << 20).into(), flood);
-    assert_says(&report, &["the budget for unmatched data (1 MiB) is exhausted at ranks 0-1"]);
+    assert_mentions(&report, &["the budget for unmatched data (1 MiB) is exhausted at ranks 0-1"]);
     job.finish().fails_saying(&[
         PROVED,
         "the budget for unmatched data (64 MiB) is exhausted at ranks 0-1",
@@ -75,7 +75,7 @@ fn an_exhausted_budget_is_named() {
 #[test]
 fn collectives_that_wait_for_each_other_show_both_calls() {
     let report = deadlock_of(LocalJob::new(2), |world| world.bcast(&mut [0u64], 1 - world.rank()));
-    assert_says(
+    assert_mentions(
         &report,
         &["rank 0 called bcast (root 1, 8 bytes)", "rank 1 called bcast (root 0, 8 bytes)"],
     );
@@ -88,7 +88,7 @@ fn a_wait_for_several_requests_lists_them() {
             (0..20).map(|tag| world.irecv(vec![0u8], ANY_SOURCE, tag)).collect::<Result<_>>()?;
         rankwire::waitall(&requests)
     });
-    assert_says(
+    assert_mentions(
         &report,
         &["waits in waitall for tag 0 from any rank, and for tag 1 from", "and 17 more"],
     );
@@ -155,7 +155,7 @@ fn a_thread_that_might_still_send_earns_one_warning_and_the_job_goes_on() {
     std::thread::sleep(std::time::Duration::from_millis(1200));
     let stderr = job.finish().succeeds().stderr;
     assert_eq!(stderr.matches("warning:").count(), 1, "{stderr}");
-    assert_says(&stderr, &["rank 1 waits in recv for tag 7 from rank 0"]);
+    assert_mentions(&stderr, &["rank 1 waits in recv for tag 7 from rank 0"]);
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn a_file_worker_that_waits_for_a_rank_is_part_of_the_deadlock() {
         }
         file.iwrite_at_all(vec![1u8], 0)?.wait().map(drop)
     });
-    assert_says(
+    assert_mentions(
         &report,
         &[
             "rank 0 waits in wait for file I/O",

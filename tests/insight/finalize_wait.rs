@@ -5,7 +5,7 @@ use std::io::Write;
 use rankwire::{ANY_SOURCE, Comm, Result};
 
 use crate::support::{Run, raw_program, wait_until};
-use crate::{assert_says, die, program, recv, wait_for_the_test};
+use crate::{assert_mentions, die, program, recv, wait_for_the_test};
 
 fn finalize_as_c_does(world: &Comm) -> Result<()> {
     let raw = rankwire_engine::init(false)?;
@@ -91,7 +91,7 @@ fn a_waiting_rank_that_is_about_to_fail_is_the_cause_when_the_others_are_stuck()
     });
     for variable in ["ONE_THREAD", "SECOND_THREAD"] {
         let job = ranks.run(&["-n", "3", "--local-nodes", "2"]).env(variable, "1").finish();
-        assert_says(&job.exits_with(3).stderr, &["error: rank 2 ", "exited with code 3"]);
+        assert_mentions(&job.exits_with(3).stderr, &["error: rank 2 ", "exited with code 3"]);
     }
 }
 

@@ -3,7 +3,7 @@
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Program, Run, Running, free_port, rankwire, wait_until};
-use crate::{assert_says, program, recv, send, wait_for_the_test};
+use crate::{assert_mentions, program, recv, send, wait_for_the_test};
 
 /// Starts a job whose ranks each print the job's id, and gives that.
 fn start(ranks: &Program, flags: &[&str]) -> (Running, String) {
@@ -44,7 +44,7 @@ fn why_finds_an_embedded_job_and_groups_its_ranks() {
         &id,
         &["ranks 1-4 wait in recv for tag 7 from rank 0 [tests/insight/looking.rs:", "sent tag 8"],
     );
-    assert_says(
+    assert_mentions(
         &text,
         &["5 ranks on 2 nodes", "rank 0 is running", "rank 0 is process ", "\\u{1b}[2J"],
     );
@@ -65,7 +65,7 @@ fn a_stopped_rank_or_launcher_holds_up_no_look_and_is_no_deadlock() {
     let (job, id) = start(&ranks, &["-n", "2"]);
     let stopped = ["rank 0 waits in barrier", "rank 1 is stopped by a signal or a debugger"];
     let text = why_until(&id, &stopped);
-    assert_says(&rankwire(&["top", &id]).finish().succeeds().stdout, &["stopped by a signal"]);
+    assert_mentions(&rankwire(&["top", &id]).finish().succeeds().stdout, &["stopped by a signal"]);
     job.signal(Signal::STOP);
     why_until(&id, &stopped);
     job.signal(Signal::CONT);
@@ -118,12 +118,12 @@ fn why_and_top_find_a_clusters_jobs_and_name_a_silent_node() {
 
     let (_job, id) = start(&ranks, &["--config", config, "--keep-going"]);
     wait_until("`why` sees the near miss", || look("why").stdout.contains("which sent tag 8"));
-    assert_says(
+    assert_mentions(
         &look("top").succeeds().stdout,
         &["2 nodes, 1 job, 2 ranks", &id[..8], "recv for tag 7 from rank 0"],
     );
     daemons[1] = None;
     let seen = look("why").succeeds();
-    assert_says(&seen.stderr, &["node b does not answer"]);
-    assert_says(&seen.stdout, &["rank 0 is running"]);
+    assert_mentions(&seen.stderr, &["node b does not answer"]);
+    assert_mentions(&seen.stdout, &["rank 0 is running"]);
 }

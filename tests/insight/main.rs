@@ -11,7 +11,7 @@ mod support;
 
 use rankwire::{Comm, Result};
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid};
-use support::{Program, raw_program};
+use support::{Program, assert_mentions, raw_program, wait_for_the_test};
 
 /// A program whose ranks have only the threads that `body` starts. The test harness has one of its own, which might
 /// still send for all that the launcher can know, so each rank runs in a fork that leaves that thread behind.
@@ -41,19 +41,7 @@ fn send(world: &Comm, dest: usize, tag: i32) -> Result<()> {
     world.send(&[0u64], dest, tag)
 }
 
-/// Ends the rank with no chance of a last word.
+/// Ends the rank without a final report.
 fn die() -> Result<()> {
     Ok(kill_process(getpid(), Signal::KILL).map_err(std::io::Error::from)?)
-}
-
-/// Holds rank 0 outside the library until the test closes the launcher's standard input.
-fn wait_for_the_test() {
-    std::io::read_to_string(std::io::stdin()).unwrap();
-}
-
-#[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(text.contains(phrase), "expected {phrase:?} in:\n{text}");
-    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::support::Run;
-use crate::{assert_says, die, program, recv, send};
+use crate::{assert_mentions, die, program, recv, send};
 
 fn events(path: &Path) -> Vec<Value> {
     let mut trace: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
@@ -34,7 +34,7 @@ fn stats_count_every_message_and_name_the_slow_rank() {
     let stderr =
         ranks.run(&["-n", "3", "--local-nodes", "2", "--stats"]).finish().succeeds().stderr;
     let cells = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_says(
+    assert_mentions(
         &cells,
         &[
             " 1 8 B 5 5 KiB ",
@@ -63,7 +63,7 @@ fn a_trace_longer_than_its_ring_has_every_call_and_arrow() {
         let calls: Vec<_> =
             events.iter().filter(|event| event["name"] == name && event["tid"] == *track).collect();
         assert_eq!(calls.len(), MESSAGES);
-        assert_says(
+        assert_mentions(
             calls[0]["args"]["location"].as_str().unwrap(),
             &["tests/insight/recording.rs:"],
         );

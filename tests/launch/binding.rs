@@ -14,7 +14,7 @@ const OWN_CPUS: &str = "echo $R $(grep Cpus_allowed_list /proc/self/status | cut
 #[track_caller]
 fn cpus(mut job: Command) -> Vec<Vec<u32>> {
     let list = |line: &&str| parse_cpu_list(line.split_once(' ').unwrap().1).unwrap();
-    job.finish().succeeds().sorted_lines().iter().map(list).collect()
+    job.succeeds().sorted_lines().iter().map(list).collect()
 }
 
 /// The CPUs of the `count` units from number `first` on. After the last unit comes the first.
@@ -44,25 +44,24 @@ fn ranks_are_bound_to_the_units_of_this_machine_in_turn() {
 fn a_rank_gets_as_many_cores_and_threads_as_it_asks_for() {
     let count = core_count().min(2);
     let expected = [units(Unit::Core, 0, count as usize)];
-    let flags = ["-n", "1", "--cores-per-rank", &count.to_string()];
+    let flags = format!("-n 1 --cores-per-rank {count}");
     assert_eq!(cpus(shell(&flags, OWN_CPUS)), expected);
     assert_eq!(cpus(mpiexec(&format!("-n 1 --map-by slot:PE={count}"), OWN_CPUS)), expected);
 
     let mut threads = shell(&flags, "echo $OMP_NUM_THREADS $RAYON_NUM_THREADS");
     threads.env_remove("OMP_NUM_THREADS").env("RAYON_NUM_THREADS", "7");
-    assert_eq!(threads.finish().succeeds().stdout, format!("{count} 7\n"));
+    assert_eq!(threads.succeeds().stdout, format!("{count} 7\n"));
 }
 
 #[test]
 fn cores_per_rank_divides_the_slots_and_says_when_cores_are_short() {
     let all = Topology::of_this_process().unwrap().units(Unit::Core).len();
-    let (whole, beyond) = (all.to_string(), (all + 1).to_string());
-    let alone = shell(&["--cores-per-rank", &whole], "echo $RANKWIRE_SIZE").finish().succeeds();
+    let beyond = all + 1;
+    let alone = shell(&format!("--cores-per-rank {all}"), "echo $RANKWIRE_SIZE").succeeds();
     assert_eq!((&*alone.stdout, &*alone.stderr), ("1\n", ""));
-    let shared = shell(&["-n", "2", "--cores-per-rank", &whole], "true").finish().succeeds();
+    let shared = shell(&format!("-n 2 --cores-per-rank {all}"), "true").succeeds();
     assert_eq!(shared.stderr.contains("ranks share them"), all > 1, "{shared:?}");
-    shell(&["--cores-per-rank", &beyond], "true")
-        .finish()
+    shell(&format!("--cores-per-rank {beyond}"), "true")
         .fails_saying(&[&format!("has only {all} core")]);
 }
 
@@ -70,7 +69,7 @@ fn cores_per_rank_divides_the_slots_and_says_when_cores_are_short() {
 fn a_bound_rank_is_told_how_many_cpus_its_node_shares() {
     let told = |options: &str| {
         let mut job = mpiexec(options, "[ $R = 0 ] || exit 0; echo ${RANKWIRE_SHARED_CPUS-none}");
-        job.env("RANKWIRE_SHARED_CPUS", "99").finish().succeeds().stdout
+        job.env("RANKWIRE_SHARED_CPUS", "99").succeeds().stdout
     };
     let machine = units(Unit::Machine, 0, 1);
     assert_eq!(told("-n 1 --bind-to core"), format!("{}\n", machine.len()));
@@ -122,8 +121,8 @@ fn listed_cores_are_used_and_missing_ones_are_named() {
         cpus(mpiexec(&format!("-n 2 --map-by pe-list={last},0:ordered"), OWN_CPUS)),
         [units(Unit::Core, last, 1), units(Unit::Core, 0, 1)]
     );
-    mpiexec("-n 1 --cpu-set 1023", "true").finish().fails_saying(&["has no core 1023"]);
-    mpiexec("-n 1 -bind-to user:1023", "true").finish().fails_saying(&["has no CPU 1023"]);
+    mpiexec("-n 1 --cpu-set 1023", "true").fails_saying(&["has no core 1023"]);
+    mpiexec("-n 1 -bind-to user:1023", "true").fails_saying(&["has no CPU 1023"]);
 }
 
 #[test]
@@ -138,16 +137,13 @@ fn a_rank_file_gives_each_rank_its_cores() {
 
 #[test]
 fn the_reported_bindings_are_those_that_the_ranks_have() {
-    let job = mpiexec("-n 2 --local-nodes 2 --bind-to core --report-bindings", OWN_CPUS)
-        .finish()
-        .succeeds();
+    let job = mpiexec("-n 2 --local-nodes 2 --bind-to core --report-bindings", OWN_CPUS).succeeds();
     let report = |line: &&str| {
         let (rank, cpus) = line.split_once(' ').unwrap();
         format!("rank {rank} on node node{rank}: bound to CPUs {cpus}\n")
     };
     assert_eq!(job.stderr, job.sorted_lines().iter().map(report).collect::<String>());
-    let unbound =
-        mpiexec("-n 1 --local-nodes 1 --display map,alloc", "true").finish().succeeds().stderr;
+    let unbound = mpiexec("-n 1 --local-nodes 1 --display map,alloc", "true").succeeds().stderr;
     assert!(
         unbound.starts_with("node node0: 1 slot, ") && unbound.ends_with("node0: not bound\n"),
         "{unbound}"
@@ -157,7 +153,7 @@ fn the_reported_bindings_are_those_that_the_ranks_have() {
 #[test]
 fn slots_can_be_counted_by_the_socket_or_by_the_hardware_thread() {
     let topology = Topology::of_this_process().unwrap();
-    let size = |options| mpiexec(options, "echo").finish().succeeds().stdout.len() as u32;
+    let size = |options| mpiexec(options, "echo").succeeds().stdout.len() as u32;
     assert_eq!(size("--map-by ppr:3:socket"), 3 * topology.count(Unit::Socket));
     assert_eq!(size("-H 127.0.0.1:1 -npersocket 3"), 3 * topology.count(Unit::Socket));
     assert_eq!(size("--use-hwthread-cpus"), topology.count(Unit::HwThread));

@@ -31,7 +31,7 @@ fn error_of(job: &Finished) -> &str {
 #[track_caller]
 fn assert_blames_rank_2(ranks: &Ranks, code: i32, cause: &str) {
     for (nodes, node) in [("1", "node0"), ("3", "node2")] {
-        let job = ranks.run(&["-n", "3", "--local-nodes", nodes]).finish().exits_with(code);
+        let job = ranks.run(&["-n", "3", "--local-nodes", nodes]).exits_with(code);
         let first_line = error_of(&job).lines().next().unwrap();
         assert!(first_line.starts_with(&format!("error: rank 2 (node {node}, pid ")), "{job:?}");
         assert!(first_line.contains(cause), "{job:?}");
@@ -86,14 +86,14 @@ fn an_abort_gives_its_code_but_never_zero() {
     ];
     assert_blames_rank_2(&three, 3, "called abort with code 3");
     assert_blames_rank_2(&zero, 1, "called abort with code 256");
-    three.run(&["-n", "3", "--keep-going"]).finish().exits_with(3);
+    three.run(&["-n", "3", "--keep-going"]).exits_with(3);
 }
 
 #[test]
 fn a_rank_that_leaves_while_awaited_is_blamed_and_the_call_is_named() {
     let ranks = program(|world| fail_while_awaited(world, |_| ()));
     assert_blames_rank_2(&ranks, 1, "while others still needed it");
-    ranks.run(&["-n", "3"]).finish().fails_saying(&["waiting for it in recv"]);
+    ranks.run(&["-n", "3"]).fails_saying(&["waiting for it in recv"]);
 }
 
 #[test]
@@ -121,8 +121,7 @@ fn a_rank_that_never_joins_is_blamed_by_those_that_wait_for_it() {
 #[test]
 fn a_program_that_dies_inside_a_lingering_wrapper_is_blamed() {
     let ranks = program(|world| fail_while_awaited(world, die));
-    let job =
-        shell(&["-n", "3"], "\"$0\" \"$@\"; sleep 600").args(ranks.words()).finish().exits_with(1);
+    let job = shell("-n 3", "\"$0\" \"$@\"; sleep 600").args(ranks.words()).exits_with(1);
     assert!(
         error_of(&job).starts_with("error: rank 2 ") && job.stderr.contains("had not finalized"),
         "{job:?}"
@@ -161,12 +160,10 @@ fn with_keep_going_the_survivors_outlive_a_rank_or_its_whole_node() {
     });
     for victim in ["$$", "$PPID"] {
         let script = format!("[ $R = 2 ] && echo pid {victim}; exec \"$0\" \"$@\"");
-        let job = shell(&["-n", "3", "--local-nodes", "3", "--keep-going"], &script)
-            .args(ranks.words())
-            .start();
+        let job = shell("-n 3 --local-nodes 3 --keep-going", &script).args(ranks.words()).start();
         job.stdout_until(|text| text.contains("linked"));
         signal(pids(&job, 1)[0], Signal::KILL);
-        let job = job.finish().succeeds();
+        let job = job.succeeds();
         assert!(job.stderr.ends_with("warning: the job lost rank 2\n"), "{job:?}");
     }
 }

@@ -6,65 +6,50 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::Resource;
 
-use crate::fixtures::{TestCluster, limited, shell};
-use crate::support::{RANKWIRE, Run, rankwire};
+use crate::fixtures::{TestCluster, limited, run, shell};
+use crate::support::{RANKWIRE, Run};
 
 #[test]
 fn ranks_are_told_their_place() {
     let script = "echo $R $RANKWIRE_SIZE $RANKWIRE_LOCAL_RANK $RANKWIRE_NODE";
-    let blocks = shell(&["-n", "5", "--local-nodes", "2"], script).finish().succeeds();
+    let blocks = shell("-n 5 --local-nodes 2", script).succeeds();
     assert_eq!(
         blocks.sorted_lines(),
         ["0 5 0 node0", "1 5 1 node0", "2 5 2 node0", "3 5 0 node1", "4 5 1 node1"]
     );
     assert_eq!(blocks.stderr, "");
-    let dealt =
-        shell(&["-n", "3", "--local-nodes", "2", "--map-by", "node"], script).finish().succeeds();
+    let dealt = shell("-n 3 --local-nodes 2 --map-by node", script).succeeds();
     assert_eq!(dealt.sorted_lines(), ["0 3 0 node0", "1 3 0 node1", "2 3 1 node0"]);
 }
 
 #[test]
 fn the_size_defaults_to_the_core_count() {
     let cores = rankwire_daemon::process::core_count() as usize;
-    assert_eq!(shell(&[], "echo $R").finish().succeeds().sorted_lines().len(), cores);
+    assert_eq!(shell("", "echo $R").succeeds().sorted_lines().len(), cores);
 }
 
 #[test]
 fn more_local_nodes_than_ranks_leaves_some_unused() {
-    let job = shell(&["-n", "2", "--local-nodes", "5"], "echo $RANKWIRE_NODE").finish().succeeds();
+    let job = shell("-n 2 --local-nodes 5", "echo $RANKWIRE_NODE").succeeds();
     assert_eq!(job.sorted_lines(), ["node0", "node1"]);
 }
 
 #[test]
 fn mpiexec_spellings_are_read_up_to_the_program_and_no_further() {
-    let flags = [
-        "-np",
-        "2",
-        "--oversubscribe",
-        "--allow-run-as-root",
-        "-bind-to",
-        "none",
-        "-wdir",
-        "/",
-        "-x",
-        "A=-np",
-    ];
-    let job = rankwire(&["run"])
-        .args(flags)
-        .args(["sh", "-c", "echo $PWD $A $0 $*", "-np", "--label", "--"])
-        .finish();
-    assert_eq!(job.succeeds().sorted_lines(), ["/ -np -np --label --"; 2]);
-    assert_eq!(shell(&["-ppn", "3"], "echo").finish().succeeds().stdout, "\n\n\n");
-    assert_eq!(shell(&["-n3"], "echo").finish().succeeds().stdout, "\n\n\n");
-    shell(&["-mca", "btl", "tcp"], "true").finish().fails_saying(&["--mca"]);
+    let flags = "-np 2 --oversubscribe --allow-run-as-root -bind-to none -wdir / -x A=-np";
+    let job = run(&format!("{flags} sh -c 'echo $PWD $A $0 $*' -np --label --")).succeeds();
+    assert_eq!(job.sorted_lines(), ["/ -np -np --label --"; 2]);
+    assert_eq!(shell("-ppn 3", "echo").succeeds().stdout, "\n\n\n");
+    assert_eq!(shell("-n3", "echo").succeeds().stdout, "\n\n\n");
+    shell("-mca btl tcp", "true").fails_saying(&["--mca"]);
 }
 
 #[test]
 fn arguments_arrive_unchanged() {
     let arguments: [&[u8]; 7] =
         [b"two words", b"'single' \"double\"", b"$HOME `id`", b"", b"*\n", b"\xff\xfe", b":"];
-    let mut command = rankwire(&["run", "-n", "1", "--", "printf", "<%s>"]);
-    let job = command.args(arguments.map(OsStr::from_bytes)).finish().succeeds();
+    let mut command = run("-n 1 -- printf '<%s>'");
+    let job = command.args(arguments.map(OsStr::from_bytes)).succeeds();
     assert_eq!(
         job.stdout_bytes,
         arguments.map(|argument| [b"<", argument, b">"].concat()).concat()
@@ -74,40 +59,19 @@ fn arguments_arrive_unchanged() {
 #[test]
 fn colons_separate_the_programs_of_one_job() {
     let report = "echo $0 $RANKWIRE_RANK/$RANKWIRE_SIZE $ALL $OWN";
-    let job = rankwire(&[
-        "run",
-        "--local-nodes",
-        "2",
-        "-x",
-        "ALL=all",
-        "-n",
-        "1",
-        "sh",
-        "-c",
-        report,
-        "first",
-    ])
-    .args([":", "-np", "2", "-x", "OWN=own", "sh", "-c", report, "second"])
-    .finish();
-    assert_eq!(
-        job.succeeds().sorted_lines(),
-        ["first 0/3 all", "second 1/3 all own", "second 2/3 all own"]
-    );
-    rankwire(&["run", "cut", "-d", ":", "-f", "1"])
-        .finish()
-        .exits_with(2)
-        .fails_saying(&["unless `--`"]);
-    rankwire(&["run", "-n", "1", "true", ":", "true"]).finish().fails_saying(&["needs its own -n"]);
-    rankwire(&["run", "-n", "1", "true", ":", "-n", "1"]).finish().fails_saying(&["no program"]);
+    let first = format!("--local-nodes 2 -x ALL=all -n 1 sh -c '{report}' first");
+    let job = run(&format!("{first} : -np 2 -x OWN=own sh -c '{report}' second")).succeeds();
+    assert_eq!(job.sorted_lines(), ["first 0/3 all", "second 1/3 all own", "second 2/3 all own"]);
+    run("cut -d : -f 1").exits_with(2).fails_saying(&["unless `--`"]);
+    run("-n 1 true : true").fails_saying(&["needs its own -n"]);
+    run("-n 1 true : -n 1").fails_saying(&["no program"]);
 }
 
 #[test]
 fn ranks_get_the_launchers_environment_and_directory() {
     let folder = tempfile::tempdir().unwrap();
-    let mut command =
-        shell(&["-n", "1", "-x", "KEPT", "-x", "SET=a=b c"], "echo $KEPT $PLAIN $SET; pwd -P");
-    let job =
-        command.env("KEPT", "kept").env("PLAIN", "plain").current_dir(&folder).finish().succeeds();
+    let mut command = shell("-n 1 -x KEPT -x 'SET=a=b c'", "echo $KEPT $PLAIN $SET; pwd -P");
+    let job = command.env("KEPT", "kept").env("PLAIN", "plain").current_dir(&folder).succeeds();
     assert_eq!(
         job.stdout,
         format!("kept plain a=b c\n{}\n", folder.path().canonicalize().unwrap().display())
@@ -118,67 +82,56 @@ fn ranks_get_the_launchers_environment_and_directory() {
 fn a_program_in_the_current_directory_is_found_by_name_and_from_another_wdir() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("local-shell")).unwrap();
-    let run = |words: &[&str]| {
-        rankwire(&["run", "-n", "1"]).args(words).current_dir(&folder).finish().succeeds().stdout
-    };
-    assert_eq!(run(&["local-shell", "-c", "echo found"]), "found\n");
-    assert_eq!(run(&["--wdir", "/", "./local-shell", "-c", "pwd"]), "/\n");
+    assert_eq!(
+        run("-n 1 local-shell -c 'echo found'").current_dir(&folder).succeeds().stdout,
+        "found\n"
+    );
+    assert_eq!(
+        run("-n 1 --wdir / ./local-shell -c pwd").current_dir(&folder).succeeds().stdout,
+        "/\n"
+    );
 }
 
 #[test]
 fn a_program_that_cannot_start_is_named_once_with_the_shells_code() {
-    let missing =
-        rankwire(&["run", "-n", "4", "--local-nodes", "2", "./absent"]).finish().exits_with(127);
+    let missing = run("-n 4 --local-nodes 2 ./absent").exits_with(127);
     assert!(
         missing.stderr.starts_with("error: cannot start ./absent")
             && missing.stderr.contains("no such file")
     );
     assert_eq!(missing.stderr.matches("error:").count(), 1);
-    rankwire(&["run", "-n", "1", "/dev/null"])
-        .finish()
-        .exits_with(126)
-        .fails_saying(&["permission denied"]);
-    shell(&["--wdir", "/absent"], "true")
-        .finish()
-        .fails_saying(&["working directory /absent does not exist"]);
-    rankwire(&["run", "-n", "1"]).finish().fails_saying(&["no program"]);
+    run("-n 1 /dev/null").exits_with(126).fails_saying(&["permission denied"]);
+    shell("--wdir /absent", "true").fails_saying(&["working directory /absent does not exist"]);
+    run("-n 1").fails_saying(&["no program"]);
 }
 
 #[test]
 fn sizes_past_a_limit_are_refused_with_the_limit() {
-    shell(&["-n", "0"], "true").finish().fails_saying(&["1..=65536"]);
-    shell(&["-n", "4000000000"], "true").finish().fails_saying(&["65536"]);
-    shell(&["-n", "1025"], "true").finish().fails_saying(&["limit of 1024"]);
-    shell(&["--local-nodes", "100000"], "true").finish().fails_saying(&["--local-nodes"]);
-    shell(&["--timeout", "NaN"], "true").finish().fails_saying(&["seconds"]);
+    shell("-n 0", "true").fails_saying(&["1..=65536"]);
+    shell("-n 4000000000", "true").fails_saying(&["65536"]);
+    shell("-n 1025", "true").fails_saying(&["limit of 1024"]);
+    shell("--local-nodes 100000", "true").fails_saying(&["--local-nodes"]);
+    shell("--timeout NaN", "true").fails_saying(&["seconds"]);
 }
 
 #[test]
 fn a_dry_run_prints_the_placement_and_needs_no_daemon() {
     let cluster = TestCluster::new(2, "");
     fs::remove_file(cluster.path("cluster.key")).unwrap();
-    let dry = |flags: &[&str]| {
-        rankwire(&["run", "--dry-run", "--config", &cluster.config])
-            .args(flags)
-            .finish()
-            .succeeds()
-            .stdout
-    };
-    assert_eq!(dry(&["./absent"]), "0 a\n1 a\n2 b\n3 b\n");
-    assert_eq!(dry(&["-n", "3", "--map-by", "node"]), "0 a\n1 b\n2 a\n");
-    assert_eq!(dry(&["-n", "6"]), "0 a\n1 a\n2 a\n3 b\n4 b\n5 b\n");
-    assert_eq!(dry(&["-ppn", "1"]), "0 a\n1 b\n");
+    let dry = |flags| run(&format!("--dry-run --config '{}' {flags}", cluster.config)).succeeds();
+    assert_eq!(dry("./absent").stdout, "0 a\n1 a\n2 b\n3 b\n");
+    assert_eq!(dry("-n 3 --map-by node").stdout, "0 a\n1 b\n2 a\n");
+    assert_eq!(dry("-n 6").stdout, "0 a\n1 a\n2 a\n3 b\n4 b\n5 b\n");
+    assert_eq!(dry("-ppn 1").stdout, "0 a\n1 b\n");
 }
 
 #[test]
 fn bound_ranks_share_no_core_while_there_are_enough() {
     let script = "grep Cpus_allowed_list /proc/self/status";
-    let free = shell(&["-n", "1"], script).finish().succeeds().stdout;
+    let free = shell("-n 1", script).succeeds().stdout;
     assert!(fs::read_to_string("/proc/self/status").unwrap().contains(&free));
     for nodes in ["1", "2"] {
-        let bound = shell(&["-n", "2", "--local-nodes", nodes, "--bind-to", "core"], script)
-            .finish()
-            .succeeds();
+        let bound = shell(&format!("-n 2 --local-nodes {nodes} --bind-to core"), script).succeeds();
         let [first, second] = bound.sorted_lines()[..] else { panic!("{bound:?}") };
         let machine_has_one_core = first == free.trim_end();
         assert_eq!(first == second, machine_has_one_core, "{bound:?}");
@@ -188,13 +141,13 @@ fn bound_ranks_share_no_core_while_there_are_enough() {
 #[test]
 fn ranks_keep_the_soft_descriptor_limit_that_the_daemon_raises() {
     let script = format!("ulimit -Sn 200; exec '{RANKWIRE}' run -n 100 sh -c 'ulimit -Sn'");
-    let job = std::process::Command::new("sh").args(["-c", &script]).finish().succeeds();
+    let job = std::process::Command::new("sh").args(["-c", &script]).succeeds();
     assert_eq!(job.sorted_lines(), ["200"; 100]);
 }
 
 #[test]
 fn a_job_with_too_few_descriptors_is_refused_before_any_rank_starts() {
-    let job = limited(&mut shell(&["-n", "64"], "echo started"), Resource::Nofile, 128).finish();
+    let job = limited(&mut shell("-n 64", "echo started"), Resource::Nofile, 128).finish();
     assert_eq!(
         job.fails_saying(&["too few file descriptors for 64 ranks", "limit is 128"]).stdout,
         ""
@@ -214,34 +167,23 @@ fn cargo_builds_the_named_binary_or_example() {
         "examples/twin.rs",
         r#"fn main() { println!("example {}", std::env::args().nth(1).unwrap()) }"#,
     );
-    let run = |words: &[&str]| {
-        rankwire(&["run", "-n", "1"])
-            .args(words)
-            .current_dir(&package)
-            .env_remove("CARGO_TARGET_DIR")
-            .finish()
-    };
-    assert_eq!(run(&["--example", "twin", "--", "--top"]).succeeds().stdout, "example --top\n");
-    assert_eq!(run(&["--bin", "twin"]).succeeds().stdout, "bin\n");
-    run(&["--example", "absent"]).fails_saying(&["cargo could not build the example absent"]);
+    let run = |words| run(words).current_dir(&package).env_remove("CARGO_TARGET_DIR").finish();
+    assert_eq!(run("-n 1 --example twin -- --top").succeeds().stdout, "example --top\n");
+    assert_eq!(run("-n 1 --bin twin").succeeds().stdout, "bin\n");
+    run("-n 1 --example absent").fails_saying(&["cargo could not build the example absent"]);
 }
 
 #[test]
 fn ranks_start_with_no_signal_blocked_or_ignored_and_no_stray_descriptor() {
-    let job = rankwire(&["run", "-n", "1", "grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"])
-        .finish()
-        .succeeds();
+    let job = run("-n 1 grep -E ^Sig(Blk|Ign) /proc/self/status").succeeds();
     let mask = |line: &str| u64::from_str_radix(line.split('\t').nth(1).unwrap(), 16).unwrap();
     // SIGHUP stays ignored under `nohup`, and the C library keeps signals from 32 up for itself.
     assert_eq!(job.stdout.lines().map(|line| mask(line) & 0x7fff_fffe).collect::<Vec<_>>(), [0, 0]);
 
     let descriptors =
-        |mut command: std::process::Command| command.finish().succeeds().stdout.lines().count();
+        |mut command: std::process::Command| command.succeeds().stdout.lines().count();
     let mut bare = std::process::Command::new("ls");
     bare.arg("/proc/self/fd");
     // Each rank has one more: the pipe that kills it if its daemon dies.
-    assert_eq!(
-        descriptors(rankwire(&["run", "-n", "3", "ls", "/proc/self/fd"])),
-        3 * (descriptors(bare) + 1)
-    );
+    assert_eq!(descriptors(run("-n 3 ls /proc/self/fd")), 3 * (descriptors(bare) + 1));
 }

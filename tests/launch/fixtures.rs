@@ -12,16 +12,24 @@ use tempfile::TempDir;
 
 use crate::support::{DEADLINE, Run, Running, free_port, is_alive, rankwire, wait_until};
 
-/// `rankwire run FLAGS sh -c SCRIPT`. In the script, `$R` is the rank.
-pub fn shell(flags: &[&str], script: &str) -> Command {
+/// `rankwire run WORDS`, split as a shell would.
+pub fn run(words: &str) -> Command {
     let mut command = rankwire(&["run"]);
-    command.args(flags).args(["sh", "-c", &format!("R=$RANKWIRE_RANK\n{script}")]);
+    command.args(shlex::split(words).unwrap());
     command
+}
+
+/// `rankwire run FLAGS sh -c SCRIPT`. In the script, `$R` is the rank.
+pub fn shell(flags: &str, script: &str) -> Command {
+    with_script(run(flags), script)
 }
 
 /// `mpiexec OPTIONS sh -c SCRIPT`, with the options split at spaces. In the script, `$R` is the rank.
 pub fn mpiexec(options: &str, script: &str) -> Command {
-    let mut command = launcher(options);
+    with_script(launcher(options), script)
+}
+
+fn with_script(mut command: Command, script: &str) -> Command {
     command.args(["sh", "-c", &format!("R=$RANKWIRE_RANK\n{script}")]);
     command
 }
@@ -62,12 +70,13 @@ pub fn stop(command: &Running) {
 /// A field of /proc/PID/status.
 pub fn status_field(pid: u32, name: &str) -> String {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
-        .unwrap()
-        .trim()
-        .into()
+    let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    value.unwrap().trim().into()
+}
+
+/// The most memory that the process has had resident.
+pub fn peak_kib(pid: u32) -> u64 {
+    status_field(pid, "VmHWM").trim_end_matches(" kB").parse().unwrap()
 }
 
 pub fn parent_of(pid: u32) -> u32 {
@@ -97,10 +106,27 @@ pub struct TestCluster {
 
 impl TestCluster {
     pub fn new(nodes: usize, settings: &str) -> TestCluster {
-        TestCluster::at(
-            (0..nodes).map(|_| format!("127.0.0.1:{}", free_port())).collect(),
-            settings,
-        )
+        let addresses = (0..nodes).map(|_| format!("127.0.0.1:{}", free_port()));
+        TestCluster::at(addresses.collect(), settings)
+    }
+
+    /// A cluster with default settings, and its daemons.
+    pub fn running<const NODES: usize>() -> (TestCluster, [Running; NODES]) {
+        let cluster = TestCluster::new(NODES, "");
+        let daemons = std::array::from_fn(|index| cluster.start(["a", "b"][index]));
+        (cluster, daemons)
+    }
+
+    /// [`shell`] on this cluster.
+    pub fn shell(&self, flags: &str, script: &str) -> Command {
+        shell(&format!("--config '{}' {flags}", self.config), script)
+    }
+
+    /// Starts a job of one rank, which runs until its input closes, and waits until the rank has started.
+    pub fn start_idle_job(&self) -> Running {
+        let job = self.shell("-n 1", "echo pid $$; read line; true").start();
+        pids(&job, 1);
+        job
     }
 
     pub fn at(addresses: Vec<String>, settings: &str) -> TestCluster {
@@ -150,9 +176,7 @@ impl TestCluster {
     }
 
     pub fn ask(&self, node: &str, request: &DaemonRequest) -> DaemonReply {
-        let mut channel = self.connect(node);
-        channel.send(request).unwrap();
-        channel.recv().unwrap()
+        self.connect(node).request(request).unwrap()
     }
 
     pub fn status(&self, node: &str) -> NodeStatus {

@@ -32,7 +32,7 @@ fn refusal(speech: &[u8]) -> String {
 
 #[test]
 fn a_node_takes_128_ranks_under_a_limit_of_1024_descriptors() {
-    limited(&mut program(ring).run(&["-n", "128"]), Resource::Nofile, 1024).finish().succeeds();
+    limited(&mut program(ring).run(&["-n", "128"]), Resource::Nofile, 1024).succeeds();
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn messages_go_round_32_local_nodes() {
 #[test]
 fn a_rank_joins_once_and_only_its_own_job() {
     let ranks = program(|_| Ok(()));
-    let run = |script| shell(&["-n", "1"], script).args(ranks.words()).finish();
+    let run = |script| shell("-n 1", script).args(ranks.words()).finish();
     run("\"$0\" \"$@\" && \"$0\" \"$@\"").fails_saying(&["has already joined as rank 0"]);
     run("RANKWIRE_RANK=9 \"$0\" \"$@\"").fails_saying(&["rank 9 does not run on node"]);
     run("RANKWIRE_JOB=00000000-0000-0000-0000-000000000000 \"$0\" \"$@\"")
@@ -64,7 +64,7 @@ fn another_version_or_user_is_told_why_it_cannot_join() {
             assert!(refusal(b"").contains("another user"));
         }
     });
-    prober.run(&["-n", "1"]).finish().succeeds();
+    prober.run(&["-n", "1"]).succeeds();
 }
 
 #[test]
@@ -72,15 +72,8 @@ fn jobs_on_the_same_daemons_see_only_their_own_messages_even_when_one_scribbles(
     let talker = program(|world| {
         let mine: u64 = std::env::var("MARK").unwrap().parse().unwrap();
         for round in 0..200 {
-            let mut got = [0u64];
-            world.sendrecv(
-                &[mine],
-                (world.rank() + 1) % world.size(),
-                0,
-                &mut got,
-                ANY_SOURCE,
-                0,
-            )?;
+            let (next, mut got) = ((world.rank() + 1) % world.size(), [0u64]);
+            world.sendrecv(&[mine], next, 0, &mut got, ANY_SOURCE, 0)?;
             assert_eq!(got[0], mine);
             if round == 100 && world.rank() == 0 {
                 println!("\npid {}", std::process::id());
@@ -97,14 +90,13 @@ fn jobs_on_the_same_daemons_see_only_their_own_messages_even_when_one_scribbles(
         assert!(rustix::fs::ftruncate(&joined.memory, 0).is_err());
         rustix::io::write(&joined.daemon_bell, &1u64.to_ne_bytes()).unwrap();
     });
-    let cluster = TestCluster::new(2, "");
-    let _daemons = ["a", "b"].map(|node| cluster.start(node));
+    let (cluster, [_a, _b]) = TestCluster::running();
     let talkers = ["MARK=1", "MARK=2"]
         .map(|mark| talker.run(&["--config", &cluster.config, "-x", mark]).start());
     talkers.iter().for_each(|job| drop(pids(job, 1)));
     let scribbled = scribbler.run(&["--config", &cluster.config, "-ppn", "1"]).finish();
     assert!(scribbled.code == 0 || scribbled.stderr.contains("broke the job"), "{scribbled:?}");
     for job in talkers {
-        job.finish().succeeds();
+        job.succeeds();
     }
 }

@@ -9,25 +9,25 @@ const PLACE: &str = "echo $PMI_RANK $PMI_SIZE $MPI_LOCALRANKID $MPI_LOCALNRANKS,
 /// The first letter of each rank's node, from a dry run.
 #[track_caller]
 fn nodes(words: &str) -> String {
-    let printed = launcher(&format!("--dry-run {words}")).finish().succeeds().stdout;
+    let printed = launcher(&format!("--dry-run {words}")).succeeds().stdout;
     printed.lines().map(|line| &line.split_once(' ').unwrap().1[..1]).collect()
 }
 
 #[test]
 fn ranks_are_told_their_place_in_the_variables_of_both_libraries() {
-    let job = mpiexec("-n 3 --local-nodes 2", PLACE).finish().succeeds();
+    let job = mpiexec("-n 3 --local-nodes 2", PLACE).succeeds();
     assert_eq!(
         job.sorted_lines(),
         ["0 3 0 2, 0 3 0 2, 2", "1 3 1 2, 1 3 1 2, 2", "2 3 0 1, 2 3 0 1, 1"]
     );
-    assert_eq!(shell(&["-n", "1"], PLACE).finish().succeeds().stdout, ", , 1\n");
+    assert_eq!(shell("-n 1", PLACE).succeeds().stdout, ", , 1\n");
 }
 
 #[test]
 fn a_rank_does_not_hand_its_place_to_a_job_that_it_launches() {
     let nested = |command: &str| {
         let script = format!("'{RANKWIRE}' {command} -n 1 sh -c '{PLACE}'");
-        mpiexec("-n 2", &script).finish().succeeds().stdout
+        mpiexec("-n 2", &script).succeeds().stdout
     };
     assert_eq!(nested("run"), ", , 1\n".repeat(2));
     assert_eq!(nested("mpirun"), "0 1 0 1, 0 1 0 1, 1\n".repeat(2));
@@ -41,16 +41,16 @@ fn the_spellings_of_run_keep_their_meaning() {
         "--np=1 -x=A=1 --wdir=/ -timeout=60 -keep-going",
         "-n 5 -np 1 -x A=0 -x A=1 -wdir / -H127.0.0.1",
     ] {
-        assert_eq!(mpiexec(options, script).finish().succeeds().stdout, "1 1 /\n", "{options}");
+        assert_eq!(mpiexec(options, script).succeeds().stdout, "1 1 /\n", "{options}");
     }
-    assert_eq!(launcher("-n 1 -- echo -l : -n").finish().succeeds().stdout, "-l : -n\n");
-    launcher("-n 1 cut -d : -f 1").finish().exits_with(2).fails_saying(&["unless `--`"]);
+    assert_eq!(launcher("-n 1 -- echo -l : -n").succeeds().stdout, "-l : -n\n");
+    launcher("-n 1 cut -d : -f 1").exits_with(2).fails_saying(&["unless `--`"]);
 }
 
 #[test]
 fn env_stays_with_its_program_and_genv_and_the_first_x_reach_all() {
     let words = "-l -genv G 1 -env E=2 -x X=3 -env G own printenv G E X : -genv H=4 -n 1 sh -c";
-    let job = launcher(words).arg("echo $G ${E-none} $X $H").finish().succeeds();
+    let job = launcher(words).arg("echo $G ${E-none} $X $H").succeeds();
     assert_eq!(job.sorted_lines(), ["[0] 2", "[0] 3", "[0] own", "[1] 1 none 3 4"]);
 }
 
@@ -72,7 +72,7 @@ fn variables_can_be_withheld_and_added_to() {
     ] {
         let mut job = mpiexec(&format!("-n 1 {options}"), "echo ${ONE--} ${TWO--} ${OTHER--}");
         job.envs([("ONE", "a"), ("TWO", "b"), ("OTHER", "c")]);
-        assert_eq!(job.finish().succeeds().stdout.trim_end(), expected, "{options}");
+        assert_eq!(job.succeeds().stdout.trim_end(), expected, "{options}");
     }
 }
 
@@ -82,7 +82,7 @@ fn path_is_searched_for_the_program() {
     std::fs::create_dir(folder.path().join("bin")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("bin/own-shell")).unwrap();
     let mut job = launcher("-path absent:bin -wdir / -n 1 own-shell -c pwd : -n 1 pwd");
-    assert_eq!(job.current_dir(&folder).finish().succeeds().stdout, "/\n/\n");
+    assert_eq!(job.current_dir(&folder).succeeds().stdout, "/\n/\n");
 }
 
 #[test]
@@ -114,10 +114,7 @@ fn each_program_runs_on_its_own_hosts() {
     assert_eq!(nodes("-H a.example,b.example -n 1 x : -n 2 y"), "aab");
 
     let words = "-l -host 127.0.0.1,127.0.0.3 -n 1 printenv RANKWIRE_NODE : -host 127.0.0.2 printenv RANKWIRE_NODE";
-    assert_eq!(
-        launcher(words).finish().succeeds().sorted_lines(),
-        ["[0] 127.0.0.1", "[1] 127.0.0.2"]
-    );
+    assert_eq!(launcher(words).succeeds().sorted_lines(), ["[0] 127.0.0.1", "[1] 127.0.0.2"]);
 }
 
 #[test]
@@ -136,7 +133,6 @@ fn host_picks_among_a_host_file() {
     let hostfile = format!("--hostfile {}", file.path().display());
     assert_eq!(nodes(&format!("{hostfile} --host c.example:1,a.example app")), "caa");
     launcher(&format!("--dry-run {hostfile} --host d.example app"))
-        .finish()
         .fails_saying(&["d.example, which is not in"]);
 }
 
@@ -164,9 +160,7 @@ fn an_interface_that_is_named_anywhere_is_used() {
 #[test]
 fn the_ssh_command_and_its_arguments_can_come_from_parameters() {
     let options = "-H somebody-else@127.0.0.1 --mca plm_rsh_args -q --mca plm_rsh_agent false";
-    mpiexec(options, "true")
-        .finish()
-        .fails_saying(&["`false somebody-else@127.0.0.1 true` must work"]);
+    mpiexec(options, "true").fails_saying(&["`false somebody-else@127.0.0.1 true` must work"]);
 }
 
 #[test]
@@ -177,7 +171,7 @@ fn a_placement_that_the_options_forbid_is_refused() {
         ("-rankmap 0,1", "rank 1 is to run on node number 1"),
         ("-n 2 --stdin 2", "cannot go to rank 2"),
     ] {
-        assert_eq!(mpiexec(options, "echo ran").finish().fails_saying(&[cause]).stdout, "");
+        assert_eq!(mpiexec(options, "echo ran").fails_saying(&[cause]).stdout, "");
     }
 }
 
@@ -200,7 +194,7 @@ fn what_cannot_be_done_is_refused_in_one_line_that_says_why() {
         ("--tag-output=1 true", "takes no value"),
         ("-genv A", "takes NAME VALUE"),
     ] {
-        let refused = launcher(words).finish().exits_with(2).fails_saying(&[says]);
+        let refused = launcher(words).exits_with(2).fails_saying(&[says]);
         assert_eq!(refused.stderr.lines().count(), 1, "{refused:?}");
     }
 }
@@ -208,7 +202,7 @@ fn what_cannot_be_done_is_refused_in_one_line_that_says_why() {
 #[test]
 fn options_that_tune_another_library_change_nothing() {
     let options = "-n 1 -mca pml ob1 --prefix /opt -v -demux poll -membind none --with-ft no --forward-signals SIGUSR1,15";
-    let job = mpiexec(options, "echo ran").finish().succeeds();
+    let job = mpiexec(options, "echo ran").succeeds();
     assert_eq!((&*job.stdout, &*job.stderr), ("ran\n", ""));
 }
 
@@ -217,12 +211,12 @@ fn survivors_go_on_without_automatic_cleanup_and_every_exit_code_is_printed() {
     let script = "[ $R = 1 ] && kill -9 $$; exit $((R * 2))";
     let job = mpiexec("-n 3 -disable-auto-cleanup -print-all-exitcodes", script).finish();
     job.exits_with(4).fails_saying(&["exit codes by rank: 0,137,4\n"]);
-    mpiexec("-n 1 --runtime-options timeout=0:01", "sleep 600").finish().exits_with(124);
+    mpiexec("-n 1 --runtime-options timeout=0:01", "sleep 600").exits_with(124);
 }
 
 #[test]
 fn only_the_help_of_mpiexec_lists_the_other_launchers_options() {
-    assert!(launcher("--help").finish().succeeds().stdout.contains("-genv NAME VALUE"));
-    assert!(!shell(&["--help"], "").finish().succeeds().stdout.contains("genv"));
-    shell(&["-genv", "A", "1"], "true").finish().exits_with(2);
+    assert!(launcher("--help").succeeds().stdout.contains("-genv NAME VALUE"));
+    assert!(!shell("--help", "").succeeds().stdout.contains("genv"));
+    shell("-genv A 1", "true").exits_with(2);
 }

@@ -10,7 +10,7 @@ const BOTH: &str = "echo out $R; echo err $R >&2";
 /// Runs a job in an empty folder, and gives a way to read the files that it left there.
 fn in_folder(options: &str, script: &str) -> (Finished, impl Fn(&str) -> String) {
     let folder = tempfile::tempdir().unwrap();
-    let job = mpiexec(options, script).current_dir(&folder).finish().succeeds();
+    let job = mpiexec(options, script).current_dir(&folder).succeeds();
     (job, move |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap())
 }
 
@@ -19,7 +19,7 @@ fn with_large_input(options: &str, script: &str) -> Finished {
     let mut job = mpiexec(options, script).start();
     let mut input = job.stdin();
     let writer = std::thread::spawn(move || input.write_all(&vec![b'x'; 3_000_000]));
-    let finished = job.finish().succeeds();
+    let finished = job.succeeds();
     writer.join().unwrap().unwrap();
     finished
 }
@@ -42,15 +42,13 @@ fn readers_that_have_left_do_not_hold_up_the_others() {
 #[test]
 fn with_no_reader_the_input_is_left_for_the_script() {
     let script = format!("echo kept | {{ '{RANKWIRE}' mpiexec -n 2 --stdin none wc -c; cat; }}");
-    let job = std::process::Command::new("sh").args(["-c", &script]).finish().succeeds();
+    let job = std::process::Command::new("sh").args(["-c", &script]).succeeds();
     assert_eq!(job.stdout, "0\n0\nkept\n");
 }
 
 #[test]
 fn lines_are_labelled_in_each_launchers_form() {
-    let job = |options: &str| {
-        mpiexec(&format!("-n 1 --local-nodes 1 {options}"), BOTH).finish().succeeds()
-    };
+    let job = |options: &str| mpiexec(&format!("-n 1 --local-nodes 1 {options}"), BOTH).succeeds();
     let tagged = job("--tag-output");
     assert_eq!(
         (&*tagged.stdout, &*tagged.stderr),
@@ -63,8 +61,7 @@ fn lines_are_labelled_in_each_launchers_form() {
     let stamped = job("--timestamp-output").stdout;
     let (time, rest) = stamped.strip_prefix('[').unwrap().split_once(']').unwrap();
     assert_eq!((time.len(), rest), ("Thu Jan  1 00:00:00 1970".len(), "<stdout>: out 0\n"));
-    let detailed =
-        mpiexec("-n 1 --local-nodes 1 --output TAG-D", "echo $$").finish().succeeds().stdout;
+    let detailed = mpiexec("-n 1 --local-nodes 1 --output TAG-D", "echo $$").succeeds().stdout;
     let pid = detailed.split_whitespace().last().unwrap();
     assert_eq!(detailed, format!("[1,0][node0:{pid}]<stdout>: {pid}\n"));
 }
@@ -105,5 +102,5 @@ fn open_mpis_files_are_copies_unless_told_otherwise() {
 fn the_launcher_reports_its_own_process_id() {
     let job = mpiexec("-n 1 --report-pid -", "true").start();
     let pid = job.pid();
-    assert_eq!(job.finish().succeeds().stdout, format!("{pid}\n"));
+    assert_eq!(job.succeeds().stdout, format!("{pid}\n"));
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 
-use crate::fixtures::{parent_of, shell, signal, status_field, wait_until_gone};
+use crate::fixtures::{parent_of, peak_kib, shell, signal, wait_until_gone};
 use crate::support::{RANKWIRE, Run, wait_until};
 
 /// `sh -c SCRIPT`, where `run` stands for `rankwire run`.
@@ -17,9 +17,7 @@ fn pipeline(script: &str) -> Command {
 
 #[test]
 fn each_stream_goes_to_its_own_and_labels_name_the_rank() {
-    let job = shell(&["-n", "2", "--label"], "printf 'one\\n\\ntwo'; echo err $R >&2")
-        .finish()
-        .succeeds();
+    let job = shell("-n 2 --label", "printf 'one\\n\\ntwo'; echo err $R >&2").succeeds();
     assert_eq!(job.sorted_lines(), ["[0] ", "[0] one", "[0] two", "[1] ", "[1] one", "[1] two"]);
     assert!(
         ["[0] err 0\n[1] err 1\n", "[1] err 1\n[0] err 0\n"].contains(&job.stderr.as_str()),
@@ -32,21 +30,21 @@ fn binary_input_of_any_size_reaches_rank_0_and_comes_back_unchanged() {
     let data: Vec<u8> = (0..3_000_000u64)
         .map(|index| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8)
         .collect();
-    let mut job = shell(&["-n", "3", "--local-nodes", "2"], "exec cat").start();
+    let mut job = shell("-n 3 --local-nodes 2", "exec cat").start();
     job.stdin().write_all(&data).unwrap();
-    assert!(job.finish().succeeds().stdout_bytes == data);
+    assert!(job.succeeds().stdout_bytes == data);
 }
 
 #[test]
 fn endless_input_that_nobody_reads_holds_nothing_up() {
-    assert_eq!(pipeline("yes | run -n 2 head -n 1").finish().succeeds().stdout, "y\n");
-    pipeline("run -n 2 true <&- >&- 2>&-").finish().succeeds();
+    assert_eq!(pipeline("yes | run -n 2 head -n 1").succeeds().stdout, "y\n");
+    pipeline("run -n 2 true <&- >&- 2>&-").succeeds();
 }
 
 #[test]
 fn lines_written_in_parts_never_tear() {
     let script = "for i in $(seq 300); do printf $R$R; printf $R$R; printf '%s\\n' $R; done";
-    let job = shell(&["-n", "4", "--local-nodes", "2"], script).finish().succeeds();
+    let job = shell("-n 4 --local-nodes 2", script).succeeds();
     assert_eq!(
         job.sorted_lines(),
         ["00000", "11111", "22222", "33333"].map(|line| [line; 300]).concat()
@@ -56,8 +54,7 @@ fn lines_written_in_parts_never_tear() {
 #[test]
 fn lines_longer_than_any_buffer_never_tear_even_where_both_streams_meet() {
     let line = "head -c 700000 /dev/zero | tr \"\\\\0\" $RANKWIRE_RANK; echo";
-    let job =
-        pipeline(&format!("run -n 3 sh -c 'l() {{ {line}; }}; l; l >&2' 2>&1")).finish().succeeds();
+    let job = pipeline(&format!("run -n 3 sh -c 'l() {{ {line}; }}; l; l >&2' 2>&1")).succeeds();
     assert!(
         job.sorted_lines() == ["0", "0", "1", "1", "2", "2"].map(|digit| digit.repeat(700_000))
     );
@@ -65,25 +62,22 @@ fn lines_longer_than_any_buffer_never_tear_even_where_both_streams_meet() {
 
 #[test]
 fn a_prompt_shows_before_its_answer_is_read() {
-    let mut job = shell(&["-n", "1"], "printf 'name? '; read name; echo hello $name").start();
+    let mut job = shell("-n 1", "printf 'name? '; read name; echo hello $name").start();
     job.stdout_until(|text| text == "name? ");
     job.stdin().write_all(b"world\n").unwrap();
-    assert_eq!(job.finish().succeeds().stdout, "name? hello world\n");
+    assert_eq!(job.succeeds().stdout, "name? hello world\n");
 }
 
 #[test]
 fn what_a_rank_wrote_before_it_crashed_comes_before_the_blame() {
-    let job = shell(&["-n", "1"], "seq 200000; printf 'last words' >&2; kill -SEGV $$")
-        .finish()
-        .exits_with(139);
+    let job = shell("-n 1", "seq 200000; printf 'last words' >&2; kill -SEGV $$").exits_with(139);
     assert!(job.stdout.ends_with("\n200000\n") && job.stdout.lines().count() == 200_000);
     assert!(job.stderr.starts_with("last words\nerror: rank 0 "), "{job:?}");
 }
 
 #[test]
 fn a_filter_that_outlives_its_rank_for_a_moment_is_heard() {
-    let job =
-        shell(&["-n", "1"], "(while kill -0 $$ 2>/dev/null; do :; done; echo late) &").finish();
+    let job = shell("-n 1", "(while kill -0 $$ 2>/dev/null; do :; done; echo late) &").finish();
     assert_eq!(job.succeeds().stdout, "late\n");
 }
 
@@ -91,17 +85,13 @@ fn a_filter_that_outlives_its_rank_for_a_moment_is_heard() {
 fn an_output_directory_takes_each_stream_of_each_rank() {
     let folder = tempfile::tempdir().unwrap();
     let directory = folder.path().join("new/logs");
-    let job = shell(
-        &["-n", "2", "--output-dir", directory.to_str().unwrap()],
-        "seq 200000; printf e$R >&2",
-    )
-    .finish();
-    let job = job.succeeds();
+    let flags = format!("-n 2 --output-dir '{}'", directory.display());
+    let job = shell(&flags, "seq 200000; printf e$R >&2").succeeds();
     assert_eq!(job.stdout + &job.stderr, "");
     let read = |name| std::fs::read_to_string(directory.join(name)).unwrap();
     assert_eq!((read("rank-0.err"), read("rank-1.err")), ("e0".into(), "e1".into()));
     assert_eq!(read("rank-1.out").lines().count(), 200_000);
-    shell(&["--output-dir", "/dev/null/logs"], "true").finish().fails_saying(&["/dev/null/logs"]);
+    shell("--output-dir /dev/null/logs", "true").fails_saying(&["/dev/null/logs"]);
 }
 
 #[test]
@@ -112,14 +102,12 @@ fn a_closed_reader_ends_the_job_without_a_word() {
 
 #[test]
 fn a_full_disk_fails_the_job() {
-    pipeline("run -n 1 echo lost >/dev/full")
-        .finish()
-        .fails_saying(&["standard output: no space left"]);
+    pipeline("run -n 1 echo lost >/dev/full").fails_saying(&["standard output: no space left"]);
 }
 
 #[test]
 fn a_stalled_reader_stops_the_ranks_swells_nothing_and_leaves_the_launcher_responsive() {
-    let mut command = shell(&["-n", "1"], "printf '%9d\\n' $$; exec yes");
+    let mut command = shell("-n 1", "printf '%9d\\n' $$; exec yes");
     let mut launcher =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut first_line = [0; 10];
@@ -136,27 +124,23 @@ fn a_stalled_reader_stops_the_ranks_swells_nothing_and_leaves_the_launcher_respo
         last > 2 << 20 || (unchanged > 40 && last > 256 << 10)
     });
     let daemon = parent_of(rank);
-    let peak_kib = [launcher.id(), daemon]
-        .map(|pid| status_field(pid, "VmHWM").trim_end_matches(" kB").parse::<u64>());
+    let peak_kib = [launcher.id(), daemon].map(peak_kib);
 
     signal(launcher.id(), Signal::TERM);
     wait_until_gone(&[rank, daemon, launcher.id()]);
     assert_eq!(launcher.wait().unwrap().code(), Some(143));
     assert!(last < 2 << 20, "the rank wrote {last} bytes that nobody read");
-    assert!(
-        peak_kib.iter().all(|peak| peak.as_ref().is_ok_and(|&kib| kib < 64 << 10)),
-        "{peak_kib:?}"
-    );
+    assert!(peak_kib.iter().all(|&kib| kib < 64 << 10), "{peak_kib:?}");
 }
 
 #[test]
 fn input_that_cannot_be_read_is_reported() {
-    let job = pipeline("run -n 1 cat </").finish().succeeds();
+    let job = pipeline("run -n 1 cat </").succeeds();
     assert_eq!(job.stderr, "warning: cannot read standard input: is a directory\n");
 }
 
 #[test]
 fn a_rank_that_is_stopped_for_using_the_terminal_is_reported() {
-    let job = shell(&["-n", "1"], "kill -TTIN $$").start();
+    let job = shell("-n 1", "kill -TTIN $$").start();
     job.stderr_until(|text| text.starts_with("warning: rank 0 is stopped"));
 }

@@ -22,8 +22,7 @@ const WAIT: &str = "echo pid $$; exec sleep 600";
 fn ranks_fill_the_slots_in_order_and_a_node_that_is_not_needed_may_be_down() {
     let cluster = TestCluster::new(2, "");
     let _a = cluster.start("a");
-    let run =
-        |size| shell(&["--config", &cluster.config, "-n", size], "echo $R $RANKWIRE_NODE").finish();
+    let run = |size| cluster.shell(&format!("-n {size}"), "echo $R $RANKWIRE_NODE").finish();
     assert_eq!(run("2").succeeds().sorted_lines(), ["0 a", "1 a"]);
     let refused =
         run("3").fails_saying(&["cannot reach node b", "connection refused", "rankwire up"]);
@@ -35,70 +34,53 @@ fn ranks_fill_the_slots_in_order_and_a_node_that_is_not_needed_may_be_down() {
 #[test]
 fn a_node_without_slots_has_its_core_count() {
     let cluster = TestCluster::new(1, "");
-    fs::write(
-        &cluster.config,
-        fs::read_to_string(&cluster.config).unwrap().replace("slots = 2", ""),
-    )
-    .unwrap();
+    let text = fs::read_to_string(&cluster.config).unwrap();
+    fs::write(&cluster.config, text.replace("slots = 2", "")).unwrap();
     let _a = cluster.start("a");
-    let job = shell(&["--config", &cluster.config], "echo").finish().succeeds();
+    let job = cluster.shell("", "echo").succeeds();
     assert_eq!(job.stdout.len(), rankwire_daemon::process::core_count() as usize);
 }
 
 #[test]
 fn ipv6_addresses_work() {
-    let Ok(probe) = TcpListener::bind("[::1]:0") else {
+    if TcpListener::bind("[::1]:0").is_err() {
         return eprintln!("this machine has no IPv6 loopback");
-    };
-    drop(probe);
+    }
     let cluster = TestCluster::at(vec![format!("[::1]:{}", crate::support::free_port())], "");
     let _a = cluster.start("a");
-    assert_eq!(
-        shell(&["--config", &cluster.config], "echo six").finish().succeeds().stdout,
-        "six\nsix\n"
-    );
+    assert_eq!(cluster.shell("", "echo six").succeeds().stdout, "six\nsix\n");
 }
 
 #[test]
 fn a_port_in_use_a_wrong_key_and_changed_encryption_are_named() {
-    let cluster = TestCluster::new(1, "");
-    let _a = cluster.start("a");
-    cluster
-        .daemon_command("a")
-        .finish()
-        .fails_saying(&[&cluster.addresses[0], "address already in use"]);
+    let (cluster, [_a]) = TestCluster::running();
+    cluster.daemon_command("a").fails_saying(&[&cluster.addresses[0], "address already in use"]);
     let other = TestCluster::at(cluster.addresses.clone(), "");
-    shell(&["--config", &other.config], "true").finish().fails_saying(&["node a", "wrong key"]);
+    other.shell("", "true").fails_saying(&["node a", "wrong key"]);
     let encrypted = cluster.write("encrypted.toml", &cluster.addresses, "encrypt = true");
-    shell(&["--config", &encrypted], "true")
-        .finish()
+    shell(&format!("--config '{encrypted}'"), "true")
         .fails_saying(&["started with `encrypt = false`"]);
-    rankwire(&["daemon", "--config", &cluster.config, "--node", "z"])
-        .finish()
-        .fails_saying(&["\"z\""]);
+    rankwire(&["daemon", "--config", &cluster.config, "--node", "z"]).fails_saying(&["\"z\""]);
 }
 
 #[test]
 fn ending_one_job_spares_another_and_its_orphans() {
-    let cluster = TestCluster::new(1, "");
-    let _a = cluster.start("a");
+    let (cluster, [_a]) = TestCluster::running();
     let script = "(setsid sh -c 'echo pid $$; exec sleep 600' &); echo pid $$; read line; true";
-    let [doomed, spared] =
-        [(); 2].map(|()| shell(&["--config", &cluster.config, "-n", "1"], script).start());
+    let [doomed, spared] = [(); 2].map(|()| cluster.shell("-n 1", script).start());
     let (doomed_family, spared_family) = (pids(&doomed, 2), pids(&spared, 2));
     doomed.signal(Signal::KILL);
     wait_until_gone(&doomed_family);
     assert_eq!(cluster.status("a").jobs.len(), 1);
     assert!(spared_family.iter().all(|&pid| is_alive(pid)));
-    spared.finish().succeeds();
+    spared.succeeds();
     assert!(!spared_family.into_iter().any(is_alive));
 }
 
 #[test]
 fn status_lists_a_job_and_kill_ends_it_on_every_node() {
-    let cluster = TestCluster::new(2, "");
-    let _daemons = ["a", "b"].map(|node| cluster.start(node));
-    let job = shell(&["--config", &cluster.config, "-n", "3", "--keep-going"], WAIT).start();
+    let (cluster, [_a, _b]) = TestCluster::running();
+    let job = cluster.shell("-n 3 --keep-going", WAIT).start();
     let ranks = pids(&job, 3);
     let listed = cluster.status("b").jobs.remove(0);
     assert!(
@@ -111,10 +93,7 @@ fn status_lists_a_job_and_kill_ends_it_on_every_node() {
     );
 
     assert!(matches!(cluster.ask("b", &DaemonRequest::Kill { job: listed.id }), DaemonReply::Done));
-    assert_eq!(
-        job.finish().exits_with(137).stderr,
-        "error: the job was killed by `rankwire kill`\n"
-    );
+    assert_eq!(job.exits_with(137).stderr, "error: the job was killed by `rankwire kill`\n");
     assert!(!ranks.into_iter().any(is_alive));
     wait_until("the job is forgotten", || cluster.status("b").jobs.is_empty());
     assert!(matches!(
@@ -128,8 +107,7 @@ fn status_lists_a_job_and_kill_ends_it_on_every_node() {
 
 #[test]
 fn a_probe_says_who_answers_and_a_shutdown_ends_the_daemon() {
-    let cluster = TestCluster::new(2, "");
-    let (_a, b) = (cluster.start("a"), cluster.start("b"));
+    let (cluster, [_a, b]) = TestCluster::running();
     let probe =
         || match cluster.ask("a", &DaemonRequest::Probe(cluster.addresses[1].parse().unwrap())) {
             DaemonReply::Probed { outcome, .. } => outcome.map(|hello| hello.node_name),
@@ -137,59 +115,51 @@ fn a_probe_says_who_answers_and_a_shutdown_ends_the_daemon() {
         };
     assert_eq!(probe(), Ok("b".into()));
     let mut channel = cluster.connect("b");
-    channel.send(&DaemonRequest::Shutdown).unwrap();
-    assert!(matches!(channel.recv(), Ok(DaemonReply::Done)));
+    assert!(matches!(channel.request(&DaemonRequest::Shutdown), Ok(DaemonReply::Done)));
     assert!(matches!(channel.recv::<DaemonReply>(), Err(SecureError::Closed)));
-    b.finish().succeeds();
+    b.succeeds();
     assert_eq!(probe(), Err(ConnectError::Refused));
 }
 
 #[test]
 fn sigterm_of_a_daemon_ends_its_jobs_and_blames_no_rank() {
-    let cluster = TestCluster::new(2, "");
-    let (_a, b) = (cluster.start("a"), cluster.start("b"));
-    let job = shell(&["--config", &cluster.config], WAIT).start();
+    let (cluster, [_a, b]) = TestCluster::running();
+    let job = cluster.shell("", WAIT).start();
     let ranks = pids(&job, 4);
     b.signal(Signal::TERM);
-    let job = job.finish().exits_with(1);
+    let job = job.exits_with(1);
     assert_eq!(
         job.stderr,
         "error: node b was shut down: its daemon was told to stop\n  ranks 2-3 ran there\n"
     );
-    b.finish().succeeds();
+    b.succeeds();
     assert!(!ranks.into_iter().any(is_alive));
 }
 
 #[test]
 fn a_silent_node_is_reported_then_forgiven_or_declared_dead() {
-    let cluster = TestCluster::new(2, "");
-    let (_a, b) = (cluster.start("a"), cluster.start("b"));
+    let (cluster, [_a, b]) = TestCluster::running();
     let patient = cluster.write("patient.toml", &cluster.addresses, "warn_after = \"1s\"");
-    let impatient = cluster.write(
-        "impatient.toml",
-        &cluster.addresses,
-        "warn_after = \"1s\"\ndead_after = \"3s\"",
-    );
+    let short_limits = "warn_after = \"1s\"\ndead_after = \"3s\"";
+    let impatient = cluster.write("impatient.toml", &cluster.addresses, short_limits);
     let script = "echo pid $$; [ $R = 0 ] && read line; true";
     let [forgiving, strict] =
-        [&patient, &impatient].map(|config| shell(&["--config", config], script).start());
+        [&patient, &impatient].map(|config| shell(&format!("--config '{config}'"), script).start());
     let _ = (pids(&forgiving, 4), pids(&strict, 4));
     b.signal(Signal::STOP);
     forgiving.stderr_until(|text| text.contains("warning: node b has been silent"));
     strict.stderr_until(|text| text.contains("error: node b is dead: its daemon has been silent"));
     b.signal(Signal::CONT);
     forgiving.stderr_until(|text| text.contains("node b is back"));
-    forgiving.finish().succeeds();
-    strict.finish().exits_with(1);
+    forgiving.succeeds();
+    strict.exits_with(1);
 }
 
 #[test]
 fn an_answer_that_came_while_the_launcher_was_stopped_counts() {
     let cluster = TestCluster::new(1, "warn_after = \"1s\"\ndead_after = \"4s\"");
     let daemon = cluster.start("a");
-    let job =
-        shell(&["--config", &cluster.config, "-n", "1"], "echo pid $$; read line; true").start();
-    pids(&job, 1);
+    let job = cluster.start_idle_job();
     stop(&daemon);
     job.stderr_until(|text| text.contains("node a has been silent"));
     stop(&job);
@@ -198,29 +168,18 @@ fn an_answer_that_came_while_the_launcher_was_stopped_counts() {
     std::thread::sleep(Duration::from_secs(3));
     cluster.status("a");
     job.signal(Signal::CONT);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
 fn a_staged_program_is_cached_by_content_and_starts_beside_its_copy() {
-    let cluster = TestCluster::new(2, "");
-    let _daemons = ["a", "b"].map(|node| cluster.start(node));
+    let (cluster, [_a, _b]) = TestCluster::running();
     let program = cluster.path("tool");
     let run = |word: &str| {
         let mut file = fs::File::create(&program).unwrap();
         write!(file, "#!/bin/sh\necho {word} $0; pwd -P; exit\n{}", "#".repeat(1_500_000)).unwrap();
-        let flags = [
-            "run",
-            "--config",
-            &cluster.config,
-            "-ppn",
-            "1",
-            "--stage",
-            "--wdir",
-            "/absent",
-            "./tool",
-        ];
-        let job = rankwire(&flags).current_dir(&cluster.folder).finish().succeeds();
+        let flags = format!("--config '{}' -ppn 1 --stage --wdir /absent ./tool", cluster.config);
+        let job = crate::fixtures::run(&flags).current_dir(&cluster.folder).succeeds();
         let copies: Vec<String> = job
             .sorted_lines()
             .iter()
@@ -237,7 +196,6 @@ fn a_staged_program_is_cached_by_content_and_starts_beside_its_copy() {
     assert_eq!(run("one"), first);
     assert_ne!(run("two").0, first.0);
     rankwire(&["run", "--stage", "./absent"])
-        .finish()
         .fails_saying(&["cannot stage ./absent: no such file"]);
 }
 
@@ -247,45 +205,34 @@ fn running_short_of_descriptors_or_memory_fails_one_job_only() {
     let mut command = cluster.daemon_command("a");
     let _a =
         listening(limited(limited(&mut command, Resource::Nofile, 1024), Resource::As, 1 << 30));
-    let bystander =
-        shell(&["--config", &cluster.config, "-n", "1"], "echo pid $$; read line; true").start();
-    pids(&bystander, 1);
-    let run = |size| shell(&["--config", &cluster.config, "-n", size], "true").finish();
+    let bystander = cluster.start_idle_job();
+    let run = |size| cluster.shell(&format!("-n {size}"), "true").finish();
     run("400").fails_saying(&["too few file descriptors for 400 ranks beside its other jobs"]);
     run("250")
         .fails_saying(&["node a cannot make the job's shared memory: cannot allocate memory"]);
     run("2").succeeds();
-    bystander.finish().succeeds();
+    bystander.succeeds();
 }
 
 #[test]
 fn an_idle_daemon_never_wakes_and_holds_nothing_of_past_jobs() {
-    let cluster = TestCluster::new(1, "");
-    let daemon = cluster.start("a");
+    let (cluster, [daemon]) = TestCluster::running();
     let entries =
         |folder| fs::read_dir(format!("/proc/{}/{folder}", daemon.pid())).unwrap().flatten();
-    let run = || shell(&["--config", &cluster.config], "echo").finish().succeeds();
+    let run = || cluster.shell("", "echo").succeeds();
     let wakings = || {
-        let threads =
-            entries("task").map(|thread| thread.file_name().to_str().unwrap().parse().unwrap());
-        threads
-            .map(|thread| {
-                status_field(thread, "voluntary_ctxt_switches") + &status_field(thread, "State")
-            })
-            .collect::<String>()
-    };
-    let settle = || {
-        let (mut last, mut unchanged) = (String::new(), 0);
-        wait_until("the daemon sleeps undisturbed", || {
-            unchanged =
-                if std::mem::replace(&mut last, wakings()) == last { unchanged + 1 } else { 0 };
-            unchanged > 250 && !last.contains("running")
-        });
+        let ids = entries("task").map(|task| task.file_name().to_str().unwrap().parse().unwrap());
+        let state = |id| status_field(id, "voluntary_ctxt_switches") + &status_field(id, "State");
+        ids.map(state).collect::<String>()
     };
     cluster.status("a");
     let descriptors = entries("fd").count();
     run();
     run();
     wait_until("the jobs' descriptors are closed", || entries("fd").count() <= descriptors);
-    settle();
+    let (mut last, mut unchanged) = (String::new(), 0);
+    wait_until("the daemon sleeps undisturbed", || {
+        unchanged = if std::mem::replace(&mut last, wakings()) == last { unchanged + 1 } else { 0 };
+        unchanged > 250 && !last.contains("running")
+    });
 }

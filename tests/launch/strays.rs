@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rustix::process::{Resource, Signal};
 
-use crate::fixtures::{TestCluster, limited, listening, pids, shell, stop};
+use crate::fixtures::{TestCluster, limited, listening, shell, stop};
 use crate::support::{DEADLINE, Run};
 
 /// What each connection sent, in the order that they were made.
@@ -55,10 +55,8 @@ fn is_dropped(address: &str, speech: &[u8]) -> bool {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(DEADLINE)).unwrap();
     let _ = stream.write_all(speech);
-    stream
-        .read_to_end(&mut Vec::new())
-        .err()
-        .is_none_or(|error| error.kind() == std::io::ErrorKind::ConnectionReset)
+    let error = stream.read_to_end(&mut Vec::new()).err();
+    error.is_none_or(|error| error.kind() == std::io::ErrorKind::ConnectionReset)
 }
 
 #[test]
@@ -67,20 +65,18 @@ fn a_thousand_strays_are_dropped_with_a_few_log_lines_while_jobs_go_on() {
     let cluster = TestCluster::new(1, "");
     let address = &cluster.addresses[0];
     let daemon = listening(limited(&mut cluster.daemon_command("a"), Resource::Nofile, 256));
-    let bystander =
-        shell(&["--config", &cluster.config, "-n", "1"], "echo pid $$; read line; true").start();
-    pids(&bystander, 1);
+    let bystander = cluster.start_idle_job();
 
     assert!(is_dropped(address, b"GET / HTTP/1.1\r\nHost: a.example\r\n\r\n"));
     assert!(is_dropped(address, &[0xa7; 5000]));
     let silent: Vec<TcpStream> = (0..1000).map(|_| TcpStream::connect(address).unwrap()).collect();
-    shell(&["--config", &cluster.config], "true").finish().succeeds();
+    cluster.shell("", "true").succeeds();
     silent[0].set_read_timeout(Some(DEADLINE)).unwrap();
     assert_eq!((&silent[0]).read(&mut [0]).unwrap(), 0);
 
-    assert_eq!(bystander.finish().succeeds().stderr, "");
+    assert_eq!(bystander.succeeds().stderr, "");
     daemon.signal(Signal::TERM);
-    let log = daemon.finish().succeeds().stderr;
+    let log = daemon.succeeds().stderr;
     assert!(
         log.contains("does not speak the Rankwire protocol") && log.matches("dropped").count() < 60,
         "{log}"
@@ -108,13 +104,11 @@ fn a_connection_is_listened_to_before_it_can_give_way() {
 
 #[test]
 fn a_replayed_launch_starts_nothing() {
-    let cluster = TestCluster::new(1, "");
-    let _daemon = cluster.start("a");
+    let (cluster, [_daemon]) = TestCluster::running();
     let (address, recordings) = relay(cluster.addresses[0].clone(), u64::MAX);
     let relayed = cluster.write("relayed.toml", &[address], "");
-    shell(&["--config", &relayed, "-n", "1"], "echo ran >>runs")
+    shell(&format!("--config '{relayed}' -n 1"), "echo ran >>runs")
         .current_dir(&cluster.folder)
-        .finish()
         .succeeds();
     let recording = recordings.lock()[0].clone();
     assert!(!recording.windows(8).any(|window| window == b"echo ran"), "the launch went in clear");
@@ -124,14 +118,13 @@ fn a_replayed_launch_starts_nothing() {
 
 #[test]
 fn resets_between_launcher_and_daemon_lose_and_repeat_nothing() {
-    let cluster = TestCluster::new(1, "");
-    let _daemon = cluster.start("a");
+    let (cluster, [_daemon]) = TestCluster::running();
     let (address, recordings) = relay(cluster.addresses[0].clone(), 200_000);
     let relayed = cluster.write("relayed.toml", &[address], "");
     let text: String = (0..300_000).map(|number| format!("{number}\n")).collect();
-    let mut job = shell(&["--config", &relayed], "exec cat").start();
+    let mut job = shell(&format!("--config '{relayed}'"), "exec cat").start();
     job.stdin().write_all(text.as_bytes()).unwrap();
-    let job = job.finish().succeeds();
+    let job = job.succeeds();
     assert!(job.stdout == text && job.stderr.is_empty());
     assert!(recordings.lock().len() >= 10);
 }

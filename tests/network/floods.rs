@@ -3,11 +3,9 @@
 use rankwire::{ANY_SOURCE, Comm, Result};
 use rustix::process::Signal;
 
-use crate::fixtures::{pids, signal, status_field};
-use crate::relayed::{
-    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
-};
-use crate::support::{Program, program, wait_until};
+use crate::fixtures::{peak_kib, pids, signal, status_field};
+use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
+use crate::support::{Program, Run, program, wait_for_the_test, wait_until};
 
 const LIMIT_KIB: u64 = 125_000;
 /// An unoptimised build sends fewer, which is still more than the limit would hold.
@@ -17,20 +15,17 @@ const HEAD_START: u32 = 20_000;
 
 #[track_caller]
 fn assert_stayed_small(pid: u32) {
-    let peak = status_field(pid, "VmHWM");
-    println!("peak of {pid}: {peak}");
-    assert!(
-        peak.trim_end_matches(" kB").parse::<u64>().unwrap() < LIMIT_KIB,
-        "process {pid} grew to {peak}"
-    );
+    let peak = peak_kib(pid);
+    println!("peak of {pid}: {peak} kB");
+    assert!(peak < LIMIT_KIB, "process {pid} grew to {peak} kB");
 }
 
-/// Every other rank sends blocking 1 KiB messages to rank 0, which is busy until the cue.
+/// Every other rank sends blocking 1 KiB messages to rank 0, which is busy until the test closes its input.
 fn flood(world: Comm) -> Result<()> {
     let (senders, mut message) = (world.size() as u32 - 1, [0u32; 256]);
     if world.rank() == 0 {
         println!("pid {}", std::process::id());
-        wait_for_stdin_to_close();
+        wait_for_the_test();
         let mut next = vec![0; world.size()];
         for _ in 0..FLOOD_MESSAGES / senders * senders {
             let source = world.recv(&mut message, ANY_SOURCE, 0)?.source();
@@ -60,7 +55,7 @@ fn floods_within_bounds(flood: &Program, bystander: &Program, ranks: usize, stop
     job.stdout_until(|text| text.contains("flooding"));
     let other_job = relayed.start(bystander, 2);
     assert_progresses(&other_job);
-    other_job.finish().succeeds();
+    other_job.succeeds();
 
     // The senders have stalled when the links no longer carry a message in the time between two looks.
     let mut received = 0;
@@ -70,7 +65,7 @@ fn floods_within_bounds(flood: &Program, bystander: &Program, ranks: usize, stop
         now - std::mem::replace(&mut received, now) < 1_000
     });
     signal(receiver, Signal::CONT);
-    print!("{}", job.finish().succeeds().stdout);
+    print!("{}", job.succeeds().stdout);
     relayed.daemons.iter().for_each(|daemon| assert_stayed_small(daemon.pid()));
 }
 
@@ -128,7 +123,7 @@ fn a_stopped_rank_is_not_dead_and_holds_up_no_other_pair_on_its_link() {
         wait_until("its node is heard from", || heard() > before);
     }
     signal(stopped, Signal::CONT);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
@@ -136,7 +131,7 @@ fn a_rank_that_scribbles_over_its_shared_memory_breaks_only_its_own_job() {
     let corrupter = program(|world| {
         if world.rank() == 0 {
             scribble();
-            wait_for_stdin_to_close();
+            wait_for_the_test();
         }
         world.recv(&mut [0u8], 0, 0).map(drop)
     });
@@ -146,9 +141,9 @@ fn a_rank_that_scribbles_over_its_shared_memory_breaks_only_its_own_job() {
     assert_progresses(&other_job);
     let job = relayed.start(&corrupter, 2);
     job.stderr_until(|text| text.contains("error"));
-    job.finish().fails_saying(&["rank 0 broke the job on node a"]);
+    job.fails_saying(&["rank 0 broke the job on node a"]);
     assert_progresses(&other_job);
-    other_job.finish().succeeds();
+    other_job.succeeds();
 }
 
 /// Writes noise over the job's memory up to its pools, and then the word that makes a new ring look written to.

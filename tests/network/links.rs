@@ -4,10 +4,8 @@ use rankwire::{Comm, Result};
 use rankwire_daemon::network::LinkState;
 
 use crate::fixtures::TestCluster;
-use crate::relayed::{
-    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
-};
-use crate::support::{Run, free_port, program, wait_until};
+use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
+use crate::support::{Run, free_port, program, wait_for_the_test, wait_until};
 
 const SECRET: &[u8] = b"the mass of the neutrino";
 
@@ -24,7 +22,7 @@ fn data_is_readable_on_the_wire_only_without_encrypt() {
     let ranks = program(tell_secret);
     for encrypt in [false, true] {
         let relayed = RelayedCluster::new(2, &format!("encrypt = {encrypt}"));
-        relayed.start_relayed(&ranks, 2).finish().succeeds();
+        relayed.start_relayed(&ranks, 2).succeeds();
         let captured = relayed.faults.captured.lock();
         assert_eq!(captured.windows(SECRET.len()).any(|window| window == SECRET), !encrypt);
     }
@@ -36,7 +34,7 @@ fn a_node_links_only_to_those_that_it_talks_to_or_watches() {
         if world.rank() == 0 {
             world.ssend(&[0u8], 2, 1)?;
             println!("sent");
-            wait_for_stdin_to_close();
+            wait_for_the_test();
             return (1..world.size()).try_for_each(|other| world.send(&[0u8], other, 0));
         }
         if world.rank() == 2 {
@@ -50,7 +48,7 @@ fn a_node_links_only_to_those_that_it_talks_to_or_watches() {
     let links = relayed.cluster.status("a").links;
     assert!(links.iter().any(|link| link.node == "c" && link.state == LinkState::Up), "{links:?}");
     assert!(links.iter().all(|link| link.node != "d"), "{links:?}");
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
@@ -64,17 +62,17 @@ fn jobs_share_a_link_and_outlive_each_other() {
     drop(killed);
     wait_until("the killed job has gone", || relayed.cluster.status("a").jobs.len() == 1);
     assert_progresses(&lasting);
-    lasting.finish().succeeds();
+    lasting.succeeds();
 }
 
 #[test]
 fn a_restarted_daemon_is_linked_to_afresh() {
     let ranks = program(exchange_in_ring);
     let mut relayed = RelayedCluster::new(2, "");
-    relayed.start(&ranks, 2).finish().succeeds();
+    relayed.start(&ranks, 2).succeeds();
     relayed.daemons.pop();
     relayed.daemons.push(relayed.cluster.start("b"));
-    relayed.start(&ranks, 2).finish().succeeds();
+    relayed.start(&ranks, 2).succeeds();
     wait_until("the old link is forgotten", || relayed.cluster.status("a").links.len() == 1);
 }
 
@@ -84,10 +82,7 @@ fn messages_cross_ipv6() {
     if std::net::TcpListener::bind("[::1]:0").is_err() {
         return eprintln!("skipped: this machine has no IPv6 loopback");
     }
-    let cluster = TestCluster::at(
-        vec![format!("[::1]:{}", free_port()), format!("[::1]:{}", free_port())],
-        "",
-    );
+    let cluster = TestCluster::at((0..2).map(|_| format!("[::1]:{}", free_port())).collect(), "");
     let _daemons = [cluster.start("a"), cluster.start("b")];
-    ranks.run(&["-n", "2", "--map-by", "node", "--config", &cluster.config]).finish().succeeds();
+    ranks.run(&["-n", "2", "--map-by", "node", "--config", &cluster.config]).succeeds();
 }

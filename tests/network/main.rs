@@ -1,6 +1,6 @@
 //! Jobs between real daemons, over links that are reset, silenced, flooded and watched.
 
-#[allow(dead_code, reason = "it is the launch tests' own, and these need a part")]
+#[allow(dead_code, reason = "these tests need only a part of the launch tests' fixtures")]
 #[path = "../launch/fixtures.rs"]
 mod fixtures;
 mod floods;

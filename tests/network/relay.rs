@@ -28,7 +28,7 @@ pub struct LinkFaults {
     pub captured: Mutex<Vec<u8>>,
 }
 
-/// Listens for `target`, and gives its own address. The first connection is the launcher's, and is left in peace.
+/// Listens for `target`, and gives its own address. The first connection is the launcher's, and gets no faults.
 pub fn relay(target: String, faults: Arc<LinkFaults>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();

@@ -1,6 +1,5 @@
 //! A cluster whose links pass through relays, and the programs that several tests run on it.
 
-use std::io::Read;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
@@ -9,7 +8,7 @@ use rankwire::{Comm, Result};
 
 use crate::fixtures::TestCluster;
 use crate::relay::{LinkFaults, relay};
-use crate::support::{Program, Run, Running};
+use crate::support::{Program, Run, Running, wait_for_the_test};
 
 const LENGTHS: [usize; 8] = [0, 8, 1_000, 5_000, 20_000, 128 << 10, (128 << 10) + 1, 700_000];
 
@@ -26,32 +25,23 @@ impl RelayedCluster {
         let daemons = ('a'..).take(nodes).map(|name| cluster.start(&name.to_string())).collect();
         let relays: Vec<String> =
             cluster.addresses.iter().map(|real| relay(real.clone(), faults.clone())).collect();
-        RelayedCluster {
-            relayed_config: cluster.write("relayed.toml", &relays, settings),
-            cluster,
-            daemons,
-            faults,
-        }
+        let relayed_config = cluster.write("relayed.toml", &relays, settings);
+        RelayedCluster { cluster, daemons, faults, relayed_config }
     }
 
     /// Deals the ranks to the nodes in turn. Only one job may go through the relays.
     pub fn start_relayed(&self, program: &Program, ranks: usize) -> Running {
-        program
-            .run(&["-n", &ranks.to_string(), "--map-by", "node", "--config", &self.relayed_config])
-            .start()
+        start_dealt(program, ranks, &self.relayed_config)
     }
 
     /// The same, straight to the daemons.
     pub fn start(&self, program: &Program, ranks: usize) -> Running {
-        program
-            .run(&["-n", &ranks.to_string(), "--map-by", "node", "--config", &self.cluster.config])
-            .start()
+        start_dealt(program, ranks, &self.cluster.config)
     }
 }
 
-/// Blocks rank 0 until the test closes the job's input.
-pub fn wait_for_stdin_to_close() {
-    std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
+fn start_dealt(program: &Program, ranks: usize, config: &str) -> Running {
+    program.run(&["-n", &ranks.to_string(), "--map-by", "node", "--config", config]).start()
 }
 
 /// What `source` sends as its message `number`.
@@ -64,14 +54,15 @@ pub fn message(source: usize, number: usize) -> &'static [u8] {
     &NOISE[(number * 31 + source * 7) % 100_000..][..LENGTHS[number % LENGTHS.len()]]
 }
 
-/// Each rank sends messages of every protocol to the next, and checks every byte from the one before, until the cue.
+/// Each rank sends messages of every protocol to the next, and checks every byte from the one before, until the test
+/// closes the job's input.
 pub fn exchange_in_ring(world: Comm) -> Result<()> {
     static STDIN_CLOSED: AtomicBool = AtomicBool::new(false);
     let (rank, size) = (world.rank(), world.size());
     let (next, before) = ((rank + 1) % size, (rank + size - 1) % size);
     if rank == 0 {
         std::thread::spawn(|| {
-            wait_for_stdin_to_close();
+            wait_for_the_test();
             STDIN_CLOSED.store(true, SeqCst);
         });
     }
@@ -80,10 +71,8 @@ pub fn exchange_in_ring(world: Comm) -> Result<()> {
         let send = |number| world.isend(message(rank, number).to_vec(), next, 0);
         let sends = numbers.clone().map(send).collect::<Result<Vec<_>>>()?;
         for number in numbers {
-            assert!(
-                world.recv_vec::<u8>(before, 0)?.0 == message(before, number),
-                "message {number} is damaged"
-            );
+            let (received, _) = world.recv_vec::<u8>(before, 0)?;
+            assert!(received == message(before, number), "message {number} is damaged");
         }
         sends.into_iter().try_for_each(|send| send.wait().map(drop))?;
         let mut stop = [u8::from(STDIN_CLOSED.load(SeqCst))];

@@ -3,10 +3,16 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use crate::relayed::{
-    RelayedCluster, assert_progresses, exchange_in_ring, wait_for_stdin_to_close,
-};
-use crate::support::{Program, program, wait_until};
+use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
+use crate::support::{Program, Run, Running, program, wait_for_the_test, wait_until};
+
+/// Two nodes, and a job that is exchanging messages between them through the relays.
+fn relayed_pair(settings: &str) -> (RelayedCluster, Running) {
+    let (ranks, relayed) = (program(exchange_in_ring), RelayedCluster::new(2, settings));
+    let job = relayed.start_relayed(&ranks, 2);
+    assert_progresses(&job);
+    (relayed, job)
+}
 
 fn survives_resets(ranks: &Program, settings: &str, resets: u64) {
     let relayed = RelayedCluster::new(2, settings);
@@ -17,7 +23,7 @@ fn survives_resets(ranks: &Program, settings: &str, resets: u64) {
         wait_until("more links have been reset", || relayed.faults.resets.load(SeqCst) >= step);
     }
     assert_progresses(&job);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
@@ -32,43 +38,34 @@ fn an_encrypted_link_survives_resets() {
 
 #[test]
 fn a_silent_link_is_reported_and_recovers() {
-    let ranks = program(exchange_in_ring);
-    let relayed = RelayedCluster::new(2, "warn_after = \"300ms\"");
-    let job = relayed.start_relayed(&ranks, 2);
-    assert_progresses(&job);
+    let (relayed, job) = relayed_pair("warn_after = \"300ms\"");
     relayed.faults.silent.store(true, SeqCst);
     job.stderr_until(|text| text.contains("has been silent") && text.contains("to node"));
     relayed.faults.silent.store(false, SeqCst);
     job.stderr_until(|text| text.contains("is back"));
     assert_progresses(&job);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
 #[ignore = "it takes over 20 s"]
 fn twenty_seconds_of_silence_are_survived_with_the_default_settings() {
-    let ranks = program(exchange_in_ring);
-    let relayed = RelayedCluster::new(2, "");
-    let job = relayed.start_relayed(&ranks, 2);
-    assert_progresses(&job);
+    let (relayed, job) = relayed_pair("");
     relayed.faults.silent.store(true, SeqCst);
     std::thread::sleep(Duration::from_secs(20));
     relayed.faults.silent.store(false, SeqCst);
     assert_progresses(&job);
-    assert!(job.finish().succeeds().stderr.contains("has been silent for 5"));
+    assert!(job.succeeds().stderr.contains("has been silent for 5"));
 }
 
 #[test]
 fn a_connection_that_dies_without_a_reset_is_replaced() {
-    let ranks = program(exchange_in_ring);
-    let relayed = RelayedCluster::new(2, "warn_after = \"300ms\"");
-    let job = relayed.start_relayed(&ranks, 2);
-    assert_progresses(&job);
+    let (relayed, job) = relayed_pair("warn_after = \"300ms\"");
     let links = relayed.faults.links.load(SeqCst);
     relayed.faults.swallowing_below.store(links, SeqCst);
     wait_until("a new link is dialled", || relayed.faults.links.load(SeqCst) > links);
     assert_progresses(&job);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
@@ -80,14 +77,14 @@ fn a_peer_that_cannot_be_reached_at_first_is_dialled_again() {
     wait_until("several dials have failed", || relayed.faults.links.load(SeqCst) >= 8);
     relayed.faults.refusing.store(false, SeqCst);
     assert_progresses(&job);
-    job.finish().succeeds();
+    job.succeeds();
 }
 
 #[test]
 fn a_node_is_found_dead_although_no_message_was_ever_sent() {
     let ranks = program(|world| {
         if world.rank() == 0 {
-            wait_for_stdin_to_close();
+            wait_for_the_test();
         }
         world.recv(&mut [0u8], 0, 0).map(drop)
     });
@@ -95,5 +92,5 @@ fn a_node_is_found_dead_although_no_message_was_ever_sent() {
     relayed.faults.refusing.store(true, SeqCst);
     let job = relayed.start_relayed(&ranks, 2);
     job.stderr_until(|text| text.contains("is dead"));
-    job.finish().fails_saying(&["has been silent", "is dead to node", "nothing has come from it"]);
+    job.fails_saying(&["has been silent", "is dead to node", "nothing has come from it"]);
 }

@@ -6,10 +6,6 @@ mod placement;
 mod process;
 mod program;
 
-pub use placement::{
-    Placement, Ranks, assert_error, engine_local, engine_program, program, within_deadline,
-};
-pub use process::{
-    DEADLINE, Finished, RANKWIRE, Run, Running, free_port, is_alive, rankwire, wait_until,
-};
+pub use placement::*;
+pub use process::*;
 pub use program::{Program, raw_program};

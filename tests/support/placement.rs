@@ -80,14 +80,8 @@ impl Ranks {
             Placement::Nodes(nodes) => (nodes, "slot"),
             Placement::Dealt(nodes) => (nodes, "node"),
         };
-        let flags = [
-            "-n",
-            &size.to_string(),
-            "--local-nodes",
-            &nodes.min(size).to_string(),
-            "--map-by",
-            mapping,
-        ];
+        let (ranks, nodes) = (size.to_string(), nodes.min(size).to_string());
+        let flags = ["-n", &ranks, "--local-nodes", &nodes, "--map-by", mapping];
         let finished = self.run(&flags).finish();
         assert!(finished.code == 0, "{size} ranks failed in {placement:?} with {finished:?}");
     }

@@ -23,18 +23,40 @@ pub fn rankwire(arguments: &[&str]) -> Command {
 }
 
 /// Starts a command with its output captured and its standard input on a pipe.
-pub trait Run {
-    fn start(&mut self) -> Running;
+pub trait Run: Sized {
+    fn start(self) -> Running;
 
-    /// Runs it to its end, with no input.
+    /// Runs it to its end, with no more input.
     #[track_caller]
-    fn finish(&mut self) -> Finished {
+    fn finish(self) -> Finished {
         self.start().finish()
+    }
+
+    /// Runs it to its end, and asserts as [`Finished::succeeds`] does.
+    #[track_caller]
+    fn succeeds(self) -> Finished {
+        self.finish().succeeds()
+    }
+
+    #[track_caller]
+    fn exits_with(self, code: i32) -> Finished {
+        self.finish().exits_with(code)
+    }
+
+    #[track_caller]
+    fn fails_saying(self, phrases: &[&str]) -> Finished {
+        self.finish().fails_saying(phrases)
     }
 }
 
-impl Run for Command {
-    fn start(&mut self) -> Running {
+impl Run for Running {
+    fn start(self) -> Running {
+        self
+    }
+}
+
+impl Run for &mut Command {
+    fn start(self) -> Running {
         self.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child =
             self.spawn().unwrap_or_else(|error| panic!("cannot start {self:?}: {error}"));
@@ -119,12 +141,8 @@ impl Running {
             (out.closed && err.closed).then(|| (out.text(), err.text(), out.bytes.clone()))
         });
         let status = self.child.wait().unwrap();
-        Finished {
-            code: status.code().unwrap_or_else(|| -status.signal().unwrap()),
-            stdout,
-            stderr,
-            stdout_bytes,
-        }
+        let code = status.code().unwrap_or_else(|| -status.signal().unwrap());
+        Finished { code, stdout, stderr, stdout_bytes }
     }
 
     #[track_caller]
@@ -138,10 +156,8 @@ impl Running {
             let ended = streams.iter().all(|stream| stream.closed);
             if ended || self.captured.changed.wait_until(&mut streams, deadline).timed_out() {
                 let what = if ended { "ended too early" } else { "missed its deadline" };
-                panic!(
-                    "the command {what}\n{}",
-                    transcript(&streams[0].text(), &streams[1].text())
-                );
+                let transcript = transcript(&streams[0].text(), &streams[1].text());
+                panic!("the command {what}\n{transcript}");
             }
         }
     }
@@ -181,12 +197,7 @@ impl Finished {
     #[track_caller]
     pub fn fails_saying(self, phrases: &[&str]) -> Self {
         assert!(self.code != 0, "expected a failure, got {self:?}");
-        for phrase in phrases {
-            assert!(
-                self.stderr.contains(phrase),
-                "expected {phrase:?} on standard error, got {self:?}"
-            );
-        }
+        assert_mentions(&self.stderr, phrases);
         self
     }
 
@@ -206,6 +217,18 @@ impl std::fmt::Debug for Finished {
 
 fn transcript(stdout: &str, stderr: &str) -> String {
     format!("--- stdout\n{stdout:.8000}\n--- stderr\n{stderr:.8000}")
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "expected {phrase:?} in:\n{text}");
+    }
+}
+
+/// Holds rank 0 outside the library until the test closes the launcher's standard input.
+pub fn wait_for_the_test() {
+    std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }
 
 /// Waits for a condition that no event announces.

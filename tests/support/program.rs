@@ -32,16 +32,9 @@ pub fn raw_program(body: impl FnOnce()) -> Program {
     let binary = std::env::current_exe().unwrap();
     let thread = std::thread::current();
     let test = thread.name().expect("programs are defined on the test's own thread");
-    let words = [
-        binary.to_str().unwrap(),
-        test,
-        &mark,
-        "--exact",
-        "--nocapture",
-        "--include-ignored",
-        "--quiet",
-    ];
-    Program { words: words.map(String::from).into() }
+    let options = ["--exact", "--nocapture", "--include-ignored", "--quiet"];
+    let words = [binary.to_str().unwrap(), test, &mark].into_iter().chain(options);
+    Program { words: words.map(String::from).collect() }
 }
 
 impl Program {
