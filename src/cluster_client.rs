@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use rankwire_daemon::channel::{Channel, Unreachable};
+use rankwire_daemon::channel::{SecureChannel, Unreachable};
 use rankwire_daemon::cluster::{Cluster, NodeConfig};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rankwire_link::ClusterKey;
@@ -71,12 +71,12 @@ pub struct ClusterClient {
 
 impl ClusterClient {
     /// Connects to the daemon of `node`.
-    pub fn reach(&self, node: &NodeConfig) -> Result<Channel, Unreachable> {
-        Channel::reach(node, &self.key, CONNECT_TIMEOUT)
+    pub fn reach(&self, node: &NodeConfig) -> Result<SecureChannel, Unreachable> {
+        SecureChannel::reach(node, &self.key, CONNECT_TIMEOUT)
     }
 
     /// As [`ClusterClient::reach`], with the remedy in the error.
-    pub fn connect(&self, node: &NodeConfig) -> Result<Channel> {
+    pub fn connect(&self, node: &NodeConfig) -> Result<SecureChannel> {
         self.reach(node).map_err(|error| self.explain(&error))
     }
 
@@ -102,7 +102,7 @@ impl ClusterClient {
 }
 
 /// Sends one request. A refusal is an error.
-pub fn request(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonReply> {
+pub fn request(channel: &mut SecureChannel, request: &DaemonRequest) -> Result<DaemonReply> {
     let node = channel.peer().node_name.clone();
     channel.set_timeout(Some(REPLY_TIMEOUT))?;
     match channel.request(request).context(format!("no reply from node {node}"))? {
@@ -112,12 +112,12 @@ pub fn request(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonR
 }
 
 /// The error for a reply of the wrong kind.
-pub fn unexpected(channel: &Channel) -> Failure {
+pub fn unexpected(channel: &SecureChannel) -> Failure {
     failure!("node {} answered another request than it was sent", channel.peer().node_name)
 }
 
 /// Asks a daemon for its state.
-pub fn status(channel: &mut Channel) -> Result<NodeStatus> {
+pub fn status(channel: &mut SecureChannel) -> Result<NodeStatus> {
     match request(channel, &DaemonRequest::Status)? {
         DaemonReply::Status(status) => Ok(status),
         _ => Err(unexpected(channel)),
@@ -130,7 +130,7 @@ pub fn ask_agent<T: DeserializeOwned>(ssh: &Ssh, node: &NodeConfig, task: &Agent
 }
 
 /// Prints each node's line or its error. The exit code is 0 only if no node had an error.
-pub fn conclude(outcomes: impl IntoIterator<Item = Result<String>>) -> Result<ExitCode> {
+pub fn print_results(outcomes: impl IntoIterator<Item = Result<String>>) -> Result<ExitCode> {
     let mut code = ExitCode::SUCCESS;
     for outcome in outcomes {
         match outcome {

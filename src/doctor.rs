@@ -76,7 +76,7 @@ impl Doctor {
             Ok(Err(failure)) => return (false, vec![failure]),
             Err(error) => return (false, self.diagnose(node, &error)),
         };
-        let mut faults = staleness(&self.client, &status);
+        let mut faults = outdated_settings(&self.client, &status);
         let loopback = loopback_fault(node, status.address.ip(), self.spans_machines);
         // No peer can reach a daemon on loopback. Leaving it out of the pairs reports that only once.
         let answers = loopback.is_none();
@@ -173,7 +173,7 @@ impl Doctor {
 }
 
 /// How a running daemon differs from one that `up` would start now.
-pub fn staleness(client: &ClusterClient, status: &NodeStatus) -> Vec<Failure> {
+pub fn outdated_settings(client: &ClusterClient, status: &NodeStatus) -> Vec<Failure> {
     let (mut faults, release) = (Vec::new(), &status.release);
     let mut add = |fault: Failure| {
         faults.push(fault.hint(format!("replace it with {}", client.restart_command())))

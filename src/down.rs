@@ -7,7 +7,7 @@ use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::SecureError;
 
-use crate::cluster_client::{ClusterAccess, ClusterClient, ask_agent, conclude, request};
+use crate::cluster_client::{ClusterAccess, ClusterClient, ask_agent, print_results, request};
 use crate::failure::{Failure, Result, failure};
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<ExitCode> {
     let (client, ssh) = args.access.open()?;
-    conclude(parallel_map(&client.cluster.nodes, |node| {
+    print_results(parallel_map(&client.cluster.nodes, |node| {
         let state = if stop(&client, &ssh, node)? { "stopped" } else { "not running" };
         Ok(format!("node {}: {state}\n", node.name))
     }))

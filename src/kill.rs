@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::DaemonRequest;
 
 use crate::cluster_client::{CONNECT_TIMEOUT, print, request};
@@ -27,7 +27,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let JobInfo { shape, key, addresses, .. } = &choose(jobs(args.config)?, &args.job)?;
     let outcomes = parallel_map(shape.node_names.iter().zip(addresses), |(node, address)| {
         let address = address.ok_or_else(|| failure!("node {node} has no known address"))?;
-        let mut channel = Channel::connect(address, key, CONNECT_TIMEOUT)
+        let mut channel = SecureChannel::connect(address, key, CONNECT_TIMEOUT)
             .context(format!("cannot reach node {node} at {address}"))?;
         request(&mut channel, &DaemonRequest::Kill { job: shape.id })
     });

@@ -7,7 +7,7 @@ use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_report::text::printable;
 
 use crate::cluster_client::{
-    ClusterAccess, ClusterClient, ask_agent, conclude, request, unexpected,
+    ClusterAccess, ClusterClient, ask_agent, print_results, request, unexpected,
 };
 use crate::failure::Result;
 use crate::parallel::parallel_map;
@@ -31,7 +31,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     if nodes.is_empty() {
         nodes.extend(&client.cluster.nodes);
     }
-    conclude(parallel_map(&nodes, |node| {
+    print_results(parallel_map(&nodes, |node| {
         let prefixed = |line| format!("{}: {}\n", node.name, printable(line));
         Ok(log(&client, &ssh, node)?.lines().map(prefixed).collect())
     }))

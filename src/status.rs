@@ -10,7 +10,7 @@ use rankwire_daemon::protocol::{JobStatus, NodeStatus};
 use rankwire_report::text::columns;
 use serde_json::{Value, json};
 
-use crate::cluster_client::{ClusterFile, conclude};
+use crate::cluster_client::{ClusterFile, print_results};
 use crate::failure::Result;
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let survey: Vec<_> = client.cluster.nodes.iter().zip(client.statuses()).collect();
     let text = if args.json { format!("{:#}\n", as_json(&survey)) } else { as_tables(&survey) };
     let failures = survey.into_iter().filter_map(|(_, status)| status.err()).map(Err);
-    conclude([Ok(text)].into_iter().chain(failures))
+    print_results([Ok(text)].into_iter().chain(failures))
 }
 
 fn reached<'a>(survey: &'a NodeStatuses) -> impl Iterator<Item = &'a NodeStatus> {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Cluster, NodeConfig};
 
-use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, conclude, status};
+use crate::cluster_client::{ClusterClient, ClusterFile, ask_agent, print_results, status};
 use crate::failure::{ErrorContext, Failure, Result};
 use crate::parallel::parallel_map;
 use crate::remote::agent::AgentTask;
@@ -30,7 +30,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let client = ClusterClient { key: cluster.key_or_create()?, cluster };
     let cluster_file = Cluster { key_file: KEY_FILE.into(), ..client.cluster.clone() }.to_string();
     let spans_machines = client.spans_machines();
-    conclude(parallel_map(&client.cluster.nodes, |node| {
+    print_results(parallel_map(&client.cluster.nodes, |node| {
         if args.restart {
             down::stop(&client, &ssh, node)?;
         }
@@ -49,7 +49,7 @@ fn start(
 ) -> Result<&'static str> {
     match client.reach(node) {
         Ok(mut channel) => {
-            for fault in doctor::staleness(client, &status(&mut channel)?) {
+            for fault in doctor::outdated_settings(client, &status(&mut channel)?) {
                 eprintln!("warning: node {}: {fault}", node.name);
             }
             return Ok("already running");

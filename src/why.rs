@@ -36,11 +36,11 @@ pub fn main(args: Args) -> Result<ExitCode> {
             false => failure,
         });
     }
-    print(&(parallel_map(jobs, account).join("\n\n") + "\n"))?;
+    print(&(parallel_map(jobs, describe_job).join("\n\n") + "\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn account(target: JobInfo) -> String {
+fn describe_job(target: JobInfo) -> String {
     let mut inspector = JobInspector::new(target);
     let mut sample = inspector.sample(RANK_TIMEOUT);
     let mut verdict = Verdict::Undecided;

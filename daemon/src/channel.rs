@@ -13,13 +13,13 @@ use crate::cluster::{NodeAddress, NodeConfig};
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A blocking connection whose handshake is done.
-pub struct Channel {
+pub struct SecureChannel {
     stream: TcpStream,
     session: Session,
     peer: Hello,
 }
 
-/// Why an address gave no [`Channel`].
+/// Why an address gave no [`SecureChannel`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum ConnectError {
     #[error("the name does not resolve ({0})")]
@@ -99,17 +99,17 @@ impl Unreachable {
 
 /// Who answers at `address`, as this machine resolves it.
 pub fn probe(address: &NodeAddress, key: &ClusterKey) -> Result<Hello, ConnectError> {
-    Channel::dial(address, key, PROBE_TIMEOUT).map(|channel| channel.peer)
+    SecureChannel::dial(address, key, PROBE_TIMEOUT).map(|channel| channel.peer)
 }
 
-impl Channel {
+impl SecureChannel {
     /// Connects to the daemon of `node`, and checks that it is that node's.
     pub fn reach(
         node: &NodeConfig,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<Channel, Unreachable> {
-        let cause = match Channel::dial(&node.address, key, timeout) {
+    ) -> Result<SecureChannel, Unreachable> {
+        let cause = match SecureChannel::dial(&node.address, key, timeout) {
             Ok(channel) if node.is_named(&channel.peer.node_name) => return Ok(channel),
             Ok(channel) => ConnectError::OtherNode(channel.peer.node_name),
             Err(cause) => cause,
@@ -122,12 +122,12 @@ impl Channel {
         address: &NodeAddress,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<Channel, ConnectError> {
+    ) -> Result<SecureChannel, ConnectError> {
         let candidates =
             address.resolve().map_err(|error| ConnectError::Unresolved(error.to_string()))?;
         let mut first_error = None;
         for candidate in candidates {
-            match Channel::connect(candidate, key, timeout) {
+            match SecureChannel::connect(candidate, key, timeout) {
                 Ok(channel) => return Ok(channel),
                 Err(error @ (SecureError::Io(_) | SecureError::TimedOut)) => {
                     first_error.get_or_insert(error);
@@ -143,11 +143,11 @@ impl Channel {
         address: SocketAddr,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<Channel, SecureError> {
+    ) -> Result<SecureChannel, SecureError> {
         let deadline = Instant::now() + timeout;
         let stream = TcpStream::connect_timeout(&address, timeout)?;
         let hello = Hello::anonymous(Purpose::Command);
-        Channel::handshake(stream, Handshake::initiate(key, hello), deadline)
+        SecureChannel::handshake(stream, Handshake::initiate(key, hello), deadline)
     }
 
     /// Shakes hands on a connection that was accepted.
@@ -156,20 +156,20 @@ impl Channel {
         key: &ClusterKey,
         hello: Hello,
         timeout: Duration,
-    ) -> Result<Channel, SecureError> {
-        Channel::handshake(stream, Handshake::respond(key, hello), Instant::now() + timeout)
+    ) -> Result<SecureChannel, SecureError> {
+        SecureChannel::handshake(stream, Handshake::respond(key, hello), Instant::now() + timeout)
     }
 
     fn handshake(
         stream: TcpStream,
         mut handshake: Handshake,
         deadline: Instant,
-    ) -> Result<Channel, SecureError> {
+    ) -> Result<SecureChannel, SecureError> {
         stream.set_nodelay(true)?;
         let done = handshake.drive(&mut DeadlineStream { stream: &stream, deadline })?;
         let (session, peer) = done.ok_or(SecureError::TimedOut)?;
         stream.set_read_timeout(None)?;
-        Ok(Channel { stream, session, peer })
+        Ok(SecureChannel { stream, session, peer })
     }
 
     /// What the other side said of itself.

@@ -11,7 +11,7 @@ const LARGEST_SIZE: usize = 1 << 40;
 /// Times one round on this rank, given the case's size and its repetitions.
 type Round = fn(&mut Bench, usize, usize) -> Result<f64>;
 
-pub struct Workload {
+pub struct Benchmark {
     name: &'static str,
     pub unit: &'static str,
     pub meaning: &'static str,
@@ -43,12 +43,12 @@ const fn workload(
     meaning: &'static str,
     round: Round,
     kind: WorkloadKind,
-) -> Workload {
-    Workload { name, unit, meaning, round, kind }
+) -> Benchmark {
+    Benchmark { name, unit, meaning, round, kind }
 }
 
 #[rustfmt::skip]
-static WORKLOADS: [Workload; 11] = [
+static WORKLOADS: [Benchmark; 11] = [
     workload("latency", "us", "half a round trip", pair::latency, WorkloadKind::Pair(|_| 1)),
     workload("rate", "M/s", "messages, 64 in flight", pair::rate, WorkloadKind::Pair(|_| pair::RATE_WINDOW)),
     workload("bandwidth", "GB/s", "bytes, up to 8 messages in flight", pair::bandwidth, WorkloadKind::Pair(pair::bandwidth_window)),
@@ -101,7 +101,7 @@ Examples:
 
 pub struct Case {
     pub name: String,
-    pub workload: &'static Workload,
+    pub workload: &'static Benchmark,
     pub size: usize,
     pub repetitions: usize,
 }

@@ -11,7 +11,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::{Cluster, NodeConfig};
 use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobStatus};
@@ -94,7 +94,8 @@ pub fn choose(jobs: Vec<JobInfo>, wanted: &str) -> Result<JobInfo> {
 /// The address to use for each node. It is an error if no daemon at all answers.
 fn reach(client: &ClusterClient) -> Result<Vec<Option<SocketAddr>>> {
     let nodes = &client.cluster.nodes;
-    let outcomes = parallel_map(nodes, |node| Channel::reach(node, &client.key, DAEMON_TIMEOUT));
+    let outcomes =
+        parallel_map(nodes, |node| SecureChannel::reach(node, &client.key, DAEMON_TIMEOUT));
     if let [Err(first), ..] = &outcomes[..]
         && outcomes.iter().all(|outcome| outcome.is_err())
     {

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::ClusterKey;
@@ -26,13 +26,13 @@ pub struct DaemonPool {
 
 struct PooledConnection {
     address: Option<SocketAddr>,
-    channel: Option<Channel>,
+    channel: Option<SecureChannel>,
     dial_at: Instant,
 }
 
 impl PooledConnection {
     fn dial(&mut self, key: &ClusterKey) {
-        let connect = |address| Channel::connect(address, key, DAEMON_TIMEOUT).ok();
+        let connect = |address| SecureChannel::connect(address, key, DAEMON_TIMEOUT).ok();
         self.channel = self.address.and_then(connect);
         if self.channel.is_none() {
             self.dial_at = Instant::now() + REDIAL_AFTER;

@@ -131,7 +131,7 @@ impl CommandLine {
         let inherited = std::env::vars_os().collect();
         let mut programs: Vec<ProgramArgs> =
             self.sections.iter().map(|section| self.program(section, &inherited)).collect();
-        hosts::settle(&mut self, &mut programs)?;
+        hosts::place_ranks(&mut self, &mut programs)?;
         // Rust programs need no library, so a bare command can still launch them.
         if !matches!(InstallPrefix::find(), Err(PrefixError::NotInstalled(_))) {
             self.run_words.push("--mpich-abi".into());

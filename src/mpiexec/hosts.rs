@@ -9,7 +9,7 @@ use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_RANKS};
 
 use super::command_line::CommandLine;
 use super::mapping::Policy;
-use super::parse::means;
+use super::parse::apply_form;
 use super::rank_file::{self, HostName};
 use super::values::{refusal, text};
 use crate::failure::{Result, bail, failure};
@@ -44,7 +44,7 @@ pub fn launcher(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
     match text(&values[0])?.to_ascii_lowercase().as_str() {
         // Slurm is used wherever there is an allocation, and ssh elsewhere.
         "ssh" | "slurm" | "user" => {}
-        "rsh" => means(request, "--ssh rsh", "".as_ref())?,
+        "rsh" => apply_form(request, "--ssh rsh", "".as_ref())?,
         "fork" => request.extras.simulates_hosts = true,
         "manual" | "persist" => {
             return Err(refusal(
@@ -75,7 +75,7 @@ pub fn rank_map(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
 }
 
 /// Hands `run` the job's hosts, and gives each of several programs its number of ranks.
-pub fn settle(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result<()> {
+pub fn place_ranks(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Result<()> {
     // The first line of a file may name the whole job's hosts, as the start of a command line does.
     if let [first, others @ ..] = &mut request.sections[..]
         && request.hosts.is_empty()
@@ -152,7 +152,7 @@ fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Re
             placed.push(nodes[index as usize])?;
         }
     }
-    placed.hand_over(request);
+    placed.pass_to_run(request);
     Ok(())
 }
 
@@ -197,7 +197,7 @@ fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<
         };
         placed.push(node)?;
     }
-    placed.hand_over(request);
+    placed.pass_to_run(request);
     Ok(())
 }
 
@@ -229,7 +229,7 @@ impl PlacedRanks {
         Ok(())
     }
 
-    fn hand_over(self, request: &mut CommandLine) {
+    fn pass_to_run(self, request: &mut CommandLine) {
         let word = |(host, &count): (&HostEntry, &u32)| {
             let user = host.user.as_ref().map_or(String::new(), |user| format!("{user}@"));
             let name = if host.name.contains(':') {

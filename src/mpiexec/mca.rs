@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::command_line::CommandLine;
 use super::config_file::{for_each_line, split};
 use super::environment::Change;
-use super::parse::{self, means};
+use super::parse::{self, apply_form};
 use super::values::{quoted, text};
 use crate::failure::{ErrorContext, Result, failure};
 use crate::remote;
@@ -84,11 +84,11 @@ impl Parameters {
     /// Applies those about mapping and binding, unless an option has set the same thing.
     pub fn apply_to_mapping(&self, request: &mut CommandLine) -> Result<()> {
         if let Some(policy) = self.map_by.as_ref().filter(|_| request.mapping.policy.is_none()) {
-            means(request, "--map-by {}", policy.as_ref())
+            apply_form(request, "--map-by {}", policy.as_ref())
                 .context("the MCA parameter for mapping")?;
         }
         if let Some(unit) = self.bind_to.as_ref().filter(|_| request.mapping.bind.is_none()) {
-            means(request, "--bind-to {}", unit.as_ref())
+            apply_form(request, "--bind-to {}", unit.as_ref())
                 .context("the MCA parameter for binding")?;
         }
         Ok(())

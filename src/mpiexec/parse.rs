@@ -145,7 +145,7 @@ fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result
         Found::Foreign(known) => match known.effect {
             Effect::Apply(apply) => apply(request, values),
             Effect::Means(form) => {
-                means(request, form, values.first().map_or("".as_ref(), |value| value))
+                apply_form(request, form, values.first().map_or("".as_ref(), |value| value))
             }
             Effect::Ignored => Ok(()),
             Effect::Refused(instead) => Err(refusal(instead)),
@@ -164,7 +164,7 @@ fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result
 }
 
 /// Applies the one option in `form`, with `value` in place of `{}`.
-pub fn means(request: &mut CommandLine, form: &str, value: &OsStr) -> Result<()> {
+pub fn apply_form(request: &mut CommandLine, form: &str, value: &OsStr) -> Result<()> {
     let (name, values) = form.split_once(' ').unwrap_or((form, ""));
     let fill = |word: &str| word.split("{}").map(OsStr::new).collect::<Vec<_>>().join(value);
     let values: Vec<OsString> = values.split_whitespace().map(fill).collect();

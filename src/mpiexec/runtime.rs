@@ -7,7 +7,7 @@ use signal_hook::low_level::signal_name;
 
 use super::command_line::CommandLine;
 use super::options::{DEBUGGER, NO_RESTARTS};
-use super::parse::means;
+use super::parse::apply_form;
 use super::values::{assignment, keyword, refusal, text};
 use crate::failure::{Result, failure};
 
@@ -56,9 +56,11 @@ pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> 
         let is_false = keyword(value, &[("false", ()), ("no", ()), ("0", ())]).is_ok();
         match (keyword(name, &DIRECTIVES)?, is_false) {
             (RuntimeDirective::IfTrue(option), false)
-            | (RuntimeDirective::IfFalse(option), true) => means(request, option, "".as_ref())?,
+            | (RuntimeDirective::IfFalse(option), true) => {
+                apply_form(request, option, "".as_ref())?
+            }
             (RuntimeDirective::Timeout, false) => {
-                means(request, "--timeout {}", seconds(value)?.to_string().as_ref())?
+                apply_form(request, "--timeout {}", seconds(value)?.to_string().as_ref())?
             }
             (RuntimeDirective::Refused(instead), false) => return Err(refusal(instead)),
             _ => {}

@@ -41,7 +41,8 @@ impl Listen {
     fn address_on(&self, wanted: &str, name: &str) -> Result<IpAddr> {
         let interfaces = interfaces();
         let address_on = |choice: &str| {
-            let on_it = || interfaces.iter().filter(|it| is_meant(choice, it)).map(Interface::ip);
+            let on_it =
+                || interfaces.iter().filter(|it| matches_interface(choice, it)).map(Interface::ip);
             on_it().find(|ip| self.known_as.contains(ip)).or_else(|| on_it().next())
         };
         wanted.split(',').find_map(address_on).ok_or_else(|| {
@@ -78,13 +79,14 @@ impl Listen {
 
     fn excluded_addresses(&self) -> Vec<IpAddr> {
         let Some(excluded) = &self.excluded else { return Vec::new() };
-        let is_excluded = |it: &&Interface| excluded.split(',').any(|choice| is_meant(choice, it));
+        let is_excluded =
+            |it: &&Interface| excluded.split(',').any(|choice| matches_interface(choice, it));
         interfaces().iter().filter(is_excluded).map(Interface::ip).collect()
     }
 }
 
 /// Whether `choice` is the interface's name, or a subnet such as `10.1.0.0/16` that holds its address.
-fn is_meant(choice: &str, interface: &Interface) -> bool {
+fn matches_interface(choice: &str, interface: &Interface) -> bool {
     let in_subnet = || {
         let (network, prefix) = choice.trim().split_once('/')?;
         let common_bits = match (network.parse().ok()?, interface.ip()) {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::{Channel, ConnectError, Unreachable};
+use rankwire_daemon::channel::{ConnectError, SecureChannel, Unreachable};
 use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::network::NodeIdentity;
 use rankwire_daemon::process::Topology;
@@ -26,12 +26,12 @@ pub struct DaemonContact {
 /// A daemon that has proved the key.
 pub struct ConnectedDaemon {
     pub contact: DaemonContact,
-    channel: Channel,
+    channel: SecureChannel,
 }
 
 impl ConnectedDaemon {
     pub fn new(node: &NodeConfig, key: &ClusterKey) -> Result<ConnectedDaemon, Unreachable> {
-        let attempt = || Channel::reach(node, key, CONNECT_TIMEOUT);
+        let attempt = || SecureChannel::reach(node, key, CONNECT_TIMEOUT);
         let mut reached = attempt();
         for _ in 1..FIRST_ATTEMPTS {
             if let Err(Unreachable { cause: ConnectError::Network(_), .. }) = reached {
@@ -65,7 +65,7 @@ impl ConnectedDaemon {
     }
 
     /// Has the daemon prepare a job, and gives the connection that now belongs to that job.
-    pub fn launch(mut self, launch: &DaemonRequest) -> Result<(DaemonContact, Channel)> {
+    pub fn launch(mut self, launch: &DaemonRequest) -> Result<(DaemonContact, SecureChannel)> {
         match self.ask(launch)? {
             DaemonReply::Refused(reason) => Err(Failure::new(reason)),
             _ => Ok((self.contact, self.channel)),
@@ -88,7 +88,7 @@ impl ConnectedDaemon {
 
 impl DaemonContact {
     /// Resumes `job` on a new connection, or says why the node counts as dead.
-    pub fn resume(&self, job: Uuid) -> Result<Channel, String> {
+    pub fn resume(&self, job: Uuid) -> Result<SecureChannel, String> {
         match self.redial(&DaemonRequest::Resume { job })? {
             (channel, DaemonReply::Attached) => Ok(channel),
             _ => Err("its daemon lost touch with the launcher, and ended the job".into()),
@@ -96,19 +96,20 @@ impl DaemonContact {
     }
 
     /// Dials for as long as the daemon would keep a job without its launcher, and makes one request.
-    fn redial(&self, request: &DaemonRequest) -> Result<(Channel, DaemonReply), String> {
+    fn redial(&self, request: &DaemonRequest) -> Result<(SecureChannel, DaemonReply), String> {
         let give_up = Instant::now() + JobConnection::RESUME_WITHIN;
         loop {
-            let cause = match Channel::connect(self.identity.address, &self.key, CONNECT_TIMEOUT) {
-                Ok(channel) if channel.peer().incarnation != self.identity.incarnation => {
-                    return Err("its daemon was restarted".into());
-                }
-                Ok(mut channel) => match exchange(&mut channel, request) {
-                    Ok(reply) => return Ok((channel, reply)),
-                    Err(cause) => cause,
-                },
-                Err(error) => error.into(),
-            };
+            let cause =
+                match SecureChannel::connect(self.identity.address, &self.key, CONNECT_TIMEOUT) {
+                    Ok(channel) if channel.peer().incarnation != self.identity.incarnation => {
+                        return Err("its daemon was restarted".into());
+                    }
+                    Ok(mut channel) => match exchange(&mut channel, request) {
+                        Ok(reply) => return Ok((channel, reply)),
+                        Err(cause) => cause,
+                    },
+                    Err(error) => error.into(),
+                };
             match cause {
                 ConnectError::Network(_) | ConnectError::Silent if Instant::now() < give_up => {
                     std::thread::sleep(REDIAL_PAUSE)
@@ -120,7 +121,10 @@ impl DaemonContact {
     }
 }
 
-fn exchange(channel: &mut Channel, request: &DaemonRequest) -> Result<DaemonReply, ConnectError> {
+fn exchange(
+    channel: &mut SecureChannel,
+    request: &DaemonRequest,
+) -> Result<DaemonReply, ConnectError> {
     channel.set_timeout(Some(CONNECT_TIMEOUT)).map_err(SecureError::Io)?;
     Ok(channel.request(request)?)
 }

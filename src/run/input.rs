@@ -41,16 +41,16 @@ impl StdinForwarder {
 
     pub fn note_taken(&mut self, node: usize) {
         self.taken.entry(node).and_modify(|taken| *taken += 1);
-        self.read_on();
+        self.release_tokens();
     }
 
     /// Waits no longer for a node that is dead.
     pub fn forget(&mut self, node: usize) {
         self.taken.remove(&node);
-        self.read_on();
+        self.release_tokens();
     }
 
-    fn read_on(&mut self) {
+    fn release_tokens(&mut self) {
         let by_all = self.taken.values().copied().min().unwrap_or(0);
         self.taken.values_mut().for_each(|taken| *taken -= by_all);
         self.tokens.try_iter().take(by_all).for_each(drop);

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::thread;
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::key_file;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::ClusterKey;
@@ -92,7 +92,8 @@ fn another_release_is_found() {
     let real = Scratch::with_cluster("127.0.0.1");
     real.run("up").succeeds();
     let key = key_file::load(&real.path("cluster.key")).unwrap();
-    let mut daemon = Channel::connect(([127, 0, 0, 1], real.port).into(), &key, DEADLINE).unwrap();
+    let mut daemon =
+        SecureChannel::connect(([127, 0, 0, 1], real.port).into(), &key, DEADLINE).unwrap();
     let hello = daemon.peer().clone();
     let DaemonReply::Status(mut status) = daemon.request(&DaemonRequest::Status).unwrap() else {
         panic!("no status")
@@ -102,7 +103,7 @@ fn another_release_is_found() {
     let scratch = Scratch::with_cluster("127.0.0.1");
     scratch.write("cluster.key", &key.to_hex());
     stand_in(&scratch, 1, move |caller| {
-        let mut channel = Channel::accept(caller, &key, hello.clone(), DEADLINE).unwrap();
+        let mut channel = SecureChannel::accept(caller, &key, hello.clone(), DEADLINE).unwrap();
         channel.recv::<DaemonRequest>().unwrap();
         channel.send(&DaemonReply::Status(status.clone())).unwrap();
     });

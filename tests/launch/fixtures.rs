@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Cluster;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
@@ -167,10 +167,11 @@ impl TestCluster {
         listening(&mut self.daemon_command(node))
     }
 
-    pub fn connect(&self, node: &str) -> Channel {
+    pub fn connect(&self, node: &str) -> SecureChannel {
         let cluster = self.load();
         let channel =
-            Channel::reach(cluster.node(node).unwrap(), &cluster.key().unwrap(), DEADLINE).unwrap();
+            SecureChannel::reach(cluster.node(node).unwrap(), &cluster.key().unwrap(), DEADLINE)
+                .unwrap();
         channel.set_timeout(Some(DEADLINE)).unwrap();
         channel
     }

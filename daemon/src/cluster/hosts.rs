@@ -31,7 +31,7 @@ impl HostEntry {
 pub fn parse_host_list(text: &str) -> Result<Vec<HostEntry>, String> {
     let mut hosts = Vec::new();
     for word in text.replace(',', " ").split_whitespace() {
-        add(&mut hosts, mention(word)?)?;
+        add(&mut hosts, parse_host_word(word)?)?;
     }
     if hosts.is_empty() { Err("the list of hosts is empty".into()) } else { Ok(hosts) }
 }
@@ -50,7 +50,7 @@ pub fn parse_host_file(text: &str, path: &Path) -> Result<Vec<HostEntry>, FileEr
         }
         let (first, options) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let mut take = || {
-            let mut host = mention(first)?;
+            let mut host = parse_host_word(first)?;
             bare_is_one |= host.slots.is_some();
             apply_options(&mut host, options)?;
             bare_is_one |= add(&mut hosts, host)?;
@@ -86,7 +86,7 @@ pub fn parse_tasks_per_node(text: &str) -> Result<Vec<u32>, String> {
 }
 
 /// `[USER@]HOST[:SLOTS]`, where an IPv6 address needs brackets to take a count.
-fn mention(word: &str) -> Result<HostEntry, String> {
+fn parse_host_word(word: &str) -> Result<HostEntry, String> {
     let counted =
         word.rsplit_once(':').filter(|(host, _)| host.ends_with(']') || !host.contains(':'));
     let (user, name) = parse_destination(counted.map_or(word, |(host, _)| host))?;

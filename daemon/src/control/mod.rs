@@ -32,7 +32,7 @@ use slab::Slab;
 use uuid::Uuid;
 
 use self::acceptor::TcpAcceptor;
-use self::job::{JobPhase, LocalJob};
+use self::job::{JobPhase, NodeJob};
 use self::joins::JoinSocket;
 use self::programs::LocalProgram;
 use self::reaper::Reaper;
@@ -74,7 +74,7 @@ pub struct Daemon {
     acceptor: Option<TcpAcceptor>,
     join_socket: JoinSocket,
     commands: Slab<CommandConnection>,
-    jobs: Slab<LocalJob>,
+    jobs: Slab<NodeJob>,
     reaper: Reaper,
     signals: Signals,
     inbox: Receiver<WorkerEvent>,

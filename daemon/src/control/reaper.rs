@@ -12,7 +12,7 @@ use slab::Slab;
 use uuid::Uuid;
 
 use super::NodeContext;
-use super::job::{JobPhase, LocalJob};
+use super::job::{JobPhase, NodeJob};
 use crate::process::orphans::{self, Child};
 use crate::protocol::{JobEvent, RankExit};
 
@@ -23,7 +23,7 @@ pub(super) struct Reaper {
     /// Orphans that were killed and are not yet reaped, with their job where it is known.
     killed: FxHashMap<Pid, Option<Uuid>>,
     /// Jobs whose orphans have been looked for.
-    swept: FxHashSet<Uuid>,
+    searched: FxHashSet<Uuid>,
     generation_reaped: bool,
 }
 
@@ -35,7 +35,7 @@ impl Reaper {
     }
 
     /// Reaps every child that has ended.
-    pub(super) fn reap(&mut self, jobs: &mut Slab<LocalJob>, host: &NodeContext, now: Instant) {
+    pub(super) fn reap(&mut self, jobs: &mut Slab<NodeJob>, host: &NodeContext, now: Instant) {
         while let Ok(Some((pid, status))) =
             rustix::process::wait(WaitOptions::NOHANG | WaitOptions::UNTRACED)
         {
@@ -56,13 +56,13 @@ impl Reaper {
     }
 
     /// Kills the orphans of jobs that have ended. Says whether that let a job move on.
-    pub(super) fn clear(&mut self, jobs: &mut Slab<LocalJob>, now: Instant) -> bool {
+    pub(super) fn clear(&mut self, jobs: &mut Slab<NodeJob>, now: Instant) -> bool {
         let mut due = std::mem::take(&mut self.generation_reaped);
         for (_, job) in jobs.iter() {
-            due |= matches!(job.phase, JobPhase::Clearing { .. }) && self.swept.insert(job.id());
+            due |= matches!(job.phase, JobPhase::Clearing { .. }) && self.searched.insert(job.id());
         }
         if due {
-            self.sweep(jobs);
+            self.kill_orphans(jobs);
         }
         let mut moved = false;
         for (_, job) in jobs {
@@ -70,14 +70,14 @@ impl Reaper {
             if until <= now
                 || !self.killed.values().any(|owner| owner.is_none_or(|id| id == job.id()))
             {
-                self.swept.remove(&job.id());
+                self.searched.remove(&job.id());
                 (job.phase, moved) = (JobPhase::Draining, true);
             }
         }
         moved
     }
 
-    fn sweep(&mut self, jobs: &Slab<LocalJob>) {
+    fn kill_orphans(&mut self, jobs: &Slab<NodeJob>) {
         let live = || jobs.iter().map(|(_, job)| job).filter(|job| job.is_live());
         let is_rank = |pid| live().any(|job| job.ranks.iter().any(|rank| rank.pid() == Some(pid)));
         for child in orphans::children() {
@@ -95,7 +95,7 @@ impl Reaper {
 }
 
 /// A rank that opens the terminal, as a password prompt does, is stopped by the kernel and would hang in silence.
-fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<LocalJob>) {
+fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<NodeJob>) {
     for (_, job) in jobs {
         if let Some(rank) =
             job.ranks.iter().find(|rank| rank.pid() == Some(pid)).map(|rank| rank.number)
@@ -109,7 +109,7 @@ fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<LocalJob>) {
     }
 }
 
-fn owner(child: &Child, jobs: &Slab<LocalJob>) -> Option<Uuid> {
+fn owner(child: &Child, jobs: &Slab<NodeJob>) -> Option<Uuid> {
     let by_group =
         jobs.iter().find(|(_, job)| job.ranks.iter().any(|rank| rank.group == Some(child.group)));
     by_group.map(|(_, job)| job.id()).or_else(|| child.job())

@@ -6,7 +6,7 @@ use mio::net::TcpStream;
 use rankwire_link::{RELEASE, SecureError, Session, describe};
 use uuid::Uuid;
 
-use super::job::LocalJob;
+use super::job::NodeJob;
 use super::source::{PollSource, READ_WRITE};
 use super::{Daemon, WorkerEvent, admission};
 use crate::channel::probe;
@@ -134,7 +134,7 @@ impl Daemon {
             self.jobs.iter().map(|(_, job)| admission::descriptors_needed(&job.launch)).sum();
         let key = self.jobs.vacant_key();
         let job = admission::check(&launch, promised, self.descriptor_limit)
-            .and_then(|()| LocalJob::prepare(key, launch, &self.host, now))
+            .and_then(|()| NodeJob::prepare(key, launch, &self.host, now))
             .inspect_err(|reason| {
                 log::warn!("job {id}: refused: {}", reason.lines().next().unwrap_or_default())
             })?;

@@ -48,7 +48,7 @@ pub struct Joined {
     /// The eventfd that wakes the daemon's data loop.
     pub daemon_bell: OwnedFd,
     /// Carries messages for the launcher. When it closes, the daemon counts the rank as gone.
-    pub line: ControlSocket,
+    pub control_socket: ControlSocket,
 }
 
 /// What a rank tells its launcher.
@@ -142,8 +142,15 @@ pub fn join() -> Result<Option<Joined>, JoinError> {
     match (answer, <[OwnedFd; 2]>::try_from(descriptors)) {
         (JoinReply::Refused(reason), _) => Err(JoinError::Refused(reason)),
         (JoinReply::Welcome { shape, program_index }, Ok([memory, daemon_bell])) => {
-            let line = ControlSocket(Mutex::new(socket));
-            Ok(Some(Joined { shape, rank: request.rank, program_index, memory, daemon_bell, line }))
+            let control_socket = ControlSocket(Mutex::new(socket));
+            Ok(Some(Joined {
+                shape,
+                rank: request.rank,
+                program_index,
+                memory,
+                daemon_bell,
+                control_socket,
+            }))
         }
         // The kernel drops the descriptors that a process has no room for.
         (JoinReply::Welcome { .. }, Err(_)) => {

@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::{Channel, ConnectError};
+use rankwire_daemon::channel::{ConnectError, SecureChannel};
 use rankwire_daemon::cluster::Tuning;
 use rankwire_link::ClusterKey;
 use socket2::{SockRef, TcpKeepalive};
@@ -57,11 +57,11 @@ impl JoinGroup {
     }
 
     /// Dials until node 0 is there. Even its name may not exist before it starts.
-    fn find_leader(&self, key: &ClusterKey) -> Result<Channel> {
+    fn find_leader(&self, key: &ClusterKey) -> Result<SecureChannel> {
         let (since, address) = (Instant::now(), &self.address);
         let (mut pause, mut said) = (Duration::from_millis(10), false);
         loop {
-            let cause = match Channel::dial(address, key, HANDSHAKE_TIMEOUT) {
+            let cause = match SecureChannel::dial(address, key, HANDSHAKE_TIMEOUT) {
                 Ok(channel) if channel.peer().node_name.is_empty() => return Ok(channel),
                 Ok(channel) => ConnectError::OtherNode(channel.peer().node_name.clone()),
                 Err(cause) => cause,

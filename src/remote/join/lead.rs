@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use crossbeam::channel::bounded;
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::is_own;
 use rankwire_link::{ClusterKey, Hello, Purpose, SecureError};
 use rustix::net::RecvFlags;
@@ -26,18 +26,18 @@ const SERVE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The commands on the other nodes, by node rank, each with its host's name.
 #[derive(Default)]
-pub struct Followers(BTreeMap<u32, (Channel, String)>);
+pub struct Followers(BTreeMap<u32, (SecureChannel, String)>);
 
 impl Followers {
     /// Has them exit with `code`.
     pub fn send_exit(&mut self, code: u8) {
-        self.tell(&LeaderMessage::Exit { code });
+        self.send_to_all(&LeaderMessage::Exit { code });
     }
 
-    fn tell(&mut self, word: &LeaderMessage) {
+    fn send_to_all(&mut self, message: &LeaderMessage) {
         for (channel, _) in self.0.values_mut() {
             // A follower that has disconnected has already given up.
-            let _ = channel.send(word);
+            let _ = channel.send(message);
         }
     }
 }
@@ -49,7 +49,7 @@ impl JoinGroup {
             .gather(&daemons.key, &mut daemons.followers)
             .and_then(|()| start_daemons(&mut daemons, listen));
         if let Err(failure) = &started {
-            daemons.followers.tell(&LeaderMessage::Abandon { reason: failure.to_string() });
+            daemons.followers.send_to_all(&LeaderMessage::Abandon { reason: failure.to_string() });
         }
         started.map(|()| daemons)
     }
@@ -116,7 +116,7 @@ impl JoinGroup {
 
     fn admit(
         &self,
-        mut channel: Channel,
+        mut channel: SecureChannel,
         arrival: NodeHello,
         followers: &mut Followers,
     ) -> Result<()> {
@@ -149,9 +149,9 @@ impl JoinGroup {
     }
 }
 
-fn greet(stream: TcpStream, key: &ClusterKey) -> Result<(Channel, NodeHello), SecureError> {
+fn greet(stream: TcpStream, key: &ClusterKey) -> Result<(SecureChannel, NodeHello), SecureError> {
     let mut channel =
-        Channel::accept(stream, key, Hello::anonymous(Purpose::Command), HANDSHAKE_TIMEOUT)?;
+        SecureChannel::accept(stream, key, Hello::anonymous(Purpose::Command), HANDSHAKE_TIMEOUT)?;
     channel.set_timeout(Some(SERVE_TIMEOUT))?;
     let arrival = channel.recv()?;
     Ok((channel, arrival))

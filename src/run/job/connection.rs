@@ -6,7 +6,7 @@ use std::io::{self, Read};
 
 use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::{JobCommand, JobConnection};
 
 use crate::run::dial::DaemonContact;
@@ -53,7 +53,7 @@ impl NodeConnection {
 
     pub fn attach(
         &mut self,
-        channel: Channel,
+        channel: SecureChannel,
         registry: &Registry,
         token: Token,
     ) -> io::Result<()> {

@@ -15,7 +15,7 @@ use libc::{
     SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 use mio::{Events, Poll, Token, Waker};
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Tuning;
 use rankwire_daemon::mailbox::{Mailbox, poll_until};
 use rankwire_daemon::process::Signals;
@@ -49,7 +49,7 @@ pub enum LauncherEvent {
     Written(Written),
     Found(Finding),
     /// A new connection to a node, or why there will be none.
-    Redialled(usize, Result<Box<Channel>, String>),
+    Redialled(usize, Result<Box<SecureChannel>, String>),
 }
 
 pub struct Launcher {
@@ -87,7 +87,7 @@ impl Launcher {
         shape: JobShape,
         programs: Vec<ProgramSpec>,
         tuning: Tuning,
-        connections: Vec<(DaemonContact, Channel)>,
+        connections: Vec<(DaemonContact, SecureChannel)>,
     ) -> Result<Launcher> {
         let (poll, now) = (Poll::new()?, Instant::now());
         let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::command_text;
 use rankwire_daemon::mailbox::Mailbox;
 use rankwire_daemon::protocol::ProgramSpec;
@@ -16,7 +16,7 @@ pub(super) fn start(
     args: &Args,
     shape: &JobShape,
     programs: &[ProgramSpec],
-    connections: &[(DaemonContact, Channel)],
+    connections: &[(DaemonContact, SecureChannel)],
     mailbox: Mailbox<LauncherEvent>,
 ) -> Result<Monitor> {
     let target = JobInfo {

@@ -6,7 +6,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use mio::Token;
-use rankwire_daemon::channel::Channel;
+use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::{JobCommand, JobEvent};
 use rankwire_device::join::RankMessage;
 use rankwire_link::describe;
@@ -190,7 +190,7 @@ impl Launcher {
     pub(super) fn take_redial(
         &mut self,
         node: usize,
-        outcome: Result<Box<Channel>, String>,
+        outcome: Result<Box<SecureChannel>, String>,
     ) -> io::Result<()> {
         match (self.peers.get_mut(node).filter(|peer| peer.progress != NodePhase::Dead), outcome) {
             (Some(peer), Ok(channel)) => {

@@ -9,7 +9,7 @@ use rankwire_link::{SecureError, Session};
 use rustix::process::Signal;
 use socket2::{SockRef, TcpKeepalive};
 
-use super::{JobPhase, LocalJob};
+use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
 use crate::control::source::{JobSource, READ_WRITE};
 use crate::protocol::{JobCommand, JobConnection};
@@ -19,7 +19,7 @@ fn silence_limit(host: &NodeContext) -> Duration {
     host.tuning.dead_after.max(Duration::from_secs(4))
 }
 
-impl LocalJob {
+impl NodeJob {
     /// Gives the job its launcher's connection, first or new.
     pub(in crate::control) fn attach(
         &mut self,

@@ -55,7 +55,7 @@ pub(super) enum JobPhase {
     Finished,
 }
 
-pub(super) struct LocalJob {
+pub(super) struct NodeJob {
     key: usize,
     pub(super) launch: Launch,
     pub(super) phase: JobPhase,
@@ -80,14 +80,14 @@ pub(super) struct LocalJob {
     launched: Instant,
 }
 
-impl LocalJob {
+impl NodeJob {
     /// Makes the job's memory, and tells the data loop of it. No rank starts until the launcher says so.
     pub(super) fn prepare(
         key: usize,
         launch: Launch,
         host: &NodeContext,
         now: Instant,
-    ) -> Result<LocalJob, String> {
+    ) -> Result<NodeJob, String> {
         let node = &host.node_name;
         let program_of_rank: Vec<usize> = (launch.programs.iter().enumerate())
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
@@ -111,7 +111,7 @@ impl LocalJob {
         let plan = JobPlan { segment: segment.clone(), nodes: launch.daemons.clone() };
         host.network.add_job(plan).map_err(lacking("take on the job"))?;
 
-        let mut job = LocalJob {
+        let mut job = NodeJob {
             key,
             launch,
             phase: JobPhase::Preparing,

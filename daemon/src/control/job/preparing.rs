@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use rankwire_link::describe;
 
-use super::{JobPhase, LocalJob};
+use super::{JobPhase, NodeJob};
 use crate::control::programs::{LocalProgram, staging_failure};
 use crate::control::{NodeContext, WorkerEvent};
 use crate::protocol::JobEvent;
 
-impl LocalJob {
+impl NodeJob {
     pub(super) fn locate_programs(&mut self, host: &NodeContext) {
         let needed: BTreeSet<usize> = self.ranks.iter().map(|rank| rank.program).collect();
         let (launch, node, mailbox) =

@@ -9,7 +9,7 @@ use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
 use rustix::process::Pid;
 
-use super::LocalJob;
+use super::NodeJob;
 use crate::control::NodeContext;
 use crate::control::joins::{PendingJoin, refuse};
 use crate::control::programs::RankPlace;
@@ -18,7 +18,7 @@ use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::process::spawn_rank;
 use crate::protocol::{JobEvent, RankExit};
 
-impl LocalJob {
+impl NodeJob {
     pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
         let Err(error) = self.spawn(index, host) else { return };
         let RankProcess { number, program, .. } = self.ranks[index];

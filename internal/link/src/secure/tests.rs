@@ -47,7 +47,7 @@ fn hello(name: &str) -> Hello {
 }
 
 /// What the initiator and the responder get, and all that the initiator sent.
-fn shake(keys: [&ClusterKey; 2], step: usize) -> ([HandshakeResult; 2], Vec<u8>) {
+fn handshake(keys: [&ClusterKey; 2], step: usize) -> ([HandshakeResult; 2], Vec<u8>) {
     let mut sides =
         [Handshake::initiate(keys[0], hello("a")), Handshake::respond(keys[1], hello("b"))];
     let mut ends = [holding(&[], step), holding(&[], step)];
@@ -65,7 +65,7 @@ fn shake(keys: [&ClusterKey; 2], step: usize) -> ([HandshakeResult; 2], Vec<u8>)
 
 fn sessions() -> [Session; 2] {
     let key = ClusterKey::generate().unwrap();
-    shake([&key, &key], usize::MAX).0.map(|outcome| outcome.unwrap().unwrap().0)
+    handshake([&key, &key], usize::MAX).0.map(|outcome| outcome.unwrap().unwrap().0)
 }
 
 fn answer_to(key: &ClusterKey, bytes: &[u8]) -> (HandshakeResult, MemoryStream) {
@@ -83,14 +83,14 @@ fn sealed(session: &mut Session, message: &impl Serialize) -> Vec<u8> {
 #[test]
 fn each_side_learns_the_other_even_a_byte_at_a_time() {
     let key = ClusterKey::generate().unwrap();
-    let greetings = shake([&key, &key], 1).0.map(|outcome| outcome.unwrap().unwrap().1);
+    let greetings = handshake([&key, &key], 1).0.map(|outcome| outcome.unwrap().unwrap().1);
     assert_eq!(greetings, [hello("b"), hello("a")]);
 }
 
 #[test]
 fn both_sides_name_a_wrong_key() {
     let (outcomes, _) =
-        shake([&ClusterKey::generate().unwrap(), &ClusterKey::generate().unwrap()], 5);
+        handshake([&ClusterKey::generate().unwrap(), &ClusterKey::generate().unwrap()], 5);
     assert!(matches!(outcomes, [Err(SecureError::WrongKey), Err(SecureError::WrongKey)]));
 }
 
@@ -111,7 +111,7 @@ fn a_stranger_is_dropped_at_its_first_byte_and_told_nothing() {
 #[test]
 fn a_replayed_handshake_gives_no_session() {
     let key = ClusterKey::generate().unwrap();
-    let (_, recording) = shake([&key, &key], usize::MAX);
+    let (_, recording) = handshake([&key, &key], usize::MAX);
     assert!(matches!(answer_to(&key, &recording).0, Err(SecureError::Forged)));
 }
 
