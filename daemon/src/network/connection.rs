@@ -9,7 +9,7 @@ use rankwire_link::{Decoded, Link, Loan, Time, WritePart};
 use uuid::Uuid;
 
 use super::job::{Cargo, Jobs};
-use super::peer::{PeerKey, Peers};
+use super::peer::{PeerKey, PeerNodes};
 
 /// The size of the buffer that all connections of a daemon read into.
 pub const READ_BUFFER_BYTES: usize = 128 << 10;
@@ -149,7 +149,7 @@ impl Connection {
     pub fn read(
         &mut self,
         key: PeerKey,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
         jobs: &mut Jobs,
         scratch: &mut ReadScratch,
         turn: &mut IoProgress,
@@ -200,7 +200,7 @@ impl Connection {
         &mut self,
         input: &mut &[u8],
         key: PeerKey,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
         jobs: &mut Jobs,
         repaid: &mut Vec<Loan>,
     ) -> io::Result<bool> {
@@ -241,7 +241,7 @@ impl Connection {
     }
 }
 
-fn hand_over(whole: &Landing, key: PeerKey, peers: &mut Peers, jobs: &mut Jobs) {
+fn hand_over(whole: &Landing, key: PeerKey, peers: &mut PeerNodes, jobs: &mut Jobs) {
     let (job, cargo) = match whole.reserved {
         Some(loan) => (jobs.owner_mut(loan), Cargo::Piece(loan.piece as usize)),
         None => (jobs.by_id(Uuid::from_bytes(whole.head.job)), Cargo::Bytes(&whole.spare)),

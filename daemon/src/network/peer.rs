@@ -87,7 +87,7 @@ impl PeerNode {
     }
 }
 
-pub struct Peers {
+pub struct PeerNodes {
     /// The time of the current round.
     pub now: Time,
     incarnation: Uuid,
@@ -99,7 +99,7 @@ pub struct Peers {
     last_epoch: u64,
 }
 
-impl Peers {
+impl PeerNodes {
     pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
         let (table, keys, listed) = Default::default();
         Self { now: Time::ZERO, incarnation, silence_limits, table, keys, listed, last_epoch: 0 }
@@ -197,7 +197,7 @@ impl Peers {
     }
 }
 
-impl Index<PeerKey> for Peers {
+impl Index<PeerKey> for PeerNodes {
     type Output = PeerNode;
 
     #[inline]
@@ -206,7 +206,7 @@ impl Index<PeerKey> for Peers {
     }
 }
 
-impl IndexMut<PeerKey> for Peers {
+impl IndexMut<PeerKey> for PeerNodes {
     #[inline]
     fn index_mut(&mut self, key: PeerKey) -> &mut PeerNode {
         &mut self.table[key]

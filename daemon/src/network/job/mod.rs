@@ -19,7 +19,7 @@ use routes::Routes;
 pub use table::Jobs;
 use uuid::Uuid;
 
-use super::peer::{PeerKey, Peers};
+use super::peer::{PeerKey, PeerNodes};
 use super::{NetworkEvent, NodeIdentity};
 
 /// Records taken from one rank before the next has its turn, and turns before the next job has its own.
@@ -48,7 +48,12 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(serial: u64, segment: Segment, nodes: Vec<NodeIdentity>, peers: &mut Peers) -> Self {
+    pub fn new(
+        serial: u64,
+        segment: Segment,
+        nodes: Vec<NodeIdentity>,
+        peers: &mut PeerNodes,
+    ) -> Self {
         let mut routes = Routes::new(&segment, nodes);
         routes.watch_after(segment.node(), peers);
         Self {
@@ -67,7 +72,7 @@ impl Job {
     }
 
     /// Takes a bounded number of commands, and says whether there were any.
-    pub fn read_rings(&mut self, peers: &mut Peers) -> bool {
+    pub fn read_rings(&mut self, peers: &mut PeerNodes) -> bool {
         let mut records = 0;
         for _ in 0..TURNS_PER_ROUND {
             let Some(local) = self.inbox.next_ready() else { break };
@@ -76,7 +81,7 @@ impl Job {
         records > 0
     }
 
-    fn read_ring(&mut self, local: usize, limit: usize, peers: &mut Peers) -> usize {
+    fn read_ring(&mut self, local: usize, limit: usize, peers: &mut PeerNodes) -> usize {
         let mut records = 0;
         while records < limit && !self.ports[local].closed {
             match self.take_command(local, peers) {
@@ -93,7 +98,7 @@ impl Job {
     }
 
     #[inline(always)]
-    fn take_command(&mut self, local: usize, peers: &mut Peers) -> Result<bool, Violation> {
+    fn take_command(&mut self, local: usize, peers: &mut PeerNodes) -> Result<bool, Violation> {
         let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
         let placement = self.segment.placement();
         let Some(message) = ring.peek_eager() else { return self.take_other_command(local, peers) };
@@ -106,7 +111,11 @@ impl Job {
     }
 
     #[inline(never)]
-    fn take_other_command(&mut self, local: usize, peers: &mut Peers) -> Result<bool, Violation> {
+    fn take_other_command(
+        &mut self,
+        local: usize,
+        peers: &mut PeerNodes,
+    ) -> Result<bool, Violation> {
         let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
         let Some(command) = ring.peek()? else { return Ok(false) };
         let placement = self.segment.placement();
@@ -146,7 +155,7 @@ impl Job {
     }
 
     /// Writes events to the ranks and queues the devices' own frames. Says whether any rank got news.
-    pub fn serve_ports(&mut self, peers: &mut Peers) -> bool {
+    pub fn serve_ports(&mut self, peers: &mut PeerNodes) -> bool {
         let mut moved = false;
         self.listed.retain(|&local| {
             let port = &mut self.ports[local];
@@ -175,7 +184,7 @@ impl Job {
 
     /// The source's node, if the frame is one that this job takes from `peer`.
     #[inline(always)]
-    fn origin(&mut self, head: &FrameHead, peer: PeerKey, peers: &mut Peers) -> Option<u32> {
+    fn origin(&mut self, head: &FrameHead, peer: PeerKey, peers: &mut PeerNodes) -> Option<u32> {
         let node = *self.segment.placement().shape().node_of_rank.get(head.source as usize)?;
         self.routes.admits(node, peer, peers).then_some(node)
     }
@@ -193,7 +202,7 @@ impl Job {
         head: &FrameHead,
         length: usize,
         peer: PeerKey,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
     ) -> Option<Loan> {
         let (node, local) = (self.origin(head, peer, peers)?, self.local_index(head.header.peer)?);
         let piece = self.ports[local].receive_loans.take(node)?;
@@ -233,7 +242,7 @@ impl Job {
         length: usize,
         cargo: Cargo,
         peer: PeerKey,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
     ) -> bool {
         let Some(node) = self.origin(head, peer, peers) else { return false };
         self.routes.count_received(node);
@@ -267,7 +276,7 @@ impl Job {
         length: usize,
         cargo: Cargo,
         node: u32,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
     ) -> Result<(), Violation> {
         let (kind, header) = (head.header.check()?, head.header);
         if header.piece().is_some() || header.payload_len() != length {
@@ -291,7 +300,7 @@ impl Job {
     }
 
     /// A rank of this node is announced to the whole job. Any other has lost its node, and is announced here.
-    pub fn rank_departed(&mut self, rank: u32, departure: Departure, peers: &mut Peers) {
+    pub fn rank_departed(&mut self, rank: u32, departure: Departure, peers: &mut PeerNodes) {
         let Some(&known) = self.departed.get(rank as usize) else { return };
         match self.local_index(rank) {
             Some(_) if known => {}
@@ -326,7 +335,7 @@ impl Job {
     }
 
     /// Nothing more is sent to `node`, or taken from it. The watch passes to the node after it.
-    pub fn close_route(&mut self, node: u32, peers: &mut Peers) {
+    pub fn close_route(&mut self, node: u32, peers: &mut PeerNodes) {
         self.routes.close(node, peers);
         self.routes.watch_after(self.segment.node(), peers);
     }
@@ -340,7 +349,7 @@ impl Job {
         });
     }
 
-    pub fn traffic(&mut self, peers: &Peers) -> Traffic {
+    pub fn traffic(&mut self, peers: &PeerNodes) -> Traffic {
         let has_commands =
             |(local, port): (usize, &Port)| !port.closed && self.inbox.reader(local).has_record();
         let idle = self.listed.is_empty() && !self.ports.iter().enumerate().any(has_commands);

@@ -6,7 +6,7 @@ use rankwire_link::wire::FrameHead;
 use uuid::Uuid;
 
 use crate::network::NodeIdentity;
-use crate::network::peer::{PeerKey, Peers};
+use crate::network::peer::{PeerKey, PeerNodes};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Way {
@@ -59,7 +59,7 @@ impl Routes {
 
     /// From the first use on, the job needs the peer, so that its silence is noticed.
     #[inline]
-    pub fn open(&mut self, node: u32, peers: &mut Peers) -> Option<PeerKey> {
+    pub fn open(&mut self, node: u32, peers: &mut PeerNodes) -> Option<PeerKey> {
         let route = &mut self.routes[node as usize];
         match route.way {
             Way::Through(peer) => Some(peer),
@@ -73,7 +73,7 @@ impl Routes {
     }
 
     /// Each node watches the next, so that every node is watched by a link or two, even if no data ever flows.
-    pub fn watch_after(&mut self, node: u32, peers: &mut Peers) {
+    pub fn watch_after(&mut self, node: u32, peers: &mut PeerNodes) {
         if let Some(next) =
             (node + 1..self.len()).chain(0..node).find(|&next| !self.is_closed(next))
         {
@@ -81,7 +81,7 @@ impl Routes {
         }
     }
 
-    pub fn close(&mut self, node: u32, peers: &mut Peers) {
+    pub fn close(&mut self, node: u32, peers: &mut PeerNodes) {
         if let Way::Through(peer) =
             std::mem::replace(&mut self.routes[node as usize].way, Way::Closed)
         {
@@ -97,7 +97,7 @@ impl Routes {
         source: u32,
         header: Header,
         payload: FrameBody<'_>,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
     ) -> Option<PeerKey> {
         let peer = self.open(node, peers)?;
         self.routes[node as usize].frames_to += 1;
@@ -117,7 +117,7 @@ impl Routes {
         source: u32,
         header: Header,
         payload: Span<'_>,
-        peers: &mut Peers,
+        peers: &mut PeerNodes,
     ) {
         let route = &mut self.routes[node as usize];
         match route.way {
@@ -133,7 +133,7 @@ impl Routes {
 
     /// Whether `peer` is the daemon of `node`, and the job still listens to it.
     #[inline(always)]
-    pub fn admits(&mut self, node: u32, peer: PeerKey, peers: &mut Peers) -> bool {
+    pub fn admits(&mut self, node: u32, peer: PeerKey, peers: &mut PeerNodes) -> bool {
         let route = &self.routes[node as usize];
         route.way == Way::Through(peer)
             || (route.identity.incarnation == peers[peer].incarnation
@@ -150,7 +150,7 @@ impl Routes {
     }
 
     /// What the links of this job keep for resending, other jobs' frames included.
-    pub fn held_bytes(&self, peers: &Peers) -> usize {
+    pub fn held_bytes(&self, peers: &PeerNodes) -> usize {
         let held = |route: &Route| match route.way {
             Way::Through(peer) => peers[peer].link.queue.held_bytes(),
             _ => 0,

@@ -5,7 +5,7 @@ use rankwire_link::Loan;
 use uuid::Uuid;
 
 use super::Job;
-use crate::network::peer::Peers;
+use crate::network::peer::PeerNodes;
 
 #[derive(Default)]
 pub struct Jobs {
@@ -20,7 +20,7 @@ impl Jobs {
         self.running.iter_mut().find(|job| job.id == id)
     }
 
-    pub fn remove(&mut self, id: Uuid, peers: &mut Peers) {
+    pub fn remove(&mut self, id: Uuid, peers: &mut PeerNodes) {
         for mut job in self.running.extract_if(.., |job| job.id == id) {
             (0..job.routes.len()).for_each(|node| job.routes.close(node, peers));
             if job.loans_out > 0 {

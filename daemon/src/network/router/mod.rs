@@ -18,7 +18,7 @@ use uuid::Uuid;
 
 use super::connection::{Connection, IoProgress, ReadScratch};
 use super::job::{Job, Jobs};
-use super::peer::{PeerKey, Peers};
+use super::peer::{PeerKey, PeerNodes};
 use super::{LinkStatus, NetworkEvent, NodeIdentity};
 
 /// What the router's caller must do. It must have done all of them before it next reports a dial's result.
@@ -33,7 +33,7 @@ pub enum RouterAction {
 
 pub struct Router {
     jobs: Jobs,
-    peers: Peers,
+    peers: PeerNodes,
     scratch: ReadScratch,
     actions: VecDeque<RouterAction>,
     /// Peers whose connections are to be read.
@@ -53,7 +53,7 @@ impl Router {
     pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
         Self {
             jobs: Jobs::default(),
-            peers: Peers::new(incarnation, silence_limits),
+            peers: PeerNodes::new(incarnation, silence_limits),
             scratch: ReadScratch::default(),
             actions: VecDeque::new(),
             readable: Vec::new(),

@@ -5,7 +5,7 @@ use rankwire_link::LivenessEvent;
 use super::{Router, RouterAction};
 use crate::network::NetworkEvent;
 use crate::network::job::Job;
-use crate::network::peer::{PeerKey, Peers};
+use crate::network::peer::{PeerKey, PeerNodes};
 
 impl Router {
     pub(super) fn run_timers(&mut self) {
@@ -77,7 +77,7 @@ impl Router {
     pub(super) fn report_to_jobs(
         &mut self,
         key: PeerKey,
-        mut report: impl FnMut(&mut Job, u32, &mut Peers) -> NetworkEvent,
+        mut report: impl FnMut(&mut Job, u32, &mut PeerNodes) -> NetworkEvent,
     ) {
         for job in &mut self.jobs.running {
             if let Some(node) = job.routes.node_behind(key) {

@@ -34,7 +34,7 @@ thread_local! {
 /// Who started the rank.
 pub(crate) enum Host {
     Launcher {
-        line: ControlSocket,
+        control_socket: ControlSocket,
         program_index: u32,
     },
     /// The rank is a thread of `local`, or a program on its own.
@@ -168,9 +168,9 @@ impl Engine {
 
     /// Does nothing where there is no launcher, or it has gone.
     pub fn tell_launcher(&self, message: &RankMessage) {
-        if let Host::Launcher { line, .. } = &self.host
+        if let Host::Launcher { control_socket, .. } = &self.host
             && !self.is_forked()
-            && let Err(error) = line.send(message)
+            && let Err(error) = control_socket.send(message)
         {
             log::debug!("cannot reach the daemon: {error}");
         }

@@ -74,7 +74,7 @@ fn with_engine(run: impl FnOnce(&Engine)) {
 }
 
 fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
-    let Joined { shape, rank, program_index, memory, daemon_bell, control_socket: line } = joined;
+    let Joined { shape, rank, program_index, memory, daemon_bell, control_socket } = joined;
     let segment =
         Segment::open(memory, &shape, shape.node_of_rank[rank as usize]).map_err(|error| {
             Error::new(
@@ -87,7 +87,7 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
     Engine::start(
         segment.with_daemon_bell(daemon_bell),
         rank,
-        Host::Launcher { line, program_index },
+        Host::Launcher { control_socket, program_index },
         single_caller,
     )
 }
