@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::SeqCst;
 
-use rankwire_device::{Departure, Gauge, JobShape, Segment};
+use rankwire_device::{BoardField, Departure, JobShape, Segment};
 use rankwire_report::trace::{TraceRing, clock_nanos};
 use rankwire_report::{Notice, RankReport, RankState, Totals, Traffic};
 use serde::{Deserialize, Serialize};
@@ -165,7 +165,7 @@ impl Inspector {
                 {
                     self.segment
                         .board(local)
-                        .word(Gauge::ReportWanted)
+                        .word(BoardField::ReportWanted)
                         .store(self.last_ticket, SeqCst);
                     self.segment.bell(local).wake_helper();
                 }
@@ -207,7 +207,7 @@ impl Inspector {
         let received = &self.received[local];
         // A rank that waits in `MPI_Finalize` does nothing more before all others have left, so to them it has ended.
         let runs_on =
-            process.pid.is_some() && self.segment.board(local).get(Gauge::AwaitsPeers) == 0;
+            process.pid.is_some() && self.segment.board(local).get(BoardField::AwaitsPeers) == 0;
         let state = match (received.departure, &received.report) {
             (Some(Departure::Lost), _) => RankState::Lost,
             (Some(Departure::Finished), _) if runs_on => RankState::Finalized,

@@ -13,7 +13,7 @@ pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
 }
 
 /// For each rank, two pipes and a control socket, and a third pipe if all ranks read input. For each node, a link.
-/// For the job, its memory, lifeline, input and connection.
+/// For the job, its memory, kill pipe, input and connection.
 pub(super) fn descriptors_needed(launch: &Launch) -> u64 {
     let per_rank = 3 + u64::from(launch.readers == InputReaders::All);
     per_rank * launch.shape.ranks_on(launch.node).count() as u64 + launch.daemons.len() as u64 + 7

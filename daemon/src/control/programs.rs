@@ -12,7 +12,7 @@ use rankwire_link::describe;
 use rankwire_report::text::printable;
 use rankwire_sys::affinity::CpuMask;
 
-use crate::process::{Recipe, find_program};
+use crate::process::{RankCommand, find_program};
 use crate::protocol::{JobEvent, Launch, MPI_VARIABLES, ProgramSpec};
 use crate::staging::{StagingFile, cached_path};
 
@@ -74,13 +74,13 @@ impl LocalProgram {
     }
 
     /// How to start one of its ranks.
-    pub(super) fn recipe<'a>(
+    pub(super) fn command<'a>(
         &'a self,
         launch: &'a Launch,
         program: &'a ProgramSpec,
         &RankPlace { rank, local_rank, local_size, shared_cpus }: &RankPlace,
         socket: &str,
-    ) -> Recipe<'a> {
+    ) -> RankCommand<'a> {
         let mut environment: BTreeMap<_, _> = variables(launch, program)
             .map(|(name, value)| (name.as_os_str(), value.clone()))
             .collect();
@@ -114,7 +114,7 @@ impl LocalProgram {
             };
         }
         let arguments = program.arguments.iter().map(OsString::as_os_str);
-        Recipe {
+        RankCommand {
             file: &self.file,
             words: std::iter::once(self.name.as_os_str()).chain(arguments).collect(),
             environment,

@@ -16,7 +16,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use self::affinity::on_share_of_cores;
 pub(crate) use self::affinity::shared_cpu_count;
 pub use self::signals::Signals;
-pub(crate) use self::spawn::{Lifeline, Recipe, spawn_rank};
+pub(crate) use self::spawn::{KillPipe, RankCommand, spawn_rank};
 pub use self::topology::{Topology, Unit, core_count};
 
 /// Raises the soft limit on descriptors to the hard one, and returns the limit as it was.

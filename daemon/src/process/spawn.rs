@@ -29,19 +29,19 @@ const F_SETSIG: i32 = 10;
 ///
 /// Each rank inherits a read end that is set to send SIGKILL in place of SIGIO. Unlike the parent-death signal, this
 /// reaches the children of a wrapper script, and it needs no help from a daemon that was itself killed.
-pub(crate) struct Lifeline {
+pub(crate) struct KillPipe {
     reader: PipeReader,
     _writer: PipeWriter,
 }
 
-impl Lifeline {
-    pub(crate) fn new() -> io::Result<Lifeline> {
-        io::pipe().map(|(reader, _writer)| Lifeline { reader, _writer })
+impl KillPipe {
+    pub(crate) fn new() -> io::Result<KillPipe> {
+        io::pipe().map(|(reader, _writer)| KillPipe { reader, _writer })
     }
 }
 
 /// How to start one rank.
-pub(crate) struct Recipe<'a> {
+pub(crate) struct RankCommand<'a> {
     /// The program's file, with a `/` in it, and from `directory` if it is relative.
     pub(crate) file: &'a Path,
     /// Its name and its arguments.
@@ -65,7 +65,7 @@ struct ChildSetup {
     environment: StringArray,
     directory: CString,
     streams: [OwnedFd; 3],
-    lifeline: File,
+    kill_pipe: File,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
     failure: Option<io::Error>,
@@ -90,13 +90,13 @@ impl StringArray {
 /// The ranks stay in the daemon's session: the kernel schedules each session as a group of its own, and yielding would
 /// not pass the core from one rank to another.
 pub(crate) fn spawn_rank(
-    recipe: &Recipe,
-    lifeline: &Lifeline,
+    command: &RankCommand,
+    kill_pipe: &KillPipe,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
 ) -> io::Result<RankChild> {
     let ((out, their_out), (err, their_err)) = (io::pipe()?, io::pipe()?);
-    let (their_input, input) = if recipe.takes_input {
+    let (their_input, input) = if command.takes_input {
         io::pipe().map(|(theirs, ours)| (theirs.into(), Some(OwnedFd::from(ours).into())))?
     } else {
         (File::open("/dev/null")?.into(), None)
@@ -104,13 +104,13 @@ pub(crate) fn spawn_rank(
     let assignment =
         |(name, value): (&&OsStr, &OsString)| [name.as_bytes(), b"=", value.as_bytes()].concat();
     let mut setup = ChildSetup {
-        file: CString::new(recipe.file.as_os_str().as_bytes())?,
-        words: StringArray::new(recipe.words.iter().map(|word| word.as_bytes().into()))?,
-        environment: StringArray::new(recipe.environment.iter().map(assignment))?,
-        directory: CString::new(recipe.directory.as_os_str().as_bytes())?,
+        file: CString::new(command.file.as_os_str().as_bytes())?,
+        words: StringArray::new(command.words.iter().map(|word| word.as_bytes().into()))?,
+        environment: StringArray::new(command.environment.iter().map(assignment))?,
+        directory: CString::new(command.directory.as_os_str().as_bytes())?,
         streams: [their_input, their_out.into(), their_err.into()],
         // The signal's target belongs to the open file, so a duplicate would not do.
-        lifeline: File::open(format!("/proc/self/fd/{}", lifeline.reader.as_raw_fd()))?,
+        kill_pipe: File::open(format!("/proc/self/fd/{}", kill_pipe.reader.as_raw_fd()))?,
         cpus,
         descriptor_limit,
         failure: None,
@@ -157,15 +157,15 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
     if let Some(cpus) = &setup.cpus {
         cpus.apply()?;
     }
-    let (lifeline, group) = (setup.lifeline.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
+    let (kill_pipe, group) = (setup.kill_pipe.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
     let mut none = MaybeUninit::uninit();
     // SAFETY: `setup` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
     // handlers and a mask of its own, so the daemon's stay as they are.
     unsafe {
-        libc::fcntl(lifeline, libc::F_SETFD, 0);
-        libc::fcntl(lifeline, libc::F_SETOWN, group);
-        if libc::fcntl(lifeline, F_SETSIG, libc::SIGKILL) == 0 {
-            libc::fcntl(lifeline, libc::F_SETFL, libc::O_ASYNC);
+        libc::fcntl(kill_pipe, libc::F_SETFD, 0);
+        libc::fcntl(kill_pipe, libc::F_SETOWN, group);
+        if libc::fcntl(kill_pipe, F_SETSIG, libc::SIGKILL) == 0 {
+            libc::fcntl(kill_pipe, libc::F_SETFL, libc::O_ASYNC);
         }
         // Rust ignores SIGPIPE, and a shell starts a background daemon with more ignored. Only `nohup` is meant to last.
         for signal in (1..32).filter(|&signal| signal != libc::SIGHUP || !is_ignored(signal)) {

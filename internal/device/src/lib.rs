@@ -14,7 +14,9 @@ pub use device::{Credit, Device, FetchOrder, Lender, Reach};
 pub use header::{Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost};
 pub use peers::PeerTable;
 pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
-pub use shm::{Bell, Board, Gauge, Inbox, Loans, Nap, Pool, RingReader, RingWriter, Segment, Span};
+pub use shm::{
+    Bell, Board, BoardField, Inbox, Loans, Nap, Pool, RingReader, RingWriter, Segment, Span,
+};
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.
 pub const PROTOCOL_VERSION: u32 = 3;

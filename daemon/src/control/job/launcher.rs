@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
-use rankwire_device::{Departure, Gauge, Urgency};
+use rankwire_device::{BoardField, Departure, Urgency};
 use rankwire_link::{SecureError, Session};
 use rustix::process::Signal;
 use socket2::{SockRef, TcpKeepalive};
@@ -103,7 +103,7 @@ impl NodeJob {
 
     fn end_finalize_wait(&self) {
         for local in 0..self.segment.ranks().len() {
-            self.segment.board(local).set(Gauge::FinalizeWaitEnded, 1);
+            self.segment.board(local).set(BoardField::FinalizeWaitEnded, 1);
             self.segment.bell(local).wake(Urgency::Routine);
         }
     }

@@ -22,7 +22,7 @@ use super::rank::RankProcess;
 use super::source::{JobSource, PollSource};
 use crate::inspect::{self, InspectQuery, Inspector};
 use crate::network::JobPlan;
-use crate::process::{Lifeline, shared_cpu_count};
+use crate::process::{KillPipe, shared_cpu_count};
 use crate::protocol::{InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus};
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
@@ -73,7 +73,7 @@ pub(super) struct NodeJob {
     shared_cpus: Option<usize>,
     input: StdinPipes,
     /// `None` once the job has been killed.
-    lifeline: Option<Lifeline>,
+    kill_pipe: Option<KillPipe>,
     /// When a killed job goes on without the ranks that have not ended.
     reap_by: Option<Instant>,
     released: bool,
@@ -102,7 +102,7 @@ impl NodeJob {
         let lacking = |what: &'static str| {
             move |error| format!("node {node} cannot {what}: {}", describe(&error))
         };
-        let lifeline = Some(Lifeline::new().map_err(lacking("make a pipe"))?);
+        let kill_pipe = Some(KillPipe::new().map_err(lacking("make a pipe"))?);
         let own_cpus = CpuMask::of_this_thread().map_err(lacking("list its CPUs"))?.count();
         let shared_cpus = (!launch.cpus_of_ranks.is_empty())
             .then(|| shared_cpu_count(&launch.cpus_of_ranks, own_cpus));
@@ -125,7 +125,7 @@ impl NodeJob {
             programs,
             shared_cpus,
             input,
-            lifeline,
+            kill_pipe,
             reap_by: None,
             released: false,
             launched: now,
@@ -199,7 +199,7 @@ impl NodeJob {
         }
         self.signal(Signal::KILL);
         self.reap_by.get_or_insert_with(|| Instant::now() + REAP_WITHIN);
-        self.lifeline = None;
+        self.kill_pipe = None;
     }
 
     /// Has the launcher end the job with this error.
@@ -271,9 +271,9 @@ impl NodeJob {
         }
         match self.phase {
             JobPhase::Lingering { until }
-                if output_closed || until <= now || self.lifeline.is_none() =>
+                if output_closed || until <= now || self.kill_pipe.is_none() =>
             {
-                self.lifeline = None;
+                self.kill_pipe = None;
                 self.phase = JobPhase::Clearing { until: now + CLEAR_WITHIN };
             }
             JobPhase::Draining if output_closed => {

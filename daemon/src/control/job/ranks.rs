@@ -31,15 +31,15 @@ impl NodeJob {
     fn spawn(&mut self, index: usize, host: &NodeContext) -> io::Result<()> {
         let local_size = self.ranks.len();
         let (key, launch, rank) = (self.key, &self.launch, &mut self.ranks[index]);
-        let (Some(local), Some(lifeline)) = (&self.programs[rank.program], &self.lifeline) else {
+        let (Some(local), Some(kill_pipe)) = (&self.programs[rank.program], &self.kill_pipe) else {
             return Ok(());
         };
         let shared_cpus = self.shared_cpus;
         let place = RankPlace { rank: rank.number, local_rank: index, local_size, shared_cpus };
-        let recipe =
-            local.recipe(launch, &launch.programs[rank.program], &place, &host.socket_name);
+        let command =
+            local.command(launch, &launch.programs[rank.program], &place, &host.socket_name);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
-        let child = spawn_rank(&recipe, lifeline, cpus, host.inherited_descriptor_limit)?;
+        let child = spawn_rank(&command, kill_pipe, cpus, host.inherited_descriptor_limit)?;
         self.connection
             .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
         let token = |stream| PollSource::Job(key, JobSource::Output(index, stream)).into();
@@ -117,7 +117,7 @@ impl NodeJob {
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {
         // A killed job's departures are not announced, since peers would report each as a failure.
         if let Some(departure) =
-            self.ranks[index].departure.take().filter(|_| self.lifeline.is_some())
+            self.ranks[index].departure.take().filter(|_| self.kill_pipe.is_some())
         {
             host.network.rank_departed(self.id(), self.ranks[index].number, departure);
             self.inspector.departed(self.ranks[index].number, departure);

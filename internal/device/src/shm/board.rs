@@ -8,7 +8,7 @@ pub(super) const BOARD_BYTES: usize = 256;
 
 /// One word of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gauge {
+pub enum BoardField {
     /// The number of the daemon's latest request for a report. The daemon then wakes the helper, which answers.
     ReportWanted,
     /// Not 0 while the rank has finalized and waits for the others to leave too.
@@ -26,15 +26,15 @@ impl Board {
     }
 
     #[inline]
-    pub fn word(&self, gauge: Gauge) -> &AtomicU64 {
-        self.0.word(gauge as usize * 8)
+    pub fn word(&self, field: BoardField) -> &AtomicU64 {
+        self.0.word(field as usize * 8)
     }
 
-    pub fn get(&self, gauge: Gauge) -> u64 {
-        self.word(gauge).load(SeqCst)
+    pub fn get(&self, field: BoardField) -> u64 {
+        self.word(field).load(SeqCst)
     }
 
-    pub fn set(&self, gauge: Gauge, value: u64) {
-        self.word(gauge).store(value, SeqCst);
+    pub fn set(&self, field: BoardField, value: u64) {
+        self.word(field).store(value, SeqCst);
     }
 }

@@ -15,7 +15,7 @@ pub use rankwire_sys::memory::Span;
 use rankwire_sys::{processor, sync};
 
 pub use bell::{Bell, Nap};
-pub use board::{Board, Gauge};
+pub use board::{Board, BoardField};
 pub use inbox::Inbox;
 pub use pool::{Loans, Pool};
 pub use ring::{RingReader, RingWriter};

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::{BINDING_VARIABLE, RankMessage};
-use rankwire_device::{Gauge, Segment};
+use rankwire_device::{BoardField, Segment};
 use rankwire_report::Notice;
 use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 use rankwire_sys::thread::ThreadMark;
@@ -103,7 +103,7 @@ impl EngineGuard<'_> {
     /// Sends a report if the daemon has asked for one since the request that was `answered`.
     fn answer_daemon(&mut self, answered: &mut u64) {
         let engine = self.engine;
-        let ask = engine.board().get(Gauge::ReportWanted);
+        let ask = engine.board().get(BoardField::ReportWanted);
         if std::mem::replace(answered, ask) != ask && self.operations.failure().is_none() {
             let notice = Notice::Report { ask, report: self.report() };
             self.unlocked(|| engine.tell_launcher(&RankMessage::Insight(notice.encode())));

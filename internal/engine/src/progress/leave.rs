@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
-use rankwire_device::{Departure, Gauge};
+use rankwire_device::{BoardField, Departure};
 use rankwire_report::Notice;
 
 use super::blocked::Awaited;
@@ -40,15 +40,15 @@ impl Engine {
             return;
         }
         let board = self.board();
-        board.set(Gauge::AwaitsPeers, 1);
+        board.set(BoardField::AwaitsPeers, 1);
         loop {
             let nap = self.bell.announce_sleep();
-            if board.get(Gauge::FinalizeWaitEnded) != 0 {
+            if board.get(BoardField::FinalizeWaitEnded) != 0 {
                 break;
             }
             self.bell.sleep(nap, None);
         }
-        board.set(Gauge::AwaitsPeers, 0);
+        board.set(BoardField::AwaitsPeers, 0);
     }
 
     /// Leaves without waiting for any peer. With no `departure`, the daemon learns how from the process's exit.
