@@ -1,5 +1,5 @@
-//! A seeded simulation of whole clusters: real routers, devices, links, rings and pools, on a virtual clock and an
-//! unkind network.
+//! A seeded simulation of whole clusters: the ranks' real protocol, and real routers, devices, links, rings and pools,
+//! on a virtual clock and an unkind network.
 //!
 //! `SEEDS=FIRST..END` picks the seeds, and one number replays that seed:
 //!
@@ -7,8 +7,8 @@
 //! SEEDS=0..100000 cargo test --release -p rankwire-daemon simulator::every_seed -- --nocapture
 //! ```
 
+mod application;
 mod cluster;
-mod rank;
 mod script;
 mod wires;
 mod world;

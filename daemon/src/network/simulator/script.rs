@@ -1,10 +1,11 @@
-//! What a simulated job is to do, drawn from a seed, and the record of it that all its ranks share.
+//! What a simulated job is to do, drawn from a seed, and the record of what it did, which is held to MPI's promises.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
 use rankwire_device::{JobShape, Settings};
+use rankwire_engine::{Mode, Status};
 use uuid::Uuid;
 
 const LONGEST_MESSAGE_BYTES: usize = 6 << 20;
@@ -17,12 +18,36 @@ static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     noise
 });
 
-#[derive(Clone, Copy, Debug)]
+/// A message's source, and its index among that rank's sends. The index is also its tag.
+pub type MessageKey = (u32, usize);
+
+#[derive(Debug)]
 pub struct Message {
     pub destination: u32,
-    pub synchronous: bool,
-    pub length: usize,
+    pub mode: Mode,
+    length: usize,
     start: usize,
+    /// Its send has succeeded.
+    is_sent: bool,
+    is_cancelled: bool,
+    received_by: Option<Receive>,
+}
+
+/// A receive, or a matched probe with its receive.
+#[derive(Clone, Copy, Debug)]
+pub struct Receive {
+    /// Its place among its rank's receives.
+    number: usize,
+    pub source: Option<u32>,
+    pub tag: Option<i32>,
+    /// `None` to allocate for the message.
+    pub room: Option<usize>,
+}
+
+impl Receive {
+    pub fn fits(&self, source: u32, tag: i32) -> bool {
+        self.source.is_none_or(|own| own == source) && self.tag.is_none_or(|own| own == tag)
+    }
 }
 
 impl Message {
@@ -45,18 +70,19 @@ pub enum Workload {
 
 pub struct Script {
     pub shape: JobShape,
-    /// By source. A message's index is its tag and its transfer.
+    /// By source.
     pub messages: Vec<Vec<Message>>,
-    /// By destination and then source, the indices in order.
-    pub expected: Vec<HashMap<u32, Vec<usize>>>,
-    /// Messages, as source and index, whose last byte was in shared memory. They arrive even if the sender is killed.
-    pub committed: HashSet<(u32, usize)>,
+    /// By destination, and then in order of source and index.
+    pub expected: Vec<Vec<MessageKey>>,
+    /// By rank, all that it has begun.
+    receives: Vec<Vec<Receive>>,
     /// What fetch-and-adds on rank 0's counter have returned, and how many were asked for.
-    pub counter_values: HashSet<u64>,
+    counter_values: HashSet<u64>,
     pub counter_calls: u64,
-    /// Rendezvous data that is accepted and has not come, now and at most.
-    pub accepted_bytes: usize,
-    pub peak_accepted_bytes: usize,
+    /// Data that is accepted and has not come: at each rank, at all of them, and the most that all ever had.
+    accepted_bytes: Vec<u64>,
+    all_accepted_bytes: u64,
+    peak_accepted_bytes: u64,
     /// The node that has crashed, and whose last messages may be lost with it.
     pub crashed: Option<u32>,
 }
@@ -73,36 +99,40 @@ impl Script {
         let node_of_rank: Vec<u32> = (0..ranks).map(place).map(|node| node as u32).collect();
         let settings = Settings {
             eager_limit: [0, 3_000, 128 << 10, 128 << 10][rng.usize(..4)],
-            unmatched_budget: [8 << 10, 64 << 10, 4 << 20][rng.usize(..3)],
+            unmatched_budget: [0, rng.u64(..8 << 10), 8 << 10, 64 << 10, 4 << 20, 4 << 20]
+                [rng.usize(..6)],
             ..Settings::default()
         };
-        let (mut messages, mut expected) =
-            (vec![Vec::new(); ranks], vec![HashMap::<_, Vec<_>>::new(); ranks]);
+        let (mut messages, mut expected) = (Vec::new(), vec![Vec::new(); ranks]);
         for source in 0..ranks {
             let count = match workload {
                 Workload::Mixed => rng.usize(..12),
                 Workload::Flood => 600 / nodes,
                 Workload::Bulk | Workload::Wide => 2,
             };
-            for turn in 0..count {
+            let draw_message = |index| {
                 let destination = match workload {
                     Workload::Flood => 0,
-                    Workload::Wide if turn == 0 => (source + 1) % ranks,
+                    Workload::Wide if index == 0 => (source + 1) % ranks,
                     _ => rng.usize(..ranks),
                 };
-                if node_of_rank[source] != node_of_rank[destination] {
-                    expected[destination]
-                        .entry(source as u32)
-                        .or_default()
-                        .push(messages[source].len());
-                    messages[source].push(Message {
-                        destination: destination as u32,
-                        synchronous: workload != Workload::Flood && rng.u8(..5) == 0,
-                        length: draw_length(workload, rng),
-                        start: rng.usize(..STARTS),
-                    });
+                expected[destination].push((source as u32, index));
+                let mode = match rng.u8(..10) {
+                    0..2 if workload != Workload::Flood => Mode::Synchronous,
+                    2 => Mode::Buffered,
+                    _ => Mode::Standard,
+                };
+                Message {
+                    destination: destination as u32,
+                    mode,
+                    length: draw_length(workload, rng),
+                    start: rng.usize(..STARTS),
+                    is_sent: false,
+                    is_cancelled: false,
+                    received_by: None,
                 }
-            }
+            };
+            messages.push((0..count).map(draw_message).collect());
         }
         let node_names = (0..nodes).map(|node| node.to_string()).collect();
         Self {
@@ -114,22 +144,148 @@ impl Script {
             },
             messages,
             expected,
-            committed: HashSet::new(),
+            receives: vec![Vec::new(); ranks],
             counter_values: HashSet::new(),
             counter_calls: 0,
-            accepted_bytes: 0,
+            accepted_bytes: vec![0; ranks],
+            all_accepted_bytes: 0,
             peak_accepted_bytes: 0,
             crashed: None,
         }
     }
 
+    pub fn has_crashed(&self, rank: u32) -> bool {
+        self.crashed == Some(self.shape.node_of_rank[rank as usize])
+    }
+
+    pub fn is_awaited(&self, (source, index): MessageKey) -> bool {
+        let message = &self.messages[source as usize][index];
+        !message.is_cancelled && message.received_by.is_none()
+    }
+
+    /// A receive that fits this message, though it may be too short for it.
+    pub fn draw_receive(&mut self, (source, index): MessageKey, rng: &mut Rng) -> Receive {
+        let Message { destination, length, .. } = self.messages[source as usize][index];
+        let receives = &mut self.receives[destination as usize];
+        let room = match rng.u8(..12) {
+            0 => Some(0),
+            1 => Some(rng.usize(..=length)),
+            2..5 => None,
+            _ => Some(length + rng.usize(..3)),
+        };
+        let (source, tag) =
+            ((rng.u8(..3) > 0).then_some(source), rng.bool().then_some(index as i32));
+        receives.push(Receive { number: receives.len(), source, tag, room });
+        receives[receives.len() - 1]
+    }
+
+    pub fn note_sent(&mut self, (source, index): MessageKey) {
+        let message = &mut self.messages[source as usize][index];
+        message.is_sent = true;
+        let is_large = message.length as u64 > self.shape.settings.eager_limit
+            && message.destination != source;
+        if message.mode == Mode::Synchronous || (message.mode == Mode::Standard && is_large) {
+            let mut receives = self.receives[message.destination as usize].iter();
+            assert!(
+                receives.any(|it| it.fits(source, index as i32)),
+                "{message:?} completed unmatched"
+            );
+        }
+    }
+
+    pub fn note_cancelled(&mut self, (source, index): MessageKey) {
+        self.messages[source as usize][index].is_cancelled = true;
+    }
+
+    pub fn note_received(
+        &mut self,
+        rank: u32,
+        receive: Receive,
+        status: Status,
+        is_truncated: bool,
+        bytes: &[u8],
+    ) {
+        let message = &mut self.messages[status.source][status.tag as usize];
+        let stored = message.length.min(receive.room.unwrap_or(usize::MAX));
+        let is_right = message.destination == rank
+            && receive.fits(status.source as u32, status.tag)
+            && (status.bytes, is_truncated) == (message.length, stored < message.length)
+            && bytes.starts_with(&message.bytes()[..stored]);
+        assert!(
+            is_right,
+            "{receive:?} of rank {rank} got {status:?} or wrong bytes for {message:?}"
+        );
+        assert!(message.received_by.replace(receive).is_none(), "{message:?} came twice");
+    }
+
+    pub fn note_counter_value(&mut self, value: u64) {
+        assert!(value < self.counter_calls, "an addition was made twice");
+        assert!(self.counter_values.insert(value), "two additions saw the same value");
+    }
+
+    pub fn note_memory(&mut self, rank: u32, unmatched_cost: u64, accepted_bytes: u64) {
+        assert!(unmatched_cost <= self.shape.settings.unmatched_budget, "the budget is exceeded");
+        self.all_accepted_bytes += accepted_bytes;
+        self.all_accepted_bytes -=
+            std::mem::replace(&mut self.accepted_bytes[rank as usize], accepted_bytes);
+        self.peak_accepted_bytes = self.peak_accepted_bytes.max(self.all_accepted_bytes);
+    }
+
+    /// No message has overtaken an earlier one from its source that its receive would have taken too.
+    pub fn check_order(&self) {
+        for keys in self.expected.iter().flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0)) {
+            let mut latest = None;
+            for &(source, index) in keys {
+                let Some(Receive { number, tag, .. }) =
+                    self.messages[source as usize][index].received_by
+                else {
+                    continue;
+                };
+                assert!(
+                    tag.is_some() || latest < Some(number),
+                    "message {index} of rank {source} overtook another"
+                );
+                latest = latest.max(Some(number));
+            }
+        }
+    }
+
+    /// A rank that was not lost has received every message that was due, and none that was cancelled.
+    pub fn check_deliveries(&self, is_lost: impl Fn(u32) -> bool) {
+        for &(source, index) in self.expected.iter().flatten() {
+            let message = &self.messages[source as usize][index];
+            // A send that has succeeded is in shared memory, and outlives its rank, unless it was only buffered.
+            let has_left = message.is_sent && message.mode != Mode::Buffered;
+            let is_due = (has_left || !is_lost(source)) && !self.has_crashed(source);
+            let is_right = match message.received_by {
+                Some(_) => !message.is_cancelled,
+                None => message.is_cancelled || !is_due,
+            };
+            assert!(
+                is_right || is_lost(message.destination),
+                "message {index} of rank {source}: {message:?}"
+            );
+        }
+    }
+
+    /// How many messages were received, and how many cancelled.
+    pub fn totals(&self) -> (u64, u64) {
+        let count = |is_counted: fn(&&Message) -> bool| {
+            self.messages.iter().flatten().filter(is_counted).count() as u64
+        };
+        (count(|message| message.received_by.is_some()), count(|message| message.is_cancelled))
+    }
+
     /// The most that a daemon may hold of its own for this job: what credit and accepts allow, and the headers.
     pub fn memory_bound(&self) -> usize {
-        let budgets = self.expected.iter().filter(|sources| !sources.is_empty()).count();
+        let nodes = &self.shape.node_of_rank;
+        let hears_other_nodes = |(keys, node): &(&Vec<MessageKey>, &u32)| {
+            keys.iter().any(|key| nodes[key.0 as usize] != **node)
+        };
+        let budgets = self.expected.iter().zip(nodes).filter(hears_other_nodes).count() as u64;
         let messages: usize = self.messages.iter().map(Vec::len).sum();
-        let data =
-            budgets * self.shape.settings.unmatched_budget as usize + self.peak_accepted_bytes;
-        2 * data + 400 * (messages + self.messages.len() * self.shape.node_names.len())
+        let data = budgets * self.shape.settings.unmatched_budget + self.peak_accepted_bytes;
+        2 * data as usize + 400 * (messages + self.messages.len() * self.shape.node_names.len())
     }
 }
 

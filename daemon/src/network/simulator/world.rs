@@ -8,8 +8,8 @@ use rankwire_device::{Departure, Segment};
 use rankwire_link::Time;
 use rankwire_report::Traffic;
 
+use super::application::Application;
 use super::cluster::{Cluster, LIMITS, Node};
-use super::rank::Rank;
 use super::script::{Script, Workload};
 use crate::network::NetworkEvent;
 
@@ -31,6 +31,7 @@ pub struct Plan {
 pub struct Outcome {
     pub steps: u64,
     pub messages: u64,
+    pub cancelled_sends: u64,
     pub connections: u64,
     pub resets: u64,
     pub stalls: u64,
@@ -42,6 +43,7 @@ impl Outcome {
     pub fn add(&mut self, other: &Outcome) {
         self.steps += other.steps;
         self.messages += other.messages;
+        self.cancelled_sends += other.cancelled_sends;
         self.connections += other.connections;
         self.resets += other.resets;
         self.stalls += other.stalls;
@@ -52,7 +54,7 @@ impl Outcome {
 
 struct Job {
     script: Script,
-    ranks: Vec<Rank>,
+    ranks: Vec<Application>,
 }
 
 pub struct World {
@@ -76,8 +78,10 @@ impl Job {
         for (node, index) in cluster.nodes.iter_mut().zip(0..) {
             let segment = Segment::create(&script.shape, index).unwrap();
             ranks.extend(
-                (0..segment.ranks().len())
-                    .map(|local| Rank::new(&segment, local, &mut script, rng)),
+                segment
+                    .ranks()
+                    .iter()
+                    .map(|&rank| Application::new(&segment, rank, &mut script, rng)),
             );
             node.command(Time::ZERO).unwrap().add_job(segment, identities.clone()).unwrap();
         }
@@ -94,7 +98,7 @@ impl Job {
             if rank.left.is_some() || now < rank.paused_until {
                 continue;
             }
-            busy |= rank.step(&mut self.script, rng);
+            busy |= rank.step(&mut self.script, now, rng);
             if !rank.lingers && rank.is_done(&self.script) {
                 self.depart(index, Departure::Finished, cluster, now);
                 busy = true;
@@ -114,19 +118,19 @@ impl Job {
 
     /// Those that are left have done their work, have their pieces back, and have heard of all the others.
     fn is_over(&self) -> bool {
-        let gone = self.ranks.iter().filter(|rank| rank.left.is_some()).count();
-        let is_content = |rank: &Rank| {
+        let gone = || self.ranks.iter().filter(|rank| rank.left.is_some());
+        let is_content = |rank: &Application| {
             rank.lingers
                 && rank.is_done(&self.script)
-                && rank.lent_pieces == 0
-                && rank.departures.len() == gone
+                && rank.engine.lent_pieces() == 0
+                && gone().all(|other| rank.engine.departure(other.number).is_some())
         };
         self.ranks.iter().all(|rank| rank.left.is_some() || is_content(rank))
     }
 
     fn memory_bound(&self) -> usize {
         self.script.memory_bound()
-            + self.ranks.iter().map(|rank| rank.lent_pieces * PIECE_BYTES).sum::<usize>()
+            + self.ranks.iter().map(|rank| rank.engine.lent_pieces() * PIECE_BYTES).sum::<usize>()
     }
 }
 
@@ -185,10 +189,10 @@ impl World {
             if !busy && self.is_over() {
                 return self.finish();
             }
-            self.now += Duration::from_micros(self.rng.u64(1..200));
             if !busy {
                 self.skip_ahead();
             }
+            self.now += Duration::from_micros(self.rng.u64(1..200));
             assert!(
                 self.now < TIME_LIMIT && self.outcome.steps < STEP_LIMIT,
                 "the job is stuck: {}",
@@ -200,7 +204,7 @@ impl World {
     fn describe(&mut self) -> String {
         let mut text = format!("{:?} after {:?}\n", self.outcome, self.now);
         for rank in self.job.ranks.iter().filter(|rank| rank.left.is_none()).take(8) {
-            text += &format!("{rank}\n");
+            text += &format!("{}\n", rank.describe());
         }
         for router in self.cluster.nodes.iter_mut().filter_map(Node::router).take(4) {
             text += &format!(
@@ -213,10 +217,14 @@ impl World {
     }
 
     fn skip_ahead(&mut self) {
-        let pauses =
-            self.job.ranks.iter().map(|rank| rank.paused_until).filter(|&end| end > self.now);
+        let pauses = self
+            .job
+            .ranks
+            .iter()
+            .flat_map(|rank| [rank.paused_until, rank.receives_from])
+            .filter(|&end| end > self.now);
         let next = pauses.chain(self.cluster.next_time(self.now)).min();
-        self.now = next.expect("the job is stuck, and no timer runs").max(self.now);
+        self.now = next.unwrap_or(TIME_LIMIT).max(self.now);
     }
 
     fn bring_fault(&mut self) {
@@ -288,6 +296,7 @@ impl World {
     fn remove_bystander(&mut self) {
         self.removed_bound = self.bystander_bound();
         let Some(job) = self.bystander.take() else { return };
+        job.script.check_order();
         let routers = self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now));
         routers.for_each(|router| router.remove_job(job.script.shape.id));
     }
@@ -358,18 +367,19 @@ impl World {
         })
     }
 
-    /// With no job left, the daemons fall asleep for good.
+    /// Checks what was delivered. Then, with no job left, the daemons must fall asleep for good.
     fn finish(mut self) -> Outcome {
+        let Job { script, ranks } = &self.job;
+        script.check_order();
+        script.check_deliveries(|rank| ranks[rank as usize].left == Some(Departure::Lost));
+        (self.outcome.messages, self.outcome.cancelled_sends) = script.totals();
         let routers = self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now));
         routers.for_each(|router| router.remove_job(self.job.script.shape.id));
         for _ in 0..1_000 {
             if !self.cluster.step(self.now, &mut self.rng) {
                 let Some(next) = self.cluster.next_time(self.now) else {
-                    let (messages, connections) =
-                        (self.job.script.committed.len(), self.cluster.wires.len());
                     return Outcome {
-                        messages: messages as u64,
-                        connections: connections as u64,
+                        connections: self.cluster.wires.len() as u64,
                         ..self.outcome
                     };
                 };

@@ -55,6 +55,10 @@ impl Loans {
             .ok_or(Violation("a piece freed that was not in use"))
     }
 
+    pub fn held(&self) -> usize {
+        self.0.iter().flatten().count()
+    }
+
     pub fn held_for(&self, node: u32) -> usize {
         self.0.iter().filter(|&&holder| holder == Some(node)).count()
     }

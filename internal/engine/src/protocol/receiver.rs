@@ -619,6 +619,24 @@ impl Receiver {
         &self.messages
     }
 
+    /// What the unmatched messages take of the budget. Panics if the neighbours' lender has lost count of its share.
+    pub fn unmatched_cost(&self) -> u64 {
+        let cost_from = |address| -> u64 {
+            let is_paid = |it: &&Unmatched| {
+                it.source.address == address && !matches!(it.body, Body::Offered(_))
+            };
+            self.messages
+                .iter()
+                .map(|(_, it)| it)
+                .filter(is_paid)
+                .map(|it| credit_cost(it.len))
+                .sum()
+        };
+        let local = cost_from(Address::Neighbour);
+        assert_eq!(local, self.budget.lender.held().bytes, "credit has leaked");
+        local + cost_from(Address::Remote)
+    }
+
     pub fn tallies(&self) -> impl Iterator<Item = (u32, Tally)> {
         self.sources.iter().map(|(peer, source)| (peer, source.received))
     }

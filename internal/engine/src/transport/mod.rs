@@ -6,7 +6,9 @@ mod endpoint;
 mod fast_path;
 mod neighbour;
 mod outlet;
+mod stepped;
 mod transports;
 
 pub(crate) use endpoint::{Endpoint, RECORD_WORK, TURN_BYTES};
 pub(crate) use fast_path::Expected;
+pub use stepped::{Started, SteppedRank};

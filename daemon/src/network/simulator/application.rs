@@ -1,0 +1,232 @@
+//! A program that follows its script through a rank's real protocol code, and enters what it sees in the script.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use fastrand::Rng;
+use rankwire_device::{Departure, Header, Segment};
+use rankwire_engine::{ErrorKind, Outcome, Started, SteppedRank};
+use rankwire_link::Time;
+
+use super::script::{MessageKey, Receive, Script};
+
+#[derive(Clone, Copy, Debug)]
+enum Work {
+    Send(usize),
+    /// It is meant for this message, though with a wildcard it may take another.
+    Receive(MessageKey, Receive),
+    Addition,
+}
+
+struct Pending {
+    work: Work,
+    started: Started,
+    /// The steps until it is cancelled.
+    patience: Option<u8>,
+}
+
+pub struct Application {
+    pub number: u32,
+    pub node: usize,
+    pub engine: SteppedRank,
+    pub paused_until: Time,
+    /// Until then it makes progress, but posts no receive.
+    pub receives_from: Time,
+    pub left: Option<Departure>,
+    /// It stays until every rank that does not has been announced.
+    pub lingers: bool,
+    next_send: usize,
+    additions_left: u64,
+    /// The messages that may still come, and that no receive is meant for.
+    wanted: VecDeque<MessageKey>,
+    /// What matched probes have found.
+    claimed: Vec<(u32, MessageKey, Receive)>,
+    pending: Vec<Pending>,
+    open_receives: usize,
+    max_open_receives: usize,
+}
+
+impl Application {
+    pub fn new(segment: &Segment, rank: u32, script: &mut Script, rng: &mut Rng) -> Self {
+        let additions = rng.u64(..3);
+        script.counter_calls += additions;
+        let mut wanted = script.expected[rank as usize].clone();
+        if rng.bool() {
+            rng.shuffle(&mut wanted);
+        }
+        Self {
+            number: rank,
+            node: segment.node() as usize,
+            engine: SteppedRank::new(segment, rank, rng.u8(..3) > 0),
+            paused_until: Time::ZERO,
+            receives_from: Duration::from_millis(rng.u64(..30).saturating_sub(20)),
+            left: None,
+            lingers: rng.u8(..4) == 0,
+            next_send: 0,
+            additions_left: additions,
+            wanted: wanted.into(),
+            claimed: Vec::new(),
+            pending: Vec::new(),
+            open_receives: 0,
+            max_open_receives: [1, 4, 64][rng.usize(..3)],
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let Self { number, next_send, wanted, .. } = self;
+        let pending: Vec<_> = self.pending.iter().map(|pending| pending.work).collect();
+        format!("rank {number} sends {next_send} next, waits for {pending:?}, and wants {wanted:?}")
+    }
+
+    pub fn is_done(&self, script: &Script) -> bool {
+        // If the counter's owner finishes and then its node crashes, no rank hears of the crash.
+        let is_futile =
+            |pending: &Pending| matches!(pending.work, Work::Addition) && script.has_crashed(0);
+        self.next_send == script.messages[self.number as usize].len()
+            && self.additions_left == 0
+            && self.wanted.is_empty()
+            && self.claimed.is_empty()
+            && self.pending.iter().all(is_futile)
+            && self.engine.may_leave()
+    }
+
+    /// Writes noise where its next command belongs.
+    pub fn scribble(&mut self, rng: &mut Rng) {
+        let mut noise = Header::default();
+        rng.fill(bytemuck::bytes_of_mut(&mut noise));
+        self.engine.write_unchecked(if noise.inline_len() == 0 {
+            noise
+        } else {
+            Header::default()
+        });
+    }
+
+    /// Does a little, and says whether it did or could have.
+    pub fn step(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
+        let mut busy = self.take_outcomes(script);
+        for _ in 0..rng.u8(1..8) {
+            let mut moved = false;
+            for _ in 0..rng.u8(1..12) {
+                moved |= self.start_something(script, now, rng);
+            }
+            moved |= (0..rng.u8(1..8)).take_while(|_| self.engine.round()).count() > 0;
+            if !moved {
+                break;
+            }
+            busy = true;
+            script.note_memory(
+                self.number,
+                self.engine.unmatched_cost(),
+                self.engine.accepted_bytes(),
+            );
+            self.take_outcomes(script);
+        }
+        busy
+    }
+
+    /// Says whether there was anything to start, even if chance has put it off.
+    fn start_something(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
+        let unsent = script.messages[self.number as usize].get(self.next_send);
+        let may_receive = now >= self.receives_from && self.open_receives < self.max_open_receives;
+        let (work, started) = match (rng.u8(..8), unsent) {
+            (0..3, Some(message)) => {
+                let (to, index) = (message.destination, self.next_send);
+                self.next_send += 1;
+                (
+                    Work::Send(index),
+                    self.engine.send(to, index as i32, message.bytes(), message.mode),
+                )
+            }
+            (3, _) if self.additions_left > 0 => {
+                self.additions_left -= 1;
+                (Work::Addition, self.engine.add_to_counter(0))
+            }
+            (4, _) if !self.claimed.is_empty() => {
+                let (message, key, receive) =
+                    self.claimed.swap_remove(rng.usize(..self.claimed.len()));
+                (Work::Receive(key, receive), self.engine.receive_claimed(message, receive.room))
+            }
+            (5.., _) if may_receive && let Some(key) = self.wanted.pop_front() => {
+                let Some(begun) = self.start_receive(key, script, rng) else { return true };
+                begun
+            }
+            _ => {
+                let has_receives =
+                    !self.claimed.is_empty() || (may_receive && !self.wanted.is_empty());
+                return unsent.is_some() || self.additions_left > 0 || has_receives;
+            }
+        };
+        let patience = (rng.u8(..8) == 0).then(|| [0, rng.u8(..40)][rng.usize(..2)]);
+        self.pending.push(Pending { work, started, patience });
+        true
+    }
+
+    fn start_receive(
+        &mut self,
+        key: MessageKey,
+        script: &mut Script,
+        rng: &mut Rng,
+    ) -> Option<(Work, Started)> {
+        let receive = script.is_awaited(key).then(|| script.draw_receive(key, rng))?;
+        self.open_receives += 1;
+        if rng.u8(..4) == 0
+            && let Some((message, found)) = self.engine.claim(receive.source, receive.tag)
+        {
+            assert!(receive.fits(found.source as u32, found.tag), "{receive:?} found {found:?}");
+            self.claimed.push((message, key, receive));
+            return None;
+        }
+        let started = self.engine.receive(receive.source, receive.tag, receive.room);
+        Some((Work::Receive(key, receive), started))
+    }
+
+    /// Cancels what is due, and enters what has ended. Says whether anything ended, or is still to be cancelled.
+    fn take_outcomes(&mut self, script: &mut Script) -> bool {
+        let (mut busy, mut all) = (false, std::mem::take(&mut self.pending));
+        all.retain_mut(|Pending { work, started, patience }| {
+            // A receive from any source would wait for ever for a message that has died with its sender.
+            let is_needless = matches!(*work, Work::Receive(key, receive)
+                if !script.is_awaited(key) || (receive.source.is_none() && self.engine.departure(key.0).is_some()));
+            if is_needless || *patience == Some(0) {
+                self.engine.cancel(started);
+            }
+            busy |= patience.is_some();
+            *patience = patience.and_then(|steps| steps.checked_sub(1));
+            self.engine.test(started);
+            let Started::Done(outcome, bytes) = started else { return true };
+            self.enter(*work, outcome, bytes, script);
+            busy = true;
+            false
+        });
+        self.pending = all;
+        busy
+    }
+
+    fn enter(&mut self, work: Work, outcome: &Outcome, bytes: &[u8], script: &mut Script) {
+        let (status, error) = (outcome.status, outcome.error.as_ref().map(|error| error.kind()));
+        let departure = (error == Some(ErrorKind::RankLost)).then(|| {
+            self.engine.departure(status.source as u32).expect("a live rank is called lost")
+        });
+        match (work, error) {
+            (Work::Send(index), None) => script.note_sent((self.number, index)),
+            (Work::Send(index), Some(ErrorKind::Cancelled)) => {
+                script.note_cancelled((self.number, index))
+            }
+            (Work::Addition, None) => script.note_counter_value(status.bytes as u64),
+            (Work::Send(_) | Work::Addition, _) if departure == Some(Departure::Lost) => {}
+            (Work::Receive(_, receive), None | Some(ErrorKind::Truncated)) => {
+                script.note_received(self.number, receive, status, error.is_some(), bytes);
+            }
+            (Work::Receive(..), Some(ErrorKind::Cancelled | ErrorKind::RankLost)) => {}
+            _ => panic!("{work:?} of rank {} ended in {outcome:?}", self.number),
+        }
+        if let Work::Receive(key, receive) = work {
+            self.open_receives -= 1;
+            // Only a receive with no wildcard shows that this very message will never come.
+            let is_lost = departure.is_some() && receive.source.is_some() && receive.tag.is_some();
+            if !is_lost && script.is_awaited(key) {
+                self.wanted.push_front(key);
+            }
+        }
+    }
+}
