@@ -13,14 +13,15 @@ use crate::collective::reduce::{self, ReduceArgs};
 use crate::collective::{self, BlockArgs, Invocation};
 use crate::comm::{self, derive};
 use crate::datatype::construct::{self, Derivation, StrideUnit};
-use crate::datatype::pack::{self, Format};
+use crate::datatype::pack::{self, Format, PackedBuffer};
 use crate::datatype::{self, Items, array, decode, predefined};
 use crate::errhandler::{self, HandlerSource, Subject};
 use crate::file::transfer::{self, READ, WRITE};
 use crate::file::{self, representation, view};
-use crate::request::complete::{self, CompletionMode};
+use crate::request::complete::{self, CompletionMode, Requests};
 use crate::request::{self, Finish, generalized};
-use crate::topology::{self, cartesian, distributed, graph};
+use crate::topology::graph::{self, Graph};
+use crate::topology::{self, cartesian, distributed};
 use crate::{
     attribute, buffer, codes, entry, environment, fast_path, fortran, group, info, inquiry, mpich,
     object, op, p2p, probe, status,

@@ -38,8 +38,11 @@ impl Format {
     }
 }
 
-/// Takes the `len` bytes at `position` of a buffer of `capacity` bytes, and advances the position.
-fn advance(buffer: VoidPtr, capacity: i64, position: Counts, len: i64) -> Result<*mut u8> {
+/// A buffer of packed bytes, its capacity, and the position in it.
+pub struct PackedBuffer(pub VoidPtr, pub i64, pub Counts);
+
+/// Takes the `len` bytes at the buffer's position, and advances the position.
+fn advance(PackedBuffer(buffer, capacity, position): PackedBuffer, len: i64) -> Result<*mut u8> {
     let at = args::natural("position", position.get_at(0)?)? as i64;
     let fits = len <= args::natural("buffer size", capacity)? as i64 - at;
     ensure!(fits, Truncate, "a buffer of {capacity} bytes has no {len} at position {at}");
@@ -56,16 +59,10 @@ pub fn to_vec(region: &Region) -> Result<Vec<u8>> {
     Ok(packed)
 }
 
-pub fn pack(
-    format: Format,
-    Items(input, count, datatype): Items,
-    output: VoidPtr,
-    capacity: i64,
-    position: Counts,
-) -> Result {
+pub fn pack(format: Format, Items(input, count, datatype): Items, to: PackedBuffer) -> Result {
     let (datatype, count) = (datatype.get()?, args::count(count)?);
     let (items, len) = (datatype.region(input, 0, count)?, format.len(&datatype, count)?);
-    let output = advance(output, capacity, position, len)?;
+    let output = advance(to, len)?;
     match format {
         _ if len == 0 => {}
         // SAFETY: the caller's contract covers both buffers, and `advance` has checked the room.
@@ -79,16 +76,10 @@ pub fn pack(
     Ok(())
 }
 
-pub fn unpack(
-    format: Format,
-    Items(output, count, datatype): Items,
-    input: VoidPtr,
-    capacity: i64,
-    position: Counts,
-) -> Result {
+pub fn unpack(format: Format, Items(output, count, datatype): Items, from: PackedBuffer) -> Result {
     let (datatype, count) = (datatype.get()?, args::count(count)?);
     let (items, len) = (datatype.region(output, 0, count)?, format.len(&datatype, count)?);
-    let input = advance(input, capacity, position, len)?;
+    let input = advance(from, len)?;
     match format {
         _ if len == 0 => {}
         // SAFETY: the caller's contract covers both buffers, and `advance` has checked the length.

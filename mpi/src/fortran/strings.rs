@@ -1,7 +1,7 @@
 //! Strings on their way between Fortran, which pads them with blanks, and C, which ends them with a zero.
 
 use std::ffi::CStr;
-use std::{ptr, slice};
+use std::slice;
 
 use super::sentinels::{ARGV_NULL, ARGVS_NULL};
 use crate::abi::STANDARD;
@@ -90,19 +90,36 @@ impl Drop for OutString {
     }
 }
 
-/// An array of strings that the call reads, as C's array of pointers that ends with a null one.
-#[derive(Default)]
-pub struct Strings {
-    _texts: Vec<InString>,
-    /// Empty for `MPI_ARGV_NULL`.
-    pointers: Vec<*mut u8>,
+/// C's array of pointers to some values that the call reads, and those values.
+pub struct PointerArray<T> {
+    _values: Vec<T>,
+    /// Ends with a null pointer. Empty for `MPI_ARGV_NULL` and `MPI_ARGVS_NULL`.
+    pointers: Vec<VoidPtr>,
 }
+
+impl<T> PointerArray<T> {
+    const NULL: Self = Self { _values: Vec::new(), pointers: Vec::new() };
+
+    fn of(values: impl Iterator<Item = T>, pointer: fn(&mut T) -> VoidPtr) -> Self {
+        let mut values: Vec<T> = values.collect();
+        let pointers = values.iter_mut().map(pointer).chain([VoidPtr::NULL]).collect();
+        Self { _values: values, pointers }
+    }
+
+    pub fn for_c(&mut self) -> VoidPtr {
+        if self.pointers.is_empty() {
+            VoidPtr::NULL
+        } else {
+            VoidPtr::new(self.pointers.as_mut_ptr())
+        }
+    }
+}
+
+pub type Strings = PointerArray<InString>;
 
 impl Strings {
     fn new(texts: impl Iterator<Item = InString>) -> Self {
-        let mut texts: Vec<InString> = texts.collect();
-        let pointers = texts.iter_mut().map(|text| text.0.as_mut_ptr());
-        Self { pointers: pointers.chain([ptr::null_mut()]).collect(), _texts: texts }
+        Self::of(texts, |text| VoidPtr::new(text.0.as_mut_ptr()))
     }
 
     pub fn counted(strings: VoidPtr, len: HiddenLength, count: i32) -> Self {
@@ -112,7 +129,7 @@ impl Strings {
     /// A program's arguments, which end at the first blank one.
     pub fn arguments(strings: VoidPtr, len: HiddenLength) -> Self {
         if ARGV_NULL.is_at(strings.value()) {
-            return Self::default();
+            return Self::NULL;
         }
         Self::until_blank(strings, len, 0..)
     }
@@ -121,38 +138,20 @@ impl Strings {
         let texts = at.map(|index| InString::item(strings, len, index));
         Self::new(texts.take_while(|text| text.0 != b"\0"))
     }
-
-    pub fn for_c(&mut self) -> VoidPtr {
-        address_or_null(&mut self.pointers)
-    }
 }
 
 /// The arguments of several programs. Each has a row of a Fortran array, which is stored by columns.
-#[derive(Default)]
-pub struct ArgumentLists {
-    _lists: Vec<Strings>,
-    /// Empty for `MPI_ARGVS_NULL`.
-    pointers: Vec<VoidPtr>,
-}
+pub type ArgumentLists = PointerArray<Strings>;
 
 impl ArgumentLists {
     pub fn new(strings: VoidPtr, len: HiddenLength, programs: i32) -> Self {
         if ARGVS_NULL.is_at(strings.value()) {
-            return Self::default();
+            return Self::NULL;
         }
         let rows = programs.max(0) as usize;
         let row = |row| Strings::until_blank(strings, len, (row..).step_by(rows));
-        let mut lists: Vec<Strings> = (0..rows).map(row).collect();
-        Self { pointers: lists.iter_mut().map(Strings::for_c).collect(), _lists: lists }
+        Self::of((0..rows).map(row), Strings::for_c)
     }
-
-    pub fn for_c(&mut self) -> VoidPtr {
-        address_or_null(&mut self.pointers)
-    }
-}
-
-fn address_or_null<T>(items: &mut [T]) -> VoidPtr {
-    if items.is_empty() { VoidPtr::NULL } else { VoidPtr::new(items.as_mut_ptr()) }
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ impl CompletionMode {
 
 /// An array of handles from C. Requests stay in their slots while a thread waits for them, so that
 /// other threads can cancel or complete them.
-struct Requests {
+pub struct Requests {
     handles: HandlePtr<Request>,
     len: usize,
     mode: CompletionMode,
@@ -77,7 +77,7 @@ impl<'a> Iterator for Active<'a> {
 
 impl Requests {
     #[inline]
-    fn new(mode: CompletionMode, count: i32, handles: HandlePtr<Request>) -> Result<Self> {
+    pub fn new(mode: CompletionMode, count: i32, handles: HandlePtr<Request>) -> Result<Self> {
         if count != 0 {
             handles.require()?;
         }
@@ -254,14 +254,7 @@ pub fn get_status(
     one(CompletionMode::peek(call), Some(flag), HandlePtr::to(&mut handle), status)
 }
 
-pub fn all(
-    mode: CompletionMode,
-    flag: Option<Ptr<i32>>,
-    count: i32,
-    handles: HandlePtr<Request>,
-    statuses: StatusPtr,
-) -> Result {
-    let mut requests = Requests::new(mode, count, handles)?;
+pub fn all(mut requests: Requests, flag: Option<Ptr<i32>>, statuses: StatusPtr) -> Result {
     if !set_flag(flag, requests.all_ready()?)? {
         return Ok(());
     }
@@ -271,36 +264,30 @@ pub fn all(
 }
 
 pub fn any(
-    mode: CompletionMode,
+    mut requests: Requests,
     flag: Option<Ptr<i32>>,
-    count: i32,
-    handles: HandlePtr<Request>,
     index: Ptr<i32>,
     status: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(mode, count, handles)?;
     index.set(abi().undefined)?;
     let Some(from) = requests.first_active()? else {
         return set_flag(flag, true).and_then(|_| status.set_empty());
     };
-    let found = requests.first_complete(from, mode.block())?;
+    let found = requests.first_complete(from, requests.mode.block())?;
     set_flag(flag, found.is_some())?;
     found.map_or(Ok(()), |first| index.set_len(first).and_then(|()| requests.report(first, status)))
 }
 
 pub fn some(
-    mode: CompletionMode,
-    count: i32,
-    handles: HandlePtr<Request>,
+    mut requests: Requests,
     completed: Ptr<i32>,
     indices: Ptr<i32>,
     statuses: StatusPtr,
 ) -> Result {
-    let mut requests = Requests::new(mode, count, handles)?;
     completed.set(abi().undefined)?;
     let Some(from) = requests.first_active()? else { return Ok(()) };
     let mut statuses = Statuses::new(statuses);
-    let mut found = requests.first_complete(from, mode.block())?;
+    let mut found = requests.first_complete(from, requests.mode.block())?;
     while let Some(index) = found {
         indices.set_at(statuses.filled, index as i32)?;
         statuses.push(&mut requests, index)?;

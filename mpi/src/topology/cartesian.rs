@@ -2,7 +2,7 @@
 
 use rankwire_engine::{Call, Comm, Geometry, construct};
 
-use super::{Neighborhood, TopologyKind, c_rank, first_ranks, place, write_up_to};
+use super::{Neighborhood, TopologyKind, c_rank, first_ranks, write_up_to};
 use crate::abi::Class;
 use crate::args::Ptr;
 use crate::comm::Communicator;
@@ -28,7 +28,7 @@ fn read_flags(flags: Ptr<i32>, len: usize) -> Result<Vec<bool>> {
     Ok(flags.to_vec(len)?.into_iter().map(|flag| flag != 0).collect())
 }
 
-fn read_geometry(ndims: i32, dims: Ptr<i32>, periods: Ptr<i32>) -> Result<Geometry> {
+pub fn read(ndims: i32, dims: Ptr<i32>, periods: Ptr<i32>) -> Result<Geometry> {
     let dims = read_dims(ndims, dims)?;
     Geometry::new(&dims, &read_flags(periods, dims.len())?).map_err(Error::of_class(Class::Dims))
 }
@@ -61,12 +61,10 @@ pub fn dims_create(ranks: i32, ndims: i32, dims: Ptr<i32>) -> Result {
 pub fn create(
     call: Call,
     comm: Handle<Communicator>,
-    ndims: i32,
-    dims: Ptr<i32>,
-    periods: Ptr<i32>,
+    geometry: Geometry,
     new: HandlePtr<Communicator>,
 ) -> Result {
-    let (comm, geometry) = (comm.get()?, read_geometry(ndims, dims, periods)?);
+    let comm = comm.get()?;
     publish(&comm, first_ranks(comm.intra()?, geometry.size(), call)?, geometry, new)
 }
 
@@ -80,17 +78,6 @@ pub fn sub(
     let (raw, whole) = (comm.raw()?, geometry(&comm)?);
     let (part, color) = whole.sub(raw.rank(), &read_flags(keep, whole.dims().len())?)?;
     publish(&comm, construct::split(raw, Some(color), 0, call)?, part, new)
-}
-
-pub fn map(
-    comm: Handle<Communicator>,
-    ndims: i32,
-    dims: Ptr<i32>,
-    periods: Ptr<i32>,
-    rank: Ptr<i32>,
-) -> Result {
-    let size = read_geometry(ndims, dims, periods)?.size();
-    rank.set(group::rank_or_undefined(place(comm.get()?.intra()?, size)?))
 }
 
 pub fn dimensions(comm: Handle<Communicator>, ndims: Ptr<i32>) -> Result {

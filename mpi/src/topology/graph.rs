@@ -2,7 +2,7 @@
 
 use rankwire_engine::Call;
 
-use super::{Neighborhood, TopologyKind, first_ranks, place, read_ranks, write_up_to};
+use super::{Neighborhood, TopologyKind, first_ranks, read_ranks, write_up_to};
 use crate::args::{self, Ptr};
 use crate::comm::Communicator;
 use crate::error::{Result, ensure, error};
@@ -16,12 +16,16 @@ pub struct Graph {
 }
 
 impl Graph {
-    fn read(nodes: i32, ends: Ptr<i32>, edges: Ptr<i32>) -> Result<Self> {
+    pub fn read(nodes: i32, ends: Ptr<i32>, edges: Ptr<i32>) -> Result<Self> {
         let nodes = args::natural("number of nodes", nodes)?;
         let ends = (0..nodes).map(|node| args::natural("index", ends.get_at(node)?));
         let ends = ends.collect::<Result<Vec<_>>>()?;
         ensure!(ends.is_sorted(), Arg, "the graph's index decreases");
         Ok(Self { edges: read_ranks(edges, ends.last().copied().unwrap_or(0), nodes)?, ends })
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.ends.len()
     }
 
     fn of(comm: &Communicator) -> Result<&Self> {
@@ -41,34 +45,21 @@ impl Graph {
 pub fn create(
     call: Call,
     comm: Handle<Communicator>,
-    nodes: i32,
-    ends: Ptr<i32>,
-    edges: Ptr<i32>,
+    graph: Graph,
     new: HandlePtr<Communicator>,
 ) -> Result {
-    let (comm, graph) = (comm.get()?, Graph::read(nodes, ends, edges)?);
-    let Some(raw) = first_ranks(comm.intra()?, graph.ends.len(), call)? else { return new.clear() };
+    let comm = comm.get()?;
+    let Some(raw) = first_ranks(comm.intra()?, graph.nodes(), call)? else { return new.clear() };
     let sources = graph.neighbors(raw.rank() as i32)?.to_vec();
     let topology =
         Neighborhood { destinations: sources.clone(), sources, kind: TopologyKind::Graph(graph) };
     comm.publish_child(Some(raw), Some(topology), new)
 }
 
-pub fn map(
-    comm: Handle<Communicator>,
-    nodes: i32,
-    ends: Ptr<i32>,
-    edges: Ptr<i32>,
-    rank: Ptr<i32>,
-) -> Result {
-    let size = Graph::read(nodes, ends, edges)?.ends.len();
-    rank.set(group::rank_or_undefined(place(comm.get()?.intra()?, size)?))
-}
-
 pub fn dimensions(comm: Handle<Communicator>, nodes: Ptr<i32>, edges: Ptr<i32>) -> Result {
     let comm = comm.get()?;
     let graph = Graph::of(&comm)?;
-    nodes.set_len(graph.ends.len())?;
+    nodes.set_len(graph.nodes())?;
     edges.set_len(graph.edges.len())
 }
 

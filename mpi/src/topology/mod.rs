@@ -61,6 +61,10 @@ fn write_up_to(array: Ptr<i32>, capacity: i32, values: &[usize]) -> Result {
     array.fill(values.iter().map(|&value| value as i32).take(args::natural("length", capacity)?))
 }
 
+pub fn map(comm: Handle<Communicator>, size: usize, rank: Ptr<i32>) -> Result {
+    rank.set(group::rank_or_undefined(place(comm.get()?.intra()?, size)?))
+}
+
 pub fn test(comm: Handle<Communicator>, kind: Ptr<i32>) -> Result {
     kind.set(match comm.get()?.topology.as_ref().map(|topology| &topology.kind) {
         Some(TopologyKind::Cartesian(_)) => abi().cart,
