@@ -236,6 +236,33 @@ static int free_job(void *frees) { return ++*(int *)frees, MPI_SUCCESS; }
 static int cancel_job(void *state, int complete) { return (void)state, (void)complete, MPI_SUCCESS; }
 static void *complete_job(void *request) { return MPI_Grequest_complete(*(MPI_Request *)request), NULL; }
 
+TEST(the_statuses_of_several_requests_are_read_without_retiring_them) {
+    int values[3], flag, index, count, indices[4];
+    MPI_Request requests[4] = {MPI_REQUEST_NULL};
+    MPI_Status statuses[4];
+    MPI_Recv_init(&values[0], 1, MPI_INT, rank, 1, WORLD, &requests[1]);
+    MPI_Request_get_status_some(2, requests, &count, indices, statuses);
+    CHECK(count == MPI_UNDEFINED);
+    MPI_Irecv(&values[1], 1, MPI_INT, rank, 2, WORLD, &requests[2]);
+    MPI_Irecv(&values[2], 1, MPI_INT, rank, 3, WORLD, &requests[3]);
+    MPI_Request_get_status_any(4, requests, &index, &flag, statuses);
+    CHECK(!flag);
+
+    MPI_Send(&rank, 1, MPI_INT, rank, 3, WORLD);
+    while (!flag) MPI_Request_get_status_any(4, requests, &index, &flag, statuses);
+    CHECK(index == 3 && statuses[0].MPI_TAG == 3);
+    MPI_Request_get_status_some(4, requests, &count, indices, statuses);
+    CHECK(count == 1 && indices[0] == 3);
+    MPI_Request_get_status_all(4, requests, &flag, statuses);
+    CHECK(!flag);
+
+    MPI_Send(&rank, 1, MPI_INT, rank, 2, WORLD);
+    while (!flag) MPI_Request_get_status_all(4, requests, &flag, statuses);
+    CHECK(statuses[1].MPI_TAG == MPI_ANY_TAG && statuses[2].MPI_TAG == 2 && requests[2] != MPI_REQUEST_NULL);
+    MPI_Waitall(4, requests, statuses);
+    MPI_Request_free(&requests[1]);
+}
+
 TEST(a_generalized_request_is_completed_by_another_thread) {
     int frees = 0;
     pthread_t thread;
