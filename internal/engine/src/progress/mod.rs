@@ -17,6 +17,8 @@ mod report;
 mod run_task;
 mod task_port;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod wait;
 mod wait_policy;
 mod wakeups;
