@@ -2,8 +2,9 @@
 //!
 //! `None` means that nothing was done. The call then goes through `entry` and `p2p`, which raise any error.
 
-use rankwire_engine::{Mode, Region};
+use rankwire_engine::{ANY_SOURCE, ANY_TAG, Region};
 
+use crate::abi::abi;
 use crate::comm::Communicator;
 use crate::datatype::{Items, lend};
 use crate::environment::{self, InitPhase};
@@ -12,26 +13,25 @@ use crate::object::{Handle, HandlePtr, Ref};
 use crate::request::storage::Vacancy;
 use crate::request::{Request, RequestKind};
 
-/// The length in bytes, the peer and the communicator. Wildcards and `MPI_PROC_NULL` are negative in both ABIs, and so are left out.
+pub use self::{isend as irsend, send as rsend};
+
+/// The memory and the communicator. The engine declines a peer or a tag that is out of range.
 #[inline(always)]
 fn plain_arguments(
     Items(buffer, count, datatype): Items,
-    (peer, tag): (i32, i32),
     comm: Handle<Communicator>,
-) -> Option<(usize, usize, Ref<Communicator>)> {
-    if environment::phase() != InitPhase::Running || tag < 0 {
+) -> Option<(Region, Ref<Communicator>)> {
+    if environment::phase() != InitPhase::Running {
         return None;
     }
-    let (peer, count) = (usize::try_from(peer).ok()?, usize::try_from(count).ok()?);
-    let len = datatype.find()?.plain_bytes(buffer, count)?;
-    Some((len, peer, comm.find()?))
+    let len = datatype.find()?.plain_bytes(buffer, usize::try_from(count).ok()?)?;
+    Some((Region::contiguous(buffer.pointer(), len), comm.find()?))
 }
 
 #[inline(always)]
 pub fn send(items: Items, dest: i32, tag: i32, comm: Handle<Communicator>) -> Option<()> {
-    let (len, dest, comm) = plain_arguments(items, (dest, tag), comm)?;
-    let buffer = lend(Region::contiguous(items.0.pointer(), len));
-    comm.raw.get()?.send_directly(&buffer, dest, tag, Mode::Standard).map(drop)
+    let (region, comm) = plain_arguments(items, comm)?;
+    comm.raw.get()?.try_send(&lend(region), usize::try_from(dest).ok()?, tag).map(drop)
 }
 
 #[inline(always)]
@@ -55,14 +55,15 @@ pub fn irecv(
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Option<()> {
-    let (len, source, comm) = plain_arguments(items, (source, tag), comm)?;
+    let (region, comm) = plain_arguments(items, comm)?;
+    // Wildcards and `MPI_PROC_NULL` are negative in both ABIs.
+    let source = usize::try_from(source)
+        .ok()
+        .or_else(|| (source == abi().any_source).then_some(ANY_SOURCE))?;
+    let tag = if tag >= 0 { tag } else { (tag == abi().any_tag).then_some(ANY_TAG)? };
     // The slot comes first, since a receive that is posted cannot be taken back.
     let (request, vacancy) = (request.non_null()?, Vacancy::reserve().ok()?);
-    let buffer = lend(Region::contiguous(items.0.pointer(), len));
-    let receive = match comm.raw.get() {
-        Some(raw) => raw.start_recv_directly(buffer, source, tag),
-        None => None,
-    };
+    let receive = comm.raw.get().and_then(|raw| raw.try_start_recv(lend(region), source, tag));
     let Some(receive) = receive else {
         vacancy.release();
         return None;

@@ -1,6 +1,6 @@
 //! Sends and receives.
 
-use rankwire_engine::{self as engine, ANY_SOURCE, ANY_TAG, Call, Mode, Region};
+use rankwire_engine::{self as engine, ANY_SOURCE, ANY_TAG, Call, Comm, Mode, Region};
 
 use crate::abi::abi;
 use crate::comm::{self, Communicator};
@@ -71,15 +71,26 @@ impl MessageArgs {
     /// Gives no operation if there is no peer, or for a send that is complete at once.
     #[inline(always)]
     pub fn start(self, comm: &Communicator) -> Result<(Option<engine::Handle>, RequestKind)> {
+        self.start_after(comm, false)
+    }
+
+    /// `fast_path` says whether the call has been through that module, which is not tried twice.
+    #[inline(always)]
+    fn start_after(
+        self,
+        comm: &Communicator,
+        fast_path: bool,
+    ) -> Result<(Option<engine::Handle>, RequestKind)> {
         let Some(peer) = self.peer else { return Ok((None, RequestKind::ProcNull)) };
         self.check_room(comm)?;
         let (raw, Self { mode, region, tag, .. }) = (comm.raw()?, self);
         if let Some(mode) = mode {
-            let send = raw.start_send(lend(region), peer, tag, mode)?;
+            let start = if fast_path { Comm::start_send_ordinary } else { Comm::start_send };
+            let send = start(raw, lend(region), peer, tag, mode)?;
             return Ok(((!send.is_spent()).then_some(send), RequestKind::Send));
         }
-        let receive = raw.start_recv(lend(region), peer, tag)?;
-        Ok((Some(receive), RequestKind::Receive))
+        let start = if fast_path { Comm::start_recv_ordinary } else { Comm::start_recv };
+        Ok((Some(start(raw, lend(region), peer, tag)?), RequestKind::Receive))
     }
 }
 
@@ -95,7 +106,7 @@ pub fn send(
     let send = MessageArgs::new(&comm, Some(mode), items.region()?, dest, tag)?;
     let Some(dest) = send.peer else { return Ok(()) };
     send.check_room(&comm)?;
-    Ok(comm.raw()?.send(lend(send.region), dest, tag, mode, call)?)
+    Ok(comm.raw()?.send_ordinary(lend(send.region), dest, tag, mode, call)?)
 }
 
 pub fn recv(
@@ -128,7 +139,7 @@ pub fn start(
     let comm = comm.get()?;
     request.require()?;
     let (operation, kind) =
-        MessageArgs::new(&comm, mode, items.region()?, rank, tag)?.start(&comm)?;
+        MessageArgs::new(&comm, mode, items.region()?, rank, tag)?.start_after(&comm, true)?;
     if mode.is_some() && operation.is_none() {
         return request.write(Request::done());
     }

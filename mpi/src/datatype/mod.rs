@@ -97,12 +97,12 @@ impl Datatype {
         }
     }
 
-    /// The length of `count` items, if they are one run of bytes, the datatype is committed and the buffer is an address.
+    /// The length of `count` items, if they are one run of bytes, the datatype is committed and any bytes have an address.
     #[inline(always)]
     pub(crate) fn plain_bytes(&self, buffer: VoidPtr, count: usize) -> Option<usize> {
         let is_address = buffer.value() != 0 && buffer.value() != abi().in_place;
         let len = count.checked_mul(self.size()).filter(|&len| len <= isize::MAX as usize)?;
-        (self.dense && is_address && self.committed.load(Relaxed)).then_some(len)
+        (self.dense && (is_address || len == 0) && self.committed.load(Relaxed)).then_some(len)
     }
 
     fn unusual_region(&self, buffer: VoidPtr, base: *mut u8, count: usize) -> Result<Region> {

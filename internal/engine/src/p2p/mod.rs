@@ -1,6 +1,6 @@
 //! Messages from one rank to another. Arguments go buffer, peer, tag.
 
-mod direct;
+mod contiguous;
 mod probe;
 mod request;
 mod transfer;

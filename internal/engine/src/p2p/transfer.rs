@@ -24,14 +24,15 @@ impl Comm {
         mode: Mode,
         call: Call,
     ) -> Result<()> {
-        match self.send_directly(&buffer, dest, tag, mode) {
-            Some(_) => Ok(()),
-            None => self.send_and_wait(buffer, dest, tag, mode, call),
+        if mode == Mode::Standard && self.try_send(&buffer, dest, tag).is_some() {
+            return Ok(());
         }
+        self.send_ordinary(buffer, dest, tag, mode, call)
     }
 
+    /// As [`Comm::send`], for a caller that has called [`Comm::try_send`] itself.
     #[inline(never)]
-    fn send_and_wait(
+    pub fn send_ordinary(
         &self,
         buffer: SendBuf,
         dest: usize,
@@ -121,14 +122,9 @@ impl Comm {
         tag: i32,
         mode: Mode,
     ) -> Result<Handle> {
-        let element = buffer.element();
-        let state = match self.send_directly(&buffer, dest, tag, mode) {
-            Some(order) => HandleState::Done(order),
-            None => self.begin_for_handle(scope, "isend", || {
-                self.begin_send(buffer.hold(), element, dest, tag, mode)
-            })?,
-        };
-        Ok(Handle::new(self, state))
+        let order = (mode == Mode::Standard).then(|| self.try_send(&buffer, dest, tag)).flatten();
+        let ordinary = || self.begin_isend(scope, buffer, dest, tag, mode);
+        Ok(Handle::new(self, order.map(HandleState::Done).map_or_else(ordinary, Ok)?))
     }
 
     #[inline(always)]
@@ -139,15 +135,60 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Result<Handle> {
+        // SAFETY: the buffer is not used again once it is posted.
+        let posted = unsafe { self.try_post(scope, &buffer, source, tag) };
+        let ordinary = || self.begin_irecv(scope, buffer, source, tag);
+        Ok(Handle::new(self, posted.map(HandleState::Live).map_or_else(ordinary, Ok)?))
+    }
+
+    /// As [`Comm::start_send`], for a caller that has called [`Comm::try_send`] itself.
+    pub fn start_send_ordinary(
+        &self,
+        buffer: SendBuf<'static>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<Handle> {
+        Ok(Handle::new(self, self.begin_isend(None, buffer, dest, tag, mode)?))
+    }
+
+    /// As [`Comm::start_recv`], for a caller that has called [`Comm::try_start_recv`] itself.
+    pub fn start_recv_ordinary(
+        &self,
+        buffer: RecvBuf<'static>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Handle> {
+        Ok(Handle::new(self, self.begin_irecv(None, buffer, source, tag)?))
+    }
+
+    #[inline(always)]
+    fn begin_isend(
+        &self,
+        scope: Option<u32>,
+        buffer: SendBuf<'static>,
+        dest: usize,
+        tag: i32,
+        mode: Mode,
+    ) -> Result<HandleState> {
         let element = buffer.element();
-        // SAFETY: the buffer's borrow has no end, and the buffer is not used again once it is posted.
-        let state = match unsafe { self.post_directly(scope, &buffer, source, tag, element) } {
-            Some(id) => HandleState::Live(id),
-            None => self.begin_for_handle(scope, "irecv", || {
-                self.begin_recv(Sink::plain(Some(buffer.hold()), element), source, tag)
-            })?,
-        };
-        Ok(Handle::new(self, state))
+        self.begin_for_handle(scope, "isend", || {
+            self.begin_send(buffer.hold(), element, dest, tag, mode)
+        })
+    }
+
+    #[inline(always)]
+    fn begin_irecv(
+        &self,
+        scope: Option<u32>,
+        buffer: RecvBuf<'static>,
+        source: usize,
+        tag: i32,
+    ) -> Result<HandleState> {
+        let element = buffer.element();
+        self.begin_for_handle(scope, "irecv", || {
+            self.begin_recv(Sink::plain(Some(buffer.hold()), element), source, tag)
+        })
     }
 
     /// Begins an operation the ordinary way, for a handle.
