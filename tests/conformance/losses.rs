@@ -1,10 +1,11 @@
 //! Under `run --keep-going`, a call that needs a dead rank fails and names it, and the survivors go on.
 
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, Result};
+use rankwire_engine::{Call, RecvBuf};
 use rustix::process::{Signal, getpid, kill_process};
 
 use crate::suite::*;
-use crate::support::{Ranks, Run, program};
+use crate::support::{Ranks, Run, engine_program, program};
 
 fn die() -> ! {
     kill_process(getpid(), Signal::KILL).unwrap();
@@ -97,4 +98,27 @@ fn a_wildcard_receive_reports_each_death_once() {
         survive(&world)
     });
     leaves_survivors(&ranks, "4", 2);
+}
+
+#[test]
+fn a_death_is_reported_once_also_by_a_wildcard_receive_that_matched_the_dead_ranks_offer() {
+    let ranks = engine_program(|world, raw| {
+        match world.rank() {
+            0 => {}
+            1 => return await_turn(&world, 0).and(world.send(&[7u8], 0, 1)).and(survive(&world)),
+            _ => {
+                let _offers = [1, 1].map(|tag| world.isend(pattern(LARGE, 1), 0, tag));
+                die();
+            }
+        }
+        assert_lost(world.probe(2, 5), 2);
+        let outcome =
+            raw.recv(RecvBuf::of(&mut [0u8; LARGE]), ANY_SOURCE, 1, Call::named("recv"))?;
+        assert_eq!((outcome.status.source, outcome.error.unwrap().world_rank()), (2, Some(2)));
+        let next = world.irecv(vec![0u8], ANY_SOURCE, 1)?;
+        give_turn(&world, 1)?;
+        assert_eq!(next.wait()?.0, [7]);
+        survive(&world)
+    });
+    leaves_survivors(&ranks, "3", 2);
 }

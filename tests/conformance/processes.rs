@@ -1,12 +1,17 @@
 //! Ranks as processes: joining, leaving, stopping and forking.
 
 use std::process::Command;
+use std::sync::{Arc, mpsc};
+use std::task::Wake;
 
-use rankwire::{ErrorKind, Result};
+use rankwire::{ErrorKind, Pending, Result};
+use rankwire_engine::{Call, SendBuf};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use crate::suite::*;
-use crate::support::{Placement, Program, Run, is_alive, program, raw_program, wait_until};
+use crate::support::{
+    Placement, Program, Run, engine_program, is_alive, program, raw_program, wait_until,
+};
 
 fn without_launcher(program: &Program) -> Command {
     let mut command = Command::new(&program.words()[0]);
@@ -189,4 +194,72 @@ fn a_forked_child_gets_errors_and_disturbs_nothing() {
         send.wait().map(drop)
     });
     ranks.passes(3, Placement::Dealt(2));
+}
+
+#[test]
+fn a_wait_for_a_finished_rank_lasts_while_another_thread_may_cancel_it() {
+    let ranks = program(|world| {
+        if world.rank() == 1 {
+            return Ok(());
+        }
+        let (cancelled, forgotten) =
+            (world.issend(vec![0u8], 1, 1)?, world.irecv(vec![0u8], 1, 1)?);
+        let wait_beside = |request: &(dyn Pending + Sync), other: &(dyn Fn() + Sync)| {
+            std::thread::scope(|threads| {
+                threads.spawn(|| {
+                    // A waiting thread gives up on a finished rank within milliseconds, if it ever does.
+                    std::thread::sleep(std::time::Duration::from_millis(300));
+                    other();
+                });
+                rankwire::waitall(&[request])
+            })
+        };
+        assert_fails(wait_beside(&cancelled, &|| cancelled.cancel()), ErrorKind::Cancelled, &[]);
+        println!("cancelled");
+        wait_beside(&forgotten, &|| {})
+    });
+    // The harness then has no thread of its own, which could cancel too.
+    let alone = |flag| ranks.run(&["-n", "2", flag]).arg("--test-threads=1").finish();
+    for (flag, cause) in
+        [("--strict", "others still needed it"), ("--keep-going", "already finished")]
+    {
+        assert!(alone(flag).fails_saying(&[cause]).stdout.contains("cancelled"));
+    }
+    let beside_harness = ranks.run(&["-n", "2"]).arg("--test-threads=2").start();
+    beside_harness.stderr_until(|text| text.contains("another thread of rank 0 might still"));
+}
+
+#[test]
+fn a_waker_hears_of_a_small_message_while_no_thread_is_in_the_library() {
+    struct Woken(mpsc::Sender<()>);
+    impl Wake for Woken {
+        fn wake(self: Arc<Self>) {
+            self.0.send(()).unwrap();
+        }
+    }
+    let ranks = engine_program(|world, raw| {
+        if world.rank() == 1 {
+            return await_turn(&world, 0).and(world.send(&[7u8], 0, 1));
+        }
+        let (mut receive, (woken, wakes)) = (raw.start_recv_bytes(1, 1)?, mpsc::channel());
+        assert!(!receive.poll(Some(Arc::new(Woken(woken)).into())));
+        give_turn(&world, 1)?;
+        wakes.recv().unwrap();
+        assert_eq!(receive.finish_vec(Call::named("wait"))?.1, [7]);
+        Ok(())
+    });
+    ranks.passes_everywhere(2);
+}
+
+#[test]
+fn the_fast_path_can_be_turned_off() {
+    let ranks = engine_program(|world, raw| {
+        let peer = 1 - world.rank();
+        world.send(&[0u8], peer, 1)?;
+        println!("{}", raw.try_send(&SendBuf::of(&[0u8]), peer, 1).is_some());
+        world.barrier()
+    });
+    let job = || ranks.run(&["-n", "2"]);
+    assert_eq!(job().env_remove(NO_FAST_PATH).finish().stdout.matches("true").count(), 2);
+    assert_eq!(job().env(NO_FAST_PATH, "1").finish().stdout.matches("false").count(), 2);
 }

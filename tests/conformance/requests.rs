@@ -13,6 +13,7 @@ suite! { requests_complete_once_and_in_order:
     a_cancelled_receive_takes_no_message,
     a_receive_that_has_matched_is_not_cancelled,
     a_cancelled_send_arrives_whole_or_not_at_all,
+    an_offered_send_is_cancelled_unless_a_probe_has_claimed_it,
     waitany_serves_in_completion_order,
     waitany_takes_mixed_types,
     waitsome_and_waitall_report_what_is_complete,
@@ -123,6 +124,24 @@ fn a_cancelled_send_arrives_whole_or_not_at_all(world: &Comm) -> Result<()> {
         world.barrier()?;
     }
     Ok(())
+}
+
+fn an_offered_send_is_cancelled_unless_a_probe_has_claimed_it(world: &Comm) -> Result<()> {
+    let (before, after) = neighbours(world);
+    let claimed = world.isend(pattern(LARGE, 1), after, 1)?;
+    let message = world.mprobe(before, 1)?;
+    world.barrier()?;
+    claimed.cancel();
+    // More than a peer is asked about at a time.
+    let mut sends = vec![world.isend(pattern(LARGE, 2), after, 1)?];
+    for peer in [after; 1_100].into_iter().chain([world.rank()]) {
+        sends.push(world.issend(vec![], peer, 1)?);
+    }
+    world.barrier()?;
+    sends.iter().for_each(Request::cancel);
+    sends.into_iter().for_each(|send| _ = assert_fails(send.wait(), ErrorKind::Cancelled, &[]));
+    assert_pattern(&message.recv_vec()?.0, LARGE, 1);
+    claimed.wait().map(drop)
 }
 
 fn waitany_serves_in_completion_order(world: &Comm) -> Result<()> {

@@ -8,25 +8,26 @@ use std::time::Instant;
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result};
 use rankwire_device::limits::DEFAULT_EAGER_LIMIT;
 
-use crate::support::{DEADLINE, Placement, Ranks};
+use crate::support::{DEADLINE, Placement, Ranks, Run};
 
 /// In the mixed placement, rank 0 then has one peer on its own node and one on another.
 pub const RANKS: usize = 3;
 pub const EAGER: usize = DEFAULT_EAGER_LIMIT as usize;
 /// A message that needs a rendezvous, and more than one piece.
 pub const LARGE: usize = 2 * EAGER + 1;
+pub const NO_FAST_PATH: &str = "RANKWIRE_NO_FAST_PATH";
 /// The tag of messages that only say "your turn".
 const TURN: i32 = 9999;
 
 pub type Check = fn(&Comm) -> Result<()>;
 
-/// Defines a test that runs the named functions on every rank, in order, in every placement.
+/// Defines a test that runs the named functions on every rank, in order, in every placement and both ways.
 macro_rules! suite {
     ($test:ident: $($check:ident),+ $(,)?) => {
         #[test]
         fn $test() {
-            $crate::support::program(|world| $crate::suite::run(&world, $crate::suite::named![$($check),+]))
-                .passes_everywhere($crate::suite::RANKS);
+            let ranks = $crate::support::program(|world| $crate::suite::run(&world, $crate::suite::named![$($check),+]));
+            $crate::suite::passes_both_ways(&ranks);
         }
     };
 }
@@ -34,6 +35,13 @@ macro_rules! named {
     ($($check:ident),+ $(,)?) => { &[$((stringify!($check), $check)),+] };
 }
 pub(crate) use {named, suite};
+
+/// In every placement, and in the mixed one also without the fast path.
+pub fn passes_both_ways(ranks: &Ranks) {
+    ranks.passes_everywhere(RANKS);
+    let mixed = ["-n", &RANKS.to_string(), "--local-nodes", "2", "--map-by", "node"];
+    ranks.run(&mixed).env(NO_FAST_PATH, "1").finish().succeeds();
+}
 
 pub fn passes_as_processes(ranks: &Ranks, size: usize) {
     for placement in [Placement::Nodes(1), Placement::Nodes(size), Placement::Dealt(2)] {

@@ -58,7 +58,7 @@ impl<T> Request<T> {
         self.0.handle().test()
     }
 
-    /// Tries to cancel: it works for a receive that is not yet matched, and for a send of which nothing has left.
+    /// Tries to cancel: it works for a receive or a send that is not yet matched, unless the send has gone eagerly.
     ///
     /// [`wait`](Request::wait) then fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). If it was too late,
     /// the operation completes as usual, so no message is lost.

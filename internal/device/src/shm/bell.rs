@@ -155,6 +155,11 @@ impl Bell {
         Nap(count)
     }
 
+    /// Whether no news has ended this sleep.
+    pub fn is_unbroken(&self, nap: Nap) -> bool {
+        self.sleep_count() == nap.0
+    }
+
     /// Spares writers the system call. Only for an owner with no other thread asleep.
     pub fn cancel_sleep(&self, nap: Nap) {
         let _ = self.memory.half_word(SLEEP).compare_exchange(

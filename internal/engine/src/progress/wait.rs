@@ -274,7 +274,12 @@ impl EngineGuard<'_> {
         blocked.get_mut(entry).asleep_at = Some(seen);
         if !self.finds_lone_deadlock() {
             let bell = &self.engine.bell;
-            self.unlocked(|| sleep.wait(bell, timeout));
+            // Looking for a canceller leaves the sleep announced, so that the launcher still sees the job stand still.
+            while self.unlocked(|| sleep.wait(bell, timeout))
+                && deadline.is_none()
+                && timeout.is_some()
+                && self.state.callers.free_threads(&self.state.blocked) > 0
+            {}
         }
         self.state.blocked.get_mut(entry).asleep_at = None;
         self.state.wakeups.end_sleep(sleep);

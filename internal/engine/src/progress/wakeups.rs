@@ -37,9 +37,10 @@ pub trait Work {
 pub struct Sleep(Nap);
 
 impl Sleep {
-    /// For a waiting thread, without the lock. It may return early.
-    pub fn wait(&self, bell: &Bell, timeout: Option<Duration>) {
+    /// For a waiting thread, without the lock. It may return early, and says whether there is still no news.
+    pub fn wait(&self, bell: &Bell, timeout: Option<Duration>) -> bool {
         bell.sleep(self.0, timeout);
+        bell.is_unbroken(self.0)
     }
 
     /// The helper announces its sleep before it takes the lock for [`Wakeups::help`].
