@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::{Arc, mpsc};
 use std::task::Wake;
 
-use rankwire::{ErrorKind, Pending, Result};
+use rankwire::{ErrorKind, Result};
 use rankwire_engine::{Call, SendBuf};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
@@ -194,39 +194,6 @@ fn a_forked_child_gets_errors_and_disturbs_nothing() {
         send.wait().map(drop)
     });
     ranks.passes(3, Placement::Dealt(2));
-}
-
-#[test]
-fn a_wait_for_a_finished_rank_lasts_while_another_thread_may_cancel_it() {
-    let ranks = program(|world| {
-        if world.rank() == 1 {
-            return Ok(());
-        }
-        let (cancelled, forgotten) =
-            (world.issend(vec![0u8], 1, 1)?, world.irecv(vec![0u8], 1, 1)?);
-        let wait_beside = |request: &(dyn Pending + Sync), other: &(dyn Fn() + Sync)| {
-            std::thread::scope(|threads| {
-                threads.spawn(|| {
-                    // A waiting thread gives up on a finished rank within milliseconds, if it ever does.
-                    std::thread::sleep(std::time::Duration::from_millis(300));
-                    other();
-                });
-                rankwire::waitall(&[request])
-            })
-        };
-        assert_fails(wait_beside(&cancelled, &|| cancelled.cancel()), ErrorKind::Cancelled, &[]);
-        println!("cancelled");
-        wait_beside(&forgotten, &|| {})
-    });
-    // The harness then has no thread of its own, which could cancel too.
-    let alone = |flag| ranks.run(&["-n", "2", flag]).arg("--test-threads=1").finish();
-    for (flag, cause) in
-        [("--strict", "others still needed it"), ("--keep-going", "already finished")]
-    {
-        assert!(alone(flag).fails_saying(&[cause]).stdout.contains("cancelled"));
-    }
-    let beside_harness = ranks.run(&["-n", "2"]).arg("--test-threads=2").start();
-    beside_harness.stderr_until(|text| text.contains("another thread of rank 0 might still"));
 }
 
 #[test]

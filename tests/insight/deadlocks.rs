@@ -201,3 +201,29 @@ fn a_file_worker_that_waits_for_a_rank_is_part_of_the_deadlock() {
         ],
     );
 }
+
+#[test]
+fn a_wait_for_a_finished_rank_lasts_while_another_thread_may_cancel_it() {
+    fn body(world: Comm) -> Result<()> {
+        for cancels in [true, false].into_iter().filter(|_| world.rank() == 0) {
+            let send = [world.issend(vec![0u8], 1, 1)?];
+            let waited = std::thread::scope(|threads| {
+                threads.spawn(|| {
+                    // A waiting thread gives up on a finished rank within milliseconds, if it ever does.
+                    std::thread::sleep(std::time::Duration::from_millis(300));
+                    cancels.then(|| send[0].cancel());
+                });
+                rankwire::waitall(&send)
+            });
+            println!("{:?}", waited.unwrap_err().kind());
+        }
+        Ok(())
+    }
+    let (ranks, beside_harness) = (program(body), crate::support::program(body));
+    let blamed = ranks.run(&["-n", "2"]).finish().fails_saying(&["others still needed it"]);
+    assert!(blamed.stdout.ends_with("Cancelled\n"), "{blamed:?}");
+    let survived = ranks.run(&["-n", "2", "--keep-going"]).finish();
+    assert!(survived.stdout.ends_with("Cancelled\nRankLost\n"), "{survived:?}");
+    let job = beside_harness.run(&["-n", "2"]).start();
+    job.stderr_until(|text| text.contains("another thread of rank 0 might still send"));
+}
