@@ -162,6 +162,9 @@ pub struct Header {
 #[error("{0}")]
 pub struct Violation(pub &'static str);
 
+/// The result of taking a header that may break the rules.
+pub type Checked<T = ()> = Result<T, Violation>;
+
 impl Header {
     #[inline]
     pub fn new(kind: Kind, peer: u32, transfer: u32, len: u64) -> Self {
@@ -192,7 +195,7 @@ impl Header {
     }
 
     /// The handler of a request or a reply.
-    pub fn handler(&self) -> Result<Handler, Violation> {
+    pub fn handler(&self) -> Checked<Handler> {
         Handler::ALL.get(self.tag as usize).copied().ok_or(Violation("an unknown handler"))
     }
 
@@ -234,7 +237,7 @@ impl Header {
 
     /// The kind, if the header is well formed. It then has a payload of at most [`MAX_PAYLOAD_BYTES`].
     #[inline]
-    pub fn check(&self) -> Result<Kind, Violation> {
+    pub fn check(&self) -> Checked<Kind> {
         let kind = self.kind().ok_or(Violation("a record of unknown kind"))?;
         if self.has_payload() && self.len > MAX_PAYLOAD_BYTES as u64 {
             return Err(Violation("a payload longer than any frame"));

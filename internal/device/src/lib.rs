@@ -11,7 +11,9 @@ mod shape;
 mod shm;
 
 pub use device::{Credit, Device, FetchOrder, Lender, Reach};
-pub use header::{Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost};
+pub use header::{
+    Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost,
+};
 pub use peers::PeerTable;
 pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
 pub use shm::{

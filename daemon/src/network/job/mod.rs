@@ -11,7 +11,7 @@ mod table;
 pub use port::Cargo;
 use port::Port;
 use rankwire_device::limits::PIECES_PER_LINK;
-use rankwire_device::{Bell, Departure, Header, Inbox, Kind, Segment, Span, Violation};
+use rankwire_device::{Bell, Checked, Departure, Header, Inbox, Kind, Segment, Span, Violation};
 use rankwire_link::wire::FrameHead;
 use rankwire_link::{FrameBody, Loan};
 use rankwire_report::Traffic;
@@ -98,7 +98,7 @@ impl Job {
     }
 
     #[inline(always)]
-    fn take_command(&mut self, local: usize, peers: &mut PeerNodes) -> Result<bool, Violation> {
+    fn take_command(&mut self, local: usize, peers: &mut PeerNodes) -> Checked<bool> {
         let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
         let placement = self.segment.placement();
         let Some(message) = ring.peek_eager() else { return self.take_other_command(local, peers) };
@@ -111,11 +111,7 @@ impl Job {
     }
 
     #[inline(never)]
-    fn take_other_command(
-        &mut self,
-        local: usize,
-        peers: &mut PeerNodes,
-    ) -> Result<bool, Violation> {
+    fn take_other_command(&mut self, local: usize, peers: &mut PeerNodes) -> Checked<bool> {
         let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
         let Some(command) = ring.peek()? else { return Ok(false) };
         let placement = self.segment.placement();
@@ -259,7 +255,7 @@ impl Job {
 
     /// The short cut for a small message that nothing is queued in front of. `None` if it is not one.
     #[inline(always)]
-    fn pass_eager(&mut self, head: &FrameHead, cargo: Cargo) -> Option<Result<(), Violation>> {
+    fn pass_eager(&mut self, head: &FrameHead, cargo: Cargo) -> Option<Checked> {
         let (Cargo::Bytes(bytes), header) = (cargo, &head.header) else { return None };
         if !header.is_inline_eager() || header.len != bytes.len() as u64 {
             return None;
@@ -277,7 +273,7 @@ impl Job {
         cargo: Cargo,
         node: u32,
         peers: &mut PeerNodes,
-    ) -> Result<(), Violation> {
+    ) -> Checked {
         let (kind, header) = (head.header.check()?, head.header);
         if header.piece().is_some() || header.payload_len() != length {
             return Err(Violation("a payload that its header does not describe"));

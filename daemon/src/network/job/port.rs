@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use rankwire_device::limits::{PIECE_BYTES, POOL_PIECES};
 use rankwire_device::{
-    Device, Header, Kind, Loans, Pool, RingWriter, Segment, Urgency, Violation, credit_cost,
+    Checked, Device, Header, Kind, Loans, Pool, RingWriter, Segment, Urgency, Violation,
+    credit_cost,
 };
 
 use super::spill::Spill;
@@ -96,7 +97,7 @@ impl Port {
     }
 
     /// The rank has filled `length` bytes of a send piece, and lends it.
-    pub fn borrow(&mut self, piece: usize, length: usize) -> Result<(), Violation> {
+    pub fn borrow(&mut self, piece: usize, length: usize) -> Checked {
         self.send_pool.piece(piece, length)?;
         if self.lent & 1 << piece != 0 {
             return Err(Violation("a piece sent again before it was given back"));
@@ -110,7 +111,7 @@ impl Port {
     }
 
     /// Takes a frame from `node`, whose `peer` is its source. A piece is this port's to dispose of in every case.
-    pub fn arrive(&mut self, frame: &Header, cargo: Cargo<'_>, node: u32) -> Result<(), Violation> {
+    pub fn arrive(&mut self, frame: &Header, cargo: Cargo<'_>, node: u32) -> Checked {
         let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
         match (kept, cargo) {
             (Ok(true), Cargo::Piece(piece)) => self.parked.push_back(Parked::Piece(piece as u16)),
@@ -123,7 +124,7 @@ impl Port {
 
     /// As [`Port::arrive`], for a whole eager message that can go straight into the ring. `None` if it cannot.
     #[inline(always)]
-    pub fn pass_eager(&mut self, frame: &Header, bytes: &[u8]) -> Option<Result<(), Violation>> {
+    pub fn pass_eager(&mut self, frame: &Header, bytes: &[u8]) -> Option<Checked> {
         if self.closed || bytes.len() > INLINE_BYTES || !self.device.may_pass_eager(frame.peer) {
             return None;
         }

@@ -2,7 +2,7 @@
 //! round trip.
 
 use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES, MIN_PART_BYTES};
-use crate::{Placement, Violation};
+use crate::{Checked, Placement, Violation};
 
 /// Which of a rank's peers a lender serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Terms {
 }
 
 /// A part must fit what is `due`, and be either large enough to bound the number of frames or all of it.
-pub(super) fn check_part(len: u64, due: u64) -> Result<(), Violation> {
+pub(super) fn check_part(len: u64, due: u64) -> Checked {
     if len == 0 || len > due {
         return Err(Violation("more data than was announced or cleared"));
     }

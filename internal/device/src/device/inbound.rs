@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::limits::{
     BULK_BUDGET_BYTES, BULK_WINDOW_BYTES, MAX_OPEN_REQUESTS, MIN_BULK_WINDOW_BYTES,
 };
-use crate::{Header, Kind, PeerTable, Violation};
+use crate::{Checked, Header, Kind, PeerTable, Violation};
 
 /// One clear-to-send covers at most this much, so that a sender's transfers take turns.
 const GRANT_BYTES: u64 = BULK_WINDOW_BYTES / 4;
@@ -67,21 +67,21 @@ impl Inbound {
 
     /// `to_come` is the data that follows in `More` frames.
     #[inline(always)]
-    pub fn eager(&mut self, peer: u32, cost: u64, to_come: u64) -> Result<(), Violation> {
+    pub fn eager(&mut self, peer: u32, cost: u64, to_come: u64) -> Checked {
         if std::mem::replace(&mut self.source(peer).eager_left, to_come) != 0 {
             return Err(Violation("an eager message inside another"));
         }
         self.lender.spend_bytes(peer, cost)
     }
 
-    pub fn more(&mut self, frame: &Header) -> Result<(), Violation> {
+    pub fn more(&mut self, frame: &Header) -> Checked {
         let source = self.source(frame.peer);
         check_part(frame.len, source.eager_left)?;
         source.eager_left -= frame.len;
         Ok(())
     }
 
-    pub fn offer(&mut self, frame: &Header) -> Result<(), Violation> {
+    pub fn offer(&mut self, frame: &Header) -> Checked {
         let source = self.sources.get_or_insert_with(frame.peer, Source::default);
         if source.eager_left != 0 || source.transfers.contains_key(&frame.transfer) {
             return Err(Violation("an offer that is repeated, or inside a message"));
@@ -91,7 +91,7 @@ impl Inbound {
         Ok(())
     }
 
-    pub fn accept(&mut self, command: &Header, output: &mut Output) -> Result<(), Violation> {
+    pub fn accept(&mut self, command: &Header, output: &mut Output) -> Checked {
         let (peer, id, wanted) = (command.peer, command.transfer, command.len);
         let source = self.source(peer);
         // The rank may accept a small offer before it hears that the offer was fetched.
@@ -113,7 +113,7 @@ impl Inbound {
         Ok(())
     }
 
-    pub fn data(&mut self, frame: &Header, output: &mut Output) -> Result<(), Violation> {
+    pub fn data(&mut self, frame: &Header, output: &mut Output) -> Checked {
         let source = self.source(frame.peer);
         let Some(Transfer::Flowing { wanted, cleared, received, metered }) =
             source.transfers.get_mut(&frame.transfer)
@@ -140,13 +140,13 @@ impl Inbound {
         self.clear_bulk(peer, output);
     }
 
-    pub fn request(&mut self, peer: u32) -> Result<(), Violation> {
+    pub fn request(&mut self, peer: u32) -> Checked {
         let unanswered = &mut self.source(peer).unanswered_requests;
         *unanswered += 1;
         (*unanswered <= MAX_OPEN_REQUESTS).then_some(()).ok_or(Violation("too many open requests"))
     }
 
-    pub fn reply(&mut self, peer: u32) -> Result<(), Violation> {
+    pub fn reply(&mut self, peer: u32) -> Checked {
         let unanswered = &mut self.source(peer).unanswered_requests;
         *unanswered = unanswered.checked_sub(1).ok_or(Violation("a reply to no request"))?;
         Ok(())

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::credit::{Credit, Reach, Terms};
 use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES, MAX_ENVELOPES};
-use crate::{Header, Kind, PeerTable, Placement, Violation, credit_cost};
+use crate::{Checked, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 /// A small offer's place in the queue of those that wait for budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +76,7 @@ impl Lender {
 
     /// Eager messages of this cost have come from `peer`.
     #[inline(always)]
-    pub fn spend_bytes(&mut self, peer: u32, cost: u64) -> Result<(), Violation> {
+    pub fn spend_bytes(&mut self, peer: u32, cost: u64) -> Checked {
         let account = self.account(peer);
         let left = account.unspent.bytes.checked_sub(cost);
         account.unspent.bytes = left.ok_or(Violation("an eager message without credit"))?;
@@ -88,7 +88,7 @@ impl Lender {
     }
 
     /// An offer has come. A small offer is queued to be fetched, and its place goes to [`Lender::accept`].
-    pub fn spend_envelope(&mut self, offer: &Header) -> Result<Option<FetchOrder>, Violation> {
+    pub fn spend_envelope(&mut self, offer: &Header) -> Checked<Option<FetchOrder>> {
         let (peer, cost) = (offer.peer, credit_cost(offer.len));
         let account = self.account(peer);
         let left = account.unspent.envelopes.checked_sub(1);
@@ -119,7 +119,7 @@ impl Lender {
 
     /// The rank no longer holds messages of this cost.
     #[inline(always)]
-    pub fn release(&mut self, cost: u64) -> Result<(), Violation> {
+    pub fn release(&mut self, cost: u64) -> Checked {
         let held = self.held_bytes.checked_sub(cost);
         self.held_bytes = held.ok_or(Violation("a release of more than was held"))?;
         self.free_bytes += cost;

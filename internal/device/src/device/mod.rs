@@ -27,7 +27,7 @@ use outbound::Outbound;
 use output::Output;
 
 use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES};
-use crate::{Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
+use crate::{Checked, Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum PeerState {
@@ -70,7 +70,7 @@ impl Device {
     ///
     /// A command for a peer that has left gives none, and its payload is dropped. A request still goes, since the
     /// peer's daemon may serve it.
-    pub fn handle_command(&mut self, command: &Header) -> Result<Option<Header>, Violation> {
+    pub fn handle_command(&mut self, command: &Header) -> Checked<Option<Header>> {
         let (kind, peer) = (command.check()?, command.peer);
         if kind != Kind::Release && !self.takes_command_for(peer)? && kind != Kind::Request {
             return Ok(None);
@@ -90,7 +90,7 @@ impl Device {
 
     /// As [`Device::handle_command`], for an `Eager` command that is well formed. Says whether to send it.
     #[inline(always)]
-    pub fn check_eager(&mut self, peer: u32, len: u64) -> Result<bool, Violation> {
+    pub fn check_eager(&mut self, peer: u32, len: u64) -> Checked<bool> {
         if !self.takes_command_for(peer)? {
             return Ok(false);
         }
@@ -98,7 +98,7 @@ impl Device {
     }
 
     #[inline(always)]
-    fn takes_command_for(&self, peer: u32) -> Result<bool, Violation> {
+    fn takes_command_for(&self, peer: u32) -> Checked<bool> {
         let is_present = self.is_present(peer)?;
         if self.output.completions.len() > self.max_events {
             return Err(Violation("commands from a rank that reads no events"));
@@ -106,7 +106,7 @@ impl Device {
         Ok(is_present)
     }
 
-    fn answer(&mut self, kind: Kind, command: &Header) -> Result<(), Violation> {
+    fn answer(&mut self, kind: Kind, command: &Header) -> Checked {
         if self.output.arrivals.len() > self.max_events {
             return Err(Violation("commands from a rank that reads no events"));
         }
@@ -121,7 +121,7 @@ impl Device {
     }
 
     /// Takes a frame that `frame.peer` sent, and says whether it was kept. From a peer that has left only a reply is.
-    pub fn handle_frame(&mut self, frame: &Header) -> Result<bool, Violation> {
+    pub fn handle_frame(&mut self, frame: &Header) -> Checked<bool> {
         let (kind, peer) = (frame.check()?, frame.peer);
         if !self.is_present(peer)? && kind != Kind::Reply {
             return Ok(false);
@@ -154,7 +154,7 @@ impl Device {
 
     /// Takes the credit that such frames cost together.
     #[inline(always)]
-    pub fn passed_eager(&mut self, peer: u32, cost: u64) -> Result<(), Violation> {
+    pub fn passed_eager(&mut self, peer: u32, cost: u64) -> Checked {
         self.inbound.eager(peer, cost, 0).map(|()| self.inbound.poll_lender(&mut self.output))
     }
 
@@ -201,7 +201,7 @@ impl Device {
     }
 
     #[inline]
-    fn is_present(&self, peer: u32) -> Result<bool, Violation> {
+    fn is_present(&self, peer: u32) -> Checked<bool> {
         match self.peers.get(peer as usize) {
             Some(PeerState::Served) => Ok(true),
             Some(PeerState::Departed) => Ok(false),

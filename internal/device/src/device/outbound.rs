@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::credit::{Credit, check_part};
 use crate::limits::MAX_OPEN_REQUESTS;
-use crate::{Header, Kind, Violation, credit_cost};
+use crate::{Checked, Header, Kind, Violation, credit_cost};
 
 struct Offered {
     /// Bytes that the receiver wants; the whole message until it has answered.
@@ -33,7 +33,7 @@ impl Outbound {
 
     /// `to_come` is the data that follows in `More` commands.
     #[inline(always)]
-    pub fn eager(&mut self, len: u64, to_come: u64) -> Result<(), Violation> {
+    pub fn eager(&mut self, len: u64, to_come: u64) -> Checked {
         self.between_messages()?;
         let left = self.credit.bytes.checked_sub(credit_cost(len));
         self.credit.bytes = left.ok_or(Violation("an eager send without credit"))?;
@@ -41,13 +41,13 @@ impl Outbound {
         Ok(())
     }
 
-    pub fn more(&mut self, len: u64) -> Result<(), Violation> {
+    pub fn more(&mut self, len: u64) -> Checked {
         check_part(len, self.eager_left)?;
         self.eager_left -= len;
         Ok(())
     }
 
-    pub fn offer(&mut self, offer: &Header) -> Result<(), Violation> {
+    pub fn offer(&mut self, offer: &Header) -> Checked {
         self.between_messages()?;
         self.credit.envelopes =
             self.credit.envelopes.checked_sub(1).ok_or(Violation("an offer without credit"))?;
@@ -60,14 +60,14 @@ impl Outbound {
         }
     }
 
-    pub fn request(&mut self) -> Result<(), Violation> {
+    pub fn request(&mut self) -> Checked {
         self.open_requests += 1;
         let is_within_limit = self.open_requests <= MAX_OPEN_REQUESTS;
         is_within_limit.then_some(()).ok_or(Violation("too many open requests"))
     }
 
     /// Takes the peer's answer to what the rank sent.
-    pub fn answer(&mut self, kind: Kind, frame: &Header) -> Result<(), Violation> {
+    pub fn answer(&mut self, kind: Kind, frame: &Header) -> Checked {
         match kind {
             Kind::ClearToSend => self.clear_to_send(frame)?,
             Kind::Credit => self.credit.add(frame.len, frame.transfer),
@@ -77,7 +77,7 @@ impl Outbound {
         Ok(())
     }
 
-    fn clear_to_send(&mut self, frame: &Header) -> Result<(), Violation> {
+    fn clear_to_send(&mut self, frame: &Header) -> Checked {
         let offered =
             self.offered.get_mut(&frame.transfer).ok_or(Violation("clear-to-send for no offer"))?;
         let (wanted, cleared) = (frame.context, offered.cleared.saturating_add(frame.len));
@@ -91,7 +91,7 @@ impl Outbound {
         Ok(())
     }
 
-    pub fn data(&mut self, command: &Header) -> Result<(), Violation> {
+    pub fn data(&mut self, command: &Header) -> Checked {
         let offered =
             self.offered.get_mut(&command.transfer).ok_or(Violation("data for no offer"))?;
         check_part(command.len, offered.cleared - offered.sent)?;
@@ -103,7 +103,7 @@ impl Outbound {
     }
 
     #[inline]
-    fn between_messages(&self) -> Result<(), Violation> {
+    fn between_messages(&self) -> Checked {
         if self.eager_left == 0 {
             Ok(())
         } else {

@@ -105,7 +105,7 @@ impl EngineGuard<'_> {
             let count = |(peer, tally): (u32, Tally)| (peer, tally.messages);
             let mut received: BTreeMap<_, _> = self.receiver.tallies().map(count).collect();
             for (_, message) in self.receiver.messages() {
-                received.entry(message.source.id).and_modify(|count| *count -= 1);
+                received.entry(message.arrival.source.id).and_modify(|count| *count -= 1);
             }
             report.audited = true;
             report.sent_to = self.sender.tallies().map(count).collect();
@@ -176,7 +176,7 @@ impl EngineGuard<'_> {
         for (Pattern { context, source, tag }, id) in
             self.receiver.matcher().arrivals().take(sampled)
         {
-            let message = &self.receiver.messages()[id as usize];
+            let message = self.receiver.messages()[id as usize].arrival;
             if kinds.len() < MAX_LISTED || kinds.contains_key(&(source, context, tag)) {
                 let kind = kinds.entry((source, context, tag)).or_insert_with(|| {
                     let collective = collective_call(message.envelope);

@@ -177,7 +177,7 @@ impl<'a> TaskPort<'a> {
     pub fn probe(&mut self, context: u64, tag: i32) -> Option<(usize, Envelope)> {
         let (_, message) =
             self.protocol().receiver.find(Pattern { context, source: ANY_PEER, tag })?;
-        Some((message.source.id as usize, message.envelope))
+        Some((message.arrival.source.id as usize, message.arrival.envelope))
     }
 
     /// The source and envelope of each unmatched message in a context, oldest first.
@@ -185,7 +185,7 @@ impl<'a> TaskPort<'a> {
     pub fn unmatched(&mut self, context: u64) -> impl Iterator<Item = (usize, Envelope)> {
         let found =
             self.protocol().receiver.find_all(Pattern { context, source: ANY_PEER, tag: ANY_TAG });
-        found.map(|message| (message.source.id as usize, message.envelope))
+        found.map(|message| (message.arrival.source.id as usize, message.arrival.envelope))
     }
 
     /// Whether a rank has finished or died.

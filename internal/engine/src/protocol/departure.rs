@@ -6,7 +6,6 @@
 use rankwire_device::Departure;
 
 use super::operation::{Cancellation, Operation, OperationId, Owner, Stage};
-use super::unmatched::Body;
 use super::{ANY_PEER, Pattern, Protocol, fingerprint};
 use crate::contexts;
 use crate::error::Error;
@@ -118,8 +117,8 @@ impl Protocol {
         while pattern.source == ANY_PEER
             && !self.peers.dead().is_empty()
             && let Some((_, message)) = self.receiver.find(pattern)
-            && message.body != Body::Whole
-            && self.contexts.has_reported(pattern.context, message.source.id)
+            && !message.is_whole()
+            && self.contexts.has_reported(pattern.context, message.arrival.source.id)
         {
             self.discard_first(pattern);
         }

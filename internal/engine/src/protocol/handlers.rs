@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use rankwire_device::limits::REQUEST_WINDOW;
-use rankwire_device::{Handler, Header, PeerTable, Violation};
+use rankwire_device::{Checked, Handler, Header, PeerTable, Violation};
 
 use super::operation::{Cancellation, Operation, Stage};
 use super::operations::Operations;
@@ -44,7 +44,7 @@ impl Handlers {
         ops: &mut Operations,
         receiver: &mut Receiver,
         request: &Header,
-    ) -> Result<(), Violation> {
+    ) -> Checked {
         let value = match request.handler()? {
             Handler::CancelSend => {
                 receiver.withdraw_offer(ops, request.peer, request.context as u32)
@@ -60,7 +60,7 @@ impl Handlers {
         ops: &mut Operations,
         sender: &mut Sender,
         reply: &Header,
-    ) -> Result<(), Violation> {
+    ) -> Checked {
         let (handler, id) = (reply.handler()?, reply.transfer);
         if let Some(window) = self.windows.get_mut(reply.peer).filter(|_| handler.needs_rank()) {
             match window.waiting.pop_front() {

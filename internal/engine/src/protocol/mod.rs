@@ -10,7 +10,6 @@
 //! | [`Receiver`] | the matcher, unmatched messages, the peers' offers, and the budget |
 //! | `Handlers` | the requests that wait to be sent or answered |
 
-mod budget;
 mod departure;
 pub(crate) mod fingerprint;
 mod handlers;
@@ -22,7 +21,6 @@ mod receiver;
 mod sender;
 mod sink;
 pub(crate) mod tag;
-mod unmatched;
 
 use std::sync::Arc;
 
@@ -31,11 +29,11 @@ pub(crate) use matcher::{ANY_PEER, Pattern};
 use operation::Cancellation;
 pub use operation::Outcome;
 pub(crate) use operation::{
-    DeferredDrop, MessageId, Operation, OperationId, Owner, Stage, Tally, Turn, status_of,
+    DeferredDrop, MessageId, Operation, OperationId, Owner, Stage, Tally, Turn,
 };
 pub(crate) use operations::Operations;
-use rankwire_device::{Envelope, Handler, Header, Kind, Placement, Span, Violation};
-pub(crate) use receiver::Receiver;
+use rankwire_device::{Checked, Envelope, Handler, Header, Kind, Placement, Span, Violation};
+pub(crate) use receiver::{Arrival, Receiver};
 pub(crate) use sender::Sender;
 pub(crate) use sink::Sink;
 
@@ -158,7 +156,7 @@ impl Protocol {
     pub fn probe(&mut self, pattern: Pattern, claim: bool) -> Result<Option<(MessageId, Status)>> {
         self.skip_reported_deaths(pattern);
         let Some((id, status)) =
-            self.receiver.find(pattern).map(|(id, found)| (id, found.status()))
+            self.receiver.find(pattern).map(|(id, found)| (id, found.arrival.status()))
         else {
             return self.probe_error(pattern).map_or(Ok(None), Err);
         };
@@ -283,12 +281,7 @@ impl Protocol {
     }
 
     /// Takes a frame from a neighbour, or an event from the daemon about a peer on another node.
-    pub fn handle(
-        &mut self,
-        source: Peer,
-        header: &Header,
-        payload: Span<'_>,
-    ) -> Result<(), Violation> {
+    pub fn handle(&mut self, source: Peer, header: &Header, payload: Span<'_>) -> Checked {
         let Self { operations: ops, sender, receiver, handlers, .. } = self;
         match header.check()? {
             Kind::Reply => handlers.handle_reply(ops, sender, header),
@@ -297,7 +290,7 @@ impl Protocol {
             Kind::Request => handlers.handle_request(ops, receiver, header),
             Kind::ClearToSend => sender.handle_clear_to_send(ops, header),
             Kind::Credit => sender.handle_credit(header),
-            kind => receiver.handle(ops, source, (kind, header), payload),
+            _ => receiver.handle(ops, source, header, payload),
         }
     }
 

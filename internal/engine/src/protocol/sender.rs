@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use rankwire_device::{Credit, Header, Kind, PeerTable, Violation, credit_cost};
+use rankwire_device::{Checked, Credit, Header, Kind, PeerTable, Violation, credit_cost};
 use rustc_hash::FxHashMap;
 
 use super::operation::{Cancellation, Operation, OperationId, Stage, Tally};
@@ -239,11 +239,7 @@ impl Sender {
         Pause::Idle
     }
 
-    pub(super) fn handle_clear_to_send(
-        &mut self,
-        ops: &mut Operations,
-        frame: &Header,
-    ) -> Result<(), Violation> {
+    pub(super) fn handle_clear_to_send(&mut self, ops: &mut Operations, frame: &Header) -> Checked {
         let id = self.offers.get(&frame.transfer).filter(|&&id| ops[id].peer == frame.peer);
         let &id = id.ok_or(Violation("an answer to an offer that was not made"))?;
         let send = ops.get_mut(id);
@@ -262,7 +258,7 @@ impl Sender {
         Ok(())
     }
 
-    pub(super) fn handle_credit(&mut self, frame: &Header) -> Result<(), Violation> {
+    pub(super) fn handle_credit(&mut self, frame: &Header) -> Checked {
         let channel = self.channels.get_mut(frame.peer);
         let channel = channel.ok_or(Violation("credit from a rank that was sent nothing"))?;
         channel.credit.add(frame.len, frame.transfer);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use rankwire_device::{Envelope, Handler, Header, Inbox, Kind, Pool, Segment, Violation};
+use rankwire_device::{Checked, Envelope, Handler, Header, Inbox, Kind, Pool, Segment, Violation};
 
 use super::transports::{Transport, Transports};
 use crate::buffer::HeldBuffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::peers::{Address, Peer};
-use crate::protocol::{Mode, OperationId, Owner, Pattern, Protocol, Sink, Stage};
+use crate::protocol::{Arrival, Mode, OperationId, Owner, Pattern, Protocol, Sink, Stage};
 use crate::trace::Tracer;
 
 /// One ring's turn ends after about this many bytes, so that writing and the other rings get theirs.
@@ -209,14 +209,14 @@ impl Endpoint {
             }
         }
         if let Some(tracer) = &self.tracer {
-            for (source, envelope, len) in self.protocol.receiver.take_matches() {
-                tracer.matched(source, &envelope, len);
+            for Arrival { source, envelope, len } in self.protocol.receiver.take_matches() {
+                tracer.matched(source.id, &envelope, len);
             }
         }
     }
 
     #[inline(always)]
-    fn read_turn(&mut self, from: usize) -> Result<(), Violation> {
+    fn read_turn(&mut self, from: usize) -> Checked {
         let limit = self.work + TURN_BYTES;
         while self.fill_posted(from, limit)? || self.read_record(from)? {
             let operations = &self.protocol.operations;
@@ -231,7 +231,7 @@ impl Endpoint {
 
     /// Serves the next record from participant `from`, if there is one.
     #[inline(never)]
-    fn read_record(&mut self, from: usize) -> Result<bool, Violation> {
+    fn read_record(&mut self, from: usize) -> Checked<bool> {
         let reader = self.inbox.reader(from);
         let Some(header) = reader.peek()? else { return Ok(false) };
         self.work += RECORD_WORK + header.payload_len() as u64;
@@ -251,7 +251,7 @@ impl Endpoint {
     }
 
     #[inline(never)]
-    fn read_event(&mut self, daemon: usize, event: &Header) -> Result<(), Violation> {
+    fn read_event(&mut self, daemon: usize, event: &Header) -> Checked {
         let source = self.protocol.peers().get(event.peer);
         let source = source.ok_or(Violation("an event about a rank that the job does not have"))?;
         match (event.kind(), event.piece()) {

@@ -4,12 +4,12 @@
 //! once, and the ordinary way never tries it again. They leave out the queues that a message would be alone in, and
 //! account for a run of messages at once. `RANKWIRE_NO_FAST_PATH` in a rank's environment makes them all decline.
 
-use rankwire_device::{Envelope, Header, Kind, Urgency, Violation};
+use rankwire_device::{Checked, Envelope, Header, Kind, Urgency};
 
 use super::endpoint::{Endpoint, RECORD_WORK};
 use crate::buffer::{Element, HeldBuffer};
 use crate::peers::{Address, Peer};
-use crate::protocol::{OperationId, Pattern, Protocol, Tally, status_of};
+use crate::protocol::{Arrival, OperationId, Pattern, Protocol, Tally};
 use crate::status::Status;
 
 /// The message that a receive can take without complaint.
@@ -116,19 +116,19 @@ impl Endpoint {
         reader.consume();
         let settled = self.settle(source, Tally { messages: 1, bytes: header.len });
         settled.map_err(|violation| self.protocol.break_down(violation)).ok()?;
-        Some(status_of(source.id, &header.envelope(), header.len))
+        Some(Arrival::of(source, &header).status())
     }
 
     /// Delivers the run of messages at the front of a ring that come from one rank and have receives posted, until
     /// the count of work reaches `limit`. Says whether there was any.
     #[inline(always)]
-    pub(super) fn fill_posted(&mut self, from: usize, limit: u64) -> Result<bool, Violation> {
+    pub(super) fn fill_posted(&mut self, from: usize, limit: u64) -> Checked<bool> {
         let first = if self.has_fast_path { self.peek_eager(from) } else { None };
         let Some((source, mut header)) = first else { return Ok(false) };
         let (Protocol { receiver, operations, .. }, reader) =
             (&mut self.protocol, self.inbox.reader(from));
         let (mut run, first_peer) = (Tally::default(), header.peer);
-        while receiver.fill(operations, source.id, &header, reader.payload()) {
+        while receiver.fill(operations, Arrival::of(source, &header), reader.payload()) {
             reader.consume();
             run.add(1, header.len);
             if receiver.matcher().receive_count() == 0 || self.work + work_of(run) >= limit {
@@ -162,7 +162,7 @@ impl Endpoint {
     }
 
     #[inline(always)]
-    fn settle(&mut self, source: Peer, run: Tally) -> Result<(), Violation> {
+    fn settle(&mut self, source: Peer, run: Tally) -> Checked {
         self.work += work_of(run);
         self.protocol.receiver.settle(&mut self.protocol.operations, source, run)
     }

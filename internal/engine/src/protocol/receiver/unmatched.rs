@@ -1,10 +1,11 @@
 //! Messages that have arrived and that no receive has taken, and the memory that holds their data.
 
-use rankwire_device::Envelope;
+use rankwire_device::{Envelope, Header};
 
-use super::operation::{OperationId, status_of};
 use crate::error::{Result, out_of_memory};
 use crate::peers::Peer;
+use crate::protocol::matcher::Pattern;
+use crate::protocol::operation::{OperationId, status_of};
 use crate::status::Status;
 
 /// Buffers of matched messages are kept for the next ones, up to this many bytes and this many buffers.
@@ -28,10 +29,34 @@ pub(super) enum Body {
     OwnSend(OperationId),
 }
 
-pub(crate) struct Unmatched {
+/// What the first frame of a message says.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
     pub source: Peer,
     pub envelope: Envelope,
     pub len: u64,
+}
+
+impl Arrival {
+    #[inline(always)]
+    pub fn of(source: Peer, header: &Header) -> Self {
+        Self { source, envelope: header.envelope(), len: header.len }
+    }
+
+    #[inline(always)]
+    pub fn pattern(&self) -> Pattern {
+        Pattern::of(self.source.id, &self.envelope)
+    }
+
+    /// The status's source is a world rank.
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        status_of(self.source.id, &self.envelope, self.len)
+    }
+}
+
+pub(crate) struct Unmatched {
+    pub arrival: Arrival,
     pub(super) body: Body,
     pub(super) data: Vec<u8>,
     /// A matched probe has taken it out of the matcher.
@@ -39,9 +64,8 @@ pub(crate) struct Unmatched {
 }
 
 impl Unmatched {
-    /// The status's source is a world rank.
-    pub fn status(&self) -> Status {
-        status_of(self.source.id, &self.envelope, self.len)
+    pub fn is_whole(&self) -> bool {
+        self.body == Body::Whole
     }
 }
 

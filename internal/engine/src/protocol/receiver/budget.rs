@@ -19,7 +19,7 @@ pub(crate) struct Budget {
     /// The neighbours whose messages receives have taken lately, by [`mark`].
     heard: u64,
     /// Frames for neighbours, and commands for the daemon.
-    pub(super) output: VecDeque<Header>,
+    pub(in crate::protocol) output: VecDeque<Header>,
 }
 
 /// Ranks that share a mark are taken for one another.
