@@ -26,6 +26,7 @@ fn simulate(seed: u64) -> Outcome {
     let workload = match rng.u8(..100) {
         0..3 => Workload::Flood,
         3..8 => Workload::Bulk,
+        8..16 => Workload::Stream,
         _ => Workload::Mixed,
     };
     let nodes = rng.usize(2..=4);

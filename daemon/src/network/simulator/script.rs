@@ -64,6 +64,8 @@ pub enum Workload {
     Flood,
     /// Enough to use up pools and windows.
     Bulk,
+    /// Short and long messages to rank 0, which sends none. They fill rings, and are matched while they arrive.
+    Stream,
     /// To the same place on the next node, and to one rank anywhere.
     Wide,
 }
@@ -92,27 +94,34 @@ impl Script {
         let place = |rank| {
             if rank < nodes || workload == Workload::Wide {
                 rank % nodes
+            } else if workload == Workload::Stream {
+                0
             } else {
                 rng.usize(..nodes)
             }
         };
         let node_of_rank: Vec<u32> = (0..ranks).map(place).map(|node| node as u32).collect();
-        let settings = Settings {
+        let mut settings = Settings {
             eager_limit: [0, 3_000, 128 << 10, 128 << 10][rng.usize(..4)],
             unmatched_budget: [0, rng.u64(..8 << 10), 8 << 10, 64 << 10, 4 << 20, 4 << 20]
                 [rng.usize(..6)],
             ..Settings::default()
         };
+        if workload == Workload::Stream {
+            settings = Settings::default();
+        }
         let (mut messages, mut expected) = (Vec::new(), vec![Vec::new(); ranks]);
         for source in 0..ranks {
             let count = match workload {
                 Workload::Mixed => rng.usize(..12),
                 Workload::Flood => 600 / nodes,
                 Workload::Bulk | Workload::Wide => 2,
+                Workload::Stream if source == 0 => 0,
+                Workload::Stream => 30,
             };
             let draw_message = |index| {
                 let destination = match workload {
-                    Workload::Flood => 0,
+                    Workload::Flood | Workload::Stream => 0,
                     Workload::Wide if index == 0 => (source + 1) % ranks,
                     _ => rng.usize(..ranks),
                 };
@@ -294,6 +303,7 @@ fn draw_length(workload: Workload, rng: &mut Rng) -> usize {
         (Workload::Flood, _) => 2_000,
         (Workload::Bulk, 0) => rng.usize(4 << 20..LONGEST_MESSAGE_BYTES),
         (Workload::Bulk, _) => rng.usize(30_000..300_000),
+        (Workload::Stream, 75..) => rng.usize(20_000..130_000),
         (_, 0..10) => 0,
         (_, 10..60) => rng.usize(1..200),
         (_, 60..85) => rng.usize(200..5_000),
