@@ -79,11 +79,9 @@ impl InstallPrefix {
         ] {
             link(&built(original.as_ref()), &prefix.0.join(name))?;
         }
+        let command = built(command.file_name().unwrap_or_default());
         for name in alias::NAMES {
-            link(
-                &built(command.file_name().unwrap_or_default()),
-                &prefix.0.join("bin").join(name),
-            )?;
+            link(&command, &prefix.0.join("bin").join(name))?;
         }
         for name in ["mpi.h", "mpif.h", FORTRAN_SOURCE] {
             link(&Path::new(SOURCE_INCLUDE).join(name), &prefix.include().join(name))?;

@@ -26,27 +26,18 @@ pub fn measure_all(cases: &[Case], plain: bool) -> Result<()> {
             (pages(&mut outgoing, bytes, 1)?, pages(&mut incoming, bytes, 2)?);
         let mut bench = Bench { world: &world, outgoing, incoming };
         let width = cases.iter().map(|case| case.name.len()).max().unwrap_or(0);
-        if world.rank() == 0 && !plain {
-            writeln!(
-                io::stdout(),
-                "{:width$} {:>10} {:5} what it measures",
-                "case",
-                "median",
-                "unit"
-            )?;
+        let print = |name: &str, value: &str, unit: &str, meaning: &str| match (world.rank(), plain)
+        {
+            (0, true) => writeln!(io::stdout(), "{name} {value} {unit}"),
+            (0, false) => writeln!(io::stdout(), "{name:width$} {value:>10} {unit:5} {meaning}"),
+            _ => Ok(()),
+        };
+        if !plain {
+            print("case", "median", "unit", "what it measures")?;
         }
         for case in cases {
-            let (name, unit, value) =
-                (&case.name, case.workload.unit, four_digits(median(&mut bench, case)?));
-            match (world.rank(), plain) {
-                (0, true) => writeln!(io::stdout(), "{name} {value} {unit}")?,
-                (0, false) => writeln!(
-                    io::stdout(),
-                    "{name:width$} {value:>10} {unit:5} {}",
-                    case.workload.meaning
-                )?,
-                _ => {}
-            }
+            let value = four_digits(median(&mut bench, case)?).to_string();
+            print(&case.name, &value, case.workload.unit, case.workload.meaning)?;
         }
     }
     Ok(world.finalize()?)

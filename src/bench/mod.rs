@@ -39,11 +39,10 @@ pub struct Args {
 pub fn main(args: Args) -> Result<ExitCode> {
     let cases = match &args.cases[..] {
         [] => Case::standard().filter(|case| case.fewest_ranks() <= args.ranks).collect(),
-        names => names
-            .iter()
-            .filter(|name| *name != "nothing")
-            .map(|name| Case::named(name))
-            .collect::<Result<Vec<_>>>()?,
+        names => {
+            let timed = names.iter().filter(|name| *name != "nothing");
+            timed.map(|name| Case::named(name)).collect::<Result<Vec<_>>>()?
+        }
     };
     if let Some(case) = cases.iter().find(|case| args.ranks < case.fewest_ranks()) {
         return Err(failure!("{} needs {} ranks", case.name, case.fewest_ranks()).hint("raise -n"));

@@ -57,9 +57,8 @@ fn library_in(folder: &Path) -> PathBuf {
 }
 
 fn is_complete(folder: &Path) -> bool {
-    [library_in(folder), folder.join("mpi.mod"), folder.join("mpi_f08.mod")]
-        .iter()
-        .all(|it| it.exists())
+    library_in(folder).exists()
+        && ["mpi.mod", "mpi_f08.mod"].iter().all(|it| folder.join(it).exists())
 }
 
 fn compile(compiler: &Compiler, source: &Path, folder: &Path) -> Result<()> {

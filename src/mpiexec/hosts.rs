@@ -141,11 +141,8 @@ fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Re
             |host: &HostEntry| request.mapping.slots_of_every_node().or(host.slots).unwrap_or(1);
         let all: Vec<u32> = hosts.iter().map(slots).collect();
         let nodes: Vec<u32> = hosts.iter().map(|host| placed.index_of(host)).collect();
-        let free: Vec<u32> = all
-            .iter()
-            .zip(&nodes)
-            .map(|(all, &node)| all.saturating_sub(placed.counts[node as usize]))
-            .collect();
+        let left = |(all, &node): (&u32, &u32)| all.saturating_sub(placed.counts[node as usize]);
+        let free: Vec<u32> = all.iter().zip(&nodes).map(left).collect();
         let ranks = *program.ranks.get_or_insert(all.iter().sum());
         let room = if free.iter().sum::<u32>() >= ranks { &free } else { &all };
         for index in placement::place(Some(ranks), room, request.mapping.across_nodes())? {
@@ -230,13 +227,9 @@ impl PlacedRanks {
     }
 
     fn pass_to_run(self, request: &mut CommandLine) {
-        let word = |(host, &count): (&HostEntry, &u32)| {
-            let user = host.user.as_ref().map_or(String::new(), |user| format!("{user}@"));
-            let name = if host.name.contains(':') {
-                format!("[{}]", host.name)
-            } else {
-                host.name.clone()
-            };
+        let word = |(HostEntry { name, user, .. }, &count): (&HostEntry, &u32)| {
+            let user = user.as_ref().map_or(String::new(), |user| format!("{user}@"));
+            let name = if name.contains(':') { &format!("[{name}]") } else { name };
             format!("{user}{name}:{}", count.clamp(1, MAX_LOCAL_RANKS as u32))
         };
         let words: Vec<String> = self.hosts.iter().zip(&self.counts).map(word).collect();

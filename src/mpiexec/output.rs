@@ -6,7 +6,10 @@ use std::path::Path;
 use super::command_line::CommandLine;
 use super::values::{assignment, keyword, refusal, text};
 use crate::failure::{Result, bail};
-use crate::run::output::{Routing, Template, TemplatePart};
+use crate::run::output::TemplatePart::{
+    self, LocalTime, NodeIndex, NodeName, Pid, Rank, Stream, UnixTime,
+};
+use crate::run::output::{Routing, Template};
 
 /// Open MPI's labels, which can be combined.
 #[derive(Default)]
@@ -49,31 +52,23 @@ impl Tags {
     pub fn apply(&self, routing: &mut Routing) {
         let mut parts = Vec::new();
         if self.time {
-            parts.extend([
-                TemplatePart::text("["),
-                TemplatePart::LocalTime,
-                TemplatePart::text("]"),
-            ]);
+            parts.extend([TemplatePart::text("["), LocalTime, TemplatePart::text("]")]);
         }
         if self.rank {
             // Open MPI numbers the job that it launches 1.
-            parts.extend([TemplatePart::text("[1,"), TemplatePart::Rank, TemplatePart::text("]")]);
+            parts.extend([TemplatePart::text("[1,"), Rank, TemplatePart::text("]")]);
         }
         if self.process {
             parts.extend([
                 TemplatePart::text("["),
-                TemplatePart::NodeName,
+                NodeName,
                 TemplatePart::text(":"),
-                TemplatePart::Pid,
+                Pid,
                 TemplatePart::text("]"),
             ]);
         }
         if !parts.is_empty() {
-            parts.extend([
-                TemplatePart::text("<std"),
-                TemplatePart::Stream,
-                TemplatePart::text(">: "),
-            ]);
+            parts.extend([TemplatePart::text("<std"), Stream, TemplatePart::text(">: ")]);
             routing.label.0.splice(..0, parts);
         }
     }
@@ -118,17 +113,12 @@ pub fn files(request: &mut CommandLine, value: &str, is_directory: bool) -> Resu
     let parts = if is_directory || path.ends_with('/') || Path::new(path).is_dir() {
         [
             TemplatePart::text(Path::new(path).join("1/rank.")),
-            TemplatePart::Rank,
+            Rank,
             TemplatePart::text("/std"),
-            TemplatePart::Stream,
+            Stream,
         ]
     } else {
-        [
-            TemplatePart::text(format!("{path}.1.")),
-            TemplatePart::Rank,
-            TemplatePart::text("."),
-            TemplatePart::Stream,
-        ]
+        [TemplatePart::text(format!("{path}.1.")), Rank, TemplatePart::text("."), Stream]
     };
     let (routing, pattern) = (&mut request.extras.routing, Some(Template(parts.into())));
     (routing.files, routing.copies_files) = ([pattern.clone(), pattern], split.is_none());
@@ -145,11 +135,9 @@ pub fn file_pattern(request: &mut CommandLine, stream: usize, value: &OsStr) -> 
     let mut pattern = hydra_pattern(text(value)?);
     // Ranks that are to share a file must all use the same time in its name.
     let now = TemplatePart::text(jiff::Timestamp::now().as_second().to_string());
-    pattern
-        .0
-        .iter_mut()
-        .filter(|part| **part == TemplatePart::UnixTime)
-        .for_each(|part| *part = now.clone());
+    for part in pattern.0.iter_mut().filter(|part| **part == UnixTime) {
+        *part = now.clone();
+    }
     request.extras.routing.files[stream] = Some(pattern);
     Ok(())
 }
@@ -158,12 +146,12 @@ fn hydra_pattern(mut text: &str) -> Template {
     let mut parts = Vec::new();
     while let Some((before, after)) = text.split_once('%') {
         let (part, letters) = match after.as_bytes().first() {
-            Some(b'r') => (TemplatePart::Rank, 1),
+            Some(b'r') => (Rank, 1),
             // The process group, of which a job has one.
             Some(b'g') => (TemplatePart::text("0"), 1),
-            Some(b'p') => (TemplatePart::NodeIndex, 1),
-            Some(b'h') => (TemplatePart::NodeName, 1),
-            Some(b't') => (TemplatePart::UnixTime, 1),
+            Some(b'p') => (NodeIndex, 1),
+            Some(b'h') => (NodeName, 1),
+            Some(b't') => (UnixTime, 1),
             next => (TemplatePart::text("%"), usize::from(next == Some(&b'%'))),
         };
         parts.extend([TemplatePart::text(before), part]);

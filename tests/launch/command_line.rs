@@ -82,14 +82,9 @@ fn ranks_get_the_launchers_environment_and_directory() {
 fn a_program_in_the_current_directory_is_found_by_name_and_from_another_wdir() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("local-shell")).unwrap();
-    assert_eq!(
-        run("-n 1 local-shell -c 'echo found'").current_dir(&folder).succeeds().stdout,
-        "found\n"
-    );
-    assert_eq!(
-        run("-n 1 --wdir / ./local-shell -c pwd").current_dir(&folder).succeeds().stdout,
-        "/\n"
-    );
+    let printed = |words| run(words).current_dir(&folder).succeeds().stdout;
+    assert_eq!(printed("-n 1 local-shell -c 'echo found'"), "found\n");
+    assert_eq!(printed("-n 1 --wdir / ./local-shell -c pwd"), "/\n");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::net::SocketAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
+use bytemuck::Zeroable;
 use rankwire_device::{
     Departure, HEADER_BYTES, Header, Inbox, JobShape, RingWriter, Segment, Settings, Span, Urgency,
 };
@@ -77,16 +78,8 @@ impl FuzzedNode {
         let ranks = (0..2)
             .map(|local| (segment.writer(local, segment.daemon()), segment.inbox(local)))
             .collect();
-        Self {
-            router,
-            segment,
-            ranks,
-            fed: Rc::default(),
-            key: 0,
-            epoch: 0,
-            sequence: 0,
-            now: Time::ZERO,
-        }
+        let (fed, now) = (Rc::default(), Time::ZERO);
+        Self { router, segment, ranks, fed, key: 0, epoch: 0, sequence: 0, now }
     }
 
     fn connect(&mut self) {
@@ -101,12 +94,8 @@ impl FuzzedNode {
         self.connect();
         (self.epoch, self.sequence) = (self.epoch + 1, 0);
         self.feed(bytemuck::bytes_of(&Preamble::new(RESUME, RESUME_BYTES, 0)));
-        self.feed(bytemuck::bytes_of(&Resume {
-            epoch: self.epoch,
-            peer_epoch: 0,
-            first: 0,
-            received: 0,
-        }));
+        let resume = Resume { epoch: self.epoch, ..Zeroable::zeroed() };
+        self.feed(bytemuck::bytes_of(&resume));
     }
 
     fn feed(&mut self, bytes: &[u8]) {
@@ -121,12 +110,8 @@ impl FuzzedNode {
         preamble.acknowledge(acknowledged.into(), false);
         self.sequence += 1;
         self.feed(bytemuck::bytes_of(&preamble));
-        self.feed(bytemuck::bytes_of(&FrameHead {
-            job: JOB.into_bytes(),
-            source,
-            reserved: 0,
-            header,
-        }));
+        let head = FrameHead { job: JOB.into_bytes(), source, reserved: 0, header };
+        self.feed(bytemuck::bytes_of(&head));
         self.feed(&vec![0; length]);
     }
 

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use rankwire_daemon::protocol::{JobEvent, JobCommand, DaemonReply, DaemonRequest};
+use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobCommand, JobEvent};
 use rankwire_device::Placement;
 use rankwire_link::Hello;
 

@@ -50,13 +50,8 @@ impl Files {
         };
         let file_of_source =
             paths.map(|path| path.map(&mut add).transpose()).collect::<Result<_>>()?;
-        Ok(Files {
-            files,
-            file_of_source,
-            holding: BTreeSet::new(),
-            writer: Writer::default(),
-            mailbox,
-        })
+        let (holding, writer) = Default::default();
+        Ok(Files { files, file_of_source, holding, writer, mailbox })
     }
 
     pub fn takes(&self, source: SourceId) -> bool {
@@ -101,11 +96,8 @@ impl Files {
     }
 
     pub fn written(&mut self, source: SourceId, own_bytes: usize, now: Instant) {
-        if let Some(lines) =
-            self.file_of_source[source].and_then(|index| self.files[index].lines.as_mut())
-        {
-            lines.written(source, own_bytes, now);
-        }
+        let Some(index) = self.file_of_source[source] else { return };
+        self.files[index].lines.iter_mut().for_each(|lines| lines.written(source, own_bytes, now));
     }
 }
 

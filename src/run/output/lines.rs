@@ -34,6 +34,7 @@ pub struct LineStyle {
     pub fresh_line: bool,
 }
 
+#[derive(Default)]
 pub struct Lines {
     /// An unfinished line of this length is shown without delay, since its writer may be out of credit.
     max_held_bytes: usize,
@@ -64,13 +65,7 @@ struct OpenLine {
 
 impl Lines {
     pub fn new(max_held_bytes: usize) -> Lines {
-        Lines {
-            max_held_bytes,
-            held: BTreeMap::new(),
-            order: VecDeque::new(),
-            open_line: None,
-            unfinished: None,
-        }
+        Lines { max_held_bytes, ..Lines::default() }
     }
 
     pub fn push(&mut self, source: SourceId, bytes: &[u8], style: LineStyle, now: Instant) {
