@@ -1,35 +1,12 @@
 //! What collectives cost, counted rather than timed.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::path::Path;
-use std::process::Command;
-
 use rankwire::op;
 use serde_json::Value;
 
-use crate::support::{Run, free_port, program, rankwire};
+use crate::scratch::Scratch;
+use crate::support::allocator::{ALLOCATIONS, Counting};
+use crate::support::{Run, program};
 use crate::threads;
-
-struct Counting;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-// SAFETY: every request goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the same contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -80,41 +57,6 @@ fn a_repeated_call_follows_any_change_of_its_arguments() {
     });
 }
 
-/// Standing daemons on loopback, which are stopped when this is dropped.
-struct Cluster(tempfile::TempDir);
-
-impl Cluster {
-    fn command(&self, arguments: &[&str]) -> Command {
-        in_folder(rankwire(arguments), self.0.path())
-    }
-
-    /// For each node, the bytes that it has read from its links.
-    fn bytes_received(&self) -> Vec<u64> {
-        let status: Value =
-            serde_json::from_str(&self.command(&["status", "--json"]).finish().stdout).unwrap();
-        let total = |node: &Value| {
-            node["links"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|link| link["bytes_received"].as_u64().unwrap())
-                .sum()
-        };
-        status["nodes"].as_array().unwrap().iter().map(total).collect()
-    }
-}
-
-impl Drop for Cluster {
-    fn drop(&mut self) {
-        let _ = self.command(&["down"]).output();
-    }
-}
-
-fn in_folder(mut command: Command, folder: &Path) -> Command {
-    command.current_dir(folder).env_clear().env("HOME", folder);
-    command
-}
-
 #[test]
 fn a_broadcasts_payload_enters_each_node_once() {
     const TOTAL_BYTES: u64 = 1 << 20;
@@ -127,17 +69,17 @@ fn a_broadcasts_payload_enters_each_node_once() {
         }
         Ok(())
     });
-    let cluster = Cluster(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-    let port = free_port().to_string();
-    cluster
-        .command(&["init", "--port", &port, "127.0.0.1:3", "127.0.0.2:3", "127.0.0.3:3"])
-        .finish()
-        .succeeds();
-    cluster.command(&["up"]).finish().succeeds();
-    let job = ranks.run(&["-n", "8", "--config", "cluster.toml", "--map-by", "node"]);
-    in_folder(job, cluster.0.path()).finish().succeeds();
+    let cluster = Scratch::with_cluster("127.0.0.1:3 127.0.0.2:3 127.0.0.3:3");
+    cluster.run("up").succeeds();
+    let mut job = cluster.command("run -n 8 --config cluster.toml --map-by node");
+    job.args(ranks.words()).finish().succeeds();
 
-    let received = cluster.bytes_received();
+    let from_links = |node: &Value| -> u64 {
+        let links = node["links"].as_array().unwrap();
+        links.iter().map(|link| link["bytes_received"].as_u64().unwrap()).sum()
+    };
+    let received =
+        Vec::from_iter(cluster.status()["nodes"].as_array().unwrap().iter().map(from_links));
     let payloads: Vec<_> =
         received.iter().map(|bytes| (bytes / TOTAL_BYTES, bytes % TOTAL_BYTES < 50_000)).collect();
     assert_eq!(payloads, [(1, true), (0, true), (1, true)], "{received:?}");

@@ -11,6 +11,9 @@ mod mismatches;
 mod objects;
 mod operations;
 mod requests;
+#[expect(dead_code, reason = "the cluster tests use the rest")]
+#[path = "../cluster/scratch.rs"]
+mod scratch;
 mod short_blocks;
 mod stages;
 mod untyped;

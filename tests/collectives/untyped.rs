@@ -1,7 +1,7 @@
 //! The forms that only the C interface reaches: scattered and in-place buffers, callbacks,
 //! neighbourhoods and intercommunicators.
 
-use rankwire::ErrorKind::CollectiveMismatch;
+use rankwire::ErrorKind::{CollectiveMismatch, InvalidRank};
 use rankwire::{Result, op};
 use rankwire_engine::Blocks::{Each, Even};
 use rankwire_engine::Collective::*;
@@ -260,6 +260,20 @@ fn an_intercommunicator_duplicates_splits_and_merges() {
             remote_of(reversed),
             (inter.rank() < 2).then(|| vec![SIDES[1 - side][1], SIDES[1 - side][0]])
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn two_groups_join_without_a_communicator_and_a_leaders_error_reaches_its_group() {
+    engine_threads(5, |_, world| {
+        let side = 1 - world.rank() % 2;
+        let (local, leader) = (world.group().include(SIDES[side])?, SIDES[side][1]);
+        let join =
+            |remote| construct::intercomm_from_groups(&world, &local, (leader, remote), 9, CALL);
+        let inter = join(SIDES[1 - side][1])?;
+        assert_eq!(members(construct::intercomm_merge(&inter, side == 1, CALL)?)?, [1, 3, 0, 2, 4]);
+        assert_error(join(77).map_err(Into::into), InvalidRank, &["rank 77"]);
         Ok(())
     });
 }

@@ -1,34 +1,13 @@
 //! What the two-phase method must save, and what it must not break.
 
-use std::alloc::{GlobalAlloc, System};
 use std::os::unix::fs::FileExt;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rankwire::{File, Layout, OpenOptions};
 
 use crate::support::Placement;
+use crate::support::allocator::{Counting, HELD, PEAK};
 use crate::{contents, deal, file_program, fill, with_path};
-
-struct Counting;
-
-static HELD: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: std::alloc::Layout) -> *mut u8 {
-        PEAK.fetch_max(HELD.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
-        // SAFETY: the contract is the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: std::alloc::Layout) {
-        HELD.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: the contract is the same.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
