@@ -11,7 +11,7 @@ use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::{ErrorKind, Group, PROC_NULL, Result};
 
 /// What the `root` argument says about this rank.
-enum RootRole {
+enum InterRole {
     Root,
     Idle,
     /// In the other group than the root, whose world rank this is.
@@ -40,9 +40,9 @@ impl Planner<'_> {
             Collective::Bcast { ref buffer, root } => {
                 let data = self.s.adopt(buffer);
                 match self.role(root, remote)? {
-                    RootRole::Root => _ = self.s.send(remote_leader, data),
-                    RootRole::Idle => {}
-                    RootRole::Remote(root) => {
+                    InterRole::Root => _ = self.s.send(remote_leader, data),
+                    InterRole::Idle => {}
+                    InterRole::Remote(root) => {
                         if leads {
                             self.s.recv_now(root, data);
                         }
@@ -72,12 +72,12 @@ impl Planner<'_> {
             }
             Collective::Reduce { ref send, ref recv, ref op, root } => {
                 match self.role(root, remote)? {
-                    RootRole::Root => {
+                    InterRole::Root => {
                         let result = self.s.adopt(recv);
                         self.s.recv(remote_leader, result);
                     }
-                    RootRole::Idle => {}
-                    RootRole::Remote(root) => {
+                    InterRole::Idle => {}
+                    InterRole::Remote(root) => {
                         let ours = self.reduce_in_group(send, recv, op)?;
                         if leads {
                             self.s.send(root, ours);
@@ -114,13 +114,13 @@ impl Planner<'_> {
         })
     }
 
-    fn role(&self, root: usize, remote: &Group) -> Result<RootRole> {
+    fn role(&self, root: usize, remote: &Group) -> Result<InterRole> {
         match root {
-            ROOT => Ok(RootRole::Root),
-            PROC_NULL => Ok(RootRole::Idle),
+            ROOT => Ok(InterRole::Root),
+            PROC_NULL => Ok(InterRole::Idle),
             _ => self
                 .check_rank("root", root, remote.size())
-                .map(|()| RootRole::Remote(remote.world_rank(root))),
+                .map(|()| InterRole::Remote(remote.world_rank(root))),
         }
     }
 
@@ -156,9 +156,9 @@ impl Planner<'_> {
         remote: &Group,
     ) -> Result<()> {
         match self.role(root, remote)? {
-            RootRole::Root => self.transfer_each(all, remote),
-            RootRole::Idle => Ok(()),
-            RootRole::Remote(root) => {
+            InterRole::Root => self.transfer_each(all, remote),
+            InterRole::Idle => Ok(()),
+            InterRole::Remote(root) => {
                 self.required(own).map(|own| _ = self.s.transfer::<OWN>(root, own))
             }
         }
