@@ -4,10 +4,10 @@
 use rankwire::ErrorKind::{CollectiveMismatch, InvalidRank};
 use rankwire::{Result, op};
 use rankwire_engine::Blocks::{Each, Even};
-use rankwire_engine::Collective::*;
+use rankwire_engine::Collective::{self, *};
 use rankwire_engine::{
-    Algorithm, Call, Collective, Comm, Comparison, Layout, Number, Operator, PROC_NULL, ROOT,
-    RecvBuf, Reduction, SendBuf, construct,
+    Algorithm, Buffer, Call, Comm, Comparison, Layout, Number, Operator, PROC_NULL, ROOT, RecvBuf,
+    Reduction, SendBuf, construct,
 };
 
 use crate::support::{Placement, engine_program};
@@ -29,14 +29,14 @@ fn spaced(items: impl IntoIterator<Item = usize>) -> Vec<i64> {
     items.into_iter().flat_map(|item| [item as i64, GAP]).collect()
 }
 
-fn items_of(spaced: &mut [i64]) -> RecvBuf<'_> {
-    let items = Layout::contiguous(spaced.len() / 2, &spaced_item()).unwrap();
-    RecvBuf::of(spaced).select(Some(&items)).unwrap()
+/// Leaves the gaps out of a buffer.
+fn without_gaps<const RECEIVES: bool>(spaced: Buffer<RECEIVES>) -> Buffer<RECEIVES> {
+    let items = Layout::contiguous(spaced.len() / 16, &spaced_item()).unwrap();
+    spaced.select(Some(&items)).unwrap()
 }
 
-fn sent_items_of(spaced: &[i64]) -> SendBuf<'_> {
-    let items = Layout::contiguous(spaced.len() / 2, &spaced_item()).unwrap();
-    SendBuf::of(spaced).select(Some(&items)).unwrap()
+fn items_of(spaced: &mut [i64]) -> RecvBuf<'_> {
+    without_gaps(RecvBuf::of(spaced))
 }
 
 /// The members' world ranks, as a collective on `comm` gathers them.
@@ -77,7 +77,7 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
             assert_eq!(data, spaced(1..=size));
 
             let (mut data, mine) = (only_mine(), spaced([me + 1]));
-            let own = (me != 1).then(|| sent_items_of(&mine));
+            let own = (me != 1).then(|| without_gaps(SendBuf::of(&mine)));
             run(&world, Gather { send: own, recv: Even(items_of(&mut data)), root: 1 })?;
             assert_eq!(data, if me == 1 { spaced(1..=size) } else { only_mine() });
 
@@ -89,10 +89,10 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
             assert_eq!(data, spaced((0..size).rev().map(|from| (size - 1 - me) * 10 + from)));
 
             let (input, mut output) = (spaced([me + 1; 3]), spaced([0; 3]));
-            let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
+            let (send, recv) = (Some(without_gaps(SendBuf::of(&input))), items_of(&mut output));
             run(&world, Allreduce { send, recv, op: concatenate() })?;
             assert_eq!(output, spaced([12345; 3]));
-            let (send, recv) = (Some(sent_items_of(&input)), items_of(&mut output));
+            let (send, recv) = (Some(without_gaps(SendBuf::of(&input))), items_of(&mut output));
             run(&world, Exscan { send, recv, op: concatenate() })?;
             assert_eq!(
                 (output, input),
@@ -115,7 +115,7 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
 #[test]
 fn a_reduction_applies_locally_with_its_input_on_the_left() {
     let (input, mut inout) = (spaced([1, 2]), spaced([34, 5]));
-    concatenate().apply(sent_items_of(&input), items_of(&mut inout)).unwrap();
+    concatenate().apply(without_gaps(SendBuf::of(&input)), items_of(&mut inout)).unwrap();
     assert_eq!(inout, spaced([134, 25]));
 }
 

@@ -7,10 +7,20 @@ use bytemuck::{Pod, Zeroable};
 use super::Number;
 
 macro_rules! operations {
-    ($($name:ident)*) => {$(
-        /// Selects the kernels of the [`Operator`](super::Operator) of the same name.
-        pub struct $name;
-    )*};
+    ($($name:ident)*) => {
+        /// The built-in operations.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Operator { $($name),* }
+
+        /// By the operation's number in a signature, where the user's two kinds follow the built-in ones.
+        pub(super) const OPERATOR_NAMES: &[&str] =
+            &[$(stringify!($name),)* "a user's operation", "a user's commutative operation"];
+
+        $(
+            /// Selects the kernels of the [`Operator`] of the same name.
+            pub struct $name;
+        )*
+    };
 }
 
 operations!(Sum Product Min Max And Or Xor BitAnd BitOr BitXor MinLoc MaxLoc);

@@ -9,11 +9,12 @@ mod region;
 
 pub use borrowed::{Buffer, Owned, OwnedMut, RecvBuf, SendBuf};
 pub(crate) use element::Element;
+pub use kernel::Operator;
 pub(crate) use layout::Footprint;
 pub use layout::Layout;
 pub(crate) use rankwire_sys::copy::Stores;
 pub(crate) use reduction::Side;
-pub use reduction::{Kernel, Number, Operator, Reduction};
+pub use reduction::{Kernel, Number, Reduction};
 pub(crate) use region::HeldBuffer;
 pub use region::Region;
 

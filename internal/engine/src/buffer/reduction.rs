@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use super::kernel::{
-    self, And, BitAnd, BitOr, BitXor, Combine, Complex, Item, Max, MaxLoc, Min, MinLoc, Or, Pair,
-    Product, Sum, Xor,
+    self, And, BitAnd, BitOr, BitXor, Combine, Complex, Item, Max, MaxLoc, Min, MinLoc,
+    OPERATOR_NAMES, Operator, Or, Pair, Product, Sum, Xor,
 };
 use super::{Layout, RecvBuf, SendBuf};
 use crate::error::{Error, ErrorKind, Result};
@@ -15,40 +15,6 @@ use crate::error::{Error, ErrorKind, Result};
 pub type Kernel = unsafe fn(dst: *mut u8, left: *const u8, right: *const u8, bytes: usize);
 /// User code with the contract of a [`Kernel`].
 type UserKernel<'a> = dyn Fn(*mut u8, *const u8, *const u8, usize) + Send + Sync + 'a;
-
-/// The built-in operations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Sum,
-    Product,
-    Min,
-    Max,
-    And,
-    Or,
-    Xor,
-    BitAnd,
-    BitOr,
-    BitXor,
-    MinLoc,
-    MaxLoc,
-}
-
-const OPERATOR_NAMES: [&str; 14] = [
-    "Sum",
-    "Product",
-    "Min",
-    "Max",
-    "And",
-    "Or",
-    "Xor",
-    "BitAnd",
-    "BitOr",
-    "BitXor",
-    "MinLoc",
-    "MaxLoc",
-    "a user's operation",
-    "a user's commutative operation",
-];
 
 /// The items of the built-in operations. An `Int` suffix pairs the value with an `i32`, packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

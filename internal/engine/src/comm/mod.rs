@@ -59,7 +59,7 @@ impl Comm {
 
     /// The name of the node that this rank runs on.
     pub fn node(&self) -> &str {
-        self.engine().placement().node_name_of(self.engine().rank)
+        self.node_name(self.world_rank())
     }
 
     /// Waits until this rank's sends, collectives and file calls are complete, and leaves the job.
@@ -142,6 +142,7 @@ impl Comm {
         contexts::for_collectives(self.0.context)
     }
 
+    /// The other group, if this is an intercommunicator.
     #[inline]
     pub fn remote_group(&self) -> Option<&Group> {
         self.0.is_inter.then_some(&self.0.peers)
@@ -151,11 +152,12 @@ impl Comm {
         self.engine().rank as usize
     }
 
+    /// The number of the node that a rank runs on.
     pub fn node_of(&self, world_rank: usize) -> u32 {
         self.engine().placement().node_of(world_rank as u32)
     }
 
-    pub fn node_name(&self, world_rank: usize) -> &str {
+    pub(crate) fn node_name(&self, world_rank: usize) -> &str {
         self.engine().placement().node_name_of(world_rank as u32)
     }
 
@@ -179,17 +181,9 @@ impl Comm {
         self.engine().wait_for_peers_to_leave();
     }
 
-    pub(crate) fn counter_open(&self) -> Result<Counter> {
-        self.engine().counter_open()
-    }
-
     /// Adds, and gives the value before.
     pub(crate) fn counter_add(&self, counter: Counter, amount: i64) -> Result<i64> {
         self.engine().counter_add(counter, amount, Call::named("a shared file pointer's update"))
-    }
-
-    pub(crate) fn counter_close(&self, counter: Counter) {
-        self.engine().counter_close(counter);
     }
 
     #[inline]

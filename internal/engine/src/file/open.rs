@@ -47,7 +47,7 @@ impl File {
         }
         self.state.lock().closed = true;
         if ranks.leads() {
-            ranks.comm.counter_close(self.shared.pointer);
+            ranks.comm.engine().counter_close(self.shared.pointer);
         }
         if self.access.delete_on_close {
             ranks.on_leader(CallKind::Close, call, || self.remove())?;
@@ -72,7 +72,7 @@ impl File {
         let (pointer, position) = ranks.on_leader(CallKind::Open, call, || {
             let opened = disk.insert(provisional.open(path, access)?);
             let start = if access.append { opened.size()? } else { 0 };
-            let pointer = *provisional.pointer.insert(comm.counter_open()?);
+            let pointer = *provisional.pointer.insert(comm.engine().counter_open()?);
             comm.counter_add(pointer, start as i64)?;
             Ok((pointer.to_word(), start))
         })?;
@@ -142,7 +142,7 @@ fn agree_on_arguments(
         *mentions.entry(pointer).or_default() += 1;
         if mentions[&pointer] == comm.size() {
             mentions.remove(&pointer);
-            comm.counter_close(Counter::from_word(pointer));
+            comm.engine().counter_close(Counter::from_word(pointer));
         }
     }
     Ok(all[0].0)
@@ -165,7 +165,7 @@ impl Provisional<'_> {
 impl Drop for Provisional<'_> {
     fn drop(&mut self) {
         if let Some(pointer) = self.pointer {
-            self.comm.counter_close(pointer);
+            self.comm.engine().counter_close(pointer);
         }
         if let Some(Err(error)) = self.created.as_deref().map(disk::delete) {
             log::warn!("{error}");
