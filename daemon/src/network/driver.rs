@@ -11,7 +11,7 @@ use crossbeam::channel::{Receiver, Sender, TryRecvError, TrySendError};
 use mio::net::TcpStream;
 use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Registry, Token, Waker};
-use rankwire_device::Nap;
+use rankwire_device::SleepTicket;
 use rankwire_link::stream::LinkStream;
 use rankwire_link::{EncryptedStream, Handshake, Session, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
@@ -56,7 +56,7 @@ pub struct Driver {
     report_waker: Arc<Waker>,
     started: Instant,
     asked_at: Time,
-    naps: Vec<Nap>,
+    tickets: Vec<SleepTicket>,
     stopped: bool,
 }
 
@@ -81,7 +81,7 @@ impl Driver {
             report_waker,
             started: Instant::now(),
             asked_at: Time::ZERO,
-            naps: Vec::new(),
+            tickets: Vec::new(),
             stopped: false,
         }
     }
@@ -140,8 +140,8 @@ impl Driver {
     }
 
     fn sleep(&mut self) -> io::Result<()> {
-        self.naps.clear();
-        self.naps.extend(self.router.bells().map(|bell| bell.announce_sleep()));
+        self.tickets.clear();
+        self.tickets.extend(self.router.bells().map(|bell| bell.announce_sleep()));
         let has_work = self.router.send_round() || self.router.has_backlog();
         self.carry_out_actions();
         // The previous round may have consumed the wake-up that said to stop, and no other will come.
@@ -151,7 +151,10 @@ impl Driver {
             let until_timer = self.router.deadline().map(|deadline| deadline.saturating_sub(now));
             self.wait(until_timer.into_iter().chain(retry).min())?;
         }
-        self.router.bells().zip(&self.naps).for_each(|(bell, &nap)| bell.cancel_sleep(nap));
+        self.router
+            .bells()
+            .zip(&self.tickets)
+            .for_each(|(bell, &ticket)| bell.cancel_sleep(ticket));
         self.handle_events();
         Ok(())
     }

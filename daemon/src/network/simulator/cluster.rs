@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use fastrand::Rng;
-use rankwire_device::Nap;
+use rankwire_device::SleepTicket;
 use rankwire_link::stream::LinkStream;
 use rankwire_link::{
     ClusterKey, EncryptedStream, Handshake, Hello, Purpose, Session, SilenceLimits, Time,
@@ -25,7 +25,7 @@ pub struct Node {
     router: Option<Router>,
     incarnation: Uuid,
     /// The sleep announced in each job, while the loop sleeps.
-    naps: Option<Vec<Nap>>,
+    tickets: Option<Vec<SleepTicket>>,
     /// The keys being dialled, with the node that each leads to.
     dials: Vec<(PeerKey, usize)>,
 }
@@ -36,7 +36,7 @@ impl Node {
         Self {
             router: Some(Router::new(incarnation, LIMITS)),
             incarnation,
-            naps: None,
+            tickets: None,
             dials: Vec::new(),
         }
     }
@@ -46,8 +46,8 @@ impl Node {
         let router = self.router.as_mut()?;
         router
             .bells()
-            .zip(self.naps.take().unwrap_or_default())
-            .for_each(|(bell, nap)| bell.cancel_sleep(nap));
+            .zip(self.tickets.take().unwrap_or_default())
+            .for_each(|(bell, ticket)| bell.cancel_sleep(ticket));
         router.set_time(now);
         Some(router)
     }
@@ -59,7 +59,7 @@ impl Node {
 
     fn is_awake(&self, now: Time) -> bool {
         self.router.as_ref().is_some_and(|router| {
-            self.naps.is_none()
+            self.tickets.is_none()
                 || router.deadline().is_some_and(|deadline| deadline <= now)
                 || router.bells().any(|bell| bell.sleep_count() % 2 == 0)
         })
@@ -158,9 +158,9 @@ impl Cluster {
     fn run(&mut self, node: usize, now: Time) {
         let Some(router) = self.nodes[node].command(now) else { return };
         if !router.round() {
-            let naps = router.bells().map(|bell| bell.announce_sleep()).collect();
+            let tickets = router.bells().map(|bell| bell.announce_sleep()).collect();
             let has_work = router.send_round() || router.has_backlog();
-            self.nodes[node].naps = Some(naps);
+            self.nodes[node].tickets = Some(tickets);
             if has_work {
                 self.nodes[node].command(now);
             }

@@ -33,7 +33,7 @@ const _: () = assert!(DOORBELL + (crate::limits::MAX_LOCAL_RANKS + 1).div_ceil(6
 
 /// A sleep that was announced. Any later notification ends the sleep, even before it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Nap(u32);
+pub struct SleepTicket(u32);
 
 #[derive(Clone)]
 pub struct Bell {
@@ -51,7 +51,7 @@ impl Bell {
     /// Tells the owner that participant `from` has written to its ring. No system call is made if the owner is awake.
     #[inline(always)]
     pub fn ring(&self, from: usize, urgency: Urgency) {
-        // Pairs with the fences in `announce`, `unwatch` and `leave`: the owner sees the record, or this call sees its flag.
+        // Pairs with the fences in `announce`, `unwatch` and `arm_helper`: the owner sees the record, or this call sees its flag.
         fence(SeqCst);
         let (word, bit) = self.doorbell_bit(from);
         if word.load(Relaxed) & bit == 0 {
@@ -140,49 +140,49 @@ impl Bell {
     }
 
     /// The caller must poll once more before it sleeps.
-    pub fn announce_sleep(&self) -> Nap {
+    pub fn announce_sleep(&self) -> SleepTicket {
         self.announce(SLEEP)
     }
 
     /// As [`Bell::announce_sleep`], for the helper thread.
-    pub fn announce_helper_sleep(&self) -> Nap {
+    pub fn announce_helper_sleep(&self) -> SleepTicket {
         self.announce(HELPER)
     }
 
-    fn announce(&self, offset: usize) -> Nap {
+    fn announce(&self, offset: usize) -> SleepTicket {
         let count = self.memory.half_word(offset).fetch_or(1, Acquire) | 1;
         fence(SeqCst);
-        Nap(count)
+        SleepTicket(count)
     }
 
     /// Whether no news has ended this sleep.
-    pub fn is_unbroken(&self, nap: Nap) -> bool {
-        self.sleep_count() == nap.0
+    pub fn is_unbroken(&self, ticket: SleepTicket) -> bool {
+        self.sleep_count() == ticket.0
     }
 
     /// Spares writers the system call. Only for an owner with no other thread asleep.
-    pub fn cancel_sleep(&self, nap: Nap) {
+    pub fn cancel_sleep(&self, ticket: SleepTicket) {
         let _ = self.memory.half_word(SLEEP).compare_exchange(
-            nap.0,
-            nap.0.wrapping_add(1),
+            ticket.0,
+            ticket.0.wrapping_add(1),
             Relaxed,
             Relaxed,
         );
     }
 
     /// May return early.
-    pub fn sleep(&self, nap: Nap, timeout: Option<Duration>) {
-        sync::futex_wait(self.memory.half_word(SLEEP), nap.0, timeout);
+    pub fn sleep(&self, ticket: SleepTicket, timeout: Option<Duration>) {
+        sync::futex_wait(self.memory.half_word(SLEEP), ticket.0, timeout);
     }
 
     /// May return early.
-    pub fn helper_sleep(&self, nap: Nap, timeout: Option<Duration>) {
-        sync::futex_wait(self.memory.half_word(HELPER), nap.0, timeout);
+    pub fn helper_sleep(&self, ticket: SleepTicket, timeout: Option<Duration>) {
+        sync::futex_wait(self.memory.half_word(HELPER), ticket.0, timeout);
     }
 
     /// An application thread now waits in the library, so the helper need not be woken.
     #[inline]
-    pub fn attend(&self) {
+    pub fn disarm_helper(&self) {
         self.memory.half_word(URGENCY).fetch_and(ARRIVED, Relaxed);
         let wake_on_routine = self.memory.half_word(WAKE_ON_ROUTINE);
         if wake_on_routine.load(Relaxed) != 0 {
@@ -194,7 +194,7 @@ impl Bell {
     ///
     /// Returns true if such a notification may have come since the last call, in which case the caller must poll every ring.
     #[inline]
-    pub fn leave(&self, threshold: Urgency, wakes_for_stalls: bool) -> bool {
+    pub fn arm_helper(&self, threshold: Urgency, wakes_for_stalls: bool) -> bool {
         let answers = if threshold == Urgency::Stalled { 0 } else { Urgency::Answer as u32 };
         let wanted = answers | if wakes_for_stalls { Urgency::Stalled as u32 } else { 0 };
         let urgency = self.memory.half_word(URGENCY);

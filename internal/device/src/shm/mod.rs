@@ -14,7 +14,7 @@ use rankwire_sys::memory::SharedMemory;
 pub use rankwire_sys::memory::Span;
 use rankwire_sys::{processor, sync};
 
-pub use bell::{Bell, Nap};
+pub use bell::{Bell, SleepTicket};
 pub use board::{Board, BoardField};
 pub use inbox::Inbox;
 pub use pool::{Loans, Pool};

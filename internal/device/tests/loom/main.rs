@@ -82,12 +82,12 @@ fn sleep_until<T>(bell: &Bell, mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        let nap = bell.announce_sleep();
+        let ticket = bell.announce_sleep();
         if let Some(found) = look() {
-            bell.cancel_sleep(nap);
+            bell.cancel_sleep(ticket);
             return found;
         }
-        bell.sleep(nap, None);
+        bell.sleep(ticket, None);
     }
 }
 
@@ -154,11 +154,11 @@ fn a_payload_that_looks_like_a_later_stamp_is_not_taken_for_one() {
 /// A notification races with the application's leaving the library: either the application sees it, or the helper is woken.
 fn notification_is_answered(urgency: Urgency) {
     let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(8);
-    reader_bell.attend();
-    let helper_nap = reader_bell.announce_helper_sleep();
+    reader_bell.disarm_helper();
+    let helper_ticket = reader_bell.announce_helper_sleep();
     let sender = thread::spawn(move || assert!(try_send(&mut writer, &[1; 8], urgency)));
-    if !(reader_bell.leave(urgency, true) && try_receive(&mut inbox).is_some()) {
-        reader_bell.helper_sleep(helper_nap, None);
+    if !(reader_bell.arm_helper(urgency, true) && try_receive(&mut inbox).is_some()) {
+        reader_bell.helper_sleep(helper_ticket, None);
         reader_bell.announce_helper_sleep();
         assert_eq!(try_receive(&mut inbox), Some(vec![1; 8]));
     }
@@ -190,12 +190,12 @@ fn asking_whose_records_wait_takes_no_turn() {
 fn a_stall_that_was_not_wanted_is_seen_or_wakes_the_helper_once_it_is() {
     check(4, || {
         let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(8);
-        let helper_nap = reader_bell.announce_helper_sleep();
+        let helper_ticket = reader_bell.announce_helper_sleep();
         let sender =
             thread::spawn(move || assert!(try_send(&mut writer, &[1; 8], Urgency::Stalled)));
-        assert!(!reader_bell.leave(Urgency::Stalled, false));
-        if !reader_bell.leave(Urgency::Stalled, true) {
-            reader_bell.helper_sleep(helper_nap, None);
+        assert!(!reader_bell.arm_helper(Urgency::Stalled, false));
+        if !reader_bell.arm_helper(Urgency::Stalled, true) {
+            reader_bell.helper_sleep(helper_ticket, None);
             reader_bell.announce_helper_sleep();
         }
         assert_eq!(try_receive(&mut inbox), Some(vec![1; 8]));

@@ -42,11 +42,11 @@ impl Engine {
         let board = self.board();
         board.set(BoardField::AwaitsPeers, 1);
         loop {
-            let nap = self.bell.announce_sleep();
+            let ticket = self.bell.announce_sleep();
             if board.get(BoardField::FinalizeWaitEnded) != 0 {
                 break;
             }
-            self.bell.sleep(nap, None);
+            self.bell.sleep(ticket, None);
         }
         board.set(BoardField::AwaitsPeers, 0);
     }

@@ -13,7 +13,7 @@
 
 use std::time::Duration;
 
-use rankwire_device::{Bell, Nap, Urgency};
+use rankwire_device::{Bell, SleepTicket, Urgency};
 
 /// What the rule needs to know of the rest of the engine.
 pub trait Work {
@@ -34,7 +34,7 @@ pub trait Work {
 }
 
 /// A sleep on the bell. It is announced before the last look for work, so any news from then on ends it.
-pub struct Sleep(Nap);
+pub struct Sleep(SleepTicket);
 
 impl Sleep {
     /// For a waiting thread, without the lock. It may return early, and says whether there is still no news.
@@ -89,7 +89,7 @@ impl Wakeups {
     pub fn begin_wait(&mut self) {
         self.waiting_threads += 1;
         if self.armed.take().is_some() {
-            self.bell.attend();
+            self.bell.disarm_helper();
         }
     }
 
@@ -113,15 +113,15 @@ impl Wakeups {
     /// Lets a waiting thread sleep, unless one more look finds work, or an epoch other than the one that it has `seen`.
     pub fn begin_sleep(&mut self, work: &mut impl Work, seen: u64) -> Option<Sleep> {
         self.wake_sleepers(work);
-        let nap = self.bell.announce_sleep();
+        let ticket = self.bell.announce_sleep();
         let may_sleep = !self.round(work) && work.wake_epoch() == seen;
         self.sleepers += 1;
         if !may_sleep {
-            self.end_sleep(Sleep(nap));
+            self.end_sleep(Sleep(ticket));
             return None;
         }
         self.told_epoch = seen;
-        Some(Sleep(nap))
+        Some(Sleep(ticket))
     }
 
     pub fn end_sleep(&mut self, sleep: Sleep) {
@@ -157,7 +157,7 @@ impl Wakeups {
             let wanted = (interest, interest == Urgency::Routine || !work.delays_draining());
             if self.armed != Some(wanted) {
                 self.armed = Some(wanted);
-                self.needs_poll |= self.bell.leave(wanted.0, wanted.1);
+                self.needs_poll |= self.bell.arm_helper(wanted.0, wanted.1);
             }
         }
         self.needs_poll || work.is_runnable()

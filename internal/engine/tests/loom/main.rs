@@ -16,7 +16,7 @@ mod memory;
 mod sync;
 mod wakeups;
 
-use bell::{Bell, Nap};
+use bell::{Bell, SleepTicket};
 use device::{Urgency, limits};
 use loom::sync::atomic::{AtomicU64, fence};
 use memory::SharedMemory;
