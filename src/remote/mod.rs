@@ -125,7 +125,7 @@ enum StartMethod {
 }
 
 /// What this process is to a job whose daemons have started.
-pub enum Started<D = JobDaemons> {
+pub enum LaunchRole<D = JobDaemons> {
     /// It launches the job.
     Leader(D),
     /// Another node launched the job, which has ended with this exit code.
@@ -187,15 +187,15 @@ impl RemoteHosts {
     }
 
     /// Starts a daemon on every host.
-    pub fn start(&self) -> Result<Started> {
+    pub fn start(&self) -> Result<LaunchRole> {
         // Each host takes a few descriptors. A smaller job leaves the limit alone, since local ranks inherit it.
         if self.hosts.len() > 128 {
             raise_descriptor_limit();
         }
         match &self.way {
-            StartMethod::Ssh(ssh) => self.start_over(ssh).map(Started::Leader),
+            StartMethod::Ssh(ssh) => self.start_over(ssh).map(LaunchRole::Leader),
             StartMethod::Slurm(allocation) => {
-                allocation.start(&self.hosts, &self.listen).map(Started::Leader)
+                allocation.start(&self.hosts, &self.listen).map(LaunchRole::Leader)
             }
             StartMethod::Join(join_group) => join_group.start(&self.listen),
         }

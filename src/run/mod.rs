@@ -34,7 +34,7 @@ use self::site::{RunningDaemons, Site};
 use crate::cluster_client::print;
 use crate::failure::{Result, bail};
 use crate::parallel::parallel_map;
-use crate::remote::Started;
+use crate::remote::LaunchRole;
 
 pub fn main(args: Args) -> Result<ExitCode> {
     let programs = args.programs().unwrap_or_else(|error| error.exit());
@@ -50,8 +50,8 @@ pub fn start(mut args: Args, programs: Vec<ProgramArgs>) -> Result<ExitCode> {
     }
     let programs = programs::prepare(&args, &programs)?;
     let mut daemons = match site.open(&args, size)? {
-        Started::Leader(daemons) => daemons,
-        Started::Follower(code) => return Ok(code.into()),
+        LaunchRole::Leader(daemons) => daemons,
+        LaunchRole::Follower(code) => return Ok(code.into()),
     };
     // Not earlier: the daemons inherit this process's limit, and give that limit to the ranks.
     raise_descriptor_limit();

@@ -13,7 +13,7 @@ use super::placement::{self, even_shares, nodes_used};
 use super::slots::{self, ReachedNode};
 use crate::failure::{Failure, Result, bail, failure};
 use crate::parallel::parallel_map;
-use crate::remote::{self, Started};
+use crate::remote::{self, LaunchRole};
 
 /// The nodes that a job may use. Choosing them contacts nobody.
 pub enum Site {
@@ -161,7 +161,7 @@ impl Site {
     }
 
     /// Starts the daemons that are not up yet.
-    pub fn open(&self, args: &Args, size: Option<u32>) -> Result<Started<RunningDaemons>> {
+    pub fn open(&self, args: &Args, size: Option<u32>) -> Result<LaunchRole<RunningDaemons>> {
         let (mut embedded, mut tuning) = (Embedded::default(), Tuning::default());
         let (mut config, mut remote) = (None, None);
         let (key, nodes) = match self {
@@ -179,14 +179,14 @@ impl Site {
                 (cluster.key()?, cluster.nodes.clone())
             }
             Site::Remote(site) => match site.start()? {
-                Started::Follower(code) => return Ok(Started::Follower(code)),
-                Started::Leader(daemons) => {
+                LaunchRole::Follower(code) => return Ok(LaunchRole::Follower(code)),
+                LaunchRole::Leader(daemons) => {
                     let daemons = remote.insert(daemons);
                     (daemons.key.clone(), daemons.nodes.clone())
                 }
             },
         };
-        Ok(Started::Leader(RunningDaemons { key, tuning, embedded, nodes, config, remote }))
+        Ok(LaunchRole::Leader(RunningDaemons { key, tuning, embedded, nodes, config, remote }))
     }
 }
 

@@ -44,7 +44,7 @@ fn dial_token(key: PeerKey) -> Token {
     Token(2 * key + 1)
 }
 
-pub struct Driver {
+pub struct DataLoop {
     config: NetworkConfig,
     router: Router,
     poll: Poll,
@@ -60,7 +60,7 @@ pub struct Driver {
     stopped: bool,
 }
 
-impl Driver {
+impl DataLoop {
     pub fn new(
         config: NetworkConfig,
         poll: Poll,

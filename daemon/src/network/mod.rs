@@ -29,7 +29,7 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use crossbeam::channel::{self, Receiver, Sender};
-use driver::Driver;
+use driver::DataLoop;
 use rankwire_device::{Departure, Segment};
 use rankwire_link::{ClusterKey, Hello, Session};
 use rankwire_report::Traffic;
@@ -146,11 +146,11 @@ impl Network {
     /// Starts the thread. It wakes `report_waker` whenever [`Network::poll_report`] has something.
     pub fn start(config: NetworkConfig, report_waker: Arc<mio::Waker>) -> io::Result<Self> {
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-        let poll = Driver::poll_for(&bell)?;
+        let poll = DataLoop::poll_for(&bell)?;
         let (commands, command_receiver) = channel::bounded(CHANNEL_DEPTH);
         let (report_sender, reports) = channel::bounded(CHANNEL_DEPTH);
         let thread = std::thread::Builder::new().name("rankwire-data".into()).spawn(move || {
-            let driver = Driver::new(config, poll, command_receiver, report_sender, report_waker);
+            let driver = DataLoop::new(config, poll, command_receiver, report_sender, report_waker);
             // Without this thread every job would hang in silence, whereas a dead daemon is noticed and named.
             match catch_unwind(AssertUnwindSafe(|| driver.run())) {
                 Ok(Ok(())) => return,

@@ -14,7 +14,7 @@ const MAX_UNPAIRED_ENDS: usize = 500_000;
 const MAX_DEPTH: usize = 64;
 
 /// Source, destination, context and tag. Messages that share them are matched in the order sent.
-type MessageKey = (u32, u32, u64, i32);
+type MatchKey = (u32, u32, u64, i32);
 
 #[derive(Clone, Copy)]
 struct MessageEnd {
@@ -49,7 +49,7 @@ pub(super) struct Timeline<W> {
     /// By rank and thread, innermost last.
     open_calls: BTreeMap<(u32, u32), Vec<OpenCall>>,
     /// By route, then in order of arrival here. `None` once there have been too many.
-    unpaired_ends: Option<BTreeMap<(MessageKey, u64), MessageEnd>>,
+    unpaired_ends: Option<BTreeMap<(MatchKey, u64), MessageEnd>>,
     ends_seen: u64,
 }
 
@@ -162,7 +162,7 @@ impl<W: Write> Timeline<W> {
     }
 
     /// Takes the other end of this message, or else keeps this one until that comes.
-    fn pair(&mut self, route: MessageKey, end: MessageEnd) -> Option<MessageEnd> {
+    fn pair(&mut self, route: MatchKey, end: MessageEnd) -> Option<MessageEnd> {
         let unpaired = self.unpaired_ends.as_mut()?;
         if let Some((&key, other)) = unpaired.range((route, 0)..=(route, u64::MAX)).next()
             && other.is_send != end.is_send

@@ -30,7 +30,7 @@ pub use self::lead::Followers;
 use super::agent::Serving;
 use super::agent_process::AgentProcess;
 use super::listen::Listen;
-use super::{Started, serve};
+use super::{LaunchRole, serve};
 use crate::failure::{Result, bail, failure};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -131,7 +131,7 @@ impl JoinGroup {
     }
 
     /// Meets the other nodes. On a follower, this returns when the job has ended.
-    pub fn start(&self, listen: &Listen) -> Result<Started> {
+    pub fn start(&self, listen: &Listen) -> Result<LaunchRole> {
         let key = key_file::load(&self.key_file)?;
         // A container's first process ignores every signal for which it has no handler.
         let waiting = Arc::new(AtomicBool::new(true));
@@ -139,11 +139,11 @@ impl JoinGroup {
             register_conditional_shutdown(signal, 128 + signal, waiting.clone())?;
         }
         if self.node_rank > 0 {
-            return self.follow(&key, listen).map(Started::Follower);
+            return self.follow(&key, listen).map(LaunchRole::Follower);
         }
         let daemons = self.lead(key, listen)?;
         waiting.store(false, std::sync::atomic::Ordering::SeqCst);
-        Ok(Started::Leader(daemons))
+        Ok(LaunchRole::Leader(daemons))
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::Instant;
 use rankwire_daemon::mailbox::Mailbox;
 
 use super::lines::{LineStyle, Lines, OutputChunk, SourceId};
-use super::writer::{Destination, Writer};
+use super::writer::{Destination, WriterThread};
 use crate::failure::{IoContext, Result};
 use crate::run::job::LauncherEvent;
 
@@ -19,7 +19,7 @@ pub struct Files {
     file_of_source: Vec<Option<usize>>,
     /// The files whose `lines` hold something back. A large job has too many files to look at each in every turn.
     holding: BTreeSet<usize>,
-    writer: Writer,
+    writer: WriterThread,
     mailbox: Mailbox<LauncherEvent>,
 }
 

@@ -21,7 +21,7 @@ pub use self::routing::Routing;
 use self::template::StreamOrigin;
 pub use self::template::{Template, TemplatePart};
 pub use self::writer::Written;
-use self::writer::{Destination, Writer};
+use self::writer::{Destination, WriterThread};
 use super::job::LauncherEvent;
 use crate::failure::Result;
 
@@ -51,7 +51,7 @@ pub struct OutputRouter {
 
 struct OutputSink {
     lines: Lines,
-    writer: Writer,
+    writer: WriterThread,
     is_terminal: bool,
 }
 
@@ -80,7 +80,7 @@ impl OutputRouter {
             Files::create((0..2 * size).map(path), has_labels, window_bytes / 2, mailbox.clone())?;
         let sink = |is_terminal| OutputSink {
             lines: Lines::new(window_bytes / 2),
-            writer: Writer::default(),
+            writer: WriterThread::default(),
             is_terminal,
         };
         let identity =

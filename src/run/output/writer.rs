@@ -31,9 +31,9 @@ pub struct Written {
 
 /// A thread that starts with its first piece. The ranks' credit bounds its queue.
 #[derive(Default)]
-pub struct Writer(Option<Sender<(Destination, OutputChunk)>>);
+pub struct WriterThread(Option<Sender<(Destination, OutputChunk)>>);
 
-impl Writer {
+impl WriterThread {
     pub fn write(
         &mut self,
         destination: Destination,
