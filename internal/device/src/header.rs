@@ -7,7 +7,7 @@
 //!
 //! Fields are little-endian. `peer` is a world rank: the destination on the way out, the source on the way in.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, Pod, Zeroable, checked};
 
 use crate::Departure;
 use crate::limits::{MAX_PAYLOAD_BYTES, MESSAGE_OVERHEAD_BYTES};
@@ -20,7 +20,7 @@ const _: () = assert!(
 pub const HEADER_BYTES: usize = size_of::<Header>();
 
 /// What a header means. Each says whether it is a command (C), a frame (F) or an event (E).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Kind {
     /// CFE. A whole message, whose `len` bytes are the payload. It spends data credit.
@@ -64,31 +64,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Kind; 19] = {
-        use Kind::*;
-        [
-            Eager,
-            EagerStart,
-            More,
-            Offer,
-            SmallOffer,
-            Accept,
-            ClearToSend,
-            Data,
-            Credit,
-            Release,
-            Fetching,
-            Received,
-            Crowded,
-            Admit,
-            Full,
-            Departed,
-            PieceFree,
-            Request,
-            Reply,
-        ]
-    };
-
     /// How much the reader of such a record is needed.
     #[inline]
     pub fn urgency(self) -> Urgency {
@@ -101,7 +76,8 @@ impl Kind {
 }
 
 /// What a request asks for. It is served on arrival, with no matching, and always gets a reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[repr(i32)]
 pub enum Handler {
     /// Adds the argument, wrapping, to the counter whose number is the subject. The reply is the value before.
     CounterAdd,
@@ -110,8 +86,6 @@ pub enum Handler {
 }
 
 impl Handler {
-    const ALL: [Handler; 2] = [Handler::CounterAdd, Handler::CancelSend];
-
     /// Whether only the rank itself can serve it. Any other needs only the rank's shared memory, so it is served even
     /// after the rank has finished.
     pub fn needs_rank(self) -> bool {
@@ -196,7 +170,7 @@ impl Header {
 
     /// The handler of a request or a reply.
     pub fn handler(&self) -> Checked<Handler> {
-        Handler::ALL.get(self.tag as usize).copied().ok_or(Violation("an unknown handler"))
+        checked::try_cast(self.tag).map_err(|_| Violation("an unknown handler"))
     }
 
     pub fn departed(peer: u32, departure: Departure) -> Self {
@@ -215,10 +189,6 @@ impl Header {
     /// The `EagerStart` of the same message as this `Eager`.
     pub fn in_parts(self) -> Self {
         Self { kind: Kind::EagerStart as u8, ..self }
-    }
-
-    pub fn with_len(self, len: u64) -> Self {
-        Self { len, ..self }
     }
 
     pub fn with_tag(self, tag: i32) -> Self {
@@ -250,7 +220,7 @@ impl Header {
 
     #[inline]
     pub fn kind(&self) -> Option<Kind> {
-        Kind::ALL.get(usize::from(self.kind).wrapping_sub(1)).copied()
+        checked::try_cast(self.kind).ok()
     }
 
     #[inline]
@@ -336,10 +306,9 @@ mod tests {
 
     #[test]
     fn every_kind_survives_its_encoding() {
-        for kind in Kind::ALL {
-            assert_eq!(Header::new(kind, 0, 0, 0).check(), Ok(kind));
-        }
-        assert!(Header::default().check().is_err());
+        let decoded =
+            (0..=u8::MAX).filter_map(|kind| Header { kind, ..Header::default() }.check().ok());
+        assert!(decoded.map(|kind| kind as u8).eq(1..=Kind::Reply as u8));
     }
 
     #[test]

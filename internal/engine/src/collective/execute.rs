@@ -177,12 +177,7 @@ impl Executor<'_> {
         };
         // SAFETY: the schedule's memory is valid until the task ends, and no step uses an area
         // before it has waited for the receive into it.
-        run.open(unsafe {
-            match is_awaited {
-                true => port.recv_awaited(peer, run.envelope, region, ignores_size),
-                false => port.recv(peer, run.envelope, region, ignores_size),
-            }
-        });
+        run.open(unsafe { port.recv(peer, run.envelope, region, ignores_size, is_awaited) });
     }
 
     #[inline]

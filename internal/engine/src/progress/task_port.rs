@@ -51,87 +51,49 @@ impl<'a> TaskPort<'a> {
         if self.endpoint.try_send(to as u32, &envelope, &buffer) {
             return Ticket::Done;
         }
-        match self.endpoint.send(
-            to as u32,
-            envelope,
-            buffer,
-            Mode::Standard,
-            Owner::Task(self.task),
-        ) {
-            Ok(None) => Ticket::Done,
-            Ok(Some(id)) => Ticket::Started(id),
-            Err(error) => Ticket::Refused(error),
-        }
+        let owner = Owner::Task(self.task);
+        let started = self.endpoint.send(to as u32, envelope, buffer, Mode::Standard, owner);
+        started.map_or_else(Ticket::Refused, |id| id.map_or(Ticket::Done, Ticket::Started))
     }
 
-    /// A message whose fingerprint differs from the envelope's is discarded: the receive succeeds, writes nothing, and its status has that
-    /// fingerprint. With `ignores_size`, a fingerprint that differs only in its size counts as the same.
+    /// A message whose fingerprint differs from the envelope's is discarded: the receive succeeds, writes nothing, and
+    /// its status has the message's fingerprint. With `ignores_size`, the sizes in the two fingerprints may differ.
+    /// `is_awaited` says that the task has nothing else to do until this message has come.
     ///
     /// # Safety
     /// The region must stay valid and unused until the ticket is finished, or the task ends.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn recv(
         &mut self,
         from: usize,
         envelope: Envelope,
         region: Region,
         ignores_size: bool,
-    ) -> Ticket {
-        // SAFETY: the engine lets go of the region in each of those cases.
-        self.receive(from, envelope, Some(unsafe { HeldBuffer::new(region) }), ignores_size)
-    }
-
-    /// As [`TaskPort::recv`], for a task that has nothing else to do until a message of just this size has come.
-    ///
-    /// # Safety
-    /// As for [`TaskPort::recv`].
-    #[inline(always)]
-    pub unsafe fn recv_awaited(
-        &mut self,
-        from: usize,
-        envelope: Envelope,
-        region: Region,
-        ignores_size: bool,
+        is_awaited: bool,
     ) -> Ticket {
         // SAFETY: the engine lets go of the region in each of those cases.
         let mut buffer = unsafe { HeldBuffer::new(region) };
-        let expected = Expected {
-            pattern: Pattern::of(from as u32, &envelope),
-            element: Element::from_code(envelope.element),
-            fingerprint: envelope.fingerprint,
-            least_bytes: buffer.len(),
-        };
-        let try_receive =
-            |polls: &mut _| self.endpoint.try_receive(expected, &mut buffer, 1, polls);
-        if self.spin.as_mut().and_then(|policy| policy.spin_briefly(try_receive)).is_some() {
+        let (pattern, fingerprint) = (Pattern::of(from as u32, &envelope), envelope.fingerprint);
+        let element = Element::from_code(envelope.element);
+        let expected = Expected { pattern, element, fingerprint, least_bytes: buffer.len() };
+        let attempt = |polls: &mut _| self.endpoint.try_receive(expected, &mut buffer, 1, polls);
+        if is_awaited && self.spin.as_mut().and_then(|it| it.spin_briefly(attempt)).is_some() {
             return Ticket::Done;
         }
-        self.receive(from, envelope, Some(buffer), ignores_size)
+        self.receive(pattern, Sink { buffer: Some(buffer), element, fingerprint, ignores_size })
     }
 
     /// Receives a message of any size, which [`TaskPort::take_bytes`] gives.
     pub fn recv_vec(&mut self, from: usize, envelope: Envelope, ignores_size: bool) -> Ticket {
-        self.receive(from, envelope, None, ignores_size)
+        let (element, fingerprint) = (Element::from_code(envelope.element), envelope.fingerprint);
+        let sink = Sink { buffer: None, element, fingerprint, ignores_size };
+        self.receive(Pattern::of(from as u32, &envelope), sink)
     }
 
     #[inline]
-    fn receive(
-        &mut self,
-        from: usize,
-        envelope: Envelope,
-        buffer: Option<HeldBuffer>,
-        ignores_size: bool,
-    ) -> Ticket {
-        let pattern = Pattern::of(from as u32, &envelope);
-        let sink = Sink {
-            buffer,
-            element: Element::from_code(envelope.element),
-            fingerprint: envelope.fingerprint,
-            ignores_size,
-        };
-        self.endpoint
-            .receive(pattern, sink, Owner::Task(self.task))
-            .map_or_else(Ticket::Refused, Ticket::Started)
+    fn receive(&mut self, pattern: Pattern, sink: Sink) -> Ticket {
+        let started = self.endpoint.receive(pattern, sink, Owner::Task(self.task));
+        started.map_or_else(Ticket::Refused, Ticket::Started)
     }
 
     #[inline]
@@ -141,11 +103,8 @@ impl<'a> TaskPort<'a> {
 
     /// The message of a complete ticket from [`TaskPort::recv_vec`].
     pub fn take_bytes(&mut self, ticket: &Ticket) -> Vec<u8> {
-        if let Ticket::Started(id) = *ticket {
-            self.protocol().operations.take_bytes(id)
-        } else {
-            Vec::new()
-        }
+        let &Ticket::Started(id) = ticket else { return Vec::new() };
+        self.protocol().operations.take_bytes(id)
     }
 
     /// The result of a complete ticket. A message that was too long gives its full length rather than an error.

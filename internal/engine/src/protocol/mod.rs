@@ -34,7 +34,7 @@ pub(crate) use operation::{
 pub(crate) use operations::Operations;
 use rankwire_device::{Checked, Envelope, Handler, Header, Kind, Placement, Span, Violation};
 pub(crate) use receiver::{Arrival, Receiver};
-pub(crate) use sender::Sender;
+pub(crate) use sender::{Sender, Unsent};
 pub(crate) use sink::Sink;
 
 use crate::buffer::HeldBuffer;

@@ -14,12 +14,16 @@ use crate::buffer::HeldBuffer;
 use crate::peers::Peers;
 
 /// One turn writes at most this much to a peer, so that receiving and other threads get theirs.
-const TURN_BYTES: usize = 128 << 10;
+const WRITE_TURN_BYTES: usize = 128 << 10;
 
-/// Writes a record whose payload is in the buffer, from the offset on. It gives the record as written, or `None` if
+/// The bytes of a send from an offset on.
+#[derive(Clone, Copy)]
+pub(crate) struct Unsent<'a>(pub &'a HeldBuffer, pub usize);
+
+/// Writes a record with as much of the unsent bytes as its payload needs. It gives the record as written, or `None` if
 /// there is no room. It may cut `More` and `Data` short, and may write an `EagerStart` for an `Eager`.
-pub(crate) trait Write: FnMut(Header, &HeldBuffer, usize) -> Option<Header> {}
-impl<F: FnMut(Header, &HeldBuffer, usize) -> Option<Header>> Write for F {}
+pub(crate) trait Write: FnMut(Header, Unsent<'_>) -> Option<Header> {}
+impl<F: FnMut(Header, Unsent<'_>) -> Option<Header>> Write for F {}
 
 /// What is under way to one peer.
 #[derive(Default)]
@@ -114,14 +118,14 @@ impl Sender {
     /// Gives one peer a turn. The result is about the number of bytes written, and 0 only if nothing was.
     pub fn write_to(&mut self, ops: &mut Operations, peer: u32, write: &mut impl Write) -> usize {
         // Messages come first, so that a small one never waits for a large one to finish.
-        let (mut for_messages, mut for_bulk) = (TURN_BYTES, TURN_BYTES);
+        let (mut for_messages, mut for_bulk) = (WRITE_TURN_BYTES, WRITE_TURN_BYTES);
         let pause = self.write_queue(ops, peer, &mut for_messages, write);
         let pause = pause.max(self.write_cleared(ops, peer, &mut for_bulk, write));
         if pause != Pause::Idle {
             self.add_to_backlog(peer);
         }
         self.is_runnable |= pause == Pause::EndOfTurn;
-        2 * TURN_BYTES - for_messages - for_bulk
+        2 * WRITE_TURN_BYTES - for_messages - for_bulk
     }
 
     /// As [`Sender::write_to`], for each peer that needs a turn.
@@ -165,7 +169,7 @@ impl Sender {
             }
             let send = ops.get_mut(id);
             let Some(record) = self.next_record(send) else { return Pause::Idle };
-            let Some(record) = write(record, &send.buffer, send.moved as usize) else {
+            let Some(record) = write(record, Unsent(&send.buffer, send.moved as usize)) else {
                 return Pause::NoRoom;
             };
             send.moved += record.payload_len() as u64;
@@ -224,7 +228,7 @@ impl Sender {
             }
             let send = ops.get_mut(id);
             let due = Header::new(Kind::Data, peer, transfer, send.cleared - send.moved);
-            let Some(record) = write(due, &send.buffer, send.moved as usize) else {
+            let Some(record) = write(due, Unsent(&send.buffer, send.moved as usize)) else {
                 return Pause::NoRoom;
             };
             send.moved += record.len;
@@ -305,7 +309,7 @@ impl Sender {
         }
     }
 
-    /// Takes a cancelled send that never left out of the tally.
+    /// Takes a cancelled send that its peer will never count out of the tally.
     pub(super) fn uncount(&mut self, send: &Operation) {
         let sent = &mut self.channel(send.peer).sent;
         *sent = Tally { messages: sent.messages - 1, bytes: sent.bytes.wrapping_sub(send.len) };

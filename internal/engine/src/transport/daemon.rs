@@ -4,7 +4,7 @@ use rankwire_device::limits::PIECE_BYTES;
 use rankwire_device::{Header, Kind, Loans, Pool, Segment, Urgency};
 
 use super::outlet::Outlet;
-use crate::buffer::HeldBuffer;
+use crate::protocol::Unsent;
 
 /// A longer payload goes in a pool piece, which the socket reads in place.
 pub(super) const INLINE_BYTES: usize = 16 << 10;
@@ -21,32 +21,20 @@ impl Uplink {
         Self { outlet, pool: segment.send_pool(local), loans: Loans::default() }
     }
 
-    /// As the sender's [`Write`](crate::protocol::Sender::write_to), to a rank of `node`.
-    pub fn write(
-        &mut self,
-        node: u32,
-        record: Header,
-        buffer: &HeldBuffer,
-        at: usize,
-    ) -> Option<Header> {
-        if record.kind() != Some(Kind::Eager) {
-            let len =
-                if record.payload_len() > PIECE_BYTES { PIECE_BYTES as u64 } else { record.len };
-            return self.write_whole(node, record.with_len(len), buffer, at);
+    /// As the sender's `Write`, to a rank of `node`.
+    pub fn write(&mut self, node: u32, mut record: Header, unsent: Unsent<'_>) -> Option<Header> {
+        let (is_eager, fits) =
+            (record.kind() == Some(Kind::Eager), record.payload_len() <= PIECE_BYTES);
+        if is_eager {
+            let whole = fits.then(|| self.write_one(node, record, unsent)).flatten();
+            return whole.or_else(|| self.write_one(node, record.in_parts(), unsent));
         }
-        let whole = (record.payload_len() <= PIECE_BYTES)
-            .then(|| self.write_whole(node, record, buffer, at));
-        whole.flatten().or_else(|| self.write_whole(node, record.in_parts(), buffer, at))
+        record.len = if fits { record.len } else { PIECE_BYTES as u64 };
+        self.write_one(node, record, unsent)
     }
 
-    fn write_whole(
-        &mut self,
-        node: u32,
-        mut record: Header,
-        buffer: &HeldBuffer,
-        at: usize,
-    ) -> Option<Header> {
-        let ring = &mut self.outlet.ring;
+    fn write_one(&mut self, node: u32, mut record: Header, unsent: Unsent<'_>) -> Option<Header> {
+        let (ring, Unsent(buffer, at)) = (&mut self.outlet.ring, unsent);
         if record.payload_len() > INLINE_BYTES {
             ring.reserve(0)?;
             match self.loans.take(node) {

@@ -8,7 +8,7 @@ use super::transports::{Transport, Transports};
 use crate::buffer::HeldBuffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::peers::{Address, Peer};
-use crate::protocol::{Arrival, Mode, OperationId, Owner, Pattern, Protocol, Sink, Stage};
+use crate::protocol::{Arrival, Mode, OperationId, Owner, Pattern, Protocol, Sink, Stage, Unsent};
 use crate::trace::Tracer;
 
 /// One ring's turn ends after about this many bytes, so that writing and the other rings get theirs.
@@ -80,7 +80,7 @@ impl Endpoint {
         let is_buffered = mode == Mode::Buffered;
         let buffer = if is_buffered { buffer.into_owned("a buffered send")? } else { buffer };
         let id = protocol.send(to, envelope, buffer, mode, owner);
-        let write = &mut |record, buffer: &_, at| transports.write(record, buffer, at);
+        let write = &mut |record, unsent: Unsent<'_>| transports.write(record, unsent);
         self.work += protocol.sender.write_to(&mut protocol.operations, to, write) as u64;
         if is_buffered && protocol.operations[id].error.is_none() {
             protocol.operations.detach(id, None);
@@ -184,7 +184,7 @@ impl Endpoint {
         self.flush();
         let Self { protocol, transports, .. } = self;
         let flushed = transports.flush();
-        let write = &mut |record, buffer: &_, at| transports.write(record, buffer, at);
+        let write = &mut |record, unsent: Unsent<'_>| transports.write(record, unsent);
         let written = protocol.sender.write_backlog(&mut protocol.operations, write);
         self.work += written as u64;
         had_frames || flushed || written > 0

@@ -4,7 +4,7 @@ use rankwire_device::{Header, Kind, RingWriter};
 
 use super::copy_tuner::{CopyTuner, TUNED_BYTES};
 use super::outlet::Outlet;
-use crate::buffer::HeldBuffer;
+use crate::protocol::Unsent;
 
 /// A longer message goes in parts, so that both sides copy at once.
 const WHOLE_BYTES: usize = 8 << 10;
@@ -23,9 +23,9 @@ impl Neighbour {
         Self { outlet: Outlet::new(ring), whole_bytes, copy_tuner: CopyTuner::default() }
     }
 
-    /// As the sender's [`Write`](crate::protocol::Sender::write_to).
-    pub fn write(&mut self, mut record: Header, buffer: &HeldBuffer, at: usize) -> Option<Header> {
-        let ring = &mut self.outlet.ring;
+    /// As the sender's `Write`.
+    pub fn write(&mut self, mut record: Header, unsent: Unsent<'_>) -> Option<Header> {
+        let (ring, Unsent(buffer, at)) = (&mut self.outlet.ring, unsent);
         let (kind, len) = (record.kind()?, record.payload_len());
         if kind != Kind::Eager && len > 0 {
             // A part is a multiple of 64 bytes, which a receive that reduces its data relies on.

@@ -4,8 +4,8 @@ use rankwire_device::{Header, PeerTable, RingWriter, Segment};
 
 use super::daemon::{INLINE_BYTES, Uplink};
 use super::neighbour::Neighbour;
-use crate::buffer::HeldBuffer;
 use crate::peers::{Address, Peer};
+use crate::protocol::Unsent;
 
 pub(super) enum Transport {
     /// The rank's messages to itself never leave the protocol.
@@ -47,12 +47,12 @@ impl Transports {
         })
     }
 
-    /// Writes part of a send to a peer that is connected, as the sender's [`Write`](crate::protocol::Sender::write_to).
-    pub fn write(&mut self, record: Header, buffer: &HeldBuffer, at: usize) -> Option<Header> {
+    /// Writes part of a send to a peer that is connected, as the sender's `Write`.
+    pub fn write(&mut self, record: Header, unsent: Unsent<'_>) -> Option<Header> {
         match self.by_peer.get_mut(record.peer)? {
             Transport::Own => None,
-            Transport::SharedMemory(neighbour) => neighbour.write(record, buffer, at),
-            Transport::Daemon { node } => self.uplink.write(*node, record, buffer, at),
+            Transport::SharedMemory(neighbour) => neighbour.write(record, unsent),
+            Transport::Daemon { node } => self.uplink.write(*node, record, unsent),
         }
     }
 
