@@ -15,23 +15,23 @@ use crate::request::{Request, RequestKind};
 
 pub use self::{isend as irsend, send as rsend};
 
-/// The memory and the communicator. The engine declines a peer or a tag that is out of range.
+/// The length in bytes, and the communicator. The engine declines a peer or a tag that is out of range.
 #[inline(always)]
 fn plain_arguments(
     Items(buffer, count, datatype): Items,
     comm: Handle<Communicator>,
-) -> Option<(Region, Ref<Communicator>)> {
+) -> Option<(usize, Ref<Communicator>)> {
     if environment::phase() != InitPhase::Running {
         return None;
     }
     let len = datatype.find()?.plain_bytes(buffer, usize::try_from(count).ok()?)?;
-    Some((Region::contiguous(buffer.pointer(), len), comm.find()?))
+    Some((len, comm.find()?))
 }
 
 #[inline(always)]
 pub fn send(items: Items, dest: i32, tag: i32, comm: Handle<Communicator>) -> Option<()> {
-    let (region, comm) = plain_arguments(items, comm)?;
-    comm.raw.get()?.try_send(&lend(region), usize::try_from(dest).ok()?, tag).map(drop)
+    let (dest, (len, comm)) = (usize::try_from(dest).ok()?, plain_arguments(items, comm)?);
+    comm.raw.get()?.try_send(&lend(Region::contiguous(items.0.pointer(), len)), dest, tag).map(drop)
 }
 
 #[inline(always)]
@@ -55,16 +55,18 @@ pub fn irecv(
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Option<()> {
-    let (region, comm) = plain_arguments(items, comm)?;
+    let (len, comm) = plain_arguments(items, comm)?;
     // Wildcards and `MPI_PROC_NULL` are negative in both ABIs.
-    let source = usize::try_from(source)
-        .ok()
-        .or_else(|| (source == abi().any_source).then_some(ANY_SOURCE))?;
+    let source = if source >= 0 {
+        source as usize
+    } else {
+        (source == abi().any_source).then_some(ANY_SOURCE)?
+    };
     let tag = if tag >= 0 { tag } else { (tag == abi().any_tag).then_some(ANY_TAG)? };
     // The slot comes first, since a receive that is posted cannot be taken back.
-    let (request, vacancy) = (request.non_null()?, Vacancy::reserve().ok()?);
-    let receive = comm.raw.get().and_then(|raw| raw.try_start_recv(lend(region), source, tag));
-    let Some(receive) = receive else {
+    let (raw, request, vacancy) = (comm.raw.get()?, request.non_null()?, Vacancy::reserve().ok()?);
+    let buffer = lend(Region::contiguous(items.0.pointer(), len));
+    let Some(receive) = raw.try_start_recv(buffer, source, tag) else {
         vacancy.release();
         return None;
     };

@@ -91,7 +91,10 @@ impl EngineGuard<'_> {
     /// Waits for an operation on the caller's own memory, and frees it whatever happens.
     #[inline(always)]
     pub fn finish_blocking(&mut self, id: OperationId, call: Call) -> Result<Outcome> {
-        self.wait_for(id, call).inspect_err(|_| self.abandon(id))?;
+        if let Err(error) = self.wait_for(id, call) {
+            self.abandon(id);
+            return Err(error);
+        }
         Ok(self.operations.take(id))
     }
 

@@ -280,16 +280,17 @@ impl Protocol {
         error
     }
 
-    /// Takes a frame from a neighbour, or an event from the daemon about a peer on another node.
+    /// Takes a checked frame from a neighbour, or event from the daemon about a peer on another node.
+    #[inline(always)]
     pub fn handle(&mut self, source: Peer, header: &Header, payload: Span<'_>) -> Checked {
         let Self { operations: ops, sender, receiver, handlers, .. } = self;
-        match header.check()? {
-            Kind::Reply => handlers.handle_reply(ops, sender, header),
+        match header.kind() {
+            Some(Kind::Reply) => handlers.handle_reply(ops, sender, header),
             // Another thread of a neighbour that has left may still write.
             _ if self.peers.departure(source.id).is_some() => Ok(()),
-            Kind::Request => handlers.handle_request(ops, receiver, header),
-            Kind::ClearToSend => sender.handle_clear_to_send(ops, header),
-            Kind::Credit => sender.handle_credit(header),
+            Some(Kind::Request) => handlers.handle_request(ops, receiver, header),
+            Some(Kind::ClearToSend) => sender.handle_clear_to_send(ops, header),
+            Some(Kind::Credit) => sender.handle_credit(header),
             _ => receiver.handle(ops, source, header, payload),
         }
     }

@@ -102,7 +102,11 @@ impl Handle {
     /// Frees an operation that has succeeded already, and gives its status. Any other operation needs [`Handle::finish`].
     #[inline(always)]
     pub fn finish_directly(&mut self) -> Option<Status> {
-        let status = self.comm.engine().briefly(|endpoint| endpoint.try_take(self.id()?))?;
+        let id = self.id()?;
+        let status = self.comm.engine().briefly(
+            #[inline(always)]
+            |endpoint| endpoint.try_take(id),
+        )?;
         self.state = HandleState::Released;
         Some(self.comm.localise(status))
     }

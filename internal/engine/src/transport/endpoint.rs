@@ -92,7 +92,9 @@ impl Endpoint {
     /// As [`Protocol::receive`], and answers an offer at once.
     #[inline(always)]
     pub fn receive(&mut self, pattern: Pattern, sink: Sink, owner: Owner) -> Result<OperationId> {
-        self.protocol.receive(pattern, sink, owner).inspect(|_| self.flush())
+        let id = self.protocol.receive(pattern, sink, owner)?;
+        self.flush();
+        Ok(id)
     }
 
     /// As [`Protocol::request`]. On this node the rank itself serves a handler that needs only shared memory.
@@ -130,7 +132,9 @@ impl Endpoint {
             return false;
         }
         let from = self.inbox.next_ready();
-        if let Some(Err(violation)) = from.map(|from| self.read_turn(from)) {
+        if let Some(from) = from
+            && let Err(violation) = self.read_turn(from)
+        {
             self.protocol.break_down(violation);
             return true;
         }

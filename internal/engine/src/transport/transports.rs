@@ -7,6 +7,8 @@ use super::neighbour::Neighbour;
 use crate::peers::{Address, Peer};
 use crate::protocol::Unsent;
 
+/// A plain tag is quicker to test than one that is packed into a field.
+#[repr(u8)]
 pub(super) enum Transport {
     /// The rank's messages to itself never leave the protocol.
     Own,

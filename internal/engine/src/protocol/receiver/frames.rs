@@ -20,7 +20,7 @@ impl Receiver {
         header: &Header,
         payload: Span<'_>,
     ) -> Checked {
-        match header.check()? {
+        match header.kind().ok_or(Violation("a record of unknown kind"))? {
             Kind::Eager | Kind::EagerStart => {
                 self.handle_eager(ops, Arrival::of(source, header), payload)?
             }
