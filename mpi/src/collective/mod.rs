@@ -35,7 +35,7 @@ impl Invocation {
     }
 
     #[inline]
-    fn run(&self, collective: Collective<'static, '_>) -> Result {
+    fn run(&self, collective: Collective<'static, 'static, '_>) -> Result {
         let raw = self.comm.raw()?;
         if raw.is_strict() {
             buffers::refuse_overlap(&collective)?;

@@ -35,9 +35,9 @@ impl<'b, const RECEIVES: bool> Blocks<'_, Buffer<'b, RECEIVES>> {
 
 /// A collective call on untyped memory. `None` for a buffer means in place, as MPI defines it.
 ///
-/// Buffers and the operation, which the engine uses until the call is complete, last for `'b`. Counts, which it reads
-/// only when the call starts, last for `'a`.
-pub enum Collective<'b, 'a> {
+/// The engine uses the buffers and the operation until the call is complete; they last for `'b` and `'o`. It reads the
+/// counts only when the call starts; they last for `'a`.
+pub enum Collective<'b, 'o, 'a> {
     /// Returns on no rank before all have begun it.
     Barrier,
     /// Copies the root's buffer to every rank.
@@ -51,26 +51,26 @@ pub enum Collective<'b, 'a> {
     /// Sends a separate block from each rank to each.
     Alltoall { send: Option<Blocks<'a, SendBuf<'b>>>, recv: Blocks<'a, RecvBuf<'b>> },
     /// Only the root writes to `recv`.
-    Reduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b>, root: usize },
+    Reduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'o>, root: usize },
     /// Combines the ranks' items, and gives every rank the result.
-    Allreduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
+    Allreduce { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'o> },
     /// `counts` are in the operation's items, and `None` means equal blocks. In place, `recv` holds
     /// the whole input, and the result replaces its start.
     ReduceScatter {
         send: Option<SendBuf<'b>>,
         recv: RecvBuf<'b>,
         counts: Option<&'a [usize]>,
-        op: Reduction<'b>,
+        op: Reduction<'o>,
     },
     /// Gives each rank the combined items of the ranks up to itself.
-    Scan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
+    Scan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'o> },
     /// Rank 0's `recv` is left alone.
-    Exscan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'b> },
+    Exscan { send: Option<SendBuf<'b>>, recv: RecvBuf<'b>, op: Reduction<'o> },
     /// Ranks and their blocks. `PROC_NULL` is skipped, and a repeated rank's blocks match in order.
     Neighbors { sends: Vec<(usize, SendBuf<'b>)>, recvs: Vec<(usize, RecvBuf<'b>)> },
 }
 
-impl Collective<'_, '_> {
+impl Collective<'_, '_, '_> {
     /// The type of the values, which the ranks must agree on.
     #[inline(always)]
     pub(super) fn element(&self) -> Element {

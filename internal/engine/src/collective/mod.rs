@@ -80,7 +80,7 @@ impl Comm {
     /// The collective goes on even if its handle is dropped.
     pub fn start_collective(
         &self,
-        collective: Collective<'static, '_>,
+        collective: Collective<'static, 'static, '_>,
         call: Call,
     ) -> Result<Handle> {
         let arguments = Arguments::of(&collective, self.collectives().serial.load(Relaxed));

@@ -16,7 +16,7 @@ impl Comm {
         &self,
         send: S,
         mut recv: R,
-        describe: impl for<'b> FnOnce(SendBuf<'b>, RecvBuf<'b>) -> Collective<'b, 'a>,
+        describe: impl for<'b> FnOnce(SendBuf<'b>, RecvBuf<'b>) -> Collective<'b, 'static, 'a>,
         call: Call,
     ) -> Result<Request<(S, R)>> {
         // SAFETY: the request keeps the buffers until the engine has let go of them, and `describe` cannot keep them.
@@ -28,7 +28,7 @@ impl Comm {
     pub fn icollective_in_place<B: OwnedMut>(
         &self,
         mut buffer: B,
-        describe: impl FnOnce(RecvBuf<'_>) -> Collective<'_, 'static>,
+        describe: impl FnOnce(RecvBuf<'_>) -> Collective<'_, 'static, 'static>,
         call: Call,
     ) -> Result<Request<B>> {
         // SAFETY: as in `icollective`.
