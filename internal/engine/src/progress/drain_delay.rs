@@ -42,7 +42,7 @@ impl DrainDelay {
         true
     }
 
-    pub fn end_when_due(&mut self) {
-        self.until.take_if(|until| *until <= Instant::now());
+    pub fn end_when_due(&mut self) -> bool {
+        self.until.take_if(|until| *until <= Instant::now()).is_some()
     }
 }

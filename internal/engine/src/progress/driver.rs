@@ -79,4 +79,8 @@ impl Work for Driver {
         let has_only_stalls = self.interest() == Urgency::Stalled && !self.is_runnable();
         has_only_stalls && !self.delays_draining() && self.drain_delay.begin(&mut self.endpoint)
     }
+
+    fn end_drain_delay(&mut self) -> bool {
+        self.drain_delay.end_when_due()
+    }
 }

@@ -58,6 +58,7 @@ pub(super) struct State {
     pub wait_policy: WaitPolicy,
     pub blocked: BlockedCalls,
     pub callers: Callers,
+    pub has_left: bool,
 }
 
 pub(crate) struct Engine {
@@ -94,6 +95,7 @@ impl Engine {
             wait_policy,
             blocked: BlockedCalls::default(),
             callers: Callers::new(single_caller, shares_process),
+            has_left: false,
         };
         Self {
             state: lock::new(state),
@@ -153,6 +155,11 @@ impl Engine {
     #[inline(always)]
     pub fn is_forked(&self) -> bool {
         process::fork_generation() != self.fork_generation
+    }
+
+    /// Whether the rank is a program on its own, with no launcher.
+    pub(super) fn is_alone(&self) -> bool {
+        matches!(&self.host, Host::Process(job) if !job.is_threads())
     }
 
     /// Whether a thread sleeps in the library, and nothing has come to wake it.

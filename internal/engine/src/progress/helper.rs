@@ -72,7 +72,6 @@ impl Engine {
             let sleep = (!lingers).then(|| Sleep::announce_for_helper(&self.bell));
             let mut guard = self.enter_as_helper();
             let State { driver, wakeups, .. } = &mut *guard.state;
-            driver.drain_delay.end_when_due();
             let work = driver.endpoint.work();
             let caught_up = wakeups.help(driver);
             let moved = caught_up == Some(false) || driver.endpoint.work() != work;

@@ -21,7 +21,7 @@ impl Engine {
     pub fn finalize(&self, call: Call) -> Result<()> {
         let _slice = self.slice(call);
         let mut guard = self.enter()?;
-        if guard.operations.failure().is_some_and(|error| error.kind() == ErrorKind::Closed) {
+        if guard.state.has_left {
             return Ok(());
         }
         let is_done = |protocol: &mut Protocol| {
@@ -77,6 +77,7 @@ impl Engine {
             ErrorKind::Closed,
             format!("rank {} has already finalized", self.rank),
         ));
+        guard.state.has_left = true;
         guard.state.wakeups.dismiss_helper();
         drop(guard);
         match (&self.host, departure) {

@@ -11,7 +11,7 @@ use rankwire_report::{
 };
 
 use super::blocked::BlockedCall;
-use super::engine::{EngineGuard, Host, State};
+use super::engine::{EngineGuard, State};
 use super::wakeups::Work;
 use crate::error::{Error, ErrorKind};
 use crate::protocol::{ANY_PEER, Operation, OperationId, Pattern, Stage, Tally, fingerprint, tag};
@@ -78,7 +78,7 @@ impl EngineGuard<'_> {
     /// Called by a thread that is about to sleep. A program on its own has nobody to watch over it, so it looks for
     /// itself, and closes its engine if it would sleep for ever.
     pub(super) fn finds_lone_deadlock(&mut self) -> bool {
-        if !matches!(&self.engine.host, Host::Process(job) if !job.is_threads()) {
+        if !self.engine.is_alone() {
             return false;
         }
         // The lock keeps the only rank still, so one snapshot is as good as two.

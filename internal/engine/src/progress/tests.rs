@@ -55,7 +55,7 @@ fn a_panic_under_the_lock_closes_the_engine() {
             && catch_unwind(AssertUnwindSafe(poll)).is_err()
     );
     for engine in [blocking, polled] {
-        let error = engine.enter().unwrap().operations.check_open().unwrap_err();
+        let error = engine.finalize(Call::named("test")).unwrap_err();
         assert!(error.kind() == ErrorKind::Closed && error.to_string().contains("panicked"));
     }
 }

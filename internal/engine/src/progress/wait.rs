@@ -16,8 +16,8 @@ use crate::protocol::{MessageId, Operation, OperationId, Outcome, Owner, Pattern
 use crate::status::Status;
 use crate::transport::{Endpoint, Expected};
 
-/// How often a call that only a cancel can end looks whether a thread is left that could cancel.
-const CANCELLER_CHECK_PERIOD: Duration = Duration::from_millis(100);
+/// How often a call that only another thread can end looks whether such a thread is left.
+const THREAD_CHECK_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wait<'a> {
@@ -265,10 +265,15 @@ impl EngineGuard<'_> {
             self.state.wait_policy.note_yield(now, Instant::now());
             return Ok(true);
         }
+        if self.wake_epoch() != seen {
+            return Ok(true);
+        }
         let mut timeout = deadline.map(|deadline| deadline - now);
         if self.peers().departures() > 0 && deadline.is_none() && !wait_state.has_blamed {
             timeout = self.end_if_stranded(entry, wait_state)?;
         }
+        // Nobody else will notice when the last thread of a lone program that could end this wait is gone.
+        timeout = timeout.or(self.engine.is_alone().then_some(THREAD_CHECK_PERIOD));
         let State { driver, wakeups, blocked, .. } = &mut *self.state;
         let Some(sleep) = wakeups.begin_sleep(driver, seen) else {
             wait_state.idle_since = None;
@@ -277,7 +282,7 @@ impl EngineGuard<'_> {
         blocked.get_mut(entry).asleep_at = Some(seen);
         if !self.finds_lone_deadlock() {
             let bell = &self.engine.bell;
-            // Looking for a canceller leaves the sleep announced, so that the launcher still sees the job stand still.
+            // Looking for threads leaves the sleep announced, so that the launcher still sees the job stand still.
             while self.unlocked(|| sleep.wait(bell, timeout))
                 && deadline.is_none()
                 && timeout.is_some()
@@ -310,7 +315,7 @@ impl EngineGuard<'_> {
         {
             stranded = awaited.blocker(protocol, |it| is_stranded(it) && !it.is_cancellable());
             if stranded.is_none() {
-                return Ok(Some(CANCELLER_CHECK_PERIOD));
+                return Ok(Some(THREAD_CHECK_PERIOD));
             }
         }
         let peer = match (awaited.probe(), stranded) {

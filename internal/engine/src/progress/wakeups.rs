@@ -31,6 +31,8 @@ pub trait Work {
     fn delays_draining(&self) -> bool;
     /// Begins such a delay if that is wise, and says whether it did.
     fn begin_drain_delay(&mut self) -> bool;
+    /// Ends the delay if its time is up, and says whether it did.
+    fn end_drain_delay(&mut self) -> bool;
 }
 
 /// A sleep on the bell. It is announced before the last look for work, so any news from then on ends it.
@@ -133,6 +135,8 @@ impl Wakeups {
 
     /// The helper's turn: it works unless a thread waits or draining is delayed. It gives whether it has caught up.
     pub fn help(&mut self, work: &mut impl Work) -> Option<bool> {
+        // Only the delay has remembered the records that it left, and a waiting thread may return before it reads them.
+        self.needs_poll |= work.end_drain_delay();
         if self.waiting_threads > 0 {
             return None;
         }

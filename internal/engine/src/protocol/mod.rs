@@ -263,6 +263,8 @@ impl Protocol {
 
     /// Gives up on an operation whose memory the caller is about to reuse.
     pub fn abandon(&mut self, id: OperationId) {
+        // A completed list must not hear that the operation is cancelled.
+        self.operations.set_owner(id, Owner::Caller);
         self.return_buffer(id);
         self.operations.detach(id, None);
     }

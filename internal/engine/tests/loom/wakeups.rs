@@ -59,6 +59,11 @@ impl Work for Model {
         self.is_delaying |= begins;
         begins
     }
+
+    /// A sleep during a delay has a timeout, so the helper's next turn finds the delay over.
+    fn end_drain_delay(&mut self) -> bool {
+        std::mem::take(&mut self.is_delaying)
+    }
 }
 
 #[derive(Clone)]
@@ -108,6 +113,9 @@ impl Rank {
     fn wait_for(&self, done: u64) {
         let mut guard = self.state.lock().unwrap();
         guard.0.begin_wait();
+        // A waiting thread lets others have the lock now and then.
+        drop(guard);
+        guard = self.state.lock().unwrap();
         while let (wakeups, model) = &mut *guard
             && model.done < done
         {
@@ -130,8 +138,6 @@ impl Rank {
             if model.done == self.total {
                 return;
             }
-            // A sleep during a delay has a timeout, at which the delay is over.
-            model.is_delaying = false;
             let may_sleep = wakeups.help(model) != Some(false) && !model.is_delaying;
             self.unlock(guard, true);
             if may_sleep {
@@ -149,6 +155,7 @@ impl Rank {
 fn work_outlasts_a_wait(urgency: Urgency) {
     let rank = Rank::new(urgency, 3, 0);
     rank.spawn(Rank::help);
+    rank.add_steps(0);
     rank.wait_for(0);
 }
 
