@@ -9,16 +9,17 @@ use rustc_hash::FxHashMap;
 use crate::{Error, ErrorKind, Result};
 
 /// An ordered set of the job's ranks. The methods that `rankwire::Group` wraps are described there.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Group(Members);
 
 /// Consecutive ranks are always a `Range`, so equal groups have equal representations.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 enum Members {
     Range { first: usize, size: usize },
     List(Arc<RankList>),
 }
 
+#[derive(PartialEq, Eq)]
 struct RankList {
     world_ranks: Vec<usize>,
     positions: FxHashMap<usize, usize>,
@@ -99,8 +100,8 @@ impl Group {
 
     pub fn exclude(&self, ranks: &[usize]) -> Result<Group> {
         self.check_members("exclude", ranks)?;
-        Ok(self
-            .difference(&Self::from_world_ranks(ranks.iter().map(|&rank| self.world_rank(rank)))))
+        let excluded = Self::from_world_ranks(ranks.iter().map(|&rank| self.world_rank(rank)));
+        Ok(self.difference(&excluded))
     }
 
     pub fn union(&self, other: &Group) -> Group {
@@ -119,9 +120,7 @@ impl Group {
     pub fn compare(&self, other: &Group) -> Comparison {
         if self == other {
             Comparison::Identical
-        } else if self.size() == other.size()
-            && self.world_ranks().all(|member| other.contains(member))
-        {
+        } else if self.size() == other.size() && self.difference(other).size() == 0 {
             Comparison::Similar
         } else {
             Comparison::Unequal
@@ -133,36 +132,23 @@ impl Group {
     }
 
     fn check_members(&self, call: &str, ranks: &[usize]) -> Result<()> {
-        let size = self.size();
-        let refuse =
-            |problem: String| Err(Error::new(ErrorKind::InvalidRank, format!("{call}: {problem}")));
-        if let Some(rank) = ranks.iter().find(|&&rank| rank >= size) {
-            return refuse(format!("rank {rank} is out of range for a group of {size}"));
-        }
-        let mut sorted = ranks.to_vec();
-        sorted.sort_unstable();
-        match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => refuse(format!("rank {} is listed twice", pair[0])),
-            None => Ok(()),
-        }
+        let problem = if let Some(rank) = ranks.iter().find(|&&rank| rank >= self.size()) {
+            format!("rank {rank} is out of range for a group of {}", self.size())
+        } else if let Some(rank) = first_repeated(ranks) {
+            format!("rank {rank} is listed twice")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::InvalidRank, format!("{call}: {problem}")))
     }
 }
 
-impl PartialEq for Group {
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Members::Range { first: a, size: m }, Members::Range { first: b, size: n }) => {
-                (a, m) == (b, n)
-            }
-            (Members::List(a), Members::List(b)) => {
-                Arc::ptr_eq(a, b) || a.world_ranks == b.world_ranks
-            }
-            _ => false,
-        }
-    }
+/// The lowest rank that is listed twice.
+pub(crate) fn first_repeated(ranks: &[usize]) -> Option<usize> {
+    let mut sorted = ranks.to_vec();
+    sorted.sort_unstable();
+    sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
-
-impl Eq for Group {}
 
 impl Hash for Group {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -9,8 +9,8 @@ pub struct Geometry {
     periodic: Vec<bool>,
 }
 
-fn invalid(message: String) -> Error {
-    Error::new(ErrorKind::InvalidArgument, message)
+fn invalid<T>(message: String) -> Result<T> {
+    Err(Error::new(ErrorKind::InvalidArgument, message))
 }
 
 impl Geometry {
@@ -18,11 +18,11 @@ impl Geometry {
         let geometry = Self { dims: dims.to_vec(), periodic: periodic.to_vec() };
         geometry.check_entries("grid", "periodic", periodic.len())?;
         match dims.iter().try_fold(1usize, |product, &dim| product.checked_mul(dim)) {
-            Some(0) => Err(invalid(format!(
-                "grid: dims {dims:?} has a zero; `dims_create` fills those in"
-            ))),
+            Some(0) => {
+                invalid(format!("grid: dims {dims:?} has a zero; `dims_create` fills those in"))
+            }
             Some(size) if isize::try_from(size).is_ok() => Ok(geometry),
-            _ => Err(invalid(format!("grid: dims {dims:?} make more cells than can be counted"))),
+            _ => invalid(format!("grid: dims {dims:?} make more cells than can be counted")),
         }
     }
 
@@ -49,21 +49,21 @@ impl Geometry {
     pub fn rank_at(&self, coords: &[isize]) -> Result<usize> {
         self.check_entries("rank_at", "coords", coords.len())?;
         coords.iter().enumerate().try_fold(0, |rank, (dim, &coord)| {
-            let wrapped = self.wrap(dim, coord as i128).ok_or_else(|| {
-                let len = self.dims[dim];
-                invalid(format!("rank_at: {coord} is outside dimension {dim}, which has {len} cells and is not periodic"))
-            })?;
-            Ok(rank * self.dims[dim] + wrapped)
+            let len = self.dims[dim];
+            match self.wrap(dim, coord as i128) {
+                Some(wrapped) => Ok(rank * len + wrapped),
+                None => invalid(format!("rank_at: {coord} is outside dimension {dim}, which has {len} cells and is not periodic")),
+            }
         })
     }
 
     /// The ranks `by` cells before and after `rank` along `dim`, or `PROC_NULL` beyond an edge.
     pub fn shift(&self, rank: usize, dim: usize, by: isize) -> Result<(usize, usize)> {
         let Some(&here) = self.coords_of(rank)?.get(dim) else {
-            return Err(invalid(format!(
-                "shift: dim {dim} is out of range for a grid of {} dimensions",
-                self.dims.len()
-            )));
+            let count = self.dims.len();
+            return invalid(format!(
+                "shift: dim {dim} is out of range for a grid of {count} dimensions"
+            ));
         };
         let stride = self.stride(dim);
         let moved = |by: i128| {
@@ -78,10 +78,8 @@ impl Geometry {
         let coords = self.coords_of(rank)?;
         let (kept, dropped): (Vec<usize>, Vec<usize>) = (0..keep.len()).partition(|&dim| keep[dim]);
         let (dims, periodic) = kept.iter().map(|&dim| (self.dims[dim], self.periodic[dim])).unzip();
-        Ok((
-            Self { dims, periodic },
-            dropped.iter().map(|&dim| coords[dim] * self.stride(dim)).sum(),
-        ))
+        let color = dropped.iter().map(|&dim| coords[dim] * self.stride(dim)).sum();
+        Ok((Self { dims, periodic }, color))
     }
 
     fn stride(&self, dim: usize) -> usize {
@@ -97,31 +95,23 @@ impl Geometry {
         if entries == self.dims.len() {
             return Ok(());
         }
-        Err(invalid(format!(
-            "{call}: {name} has {entries} entries for {} dimensions",
-            self.dims.len()
-        )))
+        invalid(format!("{call}: {name} has {entries} entries for {} dimensions", self.dims.len()))
     }
 }
 
 /// Replaces the zeros in `dims` by numbers as close to each other as can be, so that their product is `size`.
 pub fn dims_create(size: usize, dims: &mut [usize]) -> Result<()> {
     if size == 0 || u32::try_from(size).is_err() {
-        return Err(invalid(format!("dims_create: size {size} is not between 1 and {}", u32::MAX)));
+        return invalid(format!("dims_create: size {size} is not between 1 and {}", u32::MAX));
     }
-    let fixed = dims
-        .iter()
-        .filter(|&&dim| dim > 0)
-        .fold(1usize, |product, &dim| product.saturating_mul(dim));
+    let fixed = dims.iter().map(|&dim| dim.max(1)).fold(1, usize::saturating_mul);
     let free = dims.iter().filter(|&&dim| dim == 0).count();
     if !size.is_multiple_of(fixed) || (free == 0 && fixed != size) {
-        return Err(invalid(format!("dims_create: no grid of {size} ranks has the dims {dims:?}")));
+        return invalid(format!("dims_create: no grid of {size} ranks has the dims {dims:?}"));
     }
     let rest = size / fixed;
-    let mut divisors: Vec<usize> = (1..=rest.isqrt())
-        .filter(|&low| rest.is_multiple_of(low))
-        .flat_map(|low| [low, rest / low])
-        .collect();
+    let low_divisors = (1..=rest.isqrt()).filter(|&low| rest.is_multiple_of(low));
+    let mut divisors: Vec<usize> = low_divisors.flat_map(|low| [low, rest / low]).collect();
     divisors.sort_unstable();
     divisors.dedup();
     // A number has fewer prime factors than bits, so any further dimensions are 1.

@@ -22,13 +22,8 @@ impl Comm {
     }
 
     /// The slice of the grid through this rank that has the dimensions to `keep`.
-    pub fn subgrid(
-        &self,
-        geometry: &Geometry,
-        keep: &[bool],
-        call: Call,
-    ) -> Result<(Comm, Geometry)> {
-        let (geometry, color) = geometry.sub(self.rank(), keep)?;
+    pub fn subgrid(&self, grid: &Geometry, keep: &[bool], call: Call) -> Result<(Comm, Geometry)> {
+        let (geometry, color) = grid.sub(self.rank(), keep)?;
         let fingerprint =
             Fingerprint::of(CallKind::Subgrid).list(keep.iter().map(|&kept| kept.into()));
         Ok((self.split_all(color, fingerprint, call)?, geometry))
