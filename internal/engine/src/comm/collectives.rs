@@ -51,7 +51,7 @@ impl Comm {
                 segment: self.engine().segment.clone(),
                 locality: self.locality_of(self.group()),
                 remote: self.remote_group().cloned(),
-                history: self.engine().collectives.histories.open(self.context()),
+                history: self.engine().collectives.open_history(self.context()),
                 forced: AtomicU8::new(u8::MAX),
                 serial: AtomicU64::new(next_serial()),
             })

@@ -96,7 +96,7 @@ impl EngineGuard<'_> {
 
     /// What only the end of a rank shows.
     pub fn final_report(&mut self, finished_well: bool) -> FinalReport {
-        let ledgers = self.engine.collectives.histories.ledgers(self.engine.rank as usize);
+        let ledgers = self.engine.collectives.ledgers(self.engine.rank as usize);
         let ledgers = postcard::to_stdvec(&ledgers).expect("a ledger is plain data");
         let mut report =
             FinalReport { totals: self.totals(None), ledgers, ..FinalReport::default() };

@@ -117,19 +117,16 @@ impl History {
 /// What a rank keeps for the collectives of all its communicators.
 #[derive(Default)]
 pub(crate) struct RankCollectives {
-    pub histories: Histories,
+    /// Those of its communicators, including the last that it dropped.
+    histories: Mutex<VecDeque<Arc<History>>>,
     /// Whether a block may be shorter than the room that its receiver gives it.
     pub allows_short_blocks: AtomicBool,
 }
 
-/// The histories of one rank's communicators, including the last that it dropped.
-#[derive(Default)]
-pub(crate) struct Histories(Mutex<VecDeque<Arc<History>>>);
-
-impl Histories {
-    pub(crate) fn open(&self, context: u64) -> Arc<History> {
+impl RankCollectives {
+    pub(crate) fn open_history(&self, context: u64) -> Arc<History> {
         let history = Arc::new(History { context, ..History::default() });
-        let mut all = self.0.lock();
+        let mut all = self.histories.lock();
         if all.len() == REMEMBERED_COMMUNICATORS {
             // The first few are likely to be the world's and others that last, so they stay.
             let dropped = all.iter().position(|history| Arc::strong_count(history) == 1);
@@ -140,7 +137,7 @@ impl Histories {
     }
 
     pub(crate) fn ledgers(&self, world_rank: usize) -> Vec<Ledger> {
-        self.0.lock().iter().map(|history| history.ledger(world_rank)).collect()
+        self.histories.lock().iter().map(|history| history.ledger(world_rank)).collect()
     }
 }
 

@@ -122,9 +122,8 @@ impl LocalJob {
                 first = first.or(failure);
             }
         });
-        let ledgers = engines
-            .iter()
-            .flat_map(|engine| engine.collectives.histories.ledgers(engine.rank as usize));
+        let ledgers =
+            engines.iter().flat_map(|engine| engine.collectives.ledgers(engine.rank as usize));
         let mismatch = crate::protocol::history::audit(&ledgers.collect::<Vec<_>>());
         match first {
             None => mismatch.or_else(|| self.leftovers(&engines)).map_or(Ok(()), Err),
