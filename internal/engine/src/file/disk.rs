@@ -16,7 +16,7 @@ const RESERVE_FROM_BYTES: usize = 1 << 20;
 
 pub(super) struct Disk {
     file: fs::File,
-    path: PathBuf,
+    pub path: PathBuf,
     is_regular: bool,
     is_ext4: bool,
     /// The first failure that may have lost data, which `close` reports again.
@@ -32,11 +32,7 @@ pub(super) struct RangeLock<'a> {
     _holder: MutexGuard<'a, ()>,
 }
 
-pub(super) fn delete(path: &Path) -> Result<()> {
-    fs::remove_file(path).map_err(|error| failure("delete", path, &error))
-}
-
-fn failure(action: &str, path: &Path, error: &io::Error) -> Error {
+pub(super) fn failure(action: &str, path: &Path, error: &io::Error) -> Error {
     Error::new(ErrorKind::Io(error.kind()), format!("cannot {action} {}: {error}", path.display()))
 }
 
@@ -56,19 +52,12 @@ impl Disk {
         attempt().map_err(|error| failure("open", path, &error))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn error(&self, kind: ErrorKind, cause: impl fmt::Display) -> Error {
         Error::new(kind, format!("{}: {cause}", self.path.display()))
     }
 
     pub fn size(&self) -> Result<u64> {
-        self.file
-            .metadata()
-            .map(|metadata| metadata.len())
-            .map_err(|error| self.failed("find the size of", error))
+        Ok(self.file.metadata().map_err(|error| self.failed("find the size of", error))?.len())
     }
 
     /// Where reads end, unless this is a device, whose size says nothing.

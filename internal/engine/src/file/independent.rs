@@ -117,9 +117,8 @@ unsafe fn read(
             // SAFETY: the span is no longer than the buffer. The bytes gathered are those that were
             // read, and go to their place within `packed`.
             unsafe {
-                let present = part.bytes_below(
-                    span.start + disk.read(span.start, buffer.start(), span.len())? as isize,
-                );
+                let read = disk.read(span.start, buffer.start(), span.len())?;
+                let present = part.bytes_below(span.start + read as isize);
                 part.gather(0..present, buffer.start(), span.start, dst.add(at - packed.start));
                 present
             }

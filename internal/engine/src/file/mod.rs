@@ -65,17 +65,15 @@ struct FileState {
     closed: bool,
 }
 
-impl File {
-    pub fn delete(path: &Path) -> Result<()> {
-        disk::delete(path)
-    }
+type Resize = fn(&Disk, u64) -> Result<()>;
 
+impl File {
     pub fn comm(&self) -> &Comm {
         &self.opened_by
     }
 
     pub fn path(&self) -> &Path {
-        self.shared.disk.path()
+        &self.shared.disk.path
     }
 
     pub fn size(&self) -> Result<u64> {
@@ -97,13 +95,13 @@ impl File {
     pub fn sync(&self, call: Call) -> Result<()> {
         let ranks = self.after_all_calls(call)?;
         let synced = if self.access.write { self.shared.disk.sync() } else { Ok(()) };
-        ranks.confirm(CallKind::Sync, synced, call)
+        ranks.confirm(Fingerprint::of(CallKind::Sync), synced, call)
     }
 
     pub fn set_hints(&self, changes: &[(String, String)], call: Call) -> Result<()> {
         let ranks = self.after_collective_calls(call)?;
         let wanted = self.state.lock().hints.changed(changes);
-        let hints = ranks.exchange(CallKind::SetHints, wanted, call)?[0];
+        let hints = ranks.exchange(Fingerprint::of(CallKind::SetHints), wanted, call)?[0];
         self.state.lock().hints = hints;
         Ok(())
     }
@@ -120,13 +118,7 @@ impl File {
         self.state.lock().atomic
     }
 
-    fn resize(
-        &self,
-        step: CallKind,
-        bytes: u64,
-        change: fn(&Disk, u64) -> Result<()>,
-        call: Call,
-    ) -> Result<()> {
+    fn resize(&self, step: CallKind, bytes: u64, change: Resize, call: Call) -> Result<()> {
         let ranks = self.after_all_calls(call)?;
         let allowed =
             self.check_permits(Direction::Write).and_then(|()| self.check_random_access());

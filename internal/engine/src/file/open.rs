@@ -40,7 +40,8 @@ impl File {
         for queue in [&self.independent_calls, &self.collective_calls] {
             queue.close().map(JoinHandle::join);
         }
-        let flushed = ranks.confirm(CallKind::Close, self.shared.disk.flush(), call);
+        let flushed =
+            ranks.confirm(Fingerprint::of(CallKind::Close), self.shared.disk.flush(), call);
         if flushed.as_ref().is_err_and(|error| !matches!(error.kind(), ErrorKind::Io(_))) {
             // The other ranks may not be closing, so this is no more than a drop.
             return flushed;
@@ -79,7 +80,7 @@ impl File {
 
         let disk = disk
             .map_or_else(|| Disk::open(path, &mut system_options(access)).map_err(unshared), Ok);
-        let disk = ranks.confirm(CallKind::Open, disk, call)?;
+        let disk = ranks.confirm(Fingerprint::of(CallKind::Open), disk, call)?;
         (provisional.pointer, provisional.created) = (None, None);
         let view = FileView::of_bytes();
         Ok(Self {
@@ -94,9 +95,13 @@ impl File {
         })
     }
 
+    pub fn delete(path: &Path) -> Result<()> {
+        fs::remove_file(path).map_err(|error| disk::failure("delete", path, &error))
+    }
+
     /// Deletes the file, unless someone has done so already.
     fn remove(&self) -> Result<()> {
-        match disk::delete(&self.absolute_path) {
+        match Self::delete(&self.absolute_path) {
             Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) => Ok(()),
             outcome => outcome,
         }
@@ -150,11 +155,10 @@ fn agree_on_arguments(
 
 impl Provisional<'_> {
     fn open(&mut self, path: &Path, access: Access) -> Result<Disk> {
+        let exists = ErrorKind::Io(io::ErrorKind::AlreadyExists);
         if access.create {
             match Disk::open(path, system_options(access).create_new(true)) {
-                Err(error)
-                    if error.kind() == ErrorKind::Io(io::ErrorKind::AlreadyExists)
-                        && !access.exclusive => {}
+                Err(error) if error.kind() == exists && !access.exclusive => {}
                 outcome => return outcome.inspect(|_| self.created = Some(path.to_owned())),
             }
         }
@@ -167,7 +171,7 @@ impl Drop for Provisional<'_> {
         if let Some(pointer) = self.pointer {
             self.comm.engine().counter_close(pointer);
         }
-        if let Some(Err(error)) = self.created.as_deref().map(disk::delete) {
+        if let Some(Err(error)) = self.created.as_deref().map(File::delete) {
             log::warn!("{error}");
         }
     }

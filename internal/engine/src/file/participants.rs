@@ -81,20 +81,20 @@ impl Participants {
     /// Gives every rank the value of every rank, or else the error of the first rank that brought one.
     pub fn exchange<T: Serialize + DeserializeOwned>(
         &self,
-        step: impl Into<Fingerprint>,
+        step: Fingerprint,
         mine: Result<T>,
         call: Call,
     ) -> Result<Vec<T>> {
-        let (fingerprint, mut record) = (step.into(), [0u8; RECORD_BYTES]);
+        let mut record = [0u8; RECORD_BYTES];
         postcard::to_slice(&mine.as_ref().ok(), &mut record).expect("a value fits its record");
-        let records = self.collective(|comm| comm.allgather_records(record, fingerprint, call))?;
+        let records = self.collective(|comm| comm.allgather_records(record, step, call))?;
         let value = |record: &[u8; RECORD_BYTES]| postcard::from_bytes::<Option<T>>(record).ok()?;
         let values: Vec<T> = records.iter().map_while(value).collect();
         if values.len() == records.len() {
             return Ok(values);
         }
         let culprit = values.len();
-        let kind = fingerprint.kind().expect("the fingerprint was made from a kind");
+        let kind = step.kind().expect("the fingerprint was made from a kind");
         let mine = mine.err().as_ref().map(encode_error).unwrap_or_default();
         let error =
             decode_error(&self.collective(|comm| comm.share_blob(mine, culprit, kind, call))?);
@@ -105,12 +105,7 @@ impl Participants {
     }
 
     /// A barrier that fails everywhere if any rank brings an error, and otherwise passes this rank's value through.
-    pub fn confirm<T>(
-        &self,
-        step: impl Into<Fingerprint>,
-        mine: Result<T>,
-        call: Call,
-    ) -> Result<T> {
+    pub fn confirm<T>(&self, step: Fingerprint, mine: Result<T>, call: Call) -> Result<T> {
         self.exchange(step, mine.as_ref().map(drop).map_err(Error::clone), call)?;
         mine
     }
@@ -118,11 +113,11 @@ impl Participants {
     /// Runs `act` on rank 0, and gives every rank its result.
     pub fn on_leader<T: Default + Serialize + DeserializeOwned>(
         &self,
-        step: CallKind,
+        kind: CallKind,
         call: Call,
         act: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let mine = if self.leads() { act() } else { Ok(T::default()) };
-        Ok(self.exchange(step, mine, call)?.swap_remove(0))
+        Ok(self.exchange(Fingerprint::of(kind), mine, call)?.swap_remove(0))
     }
 }

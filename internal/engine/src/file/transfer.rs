@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{File, FileView, Hints, OpenFile, independent, two_phase};
 use crate::buffer::{Buffer, Footprint, Owned, OwnedMut, Region};
 use crate::call::Call;
-use crate::protocol::fingerprint::CallKind;
+use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::request::{Handle, Request};
 use crate::status::Status;
 use crate::{ErrorKind, Result};
@@ -115,7 +115,9 @@ impl File {
         let (memory, item_bytes) = (Region::clone(buffer), buffer.element().size());
         self.check_open()?;
         let mut state = self.state.lock();
-        let elements = self.count_elements(direction, at, memory.len(), state.view.element_bytes);
+        let elements = self
+            .check_permits(direction)
+            .and_then(|()| self.count_elements(at, memory.len(), state.view.element_bytes));
         let own = state.position;
         if let (At::Own | At::OwnAll, Ok(elements)) = (at, &elements) {
             state.position = own.saturating_add(*elements);
@@ -133,14 +135,7 @@ impl File {
         Ok((FileTransfer { direction, memory, hints, atomic, call, item_bytes, view }, start))
     }
 
-    fn count_elements(
-        &self,
-        direction: Direction,
-        at: At,
-        bytes: usize,
-        element_bytes: usize,
-    ) -> Result<u64> {
-        self.check_permits(direction)?;
+    fn count_elements(&self, at: At, bytes: usize, element_bytes: usize) -> Result<u64> {
         if !matches!(at, At::Shared | At::Ordered) {
             self.check_random_access()?;
         }
@@ -165,37 +160,26 @@ impl FileTransfer {
     /// # Safety
     /// The memory must be valid for the direction.
     unsafe fn run(&self, file: &OpenFile, start: Start) -> Result<usize> {
-        let step = |read, write| if self.direction == Direction::Read { read } else { write };
-        match start {
+        let alone = |offset| {
             // SAFETY: the caller vouches for the memory, and the footprint is no larger.
-            Start::Independent(offset) => unsafe {
-                independent::transfer(&file.disk, self, &self.locate(file, offset)?)
-            },
+            unsafe { independent::transfer(&file.disk, self, &self.locate(file, offset)?) }
+        };
+        let kind = |read, write| if self.direction == Direction::Read { read } else { write };
+        match start {
+            Start::Independent(offset) => alone(offset),
             Start::Collective(offset) => {
+                let step = Fingerprint::of(kind(CallKind::ReadAll, CallKind::WriteAll));
                 let footprint = offset.and_then(|offset| self.locate(file, offset));
                 // SAFETY: as above.
-                unsafe {
-                    two_phase::transfer(
-                        file,
-                        self,
-                        footprint,
-                        step(CallKind::ReadAll, CallKind::WriteAll),
-                    )
-                }
+                unsafe { two_phase::transfer(file, self, footprint, step) }
             }
             Start::Ordered(elements) => {
-                let (ranks, step) =
-                    (&file.ranks, step(CallKind::ReadOrdered, CallKind::WriteOrdered));
-                let counts = ranks.exchange(step, elements, self.call)?;
+                let kind = kind(CallKind::ReadOrdered, CallKind::WriteOrdered);
+                let counts = file.ranks.exchange(Fingerprint::of(kind), elements, self.call)?;
                 let sum = |counts: &[u64]| counts.iter().copied().fold(0, u64::saturating_add);
-                let first = ranks.on_leader(step, self.call, || file.advance(sum(&counts)))?;
-                let footprint =
-                    self.locate(file, first.saturating_add(sum(&counts[..ranks.comm.rank()])));
-                // SAFETY: as above.
-                let moved = footprint.and_then(|footprint| unsafe {
-                    independent::transfer(&file.disk, self, &footprint)
-                });
-                ranks.confirm(step, moved, self.call)
+                let first = file.ranks.on_leader(kind, self.call, || file.advance(sum(&counts)))?;
+                let moved = alone(first.saturating_add(sum(&counts[..file.ranks.comm.rank()])));
+                file.ranks.confirm(Fingerprint::of(kind), moved, self.call)
             }
         }
     }

@@ -192,9 +192,7 @@ impl File {
         if view.layout.size() == 0 {
             return Ok(view.displacement);
         }
-        let byte = view
-            .locate(offset, 1)
-            .map_err(|cause| self.error(ErrorKind::InvalidArgument, cause))?;
-        Ok(byte.span().start as u64)
+        let invalid = |cause| self.error(ErrorKind::InvalidArgument, cause);
+        Ok(view.locate(offset, 1).map_err(invalid)?.span().start as u64)
     }
 }

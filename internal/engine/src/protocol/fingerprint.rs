@@ -6,14 +6,15 @@
 
 use crate::buffer::Reduction;
 
+/// Each kind has a name, and may have a [`common_argument`](CallKind::common_argument).
 macro_rules! kinds {
-    ($($kind:ident = $name:literal,)*) => {
+    ($($kind:ident = $name:literal $(with the same $argument:literal)?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum CallKind {
             $($kind,)*
         }
 
-        const KINDS: &[(CallKind, &str)] = &[$((CallKind::$kind, $name),)*];
+        const KINDS: &[(CallKind, &str, &[&str])] = &[$((CallKind::$kind, $name, &[$($argument)?]),)*];
     };
 }
 
@@ -41,25 +42,25 @@ kinds! {
     AllgatherObject = "allgather_object",
     AlltoallObject = "alltoall_object",
     AlltoallBytes = "alltoall_bytes",
-    MultiGather = "a multi-gather",
+    MultiGather = "a multi-gather" with the same "sources",
     Dup = "dup",
     Split = "split",
     Create = "create",
-    CreateGroup = "create_group",
-    Grid = "grid",
-    Subgrid = "subgrid",
+    CreateGroup = "create_group" with the same "members",
+    Grid = "grid" with the same "dimensions",
+    Subgrid = "subgrid" with the same "dimensions",
     IntercommCreate = "intercomm_create",
     IntercommMerge = "intercomm_merge",
     // The calls on files come last.
-    Open = "open",
+    Open = "open" with the same "access mode",
     Close = "close",
-    SetSize = "set_size",
-    Preallocate = "preallocate",
+    SetSize = "set_size" with the same "size",
+    Preallocate = "preallocate" with the same "size",
     Sync = "sync",
     SetHints = "set_hints",
-    SetAtomic = "set_atomicity",
-    SetView = "set_view",
-    SeekShared = "seek_shared",
+    SetAtomic = "set_atomicity" with the same "flag",
+    SetView = "set_view" with the same "size of element",
+    SeekShared = "seek_shared" with the same "offset",
     ReadAll = "read_all",
     WriteAll = "write_all",
     ReadOrdered = "read_ordered",
@@ -77,17 +78,7 @@ impl CallKind {
 
     /// The argument that the size field of the call's fingerprint stands for, where that is not the call's data.
     pub fn common_argument(self) -> Option<&'static str> {
-        Some(match self {
-            CallKind::MultiGather => "sources",
-            CallKind::CreateGroup => "members",
-            CallKind::Grid | CallKind::Subgrid => "dimensions",
-            CallKind::Open => "access mode",
-            CallKind::SetSize | CallKind::Preallocate => "size",
-            CallKind::SetAtomic => "flag",
-            CallKind::SetView => "size of element",
-            CallKind::SeekShared => "offset",
-            _ => return None,
-        })
+        KINDS[self as usize].2.first().copied()
     }
 }
 
@@ -159,12 +150,6 @@ impl Fingerprint {
 
     pub fn kind(self) -> Option<CallKind> {
         Some(KINDS.get(((self.0 >> KIND_SHIFT) as usize).checked_sub(1)?)?.0)
-    }
-}
-
-impl From<CallKind> for Fingerprint {
-    fn from(kind: CallKind) -> Self {
-        Self::of(kind)
     }
 }
 

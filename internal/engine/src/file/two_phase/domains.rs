@@ -27,13 +27,8 @@ impl Extent {
             return Self::default();
         }
         let (Range { start, end }, bytes) = (footprint.span(), footprint.size());
-        Self {
-            start,
-            end,
-            bytes,
-            blocks: footprint.block_count(),
-            entries: footprint.entry_count(),
-        }
+        let (blocks, entries) = (footprint.block_count(), footprint.entry_count());
+        Self { start, end, bytes, blocks, entries }
     }
 }
 

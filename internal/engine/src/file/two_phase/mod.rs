@@ -27,7 +27,7 @@ use super::{Direction, OpenFile, independent};
 use crate::Result;
 use crate::buffer::{Footprint, RecvBuf, SendBuf};
 use crate::collective::{Blocks, Collective};
-use crate::protocol::fingerprint::CallKind;
+use crate::protocol::fingerprint::Fingerprint;
 use domains::{Domains, Extent};
 use round::Rounds;
 
@@ -61,7 +61,7 @@ pub(super) unsafe fn transfer(
     file: &OpenFile,
     transfer: &FileTransfer,
     footprint: Result<Footprint>,
-    step: CallKind,
+    step: Fingerprint,
 ) -> Result<usize> {
     let ranks = &file.ranks;
     let mine = footprint.as_ref().map(Extent::of).map_err(Clone::clone);

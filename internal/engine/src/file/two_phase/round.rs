@@ -37,15 +37,15 @@ pub(super) struct Rounds<'a> {
 struct DomainBuffer {
     domain: Range<isize>,
     memory: *mut u8,
+    /// Those of this rank's own packed bytes that lie in the domain.
+    own: Option<Range<usize>>,
 }
 
 impl DomainBuffer {
     fn holds(&self, place: &Footprint) -> bool {
-        let span = place.span();
-        place.size() > 0
-            && place.is_ascending()
-            && self.domain.start <= span.start
-            && span.end <= self.domain.end
+        let (span, domain) = (place.span(), &self.domain);
+        let is_inside = domain.start <= span.start && span.end <= domain.end;
+        place.size() > 0 && place.is_ascending() && is_inside
     }
 
     fn at(&self, offset: isize) -> *mut u8 {
@@ -67,17 +67,8 @@ impl<'a> Rounds<'a> {
         domains: &'a Domains<'a>,
     ) -> Self {
         let (bounce, coverage, bytes_read, failure) = Default::default();
-        Self {
-            file,
-            transfer,
-            mine,
-            domains,
-            comm: &file.ranks.comm,
-            bounce,
-            coverage,
-            bytes_read,
-            failure,
-        }
+        let comm = &file.ranks.comm;
+        Self { file, transfer, mine, domains, comm, bounce, coverage, bytes_read, failure }
     }
 
     pub fn has_failed(&self) -> bool {
@@ -116,13 +107,12 @@ impl<'a> Rounds<'a> {
         }
 
         if !clients.is_empty() {
-            let buffer = self.domain_buffer(round);
             let own = shares.iter().find(|share| share.aggregator == rank);
-            let own = own.map(|share| share.packed.clone());
+            let buffer = self.domain_buffer(round, own.map(|share| share.packed.clone()));
             let clients = clients.iter().copied().filter(|&client| client != rank);
             match self.transfer.direction {
-                Direction::Read => self.serve_reads(&buffer, own, clients),
-                Direction::Write => self.serve_writes(&buffer, own, clients, &mut sends),
+                Direction::Read => self.serve_reads(&buffer, clients),
+                Direction::Write => self.serve_writes(&buffer, clients, &mut sends),
             }
         }
         self.bytes_read += self.wait_for_data(receives);
@@ -132,12 +122,11 @@ impl<'a> Rounds<'a> {
     fn serve_writes(
         &mut self,
         buffer: &DomainBuffer,
-        own: Option<Range<usize>>,
         clients: impl Iterator<Item = usize>,
         sends: &mut Vec<Handle>,
     ) {
         self.coverage.reset(buffer.domain.len());
-        if let Some(packed) = own.filter(|_| !self.has_failed()) {
+        if let Some(packed) = buffer.own.clone().filter(|_| !self.has_failed()) {
             let place = self.mine.clip(packed.clone());
             // SAFETY: these blocks were cut to this domain, and nothing else uses the buffer yet.
             unsafe { self.memory_of(&packed).copy_to(&buffer.region(&place)) };
@@ -167,15 +156,10 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    fn serve_reads(
-        &mut self,
-        buffer: &DomainBuffer,
-        own: Option<Range<usize>>,
-        clients: impl Iterator<Item = usize>,
-    ) {
+    fn serve_reads(&mut self, buffer: &DomainBuffer, clients: impl Iterator<Item = usize>) {
         let places: Vec<(usize, Footprint)> =
             clients.map(|client| (client, self.receive_place(buffer, client))).collect();
-        let own = own.map(|packed| (self.mine.clip(packed.clone()), packed));
+        let own = buffer.own.clone().map(|packed| (self.mine.clip(packed.clone()), packed));
         let wanted =
             places.iter().map(|(_, place)| place).chain(own.iter().map(|(place, _)| place));
         let end = if self.has_failed() { None } else { self.note(self.fill(buffer, wanted)) };
@@ -184,10 +168,9 @@ impl<'a> Rounds<'a> {
 
         let mut sends = Vec::new();
         for (client, place) in &places {
+            let region = buffer.region(&present(place));
             // SAFETY: these bytes of the buffer have been read, and it outlives the wait below.
-            sends.extend(unsafe {
-                self.send(buffer.region(&present(place)), *client, DATA_TAG, Mode::Standard)
-            });
+            sends.extend(unsafe { self.send(region, *client, DATA_TAG, Mode::Standard) });
         }
         if let Some((place, packed)) = own {
             let place = present(&place);
@@ -227,12 +210,12 @@ impl<'a> Rounds<'a> {
     }
 
     /// After a failure the buffer may have no memory, and must not be used.
-    fn domain_buffer(&mut self, round: usize) -> DomainBuffer {
+    fn domain_buffer(&mut self, round: usize, own: Option<Range<usize>>) -> DomainBuffer {
         if self.bounce.is_none() {
             self.bounce = self.note(BounceBuffer::new(self.domains.buffer_bytes()));
         }
         let memory = self.bounce.as_mut().map_or(std::ptr::null_mut(), BounceBuffer::start);
-        DomainBuffer { domain: self.domains.domain_of(self.comm.rank(), round), memory }
+        DomainBuffer { domain: self.domains.domain_of(self.comm.rank(), round), memory, own }
     }
 
     /// Where in the buffer the client's data lies; after any failure, nowhere.
@@ -294,8 +277,8 @@ impl<'a> Rounds<'a> {
             let watch = self.comm.start_recv_bytes(ANY_SOURCE, UNUSED_TAG)?;
             wait_any([&receive, &watch].into_iter().enumerate(), Some(call))?;
             watch.cancel();
-            if let Some(death) =
-                watch.wait(call).err().filter(|error| error.kind() != ErrorKind::Cancelled)
+            if let Err(death) = watch.wait(call)
+                && death.kind() != ErrorKind::Cancelled
             {
                 ranks.give_up(&death);
                 return Err(death);
