@@ -1,6 +1,9 @@
 //! The name and place of a library call, for the reports that explain a hang.
 
+use std::fmt::Display;
 use std::panic::Location;
+
+use crate::{Error, ErrorKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Call {
@@ -20,5 +23,11 @@ impl Call {
     #[inline]
     pub const fn named(name: &'static str) -> Self {
         Self { name, location: None }
+    }
+
+    /// An error whose message begins with the name of this call.
+    #[cold]
+    pub(crate) fn error(self, kind: ErrorKind, problem: impl Display) -> Error {
+        Error::new(kind, format!("{}: {problem}", self.name))
     }
 }

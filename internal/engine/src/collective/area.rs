@@ -51,10 +51,8 @@ impl Area {
     pub fn part(self, index: usize, parts: usize, item_bytes: usize) -> Area {
         let items = self.len / item_bytes;
         let (each, longer) = (items / parts, items % parts);
-        self.slice(
-            (index * each + index.min(longer)) * item_bytes,
-            (each + usize::from(index < longer)) * item_bytes,
-        )
+        let (first, count) = (index * each + index.min(longer), each + usize::from(index < longer));
+        self.slice(first * item_bytes, count * item_bytes)
     }
 
     /// Whether both begin at the same byte, which two buffers of a C program may.
@@ -75,9 +73,8 @@ impl Area {
 
     #[inline]
     pub(super) fn check_writable(self) {
-        if let Backing::Memory { is_writable, .. } | Backing::Scattered { is_writable, .. } =
-            self.backing
-        {
+        use Backing::{Memory, Scattered};
+        if let Memory { is_writable, .. } | Scattered { is_writable, .. } = self.backing {
             assert!(is_writable || self.len == 0, "a step writes to a send buffer");
         }
     }
@@ -86,10 +83,8 @@ impl Area {
     #[inline]
     pub(super) fn check_apart_from(self, other: Area) {
         let are_apart = self.at + self.len <= other.at || other.at + other.len <= self.at;
-        assert!(
-            self.backing != other.backing || are_apart,
-            "a step reads and writes areas that overlap"
-        );
+        let is_shared = self.backing == other.backing;
+        assert!(!is_shared || are_apart, "a step reads and writes areas that overlap");
     }
 
     /// Checks an operand of a reduction whose result goes to this area.

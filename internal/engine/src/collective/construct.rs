@@ -3,21 +3,20 @@
 //! Any rank can make a context that is unique in the job, so a new communicator's first member
 //! supplies it, and there is nothing to negotiate or to run out of.
 
-use std::fmt::Display;
-
 use bytemuck::{Pod, Zeroable};
 
 use super::alarm::{decode_error, encode_error};
 use super::description::Collective;
 use super::schedule::{Area, Content, Slots};
-use super::{BlobOutput, PlannedCall};
+use super::{Blob, BlobOutput, Plan};
+use crate::ErrorKind::{CollectiveMismatch, InvalidArgument};
 use crate::buffer::RecvBuf;
 use crate::call::Call;
 use crate::comm::Locality;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::protocol::tag::TagClass;
 use crate::request::Handle;
-use crate::{Comm, Comparison, Error, ErrorKind, Group, Result};
+use crate::{Comm, Comparison, Group, Result};
 
 impl Comm {
     /// How alike two communicators are. This involves no other rank.
@@ -37,13 +36,8 @@ impl Comm {
     }
 
     /// A split of an intracommunicator in which every rank has a colour and keeps its order.
-    pub(crate) fn split_all(
-        &self,
-        color: usize,
-        fingerprint: Fingerprint,
-        call: Call,
-    ) -> Result<Comm> {
-        let comm = split_as(self, Some(color), 0, fingerprint, call)?;
+    pub(crate) fn split_all(&self, color: usize, id: Fingerprint, call: Call) -> Result<Comm> {
+        let comm = split_as(self, Some(color), 0, id, call)?;
         Ok(comm.expect("a rank with a colour gets a communicator"))
     }
 
@@ -72,29 +66,22 @@ impl Comm {
             planner.allgather(planner.s.slot(blocks, me), blocks);
             Ok(fingerprint)
         })?;
-        plan.run_on_blobs().map(|_| all)
+        plan.run_on_blobs(Vec::new()).map(|_| all)
     }
 
     /// The root's blob, once every rank has made the call.
     pub(crate) fn share_blob(
         &self,
-        blob: Vec<u8>,
+        blob: Blob,
         root: usize,
         kind: CallKind,
         call: Call,
-    ) -> Result<Vec<u8>> {
-        Ok(self.plan_sharing(blob, root, kind, call)?.run_on_blobs()?.swap_remove(0))
+    ) -> Result<Blob> {
+        self.plan_sharing(root, kind, call)?.run_on_blob(blob)
     }
 
-    fn plan_sharing(
-        &self,
-        blob: Vec<u8>,
-        root: usize,
-        kind: CallKind,
-        call: Call,
-    ) -> Result<PlannedCall<'_>> {
+    fn plan_sharing(&self, root: usize, kind: CallKind, call: Call) -> Result<Plan<'_>> {
         self.plan_among(self.both_groups().as_ref(), call, |planner| {
-            *planner.blobs = vec![blob];
             // MPI does not promise that making a communicator waits for every member, but other libraries do wait, and
             // programs such as FEniCSx rely on that to keep two rounds of wildcard receives apart.
             planner.barrier();
@@ -103,18 +90,10 @@ impl Comm {
         })
     }
 
-    /// As [`share_blob`](Self::share_blob), among the members of `group` alone. `root` is a world rank, and `tag` tells
-    /// concurrent calls apart.
-    fn share_blob_in(
-        &self,
-        group: &Group,
-        blob: Vec<u8>,
-        root: usize,
-        tag: i32,
-        call: Call,
-    ) -> Result<Vec<u8>> {
+    /// As [`plan_sharing`](Self::plan_sharing), among the members of `group` alone. `root` is a world rank, and `tag`
+    /// tells concurrent calls apart.
+    fn plan_in_group(&self, group: &Group, root: usize, tag: i32, call: Call) -> Result<Plan<'_>> {
         let plan = self.plan(call, |planner| {
-            *planner.blobs = vec![blob];
             if self.world_rank() == root {
                 let others = || group.world_ranks().filter(|&member| member != root);
                 others().for_each(|member| _ = planner.s.recv(member, Area::EMPTY));
@@ -126,29 +105,23 @@ impl Comm {
             }
             Ok(Fingerprint::of(CallKind::CreateGroup).list(group.world_ranks()))
         })?;
-        Ok(plan.with_tags(TagClass::CreateGroup(tag)).run_on_blobs()?.swap_remove(0))
+        Ok(plan.with_tags(TagClass::CreateGroup(tag)))
     }
 
-    fn new_context_blob(&self) -> Vec<u8> {
+    fn new_context_blob(&self) -> Blob {
         self.new_context().to_le_bytes().to_vec()
     }
 
     /// For an intercommunicator, both groups as one, in an order on which they agree.
     fn both_groups(&self) -> Option<Locality> {
-        let (local, remote) = (self.group(), self.remote_group()?);
-        let both = if local.world_rank(0) < remote.world_rank(0) {
-            local.union(remote)
-        } else {
-            remote.union(local)
-        };
-        Some(self.locality_of(&both))
+        let mut groups = [self.group(), self.remote_group()?];
+        groups.sort_by_key(|group| group.world_rank(0));
+        Some(self.locality_of(&groups[0].union(groups[1])))
     }
 
-    fn with_context(&self, context: u64) -> Comm {
-        match self.remote_group() {
-            Some(remote) => self.derive_inter(context, self.group().clone(), remote.clone()),
-            None => self.derive(context, self.group().clone()),
-        }
+    /// A duplicate whose context is in `blob`.
+    fn with_context(&self, blob: &[u8]) -> Comm {
+        self.derive_inter(context_in(blob), self.group().clone(), self.remote_group().cloned())
     }
 }
 
@@ -161,7 +134,7 @@ pub struct PendingComm {
 impl PendingComm {
     /// The new communicator. The handle that came with this must have completed without error.
     pub fn finish(self) -> Comm {
-        self.parent.with_context(context_in(&self.context.take()[0]))
+        self.parent.with_context(&self.context.lock()[0])
     }
 }
 
@@ -169,18 +142,14 @@ fn context_in(blob: &[u8]) -> u64 {
     u64::from_le_bytes(*blob.first_chunk().expect("a broadcast has delivered the context"))
 }
 
-fn invalid(call: Call, problem: impl Display) -> Error {
-    Error::new(ErrorKind::InvalidArgument, format!("{}: {problem}", call.name))
-}
-
 pub fn dup(comm: &Comm, call: Call) -> Result<Comm> {
     let blob = comm.share_blob(comm.new_context_blob(), 0, CallKind::Dup, call)?;
-    Ok(comm.with_context(context_in(&blob)))
+    Ok(comm.with_context(&blob))
 }
 
 pub fn start_dup(comm: &Comm, call: Call) -> Result<(Handle, PendingComm)> {
-    let plan = comm.plan_sharing(comm.new_context_blob(), 0, CallKind::Dup, call)?;
-    let (handle, context) = plan.start_on_blobs()?;
+    let plan = comm.plan_sharing(0, CallKind::Dup, call)?;
+    let (handle, context) = plan.start_on_blobs(vec![comm.new_context_blob()])?;
     Ok((handle, PendingComm { parent: comm.clone(), context }))
 }
 
@@ -196,22 +165,12 @@ struct SplitEntry {
     has_color: u32,
 }
 
-/// Every rank's entry: of both groups, for an intercommunicator.
-fn split_entries(
-    comm: &Comm,
-    color: Option<usize>,
-    key: i64,
-    fingerprint: Fingerprint,
-    call: Call,
-) -> Result<Vec<SplitEntry>> {
-    let mine = SplitEntry {
-        color: color.unwrap_or(0) as u64,
-        key,
-        context: comm.new_context(),
-        world_rank: comm.world_rank() as u32,
-        has_color: color.is_some().into(),
-    };
-    comm.allgather_records(mine, fingerprint, call)
+impl SplitEntry {
+    fn new(comm: &Comm, color: Option<usize>, key: i64) -> Self {
+        let (color, has_color) = (color.unwrap_or(0) as u64, color.is_some().into());
+        let (context, world_rank) = (comm.new_context(), comm.world_rank() as u32);
+        Self { color, key, context, world_rank, has_color }
+    }
 }
 
 pub fn split(comm: &Comm, color: Option<usize>, key: i64, call: Call) -> Result<Option<Comm>> {
@@ -230,7 +189,8 @@ fn split_as(
     fingerprint: Fingerprint,
     call: Call,
 ) -> Result<Option<Comm>> {
-    let mut members = split_entries(comm, color, key, fingerprint, call)?;
+    let mine = SplitEntry::new(comm, color, key);
+    let mut members = comm.allgather_records(mine, fingerprint, call)?;
     let Some(color) = color else { return Ok(None) };
     members.retain(|other| other.has_color != 0 && other.color == color as u64);
     members.sort_by_key(|member| member.key);
@@ -238,44 +198,38 @@ fn split_as(
         let world_ranks = members.iter().map(|member| member.world_rank as usize);
         Group::from_world_ranks(world_ranks.filter(|&member| group.rank_of(member).is_some()))
     };
-    let (context, local) = (members[0].context, from(comm.group()));
     Ok(match comm.remote_group().map(from) {
-        None => Some(comm.derive(context, local)),
         Some(remote) if remote.size() == 0 => None,
-        Some(remote) => Some(comm.derive_inter(context, local, remote)),
+        remote => Some(comm.derive_inter(members[0].context, from(comm.group()), remote)),
     })
 }
 
 /// This rank's place in `group`, which must lie within `comm`'s.
 fn place_in(comm: &Comm, group: &Group, call: Call) -> Result<Option<usize>> {
-    match group.world_ranks().find(|&member| comm.group().rank_of(member).is_none()) {
-        None => Ok(group.rank_of(comm.world_rank())),
-        Some(rank) => {
-            let problem = format!("group has world rank {rank}, which is not in the communicator");
-            Err(invalid(call, problem))
-        }
+    if let Some(rank) = group.difference(comm.group()).world_ranks().next() {
+        let problem = format!("group has world rank {rank}, which is not in the communicator");
+        return Err(call.error(InvalidArgument, problem));
     }
+    Ok(group.rank_of(comm.world_rank()))
 }
 
 pub fn create(comm: &Comm, group: &Group, call: Call) -> Result<Option<Comm>> {
     let place = place_in(comm, group, call)?;
     let color = place.map(|_| if comm.remote_group().is_some() { 0 } else { group.world_rank(0) });
-    match split_as(comm, color, place.unwrap_or(0) as i64, Fingerprint::of(CallKind::Create), call)?
-    {
-        Some(made) if made.group() != group => {
-            let message =
-                format!("{}: not every member of {group:?} passed that same group", call.name);
-            Err(Error::new(ErrorKind::CollectiveMismatch, message))
-        }
-        made => Ok(made),
+    let key = place.unwrap_or(0) as i64;
+    let made = split_as(comm, color, key, Fingerprint::of(CallKind::Create), call)?;
+    if made.as_ref().is_some_and(|made| made.group() != group) {
+        let problem = format!("not every member of {group:?} passed that same group");
+        return Err(call.error(CollectiveMismatch, problem));
     }
+    Ok(made)
 }
 
 /// Like [`create`], but only the members take part. `tag` tells concurrent calls apart.
 pub fn create_group(comm: &Comm, group: &Group, tag: i32, call: Call) -> Result<Option<Comm>> {
     let Some(_) = place_in(comm, group, call)? else { return Ok(None) };
-    let blob =
-        comm.share_blob_in(group, comm.new_context_blob(), group.world_rank(0), tag, call)?;
+    let plan = comm.plan_in_group(group, group.world_rank(0), tag, call)?;
+    let blob = plan.run_on_blob(comm.new_context_blob())?;
     Ok(Some(comm.derive(context_in(&blob), group.clone())))
 }
 
@@ -293,9 +247,8 @@ pub fn intercomm_create(
 ) -> Result<Comm> {
     let leads = local.rank() == local_leader;
     let remote = leads.then(|| exchange_groups(local.group(), peer, remote_leader, tag, call));
-    finish_intercomm(local, local.group(), remote, |blob| {
-        local.bcast_blob(blob, local_leader, CallKind::IntercommCreate, call)
-    })
+    let bcast = local.plan_bcast(local_leader, CallKind::IntercommCreate, call)?;
+    finish_intercomm(bcast, local.group(), remote)
 }
 
 /// Joins two groups of `world`, in a call that only their members make. The leaders are world ranks.
@@ -308,26 +261,23 @@ pub fn intercomm_from_groups(
 ) -> Result<Comm> {
     let leads = world.rank() == local_leader;
     let remote = leads.then(|| exchange_groups(local, Some(world), remote_leader, tag, call));
-    finish_intercomm(world, local, remote, |blob| {
-        world.share_blob_in(local, blob, local_leader, tag, call)
-    })
+    finish_intercomm(world.plan_in_group(local, local_leader, tag, call)?, local, remote)
 }
 
-/// Makes an intercommunicator from the `remote` group that the leader has learnt, which `broadcast` passes to the rest of `local`. A leader
+/// Makes an intercommunicator from the `remote` group that the leader has learnt, which `bcast` passes to the rest of `local`. A leader
 /// that has failed passes its error, since its group is waiting for it.
 fn finish_intercomm(
-    parent: &Comm,
+    bcast: Plan,
     local: &Group,
     remote: Option<Result<RemoteGroup>>,
-    broadcast: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>,
 ) -> Result<Comm> {
-    let remote =
-        remote.map(|remote| postcard::to_stdvec(&remote.map_err(|error| encode_error(&error))));
-    let blob = broadcast(remote.and_then(Result::ok).unwrap_or_default())?;
-    let remote: Result<RemoteGroup, Vec<u8>> =
-        postcard::from_bytes(&blob).unwrap_or(Err(Vec::new()));
+    let parent = bcast.comm;
+    let remote = remote.map(|remote| remote.map_err(|error| encode_error(&error)));
+    let encoded = remote.and_then(|remote| postcard::to_stdvec(&remote).ok());
+    let blob = bcast.run_on_blob(encoded.unwrap_or_default())?;
+    let remote: Result<RemoteGroup, Blob> = postcard::from_bytes(&blob).unwrap_or(Err(Blob::new()));
     let (context, remote) = remote.map_err(|error| decode_error(&error))?;
-    Ok(parent.derive_inter(context, local.clone(), Group::from_world_ranks(remote)))
+    Ok(parent.derive_inter(context, local.clone(), Some(Group::from_world_ranks(remote))))
 }
 
 fn exchange_groups(
@@ -337,7 +287,8 @@ fn exchange_groups(
     tag: i32,
     call: Call,
 ) -> Result<RemoteGroup> {
-    let peer = peer.ok_or_else(|| invalid(call, "the leader has no peer communicator"))?;
+    let invalid = |problem: &str| call.error(InvalidArgument, problem);
+    let peer = peer.ok_or_else(|| invalid("the leader has no peer communicator"))?;
     let ours: RemoteGroup = (peer.new_context(), local.world_ranks().collect());
     let encoded = postcard::to_stdvec(&ours).unwrap_or_default();
     let sent = peer.start_send_bytes(encoded, remote_leader, tag)?;
@@ -345,21 +296,18 @@ fn exchange_groups(
     outcome.into_result()?;
     sent.wait(call)?;
     let Ok(((context, remote), [])) = postcard::take_from_bytes::<RemoteGroup>(&theirs) else {
-        return Err(invalid(
-            call,
-            format!("the remote leader sent another message with tag {tag}"),
-        ));
+        return Err(invalid(&format!("the remote leader sent another message with tag {tag}")));
     };
     match remote.iter().find(|&&member| local.rank_of(member).is_some()) {
-        Some(shared) => Err(invalid(call, format!("world rank {shared} is in both groups"))),
+        Some(shared) => Err(invalid(&format!("world rank {shared} is in both groups"))),
         None => Ok((context.min(ours.0), remote)),
     }
 }
 
 /// Both groups of an intercommunicator as one, with the group that passes `high` last.
 pub fn intercomm_merge(comm: &Comm, high: bool, call: Call) -> Result<Comm> {
-    let mut all =
-        split_entries(comm, None, high.into(), Fingerprint::of(CallKind::IntercommMerge), call)?;
+    let mine = SplitEntry::new(comm, None, high.into());
+    let mut all = comm.allgather_records(mine, Fingerprint::of(CallKind::IntercommMerge), call)?;
     all.sort_by_key(|member| member.key);
     let group = Group::from_world_ranks(all.iter().map(|member| member.world_rank as usize));
     Ok(comm.derive(all[0].context, group))

@@ -10,9 +10,9 @@ use super::{BlobOutput, object};
 use crate::buffer::{Region, Side};
 use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
-use crate::protocol::history::{CallState, History};
+use crate::protocol::history::CallState;
 use crate::protocol::tag;
-use crate::{Error, ErrorKind, Result, Status};
+use crate::{Error, ErrorKind, Result};
 
 /// While a schedule waits for one transfer, it looks for failures in this many more.
 const WATCHED_TRANSFERS: usize = 8;
@@ -61,17 +61,12 @@ impl Task for Executor<'_> {
             self.state.send_alarms(port, self.state.members(), self.run.envelope, &error);
         }
         if let Some(sequence) = self.sequence() {
-            self.history().end(sequence, CallState::Failed);
+            self.state.history.end(sequence, CallState::Failed);
         }
     }
 }
 
 impl Executor<'_> {
-    #[inline]
-    pub(super) fn history(&self) -> &History {
-        &self.state.history
-    }
-
     #[inline]
     pub(super) fn sequence(&self) -> Option<u32> {
         tag::sequence(self.run.envelope.tag)
@@ -180,11 +175,6 @@ impl Executor<'_> {
         run.open(unsafe { port.recv(peer, run.envelope, region, ignores_size, is_awaited) });
     }
 
-    #[inline]
-    fn is_ours(&self, status: Status) -> bool {
-        status.fingerprint == self.run.envelope.fingerprint
-    }
-
     #[inline(always)]
     pub(super) fn region(&mut self, area: Area) -> Region {
         match area.start() {
@@ -253,10 +243,8 @@ impl Executor<'_> {
             }
             Action::RecvSubtree { slots, head, members, .. } => {
                 let (data, outcome) = (port.take_bytes(&ticket), port.finish(ticket));
-                let message = outcome.as_ref().ok().map(|status| (status.fingerprint, &data[..]));
-                match message
-                    .and_then(|message| self.store_subtree(message, slots, (head, members)))
-                {
+                let store = |status| self.store_subtree(status, &data, slots, head..head + members);
+                match outcome.as_ref().ok().and_then(store) {
                     Some(blocks) => self.run.next_step += blocks - 1,
                     None => return self.transfer_failed(action, None, outcome),
                 }
@@ -264,34 +252,30 @@ impl Executor<'_> {
             }
             _ => None,
         };
-        match (port.finish(ticket), action) {
-            (Ok(status), _)
-                if self.is_ours(status) && expected.is_none_or(|len| len == status.bytes) => {}
-            (Ok(status), &Action::RecvStaged { into, slot, .. })
-                if self.is_ours(status) && status.bytes == 0 =>
-            {
+        let outcome = port.finish(ticket);
+        let Ok(status) = outcome else { return self.transfer_failed(action, expected, outcome) };
+        let is_ours = status.fingerprint == self.run.envelope.fingerprint;
+        match *action {
+            _ if is_ours && expected.is_none_or(|len| len == status.bytes) => {}
+            Action::RecvStaged { into, slot, .. } if is_ours && status.bytes == 0 => {
                 self.copy_from_stage(port, slot, into)?;
             }
-            (Ok(status), &Action::RecvFoldStaged { other, slot, .. })
-                if self.is_ours(status) && status.bytes == 0 =>
-            {
+            Action::RecvFoldStaged { other, slot, .. } if is_ours && status.bytes == 0 => {
                 self.fold_into_stage(port, slot, other)?;
                 self.run.is_staged = true;
             }
-            (Ok(_), _) if action.is_send() => {}
-            (Ok(status), _) if expected.is_some_and(|room| self.is_short_block(status, room)) => {}
-            (outcome, _) => return self.transfer_failed(action, expected, outcome),
+            _ if action.is_send() => {}
+            _ if expected.is_some_and(|room| self.is_short_block(status, room)) => {}
+            _ => return self.transfer_failed(action, expected, Ok(status)),
         }
         Ok(())
     }
 
     fn closure_failure(&self) -> Option<Error> {
         let panic = self.run.panic.as_ref()?;
-        let text = panic
-            .downcast_ref::<&str>()
-            .copied()
-            .or(panic.downcast_ref::<String>().map(String::as_str));
-        let (rank, text) = (self.state.world_rank, text.unwrap_or("no message"));
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let rank = self.state.world_rank;
         let message = format!("the closure of a reduction panicked on rank {rank}: {text}");
         Some(Error::new(ErrorKind::InvalidArgument, message).blaming(rank))
     }
@@ -325,7 +309,7 @@ impl Task for SpawnedRun {
         if matches!(step, Step::Done(Ok(())))
             && let Some(output) = self.output.take()
         {
-            output.put(std::mem::take(&mut self.executor().run.blobs));
+            *output.lock() = std::mem::take(&mut self.executor().run.blobs);
         }
         step
     }

@@ -28,7 +28,7 @@ impl Executor<'_> {
         outcome: Result<Status>,
     ) -> Result<()> {
         let (me, fingerprint) = (self.state.world_rank, self.run.envelope.fingerprint);
-        let peer = action.peer().unwrap_or(me);
+        let (peer, expected) = (action.peer().unwrap_or(me), expected.unwrap_or(0));
         let (heading, call) = (history::heading(self.sequence()), describe(fingerprint));
         let differently = |kind, problem: String| {
             Error::new(kind, format!("{heading}, {call}: {problem}")).blaming(peer)
@@ -37,13 +37,10 @@ impl Executor<'_> {
             Ok(status) if status.fingerprint != fingerprint => {
                 self.mismatch_with(peer, status.fingerprint)
             }
-            Ok(Status { bytes, .. }) => {
-                let expected = expected.unwrap_or(0);
-                let problem = format!(
-                    "rank {me} expected {expected} bytes from rank {peer}, which sent {bytes}"
-                );
-                differently(ErrorKind::CollectiveMismatch, problem)
-            }
+            Ok(Status { bytes, .. }) => differently(
+                ErrorKind::CollectiveMismatch,
+                format!("rank {me} expected {expected} bytes from rank {peer}, which sent {bytes}"),
+            ),
             Err(error) if error.kind() == ErrorKind::TypeMismatch => {
                 differently(error.kind(), error.to_string())
             }
@@ -99,11 +96,8 @@ impl Executor<'_> {
     }
 
     fn mismatch_with(&self, peer: usize, theirs: u64) -> Error {
-        history::mismatch(
-            self.sequence(),
-            (self.state.world_rank, self.run.envelope.fingerprint),
-            (peer, theirs),
-        )
+        let ours = (self.state.world_rank, self.run.envelope.fingerprint);
+        history::mismatch(self.sequence(), ours, (peer, theirs))
     }
 
     #[cold]
@@ -129,7 +123,7 @@ impl Executor<'_> {
         if let Err(error) = &result {
             let outcome =
                 if is_disagreement(error) { CallState::Disputed } else { CallState::Failed };
-            self.history().end(sequence, outcome);
+            self.state.history.end(sequence, outcome);
             discard_messages(port, self.run.envelope.context, sequence);
             // A peer that has left may have done so because of an earlier mismatch.
             if error.kind() == ErrorKind::RankLost {
@@ -137,13 +131,13 @@ impl Executor<'_> {
             }
             return result;
         }
-        self.history().end(sequence, CallState::Succeeded);
+        self.state.history.end(sequence, CallState::Succeeded);
         if port.has_unmatched() { self.examine_strays(port) } else { Ok(()) }
     }
 
     #[inline(never)]
     fn examine_strays(&mut self, port: &mut TaskPort<'_>) -> Result<()> {
-        let history = self.history();
+        let history = &self.state.history;
         let stray = |(source, envelope): (usize, Envelope)| {
             let sequence = tag::sequence(envelope.tag)?;
             let ours = match history.recall(sequence) {

@@ -46,19 +46,10 @@ use plan::{Forcing, Planner};
 use repeat::Arguments;
 use run::Prepared;
 
-/// Where a non-blocking schedule leaves its blobs when it succeeds.
-#[derive(Clone, Default)]
-struct BlobOutput(Arc<Mutex<Vec<Vec<u8>>>>);
-
-impl BlobOutput {
-    fn put(&self, blobs: Vec<Vec<u8>>) {
-        *self.0.lock() = blobs;
-    }
-
-    fn take(&self) -> Vec<Vec<u8>> {
-        std::mem::take(&mut self.0.lock())
-    }
-}
+/// A run of bytes whose length only its sender knows.
+type Blob = Vec<u8>;
+/// Where a non-blocking run leaves its blobs when it succeeds.
+type BlobOutput = Arc<Mutex<Vec<Blob>>>;
 
 impl Comm {
     /// Returns when this rank has done its part.
@@ -66,8 +57,8 @@ impl Comm {
     pub fn run_collective(&self, collective: Collective, call: Call) -> Result<()> {
         let arguments = Arguments::of(&collective, self.collectives().serial.load(Relaxed));
         let mut plan = match arguments.as_ref().and_then(Arguments::take_kept) {
-            Some(prepared) => PlannedCall { comm: self, prepared, call },
-            None => self.plan_collective(&collective, arguments, call)?,
+            Some(prepared) => Plan { comm: self, prepared, call },
+            None => self.plan_collective(&collective, call)?.kept_for(arguments),
         };
         let result = plan.execute(collective.element());
         match arguments {
@@ -85,10 +76,8 @@ impl Comm {
     ) -> Result<Handle> {
         let arguments = Arguments::of(&collective, self.collectives().serial.load(Relaxed));
         let plan = match arguments.as_ref().and_then(Arguments::share_kept) {
-            Some(schedule) => {
-                PlannedCall { comm: self, prepared: Prepared::following(schedule, call)?, call }
-            }
-            None => self.plan_collective(&collective, None, call)?,
+            Some(kept) => Plan { comm: self, prepared: Prepared::following(kept, call)?, call },
+            None => self.plan_collective(&collective, call)?,
         };
         // SAFETY: the borrow of the buffers has no end, and the collective is used up.
         unsafe { plan.start(collective.element(), None) }
@@ -105,27 +94,16 @@ impl Comm {
         self.engine().collectives.allows_short_blocks.store(true, Relaxed);
     }
 
-    /// The schedule may be run again for the same `arguments`, if there are any.
     #[inline(never)]
-    fn plan_collective(
-        &self,
-        collective: &Collective,
-        arguments: Option<Arguments>,
-        call: Call,
-    ) -> Result<PlannedCall<'_>> {
-        let mut plan = self.plan(call, |planner| {
+    fn plan_collective(&self, collective: &Collective, call: Call) -> Result<Plan<'_>> {
+        self.plan(call, |planner| {
             let remote = self.remote_group();
             planner.s.direct_from_bytes = planner.direct_from_bytes(collective, remote.is_some());
             match remote {
                 None => planner.plan(collective),
                 Some(remote) => planner.plan_inter(collective, remote),
             }
-        })?;
-        if arguments.is_some() {
-            plan.prepared.arguments = arguments;
-            plan.prepared.trim();
-        }
-        Ok(plan)
+        })
     }
 
     #[inline]
@@ -133,7 +111,7 @@ impl Comm {
         &self,
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
-    ) -> Result<PlannedCall<'_>> {
+    ) -> Result<Plan<'_>> {
         self.plan_among(None, call, build)
     }
 
@@ -144,40 +122,37 @@ impl Comm {
         locality: Option<&Locality>,
         call: Call,
         build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
-    ) -> Result<PlannedCall<'_>> {
-        let (shared, engine, mut blobs) = (self.collectives(), self.engine(), Vec::new());
-        let locality = locality.unwrap_or(&shared.locality);
-        let forcing =
-            Forcing(Algorithm::ALL.get(usize::from(shared.forced.load(Relaxed))).copied());
-        let mut prepared = Prepared::planning(call, |s| {
-            let (blobs, call, may_stage) = (&mut blobs, call.name, true);
-            let mut planner = Planner { s, blobs, locality, engine, forcing, may_stage, call };
-            let fingerprint = build(&mut planner)?;
-            s.seal(self.collective_context(), fingerprint.0);
-            Ok(())
-        })?;
-        prepared.run.blobs = blobs;
-        Ok(PlannedCall { comm: self, prepared, call })
-    }
-
-    /// Runs a schedule that works only on its own blobs, and returns them.
-    fn run_on_blobs(
-        &self,
-        call: Call,
-        build: impl FnOnce(&mut Planner) -> Result<Fingerprint>,
-    ) -> Result<Vec<Vec<u8>>> {
-        self.plan(call, build)?.run_on_blobs()
+    ) -> Result<Plan<'_>> {
+        let (state, engine) = (self.collectives(), self.engine());
+        let locality = locality.unwrap_or(&state.locality);
+        let forcing = Forcing(Algorithm::ALL.get(usize::from(state.forced.load(Relaxed))).copied());
+        let mut prepared = Prepared::spare();
+        let s = Arc::get_mut(&mut prepared.schedule).expect("a spare schedule is not shared");
+        let mut planner = Planner { s, locality, engine, forcing, may_stage: true, call };
+        let fingerprint = build(&mut planner)?;
+        s.seal(self.collective_context(), fingerprint.0);
+        Ok(Plan { comm: self, prepared: prepared.fit_run(call)?, call })
     }
 }
 
 /// A schedule that is ready to run.
-struct PlannedCall<'a> {
+struct Plan<'a> {
     comm: &'a Comm,
     prepared: Box<Prepared>,
     call: Call,
 }
 
-impl PlannedCall<'_> {
+impl Plan<'_> {
+    /// Lets the schedule be run again for the same `arguments`, if there are any.
+    #[inline(never)]
+    fn kept_for(mut self, arguments: Option<Arguments>) -> Self {
+        if arguments.is_some() {
+            self.prepared.arguments = arguments;
+            self.prepared.trim();
+        }
+        self
+    }
+
     /// Recycles the schedule, and lets a panic of its closure go on.
     fn end(mut self) {
         let panic = self.prepared.run.panic.take();
@@ -187,16 +162,22 @@ impl PlannedCall<'_> {
         }
     }
 
-    /// Runs the schedule while its buffers are still borrowed, and returns the run's blobs.
-    fn run_on_blobs(mut self) -> Result<Vec<Vec<u8>>> {
+    /// Runs the schedule while its buffers are still borrowed, and returns what has become of `blobs`.
+    fn run_on_blobs(mut self, blobs: Vec<Blob>) -> Result<Vec<Blob>> {
+        self.prepared.run.blobs = blobs;
         let result = self.execute(Element::BYTES);
         let blobs = std::mem::take(&mut self.prepared.run.blobs);
         self.end();
         result.map(|()| blobs)
     }
 
+    fn run_on_blob(self, blob: Blob) -> Result<Blob> {
+        Ok(self.run_on_blobs(vec![blob])?.swap_remove(0))
+    }
+
     /// For a schedule that adopted no buffer.
-    fn start_on_blobs(self) -> Result<(Handle, BlobOutput)> {
+    fn start_on_blobs(mut self, blobs: Vec<Blob>) -> Result<(Handle, BlobOutput)> {
+        self.prepared.run.blobs = blobs;
         let output = BlobOutput::default();
         // SAFETY: the task owns all the memory that it uses.
         Ok((unsafe { self.start(Element::BYTES, Some(output.clone())) }?, output))
@@ -220,7 +201,7 @@ impl PlannedCall<'_> {
     fn execute(&mut self, element: Element) -> Result<()> {
         let (schedule, run) = self.prepared.parts();
         run.envelope.element = element.code();
-        self.comm
-            .run_task(&mut Executor { schedule, run, state: self.comm.collectives() }, self.call)
+        let state = self.comm.collectives();
+        self.comm.run_task(&mut Executor { schedule, run, state }, self.call)
     }
 }

@@ -4,66 +4,61 @@
 
 use super::plan::Planner;
 use super::schedule::{Action, Content};
+use super::{Blob, Plan};
 use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::{Comm, Error, ErrorKind, Result};
+use crate::{Comm, ErrorKind, Result};
 
 /// Up to this many ranks, an allgather sends every value straight to every rank.
 const DIRECT_RANKS: usize = 4;
 
 impl Comm {
     /// Gives the root's blob.
-    pub fn bcast_object(&self, blob: Vec<u8>, root: usize, call: Call) -> Result<Vec<u8>> {
-        self.bcast_blob(blob, root, CallKind::BcastObject, call)
+    pub fn bcast_object(&self, blob: Blob, root: usize, call: Call) -> Result<Blob> {
+        self.plan_bcast(root, CallKind::BcastObject, call)?.run_on_blob(blob)
     }
 
     /// Gives the root every rank's blob, and any other rank its own.
-    pub fn gather_object(&self, mine: Vec<u8>, root: usize, call: Call) -> Result<Vec<Vec<u8>>> {
-        self.run_on_blobs(call, |planner| {
+    pub fn gather_object(&self, mine: Blob, root: usize, call: Call) -> Result<Vec<Blob>> {
+        let plan = self.plan(call, |planner| {
             planner.check_rank("root", root, self.size())?;
-            planner.gather_blobs(mine, root);
+            planner.gather_blobs(root);
             Ok(Fingerprint::of(CallKind::GatherObject).root(root))
-        })
+        })?;
+        plan.run_on_blobs(self.blobs_to_gather(mine, root))
     }
 
     /// Gives the root its `blobs` back, and any other rank the one that the root had for it.
-    pub fn scatter_object(
-        &self,
-        blobs: Vec<Vec<u8>>,
-        root: usize,
-        call: Call,
-    ) -> Result<Vec<Vec<u8>>> {
-        self.run_on_blobs(call, |planner| {
+    pub fn scatter_object(&self, blobs: Vec<Blob>, root: usize, call: Call) -> Result<Vec<Blob>> {
+        let plan = self.plan(call, |planner| {
             planner.check_rank("root", root, self.size())?;
             let team = planner.locality.everybody();
             if team.me == root {
                 self.check_one_each("values", blobs.len(), call)?;
-                *planner.blobs = blobs;
-                team.others()
-                    .for_each(|rank| _ = planner.s.send(team.peer(rank), Content::Blob(rank)));
+                for rank in team.others() {
+                    planner.s.send(team.peer(rank), Content::Blob(rank));
+                }
             } else {
-                *planner.blobs = vec![Vec::new()];
                 planner.s.recv(team.peer(root), Content::Blob(0));
             }
             Ok(Fingerprint::of(CallKind::ScatterObject).root(root))
-        })
+        })?;
+        plan.run_on_blobs(if self.rank() == root { blobs } else { vec![Blob::new()] })
     }
 
     /// Shows every rank's blob to `read`, in rank order.
     pub fn allgather_object<T>(
         &self,
-        mine: Vec<u8>,
+        mine: Blob,
         call: Call,
         read: impl FnOnce(&mut dyn Iterator<Item = &[u8]>) -> T,
     ) -> Result<T> {
         let is_direct = self.size() <= DIRECT_RANKS;
-        let blobs = self.run_on_blobs(call, |planner| {
+        let plan = self.plan(call, |planner| {
             if is_direct {
-                *planner.blobs = vec![Vec::new(); self.size()];
-                planner.blobs[self.rank()] = mine;
                 planner.exchange_blobs(|_| self.rank());
             } else {
-                planner.gather_blobs(mine, 0);
+                planner.gather_blobs(0);
                 planner.s.wait_all();
                 planner.s.push(Action::Bundle);
                 planner.bcast(0, Content::Blob(0));
@@ -71,78 +66,72 @@ impl Comm {
             Ok(Fingerprint::of(CallKind::AllgatherObject))
         })?;
         Ok(if is_direct {
-            read(&mut blobs.iter().map(Vec::as_slice))
+            read(&mut plan.run_on_blobs(self.among_empty(mine))?.iter().map(Vec::as_slice))
         } else {
-            read(&mut unbundle(&blobs[0]))
+            read(&mut unbundle(&plan.run_on_blobs(self.blobs_to_gather(mine, 0))?[0]))
         })
     }
 
     /// Sends `blobs[r]` to rank `r`, and gives what each rank sent to this one.
-    pub fn alltoall_object(&self, blobs: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
+    pub fn alltoall_object(&self, blobs: Vec<Blob>, call: Call) -> Result<Vec<Blob>> {
         self.check_one_each("values", blobs.len(), call)?;
         self.alltoall_blobs(blobs, CallKind::AlltoallObject, call)
     }
 
     /// As [`Comm::alltoall_object`], with which it is a mismatch.
-    pub fn alltoall_bytes(&self, blocks: Vec<Vec<u8>>, call: Call) -> Result<Vec<Vec<u8>>> {
+    pub fn alltoall_bytes(&self, blocks: Vec<Blob>, call: Call) -> Result<Vec<Blob>> {
         self.check_one_each("blocks", blocks.len(), call)?;
         self.alltoall_blobs(blocks, CallKind::AlltoallBytes, call)
     }
 
-    pub(super) fn bcast_blob(
-        &self,
-        blob: Vec<u8>,
-        root: usize,
-        kind: CallKind,
-        call: Call,
-    ) -> Result<Vec<u8>> {
-        let mut blobs = self.run_on_blobs(call, |planner| {
+    /// The broadcast of one blob.
+    pub(super) fn plan_bcast(&self, root: usize, kind: CallKind, call: Call) -> Result<Plan<'_>> {
+        self.plan(call, |planner| {
             planner.check_rank("root", root, self.size())?;
-            *planner.blobs = vec![blob];
             planner.bcast(root, Content::Blob(0));
             Ok(Fingerprint::of(kind).root(root))
-        })?;
-        Ok(blobs.swap_remove(0))
+        })
     }
 
-    fn alltoall_blobs(
-        &self,
-        outgoing: Vec<Vec<u8>>,
-        kind: CallKind,
-        call: Call,
-    ) -> Result<Vec<Vec<u8>>> {
-        let (me, size) = (self.rank(), self.size());
-        let mut blobs = self.run_on_blobs(call, |planner| {
-            *planner.blobs = vec![Vec::new(); size];
-            planner.blobs.extend(outgoing);
-            planner.blobs.swap(me, size + me);
-            planner.exchange_blobs(|rank| size + rank);
+    fn alltoall_blobs(&self, mut sent: Vec<Blob>, kind: CallKind, call: Call) -> Result<Vec<Blob>> {
+        let plan = self.plan(call, |planner| {
+            planner.exchange_blobs(|rank| self.size() + rank);
             Ok(Fingerprint::of(kind))
         })?;
-        blobs.truncate(size);
+        let mut blobs = self.among_empty(std::mem::take(&mut sent[self.rank()]));
+        blobs.extend(sent);
+        blobs = plan.run_on_blobs(blobs)?;
+        blobs.truncate(self.size());
         Ok(blobs)
+    }
+
+    fn blobs_to_gather(&self, mine: Blob, root: usize) -> Vec<Blob> {
+        if self.rank() == root { self.among_empty(mine) } else { vec![mine] }
+    }
+
+    /// This rank's blob in its place, and an empty blob for each other rank.
+    fn among_empty(&self, mine: Blob) -> Vec<Blob> {
+        let mut blobs = vec![Blob::new(); self.size()];
+        blobs[self.rank()] = mine;
+        blobs
     }
 
     fn check_one_each(&self, name: &str, entries: usize, call: Call) -> Result<()> {
         if entries == self.size() {
             return Ok(());
         }
-        let message =
-            format!("{}: {name} has {entries} entries for {} ranks", call.name, self.size());
-        Err(Error::new(ErrorKind::InvalidCount, message))
+        let problem = format!("{name} has {entries} entries for {} ranks", self.size());
+        Err(call.error(ErrorKind::InvalidCount, problem))
     }
 }
 
 impl Planner<'_> {
-    /// Leaves the root with one blob for each rank.
-    fn gather_blobs(&mut self, mine: Vec<u8>, root: usize) {
+    /// The root receives blob `r` from each other rank `r`, which sends its only blob.
+    fn gather_blobs(&mut self, root: usize) {
         let team = self.locality.everybody();
         if team.me == root {
-            *self.blobs = vec![Vec::new(); team.size()];
-            self.blobs[root] = mine;
             team.others().for_each(|rank| _ = self.s.recv(team.peer(rank), Content::Blob(rank)));
         } else {
-            *self.blobs = vec![mine];
             self.s.send(team.peer(root), Content::Blob(0));
         }
     }
@@ -158,7 +147,7 @@ impl Planner<'_> {
 }
 
 /// Joins blobs into one, each behind its length.
-pub(super) fn bundle(blobs: &[Vec<u8>]) -> Vec<u8> {
+pub(super) fn bundle(blobs: &[Blob]) -> Vec<u8> {
     let mut bundle =
         Vec::with_capacity(blobs.iter().map(|blob| size_of::<u64>() + blob.len()).sum());
     for blob in blobs {

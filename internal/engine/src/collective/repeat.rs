@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::description::{Blocks, Collective};
 use super::run::Prepared;
 use super::schedule::Schedule;
-use crate::buffer::{Reduction, Region};
+use crate::buffer::{Buffer, Reduction};
 use crate::protocol::fingerprint::CallKind;
 
 const KEPT_SCHEDULES: usize = 8;
@@ -38,36 +38,27 @@ impl Arguments {
     /// `None` for a call whose schedule is not kept.
     #[inline(always)]
     pub fn of(collective: &Collective, communicator: u64) -> Option<Self> {
-        let (kind, root, send, recv, op) = match *collective {
-            Collective::Barrier => (CallKind::Barrier, 0, None, None, None),
-            Collective::Bcast { ref buffer, root } => {
-                (CallKind::Bcast, root, None, Some(&**buffer), None)
+        use CallKind::{Allgather, Allreduce, Alltoall, Barrier, Bcast, Reduce};
+        let (kind, root, send, recv, op) = match collective {
+            Collective::Barrier => (Barrier, 0, None, None, None),
+            Collective::Bcast { buffer, root } => (Bcast, *root, None, Some(buffer), None),
+            Collective::Reduce { send, recv, op, root } => {
+                (Reduce, *root, send.as_ref(), Some(recv), Some(op))
             }
-            Collective::Reduce { ref send, ref recv, ref op, root } => {
-                (CallKind::Reduce, root, send.as_deref(), Some(&**recv), Some(op))
+            Collective::Allreduce { send, recv, op } => {
+                (Allreduce, 0, send.as_ref(), Some(recv), Some(op))
             }
-            Collective::Allreduce { ref send, ref recv, ref op } => {
-                (CallKind::Allreduce, 0, send.as_deref(), Some(&**recv), Some(op))
+            Collective::Allgather { send, recv: Blocks::Even(recv) } => {
+                (Allgather, 0, send.as_ref(), Some(recv), None)
             }
-            Collective::Allgather { ref send, recv: Blocks::Even(ref recv) } => {
-                (CallKind::Allgather, 0, send.as_deref(), Some(&**recv), None)
+            Collective::Alltoall { send: Some(Blocks::Even(send)), recv: Blocks::Even(recv) } => {
+                (Alltoall, 0, Some(send), Some(recv), None)
             }
-            Collective::Alltoall {
-                send: Some(Blocks::Even(ref send)),
-                recv: Blocks::Even(ref recv),
-            } => (CallKind::Alltoall, 0, Some(&**send), Some(&**recv), None),
             _ => return None,
         };
         let (kernel, signature) = op.map_or(Some((0, 0)), Reduction::identity)?;
-        Some(Self {
-            recv: extent(recv)?,
-            send: extent(send)?,
-            communicator,
-            root,
-            kernel,
-            signature,
-            kind,
-        })
+        let (recv, send) = (extent(recv)?, extent(send)?);
+        Some(Self { recv, send, communicator, root, kernel, signature, kind })
     }
 
     /// The schedule that these arguments got last time, with its rewound run, if the thread still has them.
@@ -85,7 +76,7 @@ impl Arguments {
     pub fn share_kept(&self) -> Option<Arc<Schedule>> {
         let share = |place: &Kept| {
             let kept = place.take()?;
-            let schedule = (kept.arguments == Some(*self)).then(|| kept.schedule().clone());
+            let schedule = (kept.arguments == Some(*self)).then(|| kept.schedule.clone());
             place.set(Some(kept));
             schedule
         };
@@ -109,7 +100,7 @@ impl Arguments {
 
 /// The address and length of a small, contiguous buffer. An absent one gets a length that no other has.
 #[inline(always)]
-fn extent(buffer: Option<&Region>) -> Option<(usize, usize)> {
+fn extent<const RECEIVES: bool>(buffer: Option<&Buffer<RECEIVES>>) -> Option<(usize, usize)> {
     let Some(region) = buffer else { return Some((0, usize::MAX)) };
     let base = region.as_contiguous()?;
     (region.len() < KEPT_BELOW_BYTES).then(|| (base.expose_provenance(), region.len()))

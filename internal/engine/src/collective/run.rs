@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rankwire_device::Envelope;
 
+use super::Blob;
 use super::repeat::Arguments;
 use super::schedule::{CacheLine, Schedule};
 use crate::call::Call;
@@ -36,9 +37,9 @@ pub(super) struct Run {
     /// The receive of another rank's alarm.
     pub alarm: Option<Ticket>,
     pub panic: Option<Box<dyn Any + Send>>,
-    pub blobs: Vec<Vec<u8>>,
+    pub blobs: Vec<Blob>,
     /// Blobs that a receive has replaced, which an open send may still be reading.
-    pub replaced_blobs: Vec<Vec<u8>>,
+    pub replaced_blobs: Vec<Blob>,
     /// Only its capacity is used.
     scratch: Vec<CacheLine>,
 }
@@ -66,7 +67,7 @@ impl Run {
 /// A schedule, and a run that has the memory to follow it.
 #[derive(Default)]
 pub(super) struct Prepared {
-    schedule: Arc<Schedule>,
+    pub schedule: Arc<Schedule>,
     pub run: Run,
     /// The call that the schedule was planned for, if the thread is to keep it.
     pub arguments: Option<Arguments>,
@@ -78,17 +79,6 @@ thread_local! {
 }
 
 impl Prepared {
-    /// A new schedule, which `build` fills and seals, and its first run.
-    #[inline]
-    pub fn planning(
-        call: Call,
-        build: impl FnOnce(&mut Schedule) -> Result<()>,
-    ) -> Result<Box<Self>> {
-        let mut this = Self::spare();
-        build(Arc::get_mut(&mut this.schedule).expect("a spare schedule is not shared"))?;
-        this.fit_run(call)
-    }
-
     /// A further run of a schedule.
     pub fn following(schedule: Arc<Schedule>, call: Call) -> Result<Box<Self>> {
         let mut this = Self::spare();
@@ -96,29 +86,25 @@ impl Prepared {
         this.fit_run(call)
     }
 
+    /// An empty schedule, to be filled, sealed and then given a run with [`fit_run`](Self::fit_run).
     #[inline]
-    fn spare() -> Box<Self> {
+    pub fn spare() -> Box<Self> {
         SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default()
     }
 
     #[inline]
-    fn fit_run(mut self: Box<Self>, call: Call) -> Result<Box<Self>> {
+    pub fn fit_run(mut self: Box<Self>, call: Call) -> Result<Box<Self>> {
         (self.run.envelope, self.run.tag_class) = (self.schedule.envelope, TagClass::Counted);
         let lines = self.schedule.scratch_lines();
         if lines > self.run.scratch.capacity() {
             self.run.scratch = Vec::new();
             self.run.scratch.try_reserve_exact(lines).map_err(|_| {
                 let bytes = lines.saturating_mul(size_of::<CacheLine>());
-                let message =
-                    format!("{}: cannot allocate {bytes} bytes of working memory", call.name);
-                Error::new(ErrorKind::LimitExceeded, message)
+                let problem = format_args!("cannot allocate {bytes} bytes of working memory");
+                call.error(ErrorKind::LimitExceeded, problem)
             })?;
         }
         Ok(self)
-    }
-
-    pub fn schedule(&self) -> &Arc<Schedule> {
-        &self.schedule
     }
 
     #[inline(always)]

@@ -255,6 +255,16 @@ impl Schedule {
         }
     }
 
+    /// Copies the blocks of `members`, which lie in that order in `packed`, to their slots.
+    pub fn unpack(&mut self, packed: Area, slots: Slots, members: impl Iterator<Item = usize>) {
+        let mut at = 0;
+        for member in members {
+            let block = self.slot(slots, member);
+            self.copy(packed.slice(at, block.len()), block);
+            at += block.len();
+        }
+    }
+
     /// Receives into an area of a receive buffer, or sends an area of a send buffer.
     pub fn transfer<const RECEIVES: bool>(&mut self, peer: usize, area: Area) -> Posted {
         if RECEIVES { self.recv(peer, area) } else { self.send(peer, area) }

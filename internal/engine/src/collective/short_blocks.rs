@@ -1,5 +1,7 @@
 //! Which messages a running schedule takes, where blocks may be shorter than their room.
 
+use std::ops::Range;
+
 use super::execute::Executor;
 use super::schedule::Slots;
 use crate::Status;
@@ -39,21 +41,22 @@ impl Executor<'_> {
     #[cold]
     pub(super) fn store_subtree(
         &mut self,
-        (fingerprint, data): (u64, &[u8]),
+        message: &Status,
+        data: &[u8],
         slots: Slots,
-        (head, members): (usize, usize),
+        members: Range<usize>,
     ) -> Option<usize> {
-        let (_, theirs, _) = self.comparable(fingerprint)?;
+        let (_, theirs, _) = self.comparable(message.fingerprint)?;
         let fits = |&blocks: &usize| {
             let bytes = data.len() / blocks;
-            theirs.has_size(bytes) && bytes <= self.schedule.slot(slots, head).len()
+            theirs.has_size(bytes) && bytes <= self.schedule.slot(slots, members.start).len()
         };
-        let blocks = [members, 1].into_iter().find(fits)?;
+        let blocks = [members.len(), 1].into_iter().find(fits)?;
         let block_bytes = data.len() / blocks;
-        for index in 0..blocks {
+        for (index, member) in members.take(blocks).enumerate() {
             let block = Region::of(&data[index * block_bytes..][..block_bytes]);
             // SAFETY: the schedule's memory is valid, no open receive uses this slot, and `data` is no part of it.
-            unsafe { block.copy_to(&self.region(self.schedule.slot(slots, head + index))) };
+            unsafe { block.copy_to(&self.region(self.schedule.slot(slots, member))) };
         }
         Some(blocks)
     }

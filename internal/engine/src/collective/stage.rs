@@ -52,26 +52,20 @@ impl StageSlot {
 
 impl Executor<'_> {
     /// Says whether it could. Where another run holds the stage, the data has to go in messages.
-    pub(super) fn copy_to_stage(
-        &mut self,
-        port: &TaskPort<'_>,
-        from: Area,
-        slot: StageSlot,
-    ) -> bool {
+    pub fn copy_to_stage(&mut self, port: &TaskPort, from: Area, slot: StageSlot) -> bool {
         assert_eq!(slot.owner, self.state.world_rank, "only its owner fills a stage");
         self.run.holds_stage = self.run.holds_stage || self.take_stage(port);
         if self.run.holds_stage {
+            let to = Region::contiguous(self.slot_address(slot), slot.len);
             // SAFETY: the run's memory is valid, and the slot is in a stage that the run holds.
-            unsafe {
-                self.region(from).copy_to(&Region::contiguous(self.slot_address(slot), slot.len))
-            }
+            unsafe { self.region(from).copy_to(&to) }
         }
         self.run.holds_stage
     }
 
-    pub(super) fn copy_from_stage(
+    pub fn copy_from_stage(
         &mut self,
-        port: &mut TaskPort<'_>,
+        port: &mut TaskPort,
         slot: StageSlot,
         to: Area,
     ) -> Result<()> {
@@ -80,9 +74,9 @@ impl Executor<'_> {
         self.visit(port, slot, |from| unsafe { Region::contiguous(from, slot.len).copy_to(&to) })
     }
 
-    pub(super) fn fold_into_stage(
+    pub fn fold_into_stage(
         &mut self,
-        port: &mut TaskPort<'_>,
+        port: &mut TaskPort,
         slot: StageSlot,
         other: Area,
     ) -> Result<()> {
@@ -91,12 +85,12 @@ impl Executor<'_> {
         self.visit(port, slot, |sum| unsafe { reduction.fold(sum, sum, other, slot.len) })
     }
 
-    pub(super) fn release_stage(&mut self) {
+    pub fn release_stage(&mut self) {
         self.leave_stage(FREE);
     }
 
     /// Releases the stage of a run that has failed, and says whether it held one. If so, every neighbour needs an alarm.
-    pub(super) fn give_up_stage(&mut self) -> bool {
+    pub fn give_up_stage(&mut self) -> bool {
         self.leave_stage(GIVEN_UP)
     }
 
@@ -108,7 +102,7 @@ impl Executor<'_> {
     }
 
     /// Only this rank writes its `holder`, and only under the engine's lock.
-    fn take_stage(&self, port: &TaskPort<'_>) -> bool {
+    fn take_stage(&self, port: &TaskPort) -> bool {
         let me = self.state.world_rank;
         let holder = self.words(me).0;
         let is_free = match holder.load(Relaxed) {
@@ -134,7 +128,7 @@ impl Executor<'_> {
     /// Calls `access` with the slot's address, unless its owner has given this collective up.
     fn visit(
         &mut self,
-        port: &mut TaskPort<'_>,
+        port: &mut TaskPort,
         slot: StageSlot,
         access: impl FnOnce(*mut u8),
     ) -> Result<()> {
@@ -150,8 +144,8 @@ impl Executor<'_> {
             return Ok(());
         }
         // The owner's alarm has the cause, and takes the place of the error below.
-        let alarm =
-            Envelope { tag: tag::alarm(self.run.envelope.tag), element: 0, ..self.run.envelope };
+        let ours = self.run.envelope;
+        let alarm = Envelope { tag: tag::alarm(ours.tag), element: 0, ..ours };
         self.run.alarm = Some(port.recv_vec(slot.owner, alarm, false));
         Err(Error::new(ErrorKind::RankLost, format!("rank {} gave up a collective", slot.owner)))
     }

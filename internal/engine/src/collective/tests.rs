@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::run::Prepared;
 use super::schedule::{Action, Area, Schedule};
 use super::stage::StageSlot;
-use super::{Algorithm, Collective, PlannedCall};
+use super::{Algorithm, Collective, Plan};
 use crate::buffer::{Element, Number, Operator, RecvBuf, Reduction, SendBuf, Side};
 use crate::call::Call;
 use crate::startup::LocalJob;
@@ -19,14 +19,14 @@ fn one_schedule_runs_many_times_on_different_data() {
                 comm.force(Some(algorithm));
                 let op = Reduction::builtin(Operator::Sum, Number::I64).unwrap();
                 let sum = Collective::Allreduce { send: None, recv: RecvBuf::of(&mut data), op };
-                let schedule = comm.plan_collective(&sum, None, call)?.prepared.schedule().clone();
+                let schedule = comm.plan_collective(&sum, call)?.prepared.schedule.clone();
                 drop(sum);
                 for round in 1..=3 {
                     data.fill(round * (comm.rank() as i64 + 1));
                     // A schedule reaches its buffer through the borrow that was exposed last.
                     data.as_mut_ptr().expose_provenance();
                     let prepared = Prepared::following(schedule.clone(), call)?;
-                    PlannedCall { comm, prepared, call }.execute(Element::BYTES)?;
+                    Plan { comm, prepared, call }.execute(Element::BYTES)?;
                     assert_eq!(data, [round * (size * (size + 1) / 2) as i64; 29], "{algorithm:?}");
                     comm.run_collective(Collective::Barrier, call)?;
                 }

@@ -33,12 +33,8 @@ impl<'a> Team<'a> {
     /// team of all the first.
     pub fn subgroups(self, members: usize) -> (Team<'a>, Option<Team<'a>>) {
         let first = self.me / members * members;
-        let subgroup = Team {
-            world_ranks: &self.world_ranks[first * self.stride..],
-            size: members.min(self.size - first),
-            me: self.me - first,
-            ..self
-        };
+        let (world_ranks, size) = (&self.world_ranks[first * self.stride..], self.size - first);
+        let subgroup = Team { world_ranks, size: size.min(members), me: self.me - first, ..self };
         let (stride, size) = (self.stride * members, self.size.div_ceil(members));
         (subgroup, (self.me == first).then_some(Team { stride, size, me: first / members, ..self }))
     }
@@ -107,18 +103,11 @@ impl Locality {
             positions.push((node, nodes[node].len()));
             nodes[node].push(member);
         }
-        Self {
-            neighbours: nodes[positions[rank].0]
-                .iter()
-                .map(|&member| world_ranks[member])
-                .collect(),
-            leaders: nodes.iter().map(|node| world_ranks[node[0]]).collect(),
-            is_consecutive: positions.is_sorted(),
-            world_ranks,
-            rank,
-            positions,
-            nodes,
-        }
+        let my_node = &nodes[positions[rank].0];
+        let neighbours = my_node.iter().map(|&member| world_ranks[member]).collect();
+        let leaders = nodes.iter().map(|node| world_ranks[node[0]]).collect();
+        let is_consecutive = positions.is_sorted();
+        Self { world_ranks, rank, positions, nodes, neighbours, leaders, is_consecutive }
     }
 
     #[inline]

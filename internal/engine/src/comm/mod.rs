@@ -13,11 +13,10 @@ use parking_lot::Mutex;
 pub(crate) use collectives::CollectiveState;
 pub(crate) use locality::{Locality, Team, Tiers};
 
+use crate::call::Call;
 use crate::contexts::{self, ContextLease};
 use crate::progress::{Counter, Engine, Host, Task};
 use crate::protocol::Outcome;
-
-use crate::call::Call;
 use crate::{ANY_SOURCE, Error, ErrorKind, Group, PROC_NULL, Result, Status};
 
 /// A group of ranks that exchange messages. A clone is the same communicator, and any number of threads may use it.
@@ -87,12 +86,11 @@ impl Comm {
         let peers = remote.clone().unwrap_or_else(|| group.clone());
         let lease =
             engine.enter().ok().map(|mut guard| guard.contexts.open(context, peers.clone()));
+        let rank = group.rank_of(engine.rank as usize);
         Self(Arc::new(CommState {
             context,
             _lease: lease,
-            rank: group
-                .rank_of(engine.rank as usize)
-                .expect("a communicator is made only by its members"),
+            rank: rank.expect("a communicator is made only by its members"),
             is_inter: remote.is_some(),
             peers,
             group,
@@ -120,9 +118,9 @@ impl Comm {
         Self::assemble(self.0.engine.clone(), context, group, None)
     }
 
-    /// As [`Comm::derive`]. The ranks of point-to-point calls are then those of `remote`.
-    pub(crate) fn derive_inter(&self, context: u64, local: Group, remote: Group) -> Comm {
-        Self::assemble(self.0.engine.clone(), context, local, Some(remote))
+    /// As [`Comm::derive`]. With a `remote` group, the ranks of point-to-point calls are that group's.
+    pub(crate) fn derive_inter(&self, context: u64, local: Group, remote: Option<Group>) -> Comm {
+        Self::assemble(self.0.engine.clone(), context, local, remote)
     }
 
     /// A context that no other communicator of the job has.
@@ -163,11 +161,8 @@ impl Comm {
 
     /// Which of the job's programs this rank runs.
     pub fn program_index(&self) -> u32 {
-        if let Host::Launcher { program_index, .. } = self.engine().host {
-            program_index
-        } else {
-            0
-        }
+        let Host::Launcher { program_index, .. } = self.engine().host else { return 0 };
+        program_index
     }
 
     /// Whether the job runs with `--strict`.
@@ -225,10 +220,9 @@ impl Comm {
 
     #[cold]
     fn no_such_rank(&self, rank: usize, role: &str) -> Error {
-        let named = if rank == ANY_SOURCE {
-            "ANY_SOURCE".to_owned()
-        } else {
-            format!("rank {}", rank as isize)
+        let named = match rank {
+            ANY_SOURCE => "ANY_SOURCE".to_owned(),
+            _ => format!("rank {}", rank as isize),
         };
         let (own, size) = (self.rank(), self.0.peers.size());
         let message = format!(
@@ -252,9 +246,7 @@ impl Comm {
 
 impl fmt::Debug for Comm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Comm")
-            .field("rank", &self.rank())
-            .field("size", &self.size())
-            .finish_non_exhaustive()
+        let (rank, size) = (self.rank(), self.size());
+        f.debug_struct("Comm").field("rank", &rank).field("size", &size).finish_non_exhaustive()
     }
 }

@@ -22,19 +22,14 @@ pub fn allgather(s: &mut Schedule, team: Team, mine: Area, blocks: Slots) {
         (0..count).map(|place| s.slot(blocks, team.after(place)).len()).sum()
     };
     let circle = s.scratch(bytes_of_first(s, team.size()));
-    s.copy(mine, circle.slice(0, mine.len()));
+    s.copy(mine, circle);
     for distance in distances(team) {
         let count = distance.min(team.size() - distance);
         let (held, wanted) = (bytes_of_first(s, distance), bytes_of_first(s, distance + count));
         s.send(team.peer(team.before(distance)), circle.slice(0, bytes_of_first(s, count)));
         s.recv_now(team.peer(team.after(distance)), circle.slice(held, wanted - held));
     }
-    let mut at = 0;
-    for place in 0..team.size() {
-        let block = s.slot(blocks, team.after(place));
-        s.copy(circle.slice(at, block.len()), block);
-        at += block.len();
-    }
+    s.unpack(circle, blocks, (0..team.size()).map(|place| team.after(place)));
     s.wait_all();
 }
 

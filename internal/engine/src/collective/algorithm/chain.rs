@@ -41,8 +41,7 @@ pub fn reduce(
         None => input,
     };
     for index in 0..segments {
-        let (mut partial, result) =
-            (input.part(index, segments, item_bytes), work.part(index, segments, item_bytes));
+        let [mut partial, result] = [input, work].map(|all| all.part(index, segments, item_bytes));
         for member in below.into_iter().chain(above) {
             s.fold_from(team.peer(member), side_of(member, me), partial, result);
             partial = result;
@@ -58,8 +57,7 @@ pub fn reduce(
 pub fn scan(s: &mut Schedule, team: Team, input: Area, output: Area, segments: usize) {
     let item_bytes = s.reduction().item_bytes();
     for index in 0..segments {
-        let (mine, result) =
-            (input.part(index, segments, item_bytes), output.part(index, segments, item_bytes));
+        let [mine, result] = [input, output].map(|all| all.part(index, segments, item_bytes));
         match team.me {
             0 => s.copy(mine, result),
             me => s.fold_from(team.peer(me - 1), Side::Left, mine, result),
@@ -76,8 +74,7 @@ pub fn exscan(s: &mut Schedule, team: Team, input: Area, output: Area, segments:
     let has_next = me + 1 < team.size();
     let onward = if me > 0 && has_next { s.duplicate(input) } else { input };
     for index in 0..segments {
-        let (onward, result) =
-            (onward.part(index, segments, item_bytes), output.part(index, segments, item_bytes));
+        let [onward, result] = [onward, output].map(|all| all.part(index, segments, item_bytes));
         if me > 0 {
             s.recv_now(team.peer(me - 1), result);
         }

@@ -26,11 +26,8 @@ impl Subtree {
         if middle == start {
             return None;
         }
-        let (kept, given) = if self.head < middle {
-            (start..middle, middle..end)
-        } else {
-            (middle..end, start..middle)
-        };
+        let (low, high) = (start..middle, middle..end);
+        let (kept, given) = if self.head < middle { (low, high) } else { (high, low) };
         self.members = kept;
         Some(Subtree { head: given.start, members: given })
     }
@@ -54,10 +51,8 @@ fn position(team: Team, root: usize) -> (Option<usize>, Subtree) {
     let (mut parent, mut tree) = (None, Subtree { head: root, members: 0..team.size() });
     while tree.head != team.me {
         parent = Some(team.peer(tree.head));
-        tree = tree
-            .children()
-            .find(|child| child.members.contains(&team.me))
-            .expect("subtrees cover the team");
+        let child = tree.children().find(|child| child.members.contains(&team.me));
+        tree = child.expect("subtrees cover the team");
     }
     (parent, tree)
 }
@@ -74,15 +69,9 @@ pub fn bcast(s: &mut Schedule, team: Team, root: usize, data: Content) {
 
 pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Area, output: Area) {
     /// Folds in the children of `tree`, nearest first, and returns where the result is.
-    fn fold_children(
-        s: &mut Schedule,
-        team: Team,
-        mut tree: Subtree,
-        input: Area,
-        work: Area,
-    ) -> Area {
+    fn fold(s: &mut Schedule, team: Team, mut tree: Subtree, input: Area, work: Area) -> Area {
         let Some(child) = tree.split_off() else { return input };
-        let partial = fold_children(s, team, tree, input, work);
+        let partial = fold(s, team, tree, input, work);
         s.fold_from(team.peer(child.head), side_of(child.head, team.me), partial, work);
         work
     }
@@ -90,7 +79,7 @@ pub fn reduce(s: &mut Schedule, team: Team, root: usize, input: Area, output: Ar
     let (parent, tree) = position(team, root);
     let work =
         if parent.is_some() && tree.members.len() > 1 { s.scratch(input.len()) } else { output };
-    let result = fold_children(s, team, tree, input, work);
+    let result = fold(s, team, tree, input, work);
     match parent {
         Some(parent) => _ = s.send(parent, result),
         None => s.copy(result, output),

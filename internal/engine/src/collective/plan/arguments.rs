@@ -1,10 +1,11 @@
 //! Checks of a call's arguments, which all come before anything is sent.
 
 use super::Planner;
+use crate::ErrorKind::{InvalidArgument, InvalidCount, InvalidRank};
+use crate::Result;
 use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
 use crate::collective::description::Blocks;
 use crate::collective::schedule::{Area, Slots};
-use crate::{Error, ErrorKind, Result};
 
 /// The name of the argument that receives, or of the one that sends.
 fn name_of(receives: bool) -> &'static str {
@@ -12,36 +13,23 @@ fn name_of(receives: bool) -> &'static str {
 }
 
 impl Planner<'_> {
-    #[cold]
-    pub(crate) fn refuse(&self, kind: ErrorKind, problem: std::fmt::Arguments) -> Error {
-        Error::new(kind, format!("{}: {problem}", self.call))
-    }
-
     #[inline]
     pub(crate) fn check_rank(&self, name: &str, rank: usize, size: usize) -> Result<()> {
         if rank < size {
             return Ok(());
         }
-        let problem =
-            format_args!("{name} {rank} is out of range: the ranks are 0 to {}", size - 1);
-        Err(self.refuse(ErrorKind::InvalidRank, problem))
+        let last = size - 1;
+        let problem = format_args!("{name} {rank} is out of range: the ranks are 0 to {last}");
+        Err(self.call.error(InvalidRank, problem))
     }
 
     #[inline]
-    pub(super) fn check_length(
-        &self,
-        name: &str,
-        bytes: usize,
-        needed: usize,
-        reason: &str,
-    ) -> Result<()> {
+    pub fn check_length(&self, name: &str, bytes: usize, needed: usize, why: &str) -> Result<()> {
         if bytes == needed {
             return Ok(());
         }
-        Err(self.refuse(
-            ErrorKind::InvalidCount,
-            format_args!("{name} has {bytes} bytes, but needs {needed}, {reason}"),
-        ))
+        let problem = format_args!("{name} has {bytes} bytes, but needs {needed}, {why}");
+        Err(self.call.error(InvalidCount, problem))
     }
 
     /// One slot for each of `ranks`.
@@ -77,7 +65,7 @@ impl Planner<'_> {
             (whole.len() / item_bytes, if item_bytes == 1 { "bytes" } else { "items" });
         let problem =
             format_args!("{name} has {count} {unit}, which do not make {ranks} equal blocks");
-        Err(self.refuse(ErrorKind::InvalidCount, problem))
+        Err(self.call.error(InvalidCount, problem))
     }
 
     fn counted(
@@ -95,7 +83,7 @@ impl Planner<'_> {
             let problem = format_args!(
                 "the counts for {name} add up to {total} items, but {name} has only {items}"
             );
-            return Err(self.refuse(ErrorKind::InvalidCount, problem));
+            return Err(self.call.error(InvalidCount, problem));
         }
         Ok(self.s.cut(whole, counts.iter().map(|count| count * item_bytes)))
     }
@@ -104,10 +92,8 @@ impl Planner<'_> {
         if counts == ranks {
             return Ok(());
         }
-        Err(self.refuse(
-            ErrorKind::InvalidCount,
-            format_args!("{name} has {counts} counts for {ranks} ranks"),
-        ))
+        let problem = format_args!("{name} has {counts} counts for {ranks} ranks");
+        Err(self.call.error(InvalidCount, problem))
     }
 
     /// Every rank's block, and this rank's separate one: in place, that is its block among them.
@@ -161,7 +147,7 @@ impl Planner<'_> {
     pub(super) fn required<const R: bool>(&mut self, buffer: &Option<Buffer<R>>) -> Result<Area> {
         let Some(buffer) = buffer else {
             let problem = format_args!("{} cannot be in place on this rank", name_of(R));
-            return Err(self.refuse(ErrorKind::InvalidArgument, problem));
+            return Err(self.call.error(InvalidArgument, problem));
         };
         Ok(self.s.adopt(buffer))
     }
@@ -174,22 +160,18 @@ impl Planner<'_> {
         recv: &RecvBuf,
         op: &Reduction,
     ) -> Result<Area> {
-        let source = match send {
-            Some(send) => self.s.adopt(send),
-            None => self.s.adopt(recv),
-        };
+        let source = if let Some(send) = send { self.s.adopt(send) } else { self.s.adopt(recv) };
         let (bytes, item_bytes) = (source.len(), op.item_bytes());
         // Most sizes are powers of two, which spares small reductions a division.
-        let excess = if item_bytes.is_power_of_two() {
-            bytes & (item_bytes - 1)
-        } else {
-            bytes % item_bytes
+        let is_whole = match item_bytes.is_power_of_two() {
+            true => bytes & (item_bytes - 1) == 0,
+            false => bytes.is_multiple_of(item_bytes),
         };
-        if excess != 0 {
+        if !is_whole {
             let problem = format_args!(
                 "{bytes} bytes are not a whole number of the operation's {item_bytes}-byte items"
             );
-            return Err(self.refuse(ErrorKind::InvalidCount, problem));
+            return Err(self.call.error(InvalidCount, problem));
         }
         // SAFETY: a blocking call drops or recycles its schedule before it returns, and keeps none that has a closure.
         // The operation of a non-blocking call borrows nothing.

@@ -109,11 +109,8 @@ impl Forcing {
         let pays = team.size() > 2
             && bytes > SEGMENT_BYTES
             && self.chunks(bytes) * team.size() <= MAX_NOTICES;
-        if team.is_local && self.0.map_or(pays, |forced| forced == Staged) {
-            Staged
-        } else {
-            self.reduce(team, bytes)
-        }
+        let is_staged = team.is_local && self.0.map_or(pays, |forced| forced == Staged);
+        if is_staged { Staged } else { self.reduce(team, bytes) }
     }
 
     /// In how many rounds a reduction goes through the members' stages, if it does.
@@ -160,10 +157,7 @@ impl Forcing {
 
     /// Any answer but `Pairwise` means an allreduce, of which each member keeps its block.
     pub(super) fn reduce_scatter(self, team: Team, bytes: usize) -> Algorithm {
-        self.or(
-            &Algorithm::ALL,
-            if bytes <= SMALL_BYTES && team.size() > 2 { Doubling } else { Pairwise },
-        )
+        self.0.unwrap_or(if bytes <= SMALL_BYTES && team.size() > 2 { Doubling } else { Pairwise })
     }
 
     pub(super) fn scan(self, team: Team, bytes: usize) -> Algorithm {
@@ -173,9 +167,8 @@ impl Forcing {
 
     /// For gathering and scattering equal blocks.
     pub(super) fn gather(self, team: Team, block_bytes: usize) -> Algorithm {
-        let usual =
-            if team.size() > 2 * STAR_MEMBERS && block_bytes <= SMALL_BYTES { Tree } else { Star };
-        self.or(&[Star, Tree], usual)
+        let forwards = team.size() > 2 * STAR_MEMBERS && block_bytes <= SMALL_BYTES;
+        self.or(&[Star, Tree], if forwards { Tree } else { Star })
     }
 
     /// The size of block from which a gather or a scatter forwards nothing.
@@ -196,12 +189,8 @@ impl Forcing {
     /// For equal blocks.
     #[inline]
     pub(super) fn alltoall(self, team: Team, block_bytes: usize) -> Algorithm {
-        let usual = if team.size() > 2 * STAR_MEMBERS && block_bytes <= FORWARDED_BLOCK_BYTES {
-            Bruck
-        } else {
-            Pairwise
-        };
-        self.or(&[Pairwise, Bruck], usual)
+        let forwards = team.size() > 2 * STAR_MEMBERS && block_bytes <= FORWARDED_BLOCK_BYTES;
+        self.or(&[Pairwise, Bruck], if forwards { Bruck } else { Pairwise })
     }
 
     /// The size of block from which an all-to-all forwards nothing.

@@ -4,11 +4,12 @@
 //! between the two ranks 0 or to the root, and spreads within the other group.
 
 use super::Planner;
-use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
+use crate::ErrorKind::InvalidArgument;
+use crate::buffer::Buffer;
 use crate::collective::description::{Blocks, Collective, ROOT};
 use crate::collective::schedule::Area;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::{ErrorKind, Group, PROC_NULL, Result};
+use crate::{Group, PROC_NULL, Result};
 
 /// What the `root` argument says about this rank.
 enum InterRole {
@@ -21,11 +22,7 @@ enum InterRole {
 impl Planner<'_> {
     /// The groups pass different roots and sizes, so fingerprints hold only what they share. The
     /// length of every message is still checked.
-    pub(in crate::collective) fn plan_inter(
-        &mut self,
-        collective: &Collective,
-        remote: &Group,
-    ) -> Result<Fingerprint> {
+    pub fn plan_inter(&mut self, collective: &Collective, remote: &Group) -> Result<Fingerprint> {
         let team = self.locality.everybody();
         // Ranks that pass `PROC_NULL` know no size, so it cannot be in the fingerprint.
         self.may_stage =
@@ -78,7 +75,8 @@ impl Planner<'_> {
                     }
                     InterRole::Idle => {}
                     InterRole::Remote(root) => {
-                        let ours = self.reduce_in_group(send, recv, op)?;
+                        let source = self.operand(send, recv, op)?;
+                        let ours = self.reduce_in_group(source);
                         if leads {
                             self.s.send(root, ours);
                         }
@@ -88,7 +86,8 @@ impl Planner<'_> {
             }
             Collective::Allreduce { send: ref send @ Some(ref input), ref recv, ref op } => {
                 self.check_length("recv", recv.len(), input.len(), "as send has")?;
-                let (ours, result) = (self.reduce_in_group(send, recv, op)?, self.s.adopt(recv));
+                let source = self.operand(send, recv, op)?;
+                let (ours, result) = (self.reduce_in_group(source), self.s.adopt(recv));
                 self.swap_and_spread(ours, result, remote_leader);
                 Fingerprint::of(CallKind::Allreduce).operation(op).bytes(input.len())
             }
@@ -97,19 +96,19 @@ impl Planner<'_> {
                 let [ours, theirs] = [(); 2].map(|()| self.s.scratch(input.len()));
                 self.reduce(0, input, ours);
                 self.swap_and_spread(ours, theirs, remote_leader);
-                let at = (0..team.me).map(|rank| self.s.slot(shares, rank).len()).sum();
+                let at = self.total_of(shares, 0..team.me);
                 self.s.copy(theirs.slice(at, result.len()), result);
                 Fingerprint::of(CallKind::ReduceScatter).operation(op).bytes(input.len())
             }
             Collective::Alltoall { .. }
             | Collective::Allreduce { .. }
             | Collective::ReduceScatter { .. } => {
-                let problem = format_args!("send cannot be in place on an intercommunicator");
-                return Err(self.refuse(ErrorKind::InvalidArgument, problem));
+                let problem = "send cannot be in place on an intercommunicator";
+                return Err(self.call.error(InvalidArgument, problem));
             }
             Collective::Scan { .. } | Collective::Exscan { .. } | Collective::Neighbors { .. } => {
-                let problem = format_args!("an intercommunicator has no such collective");
-                return Err(self.refuse(ErrorKind::InvalidArgument, problem));
+                let problem = "an intercommunicator has no such collective";
+                return Err(self.call.error(InvalidArgument, problem));
             }
         })
     }
@@ -118,25 +117,20 @@ impl Planner<'_> {
         match root {
             ROOT => Ok(InterRole::Root),
             PROC_NULL => Ok(InterRole::Idle),
-            _ => self
-                .check_rank("root", root, remote.size())
-                .map(|()| InterRole::Remote(remote.world_rank(root))),
+            _ => {
+                self.check_rank("root", root, remote.size())?;
+                Ok(InterRole::Remote(remote.world_rank(root)))
+            }
         }
     }
 
     /// Where rank 0 has this group's result.
-    fn reduce_in_group(
-        &mut self,
-        send: &Option<SendBuf>,
-        recv: &RecvBuf,
-        op: &Reduction,
-    ) -> Result<Area> {
-        let source = self.operand(send, recv, op)?;
+    fn reduce_in_group(&mut self, source: Area) -> Area {
         let input = if source.is_contiguous() { source } else { self.s.duplicate(source) };
         let leads = self.locality.everybody().me == 0;
         let output = if leads { self.s.scratch(input.len()) } else { Area::EMPTY };
         self.reduce(0, input, output);
-        Ok(output)
+        output
     }
 
     fn swap_and_spread(&mut self, ours: Area, theirs: Area, remote_leader: usize) {

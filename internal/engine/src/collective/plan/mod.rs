@@ -12,6 +12,7 @@ pub use choice::{Algorithm, Forcing};
 use super::description::Collective;
 use super::schedule::{Area, Schedule, Slots};
 use crate::buffer::{Buffer, RecvBuf, Reduction, SendBuf};
+use crate::call::Call;
 use crate::comm::Locality;
 use crate::progress::Engine;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
@@ -19,16 +20,13 @@ use crate::{PROC_NULL, Result};
 
 pub(crate) struct Planner<'a> {
     pub s: &'a mut Schedule,
-    /// The blobs that the schedule's run starts with.
-    pub blobs: &'a mut Vec<Vec<u8>>,
     /// On an intercommunicator, that of the local group.
     pub locality: &'a Locality,
     pub engine: &'a Engine,
     pub forcing: Forcing,
     /// The messages of staged data are empty, so only a size in the fingerprint can show that ranks agree on it.
     pub may_stage: bool,
-    /// The name of the call, for errors.
-    pub call: &'static str,
+    pub call: Call,
 }
 
 impl Planner<'_> {
@@ -112,10 +110,9 @@ impl Planner<'_> {
                 self.s.wait_all();
                 self.s.copy(output, result);
                 let fingerprint = Fingerprint::of(CallKind::ReduceScatter).operation(op);
-                if counts.is_some() {
-                    self.with_lengths(fingerprint, blocks)
-                } else {
-                    fingerprint.bytes(input.len())
+                match counts {
+                    Some(_) => self.with_lengths(fingerprint, blocks),
+                    None => fingerprint.bytes(input.len()),
                 }
             }
             Collective::Neighbors { ref sends, ref recvs } => {
@@ -126,15 +123,12 @@ impl Planner<'_> {
         })
     }
 
-    fn neighbors<const RECEIVES: bool>(
-        &mut self,
-        blocks: &[(usize, Buffer<RECEIVES>)],
-    ) -> Result<()> {
+    fn neighbors<const R: bool>(&mut self, blocks: &[(usize, Buffer<R>)]) -> Result<()> {
         let team = self.locality.everybody();
         for (rank, buffer) in blocks.iter().filter(|(rank, _)| *rank != PROC_NULL) {
             self.check_rank("neighbour", *rank, team.size())?;
             let block = self.s.adopt(buffer);
-            self.s.transfer::<RECEIVES>(team.peer(*rank), block);
+            self.s.transfer::<R>(team.peer(*rank), block);
         }
         Ok(())
     }
@@ -172,11 +166,8 @@ impl Planner<'_> {
 
     /// Unpacks a reduction's result if need be, and fingerprints the call.
     #[inline]
-    fn deliver(
-        &mut self,
-        Operands { input, output, result }: Operands,
-        kind: CallKind,
-    ) -> Fingerprint {
+    fn deliver(&mut self, operands: Operands, kind: CallKind) -> Fingerprint {
+        let Operands { input, output, result } = operands;
         self.s.copy(output, result);
         Fingerprint::of(kind).operation(self.s.reduction()).bytes(input.len())
     }
@@ -191,15 +182,11 @@ struct Operands {
     result: Area,
 }
 
+/// The fingerprint of a call with equal blocks of `bytes`, or else that of its varying form.
 #[inline]
-fn even_or_varying(
-    blocks: Slots,
-    block_bytes: usize,
-    even: CallKind,
-    varying: CallKind,
-) -> Fingerprint {
+fn even_or_varying(blocks: Slots, bytes: usize, even: CallKind, varying: CallKind) -> Fingerprint {
     match blocks {
-        Slots::Even { .. } => Fingerprint::of(even).bytes(block_bytes),
+        Slots::Even { .. } => Fingerprint::of(even).bytes(bytes),
         Slots::Listed { .. } => Fingerprint::of(varying),
     }
 }

@@ -96,17 +96,12 @@ impl<'a> Planner<'a> {
         let in_place = blocks.whole().filter(|_| locality.is_consecutive);
         let total_bytes = self.total_bytes(blocks, locality.everybody().size());
         let sorted = in_place.unwrap_or_else(|| self.s.scratch(total_bytes));
-        let node_bytes: Vec<usize> = locality
-            .nodes
-            .iter()
-            .map(|ranks| self.total_of(blocks, ranks.iter().copied()))
-            .collect();
+        let bytes_of = |ranks: &Vec<usize>| self.total_of(blocks, ranks.iter().copied());
+        let node_bytes: Vec<usize> = locality.nodes.iter().map(bytes_of).collect();
         let by_node = self.s.cut(sorted, node_bytes.into_iter());
         let ours = self.s.slot(by_node, locality.my_node());
-        let rank_bytes: Vec<usize> = locality.nodes[locality.my_node()]
-            .iter()
-            .map(|&rank| self.s.slot(blocks, rank).len())
-            .collect();
+        let neighbours = locality.nodes[locality.my_node()].iter();
+        let rank_bytes: Vec<_> = neighbours.map(|&rank| self.s.slot(blocks, rank).len()).collect();
         let by_rank = self.s.cut(ours, rank_bytes.into_iter());
 
         star::gather(self.s, node, leader, mine, by_rank);
@@ -115,16 +110,11 @@ impl<'a> Planner<'a> {
         }
         self.bcast_on(node, leader, sorted.into());
         if in_place.is_none() {
-            let mut at = 0;
-            for &rank in locality.nodes.iter().flatten() {
-                let block = self.s.slot(blocks, rank);
-                self.s.copy(sorted.slice(at, block.len()), block);
-                at += block.len();
-            }
+            self.s.unpack(sorted, blocks, locality.nodes.iter().flatten().copied());
         }
     }
 
-    fn total_of(&self, blocks: Slots, ranks: impl Iterator<Item = usize>) -> usize {
+    pub(super) fn total_of(&self, blocks: Slots, ranks: impl Iterator<Item = usize>) -> usize {
         ranks.map(|rank| self.s.slot(blocks, rank).len()).sum()
     }
 }

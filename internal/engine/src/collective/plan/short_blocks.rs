@@ -23,11 +23,7 @@ impl Planner<'_> {
 
     /// The value for [`Schedule::direct_from_bytes`](crate::collective::schedule::Schedule).
     #[inline]
-    pub(in crate::collective) fn direct_from_bytes(
-        &self,
-        collective: &Collective,
-        is_inter: bool,
-    ) -> Option<usize> {
+    pub fn direct_from_bytes(&self, collective: &Collective, is_inter: bool) -> Option<usize> {
         if !self.allows_short_blocks() {
             return None;
         }

@@ -52,15 +52,9 @@ impl Planner<'_> {
         self.forcing.staged_rounds(team, input.len(), self.s.reduction()).filter(|_| self.may_stage)
     }
 
-    fn reduce_staged(
-        &mut self,
-        team: Team,
-        recipients: Recipients,
-        data: (Area, Area),
-        rounds: usize,
-    ) {
-        staged_ring::reduce(self.s, team, recipients, data, rounds);
-        match recipients {
+    fn reduce_staged(&mut self, team: Team, to: Recipients, data: (Area, Area), rounds: usize) {
+        staged_ring::reduce(self.s, team, to, data, rounds);
+        match to {
             Recipients::Everybody => self.barrier_on(team),
             Recipients::Root(root) => star::bcast(self.s, team, root, Area::EMPTY.into()),
         }
@@ -114,27 +108,21 @@ impl Planner<'_> {
     }
 
     pub(super) fn gather_on(&mut self, team: Team, root: usize, mine: Area, blocks: Slots) {
+        let is_tree = self.forcing.gather(team, mine.len()) == Algorithm::Tree;
         match blocks {
-            Slots::Even { whole, block_bytes }
-                if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
-            {
-                match mine.len() == block_bytes {
-                    true => tree::gather(self.s, team, root, mine, whole),
-                    // The root's own block is short, so the others' may be too.
-                    false => tree::gather_unsized(self.s, team, mine, blocks),
-                }
+            Slots::Even { whole, block_bytes } if is_tree && mine.len() == block_bytes => {
+                tree::gather(self.s, team, root, mine, whole)
             }
+            // The root's own block is short, so the others' may be too.
+            Slots::Even { .. } if is_tree => tree::gather_unsized(self.s, team, mine, blocks),
             _ => star::gather(self.s, team, root, mine, blocks),
         }
     }
 
     pub(super) fn scatter_on(&mut self, team: Team, root: usize, blocks: Slots, mine: Area) {
+        let is_tree = self.forcing.gather(team, mine.len()) == Algorithm::Tree;
         match blocks {
-            Slots::Even { whole, .. }
-                if self.forcing.gather(team, mine.len()) == Algorithm::Tree =>
-            {
-                tree::scatter(self.s, team, root, whole, mine);
-            }
+            Slots::Even { whole, .. } if is_tree => tree::scatter(self.s, team, root, whole, mine),
             _ => star::scatter(self.s, team, root, blocks, mine),
         }
     }
@@ -150,22 +138,17 @@ impl Planner<'_> {
     /// `outgoing` is `None` in place.
     #[inline]
     pub(super) fn alltoall_on(&mut self, team: Team, outgoing: Option<Slots>, incoming: Slots) {
-        let block_bytes = self.s.slot(outgoing.unwrap_or(incoming), team.me).len();
+        let sent = outgoing.unwrap_or(incoming);
+        let is_bruck =
+            self.forcing.alltoall(team, self.s.slot(sent, team.me).len()) == Algorithm::Bruck;
         match (outgoing, incoming) {
-            (_, Slots::Even { .. })
-                if self.forcing.alltoall(team, block_bytes) == Algorithm::Bruck =>
-            {
-                bruck::alltoall(self.s, team, outgoing.unwrap_or(incoming), incoming);
-            }
+            (_, Slots::Even { .. }) if is_bruck => bruck::alltoall(self.s, team, sent, incoming),
             (Some(outgoing), _) => pairwise::alltoall(self.s, team, outgoing, incoming),
             (None, _) => pairwise::alltoall_in_place(self.s, team, incoming),
         }
     }
 
     pub(super) fn total_bytes(&self, blocks: Slots, count: usize) -> usize {
-        match blocks.whole() {
-            Some(whole) => whole.len(),
-            None => (0..count).map(|member| self.s.slot(blocks, member).len()).sum(),
-        }
+        blocks.whole().map_or_else(|| self.total_of(blocks, 0..count), Area::len)
     }
 }
