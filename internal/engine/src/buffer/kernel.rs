@@ -1,5 +1,6 @@
 //! The arithmetic of the built-in operations, and the loop that applies it to memory.
 
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
@@ -119,115 +120,88 @@ impl<T: Item, I: Pod> Item for Pair<T, I> {
     const NUMBER: Number = T::NUMBER;
 }
 
-/// The pair whose value `beats` the other's.
-#[inline(always)]
-fn locate<T: Copy + PartialOrd, I: Copy + Ord>(
-    a: Pair<T, I>,
-    b: Pair<T, I>,
-    beats: fn(&T, &T) -> bool,
-) -> Pair<T, I> {
-    let is_nan = |value: T| value.partial_cmp(&value).is_none();
-    let wins = |x: T, y: T| beats(&x, &y) || (is_nan(y) && !is_nan(x));
-    if wins(b.value, a.value) || (!wins(a.value, b.value) && { b.index } < { a.index }) {
-        b
-    } else {
-        a
-    }
-}
-
+/// Each operation keeps the pair whose value `$beats` the other's, and among equals the lower index.
 macro_rules! locating {
-    ($($op:ty => $beats:path,)*) => {$(
+    ($($op:ty => $beats:path),*) => {$(
         impl<T: Copy + PartialOrd, I: Copy + Ord> Combine<Pair<T, I>> for $op {
             #[inline(always)]
             fn combine(a: Pair<T, I>, b: Pair<T, I>) -> Pair<T, I> {
-                locate(a, b, $beats)
+                let is_nan = |value: T| value.partial_cmp(&value).is_none();
+                let wins = |x: T, y: T| $beats(&x, &y) || (is_nan(y) && !is_nan(x));
+                if wins(b.value, a.value) || (!wins(a.value, b.value) && { b.index } < { a.index }) {
+                    b
+                } else {
+                    a
+                }
             }
         }
     )*};
 }
 
-locating! {
-    MinLoc => T::lt,
-    MaxLoc => T::gt,
-}
+locating!(MinLoc => T::lt, MaxLoc => T::gt);
 
-/// Writes `left O right` to `dst`.
-///
-/// Never inlined, so that two ranks that combine the same items run the same instructions and
-/// agree even on the payload of a NaN.
-///
-/// # Safety
-/// Each pointer is valid for `bytes`, at any alignment. `dst` equals an input or overlaps neither.
-#[inline(never)]
-pub(super) unsafe fn fold<T: Pod, O: Combine<T>>(
-    dst: *mut u8,
-    left: *const u8,
-    right: *const u8,
-    bytes: usize,
-) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        unsafe fn wide<T: Pod, O: Combine<T>>(
-            dst: *mut u8,
-            left: *const u8,
-            right: *const u8,
-            bytes: usize,
-        ) {
-            // SAFETY: the same contract as `fold`.
-            unsafe { fold_lines::<T, O>(dst, left, right, bytes) }
+/// The [kernels](super::Kernel) that apply the operation `O` to items of type `T`.
+pub(super) struct Kernels<T, O>(PhantomData<(T, O)>);
+
+impl<T: Pod, O: Combine<T>> Kernels<T, O> {
+    /// Writes `left O right` to `dst`.
+    ///
+    /// Never inlined, so that two ranks that combine the same items run the same instructions and
+    /// agree even on the payload of a NaN.
+    ///
+    /// # Safety
+    /// Each pointer is valid for `bytes`, at any alignment. `dst` equals an input or overlaps neither.
+    #[inline(never)]
+    pub unsafe fn fold(dst: *mut u8, left: *const u8, right: *const u8, bytes: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has AVX2, and the contract is the same.
+            return unsafe { Self::fold_avx2(dst, left, right, bytes) };
         }
-        // SAFETY: the processor has AVX2, and the contract is the same.
-        return unsafe { wide::<T, O>(dst, left, right, bytes) };
+        // SAFETY: the same contract.
+        unsafe { Self::fold_lines(dst, left, right, bytes) }
     }
-    // SAFETY: the same contract.
-    unsafe { fold_lines::<T, O>(dst, left, right, bytes) }
-}
 
-/// [`fold`] with its inputs in the other order.
-///
-/// # Safety
-/// As for [`fold`].
-pub(super) unsafe fn fold_swapped<T: Pod, O: Combine<T>>(
-    dst: *mut u8,
-    right: *const u8,
-    left: *const u8,
-    bytes: usize,
-) {
-    // SAFETY: the same contract.
-    unsafe { fold::<T, O>(dst, left, right, bytes) }
-}
+    /// [`fold`](Self::fold) with its inputs in the other order.
+    ///
+    /// # Safety
+    /// As for [`fold`](Self::fold).
+    pub unsafe fn fold_swapped(dst: *mut u8, right: *const u8, left: *const u8, bytes: usize) {
+        // SAFETY: the same contract.
+        unsafe { Self::fold(dst, left, right, bytes) }
+    }
 
-/// Reads a whole cache line before writing it. A plain loop would be vectorised only behind a
-/// test that `dst` overlaps no input, which fails for every reduction in place.
-#[inline(always)]
-unsafe fn fold_lines<T: Pod, O: Combine<T>>(
-    dst: *mut u8,
-    left: *const u8,
-    right: *const u8,
-    bytes: usize,
-) {
-    let (dst, left, right) = (dst.cast::<T>(), left.cast::<T>(), right.cast::<T>());
-    let (items, lanes) = (bytes / size_of::<T>(), 64 / size_of::<T>());
-    let mut at = 0;
-    // SAFETY: every index is below `items`, and `lanes` items fit the 64 bytes of `line`.
-    unsafe {
-        while at + lanes <= items {
-            let mut line = MaybeUninit::<[u128; 4]>::uninit();
-            let line = line.as_mut_ptr().cast::<T>();
-            for lane in 0..lanes {
-                let (a, b) =
-                    (left.add(at + lane).read_unaligned(), right.add(at + lane).read_unaligned());
-                line.add(lane).write_unaligned(O::combine(a, b));
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    unsafe fn fold_avx2(dst: *mut u8, left: *const u8, right: *const u8, bytes: usize) {
+        // SAFETY: the same contract as `fold`.
+        unsafe { Self::fold_lines(dst, left, right, bytes) }
+    }
+
+    /// Reads a whole cache line before writing it. A plain loop would be vectorised only behind a
+    /// test that `dst` overlaps no input, which fails for every reduction in place.
+    #[inline(always)]
+    unsafe fn fold_lines(dst: *mut u8, left: *const u8, right: *const u8, bytes: usize) {
+        let (dst, left, right) = (dst.cast::<T>(), left.cast::<T>(), right.cast::<T>());
+        let (items, lanes) = (bytes / size_of::<T>(), 64 / size_of::<T>());
+        let (mut at, line_bytes) = (0, lanes * size_of::<T>());
+        // SAFETY: every index is below `items`, and `lanes` items fit the 64 bytes of `line`.
+        unsafe {
+            while at + lanes <= items {
+                let mut line = MaybeUninit::<[u128; 4]>::uninit();
+                let line = line.as_mut_ptr().cast::<T>();
+                for lane in 0..lanes {
+                    let a = left.add(at + lane).read_unaligned();
+                    let b = right.add(at + lane).read_unaligned();
+                    line.add(lane).write_unaligned(O::combine(a, b));
+                }
+                dst.add(at).cast::<u8>().copy_from_nonoverlapping(line.cast(), line_bytes);
+                at += lanes;
             }
-            dst.add(at).cast::<u8>().copy_from_nonoverlapping(line.cast(), lanes * size_of::<T>());
-            at += lanes;
-        }
-        for at in at..items {
-            dst.add(at).write_unaligned(O::combine(
-                left.add(at).read_unaligned(),
-                right.add(at).read_unaligned(),
-            ));
+            for at in at..items {
+                let (a, b) = (left.add(at).read_unaligned(), right.add(at).read_unaligned());
+                dst.add(at).write_unaligned(O::combine(a, b));
+            }
         }
     }
 }

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::kernel::{
-    self, And, BitAnd, BitOr, BitXor, Combine, Complex, Item, Max, MaxLoc, Min, MinLoc,
-    OPERATOR_NAMES, Operator, Or, Pair, Product, Sum, Xor,
-};
+use super::kernel::{self, Combine, Complex, Item, Kernels, OPERATOR_NAMES, Operator, Pair};
 use super::{Layout, RecvBuf, SendBuf};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -16,47 +13,49 @@ pub type Kernel = unsafe fn(dst: *mut u8, left: *const u8, right: *const u8, byt
 /// User code with the contract of a [`Kernel`].
 type UserKernel<'a> = dyn Fn(*mut u8, *const u8, *const u8, usize) + Send + Sync + 'a;
 
-/// The items of the built-in operations. An `Int` suffix pairs the value with an `i32`, packed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Number {
-    I8,
-    I16,
-    I32,
-    I64,
-    I128,
-    U8,
-    U16,
-    U32,
-    U64,
-    U128,
-    F32,
-    F64,
-    ComplexF32,
-    ComplexF64,
-    F32Int,
-    F64Int,
-    I16Int,
-    I32Int,
-    I64Int,
+/// Defines [`Number`], its names and its reductions from rows of the form `[operators]: Variant(type) "name", ...;`.
+macro_rules! numbers {
+    ($($operators:tt: $($number:ident($item:ty) $($name:literal)?),*;)*) => {
+        /// The items of the built-in operations. An `Int` suffix pairs the value with an `i32`, packed.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Number { $($($number,)*)* }
+
+        const NUMBER_NAMES: [&str; 14] = [$($($($name,)?)*)*];
+
+        impl Reduction<'_> {
+            /// `operator` on `number`, if MPI defines it.
+            // Inlined so that only a crate that needs the whole table compiles its kernels.
+            #[inline]
+            pub fn builtin(operator: Operator, number: Number) -> Option<Self> {
+                match number {
+                    $($(Number::$number => reduction_among!($operators, operator, $item),)*)*
+                }
+            }
+        }
+    };
 }
 
-/// Pairs go by the name of their value.
-const NUMBER_NAMES: [&str; 14] = [
-    "i8",
-    "i16",
-    "i32",
-    "i64",
-    "i128",
-    "u8",
-    "u16",
-    "u32",
-    "u64",
-    "u128",
-    "f32",
-    "f64",
-    "complex f32",
-    "complex f64",
-];
+macro_rules! reduction_among {
+    ([$($op:ident)*], $operator:ident, $item:ty) => {
+        match $operator {
+            $(Operator::$op => Some(Reduction::vectorised::<$item, kernel::$op>($operator)),)*
+            _ => None,
+        }
+    };
+}
+
+numbers! {
+    [Sum Product Min Max And Or Xor BitAnd BitOr BitXor]:
+        I8(i8) "i8", I16(i16) "i16", I32(i32) "i32", I64(i64) "i64", I128(i128) "i128",
+        U8(u8) "u8", U16(u16) "u16", U32(u32) "u32", U64(u64) "u64", U128(u128) "u128";
+    [Sum Product Min Max]: F32(f32) "f32", F64(f64) "f64";
+    [Sum Product]: ComplexF32(Complex<f32>) "complex f32", ComplexF64(Complex<f64>) "complex f64";
+    // Pairs go by the name of their value.
+    [MinLoc MaxLoc]:
+        F32Int(Pair<f32, i32>), F64Int(Pair<f64, i32>),
+        I16Int(Pair<i16, i32>), I32Int(Pair<i32, i32>), I64Int(Pair<i64, i32>);
+}
+
 const UNNAMED_NUMBER: u8 = 15;
 
 /// Which operand a peer's data is: the left one if it comes from lower ranks.
@@ -79,64 +78,20 @@ pub struct Reduction<'a> {
 #[derive(Clone)]
 enum Code<'a> {
     /// `swapped` is there if the items divide a cache line, so a message may be folded in pieces.
-    Kernel {
-        kernel: Kernel,
-        swapped: Option<Kernel>,
-    },
+    Kernel { kernel: Kernel, swapped: Option<Kernel> },
+    /// The application's closure or callback.
     User(Arc<UserKernel<'a>>),
 }
 
 impl<'a> Reduction<'a> {
-    /// `operator` on `number`, if MPI defines it.
-    // Inlined so that only a crate that needs the whole table compiles its kernels.
-    #[inline]
-    pub fn builtin(operator: Operator, number: Number) -> Option<Self> {
-        macro_rules! among {
-            ($item:ty: $($op:ident)*) => {
-                match operator {
-                    $(Operator::$op => Some(Self::vectorised::<$item, $op>(operator)),)*
-                    _ => None,
-                }
-            };
-        }
-        macro_rules! integer {
-            ($item:ty) => { among!($item: Sum Product Min Max And Or Xor BitAnd BitOr BitXor) };
-        }
-        match number {
-            Number::I8 => integer!(i8),
-            Number::I16 => integer!(i16),
-            Number::I32 => integer!(i32),
-            Number::I64 => integer!(i64),
-            Number::I128 => integer!(i128),
-            Number::U8 => integer!(u8),
-            Number::U16 => integer!(u16),
-            Number::U32 => integer!(u32),
-            Number::U64 => integer!(u64),
-            Number::U128 => integer!(u128),
-            Number::F32 => among!(f32: Sum Product Min Max),
-            Number::F64 => among!(f64: Sum Product Min Max),
-            Number::ComplexF32 => among!(Complex<f32>: Sum Product),
-            Number::ComplexF64 => among!(Complex<f64>: Sum Product),
-            Number::F32Int => among!(Pair<f32, i32>: MinLoc MaxLoc),
-            Number::F64Int => among!(Pair<f64, i32>: MinLoc MaxLoc),
-            Number::I16Int => among!(Pair<i16, i32>: MinLoc MaxLoc),
-            Number::I32Int => among!(Pair<i32, i32>: MinLoc MaxLoc),
-            Number::I64Int => among!(Pair<i64, i32>: MinLoc MaxLoc),
-        }
-    }
-
     /// `operator` on a type that Rust lacks.
     ///
     /// # Safety
     /// `kernel` must be sound for any whole number of items of `item_bytes`, and write all of `dst`.
     pub unsafe fn kernel(operator: Operator, item_bytes: usize, kernel: Kernel) -> Self {
+        let code = Code::Kernel { kernel, swapped: None };
         let signature = (operator as u8) << 4 | UNNAMED_NUMBER;
-        Self {
-            code: Code::Kernel { kernel, swapped: None },
-            item_bytes,
-            commutative: true,
-            signature,
-        }
+        Self { code, item_bytes, commutative: true, signature }
     }
 
     /// A function in MPI's form, `(input, inout, count)`, that sees items laid out as `layout`.
@@ -173,13 +128,10 @@ impl<'a> Reduction<'a> {
 
     /// Replaces `inout` by `input op inout`, without communication.
     pub fn apply(&self, input: SendBuf, inout: RecvBuf) -> Result<()> {
-        let bytes = input.len();
-        if bytes != inout.len() || !bytes.is_multiple_of(self.item_bytes()) {
-            let message = format!(
-                "cannot reduce {bytes} bytes into {} as items of {}",
-                inout.len(),
-                self.item_bytes
-            );
+        let (bytes, room, item_bytes) = (input.len(), inout.len(), self.item_bytes);
+        if bytes != room || !bytes.is_multiple_of(self.item_bytes()) {
+            let message =
+                format!("cannot reduce {bytes} bytes into {room} as items of {item_bytes}");
             return Err(Error::new(ErrorKind::InvalidCount, message));
         }
         // SAFETY: the buffers are valid for `bytes`, and so are the vectors.
@@ -201,15 +153,11 @@ impl<'a> Reduction<'a> {
     /// The built-in `operator`, whose arithmetic is `O`, on items of type `T`.
     #[inline]
     pub fn vectorised<T: Item, O: Combine<T>>(operator: Operator) -> Self {
-        let swapped = 64usize
-            .is_multiple_of(size_of::<T>())
-            .then_some(kernel::fold_swapped::<T, O> as Kernel);
-        Self {
-            code: Code::Kernel { kernel: kernel::fold::<T, O>, swapped },
-            item_bytes: size_of::<T>(),
-            commutative: true,
-            signature: (operator as u8) << 4 | T::NUMBER as u8,
-        }
+        let divides_line = 64usize.is_multiple_of(size_of::<T>());
+        let swapped = divides_line.then_some(Kernels::<T, O>::fold_swapped as Kernel);
+        let code = Code::Kernel { kernel: Kernels::<T, O>::fold, swapped };
+        let signature = (operator as u8) << 4 | T::NUMBER as u8;
+        Self { code, item_bytes: size_of::<T>(), commutative: true, signature }
     }
 
     /// Applies `combine` item by item.
@@ -217,20 +165,17 @@ impl<'a> Reduction<'a> {
         combine: impl Fn(T, T) -> T + Send + Sync + 'a,
         commutative: bool,
     ) -> Self {
-        let code: Arc<UserKernel<'_>> =
-            Arc::new(move |dst: *mut u8, left: *const u8, right: *const u8, bytes| {
-                let (dst, left, right) = (dst.cast::<T>(), left.cast::<T>(), right.cast::<T>());
-                for at in 0..bytes / size_of::<T>() {
-                    // SAFETY: a kernel's pointers are valid for `bytes`, and any bits are a `T`.
-                    unsafe {
-                        dst.add(at).write_unaligned(combine(
-                            left.add(at).read_unaligned(),
-                            right.add(at).read_unaligned(),
-                        ));
-                    }
+        let code = move |dst: *mut u8, left: *const u8, right: *const u8, bytes: usize| {
+            let (dst, left, right) = (dst.cast::<T>(), left.cast::<T>(), right.cast::<T>());
+            for at in 0..bytes / size_of::<T>() {
+                // SAFETY: a kernel's pointers are valid for `bytes`, and any bits are a `T`.
+                unsafe {
+                    let (a, b) = (left.add(at).read_unaligned(), right.add(at).read_unaligned());
+                    dst.add(at).write_unaligned(combine(a, b));
                 }
-            });
-        Self::user(code, size_of::<T>(), commutative)
+            }
+        };
+        Self::user(Arc::new(code), size_of::<T>(), commutative)
     }
 
     /// A copy with no end to its borrow.
@@ -276,19 +221,13 @@ impl<'a> Reduction<'a> {
     }
 
     /// # Safety
-    /// Each pointer is valid for `bytes`. `dst` equals an input or overlaps neither.
-    pub(crate) unsafe fn fold(
-        &self,
-        dst: *mut u8,
-        left: *const u8,
-        right: *const u8,
-        bytes: usize,
-    ) {
+    /// Each pointer is valid for `len` bytes. `dst` equals an input or overlaps neither.
+    pub(crate) unsafe fn fold(&self, dst: *mut u8, left: *const u8, right: *const u8, len: usize) {
         match &self.code {
-            _ if bytes == 0 => {}
+            _ if len == 0 => {}
             // SAFETY: the caller's promise is a kernel's contract.
-            Code::Kernel { kernel, .. } => unsafe { kernel(dst, left, right, bytes) },
-            Code::User(code) => code(dst, left, right, bytes),
+            Code::Kernel { kernel, .. } => unsafe { kernel(dst, left, right, len) },
+            Code::User(code) => code(dst, left, right, len),
         }
     }
 
