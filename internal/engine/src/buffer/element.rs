@@ -69,17 +69,10 @@ impl Element {
 
     /// Why [`Element::accepts`] has refused a message.
     pub fn objection(self, sent: u8) -> String {
-        match (sent, self.code()) {
-            (0, _) | (_, 0) => {
-                format!("is not a whole number of the receiver's {}-byte values", self.size())
-            }
-            _ => {
-                format!(
-                    "was sent as {} and received as {}",
-                    type_name(sent),
-                    type_name(self.code())
-                )
-            }
+        if sent == 0 || self.code() == 0 {
+            format!("is not a whole number of the receiver's {}-byte values", self.size())
+        } else {
+            format!("was sent as {} and received as {}", type_name(sent), type_name(self.code()))
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::copy::Mover;
-use super::tree::{BlockTree, List, Part, Repeat, Summary, Visitor};
+use super::tree::{BlockTree, List, Part, Repeat, Summary};
 
 /// Past this depth, a list absorbs a list that makes up most of it. Every deeper level then at least
 /// halves the size, which bounds the recursion however the user nests layouts.
@@ -76,27 +76,21 @@ impl Footprint {
     }
 
     /// The pieces one after another in packed order.
-    pub(super) fn joined(pieces: Vec<Self>) -> Option<Self> {
-        let size =
-            pieces.iter().try_fold(0, |size: usize, piece| size.checked_add(piece.size()))?;
+    pub(super) fn joined(mut pieces: Vec<Self>) -> Option<Self> {
+        pieces.retain(|piece| piece.size() > 0);
+        let size = pieces.iter().map(Self::size).try_fold(0, usize::checked_add)?;
         isize::try_from(size).ok()?;
-        let Some(start) = pieces.iter().find(|piece| piece.size() > 0).map(|piece| piece.start)
-        else {
-            return Some(Self::EMPTY);
-        };
+        let Some(&Self { start, .. }) = pieces.first() else { return Some(Self::EMPTY) };
         let mut parts = Vec::with_capacity(pieces.len());
-        for piece in pieces.into_iter().filter(|piece| piece.size() > 0) {
+        for piece in pieces {
             let displacement = piece.start.checked_sub(start)?;
             match &piece.tree {
                 BlockTree::List(list)
                     if list.summary.depth > FREE_DEPTH && list.summary.size > size / 2 =>
                 {
                     for part in &list.parts {
-                        append(
-                            &mut parts,
-                            displacement.checked_add(part.displacement)?,
-                            part.tree.clone(),
-                        );
+                        let displacement = displacement.checked_add(part.displacement)?;
+                        append(&mut parts, displacement, part.tree.clone());
                     }
                 }
                 _ => append(&mut parts, displacement, piece.tree),
@@ -161,13 +155,11 @@ impl Footprint {
         }
         let (mut bytes, mut reached) = (0, false);
         self.for_each_block(0..self.size(), |at, len| {
-            let below = if reached {
-                0
-            } else {
-                displacement.saturating_sub(at).clamp(0, len as isize) as usize
-            };
-            bytes += below;
-            reached = below < len;
+            if !reached {
+                let below = displacement.saturating_sub(at).clamp(0, len as isize) as usize;
+                bytes += below;
+                reached = below < len;
+            }
         });
         bytes
     }
@@ -202,19 +194,6 @@ impl Footprint {
         let mut mover = unsafe { Mover::packing(window, dst) };
         if !packed.is_empty() {
             self.tree.walk(self.start - window_start, packed.start, packed.len(), &mut mover);
-        }
-    }
-
-    #[inline]
-    pub(super) fn walk_tiled(
-        &self,
-        stride: isize,
-        at: usize,
-        len: usize,
-        visitor: &mut impl Visitor,
-    ) {
-        if len > 0 {
-            self.tree.walk_tiled(self.start, stride, at, len, visitor);
         }
     }
 

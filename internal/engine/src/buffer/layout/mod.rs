@@ -15,7 +15,9 @@ use bytemuck::Pod;
 
 use crate::{Error, ErrorKind, Result};
 use bounds::Bounds;
+use copy::Mover;
 pub(crate) use footprint::Footprint;
+use tree::Visitor;
 
 /// An ordered list of blocks of bytes, each at a displacement from some base: MPI's derived datatype.
 ///
@@ -148,9 +150,7 @@ impl Layout {
     /// The blocks concerned must be readable, and `dst` writable for `len` bytes and apart from them.
     pub(super) unsafe fn pack(&self, base: *const u8, at: u64, dst: *mut u8, len: usize) {
         // SAFETY: the walk visits just the blocks and the `len` bytes that the caller vouches for.
-        self.data.walk_tiled(self.extent(), at as usize, len, &mut unsafe {
-            copy::Mover::packing(base, dst)
-        });
+        self.walk(at, len, unsafe { Mover::packing(base, dst) });
     }
 
     /// Copies `len` bytes from `src` to packed offset `at` of the instances at `base`.
@@ -159,9 +159,16 @@ impl Layout {
     /// The blocks concerned must be writable, and `src` readable for `len` bytes and apart from them.
     pub(super) unsafe fn unpack(&self, base: *mut u8, at: u64, src: *const u8, len: usize) {
         // SAFETY: the walk visits just the blocks and the `len` bytes that the caller vouches for.
-        self.data.walk_tiled(self.extent(), at as usize, len, &mut unsafe {
-            copy::Mover::unpacking(base, src)
-        });
+        self.walk(at, len, unsafe { Mover::unpacking(base, src) });
+    }
+
+    /// Visits the `len` packed bytes from `at`, over as many instances as they need.
+    #[inline]
+    fn walk(&self, at: u64, len: usize, mut visitor: impl Visitor) {
+        if len > 0 {
+            let Footprint { start, tree } = &self.data;
+            tree.walk_tiled(*start, self.extent(), at as usize, len, &mut visitor);
+        }
     }
 
     /// Where the `len` packed bytes from `at` lie, over as many instances as they need. `None` on overflow.
@@ -178,10 +185,8 @@ impl Layout {
     }
 
     fn repeated(&self, count: usize, stride: isize) -> Option<Self> {
-        Some(Self {
-            data: self.data.repeated(count, stride)?,
-            bounds: self.bounds.repeated(count, stride)?,
-        })
+        let data = self.data.repeated(count, stride)?;
+        Some(Self { data, bounds: self.bounds.repeated(count, stride)? })
     }
 
     fn part_of_row(&self, whole: usize, part: usize, start: usize) -> Option<Self> {

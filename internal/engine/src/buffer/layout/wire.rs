@@ -17,11 +17,8 @@ enum Reference {
 
 #[derive(Serialize, Deserialize)]
 enum WireNode {
-    Repeat {
-        count: usize,
-        stride: isize,
-        item: Reference,
-    },
+    /// Copies of `item`, `stride` bytes apart.
+    Repeat { count: usize, stride: isize, item: Reference },
     /// Each part with the distance from the part before, which is short in a variable-length encoding.
     List(Vec<(isize, Reference)>),
 }
@@ -45,20 +42,18 @@ impl Table {
         }
         let node = match tree {
             BlockTree::Run(_) => unreachable!("a run is its own reference"),
-            BlockTree::Repeat(repeat) => WireNode::Repeat {
-                count: repeat.count,
-                stride: repeat.stride,
-                item: self.enter(&repeat.item),
-            },
+            BlockTree::Repeat(repeat) => {
+                let item = self.enter(&repeat.item);
+                WireNode::Repeat { count: repeat.count, stride: repeat.stride, item }
+            }
             BlockTree::List(list) => {
                 let mut previous = 0;
-                let steps = list.parts.iter().map(|part| {
-                    (
-                        part.displacement - std::mem::replace(&mut previous, part.displacement),
-                        self.enter(&part.tree),
-                    )
-                });
-                WireNode::List(steps.collect())
+                let mut steps = Vec::with_capacity(list.parts.len());
+                for part in &list.parts {
+                    steps.push((part.displacement - previous, self.enter(&part.tree)));
+                    previous = part.displacement;
+                }
+                WireNode::List(steps)
             }
         };
         self.index_by_address.insert(address, self.nodes.len());
