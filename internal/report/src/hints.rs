@@ -32,11 +32,8 @@ fn abridged(mut notes: Vec<String>) -> Vec<String> {
 
 pub(crate) fn operations(snapshot: &Snapshot) -> impl Iterator<Item = (u32, &PendingOperation)> {
     snapshot.reports().flat_map(|(rank, report)| {
-        report
-            .calls
-            .iter()
-            .flat_map(|call| &call.operations)
-            .map(move |operation| (rank, operation))
+        let operations = report.calls.iter().flat_map(|call| &call.operations);
+        operations.map(move |operation| (rank, operation))
     })
 }
 
@@ -125,31 +122,30 @@ fn collective_disagreements(snapshot: &Snapshot) -> Vec<String> {
 }
 
 fn held_sends(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
-    let receivers = |wanted: BlockReason| -> Vec<u32> {
-        let held = operations(snapshot).filter_map(|(_, operation)| match *operation {
-            PendingOperation::Send { dest, hold, .. } if hold == wanted => Some(dest),
-            PendingOperation::Collective { peer, lacks_budget: true, .. }
-                if wanted == BlockReason::Budget =>
-            {
-                Some(peer)
+    let (mut full, mut any_synchronous, mut any_large) = (BTreeSet::new(), false, false);
+    for (_, operation) in operations(snapshot) {
+        match *operation {
+            PendingOperation::Send { dest: peer, hold: BlockReason::Budget, .. }
+            | PendingOperation::Collective { peer, lacks_budget: true, .. } => {
+                _ = full.insert(peer)
             }
-            _ => None,
-        });
-        held.collect::<BTreeSet<_>>().into_iter().collect()
-    };
+            PendingOperation::Send { hold: BlockReason::Synchronous, .. } => any_synchronous = true,
+            PendingOperation::Send { hold: BlockReason::Large, .. } => any_large = true,
+            _ => {}
+        }
+    }
     let mut notes = Vec::new();
-    let full = receivers(BlockReason::Budget);
     if !full.is_empty() {
         notes.push(format!(
             "the budget for unmatched data ({}) is exhausted at {}: receive sooner, or raise \
              `unmatched_budget` in the cluster file",
             text::bytes(settings.unmatched_budget),
-            text::ranks(&full)
+            text::ranks(&Vec::from_iter(full))
         ));
     }
-    if settings.strict && !receivers(BlockReason::Synchronous).is_empty() {
+    if settings.strict && any_synchronous {
         notes.push("with --strict, every standard send waits for its receive".to_owned());
-    } else if !receivers(BlockReason::Large).is_empty() {
+    } else if any_large {
         notes.push(format!(
             "a send above the eager limit ({}) waits for its receive; to exchange messages, use \
              sendrecv or a non-blocking send",
@@ -163,26 +159,18 @@ fn held_sends(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
 fn cycle(snapshot: &Snapshot) -> Option<String> {
     // The ranks of a moving job answer at different times, so their short waits can seem to form a cycle.
     let shortest = if snapshot.is_still() { Duration::ZERO } else { Duration::from_secs(2) };
-    let next = |rank: u32| match &snapshot
-        .ranks
-        .get(rank as usize)?
-        .report()
-        .filter(|report| !report.busy)?
-        .calls[..]
-    {
-        [call] if call.operations.len() == 1 && !call.has_deadline && call.waited >= shortest => {
-            let is_moving = matches!(
-                call.operations[0],
-                PendingOperation::Send { hold: BlockReason::Moving, .. }
-            );
-            call.operations[0].peer().filter(|_| !is_moving)
-        }
-        _ => None,
+    let sole_operation = |rank: u32| {
+        let report = snapshot.ranks.get(rank as usize)?.report()?;
+        let [call] = &report.calls[..] else { return None };
+        let [operation] = &call.operations[..] else { return None };
+        (!report.busy && !call.has_deadline && call.waited >= shortest).then_some(operation)
     };
-    let in_collective = |rank: &u32| {
-        let calls = snapshot.ranks[*rank as usize].report().map_or(&[][..], |report| &report.calls);
-        matches!(calls[0].operations[0], PendingOperation::Collective { .. })
+    let next = |rank: u32| match sole_operation(rank)? {
+        PendingOperation::Send { hold: BlockReason::Moving, .. } => None,
+        operation => operation.peer(),
     };
+    let in_collective =
+        |rank: &u32| matches!(sole_operation(*rank), Some(PendingOperation::Collective { .. }));
     let mut visited = vec![false; snapshot.ranks.len()];
     for start in 0..visited.len() as u32 {
         let (mut path, mut rank) = (Vec::new(), start);

@@ -9,11 +9,9 @@ const MAX_LINES: usize = 20;
 /// Lists those messages, if the ranks' final reports show any.
 pub fn never_received(final_reports: &BTreeMap<u32, FinalReport>) -> Option<String> {
     let mut missing = BTreeMap::new();
+    let is_audited = |rank: &u32| final_reports.get(rank).is_some_and(|theirs| theirs.audited);
     for (&source, final_report) in final_reports {
-        let known = final_report
-            .sent_to
-            .iter()
-            .filter(|(dest, _)| final_reports.get(dest).is_some_and(|theirs| theirs.audited));
+        let known = final_report.sent_to.iter().filter(|(dest, _)| is_audited(dest));
         missing.extend(known.map(|&(dest, count)| ((source, dest), count)));
     }
     let mut settle = |pair, count| {
@@ -21,10 +19,9 @@ pub fn never_received(final_reports: &BTreeMap<u32, FinalReport>) -> Option<Stri
     };
     let mut lines = Vec::new();
     for (&dest, final_report) in final_reports {
-        final_report
-            .received_from
-            .iter()
-            .for_each(|&(source, count)| settle((source, dest), count));
+        for &(source, count) in &final_report.received_from {
+            settle((source, dest), count);
+        }
         for message in &final_report.unmatched {
             settle((message.source, dest), message.count);
             let label = match &message.collective {
