@@ -62,9 +62,8 @@ impl Tile {
     /// The index of each of the tile's own cells, with its row and column on the plate.
     fn places(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
         (1..).zip(self.part[0].clone()).flat_map(move |(row, y)| {
-            (1..)
-                .zip(self.part[1].clone())
-                .map(move |(column, x)| (self.index(row, column), [y, x]))
+            let columns = (1..).zip(self.part[1].clone());
+            columns.map(move |(column, x)| (self.index(row, column), [y, x]))
         })
     }
 
@@ -76,13 +75,9 @@ impl Tile {
     }
 
     /// The temperature of a cell one step later.
-    fn next(&self, index: usize) -> f64 {
+    fn next(&self, at: usize) -> f64 {
         let (cells, width) = (&self.cells, self.len(1) + 2);
-        0.2 * (cells[index]
-            + cells[index - 1]
-            + cells[index + 1]
-            + cells[index - width]
-            + cells[index + width])
+        0.2 * (cells[at] + cells[at - 1] + cells[at + 1] + cells[at - width] + cells[at + width])
     }
 }
 
@@ -106,61 +101,41 @@ fn run() -> Result<()> {
     let world = rankwire::init()?;
     let (size, mut dims) = (usize::from(args.size), [0; 2]);
     rankwire::dims_create(world.size(), &mut dims)?;
-    ensure!(
-        dims.iter().all(|&ranks| ranks <= size),
-        "--size {size} is too small for {} by {} ranks",
-        dims[0],
-        dims[1]
-    );
+    let ranks = format!("{} by {} ranks", dims[0], dims[1]);
+    ensure!(dims[0].max(dims[1]) <= size, "--size {size} is too small for {ranks}");
     let grid = world.grid(&dims, &[false; 2])?;
 
     let part = [0, 1].map(|axis| {
         size * grid.coords()[axis] / dims[axis]..size * (grid.coords()[axis] + 1) / dims[axis]
     });
     let mut tile = Tile { cells: vec![0.0; (part[0].len() + 2) * (part[1].len() + 2)], part };
-    let heated: Vec<usize> = tile
-        .places()
-        .filter(|(_, place)| is_heated(*place, size))
-        .map(|(index, _)| index)
-        .collect();
+    let heated: Vec<_> = tile.places().filter(|(_, place)| is_heated(*place, size)).collect();
     let mut sides = Vec::new();
     for axis in 0..2 {
         let (before, after) = grid.shift(axis, 1)?;
+        let last = tile.len(axis);
         sides.push(Side { axis, neighbour: before, edge: 1, border: 0 });
-        sides.push(Side {
-            axis,
-            neighbour: after,
-            edge: tile.len(axis),
-            border: tile.len(axis) + 1,
-        });
+        sides.push(Side { axis, neighbour: after, edge: last, border: last + 1 });
     }
 
     let mut later = tile.clone();
     for _ in 0..args.steps {
         step(&grid, &sides, &mut tile, &mut later)?;
         std::mem::swap(&mut tile, &mut later);
-        heated.iter().for_each(|&index| tile.cells[index] = 1.0);
+        heated.iter().for_each(|&(index, _)| tile.cells[index] = 1.0);
     }
 
     if let Some(tiles) = grid.gather_object(&tile, 0)? {
-        draw(&tiles, size, &args.output)
-            .with_context(|| format!("cannot write {}", args.output.display()))?;
-        println!(
-            "wrote {} after {} steps on {} by {} ranks",
-            args.output.display(),
-            args.steps,
-            dims[0],
-            dims[1]
-        );
+        let output = args.output.display();
+        draw(&tiles, size, &args.output).with_context(|| format!("cannot write {output}"))?;
+        println!("wrote {output} after {} steps on {ranks}", args.steps);
     }
     Ok(())
 }
 
 fn is_heated(place: [usize; 2], size: usize) -> bool {
     let [y, x] = place.map(|cell| (cell as f64 + 0.5) / size as f64);
-    HEATERS
-        .iter()
-        .any(|([centre_y, centre_x], radius)| (y - centre_y).hypot(x - centre_x) <= *radius)
+    HEATERS.iter().any(|&(centre, radius)| (y - centre[0]).hypot(x - centre[1]) <= radius)
 }
 
 fn step(grid: &Grid, sides: &[Side], now: &mut Tile, later: &mut Tile) -> Result<()> {
@@ -205,8 +180,6 @@ fn draw(tiles: &[Tile], size: usize, path: &Path) -> Result<()> {
 fn colour(temperature: f64) -> [u8; 3] {
     let scaled = temperature * (COLOURS.len() - 1) as f64;
     let below = (scaled as usize).min(COLOURS.len() - 2);
-    let (cold, hot) = (COLOURS[below], COLOURS[below + 1]);
-    [0, 1, 2].map(|channel| {
-        (cold[channel] + (hot[channel] - cold[channel]) * (scaled - below as f64)) as u8
-    })
+    let (cold, hot, weight) = (COLOURS[below], COLOURS[below + 1], scaled - below as f64);
+    [0, 1, 2].map(|channel| (cold[channel] + (hot[channel] - cold[channel]) * weight) as u8)
 }

@@ -75,22 +75,18 @@ fn main() {
 fn run() -> Result<()> {
     let args = Args::parse();
     let world = rankwire::init()?;
+    let (rank, size) = (world.rank(), world.size());
     // A lopsided start: each rank holds half as many entries as the one before it.
-    let mine =
-        (0..args.entries).filter(|key| key.trailing_ones() as usize % world.size() == world.rank());
-    let mut spread =
-        Spread { world: world.clone(), entries: mine.map(|key| (key, value_of(key))).collect() };
+    let mine = (0..args.entries).filter(|key| key.trailing_ones() as usize % size == rank);
+    let entries = mine.map(|key| (key, value_of(key))).collect();
+    let mut spread = Spread { world: world.clone(), entries };
 
     spread.print_loads("before")?;
     let mut moved = [spread.balance()?];
     spread.print_loads("after")?;
 
     for (key, value) in &spread.entries {
-        ensure!(
-            *value == value_of(*key),
-            "entry {key} was damaged on its way to rank {}",
-            world.rank()
-        );
+        ensure!(*value == value_of(*key), "entry {key} was damaged on its way to rank {rank}");
     }
     world.reduce(&mut moved, op::Sum, 0)?;
     if let Some(keys) = world.gather_object(&Vec::from_iter(spread.entries.into_keys()), 0)? {

@@ -98,9 +98,9 @@ fn deal(world: &Comm, mut pieces: Pieces) -> Result<Counts> {
         let (worker, piece) = dealt.swap_remove(index);
         match unless_lost(answers.swap_remove(index).wait())? {
             Some((counts, _)) => {
-                counts
-                    .into_iter()
-                    .for_each(|(word, count)| *total.entry(word).or_default() += count);
+                for (word, count) in counts {
+                    *total.entry(word).or_default() += count;
+                }
                 free.push_back(worker);
             }
             None => pieces.put_back(piece),

@@ -46,13 +46,9 @@ fn run() -> Result<()> {
     if world.rank() == 0 {
         let Args { k, seed, file } = Args::parse();
         let rows = table::read(&file).with_context(|| format!("cannot use {}", file.display()))?;
-        ensure!(
-            k.get() <= rows.len(),
-            "--k is {k}, but {} has only {} rows",
-            file.display(),
-            rows.len()
-        );
-        settings = Some((k.get(), seed, rows.len()));
+        let (k, row_count) = (k.get(), rows.len());
+        ensure!(k <= row_count, "--k is {k}, but {} has only {row_count} rows", file.display());
+        settings = Some((k, seed, row_count));
         let mut dealt = vec![Vec::new(); world.size()];
         rows.into_iter().for_each(|row| dealt[row.index % world.size()].push(row));
         shares = Some(dealt);
@@ -93,11 +89,8 @@ fn run_trials(
             sample.insert(random.usize(..row_count));
         }
         let sources = Vec::from_iter(BTreeSet::from_iter(sample.iter().map(|index| index % size)));
-        let drawn: Vec<Row> = sample
-            .iter()
-            .filter(|&index| index % size == rank)
-            .map(|index| mine[index / size].clone())
-            .collect();
+        sample.retain(|index| index % size == rank);
+        let drawn: Vec<Row> = sample.iter().map(|index| mine[index / size].clone()).collect();
         gathers.start(&drawn, &sources, trial % size)?;
     }
 

@@ -34,15 +34,13 @@ pub fn medoids(rows: &[Row], k: usize) -> Vec<Row> {
 
 /// The row whose joining `chosen` gives the least total distance, and that total.
 fn best_addition(distances: &[Vec<f64>], chosen: &[usize]) -> (usize, f64) {
-    let nearest: Vec<f64> = distances
-        .iter()
-        .map(|from| chosen.iter().map(|&medoid| from[medoid]).fold(f64::INFINITY, f64::min))
-        .collect();
+    let to_nearest =
+        |from: &Vec<f64>| chosen.iter().map(|&medoid| from[medoid]).fold(f64::INFINITY, f64::min);
+    let nearest: Vec<f64> = distances.iter().map(to_nearest).collect();
+    let total = |to_row: &[f64]| to_row.iter().zip(&nearest).map(|(new, old)| new.min(*old)).sum();
     (0..distances.len())
         .filter(|row| !chosen.contains(row))
-        .map(|row| {
-            (row, distances[row].iter().zip(&nearest).map(|(new, old)| new.min(*old)).sum::<f64>())
-        })
-        .min_by(|(_, a), (_, b)| a.total_cmp(b))
+        .map(|row| (row, total(&distances[row])))
+        .min_by(|(_, a), (_, b)| f64::total_cmp(a, b))
         .expect("k is at most the number of rows")
 }

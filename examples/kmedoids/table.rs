@@ -35,39 +35,27 @@ pub fn read(path: &Path) -> Result<Vec<Row>> {
 
     let mut columns = Vec::new();
     for column in 0..data.iter().map(StringRecord::len).max().unwrap_or(0) {
-        let mut cells = data
-            .iter()
-            .filter_map(|line| line.get(column))
-            .filter(|cell| !cell.is_empty())
-            .peekable();
-        let Some(&sample) = cells.peek() else {
-            eprintln!("kmedoids: leaving out column {}, which is empty", column + 1);
-            continue;
-        };
-        if heading.is_some_and(|heading| {
+        let cells = data.iter().filter_map(|line| line.get(column));
+        let mut cells = cells.filter(|cell| !cell.is_empty()).peekable();
+        let lacks_heading = heading.is_some_and(|heading| {
             heading.get(column) == Some("") && heading.iter().skip(1).all(|name| !name.is_empty())
-        }) {
-            eprintln!("kmedoids: leaving out column {}, which has no heading", column + 1);
-        } else if cells.any(|cell| number(cell).is_some()) {
-            columns.push(column);
-        } else {
-            eprintln!(
-                "kmedoids: leaving out column {}, which holds text such as {sample:?}",
-                column + 1
-            );
+        });
+        let leave_out =
+            |why: &str| eprintln!("kmedoids: leaving out column {}, which {why}", column + 1);
+        match cells.peek().copied() {
+            None => leave_out("is empty"),
+            Some(_) if lacks_heading => leave_out("has no heading"),
+            Some(_) if cells.any(|cell| number(cell).is_some()) => columns.push(column),
+            Some(sample) => leave_out(&format!("holds text such as {sample:?}")),
         }
     }
     ensure!(!columns.is_empty(), "it has no column of numbers");
 
     let row = |(index, line): (usize, &StringRecord)| {
+        let line_number = line.position().map_or(0, csv::Position::line);
         let value = |&column: &usize| {
-            value(line.get(column).unwrap_or_default()).with_context(|| {
-                format!(
-                    "line {}, column {}",
-                    line.position().map_or(0, csv::Position::line),
-                    column + 1
-                )
-            })
+            value(line.get(column).unwrap_or_default())
+                .with_context(|| format!("line {line_number}, column {}", column + 1))
         };
         Ok(Row { index, values: columns.iter().map(value).collect::<Result<_>>()? })
     };
@@ -99,11 +87,8 @@ fn is_comment(text: &str) -> bool {
 }
 
 fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".")
-        .replace('\u{2212}', "-")
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
+    let value: f64 = cell.replace(',', ".").replace('\u{2212}', "-").parse().ok()?;
+    value.is_finite().then_some(value)
 }
 
 fn value(cell: &str) -> Result<f64> {

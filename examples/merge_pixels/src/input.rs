@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rust_hdf5::{DatatypeMessage, H5Dataset, H5File};
+use rust_hdf5::DatatypeMessage::FloatingPoint;
+use rust_hdf5::{H5Dataset, H5File};
 use serde::{Deserialize, Serialize};
 
 use crate::order::{Order, Piece};
@@ -36,12 +37,7 @@ impl<'a> Inputs<'a> {
         self.with_dataset(input, |dataset| {
             // The reader would take any four bytes for an `f32`.
             match dataset.datatype()? {
-                DatatypeMessage::FloatingPoint {
-                    size: 4,
-                    exponent_size: 8,
-                    mantissa_size: 23,
-                    ..
-                } => {}
+                FloatingPoint { size: 4, exponent_size: 8, mantissa_size: 23, .. } => {}
                 other => bail!("{DATASET} holds {other}, not 32-bit floats"),
             }
             let shape = dataset.shape()?;
@@ -58,11 +54,8 @@ impl<'a> Inputs<'a> {
     /// Fills `rows` with the piece, in the order of the output.
     pub fn read(&mut self, order: &Order, piece: &Piece, rows: &mut Vec<Row>) -> Result<()> {
         if piece.inputs.len() == 1 {
-            return self.read_rows(
-                piece.inputs.start,
-                order.slice(piece, piece.inputs.start),
-                rows,
-            );
+            let input = piece.inputs.start;
+            return self.read_rows(input, order.slice(piece, input), rows);
         }
         let mut slices = vec![Vec::new(); piece.inputs.len()];
         for (input, slice) in piece.inputs.clone().zip(&mut slices) {
@@ -107,9 +100,7 @@ impl<'a> Inputs<'a> {
 fn open(path: &Path) -> Result<H5Dataset> {
     ensure!(path.metadata()?.is_file(), "it is not a regular file");
     // Many cluster file systems have no locks.
-    let file = H5File::options()
-        .best_effort_locking()
-        .open(path)
-        .context("it is not a readable HDF5 file")?;
+    let file = H5File::options().best_effort_locking().open(path);
+    let file = file.context("it is not a readable HDF5 file")?;
     file.dataset(DATASET).with_context(|| format!("cannot open its dataset {DATASET}"))
 }

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rankwire::Comm;
@@ -103,9 +103,10 @@ fn merge(world: &Comm, args: &Args, progress: &ProgressBar) -> Result<u64> {
     };
     // An empty dataset has no place in the file.
     if let Some(Some(place)) = share(world, created)?.swap_remove(0) {
+        let transfer = modes::Transfer { world, order: &order, place: &place, progress };
         match args.mode {
-            Mode::Funnel => modes::funnel(world, &order, &mut inputs, &place, progress)?,
-            Mode::Collective => modes::collective(world, &order, &mut inputs, &place, progress)?,
+            Mode::Funnel => modes::funnel(transfer, &mut inputs)?,
+            Mode::Collective => modes::collective(transfer, &mut inputs)?,
         }
     }
     share(world, output.map_or(Ok(()), Output::keep))?;
@@ -122,11 +123,8 @@ fn survey(world: &Comm, inputs: &mut Inputs, count: usize) -> Result<Vec<Shape>>
 
 /// Gives every rank the values of all, or else the first error, so that the ranks stop together.
 fn share<T: Serialize + DeserializeOwned>(world: &Comm, mine: Result<T>) -> Result<Vec<T>> {
-    match world.allgather_object(&mine.map_err(|error| format!("{error:#}")))?.into_iter().collect()
-    {
-        Ok(values) => Ok(values),
-        Err(message) => bail!(message),
-    }
+    let all = world.allgather_object(&mine.map_err(|error| format!("{error:#}")))?;
+    all.into_iter().collect::<Result<_, String>>().map_err(anyhow::Error::msg)
 }
 
 fn progress_bar() -> Result<ProgressBar> {

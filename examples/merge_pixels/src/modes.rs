@@ -12,14 +12,17 @@ use crate::{ROW_BYTES, Row, share};
 const ROWS_TAG: i32 = 0;
 const VERDICT_TAG: i32 = 1;
 
+/// What stays the same while the rows move.
+pub struct Transfer<'a> {
+    pub world: &'a Comm,
+    pub order: &'a Order,
+    pub place: &'a Place,
+    pub progress: &'a ProgressBar,
+}
+
 /// In each round every rank reads a piece, and all write together.
-pub fn collective(
-    world: &Comm,
-    order: &Order,
-    inputs: &mut Inputs,
-    place: &Place,
-    progress: &ProgressBar,
-) -> Result<()> {
+pub fn collective(transfer: Transfer, inputs: &mut Inputs) -> Result<()> {
+    let Transfer { world, order, place, progress } = transfer;
     let file = place.open(world)?;
     let mut pieces = order.pieces().skip(world.rank()).step_by(world.size());
     let mut rows = Vec::new();
@@ -42,17 +45,12 @@ pub fn collective(
 ///
 /// After each piece a worker waits to be told to go on. That bounds what rank 0 holds however fast the
 /// workers are, and lets it stop them after a failure.
-pub fn funnel(
-    world: &Comm,
-    order: &Order,
-    inputs: &mut Inputs,
-    place: &Place,
-    progress: &ProgressBar,
-) -> Result<()> {
+pub fn funnel(transfer: Transfer, inputs: &mut Inputs) -> Result<()> {
+    let Transfer { world, order, .. } = transfer;
     let writer = world.split((world.rank() == 0).then_some(0), 0)?;
     let outcome = match writer {
-        Some(_) if world.size() == 1 => return collective(world, order, inputs, place, progress),
-        Some(writer) => collect(world, &writer, order, place, progress),
+        Some(_) if world.size() == 1 => return collective(transfer, inputs),
+        Some(writer) => collect(transfer, &writer),
         None => supply(world, order, inputs),
     };
     share(world, outcome).map(drop)
@@ -73,17 +71,11 @@ fn supply(world: &Comm, order: &Order, inputs: &mut Inputs) -> Result<()> {
     Ok(())
 }
 
-fn collect(
-    world: &Comm,
-    writer: &Comm,
-    order: &Order,
-    place: &Place,
-    progress: &ProgressBar,
-) -> Result<()> {
+fn collect(transfer: Transfer, writer: &Comm) -> Result<()> {
+    let Transfer { world, order, place, progress } = transfer;
     let workers = world.size() - 1;
-    let mut expected: Vec<_> = (0..workers)
-        .map(|worker| order.pieces().skip(worker).step_by(workers).peekable())
-        .collect();
+    let pieces_of = |worker| order.pieces().skip(worker).step_by(workers).peekable();
+    let mut expected: Vec<_> = (0..workers).map(pieces_of).collect();
     let mut active = expected.iter_mut().filter_map(|pieces| pieces.peek()).count();
     let mut rows =
         vec![Row::default(); order.pieces().map(|piece| order.rows_in(&piece)).fold(0, usize::max)];

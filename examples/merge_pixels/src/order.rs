@@ -41,19 +41,12 @@ impl Order {
         };
         shapes.iter().try_fold(0, add).context("the inputs have more rows than a file can hold")?;
         // A stored chunk that straddled two bands would be unpacked twice.
-        let stored = shapes
-            .iter()
-            .map(|shape| shape.stored_chunk_rows)
-            .fold(1, u64::max)
-            .min(MAX_PIECE_ROWS);
-        let band_rows = BAND_ROWS.next_multiple_of(stored);
-        Ok(Self {
-            rows_of_input: shapes.iter().map(|shape| shape.rows).collect(),
-            chunk,
-            band_rows,
-            inputs_per_piece: ROWS_PER_WRITE.div_ceil(chunk).min(MAX_PIECE_ROWS / band_rows)
-                as usize,
-        })
+        let stored = shapes.iter().map(|shape| shape.stored_chunk_rows).fold(1, u64::max);
+        let band_rows = BAND_ROWS.next_multiple_of(stored.min(MAX_PIECE_ROWS));
+        let inputs_per_piece =
+            ROWS_PER_WRITE.div_ceil(chunk).min(MAX_PIECE_ROWS / band_rows) as usize;
+        let rows_of_input = shapes.iter().map(|shape| shape.rows).collect();
+        Ok(Self { rows_of_input, chunk, band_rows, inputs_per_piece })
     }
 
     pub fn rows(&self) -> u64 {
@@ -74,12 +67,7 @@ impl Order {
     }
 
     pub fn rows_in(&self, piece: &Piece) -> usize {
-        piece
-            .inputs
-            .clone()
-            .map(|input| self.rows_of(input, &piece.rows))
-            .map(|rows| rows.end - rows.start)
-            .sum::<u64>() as usize
+        piece.inputs.clone().map(|input| self.slice(piece, input).count()).sum()
     }
 
     /// The rows of one input that lie in a piece.
@@ -89,21 +77,20 @@ impl Order {
 
     /// The blocks of a piece, in the order of the output.
     pub fn blocks(&self, piece: &Piece) -> impl Iterator<Item = Block> {
-        (piece.rows.start / self.chunk..piece.rows.end.div_ceil(self.chunk)).flat_map(
-            move |index| {
-                let chunk = index * self.chunk..(index * self.chunk).saturating_add(self.chunk);
-                let (earlier, later) = self.rows_of_input.split_at(piece.inputs.start);
-                let mut next: u64 = earlier.iter().map(|&rows| rows.min(chunk.end)).sum();
-                next += later.iter().map(|&rows| rows.min(chunk.start)).sum::<u64>();
-                piece.inputs.clone().filter_map(move |input| {
-                    let whole = self.rows_of(input, &chunk);
-                    let rows = whole.start.max(piece.rows.start)..whole.end.min(piece.rows.end);
-                    let output_row = next + (rows.start - whole.start);
-                    next += whole.end - whole.start;
-                    (!rows.is_empty()).then_some(Block { input, rows, output_row })
-                })
-            },
-        )
+        let chunks = piece.rows.start / self.chunk..piece.rows.end.div_ceil(self.chunk);
+        chunks.flat_map(move |index| {
+            let chunk = index * self.chunk..(index * self.chunk).saturating_add(self.chunk);
+            let (earlier, later) = self.rows_of_input.split_at(piece.inputs.start);
+            let mut next: u64 = earlier.iter().map(|&rows| rows.min(chunk.end)).sum();
+            next += later.iter().map(|&rows| rows.min(chunk.start)).sum::<u64>();
+            piece.inputs.clone().filter_map(move |input| {
+                let whole = self.rows_of(input, &chunk);
+                let rows = whole.start.max(piece.rows.start)..whole.end.min(piece.rows.end);
+                let output_row = next + (rows.start - whole.start);
+                next += whole.end - whole.start;
+                (!rows.is_empty()).then_some(Block { input, rows, output_row })
+            })
+        })
     }
 
     fn rows_of(&self, input: usize, wanted: &Range<u64>) -> Range<u64> {

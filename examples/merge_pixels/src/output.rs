@@ -36,11 +36,9 @@ impl Output {
             ensure!(old.is_file(), "the output {} is not a regular file", path.display());
         }
         let partial = path.with_added_extension("partial");
-        ensure!(
-            !inputs.contains(&partial),
-            "the input {} is where the output is put together",
-            partial.display()
-        );
+        if inputs.contains(&partial) {
+            bail!("the input {} is where the output is put together", partial.display());
+        }
         let mut output = Self { path: path.to_owned(), partial, offset: None };
         output.offset = lay_out(&output.partial, rows)
             .with_context(|| format!("cannot create {}", path.display()))?;
@@ -91,11 +89,8 @@ impl Place {
         rows: &[Row],
     ) -> Result<()> {
         let blocks = piece.into_iter().flat_map(|piece| order.blocks(piece));
-        let view = Layout::indexed(
-            blocks.map(|block| (block.output_row as isize, block.rows.count())),
-            &Layout::of::<Row>(),
-        )?;
-        file.set_view::<Row>(self.offset, &view)?;
+        let blocks = blocks.map(|block| (block.output_row as isize, block.rows.count()));
+        file.set_view::<Row>(self.offset, &Layout::indexed(blocks, &Layout::of::<Row>())?)?;
         Ok(file.write_all(rows)?)
     }
 }
