@@ -1,5 +1,6 @@
 //! The one error type of the library.
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 use rankwire_engine as engine;
@@ -59,13 +60,13 @@ impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         macro_rules! same_names {
-  ($($kind:ident)*) => {
+            ($($kind:ident)*) => {
                 match self.0.kind() {
                     $(engine::ErrorKind::$kind => ErrorKind::$kind,)*
                     engine::ErrorKind::Io(kind) => ErrorKind::Io(kind),
                 }
             };
-  }
+        }
         same_names! {
             InvalidRank InvalidTag InvalidCount InvalidArgument Truncated TypeMismatch CollectiveMismatch
             Serialization Cancelled RankLost Deadlock LimitExceeded Startup Closed Protocol NeverReceived Other
@@ -110,10 +111,7 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self(engine::Error::wrapping(
-            engine::ErrorKind::Io(error.kind()),
-            std::sync::Arc::new(error),
-        ))
+        Self(engine::Error::wrapping(engine::ErrorKind::Io(error.kind()), Arc::new(error)))
     }
 }
 

@@ -153,9 +153,7 @@ impl<T: Copy + PartialEq> PartialEq for Located<T> {
 
 impl<T: Copy + fmt::Debug> fmt::Debug for Located<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Located")
-            .field("value", &self.value())
-            .field("index", &self.index())
-            .finish()
+        let Pair { value, index } = self.0;
+        f.debug_struct("Located").field("value", &value).field("index", &index).finish()
     }
 }

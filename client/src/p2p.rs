@@ -58,9 +58,8 @@ impl Comm {
     #[track_caller]
     #[inline]
     pub fn recv<T: Pod>(&self, values: &mut [T], source: usize, tag: i32) -> Result<Status> {
-        Ok(Status(
-            self.0.recv(RecvBuf::of(values), source, tag, Call::here("recv"))?.into_result()?,
-        ))
+        let outcome = self.0.recv(RecvBuf::of(values), source, tag, Call::here("recv"))?;
+        Ok(Status(outcome.into_result()?))
     }
 
     /// As [`recv`](Self::recv), into a new vector of the message's length.

@@ -1,7 +1,8 @@
 //! Looking at a message before receiving it.
 
 use bytemuck::Pod;
-use rankwire_engine::{self as engine, Call, ErrorKind, RecvBuf};
+use bytemuck::allocation::try_zeroed_vec;
+use rankwire_engine::{self as engine, Call, RecvBuf, out_of_memory};
 
 use crate::{Comm, RecvBuffer, Request, Result, Status};
 
@@ -39,9 +40,8 @@ impl Comm {
     }
 
     pub(crate) fn claim(&self, source: usize, tag: i32, call: Call) -> Result<Message> {
-        Ok(Message(
-            self.0.mprobe(source, tag, Some(call))?.expect("a blocking probe finds a message"),
-        ))
+        let found = self.0.mprobe(source, tag, Some(call))?;
+        Ok(Message(found.expect("a blocking probe finds a message")))
     }
 }
 
@@ -70,13 +70,8 @@ impl Message {
 
     pub(crate) fn recv_vec_as<T: Pod>(self, call: Call) -> Result<(Vec<T>, Status)> {
         let engine::Status { source, bytes, .. } = self.0.status();
-        let mut values =
-            bytemuck::allocation::try_zeroed_vec(self.status().count::<T>()).map_err(|()| {
-                let message = format!(
-                    "out of memory: cannot allocate {bytes} bytes for a message from rank {source}"
-                );
-                engine::Error::new(ErrorKind::LimitExceeded, message)
-            })?;
+        let mut values = try_zeroed_vec(self.status().count::<T>())
+            .map_err(|()| out_of_memory(&format!("a message from rank {source}"), bytes as u64))?;
         let status = self.0.recv(RecvBuf::of(&mut values), call)?;
         Ok((values, Status(status)))
     }

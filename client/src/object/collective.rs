@@ -93,9 +93,8 @@ impl Comm {
         let sent = self.origin(call, self.rank()).check(&mine).map(drop);
         let all = self.0.gather_object(mine, root, call)?;
         sent?;
-        (self.rank() == root)
-            .then(|| self.open_each(all.iter().map(Vec::as_slice), call))
-            .transpose()
+        let all = all.iter().map(Vec::as_slice);
+        (self.rank() == root).then(|| self.open_each(all, call)).transpose()
     }
 
     /// Returns the root's `values[r]` on rank `r`. Other ranks pass `None`.

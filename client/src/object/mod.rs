@@ -76,9 +76,8 @@ impl Comm {
         tag: i32,
     ) -> Result<Request<(T, Status)>> {
         let (rank, handle) = (self.rank(), self.0.start_recv_bytes(source, tag)?);
-        Ok(Request(engine::Request::later(handle, move |bytes, status| {
-            decode(&bytes, status, rank)
-        })))
+        let finish = move |bytes: Vec<u8>, status| decode(&bytes, status, rank);
+        Ok(Request(engine::Request::later(handle, finish)))
     }
 }
 
@@ -87,17 +86,14 @@ fn decode<T: DeserializeOwned>(
     status: engine::Status,
     rank: usize,
 ) -> Result<(T, Status), Error> {
-    let cause = match codec::decode(bytes) {
-        Ok(value) => return Ok((value, Status(status))),
-        Err(cause) => cause,
-    };
-    let (name, len, tag) = (std::any::type_name::<T>(), bytes.len(), status.tag);
-    let origin = match status.source {
-        PROC_NULL => "PROC_NULL".to_owned(),
-        source => format!("the {len} bytes that rank {source} sent with tag {tag}"),
-    };
-    Err(Error::new(
-        ErrorKind::Serialization,
-        format!("rank {rank} cannot deserialise a {name} from {origin}: {cause}"),
-    ))
+    let value = codec::decode(bytes).map_err(|cause| {
+        let (name, len, tag) = (std::any::type_name::<T>(), bytes.len(), status.tag);
+        let origin = match status.source {
+            PROC_NULL => "PROC_NULL".to_owned(),
+            source => format!("the {len} bytes that rank {source} sent with tag {tag}"),
+        };
+        let message = format!("rank {rank} cannot deserialise a {name} from {origin}: {cause}");
+        Error::new(ErrorKind::Serialization, message)
+    })?;
+    Ok((value, Status(status)))
 }

@@ -34,9 +34,8 @@ impl Comm {
         &'env self,
         body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<T>,
     ) -> Result<T> {
-        Ok(self
-            .0
-            .scope(Call::here("the end of a scope"), |scope| Ok(body(Scope::wrap_ref(scope))?))?)
+        let call = Call::here("the end of a scope");
+        Ok(self.0.scope(call, |scope| Ok(body(Scope::wrap_ref(scope))?))?)
     }
 }
 

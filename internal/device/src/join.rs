@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! rank -> daemon   protocol version (u32, little-endian), then a frame holding a `JoinRequest`
-//! daemon -> rank   a frame holding an `JoinReply`; a welcome carries the memory and the bell as descriptors
+//! daemon -> rank   a frame holding a `JoinReply`; a welcome carries the memory and the bell as descriptors
 //! rank -> daemon   frames holding `RankMessage`s, for as long as the rank lives
 //!
 //! frame            length (u32, little-endian), then that many bytes of postcard
@@ -15,7 +15,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixStream};
 use std::sync::{Mutex, PoisonError};
 
-use rustix::io::retry_on_intr;
+use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -131,32 +131,21 @@ pub fn join() -> Result<Option<Joined>, JoinError> {
     // An abstract name has no owner, so anybody can take it once the daemon has gone.
     let owner = rustix::net::sockopt::socket_peercred(&socket).map_err(io::Error::from)?.uid;
     if owner != rustix::process::geteuid() {
-        return Err(JoinError::Refused(format!(
-            "its daemon belongs to another user (id {})",
-            owner.as_raw()
-        )));
+        let reason = format!("its daemon belongs to another user (id {})", owner.as_raw());
+        return Err(JoinError::Refused(reason));
     }
     send_all(&socket, &[&PROTOCOL_VERSION.to_le_bytes()[..], &encode_frame(&request)?].concat())?;
 
     let (answer, descriptors) = receive_answer(&socket)?;
-    match (answer, <[OwnedFd; 2]>::try_from(descriptors)) {
-        (JoinReply::Refused(reason), _) => Err(JoinError::Refused(reason)),
-        (JoinReply::Welcome { shape, program_index }, Ok([memory, daemon_bell])) => {
-            let control_socket = ControlSocket(Mutex::new(socket));
-            Ok(Some(Joined {
-                shape,
-                rank: request.rank,
-                program_index,
-                memory,
-                daemon_bell,
-                control_socket,
-            }))
-        }
-        // The kernel drops the descriptors that a process has no room for.
-        (JoinReply::Welcome { .. }, Err(_)) => {
-            Err(io::Error::from(rustix::io::Errno::MFILE).into())
-        }
-    }
+    let (shape, program_index) = match answer {
+        JoinReply::Refused(reason) => return Err(JoinError::Refused(reason)),
+        JoinReply::Welcome { shape, program_index } => (shape, program_index),
+    };
+    // The kernel drops the descriptors that a process has no room for.
+    let [memory, daemon_bell] =
+        descriptors.try_into().map_err(|_| io::Error::from(Errno::MFILE))?;
+    let (rank, control_socket) = (request.rank, ControlSocket(Mutex::new(socket)));
+    Ok(Some(Joined { shape, rank, program_index, memory, daemon_bell, control_socket }))
 }
 
 /// Encodes `value` with its length in front.
@@ -177,9 +166,8 @@ pub fn decode_frame<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> io::Result<Optio
 
 fn checked_length(length: usize) -> io::Result<usize> {
     if length > MAX_FRAME_BYTES {
-        return Err(io::Error::other(format!(
-            "a message of {length} bytes is over the limit of {MAX_FRAME_BYTES}"
-        )));
+        let reason = format!("a message of {length} bytes is over the limit of {MAX_FRAME_BYTES}");
+        return Err(io::Error::other(reason));
     }
     Ok(length)
 }

@@ -58,12 +58,8 @@ impl Error {
     }
 
     pub fn wrapping(kind: ErrorKind, error: Arc<dyn std::error::Error + Send + Sync>) -> Self {
-        Self(Arc::new(Detail {
-            kind,
-            rank: None,
-            message: error.to_string(),
-            wrapped: Some(error),
-        }))
+        let message = error.to_string();
+        Self(Arc::new(Detail { kind, rank: None, message, wrapped: Some(error) }))
     }
 
     #[cold]
@@ -96,7 +92,7 @@ impl RefUnwindSafe for Error {}
 impl std::error::Error for Error {}
 
 #[cold]
-pub(crate) fn out_of_memory(what: &str, bytes: u64) -> Error {
+pub fn out_of_memory(what: &str, bytes: u64) -> Error {
     let message = format!("out of memory: cannot allocate {bytes} bytes for {what}");
     Error::new(ErrorKind::LimitExceeded, message)
 }

@@ -37,7 +37,7 @@ pub use buffer::{
 pub use call::Call;
 pub use collective::{Algorithm, Blocks, Collective, PendingGather, ROOT, construct};
 pub use comm::Comm;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, out_of_memory};
 pub use file::{Access, At, File, Seek};
 pub use group::{Comparison, Group};
 pub use p2p::Message;

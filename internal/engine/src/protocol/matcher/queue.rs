@@ -51,16 +51,10 @@ pub struct Queue<const INDEXES: usize> {
 
 impl<const INDEXES: usize> Default for Queue<INDEXES> {
     fn default() -> Self {
-        Self {
-            nodes: Vec::new(),
-            len: 0,
-            ends: Ends { oldest: NONE, newest: NONE },
-            indexes: std::array::from_fn(|_| Index {
-                lists: FxHashMap::default(),
-                first_missing: NONE,
-            }),
-            next_serial: 0,
-        }
+        let empty_index = |_| Index { lists: FxHashMap::default(), first_missing: NONE };
+        let ends = Ends { oldest: NONE, newest: NONE };
+        let indexes = std::array::from_fn(empty_index);
+        Self { nodes: Vec::new(), len: 0, ends, indexes, next_serial: 0 }
     }
 }
 
@@ -177,9 +171,8 @@ impl<const INDEXES: usize> Queue<INDEXES> {
     /// The entries that index number `index` files under `key`, oldest first.
     pub fn all_under(&mut self, index: usize, key: Pattern) -> impl Iterator<Item = Place> {
         let (first, nodes) = (self.oldest_under(index, key), &self.nodes);
-        std::iter::successors(first, move |&place| {
-            linked(nodes[place as usize].same_key[index].newer)
-        })
+        let newer = move |&place: &Place| linked(nodes[place as usize].same_key[index].newer);
+        std::iter::successors(first, newer)
     }
 
     /// Lower for older entries.
