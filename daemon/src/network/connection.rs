@@ -8,7 +8,7 @@ use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
 use rankwire_link::{Decoded, Link, Loan, Time, WritePart};
 use uuid::Uuid;
 
-use super::job::{Cargo, Jobs};
+use super::job::{Jobs, Payload};
 use super::peer::{PeerKey, PeerNodes};
 
 /// The size of the buffer that all connections of a daemon read into.
@@ -31,7 +31,7 @@ impl Default for ReadScratch {
 }
 
 /// A long payload of which only a part has come.
-struct Landing {
+struct PartialPayload {
     head: FrameHead,
     length: usize,
     filled: usize,
@@ -40,7 +40,7 @@ struct Landing {
     spare: Vec<u8>,
 }
 
-impl Landing {
+impl PartialPayload {
     /// What is left of the piece. Empty if there is none, or its job is gone.
     fn vacancy<'a>(&self, jobs: &'a Jobs) -> Span<'a> {
         let piece = self.reserved.and_then(|loan| jobs.owner(loan)?.reserved_memory(loan));
@@ -74,7 +74,7 @@ pub struct Connection {
     stream: Box<dyn LinkStream>,
     /// The start of a record whose end has not come.
     remainder: Vec<u8>,
-    landing: Option<Landing>,
+    partial: Option<PartialPayload>,
     /// The stream has refused bytes, and has not been reported writable since.
     pub blocked: bool,
     /// The peer has closed its side, so a short read no longer means that the next would find nothing.
@@ -86,7 +86,7 @@ impl Connection {
         Box::new(Self {
             stream,
             remainder: Vec::new(),
-            landing: None,
+            partial: None,
             blocked: false,
             closing: false,
         })
@@ -94,7 +94,7 @@ impl Connection {
 
     /// Closes it. A payload that was cut short comes again in full on the next connection.
     pub fn close(self, jobs: &mut Jobs) {
-        if let Some(loan) = self.landing.and_then(|landing| landing.reserved)
+        if let Some(loan) = self.partial.and_then(|partial| partial.reserved)
             && let Some(job) = jobs.owner_mut(loan)
         {
             job.abandon(loan);
@@ -157,7 +157,7 @@ impl Connection {
         let mut blind_bytes = BLIND_READ_BYTES;
         while turn.bytes < TURN_BYTES {
             let vacancy =
-                self.landing.as_ref().map_or(Span::EMPTY, |landing| landing.vacancy(jobs));
+                self.partial.as_ref().map_or(Span::EMPTY, |partial| partial.vacancy(jobs));
             let kept = self.remainder.len();
             // Behind a long payload, stop at the next one, so that it too goes straight to its piece.
             let end = if vacancy.is_empty() { blind_bytes } else { PREAMBLE_BYTES + HEAD_BYTES };
@@ -175,8 +175,8 @@ impl Connection {
             let (in_piece, is_drained) =
                 (count.min(vacancy.len()), count < vacancy.len() + end - kept);
             blind_bytes = if vacancy.is_empty() { READ_BUFFER_BYTES } else { BLIND_READ_BYTES };
-            if let Some(landing) = &mut self.landing {
-                landing.filled += in_piece;
+            if let Some(partial) = &mut self.partial {
+                partial.filled += in_piece;
                 turn.heard = true;
             }
 
@@ -206,9 +206,9 @@ impl Connection {
     ) -> io::Result<bool> {
         let (mut heard, now) = (false, peers.now);
         loop {
-            if let Some(landing) = &mut self.landing {
-                landing.fill(input, jobs);
-                let Some(whole) = self.landing.take_if(|landing| landing.filled == landing.length)
+            if let Some(partial) = &mut self.partial {
+                partial.fill(input, jobs);
+                let Some(whole) = self.partial.take_if(|partial| partial.filled == partial.length)
                 else {
                     break;
                 };
@@ -226,14 +226,15 @@ impl Connection {
                 Decoded::Heartbeat => {}
                 Decoded::Frame(head, payload) => {
                     if let Some(job) = jobs.by_id(Uuid::from_bytes(head.job)) {
-                        job.take_frame(&head, payload.len(), Cargo::Bytes(payload), key, peers);
+                        job.take_frame(&head, payload.len(), Payload::Bytes(payload), key, peers);
                     }
                 }
                 Decoded::Begun(head, length) => {
                     let job = jobs.by_id(Uuid::from_bytes(head.job));
                     let reserved = job.and_then(|job| job.reserve(&head, length, key, peers));
                     let spare = Vec::with_capacity(if reserved.is_some() { 0 } else { length });
-                    self.landing = Some(Landing { head, length, filled: 0, reserved, spare });
+                    self.partial =
+                        Some(PartialPayload { head, length, filled: 0, reserved, spare });
                 }
             }
         }
@@ -241,13 +242,13 @@ impl Connection {
     }
 }
 
-fn hand_over(whole: &Landing, key: PeerKey, peers: &mut PeerNodes, jobs: &mut Jobs) {
-    let (job, cargo) = match whole.reserved {
-        Some(loan) => (jobs.owner_mut(loan), Cargo::Piece(loan.piece as usize)),
-        None => (jobs.by_id(Uuid::from_bytes(whole.head.job)), Cargo::Bytes(&whole.spare)),
+fn hand_over(whole: &PartialPayload, key: PeerKey, peers: &mut PeerNodes, jobs: &mut Jobs) {
+    let (job, payload) = match whole.reserved {
+        Some(loan) => (jobs.owner_mut(loan), Payload::Piece(loan.piece as usize)),
+        None => (jobs.by_id(Uuid::from_bytes(whole.head.job)), Payload::Bytes(&whole.spare)),
     };
     if let Some(job) = job
-        && !job.take_frame(&whole.head, whole.length, cargo, key, peers)
+        && !job.take_frame(&whole.head, whole.length, payload, key, peers)
         && let Some(loan) = whole.reserved
     {
         job.abandon(loan);

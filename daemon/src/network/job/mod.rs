@@ -3,19 +3,19 @@
 //! Nothing here ever refuses input for lack of room. Credit bounds what can come, so rings and sockets are always
 //! drained, and a rank that does not read holds up only those who write to it.
 
-mod port;
 mod routes;
+mod served_rank;
 mod spill;
 mod table;
 
-pub use port::Cargo;
-use port::Port;
 use rankwire_device::limits::PIECES_PER_LINK;
 use rankwire_device::{Bell, Checked, Departure, Header, Inbox, Kind, Segment, Span, Violation};
 use rankwire_link::wire::FrameHead;
 use rankwire_link::{FrameBody, Loan};
 use rankwire_report::Traffic;
 use routes::Routes;
+pub use served_rank::Payload;
+use served_rank::ServedRank;
 pub use table::Jobs;
 use uuid::Uuid;
 
@@ -39,7 +39,7 @@ pub struct Job {
     pub reports: Vec<NetworkEvent>,
     segment: Segment,
     inbox: Inbox,
-    ports: Vec<Port>,
+    ranks: Vec<ServedRank>,
     /// Ports that have events to write, or a rank to tell.
     listed: Vec<usize>,
     departed: Vec<bool>,
@@ -63,7 +63,9 @@ impl Job {
             routes,
             reports: Vec::new(),
             inbox: segment.inbox(segment.daemon()),
-            ports: (0..segment.ranks().len()).map(|local| Port::new(&segment, local)).collect(),
+            ranks: (0..segment.ranks().len())
+                .map(|local| ServedRank::new(&segment, local))
+                .collect(),
             listed: Vec::new(),
             departed: vec![false; segment.placement().size() as usize],
             loans_out: 0,
@@ -83,13 +85,13 @@ impl Job {
 
     fn read_ring(&mut self, local: usize, limit: usize, peers: &mut PeerNodes) -> usize {
         let mut records = 0;
-        while records < limit && !self.ports[local].closed {
+        while records < limit && !self.ranks[local].closed {
             match self.take_command(local, peers) {
                 Ok(true) => records += 1,
                 Ok(false) => break,
                 Err(violation) => {
-                    self.ports[local].close();
-                    self.blame(self.ports[local].rank, violation);
+                    self.ranks[local].close();
+                    self.blame(self.ranks[local].rank, violation);
                 }
             }
         }
@@ -99,12 +101,12 @@ impl Job {
 
     #[inline(always)]
     fn take_command(&mut self, local: usize, peers: &mut PeerNodes) -> Checked<bool> {
-        let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
+        let (ring, served) = (self.inbox.reader(local), &mut self.ranks[local]);
         let placement = self.segment.placement();
         let Some(message) = ring.peek_eager() else { return self.take_other_command(local, peers) };
-        if port.device.check_eager(message.peer, message.len)? {
+        if served.device.check_eager(message.peer, message.len)? {
             let (node, payload) = (placement.node_of(message.peer), ring.payload());
-            self.routes.send_eager(node, port.rank, message, payload, peers);
+            self.routes.send_eager(node, served.rank, message, payload, peers);
         }
         ring.consume();
         Ok(true)
@@ -112,18 +114,18 @@ impl Job {
 
     #[inline(never)]
     fn take_other_command(&mut self, local: usize, peers: &mut PeerNodes) -> Checked<bool> {
-        let (ring, port) = (self.inbox.reader(local), &mut self.ports[local]);
+        let (ring, served) = (self.inbox.reader(local), &mut self.ranks[local]);
         let Some(command) = ring.peek()? else { return Ok(false) };
         let placement = self.segment.placement();
         let mut piece = command.piece();
         if let Some(piece) = piece {
-            port.borrow(piece, command.payload_len())?;
+            served.borrow(piece, command.payload_len())?;
         }
         let frame = match command.kind() {
             Some(Kind::PieceFree) => {
-                port.receive_loans.give_back(command.tag as usize).map(|()| None)?
+                served.receive_loans.give_back(command.tag as usize).map(|()| None)?
             }
-            _ => port.device.handle_command(&command)?,
+            _ => served.device.handle_command(&command)?,
         };
         if let Some(frame) = frame {
             let loan = piece.filter(|_| frame.len > 0).map(|piece| Loan {
@@ -134,46 +136,46 @@ impl Job {
             });
             let payload = loan.map_or(FrameBody::Inline(ring.payload()), FrameBody::Lent);
             let peer =
-                self.routes.send(placement.node_of(frame.peer), port.rank, frame, payload, peers);
+                self.routes.send(placement.node_of(frame.peer), served.rank, frame, payload, peers);
             if let Some(peer) = peer.filter(|_| loan.is_some()) {
                 piece = None;
                 self.loans_out += 1;
-                if port.lent_pieces() >= PRESSING_PIECES {
+                if served.lent_pieces() >= PRESSING_PIECES {
                     peers[peer].link.request_ack();
                 }
             }
         }
         if let Some(unsent) = piece {
-            port.give_back(unsent);
+            served.give_back(unsent);
         }
         ring.consume();
         Ok(true)
     }
 
     /// Writes events to the ranks and queues the devices' own frames. Says whether any rank got news.
-    pub fn serve_ports(&mut self, peers: &mut PeerNodes) -> bool {
+    pub fn serve_ranks(&mut self, peers: &mut PeerNodes) -> bool {
         let mut moved = false;
         self.listed.retain(|&local| {
-            let port = &mut self.ports[local];
-            moved |= port.serve();
-            while let Some(frame) = port.device.poll_frame().filter(|_| !port.closed) {
+            let served = &mut self.ranks[local];
+            moved |= served.serve();
+            while let Some(frame) = served.device.poll_frame().filter(|_| !served.closed) {
                 self.routes.send(
                     self.segment.placement().node_of(frame.peer),
-                    port.rank,
+                    served.rank,
                     frame,
                     FrameBody::NONE,
                     peers,
                 );
             }
-            port.listed = port.is_backed_up();
-            port.listed
+            served.listed = served.is_backed_up();
+            served.listed
         });
         moved
     }
 
     #[inline(always)]
     fn list(&mut self, local: usize) {
-        if !std::mem::replace(&mut self.ports[local].listed, true) {
+        if !std::mem::replace(&mut self.ranks[local].listed, true) {
             self.listed.push(local);
         }
     }
@@ -201,7 +203,7 @@ impl Job {
         peers: &mut PeerNodes,
     ) -> Option<Loan> {
         let (node, local) = (self.origin(head, peer, peers)?, self.local_index(head.header.peer)?);
-        let piece = self.ports[local].receive_loans.take(node)?;
+        let piece = self.ranks[local].receive_loans.take(node)?;
         Some(Loan {
             job: self.serial,
             local_rank: local as u32,
@@ -211,22 +213,22 @@ impl Job {
     }
 
     pub fn abandon(&mut self, reserved: Loan) {
-        self.ports[reserved.local_rank as usize].abandon(reserved.piece as usize);
+        self.ranks[reserved.local_rank as usize].abandon(reserved.piece as usize);
     }
 
     pub fn reserved_memory(&self, reserved: Loan) -> Option<Span<'_>> {
-        let pool = &self.ports[reserved.local_rank as usize].receive_pool;
+        let pool = &self.ranks[reserved.local_rank as usize].receive_pool;
         pool.piece(reserved.piece as usize, reserved.length as usize).ok()
     }
 
     fn lent_memory(&self, loan: Loan) -> Option<Span<'_>> {
-        let pool = &self.ports[loan.local_rank as usize].send_pool;
+        let pool = &self.ranks[loan.local_rank as usize].send_pool;
         pool.piece(loan.piece as usize, loan.length as usize).ok()
     }
 
     fn repay(&mut self, loan: Loan) {
         self.loans_out -= 1;
-        self.ports[loan.local_rank as usize].give_back(loan.piece as usize);
+        self.ranks[loan.local_rank as usize].give_back(loan.piece as usize);
         self.list(loan.local_rank as usize);
     }
 
@@ -236,15 +238,15 @@ impl Job {
         &mut self,
         head: &FrameHead,
         length: usize,
-        cargo: Cargo,
+        payload: Payload,
         peer: PeerKey,
         peers: &mut PeerNodes,
     ) -> bool {
         let Some(node) = self.origin(head, peer, peers) else { return false };
         self.routes.count_received(node);
-        let taken = match self.pass_eager(head, cargo) {
+        let taken = match self.pass_eager(head, payload) {
             Some(taken) => taken,
-            None => self.dispatch(head, length, cargo, node, peers),
+            None => self.dispatch(head, length, payload, node, peers),
         };
         if let Err(violation) = taken {
             self.close_route(node, peers);
@@ -255,14 +257,14 @@ impl Job {
 
     /// The short cut for a small message that nothing is queued in front of. `None` if it is not one.
     #[inline(always)]
-    fn pass_eager(&mut self, head: &FrameHead, cargo: Cargo) -> Option<Checked> {
-        let (Cargo::Bytes(bytes), header) = (cargo, &head.header) else { return None };
+    fn pass_eager(&mut self, head: &FrameHead, payload: Payload) -> Option<Checked> {
+        let (Payload::Bytes(bytes), header) = (payload, &head.header) else { return None };
         if !header.is_inline_eager() || header.len != bytes.len() as u64 {
             return None;
         }
         let local = self.local_index(header.peer)?;
         self.list(local);
-        self.ports[local].pass_eager(&header.with_peer(head.source), bytes)
+        self.ranks[local].pass_eager(&header.with_peer(head.source), bytes)
     }
 
     #[inline(never)]
@@ -270,7 +272,7 @@ impl Job {
         &mut self,
         head: &FrameHead,
         length: usize,
-        cargo: Cargo,
+        payload: Payload,
         node: u32,
         peers: &mut PeerNodes,
     ) -> Checked {
@@ -292,7 +294,7 @@ impl Job {
             self.routes.send(node, header.peer, frame.reply(value), FrameBody::NONE, peers);
             return Ok(());
         }
-        self.ports[local].arrive(&frame, cargo, node)
+        self.ranks[local].arrive(&frame, payload, node)
     }
 
     /// A rank of this node is announced to the whole job. Any other has lost its node, and is announced here.
@@ -302,7 +304,7 @@ impl Job {
             Some(_) if known => {}
             Some(local) => {
                 self.read_ring(local, RECORDS_AT_DEPARTURE, peers);
-                self.ports[local].close();
+                self.ranks[local].close();
                 for node in 0..self.routes.len() {
                     self.routes.send(
                         node,
@@ -322,9 +324,9 @@ impl Job {
         if std::mem::replace(&mut self.departed[rank as usize], true) {
             return;
         }
-        for local in 0..self.ports.len() {
-            if !self.ports[local].closed {
-                self.ports[local].device.handle_departure(rank, departure);
+        for local in 0..self.ranks.len() {
+            if !self.ranks[local].closed {
+                self.ranks[local].device.handle_departure(rank, departure);
                 self.list(local);
             }
         }
@@ -346,14 +348,15 @@ impl Job {
     }
 
     pub fn traffic(&mut self, peers: &PeerNodes) -> Traffic {
-        let has_commands =
-            |(local, port): (usize, &Port)| !port.closed && self.inbox.reader(local).has_record();
-        let idle = self.listed.is_empty() && !self.ports.iter().enumerate().any(has_commands);
+        let has_commands = |(local, served): (usize, &ServedRank)| {
+            !served.closed && self.inbox.reader(local).has_record()
+        };
+        let idle = self.listed.is_empty() && !self.ranks.iter().enumerate().any(has_commands);
         let (frames_to, frames_from) = self.routes.counts();
-        let held_bytes =
-            self.ports.iter().map(Port::held_bytes).sum::<usize>() + self.routes.held_bytes(peers);
+        let held_bytes = self.ranks.iter().map(ServedRank::held_bytes).sum::<usize>()
+            + self.routes.held_bytes(peers);
         let records =
-            self.inbox.records() + self.ports.iter().map(Port::records_written).sum::<u64>();
+            self.inbox.records() + self.ranks.iter().map(ServedRank::records_written).sum::<u64>();
         Traffic { records, frames_to, frames_from, idle, held_bytes: held_bytes as u64 }
     }
 }

@@ -24,7 +24,7 @@ impl Jobs {
         for mut job in self.running.extract_if(.., |job| job.id == id) {
             (0..job.routes.len()).for_each(|node| job.routes.close(node, peers));
             if job.loans_out > 0 {
-                job.ports.iter_mut().for_each(|port| port.close());
+                job.ranks.iter_mut().for_each(|served| served.close());
                 self.lending.push(job);
             }
         }

@@ -268,7 +268,7 @@ impl Router {
     fn serve_ranks(&mut self) -> bool {
         let mut moved = false;
         for job in &mut self.jobs.running {
-            moved |= job.serve_ports(&mut self.peers);
+            moved |= job.serve_ranks(&mut self.peers);
             self.actions.extend(job.reports.drain(..).map(RouterAction::Report));
         }
         moved

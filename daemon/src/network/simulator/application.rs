@@ -11,18 +11,18 @@ use rankwire_link::Time;
 use super::script::{MessageKey, Receive, Script};
 
 #[derive(Clone, Copy, Debug)]
-enum Work {
+enum ScriptedCall {
     Send(usize),
     /// It is meant for this message, though with a wildcard it may take another.
     Receive(MessageKey, Receive),
     Addition,
 }
 
-struct Pending {
-    work: Work,
+struct StartedCall {
+    call: ScriptedCall,
     started: Started,
     /// The steps until it is cancelled.
-    patience: Option<u8>,
+    cancel_in: Option<u8>,
 }
 
 pub struct Application {
@@ -41,7 +41,7 @@ pub struct Application {
     wanted: VecDeque<MessageKey>,
     /// What matched probes have found.
     claimed: Vec<(u32, MessageKey, Receive)>,
-    pending: Vec<Pending>,
+    pending: Vec<StartedCall>,
     open_receives: usize,
     max_open_receives: usize,
 }
@@ -74,19 +74,20 @@ impl Application {
 
     pub fn describe(&self) -> String {
         let Self { number, next_send, wanted, .. } = self;
-        let pending: Vec<_> = self.pending.iter().map(|pending| pending.work).collect();
+        let pending: Vec<_> = self.pending.iter().map(|pending| pending.call).collect();
         format!("rank {number} sends {next_send} next, waits for {pending:?}, and wants {wanted:?}")
     }
 
     pub fn is_done(&self, script: &Script) -> bool {
         // If the counter's owner finishes and then its node crashes, no rank hears of the crash.
-        let is_futile =
-            |pending: &Pending| matches!(pending.work, Work::Addition) && script.has_crashed(0);
+        let never_ends = |pending: &StartedCall| {
+            matches!(pending.call, ScriptedCall::Addition) && script.has_crashed(0)
+        };
         self.next_send == script.messages[self.number as usize].len()
             && self.additions_left == 0
             && self.wanted.is_empty()
             && self.claimed.is_empty()
-            && self.pending.iter().all(is_futile)
+            && self.pending.iter().all(never_ends)
             && self.engine.may_leave()
     }
 
@@ -128,23 +129,26 @@ impl Application {
     fn start_something(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
         let unsent = script.messages[self.number as usize].get(self.next_send);
         let may_receive = now >= self.receives_from && self.open_receives < self.max_open_receives;
-        let (work, started) = match (rng.u8(..8), unsent) {
+        let (call, started) = match (rng.u8(..8), unsent) {
             (0..3, Some(message)) => {
                 let (to, index) = (message.destination, self.next_send);
                 self.next_send += 1;
                 (
-                    Work::Send(index),
+                    ScriptedCall::Send(index),
                     self.engine.send(to, index as i32, message.bytes(), message.mode),
                 )
             }
             (3, _) if self.additions_left > 0 => {
                 self.additions_left -= 1;
-                (Work::Addition, self.engine.add_to_counter(0))
+                (ScriptedCall::Addition, self.engine.add_to_counter(0))
             }
             (4, _) if !self.claimed.is_empty() => {
                 let (message, key, receive) =
                     self.claimed.swap_remove(rng.usize(..self.claimed.len()));
-                (Work::Receive(key, receive), self.engine.receive_claimed(message, receive.room))
+                (
+                    ScriptedCall::Receive(key, receive),
+                    self.engine.receive_claimed(message, receive.room),
+                )
             }
             (5.., _) if may_receive && let Some(key) = self.wanted.pop_front() => {
                 let Some(begun) = self.start_receive(key, script, rng) else { return true };
@@ -156,8 +160,8 @@ impl Application {
                 return unsent.is_some() || self.additions_left > 0 || has_receives;
             }
         };
-        let patience = (rng.u8(..8) == 0).then(|| [0, rng.u8(..40)][rng.usize(..2)]);
-        self.pending.push(Pending { work, started, patience });
+        let cancel_in = (rng.u8(..8) == 0).then(|| [0, rng.u8(..40)][rng.usize(..2)]);
+        self.pending.push(StartedCall { call, started, cancel_in });
         true
     }
 
@@ -166,7 +170,7 @@ impl Application {
         key: MessageKey,
         script: &mut Script,
         rng: &mut Rng,
-    ) -> Option<(Work, Started)> {
+    ) -> Option<(ScriptedCall, Started)> {
         let receive = script.is_awaited(key).then(|| script.draw_receive(key, rng))?;
         self.open_receives += 1;
         if rng.u8(..4) == 0
@@ -177,24 +181,24 @@ impl Application {
             return None;
         }
         let started = self.engine.receive(receive.source, receive.tag, receive.room);
-        Some((Work::Receive(key, receive), started))
+        Some((ScriptedCall::Receive(key, receive), started))
     }
 
     /// Cancels what is due, and enters what has ended. Says whether anything ended, or is still to be cancelled.
     fn take_outcomes(&mut self, script: &mut Script) -> bool {
         let (mut busy, mut all) = (false, std::mem::take(&mut self.pending));
-        all.retain_mut(|Pending { work, started, patience }| {
+        all.retain_mut(|StartedCall { call, started, cancel_in }| {
             // A receive from any source would wait for ever for a message that has died with its sender.
-            let is_needless = matches!(*work, Work::Receive(key, receive)
+            let is_needless = matches!(*call, ScriptedCall::Receive(key, receive)
                 if !script.is_awaited(key) || (receive.source.is_none() && self.engine.departure(key.0).is_some()));
-            if is_needless || *patience == Some(0) {
+            if is_needless || *cancel_in == Some(0) {
                 self.engine.cancel(started);
             }
-            busy |= patience.is_some();
-            *patience = patience.and_then(|steps| steps.checked_sub(1));
+            busy |= cancel_in.is_some();
+            *cancel_in = cancel_in.and_then(|steps| steps.checked_sub(1));
             self.engine.test(started);
             let Started::Done(outcome, bytes) = started else { return true };
-            self.enter(*work, outcome, bytes, script);
+            self.record(*call, outcome, bytes, script);
             busy = true;
             false
         });
@@ -202,25 +206,26 @@ impl Application {
         busy
     }
 
-    fn enter(&mut self, work: Work, outcome: &Outcome, bytes: &[u8], script: &mut Script) {
+    fn record(&mut self, call: ScriptedCall, outcome: &Outcome, bytes: &[u8], script: &mut Script) {
         let (status, error) = (outcome.status, outcome.error.as_ref().map(|error| error.kind()));
         let departure = (error == Some(ErrorKind::RankLost)).then(|| {
             self.engine.departure(status.source as u32).expect("a live rank is called lost")
         });
-        match (work, error) {
-            (Work::Send(index), None) => script.note_sent((self.number, index)),
-            (Work::Send(index), Some(ErrorKind::Cancelled)) => {
+        match (call, error) {
+            (ScriptedCall::Send(index), None) => script.note_sent((self.number, index)),
+            (ScriptedCall::Send(index), Some(ErrorKind::Cancelled)) => {
                 script.note_cancelled((self.number, index))
             }
-            (Work::Addition, None) => script.note_counter_value(status.bytes as u64),
-            (Work::Send(_) | Work::Addition, _) if departure == Some(Departure::Lost) => {}
-            (Work::Receive(_, receive), None | Some(ErrorKind::Truncated)) => {
+            (ScriptedCall::Addition, None) => script.note_counter_value(status.bytes as u64),
+            (ScriptedCall::Send(_) | ScriptedCall::Addition, _)
+                if departure == Some(Departure::Lost) => {}
+            (ScriptedCall::Receive(_, receive), None | Some(ErrorKind::Truncated)) => {
                 script.note_received(self.number, receive, status, error.is_some(), bytes);
             }
-            (Work::Receive(..), Some(ErrorKind::Cancelled | ErrorKind::RankLost)) => {}
-            _ => panic!("{work:?} of rank {} ended in {outcome:?}", self.number),
+            (ScriptedCall::Receive(..), Some(ErrorKind::Cancelled | ErrorKind::RankLost)) => {}
+            _ => panic!("{call:?} of rank {} ended in {outcome:?}", self.number),
         }
-        if let Work::Receive(key, receive) = work {
+        if let ScriptedCall::Receive(key, receive) = call {
             self.open_receives -= 1;
             // Only a receive with no wildcard shows that this very message will never come.
             let is_lost = departure.is_some() && receive.source.is_some() && receive.tag.is_some();

@@ -142,12 +142,13 @@ impl Cluster {
         }
         for wire in self.wires.iter_mut().filter(|wire| !wire.is_abandoned()) {
             for side in 0..2 {
-                let (Some(news), Some(key)) = (wire.advance(side, now), wire.keys[side]) else {
+                let (Some(readiness), Some(key)) = (wire.advance(side, now), wire.keys[side])
+                else {
                     continue;
                 };
                 busy = true;
                 let node = &mut self.nodes[wire.nodes[side]];
-                if node.router().is_some_and(|router| news.tell(router, key)) {
+                if node.router().is_some_and(|router| readiness.tell(router, key)) {
                     node.command(now);
                 }
             }
@@ -165,13 +166,13 @@ impl Cluster {
                 self.nodes[node].command(now);
             }
         }
-        self.carry_out_orders(node);
+        self.carry_out_actions(node);
     }
 
-    fn carry_out_orders(&mut self, index: usize) {
+    fn carry_out_actions(&mut self, index: usize) {
         let node = &mut self.nodes[index];
-        while let Some(order) = node.router.as_mut().and_then(Router::poll_action) {
-            match order {
+        while let Some(action) = node.router.as_mut().and_then(Router::poll_action) {
+            match action {
                 RouterAction::Dial(key, address) => node.dials.push((key, address.port().into())),
                 RouterAction::Abandon(key) => node.dials.retain(|dial| dial.0 != key),
                 RouterAction::Report(report) => self.reports.push((index, report)),
@@ -196,7 +197,7 @@ impl Cluster {
         wire.keys[0] = Some(key);
         self.adoptions.push(Adoption { wire: self.wires.len(), dialler, stream: far });
         self.wires.push(wire);
-        self.carry_out_orders(node);
+        self.carry_out_actions(node);
     }
 
     fn adopt(&mut self, Adoption { wire, dialler, stream }: Adoption, now: Time) {
@@ -207,7 +208,7 @@ impl Cluster {
             wire.keys[1] = Some(key);
             Ok(stream)
         });
-        self.carry_out_orders(node);
+        self.carry_out_actions(node);
     }
 }
 

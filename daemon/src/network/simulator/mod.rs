@@ -17,11 +17,11 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use script::Workload;
-use world::{Outcome, Plan, World};
+use world::{Plan, RunStats, World};
 
 const QUICK_SEEDS: Range<u64> = 0..300;
 
-fn simulate(seed: u64) -> Outcome {
+fn simulate(seed: u64) -> RunStats {
     let mut rng = Rng::with_seed(seed);
     let workload = match rng.u8(..100) {
         0..3 => Workload::Flood,
@@ -52,10 +52,10 @@ fn chosen_seeds() -> Range<u64> {
 
 #[test]
 fn every_seed_delivers_once_in_order_and_within_its_memory() {
-    let mut total = Outcome::default();
+    let mut total = RunStats::default();
     for seed in chosen_seeds() {
         match std::panic::catch_unwind(|| simulate(seed)) {
-            Ok(outcome) => total.add(&outcome),
+            Ok(stats) => total.add(&stats),
             Err(_) => panic!("the simulation failed; replay it with SEEDS={seed}"),
         }
     }
@@ -79,6 +79,6 @@ fn a_thousand_ranks_on_64_nodes_deliver_through_faults() {
         has_bystander: false,
         faults: 40,
     };
-    let outcome = World::new(plan, Rng::with_seed(chosen_seeds().start)).run();
-    assert!(outcome.messages > 1000 && outcome.resets > 0, "{outcome:?}");
+    let stats = World::new(plan, Rng::with_seed(chosen_seeds().start)).run();
+    assert!(stats.messages > 1000 && stats.resets > 0, "{stats:?}");
 }

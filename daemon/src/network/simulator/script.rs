@@ -22,7 +22,7 @@ static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 pub type MessageKey = (u32, usize);
 
 #[derive(Debug)]
-pub struct Message {
+pub struct ScriptedMessage {
     pub destination: u32,
     pub mode: Mode,
     length: usize,
@@ -50,7 +50,7 @@ impl Receive {
     }
 }
 
-impl Message {
+impl ScriptedMessage {
     pub fn bytes(&self) -> &'static [u8] {
         &NOISE[self.start..][..self.length]
     }
@@ -73,7 +73,7 @@ pub enum Workload {
 pub struct Script {
     pub shape: JobShape,
     /// By source.
-    pub messages: Vec<Vec<Message>>,
+    pub messages: Vec<Vec<ScriptedMessage>>,
     /// By destination, and then in order of source and index.
     pub expected: Vec<Vec<MessageKey>>,
     /// By rank, all that it has begun.
@@ -131,7 +131,7 @@ impl Script {
                     2 => Mode::Buffered,
                     _ => Mode::Standard,
                 };
-                Message {
+                ScriptedMessage {
                     destination: destination as u32,
                     mode,
                     length: draw_length(workload, rng),
@@ -174,7 +174,7 @@ impl Script {
 
     /// A receive that fits this message, though it may be too short for it.
     pub fn draw_receive(&mut self, (source, index): MessageKey, rng: &mut Rng) -> Receive {
-        let Message { destination, length, .. } = self.messages[source as usize][index];
+        let ScriptedMessage { destination, length, .. } = self.messages[source as usize][index];
         let receives = &mut self.receives[destination as usize];
         let room = match rng.u8(..12) {
             0 => Some(0),
@@ -279,7 +279,7 @@ impl Script {
 
     /// How many messages were received, and how many cancelled.
     pub fn totals(&self) -> (u64, u64) {
-        let count = |is_counted: fn(&&Message) -> bool| {
+        let count = |is_counted: fn(&&ScriptedMessage) -> bool| {
             self.messages.iter().flatten().filter(is_counted).count() as u64
         };
         (count(|message| message.received_by.is_some()), count(|message| message.is_cancelled))

@@ -149,23 +149,23 @@ impl Wire {
         if pipe.reader_gone || self.keys[side].is_none() {
             return None;
         }
-        let mut news = Readiness::default();
+        let mut ready = Readiness::default();
         if back.writer_blocked && back.bytes.len() - back.read < *capacity {
-            (back.writer_blocked, news.writable) = (false, true);
+            (back.writer_blocked, ready.writable) = (false, true);
         }
         let travelling = pipe.bytes.len() - pipe.arrived;
         if !pipe.reset && now < self.stalled_until {
-            return news.writable.then_some(news);
+            return ready.writable.then_some(ready);
         }
         if !pipe.reset && travelling > 0 {
             let step = [0, rng.usize(..=travelling.min(100)), rng.usize(..=travelling), travelling]
                 [rng.usize(..4)];
             pipe.arrived += step;
-            news.readable = step > 0;
+            ready.readable = step > 0;
         }
         if !pipe.ended && (pipe.reset || (pipe.writer_gone && pipe.arrived == pipe.bytes.len())) {
-            (pipe.ended, news.readable, news.closing) = (true, true, true);
+            (pipe.ended, ready.readable, ready.closing) = (true, true, true);
         }
-        ((travelling > 0 && !pipe.reset) || news.readable || news.writable).then_some(news)
+        ((travelling > 0 && !pipe.reset) || ready.readable || ready.writable).then_some(ready)
     }
 }

@@ -28,7 +28,7 @@ pub struct Plan {
 
 /// What happened, to show that runs are not idle and that they replay.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct RunStats {
     pub steps: u64,
     pub messages: u64,
     pub cancelled_sends: u64,
@@ -39,8 +39,8 @@ pub struct Outcome {
     pub crashed_nodes: u64,
 }
 
-impl Outcome {
-    pub fn add(&mut self, other: &Outcome) {
+impl RunStats {
+    pub fn add(&mut self, other: &RunStats) {
         self.steps += other.steps;
         self.messages += other.messages;
         self.cancelled_sends += other.cancelled_sends;
@@ -52,7 +52,7 @@ impl Outcome {
     }
 }
 
-struct Job {
+struct SimulatedJob {
     script: Script,
     ranks: Vec<Application>,
 }
@@ -61,19 +61,19 @@ pub struct World {
     rng: Rng,
     now: Time,
     cluster: Cluster,
-    job: Job,
-    bystander: Option<Job>,
+    job: SimulatedJob,
+    bystander: Option<SimulatedJob>,
     removed_bound: usize,
     faults: u32,
     /// A fault comes once in about this many steps.
     fault_period: u32,
     /// The crashed node has been reported, and its ranks announced.
     crash_is_known: bool,
-    outcome: Outcome,
+    stats: RunStats,
 }
 
-impl Job {
-    fn start(mut script: Script, cluster: &mut Cluster, rng: &mut Rng) -> Job {
+impl SimulatedJob {
+    fn start(mut script: Script, cluster: &mut Cluster, rng: &mut Rng) -> SimulatedJob {
         let (identities, mut ranks) = (cluster.identities(), Vec::new());
         for (node, index) in cluster.nodes.iter_mut().zip(0..) {
             let segment = Segment::create(&script.shape, index).unwrap();
@@ -88,7 +88,7 @@ impl Job {
         ranks.sort_by_key(|rank| rank.number);
         // Every lingering rank hears of every other rank, which is quadratic.
         ranks.iter_mut().skip(16).for_each(|rank| rank.lingers = false);
-        Job { script, ranks }
+        SimulatedJob { script, ranks }
     }
 
     fn step(&mut self, cluster: &mut Cluster, now: Time, rng: &mut Rng) -> bool {
@@ -119,13 +119,13 @@ impl Job {
     /// Those that are left have done their work, have their pieces back, and have heard of all the others.
     fn is_over(&self) -> bool {
         let gone = || self.ranks.iter().filter(|rank| rank.left.is_some());
-        let is_content = |rank: &Application| {
+        let has_finished = |rank: &Application| {
             rank.lingers
                 && rank.is_done(&self.script)
                 && rank.engine.lent_pieces() == 0
                 && gone().all(|other| rank.engine.departure(other.number).is_some())
         };
-        self.ranks.iter().all(|rank| rank.left.is_some() || is_content(rank))
+        self.ranks.iter().all(|rank| rank.left.is_some() || has_finished(rank))
     }
 
     fn memory_bound(&self) -> usize {
@@ -141,7 +141,7 @@ impl World {
             [smallest_wire, 16 << 10, 1 << 20, 1 << 20][rng.usize(..4)] + rng.usize(..2_000);
         let mut cluster = Cluster::new(plan.nodes, plan.encrypted, wire_capacity, &mut rng);
         let mut start = |workload| {
-            Job::start(
+            SimulatedJob::start(
                 Script::new(workload, plan.nodes, plan.ranks, &mut rng),
                 &mut cluster,
                 &mut rng,
@@ -153,7 +153,7 @@ impl World {
             job.ranks[0].paused_until = Duration::from_millis(rng.u64(..5_000));
         }
         let fault_period = if plan.workload == Workload::Wide { 1 } else { rng.u32(2..20) };
-        let (now, outcome) = Default::default();
+        let (now, stats) = Default::default();
         Self {
             rng,
             now,
@@ -164,13 +164,13 @@ impl World {
             faults: plan.faults,
             fault_period,
             crash_is_known: false,
-            outcome,
+            stats,
         }
     }
 
-    pub fn run(mut self) -> Outcome {
+    pub fn run(mut self) -> RunStats {
         loop {
-            self.outcome.steps += 1;
+            self.stats.steps += 1;
             let mut busy = self.job.step(&mut self.cluster, self.now, &mut self.rng);
             busy |= self
                 .bystander
@@ -183,7 +183,7 @@ impl World {
                 self.bring_fault();
                 busy = true;
             }
-            if !busy || self.outcome.steps.is_multiple_of(16) {
+            if !busy || self.stats.steps.is_multiple_of(16) {
                 self.check_memory();
             }
             if !busy && self.is_over() {
@@ -194,7 +194,7 @@ impl World {
             }
             self.now += Duration::from_micros(self.rng.u64(1..200));
             assert!(
-                self.now < TIME_LIMIT && self.outcome.steps < STEP_LIMIT,
+                self.now < TIME_LIMIT && self.stats.steps < STEP_LIMIT,
                 "the job is stuck: {}",
                 self.describe()
             );
@@ -202,7 +202,7 @@ impl World {
     }
 
     fn describe(&mut self) -> String {
-        let mut text = format!("{:?} after {:?}\n", self.outcome, self.now);
+        let mut text = format!("{:?} after {:?}\n", self.stats, self.now);
         for rank in self.job.ranks.iter().filter(|rank| rank.left.is_none()).take(8) {
             text += &format!("{}\n", rank.describe());
         }
@@ -228,24 +228,24 @@ impl World {
     }
 
     fn bring_fault(&mut self) {
-        let Self { rng, now, cluster, job, outcome, .. } = self;
+        let Self { rng, now, cluster, job, stats, .. } = self;
         let open: Vec<usize> =
             (0..cluster.wires.len()).filter(|&wire| !cluster.wires[wire].is_abandoned()).collect();
         let a_while = Duration::from_millis(rng.u64(..3_000));
         match (rng.u8(..100), rng.choice(open).map(|wire| &mut cluster.wires[wire])) {
             (0..60, Some(wire)) => {
                 wire.reset(if rng.u8(..4) > 0 { [true; 2] } else { [rng.bool(), rng.bool()] });
-                outcome.resets += 1;
+                stats.resets += 1;
             }
             (60..70, Some(wire)) => {
                 wire.stalled_until = wire.stalled_until.max(*now + a_while);
-                outcome.stalls += 1;
+                stats.stalls += 1;
             }
             (70..76, _) => cluster.refusals += rng.u32(1..4),
             (76..82, _) => rng.choice(&mut job.ranks).unwrap().paused_until = *now + a_while,
             (82..85, _) => {
                 job.depart(rng.usize(..job.ranks.len()), Departure::Lost, cluster, *now);
-                outcome.killed_ranks += 1;
+                stats.killed_ranks += 1;
             }
             (85..88, _) if job.script.crashed.is_none() => self.crash(),
             _ => {}
@@ -268,7 +268,7 @@ impl World {
                 .filter(|rank| rank.node == node)
                 .for_each(|rank| rank.left = Some(Departure::Lost));
         }
-        self.outcome.crashed_nodes += 1;
+        self.stats.crashed_nodes += 1;
     }
 
     fn harm_bystander(&mut self) {
@@ -368,20 +368,17 @@ impl World {
     }
 
     /// Checks what was delivered. Then, with no job left, the daemons must fall asleep for good.
-    fn finish(mut self) -> Outcome {
-        let Job { script, ranks } = &self.job;
+    fn finish(mut self) -> RunStats {
+        let SimulatedJob { script, ranks } = &self.job;
         script.check_order();
         script.check_deliveries(|rank| ranks[rank as usize].left == Some(Departure::Lost));
-        (self.outcome.messages, self.outcome.cancelled_sends) = script.totals();
+        (self.stats.messages, self.stats.cancelled_sends) = script.totals();
         let routers = self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now));
         routers.for_each(|router| router.remove_job(self.job.script.shape.id));
         for _ in 0..1_000 {
             if !self.cluster.step(self.now, &mut self.rng) {
                 let Some(next) = self.cluster.next_time(self.now) else {
-                    return Outcome {
-                        connections: self.cluster.wires.len() as u64,
-                        ..self.outcome
-                    };
+                    return RunStats { connections: self.cluster.wires.len() as u64, ..self.stats };
                 };
                 self.now = next.max(self.now);
             }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::credit::check_part;
 use super::lender::{FetchOrder, Lender};
-use super::output::Output;
+use super::output::DeviceOutput;
 use crate::limits::{
     BULK_BUDGET_BYTES, BULK_WINDOW_BYTES, MAX_OPEN_REQUESTS, MIN_BULK_WINDOW_BYTES,
 };
@@ -15,7 +15,7 @@ use crate::{Checked, Header, Kind, PeerTable, Violation};
 /// One clear-to-send covers at most this much, so that a sender's transfers take turns.
 const GRANT_BYTES: u64 = BULK_WINDOW_BYTES / 4;
 
-enum Transfer {
+enum InboundTransfer {
     /// Only the envelope is here.
     Offered { len: u64, order: Option<FetchOrder> },
     /// `metered` data counts against the bulk window; other data is paid for with credit.
@@ -23,10 +23,10 @@ enum Transfer {
 }
 
 #[derive(Default)]
-struct Source {
+struct InboundPeer {
     /// Bytes of the current `EagerStart` that have yet to come.
     eager_left: u64,
-    transfers: FxHashMap<u32, Transfer>,
+    transfers: FxHashMap<u32, InboundTransfer>,
     /// Accepted transfers that are not yet cleared in full.
     uncleared: VecDeque<u32>,
     /// Cleared, and not yet taken by the rank.
@@ -36,7 +36,7 @@ struct Source {
 
 pub(super) struct Inbound {
     pub lender: Lender,
-    sources: PeerTable<Source>,
+    sources: PeerTable<InboundPeer>,
     bulk_bytes: u64,
 }
 
@@ -46,13 +46,13 @@ impl Inbound {
     }
 
     #[inline(always)]
-    fn source(&mut self, peer: u32) -> &mut Source {
-        self.sources.get_or_insert_with(peer, Source::default)
+    fn source(&mut self, peer: u32) -> &mut InboundPeer {
+        self.sources.get_or_insert_with(peer, InboundPeer::default)
     }
 
     /// Carries out what the lender has decided.
     #[inline(always)]
-    pub fn poll_lender(&mut self, output: &mut Output) {
+    pub fn poll_lender(&mut self, output: &mut DeviceOutput) {
         while let Some(header) = self.lender.poll() {
             match header.kind() {
                 Some(Kind::Credit) => output.frames.push_back(header),
@@ -82,27 +82,28 @@ impl Inbound {
     }
 
     pub fn offer(&mut self, frame: &Header) -> Checked {
-        let source = self.sources.get_or_insert_with(frame.peer, Source::default);
+        let source = self.sources.get_or_insert_with(frame.peer, InboundPeer::default);
         if source.eager_left != 0 || source.transfers.contains_key(&frame.transfer) {
             return Err(Violation("an offer that is repeated, or inside a message"));
         }
         let order = self.lender.spend_envelope(frame)?;
-        source.transfers.insert(frame.transfer, Transfer::Offered { len: frame.len, order });
+        source.transfers.insert(frame.transfer, InboundTransfer::Offered { len: frame.len, order });
         Ok(())
     }
 
-    pub fn accept(&mut self, command: &Header, output: &mut Output) -> Checked {
+    pub fn accept(&mut self, command: &Header, output: &mut DeviceOutput) -> Checked {
         let (peer, id, wanted) = (command.peer, command.transfer, command.len);
         let source = self.source(peer);
         // The rank may accept a small offer before it hears that the offer was fetched.
-        let Some(&Transfer::Offered { len, order }) = source.transfers.get(&id) else {
+        let Some(&InboundTransfer::Offered { len, order }) = source.transfers.get(&id) else {
             return Ok(());
         };
         if wanted > len {
             return Err(Violation("an accept for more than was offered"));
         }
         if wanted > 0 {
-            let flowing = Transfer::Flowing { wanted, cleared: 0, received: 0, metered: true };
+            let flowing =
+                InboundTransfer::Flowing { wanted, cleared: 0, received: 0, metered: true };
             source.transfers.insert(id, flowing);
             source.uncleared.push_back(id);
             self.clear_bulk(peer, output);
@@ -113,9 +114,9 @@ impl Inbound {
         Ok(())
     }
 
-    pub fn data(&mut self, frame: &Header, output: &mut Output) -> Checked {
+    pub fn data(&mut self, frame: &Header, output: &mut DeviceOutput) -> Checked {
         let source = self.source(frame.peer);
-        let Some(Transfer::Flowing { wanted, cleared, received, metered }) =
+        let Some(InboundTransfer::Flowing { wanted, cleared, received, metered }) =
             source.transfers.get_mut(&frame.transfer)
         else {
             return Err(Violation("data that was not asked for"));
@@ -131,7 +132,7 @@ impl Inbound {
     }
 
     /// The rank has taken `len` metered bytes from `peer`, so more may come.
-    pub fn taken(&mut self, peer: u32, len: u64, output: &mut Output) {
+    pub fn taken(&mut self, peer: u32, len: u64, output: &mut DeviceOutput) {
         let source = self.source(peer);
         // A departed sender's window was returned when it left.
         let len = len.min(source.bulk_bytes);
@@ -158,7 +159,7 @@ impl Inbound {
         self.lender.forget(peer);
     }
 
-    fn clear_whole(&mut self, peer: u32, id: u32, wanted: u64, output: &mut Output) {
+    fn clear_whole(&mut self, peer: u32, id: u32, wanted: u64, output: &mut DeviceOutput) {
         output.frames.push_back(Header::clear_to_send(peer, id, wanted, wanted));
         let transfers = &mut self.source(peer).transfers;
         if wanted == 0 {
@@ -166,15 +167,16 @@ impl Inbound {
             output.arrive(Header::new(Kind::Received, peer, id, 0));
         } else {
             let flowing =
-                Transfer::Flowing { wanted, cleared: wanted, received: 0, metered: false };
+                InboundTransfer::Flowing { wanted, cleared: wanted, received: 0, metered: false };
             transfers.insert(id, flowing);
         }
     }
 
-    fn clear_bulk(&mut self, peer: u32, output: &mut Output) {
+    fn clear_bulk(&mut self, peer: u32, output: &mut DeviceOutput) {
         let Some(source) = self.sources.get_mut(peer) else { return };
         while let Some(&id) = source.uncleared.front()
-            && let Some(Transfer::Flowing { wanted, cleared, .. }) = source.transfers.get_mut(&id)
+            && let Some(InboundTransfer::Flowing { wanted, cleared, .. }) =
+                source.transfers.get_mut(&id)
         {
             let window = if self.bulk_bytes < BULK_BUDGET_BYTES {
                 BULK_WINDOW_BYTES

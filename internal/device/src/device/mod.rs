@@ -24,7 +24,7 @@ pub use credit::{Credit, Reach};
 use inbound::Inbound;
 pub use lender::{FetchOrder, Lender};
 use outbound::Outbound;
-use output::Output;
+use output::DeviceOutput;
 
 use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES};
 use crate::{Checked, Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
@@ -43,7 +43,7 @@ pub struct Device {
     peers: Vec<PeerState>,
     outbound: PeerTable<Outbound>,
     inbound: Inbound,
-    output: Output,
+    output: DeviceOutput,
     /// More events than credit can explain: the rank sends without reading.
     max_events: usize,
 }
@@ -60,7 +60,7 @@ impl Device {
             peers: (0..placement.size()).map(state_of).collect(),
             outbound: PeerTable::default(),
             inbound: Inbound::new(Lender::new(&placement, rank, Reach::Remote)),
-            output: Output::default(),
+            output: DeviceOutput::default(),
             max_events: (budget / MESSAGE_OVERHEAD_BYTES) as usize * 4 + MAX_ENVELOPES as usize * 8,
             placement,
         }

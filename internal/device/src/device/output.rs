@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::Header;
 
 #[derive(Default)]
-pub(super) struct Output {
+pub(super) struct DeviceOutput {
     /// What peers sent, in order, each with whether taking it reopens the bulk window.
     pub arrivals: VecDeque<(Header, bool)>,
     /// What lets the rank's sends and requests complete. These need not wait behind arrivals.
@@ -14,7 +14,7 @@ pub(super) struct Output {
     pub frames: VecDeque<Header>,
 }
 
-impl Output {
+impl DeviceOutput {
     #[inline]
     pub fn arrive(&mut self, event: Header) {
         self.arrivals.push_back((event, false));

@@ -13,11 +13,12 @@ use super::spill::Spill;
 /// Up to this size a payload that is at hand goes through the ring, which saves giving a piece back.
 const INLINE_BYTES: usize = 32 << 10;
 
-const _: () = assert!(POOL_PIECES <= u64::BITS as usize, "`Port::lent` has a bit for each piece");
+const _: () =
+    assert!(POOL_PIECES <= u64::BITS as usize, "`ServedRank::lent` has a bit for each piece");
 
 /// Where the payload of a frame that has just come lies.
 #[derive(Clone, Copy)]
-pub enum Cargo<'a> {
+pub enum Payload<'a> {
     Bytes(&'a [u8]),
     /// In this piece of the rank's receive pool.
     Piece(usize),
@@ -30,7 +31,7 @@ enum Parked {
     Spilled,
 }
 
-pub struct Port {
+pub struct ServedRank {
     pub rank: u32,
     pub device: Device,
     pub send_pool: Pool,
@@ -53,7 +54,7 @@ pub struct Port {
     untold: Option<Urgency>,
 }
 
-impl Port {
+impl ServedRank {
     pub fn new(segment: &Segment, local: usize) -> Self {
         let rank = segment.ranks()[local];
         Self {
@@ -111,18 +112,18 @@ impl Port {
     }
 
     /// Takes a frame from `node`, whose `peer` is its source. A piece is this port's to dispose of in every case.
-    pub fn arrive(&mut self, frame: &Header, cargo: Cargo<'_>, node: u32) -> Checked {
+    pub fn arrive(&mut self, frame: &Header, payload: Payload<'_>, node: u32) -> Checked {
         let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
-        match (kept, cargo) {
-            (Ok(true), Cargo::Piece(piece)) => self.parked.push_back(Parked::Piece(piece as u16)),
-            (Ok(true), Cargo::Bytes(bytes)) if !bytes.is_empty() => self.place(bytes, node),
-            (_, Cargo::Piece(piece)) => self.abandon(piece),
-            (_, Cargo::Bytes(_)) => {}
+        match (kept, payload) {
+            (Ok(true), Payload::Piece(piece)) => self.parked.push_back(Parked::Piece(piece as u16)),
+            (Ok(true), Payload::Bytes(bytes)) if !bytes.is_empty() => self.place(bytes, node),
+            (_, Payload::Piece(piece)) => self.abandon(piece),
+            (_, Payload::Bytes(_)) => {}
         }
         kept.map(drop)
     }
 
-    /// As [`Port::arrive`], for a whole eager message that can go straight into the ring. `None` if it cannot.
+    /// As [`ServedRank::arrive`], for a whole eager message that can go straight into the ring. `None` if it cannot.
     #[inline(always)]
     pub fn pass_eager(&mut self, frame: &Header, bytes: &[u8]) -> Option<Checked> {
         if self.closed || bytes.len() > INLINE_BYTES || !self.device.may_pass_eager(frame.peer) {
