@@ -35,7 +35,7 @@ struct PartialPayload {
     head: FrameHead,
     length: usize,
     filled: usize,
-    /// Its piece, if one was free. If not, it collects in `spare`.
+    /// The pool piece that the payload is read into. If no piece was free, the payload collects in `spare`.
     reserved: Option<Loan>,
     spare: Vec<u8>,
 }
@@ -47,7 +47,7 @@ impl PartialPayload {
         piece.map_or(Span::EMPTY, |piece| piece.slice(self.filled, self.length - self.filled))
     }
 
-    /// Takes what it lacks from the front of `input`.
+    /// Takes the missing bytes from the front of `input`.
     fn fill(&mut self, input: &mut &[u8], jobs: &Jobs) {
         let (bytes, rest) = input.split_at(input.len().min(self.length - self.filled));
         match self.vacancy(jobs) {
@@ -64,7 +64,7 @@ impl PartialPayload {
 #[derive(Clone, Copy, Default)]
 pub struct IoProgress {
     pub bytes: usize,
-    /// It ended before the work did.
+    /// The turn ended while there was more to read or write.
     pub unfinished: bool,
     /// More than a resume record came.
     pub heard: bool,
@@ -92,7 +92,7 @@ impl Connection {
         })
     }
 
-    /// Closes it. A payload that was cut short comes again in full on the next connection.
+    /// A payload that was cut short comes again in full on the next connection.
     pub fn close(self, jobs: &mut Jobs) {
         if let Some(loan) = self.partial.and_then(|partial| partial.reserved)
             && let Some(job) = jobs.owner_mut(loan)

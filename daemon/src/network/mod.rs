@@ -3,8 +3,8 @@
 //! ```text
 //! Network --commands--> driver      sockets, dials, the clock, and when to sleep
 //!                        router      one round of work; timers
-//!               job, port    peer, connection, link
-//!               rings, pools, a device a rank    numbering, resending, heartbeats
+//!       job, served_rank          peer, connection, link
+//!   rings, pools, devices         numbering, resending, heartbeats
 //! ```
 //!
 //! From the router down there is no system call but through a `LinkStream`, so the simulator runs all of it.

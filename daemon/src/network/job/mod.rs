@@ -1,7 +1,7 @@
 //! One job on this node: commands from its ranks become frames, and frames from other nodes become events.
 //!
 //! Nothing here ever refuses input for lack of room. Credit bounds what can come, so rings and sockets are always
-//! drained, and a rank that does not read holds up only those who write to it.
+//! drained, and a rank that does not read holds up only the ranks that send to it.
 
 mod routes;
 mod served_rank;
@@ -22,12 +22,12 @@ use uuid::Uuid;
 use super::peer::{PeerKey, PeerNodes};
 use super::{NetworkEvent, NodeIdentity};
 
-/// Records taken from one rank before the next has its turn, and turns before the next job has its own.
+/// Records taken from one rank before the next rank is read, and such turns before the next job is served.
 const RECORDS_PER_TURN: usize = 128;
 const TURNS_PER_ROUND: usize = 16;
-/// More than a ring holds, so that whatever still writes for a rank that has left cannot keep the loop.
+/// More than a ring holds. The limit stops a process that still writes to a departed rank's ring from occupying the loop.
 const RECORDS_AT_DEPARTURE: usize = 1 << 16;
-/// With this many pieces out, a rank's peers are asked to acknowledge at once.
+/// Once a rank has lent this many send pieces, its peers are asked to acknowledge at once, which frees the pieces.
 const PRESSING_PIECES: usize = PIECES_PER_LINK * 3 / 4;
 
 pub struct Job {
@@ -35,15 +35,15 @@ pub struct Job {
     pub serial: u64,
     pub bell: Bell,
     pub routes: Routes,
-    /// What the router has yet to pass on.
+    /// Events that the router has yet to pass to the control loop.
     pub reports: Vec<NetworkEvent>,
     segment: Segment,
     inbox: Inbox,
     ranks: Vec<ServedRank>,
-    /// Ports that have events to write, or a rank to tell.
+    /// The local indexes of the ranks that have events waiting, or that have yet to be notified of written events.
     listed: Vec<usize>,
     departed: Vec<bool>,
-    /// Send pieces that a link may yet have to write.
+    /// How many send pieces links still hold, because the peer has not acknowledged them.
     loans_out: usize,
 }
 
@@ -152,7 +152,7 @@ impl Job {
         Ok(true)
     }
 
-    /// Writes events to the ranks and queues the devices' own frames. Says whether any rank got news.
+    /// Writes events to the ranks and queues the devices' own frames. Says whether any rank was notified.
     pub fn serve_ranks(&mut self, peers: &mut PeerNodes) -> bool {
         let mut moved = false;
         self.listed.retain(|&local| {
@@ -180,7 +180,7 @@ impl Job {
         }
     }
 
-    /// The source's node, if the frame is one that this job takes from `peer`.
+    /// The node of the frame's source rank, if `peer` is that node's daemon and the job still listens to the node.
     #[inline(always)]
     fn origin(&mut self, head: &FrameHead, peer: PeerKey, peers: &mut PeerNodes) -> Option<u32> {
         let node = *self.segment.placement().shape().node_of_rank.get(head.source as usize)?;
@@ -194,7 +194,7 @@ impl Job {
             .then(|| placement.local_index(rank))
     }
 
-    /// A piece of the destination's pool for the socket to fill, as a loan. It goes to `take_frame` or to `abandon`.
+    /// Reserves a piece of the destination's pool for the socket to fill. `take_frame` or `abandon` must get the piece.
     pub fn reserve(
         &mut self,
         head: &FrameHead,
@@ -255,7 +255,7 @@ impl Job {
         true
     }
 
-    /// The short cut for a small message that nothing is queued in front of. `None` if it is not one.
+    /// Writes a small eager message straight to the rank's ring. `None` if the frame must go to `dispatch` instead.
     #[inline(always)]
     fn pass_eager(&mut self, head: &FrameHead, payload: Payload) -> Option<Checked> {
         let (Payload::Bytes(bytes), header) = (payload, &head.header) else { return None };
@@ -297,7 +297,8 @@ impl Job {
         self.ranks[local].arrive(&frame, payload, node)
     }
 
-    /// A rank of this node is announced to the whole job. Any other has lost its node, and is announced here.
+    /// A local rank's departure is announced to the whole job. For a remote rank the call means that the rank's node
+    /// is dead, and only the local ranks are told.
     pub fn rank_departed(&mut self, rank: u32, departure: Departure, peers: &mut PeerNodes) {
         let Some(&known) = self.departed.get(rank as usize) else { return };
         match self.local_index(rank) {
@@ -332,7 +333,7 @@ impl Job {
         }
     }
 
-    /// Nothing more is sent to `node`, or taken from it. The watch passes to the node after it.
+    /// Stops all traffic with `node`, and watches the next open node in its place.
     pub fn close_route(&mut self, node: u32, peers: &mut PeerNodes) {
         self.routes.close(node, peers);
         self.routes.watch_after(self.segment.node(), peers);

@@ -1,4 +1,4 @@
-//! The way from one job to each of its other nodes.
+//! Which link a job uses for each of its other nodes.
 
 use rankwire_device::{Header, Segment, Span};
 use rankwire_link::FrameBody;
@@ -9,17 +9,17 @@ use crate::network::NodeIdentity;
 use crate::network::peer::{PeerKey, PeerNodes};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
-    /// The job has had nothing to do with that node so far.
+enum RouteState {
+    /// The job has not yet sent to the node, heard from it or watched it.
     Unused,
     Through(PeerKey),
-    /// It is this node, has no ranks, or was given up.
+    /// The node is this one, has no ranks, or is dead.
     Closed,
 }
 
 struct Route {
     identity: NodeIdentity,
-    way: Way,
+    state: RouteState,
     frames_to: u64,
     frames_from: u64,
 }
@@ -36,7 +36,7 @@ impl Routes {
             let is_peer = node != segment.node() && !placement.ranks_on(node).is_empty();
             Route {
                 identity,
-                way: if is_peer { Way::Unused } else { Way::Closed },
+                state: if is_peer { RouteState::Unused } else { RouteState::Closed },
                 frames_to: 0,
                 frames_from: 0,
             }
@@ -49,30 +49,33 @@ impl Routes {
     }
 
     pub fn is_closed(&self, node: u32) -> bool {
-        self.routes[node as usize].way == Way::Closed
+        self.routes[node as usize].state == RouteState::Closed
     }
 
-    /// The node that this job reaches through `peer`, if it has used that way.
+    /// The node that this job reaches through `peer`, if the job has used that link.
     pub fn node_behind(&self, peer: PeerKey) -> Option<u32> {
-        self.routes.iter().position(|route| route.way == Way::Through(peer)).map(|node| node as u32)
+        self.routes
+            .iter()
+            .position(|route| route.state == RouteState::Through(peer))
+            .map(|node| node as u32)
     }
 
-    /// From the first use on, the job needs the peer, so that its silence is noticed.
+    /// The peer for `node`, unless the route is closed. From the first call on, the peer's silence is timed.
     #[inline]
     pub fn open(&mut self, node: u32, peers: &mut PeerNodes) -> Option<PeerKey> {
         let route = &mut self.routes[node as usize];
-        match route.way {
-            Way::Through(peer) => Some(peer),
-            Way::Closed => None,
-            Way::Unused => {
+        match route.state {
+            RouteState::Through(peer) => Some(peer),
+            RouteState::Closed => None,
+            RouteState::Unused => {
                 let peer = peers.acquire(&route.identity);
-                route.way = Way::Through(peer);
+                route.state = RouteState::Through(peer);
                 Some(peer)
             }
         }
     }
 
-    /// Each node watches the next, so that every node is watched by a link or two, even if no data ever flows.
+    /// Opens the route to the next node after `node`. Every daemon does so, so a dead node is noticed even if no data flows.
     pub fn watch_after(&mut self, node: u32, peers: &mut PeerNodes) {
         if let Some(next) =
             (node + 1..self.len()).chain(0..node).find(|&next| !self.is_closed(next))
@@ -82,14 +85,14 @@ impl Routes {
     }
 
     pub fn close(&mut self, node: u32, peers: &mut PeerNodes) {
-        if let Way::Through(peer) =
-            std::mem::replace(&mut self.routes[node as usize].way, Way::Closed)
+        if let RouteState::Through(peer) =
+            std::mem::replace(&mut self.routes[node as usize].state, RouteState::Closed)
         {
             peers.release(peer);
         }
     }
 
-    /// Queues a frame, and names the peer that has it. There is none if the way is closed.
+    /// Queues a frame on the node's link, and gives that link's peer. If the route is closed, the frame is dropped.
     #[inline]
     pub fn send(
         &mut self,
@@ -120,8 +123,8 @@ impl Routes {
         peers: &mut PeerNodes,
     ) {
         let route = &mut self.routes[node as usize];
-        match route.way {
-            Way::Through(peer) if peers[peer].link.is_up() => {
+        match route.state {
+            RouteState::Through(peer) if peers[peer].link.is_up() => {
                 route.frames_to += 1;
                 let head = FrameHead { job: self.job.into_bytes(), source, reserved: 0, header };
                 peers[peer].link.queue.push_ordinary(head, payload);
@@ -135,7 +138,7 @@ impl Routes {
     #[inline(always)]
     pub fn admits(&mut self, node: u32, peer: PeerKey, peers: &mut PeerNodes) -> bool {
         let route = &self.routes[node as usize];
-        route.way == Way::Through(peer)
+        route.state == RouteState::Through(peer)
             || (route.identity.incarnation == peers[peer].incarnation
                 && self.open(node, peers).is_some())
     }
@@ -151,8 +154,8 @@ impl Routes {
 
     /// What the links of this job keep for resending, other jobs' frames included.
     pub fn held_bytes(&self, peers: &PeerNodes) -> usize {
-        let held = |route: &Route| match route.way {
-            Way::Through(peer) => peers[peer].link.queue.held_bytes(),
+        let held = |route: &Route| match route.state {
+            RouteState::Through(peer) => peers[peer].link.queue.held_bytes(),
             _ => 0,
         };
         self.routes.iter().map(held).sum()

@@ -1,4 +1,4 @@
-//! The daemon's end of one rank: its device, the ring to it, and the payloads of the arrivals that it has yet to take.
+//! A local rank as the data loop serves it: the rank's device, the ring to the rank, and payloads that wait for that ring.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ use rankwire_device::{
 
 use super::spill::Spill;
 
-/// Up to this size a payload that is at hand goes through the ring, which saves giving a piece back.
+/// A payload up to this size is copied into the ring, which spares the rank from giving a pool piece back.
 const INLINE_BYTES: usize = 32 << 10;
 
 const _: () =
@@ -39,7 +39,7 @@ pub struct ServedRank {
     pub receive_loans: Loans,
     /// The rank has left or broken the protocol. Nothing more passes in either direction.
     pub closed: bool,
-    /// Whether it is on its job's list of ports to serve.
+    /// Whether the rank is in its job's `listed`.
     pub listed: bool,
     ring: RingWriter,
     /// Send pieces that are free again, and that the rank has yet to be told of.
@@ -47,10 +47,11 @@ pub struct ServedRank {
     /// One entry for each queued arrival whose payload is not empty, in the same order.
     parked: VecDeque<Parked>,
     spill: Spill,
-    /// How much of the first arrival is in the ring, once it has been begun in parts.
+    /// How much of the first queued payload is in the ring. `None` until writing that payload in parts has begun.
     delivered_bytes: Option<usize>,
-    /// The send pieces that the rank has not been given back.
+    /// A bit for each send piece that the rank has lent, and has not been given back.
     lent: u64,
+    /// The highest urgency among the written events that the rank has not been notified of.
     untold: Option<Urgency>,
 }
 
@@ -111,7 +112,7 @@ impl ServedRank {
         self.freed.push_back(piece);
     }
 
-    /// Takes a frame from `node`, whose `peer` is its source. A piece is this port's to dispose of in every case.
+    /// Takes a frame from `node`; `frame.peer` is the source rank. The payload's piece is kept or freed, even on an error.
     pub fn arrive(&mut self, frame: &Header, payload: Payload<'_>, node: u32) -> Checked {
         let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
         match (kept, payload) {
@@ -123,7 +124,7 @@ impl ServedRank {
         kept.map(drop)
     }
 
-    /// As [`ServedRank::arrive`], for a whole eager message that can go straight into the ring. `None` if it cannot.
+    /// As [`ServedRank::arrive`], for a whole eager message. `None` if the message cannot go straight into the ring.
     #[inline(always)]
     pub fn pass_eager(&mut self, frame: &Header, bytes: &[u8]) -> Option<Checked> {
         if self.closed || bytes.len() > INLINE_BYTES || !self.device.may_pass_eager(frame.peer) {
@@ -142,7 +143,7 @@ impl ServedRank {
         let _ = self.receive_loans.give_back(piece);
     }
 
-    /// Finds a place for the payload of the newest arrival: at best the ring itself.
+    /// Stores the newest arrival's payload in the ring if possible, else in a pool piece, else in the spill.
     fn place(&mut self, bytes: &[u8], node: u32) {
         if bytes.len() <= INLINE_BYTES {
             if self.parked.is_empty() && self.write_events(bytes) {
@@ -158,7 +159,7 @@ impl ServedRank {
         self.parked.push_back(Parked::Spilled);
     }
 
-    /// Writes what the ring has room for, tells the rank, and says whether there was news.
+    /// Writes what the ring has room for, and says whether the rank was notified of anything.
     pub fn serve(&mut self) -> bool {
         if !self.closed {
             self.write_events(&[]);
@@ -166,7 +167,7 @@ impl ServedRank {
         self.untold.take().map(|urgency| self.ring.notify(urgency)).is_some()
     }
 
-    /// `newest` is the payload of the one arrival that has none parked. Says whether every event was written.
+    /// Writes queued events until the ring is full (false). `newest` is the payload of the last arrival, if not yet parked.
     fn write_events(&mut self, newest: &[u8]) -> bool {
         while let Some(&piece) = self.freed.front() {
             if !self.write(&Header::piece_free(piece), &[]) {
@@ -188,7 +189,7 @@ impl ServedRank {
                 return false;
             }
             self.device.poll_event();
-            // What follows a fresh payload has none, and is left to `serve`, so that success means that it was placed.
+            // Stop once `newest` is written, so that true tells `place` that the payload is in the ring. `serve` writes the rest.
             if has_payload && self.parked.pop_front().is_none() {
                 break;
             }
@@ -196,7 +197,8 @@ impl ServedRank {
         true
     }
 
-    /// Goes through the ring, in parts if need be: to wait for a piece could be to wait for a later arrival.
+    /// Copies a spilled payload into the ring, in parts if need be. Waiting for a free piece could deadlock, because
+    /// later arrivals may hold every piece.
     fn write_spilled(&mut self, event: &Header) -> bool {
         let (length, longest) = (event.payload_len(), INLINE_BYTES);
         let mut part = *event;

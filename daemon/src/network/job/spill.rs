@@ -1,6 +1,6 @@
 //! Payloads that wait in the daemon's own memory, because their rank has neither ring room nor a free piece.
 //!
-//! Credit bounds them. They lie in chunks, so that the memory held follows the bytes held both up and down.
+//! Credit bounds their total. They are kept in chunks, so that memory is freed as the queue drains.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ const CHUNK_BYTES: usize = 64 << 10;
 #[derive(Default)]
 pub struct Spill {
     chunks: VecDeque<Vec<u8>>,
-    /// How much of the first chunk is gone.
+    /// How many bytes of the first chunk have been popped.
     taken: usize,
 }
 

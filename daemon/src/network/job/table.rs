@@ -1,4 +1,4 @@
-//! The jobs of this node. They are few, and every round visits them all, so a list serves.
+//! The jobs of this node. They are few, and every round visits them all, so they are kept in a plain list.
 
 use rankwire_device::Span;
 use rankwire_link::Loan;
@@ -11,7 +11,7 @@ use crate::network::peer::PeerNodes;
 pub struct Jobs {
     pub running: Vec<Job>,
     /// Removed jobs whose pieces are queued on a link that another job keeps open. Ranks on other nodes may
-    /// still be there to receive them.
+    /// still be waiting for that data.
     lending: Vec<Job>,
 }
 

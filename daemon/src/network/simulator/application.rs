@@ -1,4 +1,4 @@
-//! A program that follows its script through a rank's real protocol code, and enters what it sees in the script.
+//! A program that follows its script through a rank's real protocol code, and records each result in the script.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use super::script::{MessageKey, Receive, Script};
 #[derive(Clone, Copy, Debug)]
 enum ScriptedCall {
     Send(usize),
-    /// It is meant for this message, though with a wildcard it may take another.
+    /// A receive drawn for this message. With a wildcard, the receive may match a different message.
     Receive(MessageKey, Receive),
     Addition,
 }
@@ -21,7 +21,7 @@ enum ScriptedCall {
 struct StartedCall {
     call: ScriptedCall,
     started: Started,
-    /// The steps until it is cancelled.
+    /// How many more steps pass before the call is cancelled. `None` if the call is left to finish.
     cancel_in: Option<u8>,
 }
 
@@ -30,14 +30,14 @@ pub struct Application {
     pub node: usize,
     pub engine: SteppedRank,
     pub paused_until: Time,
-    /// Until then it makes progress, but posts no receive.
+    /// Until this time the rank makes progress, but posts no receive.
     pub receives_from: Time,
     pub left: Option<Departure>,
-    /// It stays until every rank that does not has been announced.
+    /// The rank does not leave when it is done, but stays to hear of the departure of every rank that does leave.
     pub lingers: bool,
     next_send: usize,
     additions_left: u64,
-    /// The messages that may still come, and that no receive is meant for.
+    /// The messages that may still come, and for which no receive has been started.
     wanted: VecDeque<MessageKey>,
     /// What matched probes have found.
     claimed: Vec<(u32, MessageKey, Receive)>,
@@ -91,7 +91,7 @@ impl Application {
             && self.engine.may_leave()
     }
 
-    /// Writes noise where its next command belongs.
+    /// Writes random bytes to the rank's ring in place of its next command.
     pub fn scribble(&mut self, rng: &mut Rng) {
         let mut noise = Header::default();
         rng.fill(bytemuck::bytes_of_mut(&mut noise));
@@ -102,7 +102,7 @@ impl Application {
         });
     }
 
-    /// Does a little, and says whether it did or could have.
+    /// Starts a few calls and runs a few rounds of the engine. Says whether the rank had anything to do.
     pub fn step(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
         let mut busy = self.take_outcomes(script);
         for _ in 0..rng.u8(1..8) {
@@ -125,7 +125,7 @@ impl Application {
         busy
     }
 
-    /// Says whether there was anything to start, even if chance has put it off.
+    /// Starts a random call. Says whether any call was ready to start, even if none was drawn this time.
     fn start_something(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
         let unsent = script.messages[self.number as usize].get(self.next_send);
         let may_receive = now >= self.receives_from && self.open_receives < self.max_open_receives;
@@ -184,7 +184,7 @@ impl Application {
         Some((ScriptedCall::Receive(key, receive), started))
     }
 
-    /// Cancels what is due, and enters what has ended. Says whether anything ended, or is still to be cancelled.
+    /// Cancels the calls that are due, and records those that have ended. Says whether any ended or awaits cancelling.
     fn take_outcomes(&mut self, script: &mut Script) -> bool {
         let (mut busy, mut all) = (false, std::mem::take(&mut self.pending));
         all.retain_mut(|StartedCall { call, started, cancel_in }| {

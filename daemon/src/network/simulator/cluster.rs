@@ -21,7 +21,7 @@ pub const LIMITS: SilenceLimits =
     SilenceLimits { warn_after: Duration::from_secs(2), dead_after: Duration::from_secs(30) };
 
 pub struct Node {
-    /// None once it has crashed.
+    /// `None` once the node has crashed.
     router: Option<Router>,
     incarnation: Uuid,
     /// The sleep announced in each job, while the loop sleeps.
@@ -76,7 +76,7 @@ struct Adoption {
 pub struct Cluster {
     pub nodes: Vec<Node>,
     pub wires: Vec<Wire>,
-    /// With the node that made each.
+    /// The routers' reports, each with the index of the reporting node.
     pub reports: Vec<(usize, NetworkEvent)>,
     /// How many more dials are to fail.
     pub refusals: u32,
@@ -102,7 +102,7 @@ impl Cluster {
         self.nodes.iter().zip(0..).map(identity).collect()
     }
 
-    /// If it loses power, its connections just fall silent.
+    /// Ends a node's daemon. Its connections are reset, or merely fall silent if the node `loses_power`.
     pub fn crash(&mut self, node: usize, loses_power: bool) {
         self.nodes[node].router = None;
         self.nodes[node].dials.clear();
@@ -111,7 +111,7 @@ impl Cluster {
         }
     }
 
-    /// When something next happens by itself.
+    /// When the next router's timer is due, or the next stall of a wire ends.
     pub fn next_time(&self, now: Time) -> Option<Time> {
         let timers = self.nodes.iter().filter_map(|node| node.router.as_ref()?.deadline());
         let stalls = self
@@ -122,7 +122,7 @@ impl Cluster {
         timers.chain(stalls).min()
     }
 
-    /// Gives each part a chance to move, and says whether any has work.
+    /// Gives each router, dial and wire a chance to move, and says whether any has work.
     pub fn step(&mut self, now: Time, rng: &mut Rng) -> bool {
         let mut busy = !self.adoptions.is_empty();
         for node in 0..self.nodes.len() {

@@ -1,5 +1,5 @@
 //! A seeded simulation of whole clusters: the ranks' real protocol, and real routers, devices, links, rings and pools,
-//! on a virtual clock and an unkind network.
+//! on a virtual clock and a network that delays, splits and loses bytes.
 //!
 //! `SEEDS=FIRST..END` picks the seeds, and one number replays that seed:
 //!

@@ -1,4 +1,4 @@
-//! What a simulated job is to do, drawn from a seed, and the record of what it did, which is held to MPI's promises.
+//! What a simulated job is to do, drawn from a seed, and the record of what it did, which is checked against MPI's rules.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ use uuid::Uuid;
 const LONGEST_MESSAGE_BYTES: usize = 6 << 20;
 const STARTS: usize = 1 << 16;
 
-/// Every message is a stretch of this, so that it is cheap to make and to check.
+/// Every message is a slice of these random bytes, so that a message is cheap to make and to check.
 static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut noise = vec![0; LONGEST_MESSAGE_BYTES + STARTS];
     Rng::with_seed(0).fill(&mut noise);
@@ -60,28 +60,28 @@ impl ScriptedMessage {
 pub enum Workload {
     /// A few messages of every kind between any ranks.
     Mixed,
-    /// Far more than its budget at rank 0.
+    /// Far more unmatched data to rank 0 than that rank's budget.
     Flood,
-    /// Enough to use up pools and windows.
+    /// Messages long enough to use up pools and windows.
     Bulk,
     /// Short and long messages to rank 0, which sends none. They fill rings, and are matched while they arrive.
     Stream,
-    /// To the same place on the next node, and to one rank anywhere.
+    /// For many ranks: each sends one message to the next rank, which is on the next node, and one to a random rank.
     Wide,
 }
 
 pub struct Script {
     pub shape: JobShape,
-    /// By source.
+    /// Each rank's sends, in order.
     pub messages: Vec<Vec<ScriptedMessage>>,
-    /// By destination, and then in order of source and index.
+    /// The messages to each rank, sorted by source and index.
     pub expected: Vec<Vec<MessageKey>>,
-    /// By rank, all that it has begun.
+    /// Every receive that each rank has started.
     receives: Vec<Vec<Receive>>,
     /// What fetch-and-adds on rank 0's counter have returned, and how many were asked for.
     counter_values: HashSet<u64>,
     pub counter_calls: u64,
-    /// Data that is accepted and has not come: at each rank, at all of them, and the most that all ever had.
+    /// Bytes that are accepted and have not arrived: for each rank, their sum, and the highest sum so far.
     accepted_bytes: Vec<u64>,
     all_accepted_bytes: u64,
     peak_accepted_bytes: u64,
@@ -172,7 +172,7 @@ impl Script {
         !message.is_cancelled && message.received_by.is_none()
     }
 
-    /// A receive that fits this message, though it may be too short for it.
+    /// A random receive that matches this message. Its buffer may be too short.
     pub fn draw_receive(&mut self, (source, index): MessageKey, rng: &mut Rng) -> Receive {
         let ScriptedMessage { destination, length, .. } = self.messages[source as usize][index];
         let receives = &mut self.receives[destination as usize];
@@ -240,7 +240,7 @@ impl Script {
         self.peak_accepted_bytes = self.peak_accepted_bytes.max(self.all_accepted_bytes);
     }
 
-    /// No message has overtaken an earlier one from its source that its receive would have taken too.
+    /// Checks that no receive took a message ahead of an earlier, matching message from the same source.
     pub fn check_order(&self) {
         for keys in self.expected.iter().flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0)) {
             let mut latest = None;
@@ -259,7 +259,7 @@ impl Script {
         }
     }
 
-    /// A rank that was not lost has received every message that was due, and none that was cancelled.
+    /// Checks that each rank that was not lost has received every message that was due, and none that was cancelled.
     pub fn check_deliveries(&self, is_lost: impl Fn(u32) -> bool) {
         for &(source, index) in self.expected.iter().flatten() {
             let message = &self.messages[source as usize][index];
@@ -285,7 +285,7 @@ impl Script {
         (count(|message| message.received_by.is_some()), count(|message| message.is_cancelled))
     }
 
-    /// The most that a daemon may hold of its own for this job: what credit and accepts allow, and the headers.
+    /// The most private memory that a daemon may hold for this job: what credit and accepts allow, and the headers.
     pub fn memory_bound(&self) -> usize {
         let nodes = &self.shape.node_of_rank;
         let hears_other_nodes = |(keys, node): &(&Vec<MessageKey>, &u32)| {

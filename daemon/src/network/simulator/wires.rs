@@ -16,7 +16,7 @@ use crate::network::router::Router;
 #[derive(Default)]
 struct Pipe {
     bytes: Vec<u8>,
-    /// The bytes before `read` are gone, and those from `arrived` on are still on their way.
+    /// The bytes before `read` have been read, and those from `arrived` on are still on their way.
     read: usize,
     arrived: usize,
     writer_blocked: bool,
@@ -24,12 +24,12 @@ struct Pipe {
     reader_gone: bool,
     /// The reader has been told of the stream's end.
     ended: bool,
-    /// The reader's end has been reset, so it can neither read nor write.
+    /// The reader's end has been reset, so that side can neither read nor write.
     reset: bool,
 }
 
 struct Shared {
-    /// By the side that reads.
+    /// Indexed by the side that reads.
     pipes: [Pipe; 2],
     capacity: usize,
     rng: Rng,
@@ -89,7 +89,7 @@ impl Drop for End {
     }
 }
 
-/// What a side is to be told.
+/// The events that `epoll` would report to one side.
 #[derive(Clone, Copy, Default)]
 pub struct Readiness {
     readable: bool,
@@ -115,7 +115,7 @@ impl Readiness {
 pub struct Wire {
     shared: Rc<RefCell<Shared>>,
     pub nodes: [usize; 2],
-    /// Each side's key, once its router has taken it.
+    /// Each side's key, once that side's router has taken the connection.
     pub keys: [Option<PeerKey>; 2],
     pub stalled_until: Time,
 }
@@ -131,7 +131,7 @@ impl Wire {
         self.shared.borrow().pipes.iter().all(|pipe| pipe.reader_gone)
     }
 
-    /// Resets the given sides. A side that is not reset never learns of it.
+    /// Resets the given sides. A side that is not reset only sees the wire fall silent.
     pub fn reset(&mut self, sides: [bool; 2]) {
         self.stalled_until = Time::MAX;
         self.shared
@@ -142,7 +142,7 @@ impl Wire {
             .for_each(|(pipe, reset)| pipe.reset |= reset);
     }
 
-    /// Lets some bytes reach `side`, and gives its news, if there are any now or still to come.
+    /// Lets some bytes reach `side`, and gives that side's events. `None` if there is no event and no byte on its way.
     pub fn advance(&mut self, side: usize, now: Time) -> Option<Readiness> {
         let Shared { pipes, capacity, rng } = &mut *self.shared.borrow_mut();
         let [pipe, back] = pipes.get_disjoint_mut([side, 1 - side]).unwrap();

@@ -1,4 +1,4 @@
-//! One run: it plays the launcher, brings the faults, and checks what must hold of the whole.
+//! One run of the simulation: acts as the launcher, injects faults, and checks the invariants of the whole cluster.
 
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub struct Plan {
     pub faults: u32,
 }
 
-/// What happened, to show that runs are not idle and that they replay.
+/// Counts of what happened in a run. They show that the run did real work, and that a seed replays exactly.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct RunStats {
     pub steps: u64,
@@ -63,6 +63,7 @@ pub struct World {
     cluster: Cluster,
     job: SimulatedJob,
     bystander: Option<SimulatedJob>,
+    /// The bystander's memory bound at the time that job was removed.
     removed_bound: usize,
     faults: u32,
     /// A fault comes once in about this many steps.
@@ -116,7 +117,7 @@ impl SimulatedJob {
         }
     }
 
-    /// Those that are left have done their work, have their pieces back, and have heard of all the others.
+    /// Whether every remaining rank has done its work, has its pieces back, and has heard of every departure.
     fn is_over(&self) -> bool {
         let gone = || self.ranks.iter().filter(|rank| rank.left.is_some());
         let has_finished = |rank: &Application| {
@@ -180,7 +181,7 @@ impl World {
             busy |= self.take_reports();
             if self.faults > 0 && self.rng.u32(..self.fault_period) == 0 {
                 self.faults -= 1;
-                self.bring_fault();
+                self.inject_fault();
                 busy = true;
             }
             if !busy || self.stats.steps.is_multiple_of(16) {
@@ -227,7 +228,7 @@ impl World {
         self.now = next.unwrap_or(TIME_LIMIT).max(self.now);
     }
 
-    fn bring_fault(&mut self) {
+    fn inject_fault(&mut self) {
         let Self { rng, now, cluster, job, stats, .. } = self;
         let open: Vec<usize> =
             (0..cluster.wires.len()).filter(|&wire| !cluster.wires[wire].is_abandoned()).collect();
@@ -280,7 +281,7 @@ impl World {
                 rank.paused_until = Time::MAX;
             }
             1 => self.remove_bystander(),
-            // One daemon drops the job before the others do, whose ranks still check what comes.
+            // One daemon drops the job early. The ranks on the other nodes go on checking what they receive.
             _ => {
                 let node = rank.node;
                 for rank in job.ranks.iter_mut().filter(|rank| rank.node == node) {
@@ -335,7 +336,7 @@ impl World {
         }
     }
 
-    /// What a link keeps is not told apart by job, and a removed job's frames stay until they are acknowledged.
+    /// A link's memory is not counted by job, so the bystander adds to the bound, even after its removal.
     fn bystander_bound(&self) -> usize {
         self.bystander.as_ref().map_or(self.removed_bound, |job| job.script.memory_bound())
     }
