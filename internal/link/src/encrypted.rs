@@ -70,10 +70,8 @@ impl LinkStream for EncryptedStream {
         self.flush()?;
         self.gathered.clear();
         for source in sources {
-            source.append_to(
-                source.len().min(MAX_RECORD_PLAIN_BYTES - self.gathered.len()),
-                &mut self.gathered,
-            );
+            let room = MAX_RECORD_PLAIN_BYTES - self.gathered.len();
+            source.append_to(source.len().min(room), &mut self.gathered);
         }
         self.outgoing.pending =
             0..self.sealer.seal_record(&self.gathered, &mut self.outgoing.bytes);

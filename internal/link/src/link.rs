@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use crate::wire::{
-    ACK_REQUESTED, FRAME, FrameHead, HAS_ACK, HEAD_BYTES, HEARTBEAT, LinkViolation, PREAMBLE_BYTES,
-    Preamble, RESUME, Resume,
+    ACK_REQUESTED, FRAME, FrameHead, HAS_ACK, HEAD_BYTES, HEARTBEAT, LinkResult, LinkViolation,
+    PREAMBLE_BYTES, Preamble, RESUME, Resume,
 };
 use crate::{FrameQueue, Loan, Time, WritePart};
 
@@ -147,7 +147,7 @@ impl Link {
         input: &mut &'a [u8],
         now: Time,
         returned: &mut Vec<Loan>,
-    ) -> Result<Option<Decoded<'a>>, LinkViolation> {
+    ) -> LinkResult<Option<Decoded<'a>>> {
         let Some((preamble, rest)) = input.split_at_checked(PREAMBLE_BYTES) else {
             return Ok(None);
         };
@@ -157,23 +157,19 @@ impl Link {
         if rest.len() < length && !may_begin {
             return Ok(None);
         }
-        if self.phase
-            != if preamble.kind == RESUME { ConnectionPhase::Resuming } else { ConnectionPhase::Up }
-        {
+        let is_resume = preamble.kind == RESUME;
+        if self.phase != if is_resume { ConnectionPhase::Resuming } else { ConnectionPhase::Up } {
             return Err(LinkViolation::Resume);
         }
         let (body, rest) = rest.split_at(if rest.len() < length { HEAD_BYTES } else { length });
         *input = rest;
-        if preamble.kind == RESUME {
-            return self
-                .resume(bytemuck::pod_read_unaligned(body), returned)
-                .map(|()| Some(Decoded::Resumed));
+        if is_resume {
+            self.resume(bytemuck::pod_read_unaligned(body), returned)?;
+            return Ok(Some(Decoded::Resumed));
         }
-        if preamble.sequence != self.received as u32 {
-            return Err(LinkViolation::Sequence {
-                expected: self.received as u32,
-                got: preamble.sequence,
-            });
+        let (expected, got) = (self.received as u32, preamble.sequence);
+        if got != expected {
+            return Err(LinkViolation::Sequence { expected, got });
         }
         if preamble.flags & HAS_ACK != 0 {
             self.queue.acknowledge(preamble.acknowledged, returned)?;
@@ -209,7 +205,7 @@ impl Link {
     }
 
     #[cold]
-    fn resume(&mut self, peer: Resume, returned: &mut Vec<Loan>) -> Result<(), LinkViolation> {
+    fn resume(&mut self, peer: Resume, returned: &mut Vec<Loan>) -> LinkResult {
         // A connection from one of the peer's earlier epochs can arrive after a newer connection.
         if peer.epoch < self.peer_epoch.max(1) {
             return Err(LinkViolation::Resume);

@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 use rankwire_device::{Kind, Span};
 
 use crate::wire::{
-    ACK_REQUESTED, FRAME, FrameHead, HEAD_BYTES, LinkViolation, PREAMBLE_BYTES, Preamble,
+    ACK_REQUESTED, FRAME, FrameHead, HEAD_BYTES, LinkResult, LinkViolation, PREAMBLE_BYTES,
+    Preamble,
 };
 
 /// How much bulk data enters the log at a time.
@@ -27,6 +28,13 @@ pub struct Loan {
     pub local_rank: u32,
     pub piece: u32,
     pub length: u32,
+}
+
+impl Loan {
+    #[inline]
+    pub fn new(job: u64, local_rank: usize, piece: usize, length: usize) -> Self {
+        Self { job, local_rank: local_rank as u32, piece: piece as u32, length: length as u32 }
+    }
 }
 
 /// A run of bytes to write.
@@ -114,12 +122,8 @@ impl FrameQueue {
 
     /// The private memory that unacknowledged frames take.
     pub fn held_bytes(&self) -> usize {
-        self.log.len() - self.acknowledged_bytes
-            + self
-                .bulk
-                .iter()
-                .map(|frame| size_of::<BulkFrame>() + frame.inline.len())
-                .sum::<usize>()
+        let bulk = self.bulk.iter().map(|frame| size_of::<BulkFrame>() + frame.inline.len());
+        self.log.len() - self.acknowledged_bytes + bulk.sum::<usize>()
     }
 
     #[inline]
@@ -164,11 +168,8 @@ impl FrameQueue {
         let entry =
             LogEntry { logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32, loan };
         let wire_bytes = entry.wire_bytes();
-        self.log.extend_from_slice(bytemuck::bytes_of(&Preamble::new(
-            FRAME,
-            wire_bytes - PREAMBLE_BYTES,
-            self.next(),
-        )));
+        let preamble = Preamble::new(FRAME, wire_bytes - PREAMBLE_BYTES, self.next());
+        self.log.extend_from_slice(bytemuck::bytes_of(&preamble));
         self.log.extend_from_slice(bytemuck::bytes_of(head));
         self.entries.push_back(entry);
         wire_bytes
@@ -256,11 +257,7 @@ impl FrameQueue {
 
     /// Takes an acknowledgement from a preamble. A stale acknowledgement is ignored.
     #[inline]
-    pub fn acknowledge(
-        &mut self,
-        low_half: u32,
-        returned: &mut Vec<Loan>,
-    ) -> Result<(), LinkViolation> {
+    pub fn acknowledge(&mut self, low_half: u32, returned: &mut Vec<Loan>) -> LinkResult {
         match usize::try_from(low_half.wrapping_sub(self.first as u32) as i32) {
             Ok(0) | Err(_) => Ok(()),
             Ok(frames) if frames > self.cursor.entry => Err(LinkViolation::Acknowledgement),
@@ -272,29 +269,20 @@ impl FrameQueue {
     }
 
     /// Starts a new connection at the first frame that the peer lacks, given how many it has.
-    pub fn rewind(
-        &mut self,
-        peer_has: u64,
-        received: u64,
-        returned: &mut Vec<Loan>,
-    ) -> Result<(), LinkViolation> {
+    pub fn rewind(&mut self, peer_has: u64, received: u64, returned: &mut Vec<Loan>) -> LinkResult {
         if peer_has > self.next() {
             return Err(LinkViolation::Acknowledgement);
         }
         self.cursor = WriteCursor { entry: self.entries.len(), start: self.log.len(), written: 0 };
         self.discard(peer_has.saturating_sub(self.first) as usize, returned);
         self.cursor = WriteCursor { entry: 0, start: self.acknowledged_bytes, written: 0 };
-        self.rewrite_acks(received);
-        Ok(())
-    }
-
-    /// Rewrites the acknowledgement in every kept frame, since the peer's numbering may have restarted.
-    fn rewrite_acks(&mut self, received: u64) {
+        // Rewrite the acknowledgement in every kept frame, since the peer's numbering may have restarted.
         let mut start = self.acknowledged_bytes;
         for index in 0..self.entries.len() {
             self.edit_preamble(start, |preamble| preamble.acknowledge(received, false));
             start += self.entries[index].logged_bytes as usize;
         }
+        Ok(())
     }
 
     fn discard(&mut self, frames: usize, returned: &mut Vec<Loan>) {
@@ -324,9 +312,7 @@ impl FrameQueue {
     /// Every loan that is still out.
     #[inline]
     pub fn loans(&self) -> impl Iterator<Item = Loan> {
-        self.entries
-            .iter()
-            .filter_map(|entry| entry.loan)
-            .chain(self.bulk.iter().filter_map(|frame| frame.loan))
+        let numbered = self.entries.iter().filter_map(|entry| entry.loan);
+        numbered.chain(self.bulk.iter().filter_map(|frame| frame.loan))
     }
 }

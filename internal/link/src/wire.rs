@@ -107,6 +107,8 @@ impl FrameHead {
     }
 }
 
+pub(crate) type LinkResult<T = ()> = Result<T, LinkViolation>;
+
 /// How a peer broke the protocol. Its connection is closed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkViolation {

@@ -34,11 +34,8 @@ pub fn open_seekable(path: &Path, options: &mut OpenOptions) -> io::Result<File>
 /// Unlike dropping the file, reports an error.
 pub fn close(file: File) -> io::Result<()> {
     // SAFETY: the descriptor was just taken from its only owner.
-    if unsafe { libc::close(file.into_raw_fd()) } == 0 {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error())
-    }
+    let status = unsafe { libc::close(file.into_raw_fd()) };
+    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 pub fn is_on_ext4(file: &File) -> bool {

@@ -16,11 +16,8 @@ pub enum Reach {
 impl Reach {
     #[inline]
     pub fn between(placement: &Placement, rank: u32, peer: u32) -> Self {
-        if placement.node_of(rank) == placement.node_of(peer) {
-            Reach::Local
-        } else {
-            Reach::Remote
-        }
+        let is_local = placement.node_of(rank) == placement.node_of(peer);
+        if is_local { Reach::Local } else { Reach::Remote }
     }
 }
 

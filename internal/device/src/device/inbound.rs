@@ -178,11 +178,8 @@ impl Inbound {
             && let Some(InboundTransfer::Flowing { wanted, cleared, .. }) =
                 source.transfers.get_mut(&id)
         {
-            let window = if self.bulk_bytes < BULK_BUDGET_BYTES {
-                BULK_WINDOW_BYTES
-            } else {
-                MIN_BULK_WINDOW_BYTES
-            };
+            let has_budget = self.bulk_bytes < BULK_BUDGET_BYTES;
+            let window = if has_budget { BULK_WINDOW_BYTES } else { MIN_BULK_WINDOW_BYTES };
             let grant = (*wanted - *cleared).min(GRANT_BYTES).min(window);
             if source.bulk_bytes + grant > window {
                 return;

@@ -13,6 +13,7 @@ use crate::{Checked, Header, Kind, PeerTable, Placement, Violation, credit_cost}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FetchOrder(u64);
 
+#[derive(Default)]
 struct Account {
     /// Lent, and not yet seen spent.
     unspent: Credit,
@@ -65,13 +66,9 @@ impl Lender {
 
     #[inline(always)]
     fn account(&mut self, peer: u32) -> &mut Account {
-        let window = self.terms.window;
-        self.accounts.get_or_insert_with(peer, || Account {
-            unspent: window,
-            window_bytes: window.bytes,
-            held_envelopes: 0,
-            is_refused: false,
-        })
+        let unspent = self.terms.window;
+        let open = || Account { unspent, window_bytes: unspent.bytes, ..Account::default() };
+        self.accounts.get_or_insert_with(peer, open)
     }
 
     /// Eager messages of this cost have come from `peer`.
@@ -140,9 +137,7 @@ impl Lender {
 
     /// Takes back all that was lent to a sender that has left, and forgets its offers.
     pub fn forget(&mut self, peer: u32) {
-        let unspent = Credit::default();
-        let empty = Account { unspent, window_bytes: 0, held_envelopes: 0, is_refused: false };
-        let account = std::mem::replace(self.account(peer), empty);
+        let account = std::mem::take(self.account(peer));
         self.free_bytes += account.unspent.bytes;
         self.window_bytes -= account.window_bytes;
         self.held_envelopes -= account.held_envelopes;

@@ -51,13 +51,9 @@ impl Outbound {
         self.between_messages()?;
         self.credit.envelopes =
             self.credit.envelopes.checked_sub(1).ok_or(Violation("an offer without credit"))?;
-        match self
-            .offered
-            .insert(offer.transfer, Offered { wanted: offer.len, cleared: 0, sent: 0 })
-        {
-            None => Ok(()),
-            Some(_) => Err(Violation("a transfer offered twice")),
-        }
+        let offered = Offered { wanted: offer.len, cleared: 0, sent: 0 };
+        let is_new = self.offered.insert(offer.transfer, offered).is_none();
+        is_new.then_some(()).ok_or(Violation("a transfer offered twice"))
     }
 
     pub fn request(&mut self) -> Checked {
@@ -104,10 +100,6 @@ impl Outbound {
 
     #[inline]
     fn between_messages(&self) -> Checked {
-        if self.eager_left == 0 {
-            Ok(())
-        } else {
-            Err(Violation("a send in the middle of another"))
-        }
+        (self.eager_left == 0).then_some(()).ok_or(Violation("a send in the middle of another"))
     }
 }

@@ -162,12 +162,8 @@ impl Bell {
 
     /// Spares writers the system call. Only for an owner with no other thread asleep.
     pub fn cancel_sleep(&self, ticket: SleepTicket) {
-        let _ = self.memory.half_word(SLEEP).compare_exchange(
-            ticket.0,
-            ticket.0.wrapping_add(1),
-            Relaxed,
-            Relaxed,
-        );
+        let word = self.memory.half_word(SLEEP);
+        let _ = word.compare_exchange(ticket.0, ticket.0.wrapping_add(1), Relaxed, Relaxed);
     }
 
     /// May return early.

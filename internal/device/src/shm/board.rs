@@ -18,13 +18,9 @@ pub enum BoardField {
 }
 
 #[derive(Clone)]
-pub struct Board(SharedMemory);
+pub struct Board(pub(super) SharedMemory);
 
 impl Board {
-    pub(super) fn new(memory: SharedMemory) -> Self {
-        Self(memory)
-    }
-
     #[inline]
     pub fn word(&self, field: BoardField) -> &AtomicU64 {
         self.0.word(field as usize * 8)

@@ -38,21 +38,15 @@ impl Default for Loans {
 impl Loans {
     /// The lowest free piece, which is the likeliest to be in cache, unless `node` has its share.
     pub fn take(&mut self, node: u32) -> Option<usize> {
-        let piece = self
-            .0
-            .iter()
-            .position(Option::is_none)
-            .filter(|_| self.held_for(node) < PIECES_PER_LINK)?;
+        let free = self.0.iter().position(Option::is_none);
+        let piece = free.filter(|_| self.held_for(node) < PIECES_PER_LINK)?;
         self.0[piece] = Some(node);
         Some(piece)
     }
 
     pub fn give_back(&mut self, piece: usize) -> Result<(), Violation> {
-        self.0
-            .get_mut(piece)
-            .and_then(Option::take)
-            .map(drop)
-            .ok_or(Violation("a piece freed that was not in use"))
+        let holder = self.0.get_mut(piece).and_then(Option::take);
+        holder.map(drop).ok_or(Violation("a piece freed that was not in use"))
     }
 
     pub fn held(&self) -> usize {

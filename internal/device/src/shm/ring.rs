@@ -95,14 +95,8 @@ pub struct RingWriter {
 impl RingWriter {
     pub(super) fn new(memory: SharedMemory, reader: Bell, participant: usize) -> Self {
         let cursor = RingCursor::new(memory);
-        Self {
-            free_until: cursor.capacity() as u64,
-            stalled_at: 0,
-            cursor,
-            reader,
-            participant,
-            records: 0,
-        }
+        let free_until = cursor.capacity() as u64;
+        Self { cursor, free_until, stalled_at: 0, reader, participant, records: 0 }
     }
 
     /// The longest payload of one record, a multiple of 64 bytes.
@@ -221,14 +215,8 @@ pub struct RingReader {
 
 impl RingReader {
     pub(super) fn new(memory: SharedMemory, writer: Bell) -> Self {
-        Self {
-            cursor: RingCursor::new(memory),
-            published: 0,
-            inline_len: 0,
-            writer,
-            dirties_lines: false,
-            records: 0,
-        }
+        let cursor = RingCursor::new(memory);
+        Self { cursor, published: 0, inline_len: 0, writer, dirties_lines: false, records: 0 }
     }
 
     /// From now on the reader writes to the cache lines that it frees, which some processors then hand back sooner.

@@ -33,7 +33,6 @@ const DAEMON_RING_BYTES: usize = 256 << 10;
 #[derive(Clone, Copy)]
 struct Offsets {
     ranks: usize,
-    ring_bytes: usize,
     boards: usize,
     counters: usize,
     rings: usize,
@@ -42,40 +41,31 @@ struct Offsets {
     stage_words: usize,
     stages: usize,
     traces: usize,
-    end: usize,
 }
 
 /// A rank's rings take at most 2 MiB, unless that makes them too short to use. Even so they are no longer than they need
 /// be, since they would push the buffers that they carry out of a core's cache.
-fn ring_bytes(neighbours: usize) -> usize {
+fn ring_bytes(ranks: usize) -> usize {
+    let neighbours = ranks.saturating_sub(1).max(1);
     let enough = ((512 << 10) / neighbours).clamp(64 << 10, 256 << 10);
     enough.min((2 << 20) / neighbours).next_multiple_of(4 << 10).max(16 << 10)
 }
 
 impl Offsets {
     fn new(ranks: usize) -> Self {
-        let ring_bytes = ring_bytes(ranks.saturating_sub(1).max(1));
         let boards = (ranks + 1) * BELL_BYTES;
         let counters = boards + ranks * BOARD_BYTES;
         let rings = (counters + ranks * COUNTERS_PER_RANK * 8).next_multiple_of(ALIGNMENT);
-        let daemon_rings = (rings + ranks * ranks * ring_bytes).next_multiple_of(ALIGNMENT);
+        let daemon_rings = (rings + ranks * ranks * ring_bytes(ranks)).next_multiple_of(ALIGNMENT);
         let pools = daemon_rings + ranks * 2 * DAEMON_RING_BYTES;
         let stage_words = pools + ranks * 2 * POOL_BYTES;
         let stages = (stage_words + ranks * 2 * STAGE_WORD_STRIDE).next_multiple_of(ALIGNMENT);
         let traces = stages + ranks * STAGE_BYTES;
-        Self {
-            ranks,
-            ring_bytes,
-            boards,
-            counters,
-            rings,
-            daemon_rings,
-            pools,
-            stage_words,
-            stages,
-            traces,
-            end: traces + ranks * TRACE_RING_BYTES,
-        }
+        Self { ranks, boards, counters, rings, daemon_rings, pools, stage_words, stages, traces }
+    }
+
+    fn end(&self) -> usize {
+        self.traces + self.ranks * TRACE_RING_BYTES
     }
 }
 
@@ -92,7 +82,7 @@ pub struct Segment {
 impl Segment {
     pub fn create(shape: &JobShape, node: u32) -> io::Result<Self> {
         let placement = Placement::new(shape.clone()).map_err(io::Error::other)?;
-        let fd = create_sealed_file(Offsets::new(placement.ranks_on(node).len()).end)?;
+        let fd = create_sealed_file(Offsets::new(placement.ranks_on(node).len()).end())?;
         Self::map(fd, placement, node)
     }
 
@@ -102,15 +92,9 @@ impl Segment {
 
     fn map(fd: OwnedFd, placement: Placement, node: u32) -> io::Result<Self> {
         let offsets = Offsets::new(placement.ranks_on(node).len());
-        let memory = SharedMemory::map(fd.as_fd(), offsets.end)?;
-        Ok(Self {
-            fd: Arc::new(fd),
-            memory,
-            offsets,
-            placement: Arc::new(placement),
-            node,
-            daemon_bell: None,
-        })
+        let memory = SharedMemory::map(fd.as_fd(), offsets.end())?;
+        let (fd, placement) = (Arc::new(fd), Arc::new(placement));
+        Ok(Self { fd, memory, offsets, placement, node, daemon_bell: None })
     }
 
     /// Gives the eventfd that wakes the daemon. A rank needs it; the daemon itself does not.
@@ -149,10 +133,8 @@ impl Segment {
     }
 
     pub fn board(&self, local: usize) -> Board {
-        Board::new(
-            self.memory
-                .window(self.offsets.boards + self.checked(local) * BOARD_BYTES, BOARD_BYTES),
-        )
+        let offset = self.offsets.boards + self.checked(local) * BOARD_BYTES;
+        Board(self.memory.window(offset, BOARD_BYTES))
     }
 
     /// `None` if a rank has no counter with that index.
@@ -216,7 +198,7 @@ impl Segment {
     }
 
     fn ring(&self, from: usize, to: usize) -> SharedMemory {
-        let Offsets { ranks, ring_bytes, rings, daemon_rings, .. } = self.offsets;
+        let Offsets { ranks, rings, daemon_rings, .. } = self.offsets;
         let daemon_ring = |index: usize| {
             self.memory.window(daemon_rings + index * DAEMON_RING_BYTES, DAEMON_RING_BYTES)
         };
@@ -225,10 +207,8 @@ impl Segment {
         } else if from == self.daemon() {
             daemon_ring(self.checked(to) * 2 + 1)
         } else {
-            self.memory.window(
-                rings + (self.checked(to) * ranks + self.checked(from)) * ring_bytes,
-                ring_bytes,
-            )
+            let index = self.checked(to) * ranks + self.checked(from);
+            self.memory.window(rings + index * ring_bytes(ranks), ring_bytes(ranks))
         }
     }
 

@@ -17,7 +17,7 @@ use std::mem;
 use snow::HandshakeState;
 
 use super::record::{self, LENGTH_BYTES, Opener, Sealer};
-use super::{Hello, PROTOCOL_VERSION, SecureError, Session, transfer};
+use super::{Hello, PROTOCOL_VERSION, Result, SecureError, Session, transfer};
 use crate::ClusterKey;
 
 const PATTERN: &str = "Noise_NNpsk0_25519_AESGCM_SHA256";
@@ -62,10 +62,7 @@ impl Handshake {
     /// the session and the peer's greeting, and reads no byte that follows the handshake.
     ///
     /// Once this has given an error or a session, further calls fail.
-    pub fn drive(
-        &mut self,
-        stream: &mut (impl Read + Write),
-    ) -> Result<Option<(Session, Hello)>, SecureError> {
+    pub fn drive(&mut self, stream: &mut (impl Read + Write)) -> Result<Option<(Session, Hello)>> {
         let outcome = self.advance(stream);
         if outcome.is_err() {
             self.stage = HandshakeStep::Nothing;
@@ -75,10 +72,7 @@ impl Handshake {
         outcome
     }
 
-    fn advance(
-        &mut self,
-        stream: &mut (impl Read + Write),
-    ) -> Result<Option<(Session, Hello)>, SecureError> {
+    fn advance(&mut self, stream: &mut (impl Read + Write)) -> Result<Option<(Session, Hello)>> {
         while self.flush(stream)? {
             let missing = self.step_bytes()? - self.incoming.len();
             if missing > 0 {
@@ -90,14 +84,12 @@ impl Handshake {
             let step = mem::take(&mut self.incoming);
             self.stage = match mem::replace(&mut self.stage, HandshakeStep::Nothing) {
                 HandshakeStep::Preamble(noise) => self.take_preamble(noise, &step)?,
-                HandshakeStep::Noise(noise) => self.take_noise(noise, &step[LENGTH_BYTES..])?,
+                HandshakeStep::Noise(noise) => self.take_noise(noise, &step)?,
                 HandshakeStep::FirstRecord(sealer, mut opener) => {
                     let mut plain = Vec::new();
                     opener.open(&step, &mut plain)?;
-                    HandshakeStep::Flush(
-                        Session::new(sealer, opener),
-                        postcard::from_bytes(&plain)?,
-                    )
+                    let peer = postcard::from_bytes(&plain)?;
+                    HandshakeStep::Flush(Session::new(sealer, opener), peer)
                 }
                 HandshakeStep::Flush(session, peer) => return Ok(Some((session, peer))),
                 HandshakeStep::Nothing => return Err(SecureError::Closed),
@@ -106,7 +98,7 @@ impl Handshake {
         Ok(None)
     }
 
-    fn flush(&mut self, stream: &mut impl Write) -> Result<bool, SecureError> {
+    fn flush(&mut self, stream: &mut impl Write) -> Result<bool> {
         while !self.outgoing.is_empty() {
             let Some(bytes) = transfer(|| stream.write(&self.outgoing))? else { return Ok(false) };
             self.outgoing.drain(..bytes);
@@ -115,7 +107,7 @@ impl Handshake {
     }
 
     /// The length of the awaited message, or of its length prefix until that has been read.
-    fn step_bytes(&self) -> Result<usize, SecureError> {
+    fn step_bytes(&self) -> Result<usize> {
         let (plausible, bytes) = match self.stage {
             HandshakeStep::Preamble(_) => {
                 (self.incoming.iter().zip(MAGIC).all(|(got, want)| got == want), PREAMBLE_BYTES)
@@ -129,11 +121,7 @@ impl Handshake {
         if plausible { Ok(bytes) } else { Err(SecureError::NotRankwire) }
     }
 
-    fn take_preamble(
-        &mut self,
-        noise: Box<HandshakeState>,
-        step: &[u8],
-    ) -> Result<HandshakeStep, SecureError> {
+    fn take_preamble(&mut self, noise: Box<HandshakeState>, step: &[u8]) -> Result<HandshakeStep> {
         if !noise.is_initiator() {
             self.outgoing.extend_from_slice(&preamble());
         }
@@ -143,14 +131,10 @@ impl Handshake {
         }
     }
 
-    fn take_noise(
-        &mut self,
-        mut noise: Box<HandshakeState>,
-        message: &[u8],
-    ) -> Result<HandshakeStep, SecureError> {
+    fn take_noise(&mut self, mut noise: Box<HandshakeState>, step: &[u8]) -> Result<HandshakeStep> {
         let initiator = noise.is_initiator();
         let mut payload = [0; MAX_STEP_BYTES];
-        let Ok(payload_bytes) = noise.read_message(message, &mut payload) else {
+        let Ok(payload_bytes) = noise.read_message(&step[LENGTH_BYTES..], &mut payload) else {
             if !initiator {
                 self.outgoing.extend_from_slice(&[0; LENGTH_BYTES]);
             }

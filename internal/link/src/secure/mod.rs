@@ -19,6 +19,8 @@ pub use handshake::Handshake;
 pub use record::{MAX_RECORD_PLAIN_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer};
 pub use session::{MAX_MESSAGE_BYTES, Session};
 
+type Result<T, E = SecureError> = std::result::Result<T, E>;
+
 /// The release of this build, as handshakes announce it.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -102,7 +104,7 @@ impl From<SecureError> for io::Error {
 }
 
 /// Runs one read or write. `None` means that it would block.
-fn transfer(mut call: impl FnMut() -> io::Result<usize>) -> Result<Option<usize>, SecureError> {
+fn transfer(mut call: impl FnMut() -> io::Result<usize>) -> Result<Option<usize>> {
     loop {
         return match call() {
             Ok(0) => Err(SecureError::Closed),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use snow::StatelessTransportState;
 
-use super::SecureError;
+use super::{Result, SecureError};
 
 pub(super) const LENGTH_BYTES: usize = 2;
 const TAG_BYTES: usize = 16;
@@ -71,7 +71,7 @@ impl Sealer {
 impl Opener {
     /// Appends the contents of every whole record in `sealed` to `plain`, and returns how many
     /// bytes of `sealed` that used.
-    pub fn open(&mut self, sealed: &[u8], plain: &mut Vec<u8>) -> Result<usize, SecureError> {
+    pub fn open(&mut self, sealed: &[u8], plain: &mut Vec<u8>) -> Result<usize> {
         let mut used = 0;
         while let Some(record) = whole_record(&sealed[used..]) {
             let start = plain.len();
@@ -88,7 +88,7 @@ impl Opener {
         &mut self,
         sealed: &[u8],
         plain: &mut [u8],
-    ) -> Result<Option<(usize, usize)>, SecureError> {
+    ) -> Result<Option<(usize, usize)>> {
         let Some(record) = whole_record(sealed) else { return Ok(None) };
         let opened = (self.keys.read_message(self.nonce, &record[LENGTH_BYTES..], plain))
             .map_err(|_| SecureError::Forged)?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record::{Opener, Sealer};
-use super::{SecureError, transfer};
+use super::{Result, SecureError, transfer};
 
 /// The longest message that a session carries.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
@@ -45,7 +45,7 @@ impl Session {
     }
 
     /// Queues a message for [`Session::flush`]. The caller bounds the queue.
-    pub fn push(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
+    pub fn push(&mut self, message: &impl Serialize) -> Result<()> {
         let mut plain = postcard::to_extend(message, vec![0; LENGTH_BYTES])?;
         let bytes = checked_length(plain.len() - LENGTH_BYTES)?;
         plain[..LENGTH_BYTES].copy_from_slice(&(bytes as u32).to_be_bytes());
@@ -57,7 +57,7 @@ impl Session {
     }
 
     /// Writes until the queue is empty (`true`) or the stream would block (`false`).
-    pub fn flush(&mut self, stream: &mut impl Write) -> Result<bool, SecureError> {
+    pub fn flush(&mut self, stream: &mut impl Write) -> Result<bool> {
         while self.written < self.outgoing.len() {
             match transfer(|| stream.write(&self.outgoing[self.written..]))? {
                 Some(bytes) => self.written += bytes,
@@ -69,10 +69,7 @@ impl Session {
 
     /// The next message, reading as needed. `None` means that the stream would block, and the
     /// stream's end is [`SecureError::Closed`].
-    pub fn receive<T: DeserializeOwned>(
-        &mut self,
-        stream: &mut impl Read,
-    ) -> Result<Option<T>, SecureError> {
+    pub fn receive<T: DeserializeOwned>(&mut self, stream: &mut impl Read) -> Result<Option<T>> {
         loop {
             let message = self.pop()?;
             if message.is_some() || !self.fill(stream)? {
@@ -82,7 +79,7 @@ impl Session {
     }
 
     /// Reads once, and decrypts the whole records. `false` means that the stream would block.
-    fn fill(&mut self, stream: &mut impl Read) -> Result<bool, SecureError> {
+    fn fill(&mut self, stream: &mut impl Read) -> Result<bool> {
         let mut buffer = [0; READ_BYTES];
         let Some(bytes) = transfer(|| stream.read(&mut buffer))? else { return Ok(false) };
         self.incoming.extend_from_slice(&buffer[..bytes]);
@@ -93,7 +90,7 @@ impl Session {
     }
 
     /// The next message, if all of it has been read.
-    fn pop<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SecureError> {
+    fn pop<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
         let Some((prefix, rest)) = self.plain[self.taken..].split_first_chunk() else {
             return Ok(None);
         };
@@ -104,6 +101,6 @@ impl Session {
     }
 }
 
-fn checked_length(bytes: usize) -> Result<usize, SecureError> {
+fn checked_length(bytes: usize) -> Result<usize> {
     if bytes > MAX_MESSAGE_BYTES { Err(SecureError::TooLong { bytes }) } else { Ok(bytes) }
 }
