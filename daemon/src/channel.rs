@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::cluster::{NodeAddress, NodeConfig};
 
+type Result<T, E = SecureError> = std::result::Result<T, E>;
+
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A blocking connection whose handshake is done.
@@ -108,7 +110,7 @@ impl SecureChannel {
         node: &NodeConfig,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<SecureChannel, Unreachable> {
+    ) -> Result<Self, Unreachable> {
         let cause = match SecureChannel::dial(&node.address, key, timeout) {
             Ok(channel) if node.is_named(&channel.peer.node_name) => return Ok(channel),
             Ok(channel) => ConnectError::OtherNode(channel.peer.node_name),
@@ -122,7 +124,7 @@ impl SecureChannel {
         address: &NodeAddress,
         key: &ClusterKey,
         timeout: Duration,
-    ) -> Result<SecureChannel, ConnectError> {
+    ) -> Result<Self, ConnectError> {
         let candidates =
             address.resolve().map_err(|error| ConnectError::Unresolved(error.to_string()))?;
         let mut first_error = None;
@@ -139,11 +141,7 @@ impl SecureChannel {
     }
 
     /// Connects and shakes hands, all within `timeout`. Later calls have no time limit.
-    pub fn connect(
-        address: SocketAddr,
-        key: &ClusterKey,
-        timeout: Duration,
-    ) -> Result<SecureChannel, SecureError> {
+    pub fn connect(address: SocketAddr, key: &ClusterKey, timeout: Duration) -> Result<Self> {
         let deadline = Instant::now() + timeout;
         let stream = TcpStream::connect_timeout(&address, timeout)?;
         let hello = Hello::anonymous(Purpose::Command);
@@ -156,15 +154,11 @@ impl SecureChannel {
         key: &ClusterKey,
         hello: Hello,
         timeout: Duration,
-    ) -> Result<SecureChannel, SecureError> {
+    ) -> Result<Self> {
         SecureChannel::handshake(stream, Handshake::respond(key, hello), Instant::now() + timeout)
     }
 
-    fn handshake(
-        stream: TcpStream,
-        mut handshake: Handshake,
-        deadline: Instant,
-    ) -> Result<SecureChannel, SecureError> {
+    fn handshake(stream: TcpStream, mut handshake: Handshake, deadline: Instant) -> Result<Self> {
         stream.set_nodelay(true)?;
         let done = handshake.drive(&mut DeadlineStream { stream: &stream, deadline })?;
         let (session, peer) = done.ok_or(SecureError::TimedOut)?;
@@ -189,21 +183,18 @@ impl SecureChannel {
     }
 
     /// Writes one message.
-    pub fn send(&mut self, message: &impl Serialize) -> Result<(), SecureError> {
+    pub fn send(&mut self, message: &impl Serialize) -> Result<()> {
         self.session.push(message)?;
         self.session.flush(&mut self.stream)?.then_some(()).ok_or(SecureError::TimedOut)
     }
 
     /// Writes one message, and waits for the reply.
-    pub fn request<T: DeserializeOwned>(
-        &mut self,
-        message: &impl Serialize,
-    ) -> Result<T, SecureError> {
+    pub fn request<T: DeserializeOwned>(&mut self, message: &impl Serialize) -> Result<T> {
         self.send(message).and_then(|()| self.recv())
     }
 
     /// Waits for one message. After [`SecureError::TimedOut`] the channel can still be used.
-    pub fn recv<T: DeserializeOwned>(&mut self) -> Result<T, SecureError> {
+    pub fn recv<T: DeserializeOwned>(&mut self) -> Result<T> {
         self.session.receive(&mut self.stream)?.ok_or(SecureError::TimedOut)
     }
 

@@ -3,7 +3,6 @@
 //! No query waits for a rank, so one that is stopped holds up nobody.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::Ordering::SeqCst;
 
 use rankwire_device::{BoardField, Departure, JobShape, Segment};
 use rankwire_report::trace::{TraceRing, clock_nanos};
@@ -116,14 +115,9 @@ pub(crate) struct Inspector {
 
 impl Inspector {
     pub fn new(segment: Segment) -> Self {
-        Self {
-            received: vec![RankRecord::default(); segment.ranks().len()],
-            segment,
-            lost_elsewhere: BTreeSet::new(),
-            last_ticket: 0,
-            last_batch: None,
-            next_ring: 0,
-        }
+        let received = vec![RankRecord::default(); segment.ranks().len()];
+        let lost_elsewhere = BTreeSet::new();
+        Self { segment, received, lost_elsewhere, last_ticket: 0, last_batch: None, next_ring: 0 }
     }
 
     /// Notes that a rank, of this node or of a dead one, has left.
@@ -160,31 +154,20 @@ impl Inspector {
             InspectQuery::SleepStamp => InspectReply::SleepStamp(self.sleep_stamp()),
             InspectQuery::RequestReports => {
                 self.last_ticket += 1;
-                for local in (0..self.received.len())
-                    .filter(|&local| self.received[local].departure.is_none())
-                {
-                    self.segment
-                        .board(local)
-                        .word(BoardField::ReportWanted)
-                        .store(self.last_ticket, SeqCst);
+                for local in self.present() {
+                    self.segment.board(local).set(BoardField::ReportWanted, self.last_ticket);
                     self.segment.bell(local).wake_helper();
                 }
                 InspectReply::Requested { ticket: self.last_ticket }
             }
             InspectQuery::Collect { ticket, is_final } => {
                 let snapshot_of = |(local, &process)| self.snapshot(local, process, ticket);
-                let ranks: Vec<RankSnapshot> =
-                    processes.iter().enumerate().map(snapshot_of).collect();
-                if !is_final
-                    && ranks.iter().any(|snapshot_of| snapshot_of.state == RankState::Silent)
-                {
+                let ranks: Vec<_> = processes.iter().enumerate().map(snapshot_of).collect();
+                if !is_final && ranks.iter().any(|rank| rank.state == RankState::Silent) {
                     return InspectReply::Pending;
                 }
-                InspectReply::Collected {
-                    ranks,
-                    lost: self.lost_elsewhere.iter().copied().collect(),
-                    traffic: traffic(),
-                }
+                let lost = self.lost_elsewhere.iter().copied().collect();
+                InspectReply::Collected { ranks, lost, traffic: traffic() }
             }
             InspectQuery::Trace { batch: number } => {
                 let now_nanos = clock_nanos();
@@ -196,10 +179,13 @@ impl Inspector {
         }
     }
 
+    /// The local indexes of the ranks that have not left.
+    fn present(&self) -> impl Iterator<Item = usize> {
+        (0..self.received.len()).filter(|&local| self.received[local].departure.is_none())
+    }
+
     fn sleep_stamp(&self) -> Option<u64> {
-        let present =
-            (0..self.received.len()).filter(|&local| self.received[local].departure.is_none());
-        let counts = present.map(|local| u64::from(self.segment.bell(local).sleep_count()));
+        let counts = self.present().map(|local| u64::from(self.segment.bell(local).sleep_count()));
         counts.map(|count| (count % 2 == 1).then_some(count)).sum()
     }
 

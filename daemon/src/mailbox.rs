@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crossbeam::channel::{self, Receiver, Sender};
+use crossbeam::channel::{self, Receiver, Sender, TrySendError};
 use mio::{Events, Poll, Waker};
 
 const CAPACITY: usize = 256;
@@ -39,6 +39,17 @@ impl<T> Mailbox<T> {
         if self.sender.send(note).is_ok() {
             let _ = self.waker.wake();
         }
+    }
+
+    /// As [`Mailbox::send`], but gives the note back if there is no room.
+    pub(crate) fn try_send(&self, note: T) -> Result<(), T> {
+        if let Err(TrySendError::Full(note)) = self.sender.try_send(note) {
+            return Err(note);
+        }
+        if let Err(error) = self.waker.wake() {
+            log::error!("cannot wake the control loop: {error}");
+        }
+        Ok(())
     }
 }
 

@@ -108,11 +108,8 @@ impl From<SocketAddr> for NodeAddress {
 
 impl fmt::Display for NodeAddress {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            NodeAddress { host, port } if host.contains(':') => {
-                write!(formatter, "[{host}]:{port}")
-            }
-            NodeAddress { host, port } => write!(formatter, "{host}:{port}"),
-        }
+        let NodeAddress { host, port } = self;
+        let (open, close) = if host.contains(':') { ("[", "]") } else { ("", "") };
+        write!(formatter, "{open}{host}{close}:{port}")
     }
 }

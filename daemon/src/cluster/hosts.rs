@@ -71,10 +71,8 @@ pub fn parse_host_file(text: &str, path: &Path) -> Result<Vec<HostEntry>, FileEr
 pub fn parse_tasks_per_node(text: &str) -> Result<Vec<u32>, String> {
     let mut counts = Vec::new();
     for group in text.trim().split(',') {
-        let (count, nodes) = group
-            .strip_suffix(')')
-            .and_then(|group| group.split_once("(x"))
-            .unwrap_or((group, "1"));
+        let repeated = group.strip_suffix(')').and_then(|group| group.split_once("(x"));
+        let (count, nodes) = repeated.unwrap_or((group, "1"));
         let wrong = || format!("{nodes:?} is not a number of nodes");
         let nodes: usize = nodes.parse().ok().filter(|&nodes| nodes > 0).ok_or_else(wrong)?;
         if nodes > MAX_NODES - counts.len() {

@@ -61,9 +61,8 @@ fn syntax_fault(text: &str, error: &toml::de::Error) -> ParseError {
     let mut cause = format!("invalid TOML: {}", error.message());
     // No-break spaces and curly quotes come from pasting, and look right in an editor.
     let line = offset.and_then(|offset| text.lines().nth(line_at(text.as_bytes(), offset) - 1));
-    if let Some(letter) =
-        line.and_then(|line| line.split('#').next()?.chars().find(|letter| !letter.is_ascii()))
-    {
+    let before_comment = line.and_then(|line| line.split('#').next()).unwrap_or_default();
+    if let Some(letter) = before_comment.chars().find(|letter| !letter.is_ascii()) {
         cause +=
             &format!("\n  the line holds {letter:?}; TOML needs plain spaces and straight quotes");
     }
@@ -103,10 +102,8 @@ fn node_list(entry: TomlEntry) -> Result<Vec<NodeConfig>, ParseError> {
     for table in tables.iter() {
         let offset = table.span().start;
         if nodes.len() == MAX_NODES {
-            return Err(ParseError::at(
-                offset,
-                format!("more nodes than the limit of {MAX_NODES}"),
-            ));
+            let cause = format!("more nodes than the limit of {MAX_NODES}");
+            return Err(ParseError::at(offset, cause));
         }
         let entries = entries(table.get_ref().as_table().ok_or_else(not_tables)?);
         let node = node(&entries, offset)?;
@@ -115,9 +112,8 @@ fn node_list(entry: TomlEntry) -> Result<Vec<NodeConfig>, ParseError> {
             let cause = format!("duplicate node name {:?}: each node needs its own", node.name);
             return Err(ParseError::at(place("name"), cause));
         }
-        if let Some(NodeConfig { name, address, .. }) =
-            nodes.iter().find(|it| it.address == node.address)
-        {
+        let same_address = nodes.iter().find(|earlier| earlier.address == node.address);
+        if let Some(NodeConfig { name, address, .. }) = same_address {
             let cause = format!("duplicate address {address}: node {name} has it already");
             return Err(ParseError::at(place("address"), cause));
         }

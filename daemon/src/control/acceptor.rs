@@ -42,7 +42,7 @@ struct PendingHandshake {
 }
 
 impl TcpAcceptor {
-    pub(super) fn new(
+    pub fn new(
         listener: std::net::TcpListener,
         key: ClusterKey,
         hello: Hello,
@@ -58,7 +58,7 @@ impl TcpAcceptor {
     }
 
     /// Has [`TcpAcceptor::advance`] accept. That comes once a turn, so there is a poll between any two batches.
-    pub(super) fn wake(&mut self, now: Instant) {
+    pub fn wake(&mut self, now: Instant) {
         self.accept_at = Some(now);
     }
 
@@ -66,10 +66,7 @@ impl TcpAcceptor {
         self.accept_at = Some(now);
         for _ in 0..ACCEPTS_A_TURN.min(self.capacity / 2) {
             match self.listener.accept() {
-                Ok((stream, address)) => self.admit(
-                    PendingHandshake { stream, address, since: now, handshake: None },
-                    registry,
-                ),
+                Ok(accepted) => self.admit(accepted, registry, now),
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     return self.accept_at = None;
@@ -82,29 +79,30 @@ impl TcpAcceptor {
         }
     }
 
-    fn admit(&mut self, mut pending: PendingHandshake, registry: &Registry) {
+    fn admit(&mut self, accepted: (TcpStream, SocketAddr), registry: &Registry, now: Instant) {
+        let (mut stream, address) = accepted;
         if self.handshakes.len() >= self.capacity {
             // A real peer sends at once, so connections that have sent nothing are dropped first. Those accepted in this
             // turn, at most half of the table, are spared, since they have not been read yet.
-            let older = self.handshakes.iter().filter(|(_, other)| other.since < pending.since);
+            let older = self.handshakes.iter().filter(|(_, other)| other.since < now);
             let least = older.min_by_key(|(_, other)| (other.handshake.is_some(), other.since));
             if let Some((key, _)) = least {
-                self.drop_connection(key, pending.since, "too many handshakes are under way");
+                self.drop_connection(key, now, "too many handshakes are under way");
             }
         }
         let entry = self.handshakes.vacant_entry();
         let token = PollSource::Handshake(entry.key()).into();
-        if pending.stream.set_nodelay(true).is_ok()
-            && registry.register(&mut pending.stream, token, Interest::READABLE).is_ok()
+        if stream.set_nodelay(true).is_ok()
+            && registry.register(&mut stream, token, Interest::READABLE).is_ok()
         {
-            entry.insert(pending);
+            entry.insert(PendingHandshake { stream, address, since: now, handshake: None });
         }
     }
 
     /// Goes on with a handshake, and returns the connection, deregistered, once the peer has proved the key.
     ///
     /// The daemon's part of a handshake is far smaller than a socket's buffer, so only reading can block.
-    pub(super) fn advance_handshake(
+    pub fn advance_handshake(
         &mut self,
         key: usize,
         registry: &Registry,
@@ -114,22 +112,20 @@ impl TcpAcceptor {
         let handshake = pending
             .handshake
             .get_or_insert_with(|| Handshake::respond(&self.key, self.hello.clone()));
-        match handshake.drive(&mut pending.stream) {
-            Ok(proved) => {
-                let (session, hello) = proved?;
-                let mut stream = self.handshakes.remove(key).stream;
-                registry.deregister(&mut stream).ok()?;
-                Some((stream, session, hello))
-            }
+        let (session, hello) = match handshake.drive(&mut pending.stream) {
+            Ok(proved) => proved?,
             Err(error) => {
                 self.drop_connection(key, now, error);
-                None
+                return None;
             }
-        }
+        };
+        let mut stream = self.handshakes.remove(key).stream;
+        registry.deregister(&mut stream).ok()?;
+        Some((stream, session, hello))
     }
 
     /// Does what has fallen due, and says when there is more.
-    pub(super) fn advance(&mut self, registry: &Registry, now: Instant) -> Option<Instant> {
+    pub fn advance(&mut self, registry: &Registry, now: Instant) -> Option<Instant> {
         if self.accept_at.is_some_and(|at| at <= now) {
             self.accept(registry, now);
         }
@@ -156,7 +152,7 @@ pub(super) struct RateLimitedLog {
 }
 
 impl RateLimitedLog {
-    pub(super) fn note(&mut self, now: Instant, line: impl Display) {
+    pub fn note(&mut self, now: Instant, line: impl Display) {
         self.period_end.get_or_insert(now + LOG_PERIOD);
         self.count += 1;
         if self.count <= LOG_LINES_A_PERIOD {

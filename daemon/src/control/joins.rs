@@ -26,20 +26,20 @@ pub(super) struct JoinSocket {
 
 /// A process that has connected, and is not a rank yet.
 pub(super) struct PendingJoin {
-    pub(super) stream: UnixStream,
-    pub(super) pid: Pid,
+    pub stream: UnixStream,
+    pub pid: Pid,
     received: Vec<u8>,
 }
 
 impl JoinSocket {
     /// Listens on an abstract name, which leaves no file behind however the daemon ends.
-    pub(super) fn bind(name: &str, registry: &Registry) -> io::Result<JoinSocket> {
+    pub fn bind(name: &str, registry: &Registry) -> io::Result<JoinSocket> {
         let mut listener = UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?)?;
         registry.register(&mut listener, PollSource::JoinSocket.into(), Interest::READABLE)?;
         Ok(JoinSocket { listener, pending: Slab::new(), accept_at: None })
     }
 
-    pub(super) fn accept(&mut self, registry: &Registry, now: Instant) {
+    pub fn accept(&mut self, registry: &Registry, now: Instant) {
         self.accept_at = None;
         loop {
             let mut stream = match self.listener.accept() {
@@ -49,19 +49,17 @@ impl JoinSocket {
             };
             let Ok(peer) = rustix::net::sockopt::socket_peercred(&stream) else { continue };
             let joining = self.pending.vacant_entry();
+            let token = PollSource::Join(joining.key()).into();
             if peer.uid != rustix::process::geteuid() {
                 refuse(stream, "its daemon belongs to another user".into());
-            } else if registry
-                .register(&mut stream, PollSource::Join(joining.key()).into(), Interest::READABLE)
-                .is_ok()
-            {
+            } else if registry.register(&mut stream, token, Interest::READABLE).is_ok() {
                 joining.insert(PendingJoin { stream, pid: peer.pid, received: Vec::new() });
             }
         }
     }
 
     /// Reads from a joining process, and returns it once its whole request has arrived.
-    pub(super) fn read_from(&mut self, key: usize) -> Option<(PendingJoin, JoinRequest)> {
+    pub fn read_from(&mut self, key: usize) -> Option<(PendingJoin, JoinRequest)> {
         let joining = self.pending.get_mut(key)?;
         let room = MAX_REQUEST_BYTES - joining.received.len() as u64;
         let read = (&joining.stream).take(room).read_to_end(&mut joining.received);
@@ -77,7 +75,7 @@ impl JoinSocket {
     }
 
     /// Does what has fallen due, and says when there is more.
-    pub(super) fn advance(&mut self, registry: &Registry, now: Instant) -> Option<Instant> {
+    pub fn advance(&mut self, registry: &Registry, now: Instant) -> Option<Instant> {
         if self.accept_at.is_some_and(|at| at <= now) {
             self.accept(registry, now);
         }

@@ -92,7 +92,8 @@ struct NodeContext {
     registry: Registry,
     network: Network,
     mailbox: Mailbox<WorkerEvent>,
-    inherited_descriptor_limit: Rlimit,
+    /// The limit on descriptors before the daemon raised it, which ranks get back.
+    rank_rlimit: Rlimit,
 }
 
 enum WorkerEvent {
@@ -105,7 +106,7 @@ impl Daemon {
     /// Sets up a daemon, which serves nobody until [`Daemon::run`].
     pub fn new(config: DaemonConfig) -> io::Result<Daemon> {
         let DaemonConfig { node_name, key, tuning, listener, lifeline, journal } = config;
-        let inherited_descriptor_limit = raise_descriptor_limit();
+        let rank_rlimit = raise_descriptor_limit();
         let descriptor_limit =
             rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let (incarnation, address, poll) = (Uuid::new_v4(), listener.local_addr()?, Poll::new()?);
@@ -132,17 +133,11 @@ impl Daemon {
                 mailbox.send(WorkerEvent::LifelineClosed);
             })?;
         }
+        let host =
+            NodeContext { node_name, socket_name, tuning, registry, network, mailbox, rank_rlimit };
         Ok(Daemon {
             poll,
-            host: NodeContext {
-                node_name,
-                socket_name,
-                tuning,
-                registry,
-                network,
-                mailbox,
-                inherited_descriptor_limit,
-            },
+            host,
             key,
             address,
             acceptor: Some(acceptor),
@@ -190,7 +185,7 @@ impl Daemon {
                 }
                 self.reaper.reap(&mut self.jobs, &self.host, now);
             }
-            PollSource::TcpAcceptor => self.acceptor.iter_mut().for_each(|port| port.wake(now)),
+            PollSource::TcpAcceptor => self.acceptor.iter_mut().for_each(|tcp| tcp.wake(now)),
             PollSource::Handshake(key) => {
                 let Some(acceptor) = &mut self.acceptor else { return };
                 match acceptor.advance_handshake(key, &self.host.registry, now) {
@@ -229,7 +224,7 @@ impl Daemon {
         deadlines.extend(self.jobs.iter_mut().map(|(_, job)| job.advance(&self.host, now)));
         deadlines.push(self.reaper.clear(&mut self.jobs, now).then_some(now));
         self.jobs.retain(|_, job| {
-            let over = job.is_released() && job.phase == JobPhase::Finished;
+            let over = job.released && job.phase == JobPhase::Finished;
             if over {
                 log::info!("job {}: ended", job.id());
                 self.host.network.remove_job(job.id());
@@ -254,20 +249,16 @@ impl Daemon {
                 }
             }
         }
-        while let Some(report) = self.host.network.poll_report() {
-            let (NetworkEvent::NodeSilent { job, .. }
-            | NetworkEvent::NodeBack { job, .. }
-            | NetworkEvent::NodeDead { job, .. }
-            | NetworkEvent::JobBroken { job, .. }) = report;
+        while let Some((job, report)) = self.host.network.poll_report() {
             let Ok(key) = self.job_key(job) else { continue };
             let job = &mut self.jobs[key];
             let event = match report {
-                NetworkEvent::NodeSilent { node, silence, .. } => {
+                NetworkEvent::NodeSilent { node, silence } => {
                     JobEvent::NodeSilent { node, silence }
                 }
-                NetworkEvent::NodeBack { node, .. } => JobEvent::NodeBack(node),
-                NetworkEvent::NodeDead { node, cause, .. } => JobEvent::NodeDead { node, cause },
-                NetworkEvent::JobBroken { rank, cause, .. } => {
+                NetworkEvent::NodeBack { node } => JobEvent::NodeBack(node),
+                NetworkEvent::NodeDead { node, cause } => JobEvent::NodeDead { node, cause },
+                NetworkEvent::JobBroken { rank, cause } => {
                     let node = &self.host.node_name;
                     job.fail(format!("rank {rank} broke the job on node {node}: {cause}"));
                     continue;

@@ -17,24 +17,23 @@ const PIECE_BYTES: usize = 64 << 10;
 /// A rank's standard output or error. It is read only against credit, so a slow reader slows the rank.
 pub(super) struct OutputPipe {
     pipe: pipe::Receiver,
-    pub(super) credit: usize,
-    pub(super) readable: bool,
+    pub credit: usize,
+    pub readable: bool,
 }
 
 impl OutputPipe {
-    pub(super) fn new(pipe: pipe::Receiver, credit: usize) -> OutputPipe {
+    pub fn new(pipe: pipe::Receiver, credit: usize) -> OutputPipe {
         OutputPipe { pipe, credit, readable: false }
     }
 
     /// The next piece, which is empty at the end of the stream. With `is_final`, an empty pipe is the end.
-    pub(super) fn read(&mut self, is_final: bool) -> Option<Vec<u8>> {
+    pub fn read(&mut self, is_final: bool) -> Option<Vec<u8>> {
         if self.credit == 0 || !(self.readable || is_final) {
             return None;
         }
         let mut piece = Vec::with_capacity(self.credit.min(PIECE_BYTES));
-        if rustix::io::read(&self.pipe, spare_capacity(&mut piece)) == Err(Errno::AGAIN)
-            && !is_final
-        {
+        let read = rustix::io::read(&self.pipe, spare_capacity(&mut piece));
+        if read == Err(Errno::AGAIN) && !is_final {
             self.readable = false;
             return None;
         }
@@ -45,7 +44,7 @@ impl OutputPipe {
 
 /// The standard input of this node's ranks that read it. The launcher sends only a few pieces ahead.
 pub(super) struct StdinPipes {
-    pub(super) pieces: VecDeque<Vec<u8>>,
+    pub pieces: VecDeque<Vec<u8>>,
     /// The readers that have started, and have not closed their input.
     readers: Vec<StdinReader>,
     unstarted: usize,
@@ -61,17 +60,17 @@ struct StdinReader {
 }
 
 impl StdinPipes {
-    pub(super) fn new(readers: usize, is_shared: bool) -> StdinPipes {
+    pub fn new(readers: usize, is_shared: bool) -> StdinPipes {
         StdinPipes { pieces: VecDeque::new(), readers: Vec::new(), unstarted: readers, is_shared }
     }
 
-    pub(super) fn add_reader(&mut self, pipe: pipe::Sender) {
+    pub fn add_reader(&mut self, pipe: pipe::Sender) {
         self.readers.push(StdinReader { pipe, piece: 0, offset: 0 });
         self.unstarted -= 1;
     }
 
     /// Writes what the pipes will take, and says how many pieces that finished for all of them.
-    pub(super) fn write(&mut self) -> usize {
+    pub fn write(&mut self) -> usize {
         self.readers.retain_mut(|reader| reader.write(&self.pieces));
         let finished = match self.readers.iter().map(|reader| reader.piece).min() {
             _ if self.unstarted > 0 => 0,
@@ -106,12 +105,12 @@ pub(super) struct RankSocket {
     stream: UnixStream,
     unsent: Vec<u8>,
     received: Vec<u8>,
-    pub(super) ready: bool,
+    pub ready: bool,
 }
 
 impl RankSocket {
     /// Starts to send `welcome`, with `descriptors` on its first byte.
-    pub(super) fn open(
+    pub fn open(
         stream: UnixStream,
         mut welcome: Vec<u8>,
         descriptors: [BorrowedFd; 2],
@@ -121,16 +120,12 @@ impl RankSocket {
         ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
         let bytes = [IoSlice::new(&welcome)];
         let sent = rustix::net::sendmsg(&stream, &bytes, &mut ancillary, SendFlags::NOSIGNAL)?;
-        Ok(RankSocket {
-            stream,
-            unsent: welcome.split_off(sent),
-            received: Vec::new(),
-            ready: true,
-        })
+        let unsent = welcome.split_off(sent);
+        Ok(RankSocket { stream, unsent, received: Vec::new(), ready: true })
     }
 
     /// The next message, or `None` once the socket would block. The end of the stream is an error.
-    pub(super) fn receive(&mut self) -> io::Result<Option<RankMessage>> {
+    pub fn receive(&mut self) -> io::Result<Option<RankMessage>> {
         while self.ready {
             if let Some((message, bytes)) = decode_frame(&self.received)? {
                 self.received.drain(..bytes);
@@ -153,10 +148,7 @@ impl RankSocket {
         let mut piece = [0; 16 << 10];
         match self.stream.read(&mut piece)? {
             0 => Err(ErrorKind::UnexpectedEof.into()),
-            bytes => {
-                self.received.extend_from_slice(&piece[..bytes]);
-                Ok(())
-            }
+            bytes => self.received.write_all(&piece[..bytes]),
         }
     }
 }

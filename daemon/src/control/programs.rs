@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::PathBuf;
 
+use libc::{EACCES, EAGAIN, EMFILE, ENFILE, ENOENT, ENOMEM, EPERM};
 use rankwire_device::join::{
     BINDING_VARIABLE, JOB_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
 };
@@ -25,25 +26,21 @@ pub(super) struct LocalProgram {
     name: PathBuf,
     file: PathBuf,
     directory: PathBuf,
-    pub(super) staging_file: Option<StagingFile>,
+    pub staging_file: Option<StagingFile>,
 }
 
 /// Where a rank stands in its job and on this node.
 pub(super) struct RankPlace {
-    pub(super) rank: u32,
-    pub(super) local_rank: usize,
-    pub(super) local_size: usize,
+    pub rank: u32,
+    pub local_rank: usize,
+    pub local_size: usize,
     /// The value of [`SHARED_CPUS_VARIABLE`], if ranks are bound.
-    pub(super) shared_cpus: Option<usize>,
+    pub shared_cpus: Option<usize>,
 }
 
 impl LocalProgram {
     /// Finds the program and its working directory. If it is staged and not yet cached, opens a file to receive it.
-    pub(super) fn locate(
-        launch: &Launch,
-        program: &ProgramSpec,
-        node: &str,
-    ) -> Result<LocalProgram, String> {
+    pub fn locate(launch: &Launch, program: &ProgramSpec, node: &str) -> Result<Self, String> {
         let (name, directory) = (PathBuf::from(&program.path), PathBuf::from(&program.directory));
         let search = variables(launch, program).rfind(|(name, _)| name == "PATH");
         let search = search.map_or(DEFAULT_PATH.as_ref(), |(_, value)| value.as_os_str());
@@ -74,7 +71,7 @@ impl LocalProgram {
     }
 
     /// How to start one of its ranks.
-    pub(super) fn command<'a>(
+    pub fn command<'a>(
         &'a self,
         launch: &'a Launch,
         program: &'a ProgramSpec,
@@ -124,35 +121,27 @@ impl LocalProgram {
     }
 
     /// Explains a rank that did not start, with the exit code that a shell would give.
-    pub(super) fn start_failure(
+    pub fn start_failure(
         &self,
         rank: u32,
         node: &str,
         several_nodes: bool,
         error: &io::Error,
     ) -> JobEvent {
-        let (code, hint) = match (error.kind(), error.raw_os_error()) {
-            (ErrorKind::NotFound, _) if self.directory.join(&self.file).exists() => {
+        let (code, hint) = match error.raw_os_error().unwrap_or(0) {
+            ENOENT if self.directory.join(&self.file).exists() => {
                 (127, "the file is there, so what is missing is its interpreter or loader")
             }
-            (ErrorKind::NotFound, _) if self.file.to_string_lossy().parse::<u32>().is_ok() => {
+            ENOENT if self.file.to_string_lossy().parse::<u32>().is_ok() => {
                 (127, "if that is the number of ranks, put -n before it")
             }
-            (ErrorKind::NotFound, _) if several_nodes => {
+            ENOENT if several_nodes => {
                 (127, "check the path, or pass --stage to copy it to each node")
             }
-            (ErrorKind::NotFound, _) => {
-                (127, "check the path; a name with no `/` is looked for in PATH")
-            }
-            (ErrorKind::PermissionDenied, _) => {
-                (126, "it must be a file that you may execute; see `chmod +x`")
-            }
-            (_, Some(libc::EMFILE | libc::ENFILE)) => {
-                (1, "the daemon has run out of descriptors; raise `ulimit -n`")
-            }
-            (_, Some(libc::EAGAIN | libc::ENOMEM)) => {
-                (1, "the node has run out of processes or memory; see `ulimit -u`")
-            }
+            ENOENT => (127, "check the path; a name with no `/` is looked for in PATH"),
+            EACCES | EPERM => (126, "it must be a file that you may execute; see `chmod +x`"),
+            EMFILE | ENFILE => (1, "the daemon has run out of descriptors; raise `ulimit -n`"),
+            EAGAIN | ENOMEM => (1, "the node has run out of processes or memory; see `ulimit -u`"),
             _ => (126, "check that it is a program for that machine"),
         };
         let (path, cause) = (self.name.display(), describe(error));
@@ -182,10 +171,8 @@ pub(super) fn staging_failure(program: &ProgramSpec, node: &str, error: &io::Err
 /// The job's programs and arguments on one line, with nothing in it that a terminal would act on.
 pub fn command_text(programs: &[ProgramSpec]) -> String {
     let text = |program: &ProgramSpec| {
-        let words = std::iter::once(&program.path)
-            .chain(&program.arguments)
-            .map(|word| word.to_string_lossy());
-        words.collect::<Vec<_>>().join(" ")
+        let words = std::iter::once(&program.path).chain(&program.arguments);
+        words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
     };
     let line = programs.iter().map(text).collect::<Vec<_>>().join(" : ");
     printable(&format!("{line:.1000}"))

@@ -1,18 +1,12 @@
 //! One rank on this node: its process, its output and its control socket.
 
-use std::io;
-use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
-use mio::unix::pipe;
-use mio::{Interest, Registry, Token};
 use rankwire_device::Departure;
 use rankwire_device::join::RankMessage;
 use rustix::process::{Pid, Signal};
 
-use super::joins::PendingJoin;
 use super::pipes::{OutputPipe, RankSocket};
-use super::source::JobSource;
 use crate::protocol::{JobConnection, JobEvent, RankExit, StdStream};
 
 /// How long a wrapper script gets to pass on the exit code of its program, which says more than a closed socket.
@@ -22,52 +16,39 @@ const MAX_BACKLOG_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct RankProcess {
-    pub(super) number: u32,
-    pub(super) program: usize,
+    pub number: u32,
+    pub program: usize,
     /// Its process group, from its start on.
-    pub(super) group: Option<Pid>,
+    pub group: Option<Pid>,
     /// True until the process is reaped. Until then no other process can have its id.
     running: bool,
-    pub(super) outputs: [Option<OutputPipe>; 2],
-    pub(super) socket: Option<RankSocket>,
+    pub outputs: [Option<OutputPipe>; 2],
+    pub socket: Option<RankSocket>,
     /// The process that joined as this rank, which is a descendant where a script wraps the program.
-    pub(super) joined: Option<Pid>,
-    pub(super) vanishes_at: Option<Instant>,
+    pub joined: Option<Pid>,
+    pub vanishes_at: Option<Instant>,
     departed: bool,
     /// A departure that its peers have yet to be told of.
-    pub(super) departure: Option<Departure>,
+    pub departure: Option<Departure>,
 }
 
 impl RankProcess {
-    pub(super) fn new(number: u32, program: usize) -> RankProcess {
+    pub fn new(number: u32, program: usize) -> RankProcess {
         RankProcess { number, program, ..RankProcess::default() }
     }
 
     /// Its process, while that runs.
-    pub(super) fn pid(&self) -> Option<Pid> {
+    pub fn pid(&self) -> Option<Pid> {
         self.group.filter(|_| self.running)
     }
 
     /// Takes charge of a new process, which the daemon's loop reaps.
-    pub(super) fn adopt(
-        &mut self,
-        pid: Pid,
-        pipes: [pipe::Receiver; 2],
-        window: usize,
-        registry: &Registry,
-        token: impl Fn(StdStream) -> Token,
-    ) -> io::Result<()> {
+    pub fn adopt(&mut self, pid: Pid) {
         (self.group, self.running) = (Some(pid), true);
-        for (mut pipe, stream) in pipes.into_iter().zip([StdStream::Out, StdStream::Err]) {
-            pipe.set_nonblocking(true)?;
-            registry.register(&mut pipe, token(stream), Interest::READABLE)?;
-            self.outputs[stream as usize] = Some(OutputPipe::new(pipe, window));
-        }
-        Ok(())
     }
 
     /// Why the process `joiner` may not join as this rank, if it may not.
-    pub(super) fn join_refusal(&self, joiner: Pid) -> Option<String> {
+    pub fn join_refusal(&self, joiner: Pid) -> Option<String> {
         let number = self.number;
         match self.joined {
             Some(pid) if pid == joiner => Some(format!(
@@ -86,30 +67,12 @@ impl RankProcess {
         }
     }
 
-    pub(super) fn welcome(
-        &mut self,
-        joining: PendingJoin,
-        welcome: Vec<u8>,
-        descriptors: [BorrowedFd; 2],
-    ) -> io::Result<()> {
-        self.joined = Some(joining.pid);
-        self.socket = Some(RankSocket::open(joining.stream, welcome, descriptors)?);
-        Ok(())
+    /// Has the next [`RankProcess::listen`] read the control socket.
+    pub fn wake_socket(&mut self) {
+        self.socket.iter_mut().for_each(|socket| socket.ready = true)
     }
 
-    pub(super) fn wake(&mut self, source: JobSource) {
-        match source {
-            JobSource::RankSocket(_) => {
-                self.socket.iter_mut().for_each(|socket| socket.ready = true)
-            }
-            JobSource::Output(_, stream) => {
-                self.outputs[stream as usize].iter_mut().for_each(|output| output.readable = true)
-            }
-            JobSource::Launcher | JobSource::Input => {}
-        }
-    }
-
-    pub(super) fn signal(&self, signal: Signal) {
+    pub fn signal(&self, signal: Signal) {
         if let Some(pid) = self.pid() {
             let _ = rustix::process::kill_process_group(pid, signal);
             // The rank itself may have moved to another group.
@@ -120,7 +83,7 @@ impl RankProcess {
     }
 
     /// Passes on its output, as far as credit goes.
-    pub(super) fn forward_output(&mut self, connection: &mut JobConnection, is_final: bool) {
+    pub fn forward_output(&mut self, connection: &mut JobConnection, is_final: bool) {
         for (output, stream) in self.outputs.iter_mut().zip([StdStream::Out, StdStream::Err]) {
             while let Some(bytes) = output.as_mut().and_then(|output| output.read(is_final)) {
                 if bytes.is_empty() {
@@ -132,11 +95,7 @@ impl RankProcess {
     }
 
     /// The rank's next message, unless too much is already queued for the launcher.
-    pub(super) fn listen(
-        &mut self,
-        connection: &mut JobConnection,
-        now: Instant,
-    ) -> Option<RankMessage> {
+    pub fn listen(&mut self, connection: &mut JobConnection, now: Instant) -> Option<RankMessage> {
         if self.vanishes_at.take_if(|at| *at <= now).is_some() {
             connection.send(&JobEvent::Vanished(self.number));
             self.depart(Departure::Lost);
@@ -163,19 +122,16 @@ impl RankProcess {
     }
 
     /// Notes that the process was reaped. Its socket must be drained before [`RankProcess::end`].
-    pub(super) fn reaped(&mut self) {
+    pub fn reaped(&mut self) {
         (self.running, self.vanishes_at) = (false, None);
-        self.wake(JobSource::RankSocket(0));
+        self.wake_socket();
     }
 
-    pub(super) fn end(&mut self, ending: RankExit, connection: &mut JobConnection) {
+    pub fn end(&mut self, ending: RankExit, connection: &mut JobConnection) {
         self.socket = None;
         connection.send(&JobEvent::Ended { rank: self.number, ending });
-        self.depart(if ending == RankExit::Code(0) {
-            Departure::Finished
-        } else {
-            Departure::Lost
-        });
+        let is_clean = ending == RankExit::Code(0);
+        self.depart(if is_clean { Departure::Finished } else { Departure::Lost });
     }
 
     fn depart(&mut self, departure: Departure) {

@@ -28,14 +28,14 @@ pub(super) struct Reaper {
 }
 
 impl Reaper {
-    pub(super) fn new() -> std::io::Result<Reaper> {
+    pub fn new() -> std::io::Result<Reaper> {
         orphans::adopt()?;
         let inherited = orphans::children().iter().map(|child| child.pid).collect();
         Ok(Reaper { inherited, ..Reaper::default() })
     }
 
     /// Reaps every child that has ended.
-    pub(super) fn reap(&mut self, jobs: &mut Slab<NodeJob>, host: &NodeContext, now: Instant) {
+    pub fn reap(&mut self, jobs: &mut Slab<NodeJob>, host: &NodeContext, now: Instant) {
         while let Ok(Some((pid, status))) =
             rustix::process::wait(WaitOptions::NOHANG | WaitOptions::UNTRACED)
         {
@@ -56,7 +56,7 @@ impl Reaper {
     }
 
     /// Kills the orphans of jobs that have ended. Says whether that let a job move on.
-    pub(super) fn clear(&mut self, jobs: &mut Slab<NodeJob>, now: Instant) -> bool {
+    pub fn clear(&mut self, jobs: &mut Slab<NodeJob>, now: Instant) -> bool {
         let mut due = std::mem::take(&mut self.generation_reaped);
         for (_, job) in jobs.iter() {
             due |= matches!(job.phase, JobPhase::Clearing { .. }) && self.searched.insert(job.id());
@@ -67,9 +67,9 @@ impl Reaper {
         let mut moved = false;
         for (_, job) in jobs {
             let JobPhase::Clearing { until } = job.phase else { continue };
-            if until <= now
-                || !self.killed.values().any(|owner| owner.is_none_or(|id| id == job.id()))
-            {
+            let has_orphans =
+                self.killed.values().any(|owner| owner.is_none_or(|id| id == job.id()));
+            if until <= now || !has_orphans {
                 self.searched.remove(&job.id());
                 (job.phase, moved) = (JobPhase::Draining, true);
             }
@@ -79,7 +79,7 @@ impl Reaper {
 
     fn kill_orphans(&mut self, jobs: &Slab<NodeJob>) {
         let live = || jobs.iter().map(|(_, job)| job).filter(|job| job.is_live());
-        let is_rank = |pid| live().any(|job| job.ranks.iter().any(|rank| rank.pid() == Some(pid)));
+        let is_rank = |pid| live().any(|job| job.index_of_process(pid).is_some());
         for child in orphans::children() {
             if self.inherited.contains(&child.pid) || is_rank(child.pid) {
                 continue;
@@ -97,9 +97,8 @@ impl Reaper {
 /// A rank that opens the terminal, as a password prompt does, is stopped by the kernel and would hang in silence.
 fn report_use_of_terminal(pid: Pid, jobs: &mut Slab<NodeJob>) {
     for (_, job) in jobs {
-        if let Some(rank) =
-            job.ranks.iter().find(|rank| rank.pid() == Some(pid)).map(|rank| rank.number)
-        {
+        if let Some(index) = job.index_of_process(pid) {
+            let rank = job.ranks[index].number;
             let text = format!(
                 "rank {rank} is stopped, because it tried to use the terminal directly\n\
                  ranks have only their standard streams, and only rank 0 gets input"

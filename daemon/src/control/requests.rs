@@ -49,11 +49,9 @@ impl Daemon {
     }
 
     pub(super) fn finish_probe(&mut self, probe: Uuid, reply: &DaemonReply, now: Instant) {
-        let Some((key, command)) =
-            self.commands.iter_mut().find(|(_, command)| command.awaited_probe == Some(probe))
-        else {
-            return;
-        };
+        let asker =
+            self.commands.iter_mut().find(|(_, command)| command.awaited_probe == Some(probe));
+        let Some((key, command)) = asker else { return };
         command.awaited_probe = None;
         match command.session.push(reply) {
             Ok(()) => self.serve(key, now),
@@ -115,10 +113,10 @@ impl Daemon {
         let id = launch.shape.id;
         // The launcher asks again if its connection broke before the answer came.
         if let Ok(key) = self.job_key(id) {
-            let same_place = self.jobs[key].launch.node == launch.node;
-            return same_place
-                .then_some(key)
-                .ok_or_else(|| format!("node {} is named twice", self.host.node_name));
+            if self.jobs[key].launch.node != launch.node {
+                return Err(format!("node {} is named twice", self.host.node_name));
+            }
+            return Ok(key);
         }
         if self.stopping.is_some() {
             return Err(format!("the daemon of node {} is shutting down", self.host.node_name));
@@ -134,7 +132,7 @@ impl Daemon {
             self.jobs.iter().map(|(_, job)| admission::descriptors_needed(&job.launch)).sum();
         let key = self.jobs.vacant_key();
         let job = admission::check(&launch, promised, self.descriptor_limit)
-            .and_then(|()| NodeJob::prepare(key, launch, &self.host, now))
+            .and_then(|()| NodeJob::prepare(key, launch, &self.host))
             .inspect_err(|reason| {
                 log::warn!("job {id}: refused: {}", reason.lines().next().unwrap_or_default())
             })?;
@@ -144,14 +142,13 @@ impl Daemon {
     }
 
     pub(super) fn job_key(&self, id: Uuid) -> Result<usize, String> {
-        let found = self.jobs.iter().find(|(_, job)| job.id() == id && !job.is_released());
-        found
-            .map(|(key, _)| key)
-            .ok_or_else(|| format!("node {} has no job {id}", self.host.node_name))
+        let found = self.jobs.iter().find(|(_, job)| job.id() == id && !job.released);
+        let missing = || format!("node {} has no job {id}", self.host.node_name);
+        found.map(|(key, _)| key).ok_or_else(missing)
     }
 
     fn status(&self, now: Instant) -> NodeStatus {
-        let current = self.jobs.iter().filter(|(_, job)| !job.is_released());
+        let current = self.jobs.iter().filter(|(_, job)| !job.released);
         let mut jobs: Vec<_> = current.map(|(_, job)| job.status(now)).collect();
         jobs.sort_by_key(|job| std::cmp::Reverse(job.age));
         NodeStatus {

@@ -5,14 +5,14 @@ use std::io;
 use rankwire_device::Span;
 use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
 use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
-use rankwire_link::{Decoded, Link, Loan, Time, WritePart};
+use rankwire_link::{Decoded, Link, Loan, SecureError, Time, WritePart};
 use uuid::Uuid;
 
 use super::job::{Jobs, Payload};
 use super::peer::{PeerKey, PeerNodes};
 
 /// The size of the buffer that all connections of a daemon read into.
-pub const READ_BUFFER_BYTES: usize = 128 << 10;
+const READ_BUFFER_BYTES: usize = 128 << 10;
 /// A read that does not know what comes is short, since a long payload in it would have to be copied once more.
 const BLIND_READ_BYTES: usize = 16 << 10;
 /// What a connection reads or writes before the ranks and the other connections have their turn.
@@ -43,7 +43,7 @@ struct PartialPayload {
 impl PartialPayload {
     /// What is left of the piece. Empty if there is none, or its job is gone.
     fn vacancy<'a>(&self, jobs: &'a Jobs) -> Span<'a> {
-        let piece = self.reserved.and_then(|loan| jobs.owner(loan)?.reserved_memory(loan));
+        let piece = self.reserved.and_then(|loan| jobs.reserved_memory(loan));
         piece.map_or(Span::EMPTY, |piece| piece.slice(self.filled, self.length - self.filled))
     }
 
@@ -83,13 +83,8 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(stream: Box<dyn LinkStream>) -> Box<Self> {
-        Box::new(Self {
-            stream,
-            remainder: Vec::new(),
-            partial: None,
-            blocked: false,
-            closing: false,
-        })
+        let remainder = Vec::new();
+        Box::new(Self { stream, remainder, partial: None, blocked: false, closing: false })
     }
 
     /// A payload that was cut short comes again in full on the next connection.
@@ -103,7 +98,17 @@ impl Connection {
 
     pub fn write(&mut self, link: &mut Link, jobs: &Jobs, now: Time) -> io::Result<IoProgress> {
         let mut turn = IoProgress::default();
-        match self.write_until_blocked(link, jobs, now, &mut turn) {
+        let outcome = loop {
+            turn.unfinished = link.prepare(now);
+            if !turn.unfinished || turn.bytes >= TURN_BYTES {
+                break self.stream.flush();
+            }
+            match self.send_gathered(link, jobs) {
+                Ok(sent) => turn.bytes += sent,
+                Err(error) => break Err(error),
+            }
+        };
+        match outcome {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 (self.blocked, turn.unfinished) = (true, false)
             }
@@ -112,35 +117,22 @@ impl Connection {
         Ok(turn)
     }
 
-    fn write_until_blocked(
-        &mut self,
-        link: &mut Link,
-        jobs: &Jobs,
-        now: Time,
-        turn: &mut IoProgress,
-    ) -> io::Result<()> {
-        while link.prepare(now) {
-            if turn.bytes >= TURN_BYTES {
-                turn.unfinished = true;
-                break;
-            }
-            let (mut sources, mut count) = ([SendSlice::Private(&[]); MAX_SOURCES], 0);
-            link.gather(|part| {
-                sources[count] = match part {
-                    WritePart::Bytes(bytes) => SendSlice::Private(bytes),
-                    WritePart::Loaned(loan, offset) => {
-                        let piece = jobs.lent_memory(loan);
-                        SendSlice::Shared(piece.slice(offset, piece.len() - offset))
-                    }
-                };
-                count += 1;
-                count < MAX_SOURCES
-            });
-            let sent = self.stream.send(&sources[..count])?;
-            link.wrote(sent);
-            turn.bytes += sent;
-        }
-        self.stream.flush()
+    /// Offers the link's unwritten bytes to the stream in one call.
+    #[inline]
+    fn send_gathered(&mut self, link: &mut Link, jobs: &Jobs) -> io::Result<usize> {
+        let (mut sources, mut count) = ([SendSlice::Private(&[]); MAX_SOURCES], 0);
+        link.gather(|part| {
+            sources[count] = match part {
+                WritePart::Bytes(bytes) => SendSlice::Private(bytes),
+                WritePart::Loaned(loan, offset) => {
+                    let piece = jobs.lent_memory(loan);
+                    SendSlice::Shared(piece.slice(offset, piece.len() - offset))
+                }
+            };
+            count += 1;
+            count < MAX_SOURCES
+        });
+        self.stream.send(&sources[..count]).inspect(|&sent| link.wrote(sent))
     }
 
     /// Reads what has come, and hands each frame to its job. The connection is out of its peer meanwhile.
@@ -162,18 +154,13 @@ impl Connection {
             // Behind a long payload, stop at the next one, so that it too goes straight to its piece.
             let end = if vacancy.is_empty() { blind_bytes } else { PREAMBLE_BYTES + HEAD_BYTES };
             let count = match self.stream.receive(vacancy, &mut scratch.buffer[kept..end]) {
-                Ok(0) => {
-                    return Err(io::Error::new(
-                        io::ErrorKind::UnexpectedEof,
-                        "the connection was closed",
-                    ));
-                }
+                Ok(0) => return Err(SecureError::Closed.into()),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(()),
                 other => other?,
             };
             turn.bytes += count;
-            let (in_piece, is_drained) =
-                (count.min(vacancy.len()), count < vacancy.len() + end - kept);
+            let in_piece = count.min(vacancy.len());
+            let is_drained = count < vacancy.len() + end - kept;
             blind_bytes = if vacancy.is_empty() { READ_BUFFER_BYTES } else { BLIND_READ_BYTES };
             if let Some(partial) = &mut self.partial {
                 partial.filled += in_piece;
@@ -208,25 +195,20 @@ impl Connection {
         loop {
             if let Some(partial) = &mut self.partial {
                 partial.fill(input, jobs);
-                let Some(whole) = self.partial.take_if(|partial| partial.filled == partial.length)
-                else {
-                    break;
-                };
+                let is_whole = |partial: &mut PartialPayload| partial.filled == partial.length;
+                let Some(whole) = self.partial.take_if(is_whole) else { break };
                 peers[key].link.frame_received(whole.length, now);
                 hand_over(&whole, key, peers, jobs);
             }
-            let Some(incoming) =
-                peers[key].link.decode(input, now, repaid).map_err(io::Error::other)?
-            else {
-                break;
-            };
+            let decoded = peers[key].link.decode(input, now, repaid).map_err(io::Error::other)?;
+            let Some(incoming) = decoded else { break };
             heard |= !matches!(incoming, Decoded::Resumed);
             match incoming {
                 Decoded::Resumed => peers[key].resumed(),
                 Decoded::Heartbeat => {}
                 Decoded::Frame(head, payload) => {
                     if let Some(job) = jobs.by_id(Uuid::from_bytes(head.job)) {
-                        job.take_frame(&head, payload.len(), Payload::Bytes(payload), key, peers);
+                        job.take_frame(&head, Payload::Bytes(payload), key, peers);
                     }
                 }
                 Decoded::Begun(head, length) => {
@@ -244,11 +226,11 @@ impl Connection {
 
 fn hand_over(whole: &PartialPayload, key: PeerKey, peers: &mut PeerNodes, jobs: &mut Jobs) {
     let (job, payload) = match whole.reserved {
-        Some(loan) => (jobs.owner_mut(loan), Payload::Piece(loan.piece as usize)),
+        Some(loan) => (jobs.owner_mut(loan), Payload::Piece(loan.piece as u16, loan.length)),
         None => (jobs.by_id(Uuid::from_bytes(whole.head.job)), Payload::Bytes(&whole.spare)),
     };
     if let Some(job) = job
-        && !job.take_frame(&whole.head, whole.length, payload, key, peers)
+        && !job.take_frame(&whole.head, payload, key, peers)
         && let Some(loan) = whole.reserved
     {
         job.abandon(loan);

@@ -3,26 +3,26 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{Receiver, Sender, TryRecvError, TrySendError};
+use crossbeam::channel::{Receiver, TryRecvError};
 use mio::net::TcpStream;
-use mio::unix::SourceFd;
-use mio::{Events, Interest, Poll, Registry, Token, Waker};
+use mio::{Events, Interest, Poll, Registry, Token};
 use rankwire_device::SleepTicket;
 use rankwire_link::stream::LinkStream;
-use rankwire_link::{EncryptedStream, Handshake, Session, SilenceLimits, Time};
+use rankwire_link::{EncryptedStream, Handshake, Hello, Session, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
+use uuid::Uuid;
 
 use super::peer::PeerKey;
 use super::router::{Router, RouterAction};
 use super::socket::Socket;
 use super::{NetworkCommand, NetworkConfig, NetworkEvent};
 use crate::cluster::Tuning;
+use crate::mailbox::Mailbox;
 
-const BELL: Token = Token(usize::MAX);
+/// The eventfd through which ranks and the control loop wake this loop. It is never read, since each write is an edge.
+pub const BELL: Token = Token(usize::MAX);
 const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
 
 /// How long the loop goes on polling after the last thing that moved. A wake-up costs several times a message.
@@ -45,15 +45,14 @@ fn dial_token(key: PeerKey) -> Token {
 }
 
 pub struct DataLoop {
-    config: NetworkConfig,
-    router: Router,
+    pub config: NetworkConfig,
+    pub router: Router,
     poll: Poll,
     events: Events,
     dials: FxHashMap<PeerKey, (TcpStream, Handshake)>,
     commands: Receiver<NetworkCommand>,
-    reports: Sender<NetworkEvent>,
-    unsent_reports: VecDeque<NetworkEvent>,
-    report_waker: Arc<Waker>,
+    reports: Mailbox<(Uuid, NetworkEvent)>,
+    unsent_reports: VecDeque<(Uuid, NetworkEvent)>,
     started: Instant,
     asked_at: Time,
     tickets: Vec<SleepTicket>,
@@ -65,8 +64,7 @@ impl DataLoop {
         config: NetworkConfig,
         poll: Poll,
         commands: Receiver<NetworkCommand>,
-        reports: Sender<NetworkEvent>,
-        report_waker: Arc<Waker>,
+        reports: Mailbox<(Uuid, NetworkEvent)>,
     ) -> Self {
         let Tuning { warn_after, dead_after, .. } = config.tuning;
         Self {
@@ -78,19 +76,11 @@ impl DataLoop {
             commands,
             reports,
             unsent_reports: VecDeque::new(),
-            report_waker,
             started: Instant::now(),
             asked_at: Time::ZERO,
             tickets: Vec::new(),
             stopped: false,
         }
-    }
-
-    /// A poll that ranks and the control loop wake through `bell`. The eventfd is never read, since each write is an edge.
-    pub fn poll_for(bell: &OwnedFd) -> io::Result<Poll> {
-        let poll = Poll::new()?;
-        poll.registry().register(&mut SourceFd(&bell.as_raw_fd()), BELL, Interest::READABLE)?;
-        Ok(poll)
     }
 
     pub fn run(mut self) -> io::Result<()> {
@@ -122,11 +112,13 @@ impl DataLoop {
 
     fn round(&mut self, now: Time) -> io::Result<bool> {
         let sent = self.router.send_round();
-        match self.router.only_active_peer() {
-            Some(key) if now < self.asked_at + READINESS_INTERVAL => {
-                self.router.readable(key, false)
-            }
-            _ => self.ask_readiness(Some(Duration::ZERO))?,
+        if let Some(key) = self.router.only_active_peer()
+            && now < self.asked_at + READINESS_INTERVAL
+        {
+            self.router.readable(key, false);
+        } else {
+            self.wait(Some(Duration::ZERO))?;
+            self.handle_events();
         }
         let received = self.router.receive_round();
         self.carry_out_actions();
@@ -151,16 +143,7 @@ impl DataLoop {
             let until_timer = self.router.deadline().map(|deadline| deadline.saturating_sub(now));
             self.wait(until_timer.into_iter().chain(retry).min())?;
         }
-        self.router
-            .bells()
-            .zip(&self.tickets)
-            .for_each(|(bell, &ticket)| bell.cancel_sleep(ticket));
-        self.handle_events();
-        Ok(())
-    }
-
-    fn ask_readiness(&mut self, timeout: Option<Duration>) -> io::Result<()> {
-        self.wait(timeout)?;
+        self.router.cancel_sleep(&self.tickets);
         self.handle_events();
         Ok(())
     }
@@ -201,37 +184,19 @@ impl DataLoop {
     fn take_commands(&mut self) {
         loop {
             match self.commands.try_recv() {
-                Ok(command) => self.execute(command),
+                Ok(command) => command(self),
                 Err(error) => return self.stopped = error == TryRecvError::Disconnected,
             }
         }
     }
 
-    /// Errors in sending an answer are ignored: they mean that the control loop has stopped waiting.
-    fn execute(&mut self, command: NetworkCommand) {
-        match command {
-            NetworkCommand::AddJob(plan, answer) => {
-                drop(answer.send(self.router.add_job(plan.segment, plan.nodes)))
-            }
-            NetworkCommand::RemoveJob(job) => self.router.remove_job(job),
-            NetworkCommand::RankDeparted(job, rank, departure) => {
-                self.router.rank_departed(job, rank, departure)
-            }
-            NetworkCommand::Sockets(answer) => {
-                drop(answer.send(self.router.sockets(self.config.tuning.encrypt)))
-            }
-            NetworkCommand::Traffic(job, answer) => {
-                self.router.round();
-                drop(answer.send(self.router.traffic(job)));
-            }
-            NetworkCommand::Adopt(stream, session, hello) => {
-                let session = self.config.tuning.encrypt.then_some(*session);
-                self.router.accepted(hello.incarnation, &hello.node_name, |key| {
-                    stream.set_nonblocking(true)?;
-                    open(TcpStream::from_std(stream), key, session, self.poll.registry())
-                })
-            }
-        }
+    /// Takes a connection that another daemon has dialled.
+    pub fn adopt(&mut self, stream: std::net::TcpStream, session: Session, hello: &Hello) {
+        let session = self.config.tuning.encrypt.then_some(session);
+        self.router.accepted(hello.incarnation, &hello.node_name, |key| {
+            stream.set_nonblocking(true)?;
+            open(TcpStream::from_std(stream), key, session, self.poll.registry())
+        })
     }
 
     fn carry_out_actions(&mut self) {
@@ -245,16 +210,13 @@ impl DataLoop {
                     self.dials.remove(&key);
                     failed.retain(|(failed, _)| *failed != key);
                 }
-                RouterAction::Report(report) => self.unsent_reports.push_back(report),
+                RouterAction::Report(job, event) => self.unsent_reports.push_back((job, event)),
             }
         }
         failed.into_iter().for_each(|(key, error)| self.router.dial_failed(key, error.to_string()));
         while let Some(report) = self.unsent_reports.pop_front() {
-            if let Err(TrySendError::Full(report)) = self.reports.try_send(report) {
+            if let Err(report) = self.reports.try_send(report) {
                 return self.unsent_reports.push_front(report);
-            }
-            if let Err(error) = self.report_waker.wake() {
-                log::error!("cannot wake the control loop: {error}");
             }
         }
     }

@@ -56,24 +56,15 @@ struct FuzzedNode {
 impl FuzzedNode {
     fn new() -> Self {
         let settings = Settings { unmatched_budget: 2 << 20, ..Settings::default() };
-        let shape = JobShape {
-            id: JOB,
-            node_of_rank: vec![0, 0, 1, 1],
-            node_names: vec![String::new(); 2],
-            settings,
-        };
+        let (node_of_rank, node_names) = (vec![0, 0, 1, 1], vec![String::new(); 2]);
+        let shape = JobShape { id: JOB, node_of_rank, node_names, settings };
         let segment = Segment::create(&shape, 0).expect("shared memory can be had");
         let address = SocketAddr::from(([127, 0, 0, 1], 0));
-        let nodes = [Uuid::from_u128(1), PEER].map(|incarnation| NodeIdentity {
-            name: String::new(),
-            address,
-            incarnation,
-        });
-        let silence_limits = SilenceLimits {
-            warn_after: Duration::from_secs(1),
-            dead_after: Duration::from_secs(3),
-        };
-        let mut router = Router::new(nodes[0].incarnation, silence_limits);
+        let identity = |incarnation| NodeIdentity { name: String::new(), address, incarnation };
+        let nodes = [Uuid::from_u128(1), PEER].map(identity);
+        let [warn_after, dead_after] = [1, 3].map(Duration::from_secs);
+        let mut router =
+            Router::new(nodes[0].incarnation, SilenceLimits { warn_after, dead_after });
         router.add_job(segment.clone(), nodes.into()).expect("the job is sound");
         let ranks = (0..2)
             .map(|local| (segment.writer(local, segment.daemon()), segment.inbox(local)))

@@ -21,7 +21,7 @@ mod simulator;
 mod socket;
 
 use std::net::{SocketAddr, TcpStream};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -29,7 +29,9 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use crossbeam::channel::{self, Receiver, Sender};
-use driver::DataLoop;
+use driver::{BELL, DataLoop};
+use mio::unix::SourceFd;
+use mio::{Interest, Poll, Waker};
 use rankwire_device::{Departure, Segment};
 use rankwire_link::{ClusterKey, Hello, Session};
 use rankwire_report::Traffic;
@@ -38,8 +40,9 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::cluster::Tuning;
+use crate::mailbox::Mailbox;
 
-/// Commands or reports that may wait between the two loops.
+/// Commands that may wait for the data loop.
 const CHANNEL_DEPTH: usize = 256;
 
 /// What the data loop knows of its daemon.
@@ -60,25 +63,17 @@ pub struct NodeIdentity {
     pub incarnation: Uuid,
 }
 
-/// A job as the data loop of one of its nodes needs it.
-pub struct JobPlan {
-    /// The job's shared memory on this node, which also knows the job's shape and this node's index in it.
-    pub segment: Segment,
-    /// Every node of the job, this one included, by index.
-    pub nodes: Vec<NodeIdentity>,
-}
-
-/// What the data loop has found. A `node` is an index into the job's nodes.
+/// What the data loop has found out about a job. A `node` is an index into the job's nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NetworkEvent {
     /// Nothing has come from the node for `warn_after`.
-    NodeSilent { job: Uuid, node: u32, silence: Duration },
+    NodeSilent { node: u32, silence: Duration },
     /// A node that was reported silent has sent something.
-    NodeBack { job: Uuid, node: u32 },
+    NodeBack { node: u32 },
     /// The job is cut off from the node for good. Its ranks here learn of it only through [`Network::rank_departed`].
-    NodeDead { job: Uuid, node: u32, cause: String },
+    NodeDead { node: u32, cause: String },
     /// A rank broke the protocol, most likely by writing over its shared memory, and is no longer served.
-    JobBroken { job: Uuid, rank: u32, cause: String },
+    JobBroken { rank: u32, cause: String },
 }
 
 /// One row of the socket table.
@@ -124,33 +119,28 @@ impl fmt::Display for LinkState {
     }
 }
 
-enum NetworkCommand {
-    AddJob(JobPlan, Sender<io::Result<()>>),
-    RemoveJob(Uuid),
-    RankDeparted(Uuid, u32, Departure),
-    Adopt(TcpStream, Box<Session>, Hello),
-    Sockets(Sender<Vec<LinkStatus>>),
-    Traffic(Uuid, Sender<Option<Traffic>>),
-}
+/// A call that the control loop has the data loop make on its own thread.
+type NetworkCommand = Box<dyn FnOnce(&mut DataLoop) + Send>;
 
 /// The control loop's handle on the data loop, which stops when this is dropped.
 ///
 /// The data loop never waits for anything but work, so a call that needs its answer is short.
 pub struct Network {
     bell: OwnedFd,
-    reports: Receiver<NetworkEvent>,
+    reports: Receiver<(Uuid, NetworkEvent)>,
     running: Option<(Sender<NetworkCommand>, JoinHandle<()>)>,
 }
 
 impl Network {
     /// Starts the thread. It wakes `report_waker` whenever [`Network::poll_report`] has something.
-    pub fn start(config: NetworkConfig, report_waker: Arc<mio::Waker>) -> io::Result<Self> {
+    pub fn start(config: NetworkConfig, report_waker: Arc<Waker>) -> io::Result<Self> {
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-        let poll = DataLoop::poll_for(&bell)?;
+        let poll = Poll::new()?;
+        poll.registry().register(&mut SourceFd(&bell.as_raw_fd()), BELL, Interest::READABLE)?;
         let (commands, command_receiver) = channel::bounded(CHANNEL_DEPTH);
-        let (report_sender, reports) = channel::bounded(CHANNEL_DEPTH);
+        let (mailbox, reports) = Mailbox::new(report_waker);
         let thread = std::thread::Builder::new().name("rankwire-data".into()).spawn(move || {
-            let driver = DataLoop::new(config, poll, command_receiver, report_sender, report_waker);
+            let driver = DataLoop::new(config, poll, command_receiver, mailbox);
             // Without this thread every job would hang in silence, whereas a dead daemon is noticed and named.
             match catch_unwind(AssertUnwindSafe(|| driver.run())) {
                 Ok(Ok(())) => return,
@@ -168,14 +158,16 @@ impl Network {
     }
 
     /// Starts to serve a job. This must have returned on every node before any rank starts.
-    pub fn add_job(&self, plan: JobPlan) -> io::Result<()> {
-        self.ask(|answer| NetworkCommand::AddJob(plan, answer))
+    ///
+    /// `segment` is the job's memory on this node, and `nodes` lists every node of the job by index, this one included.
+    pub fn add_job(&self, segment: Segment, nodes: Vec<NodeIdentity>) -> io::Result<()> {
+        self.ask(|data| data.router.add_job(segment, nodes))
             .unwrap_or(Err(io::ErrorKind::BrokenPipe.into()))
     }
 
     /// Forgets a job, with whatever it had not yet delivered, so it must have ended on every node.
     pub fn remove_job(&self, job: Uuid) {
-        self.tell(NetworkCommand::RemoveJob(job));
+        self.tell(move |data| data.router.remove_job(job));
     }
 
     /// Announces a rank's end, after its last message. Only the first call for a rank counts.
@@ -183,37 +175,43 @@ impl Network {
     /// A rank of this node is announced to the whole job. For any other rank the call means that its node is dead: the
     /// job stops listening to that node, and only the ranks here are told.
     pub fn rank_departed(&self, job: Uuid, rank: u32, departure: Departure) {
-        self.tell(NetworkCommand::RankDeparted(job, rank, departure));
+        self.tell(move |data| data.router.rank_departed(job, rank, departure));
     }
 
     /// Takes a connection whose handshake said that it is a link. Nothing behind the handshake may have been read.
     pub fn adopt(&self, stream: TcpStream, session: Session, hello: Hello) {
-        self.tell(NetworkCommand::Adopt(stream, Box::new(session), hello));
+        self.tell(move |data| data.adopt(stream, session, &hello));
     }
 
     /// The socket table.
     pub fn sockets(&self) -> Vec<LinkStatus> {
-        self.ask(NetworkCommand::Sockets).unwrap_or_default()
+        self.ask(|data| data.router.sockets(data.config.tuning.encrypt)).unwrap_or_default()
     }
 
     /// What a job has in flight here, taken at one moment just after its rings were polled.
     pub fn traffic(&self, job: Uuid) -> Option<Traffic> {
-        self.ask(|answer| NetworkCommand::Traffic(job, answer)).flatten()
+        self.ask(move |data| {
+            data.router.round();
+            data.router.traffic(job)
+        })?
     }
 
-    /// The next report, if there is one.
-    pub fn poll_report(&self) -> Option<NetworkEvent> {
+    /// The next report, with the job that it is about.
+    pub fn poll_report(&self) -> Option<(Uuid, NetworkEvent)> {
         self.reports.try_recv().ok()
     }
 
-    fn ask<T>(&self, question: impl FnOnce(Sender<T>) -> NetworkCommand) -> Option<T> {
+    fn ask<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&mut DataLoop) -> T + Send + 'static,
+    ) -> Option<T> {
         let (answer, answered) = channel::bounded(1);
-        self.tell(question(answer));
+        self.tell(move |data| drop(answer.send(call(data))));
         answered.recv().ok()
     }
 
-    fn tell(&self, command: NetworkCommand) {
-        if self.running.as_ref().is_some_and(|(commands, _)| commands.send(command).is_ok()) {
+    fn tell(&self, call: impl FnOnce(&mut DataLoop) + Send + 'static) {
+        if self.running.as_ref().is_some_and(|(calls, _)| calls.send(Box::new(call)).is_ok()) {
             self.ring();
         }
     }

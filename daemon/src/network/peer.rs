@@ -20,6 +20,7 @@ const DEPARTURE_DIAL_DELAY: Duration = Duration::from_millis(50);
 /// A place in the table. It is reused once its peer is gone.
 pub type PeerKey = usize;
 
+#[derive(Default)]
 pub struct PeerNode {
     pub incarnation: Uuid,
     pub name: String,
@@ -49,30 +50,29 @@ impl PeerNode {
 
     pub fn deadline(&self) -> Option<Time> {
         let can_answer = self.connection.as_ref().is_some_and(|connection| !connection.blocked);
-        let timers = [
-            self.link.deadline().filter(|_| can_answer),
-            self.liveness.as_ref().map(LivenessMonitor::deadline),
-        ];
-        timers.into_iter().chain([self.dialler.deadline()]).flatten().min()
+        let acknowledgement = self.link.deadline().filter(|_| can_answer);
+        let liveness = self.liveness.as_ref().map(LivenessMonitor::deadline);
+        [acknowledgement, liveness, self.dialler.deadline()].into_iter().flatten().min()
     }
 
     /// Whether to drop the peer: no job needs it, and it has no connection or still holds frames of ended jobs.
     pub fn is_obsolete(&self) -> bool {
         let queue = &self.link.queue;
-        self.liveness.is_none()
-            && (self.connection.is_none()
-                || queue.has_unwritten()
-                || queue.loans().next().is_some())
+        let holds_frames = || queue.has_unwritten() || queue.loans().next().is_some();
+        self.liveness.is_none() && (self.connection.is_none() || holds_frames())
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.liveness.as_ref().is_some_and(LivenessMonitor::is_silent)
     }
 
     pub fn status(&self, encrypted: bool) -> LinkStatus {
-        let state = match &self.liveness {
-            Some(liveness) if liveness.is_silent() => LinkState::Silent,
-            _ if self.link.is_up() => LinkState::Up,
-            _ if self.connection.is_some() || self.dialler.deadline().is_some() => {
-                LinkState::Dialling
-            }
-            _ => LinkState::Idle,
+        let is_dialling = self.connection.is_some() || self.dialler.deadline().is_some();
+        let state = match self.link.is_up() {
+            _ if self.is_silent() => LinkState::Silent,
+            true => LinkState::Up,
+            false if is_dialling => LinkState::Dialling,
+            false => LinkState::Idle,
         };
         LinkStatus {
             node: self.name.clone(),
@@ -87,6 +87,7 @@ impl PeerNode {
     }
 }
 
+#[derive(Default)]
 pub struct PeerNodes {
     /// The time of the current round.
     pub now: Time,
@@ -101,8 +102,7 @@ pub struct PeerNodes {
 
 impl PeerNodes {
     pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
-        let (table, keys, listed) = Default::default();
-        Self { now: Time::ZERO, incarnation, silence_limits, table, keys, listed, last_epoch: 0 }
+        Self { incarnation, silence_limits, ..Self::default() }
     }
 
     pub fn get_mut(&mut self, key: PeerKey) -> Option<&mut PeerNode> {
@@ -119,18 +119,9 @@ impl PeerNodes {
             self.table.insert(PeerNode {
                 incarnation,
                 name: name.to_owned(),
-                address: None,
                 link: Link::new(self.last_epoch),
                 dialler: Dialler::new(self.incarnation < incarnation, self.silence_limits),
-                liveness: None,
-                connection: None,
-                last_error: None,
-                readable: false,
-                bytes_sent: 0,
-                bytes_received: 0,
-                resumes: 0,
-                jobs: 0,
-                listed: false,
+                ..PeerNode::default()
             })
         })
     }
@@ -172,8 +163,8 @@ impl PeerNodes {
             let header = &head.header;
             let is_clean_exit =
                 header.kind() == Some(Kind::Departed) && header.departure() == Departure::Finished;
-            peer.dialler
-                .want(self.now + if is_clean_exit { DEPARTURE_DIAL_DELAY } else { Duration::ZERO });
+            let delay = if is_clean_exit { DEPARTURE_DIAL_DELAY } else { Duration::ZERO };
+            peer.dialler.want(self.now + delay);
         }
         self.list(key);
     }

@@ -24,9 +24,8 @@ pub fn adopt() -> std::io::Result<()> {
 /// This process's children, zombies included.
 pub fn children() -> Vec<Child> {
     // Most jobs leave nothing behind, and then /proc need not be read.
-    if waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT)
-        .is_err()
-    {
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    if waitid(WaitId::All, peek).is_err() {
         return Vec::new();
     }
     let this = std::process::id();

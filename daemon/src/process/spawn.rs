@@ -158,6 +158,7 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
         cpus.apply()?;
     }
     let (kill_pipe, group) = (setup.kill_pipe.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
+    let ChildSetup { file, words, environment, .. } = setup;
     let mut none = MaybeUninit::uninit();
     // SAFETY: `setup` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
     // handlers and a mask of its own, so the daemon's stay as they are.
@@ -174,11 +175,7 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
         libc::sigemptyset(none.as_mut_ptr());
         libc::pthread_sigmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
         // The `p` form searches nothing for a name with a `/`, but hands a script with no `#!` line to the shell.
-        libc::execvpe(
-            setup.file.as_ptr(),
-            setup.words.pointers.as_ptr(),
-            setup.environment.pointers.as_ptr(),
-        );
+        libc::execvpe(file.as_ptr(), words.pointers.as_ptr(), environment.pointers.as_ptr());
     }
     Err(io::Error::last_os_error())
 }

@@ -70,12 +70,11 @@ impl JobConnection {
     /// Writes until all is sent or the socket would block.
     pub fn flush(&mut self) -> Result<(), SecureError> {
         let Some((stream, session)) = &mut self.socket else { return Ok(()) };
-        if self.in_doubt {
-            return session.flush(stream).map(drop);
-        }
-        for body in self.kept.range((self.written - self.acknowledged) as usize..) {
-            session.push(&Packet::Message { number: self.written, body: Bytes::new(body) })?;
-            self.written += 1;
+        if !self.in_doubt {
+            for body in self.kept.range((self.written - self.acknowledged) as usize..) {
+                session.push(&Packet::Message { number: self.written, body: Bytes::new(body) })?;
+                self.written += 1;
+            }
         }
         session.flush(stream).map(drop)
     }
@@ -136,13 +135,8 @@ impl JobConnection {
         // SAFETY: the structure is all integers, and the kernel writes at most `size` bytes of it.
         let info = unsafe {
             let mut info: libc::tcp_info = std::mem::zeroed();
-            libc::getsockopt(
-                stream.as_raw_fd(),
-                libc::IPPROTO_TCP,
-                libc::TCP_INFO,
-                (&raw mut info).cast(),
-                &mut size,
-            );
+            let (socket, place) = (stream.as_raw_fd(), (&raw mut info).cast());
+            libc::getsockopt(socket, libc::IPPROTO_TCP, libc::TCP_INFO, place, &mut size);
             info
         };
         match info.tcpi_retransmits {

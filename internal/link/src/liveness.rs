@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::Time;
 
 /// How long a peer may say nothing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SilenceLimits {
     pub warn_after: Duration,
     pub dead_after: Duration,
@@ -24,8 +24,6 @@ pub enum LivenessEvent {
     /// The peer should be asked for a sign of life.
     Quiet,
     Silent(Duration),
-    /// The peer was reported silent, and has now sent something.
-    Back,
     Dead(Duration),
 }
 
@@ -40,13 +38,8 @@ pub struct LivenessMonitor {
 
 impl LivenessMonitor {
     pub fn new(silence_limits: SilenceLimits, now: Time) -> Self {
-        Self {
-            silence_limits,
-            heard_at: now,
-            checked_at: now,
-            check_at: now + silence_limits.heartbeat(),
-            warned: false,
-        }
+        let check_at = now + silence_limits.heartbeat();
+        Self { silence_limits, heard_at: now, checked_at: now, check_at, warned: false }
     }
 
     pub fn is_silent(&self) -> bool {
@@ -58,10 +51,11 @@ impl LivenessMonitor {
         self.check_at
     }
 
+    /// Notes that the peer has sent something, and says whether it had been reported silent.
     #[inline]
-    pub fn heard(&mut self, now: Time) -> Option<LivenessEvent> {
+    pub fn heard(&mut self, now: Time) -> bool {
         self.heard_at = now;
-        std::mem::take(&mut self.warned).then_some(LivenessEvent::Back)
+        std::mem::take(&mut self.warned)
     }
 
     pub fn check(&mut self, now: Time) -> Option<LivenessEvent> {
@@ -76,11 +70,8 @@ impl LivenessMonitor {
         self.checked_at = now;
 
         let silence = now - self.heard_at;
-        let limit = if self.warned || silence >= warn_after {
-            dead_after
-        } else {
-            warn_after.min(dead_after)
-        };
+        let is_late = self.warned || silence >= warn_after;
+        let limit = if is_late { dead_after } else { warn_after.min(dead_after) };
         self.check_at = now + heartbeat.min(limit.saturating_sub(silence));
         if silence >= dead_after {
             Some(LivenessEvent::Dead(silence))

@@ -21,7 +21,7 @@ fn silence_limit(host: &NodeContext) -> Duration {
 
 impl NodeJob {
     /// Gives the job its launcher's connection, first or new.
-    pub(in crate::control) fn attach(
+    pub fn attach(
         &mut self,
         mut stream: TcpStream,
         session: Session,

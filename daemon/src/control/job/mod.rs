@@ -12,7 +12,7 @@ use rankwire_device::join::RankMessage;
 use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
 use rankwire_sys::affinity::CpuMask;
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal};
 use uuid::Uuid;
 
 use super::NodeContext;
@@ -20,8 +20,7 @@ use super::pipes::StdinPipes;
 use super::programs::{LocalProgram, command_text};
 use super::rank::RankProcess;
 use super::source::{JobSource, PollSource};
-use crate::inspect::{self, InspectQuery, Inspector};
-use crate::network::JobPlan;
+use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
 use crate::process::{KillPipe, shared_cpu_count};
 use crate::protocol::{InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus};
 
@@ -57,10 +56,10 @@ pub(super) enum JobPhase {
 
 pub(super) struct NodeJob {
     key: usize,
-    pub(super) launch: Launch,
-    pub(super) phase: JobPhase,
-    pub(super) ranks: Vec<RankProcess>,
-    pub(super) connection: JobConnection,
+    pub launch: Launch,
+    pub phase: JobPhase,
+    pub ranks: Vec<RankProcess>,
+    pub connection: JobConnection,
     connection_ready: bool,
     /// When the job is given up, unless its launcher connects again.
     resume_by: Option<Instant>,
@@ -76,18 +75,14 @@ pub(super) struct NodeJob {
     kill_pipe: Option<KillPipe>,
     /// When a killed job goes on without the ranks that have not ended.
     reap_by: Option<Instant>,
-    released: bool,
+    /// Whether the launcher has released the job, or has disconnected for good.
+    pub released: bool,
     launched: Instant,
 }
 
 impl NodeJob {
     /// Makes the job's memory, and tells the data loop of it. No rank starts until the launcher says so.
-    pub(super) fn prepare(
-        key: usize,
-        launch: Launch,
-        host: &NodeContext,
-        now: Instant,
-    ) -> Result<NodeJob, String> {
+    pub fn prepare(key: usize, launch: Launch, host: &NodeContext) -> Result<NodeJob, String> {
         let node = &host.node_name;
         let program_of_rank: Vec<usize> = (launch.programs.iter().enumerate())
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
@@ -108,8 +103,8 @@ impl NodeJob {
             .then(|| shared_cpu_count(&launch.cpus_of_ranks, own_cpus));
         let segment = Segment::create(&launch.shape, launch.node)
             .map_err(lacking("make the job's shared memory"))?;
-        let plan = JobPlan { segment: segment.clone(), nodes: launch.daemons.clone() };
-        host.network.add_job(plan).map_err(lacking("take on the job"))?;
+        let daemons = launch.daemons.clone();
+        host.network.add_job(segment.clone(), daemons).map_err(lacking("take on the job"))?;
 
         let mut job = NodeJob {
             key,
@@ -128,17 +123,17 @@ impl NodeJob {
             kill_pipe,
             reap_by: None,
             released: false,
-            launched: now,
+            launched: Instant::now(),
         };
         job.locate_programs(host);
         Ok(job)
     }
 
-    pub(super) fn id(&self) -> Uuid {
+    pub fn id(&self) -> Uuid {
         self.launch.shape.id
     }
 
-    pub(super) fn status(&self, now: Instant) -> JobStatus {
+    pub fn status(&self, now: Instant) -> JobStatus {
         let rank = |rank: &RankProcess| RankStatus {
             rank: rank.number,
             pid: rank.pid().map(|pid| pid.as_raw_pid() as u32),
@@ -152,12 +147,8 @@ impl NodeJob {
         }
     }
 
-    pub(super) fn inspect(
-        &mut self,
-        query: InspectQuery,
-        host: &NodeContext,
-    ) -> inspect::InspectReply {
-        let process = |rank: &RankProcess| inspect::RankPid {
+    pub fn inspect(&mut self, query: InspectQuery, host: &NodeContext) -> InspectReply {
+        let process = |rank: &RankProcess| RankPid {
             pid: rank.pid().map(|started| rank.joined.unwrap_or(started).as_raw_pid() as u32),
             joined: rank.joined.is_some(),
         };
@@ -166,34 +157,36 @@ impl NodeJob {
     }
 
     /// Whether the job's processes are still meant to be running.
-    pub(super) fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         matches!(
             self.phase,
             JobPhase::Starting { .. } | JobPhase::Running | JobPhase::Lingering { .. }
         )
     }
 
-    /// Whether the launcher has released the job, or has disconnected for good.
-    pub(super) fn is_released(&self) -> bool {
-        self.released
-    }
-
-    pub(super) fn wake(&mut self, source: JobSource) {
+    pub fn wake(&mut self, source: JobSource) {
         match source {
             JobSource::Launcher => self.connection_ready = true,
             JobSource::Input => {}
-            JobSource::RankSocket(index) | JobSource::Output(index, _) => {
-                self.ranks.get_mut(index).into_iter().for_each(|rank| rank.wake(source));
+            JobSource::RankSocket(index) => {
+                self.ranks.get_mut(index).into_iter().for_each(RankProcess::wake_socket)
+            }
+            JobSource::Output(index, stream) => {
+                if let Some(rank) = self.ranks.get_mut(index)
+                    && let Some(output) = &mut rank.outputs[stream as usize]
+                {
+                    output.readable = true;
+                }
             }
         }
     }
 
-    pub(super) fn signal(&mut self, signal: Signal) {
+    pub fn signal(&mut self, signal: Signal) {
         self.ranks.iter().for_each(|rank| rank.signal(signal));
     }
 
     /// Starts no more ranks, and kills those that run.
-    pub(super) fn kill(&mut self) {
+    pub fn kill(&mut self) {
         if matches!(self.phase, JobPhase::Preparing | JobPhase::Starting { .. }) {
             self.phase = JobPhase::Running;
         }
@@ -203,24 +196,24 @@ impl NodeJob {
     }
 
     /// Has the launcher end the job with this error.
-    pub(super) fn fail(&mut self, message: String) {
+    pub fn fail(&mut self, message: String) {
         self.fail_with(JobEvent::Failed { message, code: 1 });
     }
 
-    pub(super) fn fail_with(&mut self, event: JobEvent) {
+    pub fn fail_with(&mut self, event: JobEvent) {
         self.connection.send(&event);
         self.kill();
     }
 
     /// Kills the job and closes its connection, so the launcher is told nothing more.
-    pub(super) fn release(&mut self) {
+    pub fn release(&mut self) {
         (self.released, self.resume_by) = (true, None);
         self.connection.detach();
         self.kill();
     }
 
     /// Does all that can be done without waiting, and says when there is more even without an event.
-    pub(super) fn advance(&mut self, host: &NodeContext, now: Instant) -> Option<Instant> {
+    pub fn advance(&mut self, host: &NodeContext, now: Instant) -> Option<Instant> {
         if let Err(error) = self.take_commands(host) {
             self.detach(&error, now);
         }
@@ -294,6 +287,10 @@ impl NodeJob {
         let text = text
             + "\na process that waits in the kernel, as for a hung file system, stays until that wait is over";
         self.connection.send(&JobEvent::Message { rank, message: RankMessage::Warning(text) });
+    }
+
+    pub fn index_of_process(&self, pid: Pid) -> Option<usize> {
+        self.ranks.iter().position(|rank| rank.pid() == Some(pid))
     }
 
     fn index_of(&self, number: u32) -> Option<usize> {

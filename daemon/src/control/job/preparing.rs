@@ -9,6 +9,7 @@ use super::{JobPhase, NodeJob};
 use crate::control::programs::{LocalProgram, staging_failure};
 use crate::control::{NodeContext, WorkerEvent};
 use crate::protocol::JobEvent;
+use crate::staging::StagingFile;
 
 impl NodeJob {
     pub(super) fn locate_programs(&mut self, host: &NodeContext) {
@@ -32,11 +33,10 @@ impl NodeJob {
             let (job, program) = (self.id(), program.clone());
             let (node, mailbox) = (host.node_name.clone(), host.mailbox.clone());
             self.spawn_worker(host, move || {
-                let outcome =
-                    match local.staging_file.take().map(|staging_file| staging_file.finish()) {
-                        Some(Err(error)) => Err(staging_failure(&program, &node, &error)),
-                        _ => Ok(Box::new(local)),
-                    };
+                let outcome = match local.staging_file.take().map(StagingFile::finish) {
+                    Some(Err(error)) => Err(staging_failure(&program, &node, &error)),
+                    _ => Ok(Box::new(local)),
+                };
                 mailbox.send(WorkerEvent::Program { job, index, outcome });
             });
         } else if let Some(LocalProgram { staging_file: Some(staging_file), .. }) = slot
@@ -47,11 +47,7 @@ impl NodeJob {
     }
 
     /// Takes a program from the thread that worked on it.
-    pub(in crate::control) fn take_program(
-        &mut self,
-        index: usize,
-        outcome: Result<Box<LocalProgram>, String>,
-    ) {
+    pub fn take_program(&mut self, index: usize, outcome: Result<Box<LocalProgram>, String>) {
         if self.phase != JobPhase::Preparing {
             return;
         }

@@ -12,11 +12,12 @@ use rustix::process::Pid;
 use super::NodeJob;
 use crate::control::NodeContext;
 use crate::control::joins::{PendingJoin, refuse};
+use crate::control::pipes::{OutputPipe, RankSocket};
 use crate::control::programs::RankPlace;
 use crate::control::rank::RankProcess;
 use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::process::spawn_rank;
-use crate::protocol::{JobEvent, RankExit};
+use crate::protocol::{JobEvent, RankExit, StdStream};
 
 impl NodeJob {
     pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
@@ -39,11 +40,17 @@ impl NodeJob {
         let command =
             local.command(launch, &launch.programs[rank.program], &place, &host.socket_name);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
-        let child = spawn_rank(&command, kill_pipe, cpus, host.inherited_descriptor_limit)?;
+        let child = spawn_rank(&command, kill_pipe, cpus, host.rank_rlimit)?;
         self.connection
             .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
-        let token = |stream| PollSource::Job(key, JobSource::Output(index, stream)).into();
-        rank.adopt(child.pid, child.outputs, launch.output_window as usize, &host.registry, token)?;
+        rank.adopt(child.pid);
+        for (mut pipe, stream) in child.outputs.into_iter().zip([StdStream::Out, StdStream::Err]) {
+            let token = PollSource::Job(key, JobSource::Output(index, stream)).into();
+            pipe.set_nonblocking(true)?;
+            host.registry.register(&mut pipe, token, Interest::READABLE)?;
+            rank.outputs[stream as usize] =
+                Some(OutputPipe::new(pipe, launch.output_window as usize));
+        }
         if let Some(mut pipe) = child.input {
             pipe.set_nonblocking(true)?;
             host.registry.register(&mut pipe, self.token(JobSource::Input), Interest::WRITABLE)?;
@@ -52,12 +59,7 @@ impl NodeJob {
         Ok(())
     }
 
-    pub(in crate::control) fn join(
-        &mut self,
-        mut joining: PendingJoin,
-        number: u32,
-        host: &NodeContext,
-    ) {
+    pub fn join(&mut self, mut joining: PendingJoin, number: u32, host: &NodeContext) {
         let Some(index) = self.index_of(number) else {
             let reason = format!("rank {number} does not run on node {}", host.node_name);
             return refuse(joining.stream, reason);
@@ -66,22 +68,22 @@ impl NodeJob {
         if let Some(reason) = rank.join_refusal(joining.pid) {
             return refuse(joining.stream, reason);
         }
-        let answer = JoinReply::Welcome {
-            shape: self.launch.shape.clone(),
-            program_index: rank.program as u32,
-        };
+        rank.joined = Some(joining.pid);
+        let (shape, program_index) = (self.launch.shape.clone(), rank.program as u32);
         let descriptors = [self.segment.fd(), host.network.bell()];
-        let welcomed = (host.registry.reregister(&mut joining.stream, token, READ_WRITE))
-            .and_then(|()| rank.welcome(joining, encode_frame(&answer)?, descriptors));
-        match welcomed {
+        let opened = (host.registry.reregister(&mut joining.stream, token, READ_WRITE))
+            .and_then(|()| encode_frame(&JoinReply::Welcome { shape, program_index }))
+            .and_then(|welcome| RankSocket::open(joining.stream, welcome, descriptors));
+        match opened {
+            Ok(socket) => rank.socket = Some(socket),
             // A process that died as it joined is reported when it is reaped.
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            Err(error) => {
                 let (node, cause) = (&host.node_name, describe(&error));
                 self.fail(format!(
                     "node {node} cannot pass the job's memory to rank {number}: {cause}"
                 ));
             }
-            _ => {}
         }
     }
 
@@ -97,16 +99,8 @@ impl NodeJob {
     }
 
     /// Takes note of a reaped process, if it was one of this job's ranks.
-    pub(in crate::control) fn reaped(
-        &mut self,
-        pid: Pid,
-        ending: RankExit,
-        host: &NodeContext,
-        now: Instant,
-    ) -> bool {
-        let Some(index) = self.ranks.iter().position(|rank| rank.pid() == Some(pid)) else {
-            return false;
-        };
+    pub fn reaped(&mut self, pid: Pid, ending: RankExit, host: &NodeContext, now: Instant) -> bool {
+        let Some(index) = self.index_of_process(pid) else { return false };
         self.ranks[index].reaped();
         self.read_from(index, host, now);
         self.ranks[index].end(ending, &mut self.connection);
@@ -116,11 +110,10 @@ impl NodeJob {
 
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {
         // A killed job's departures are not announced, since peers would report each as a failure.
-        if let Some(departure) =
-            self.ranks[index].departure.take().filter(|_| self.kill_pipe.is_some())
-        {
-            host.network.rank_departed(self.id(), self.ranks[index].number, departure);
-            self.inspector.departed(self.ranks[index].number, departure);
+        let RankProcess { number, ref mut departure, .. } = self.ranks[index];
+        if let Some(departure) = departure.take().filter(|_| self.kill_pipe.is_some()) {
+            host.network.rank_departed(self.id(), number, departure);
+            self.inspector.departed(number, departure);
         }
     }
 }

@@ -9,18 +9,18 @@ mod spill;
 mod table;
 
 use rankwire_device::limits::PIECES_PER_LINK;
-use rankwire_device::{Bell, Checked, Departure, Header, Inbox, Kind, Segment, Span, Violation};
+use rankwire_device::{Bell, Checked, Departure, Header, Inbox, Kind, Segment, Violation};
 use rankwire_link::wire::FrameHead;
 use rankwire_link::{FrameBody, Loan};
 use rankwire_report::Traffic;
-use routes::Routes;
+pub use routes::Routes;
 pub use served_rank::Payload;
 use served_rank::ServedRank;
 pub use table::Jobs;
 use uuid::Uuid;
 
+use super::NetworkEvent;
 use super::peer::{PeerKey, PeerNodes};
-use super::{NetworkEvent, NodeIdentity};
 
 /// Records taken from one rank before the next rank is read, and such turns before the next job is served.
 const RECORDS_PER_TURN: usize = 128;
@@ -48,14 +48,8 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(
-        serial: u64,
-        segment: Segment,
-        nodes: Vec<NodeIdentity>,
-        peers: &mut PeerNodes,
-    ) -> Self {
-        let mut routes = Routes::new(&segment, nodes);
-        routes.watch_after(segment.node(), peers);
+    pub fn new(serial: u64, segment: Segment, routes: Routes) -> Self {
+        let ranks = (0..segment.ranks().len()).map(|local| ServedRank::new(&segment, local));
         Self {
             id: segment.placement().shape().id,
             serial,
@@ -63,9 +57,7 @@ impl Job {
             routes,
             reports: Vec::new(),
             inbox: segment.inbox(segment.daemon()),
-            ranks: (0..segment.ranks().len())
-                .map(|local| ServedRank::new(&segment, local))
-                .collect(),
+            ranks: ranks.collect(),
             listed: Vec::new(),
             departed: vec![false; segment.placement().size() as usize],
             loans_out: 0,
@@ -128,15 +120,11 @@ impl Job {
             _ => served.device.handle_command(&command)?,
         };
         if let Some(frame) = frame {
-            let loan = piece.filter(|_| frame.len > 0).map(|piece| Loan {
-                job: self.serial,
-                local_rank: local as u32,
-                piece: piece as u32,
-                length: frame.len as u32,
-            });
+            let filled = piece.filter(|_| frame.len > 0);
+            let loan = filled.map(|piece| Loan::new(self.serial, local, piece, frame.len as usize));
             let payload = loan.map_or(FrameBody::Inline(ring.payload()), FrameBody::Lent);
-            let peer =
-                self.routes.send(placement.node_of(frame.peer), served.rank, frame, payload, peers);
+            let node = placement.node_of(frame.peer);
+            let peer = self.routes.send(node, served.rank, frame, payload, peers);
             if let Some(peer) = peer.filter(|_| loan.is_some()) {
                 piece = None;
                 self.loans_out += 1;
@@ -159,13 +147,8 @@ impl Job {
             let served = &mut self.ranks[local];
             moved |= served.serve();
             while let Some(frame) = served.device.poll_frame().filter(|_| !served.closed) {
-                self.routes.send(
-                    self.segment.placement().node_of(frame.peer),
-                    served.rank,
-                    frame,
-                    FrameBody::NONE,
-                    peers,
-                );
+                let node = self.segment.placement().node_of(frame.peer);
+                self.routes.send(node, served.rank, frame, FrameBody::NONE, peers);
             }
             served.listed = served.is_backed_up();
             served.listed
@@ -204,40 +187,18 @@ impl Job {
     ) -> Option<Loan> {
         let (node, local) = (self.origin(head, peer, peers)?, self.local_index(head.header.peer)?);
         let piece = self.ranks[local].receive_loans.take(node)?;
-        Some(Loan {
-            job: self.serial,
-            local_rank: local as u32,
-            piece: piece as u32,
-            length: length as u32,
-        })
+        Some(Loan::new(self.serial, local, piece, length))
     }
 
     pub fn abandon(&mut self, reserved: Loan) {
         self.ranks[reserved.local_rank as usize].abandon(reserved.piece as usize);
     }
 
-    pub fn reserved_memory(&self, reserved: Loan) -> Option<Span<'_>> {
-        let pool = &self.ranks[reserved.local_rank as usize].receive_pool;
-        pool.piece(reserved.piece as usize, reserved.length as usize).ok()
-    }
-
-    fn lent_memory(&self, loan: Loan) -> Option<Span<'_>> {
-        let pool = &self.ranks[loan.local_rank as usize].send_pool;
-        pool.piece(loan.piece as usize, loan.length as usize).ok()
-    }
-
-    fn repay(&mut self, loan: Loan) {
-        self.loans_out -= 1;
-        self.ranks[loan.local_rank as usize].give_back(loan.piece as usize);
-        self.list(loan.local_rank as usize);
-    }
-
-    /// Takes a frame whose payload has `length` bytes. False means that it was not for this job after all.
+    /// Takes a frame from `peer`. False means that the job does not accept this frame from that peer.
     #[inline(always)]
     pub fn take_frame(
         &mut self,
         head: &FrameHead,
-        length: usize,
         payload: Payload,
         peer: PeerKey,
         peers: &mut PeerNodes,
@@ -246,7 +207,7 @@ impl Job {
         self.routes.count_received(node);
         let taken = match self.pass_eager(head, payload) {
             Some(taken) => taken,
-            None => self.dispatch(head, length, payload, node, peers),
+            None => self.dispatch(head, payload, peers),
         };
         if let Err(violation) = taken {
             self.close_route(node, peers);
@@ -268,14 +229,11 @@ impl Job {
     }
 
     #[inline(never)]
-    fn dispatch(
-        &mut self,
-        head: &FrameHead,
-        length: usize,
-        payload: Payload,
-        node: u32,
-        peers: &mut PeerNodes,
-    ) -> Checked {
+    fn dispatch(&mut self, head: &FrameHead, payload: Payload, peers: &mut PeerNodes) -> Checked {
+        let length = match payload {
+            Payload::Bytes(bytes) => bytes.len(),
+            Payload::Piece(_, length) => length as usize,
+        };
         let (kind, header) = (head.header.check()?, head.header);
         if header.piece().is_some() || header.payload_len() != length {
             return Err(Violation("a payload that its header does not describe"));
@@ -288,6 +246,7 @@ impl Job {
             self.local_index(header.peer).ok_or(Violation("a frame for a rank on another node"))?;
         self.list(local);
         let frame = header.with_peer(head.source);
+        let node = self.segment.placement().node_of(head.source);
         if kind == Kind::Request
             && let Some(value) = self.segment.serve(local, &frame)?
         {
@@ -306,14 +265,9 @@ impl Job {
             Some(local) => {
                 self.read_ring(local, RECORDS_AT_DEPARTURE, peers);
                 self.ranks[local].close();
+                let departed = Header::departed(rank, departure);
                 for node in 0..self.routes.len() {
-                    self.routes.send(
-                        node,
-                        rank,
-                        Header::departed(rank, departure),
-                        FrameBody::NONE,
-                        peers,
-                    );
+                    self.routes.send(node, rank, departed, FrameBody::NONE, peers);
                 }
             }
             None => self.close_route(self.segment.placement().node_of(rank), peers),
@@ -341,23 +295,18 @@ impl Job {
 
     #[cold]
     fn blame(&mut self, rank: u32, violation: Violation) {
-        self.reports.push(NetworkEvent::JobBroken {
-            job: self.id,
-            rank,
-            cause: violation.to_string(),
-        });
+        self.reports.push(NetworkEvent::JobBroken { rank, cause: violation.to_string() });
     }
 
     pub fn traffic(&mut self, peers: &PeerNodes) -> Traffic {
-        let has_commands = |(local, served): (usize, &ServedRank)| {
-            !served.closed && self.inbox.reader(local).has_record()
-        };
-        let idle = self.listed.is_empty() && !self.ranks.iter().enumerate().any(has_commands);
+        let (mut idle, mut records) = (self.listed.is_empty(), self.inbox.records());
+        let mut held_bytes = self.routes.held_bytes(peers);
+        for (local, served) in self.ranks.iter().enumerate() {
+            idle = idle && (served.closed || !self.inbox.reader(local).has_record());
+            records += served.records_written();
+            held_bytes += served.held_bytes();
+        }
         let (frames_to, frames_from) = self.routes.counts();
-        let held_bytes = self.ranks.iter().map(ServedRank::held_bytes).sum::<usize>()
-            + self.routes.held_bytes(peers);
-        let records =
-            self.inbox.records() + self.ranks.iter().map(ServedRank::records_written).sum::<u64>();
         Traffic { records, frames_to, frames_from, idle, held_bytes: held_bytes as u64 }
     }
 }

@@ -30,34 +30,27 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn new(segment: &Segment, nodes: Vec<NodeIdentity>) -> Self {
+    pub fn new(segment: &Segment, nodes: Vec<NodeIdentity>, peers: &mut PeerNodes) -> Self {
         let placement = segment.placement();
         let route = |(node, identity)| {
             let is_peer = node != segment.node() && !placement.ranks_on(node).is_empty();
-            Route {
-                identity,
-                state: if is_peer { RouteState::Unused } else { RouteState::Closed },
-                frames_to: 0,
-                frames_from: 0,
-            }
+            let state = if is_peer { RouteState::Unused } else { RouteState::Closed };
+            Route { identity, state, frames_to: 0, frames_from: 0 }
         };
-        Self { job: placement.shape().id, routes: (0..).zip(nodes).map(route).collect() }
+        let mut routes =
+            Self { job: placement.shape().id, routes: (0..).zip(nodes).map(route).collect() };
+        routes.watch_after(segment.node(), peers);
+        routes
     }
 
     pub fn len(&self) -> u32 {
         self.routes.len() as u32
     }
 
-    pub fn is_closed(&self, node: u32) -> bool {
-        self.routes[node as usize].state == RouteState::Closed
-    }
-
     /// The node that this job reaches through `peer`, if the job has used that link.
     pub fn node_behind(&self, peer: PeerKey) -> Option<u32> {
-        self.routes
-            .iter()
-            .position(|route| route.state == RouteState::Through(peer))
-            .map(|node| node as u32)
+        let node = self.routes.iter().position(|route| route.state == RouteState::Through(peer))?;
+        Some(node as u32)
     }
 
     /// The peer for `node`, unless the route is closed. From the first call on, the peer's silence is timed.
@@ -77,17 +70,15 @@ impl Routes {
 
     /// Opens the route to the next node after `node`. Every daemon does so, so a dead node is noticed even if no data flows.
     pub fn watch_after(&mut self, node: u32, peers: &mut PeerNodes) {
-        if let Some(next) =
-            (node + 1..self.len()).chain(0..node).find(|&next| !self.is_closed(next))
-        {
+        let is_usable = |&next: &u32| self.routes[next as usize].state != RouteState::Closed;
+        if let Some(next) = (node + 1..self.len()).chain(0..node).find(is_usable) {
             self.open(next, peers);
         }
     }
 
     pub fn close(&mut self, node: u32, peers: &mut PeerNodes) {
-        if let RouteState::Through(peer) =
-            std::mem::replace(&mut self.routes[node as usize].state, RouteState::Closed)
-        {
+        let state = std::mem::replace(&mut self.routes[node as usize].state, RouteState::Closed);
+        if let RouteState::Through(peer) = state {
             peers.release(peer);
         }
     }
@@ -104,11 +95,8 @@ impl Routes {
     ) -> Option<PeerKey> {
         let peer = self.open(node, peers)?;
         self.routes[node as usize].frames_to += 1;
-        peers.send(
-            peer,
-            &FrameHead { job: self.job.into_bytes(), source, reserved: 0, header },
-            payload,
-        );
+        let head = FrameHead { job: self.job.into_bytes(), source, reserved: 0, header };
+        peers.send(peer, &head, payload);
         Some(peer)
     }
 

@@ -20,8 +20,8 @@ const _: () =
 #[derive(Clone, Copy)]
 pub enum Payload<'a> {
     Bytes(&'a [u8]),
-    /// In this piece of the rank's receive pool.
-    Piece(usize),
+    /// In this piece of the rank's receive pool, with this length.
+    Piece(u16, u32),
 }
 
 /// Where the payload of a queued arrival waits.
@@ -116,9 +116,9 @@ impl ServedRank {
     pub fn arrive(&mut self, frame: &Header, payload: Payload<'_>, node: u32) -> Checked {
         let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
         match (kept, payload) {
-            (Ok(true), Payload::Piece(piece)) => self.parked.push_back(Parked::Piece(piece as u16)),
+            (Ok(true), Payload::Piece(piece, _)) => self.parked.push_back(Parked::Piece(piece)),
             (Ok(true), Payload::Bytes(bytes)) if !bytes.is_empty() => self.place(bytes, node),
-            (_, Payload::Piece(piece)) => self.abandon(piece),
+            (_, Payload::Piece(piece, _)) => self.abandon(piece.into()),
             (_, Payload::Bytes(_)) => {}
         }
         kept.map(drop)
@@ -200,24 +200,18 @@ impl ServedRank {
     /// Copies a spilled payload into the ring, in parts if need be. Waiting for a free piece could deadlock, because
     /// later arrivals may hold every piece.
     fn write_spilled(&mut self, event: &Header) -> bool {
-        let (length, longest) = (event.payload_len(), INLINE_BYTES);
-        let mut part = *event;
-        if length > longest && event.kind() == Some(Kind::Eager) {
-            let start = Header::message(
-                Kind::EagerStart,
-                event.peer,
-                &event.envelope(),
-                event.transfer,
-                event.len,
-            );
+        let (length, mut part) = (event.payload_len(), *event);
+        if length > INLINE_BYTES && event.kind() == Some(Kind::Eager) {
+            let Header { peer, transfer, len, .. } = *event;
+            let start = Header::message(Kind::EagerStart, peer, &event.envelope(), transfer, len);
             if self.delivered_bytes.is_none() && !self.write(&start, &[]) {
                 return false;
             }
-            part = Header::new(Kind::More, event.peer, event.transfer, 0);
+            part = Header::new(Kind::More, peer, transfer, 0);
         }
         let delivered = self.delivered_bytes.get_or_insert(0);
         while *delivered < length {
-            let bytes = self.spill.front(longest.min(length - *delivered));
+            let bytes = self.spill.front(INLINE_BYTES.min(length - *delivered));
             part.len = bytes.len() as u64;
             if !self.ring.push(&part, bytes) {
                 return false;

@@ -16,16 +16,10 @@ pub struct Spill {
 
 impl Spill {
     pub fn push(&mut self, bytes: &[u8]) {
-        match self.chunks.back_mut() {
-            Some(last) if last.capacity() - last.len() >= bytes.len() => {
-                last.extend_from_slice(bytes)
-            }
-            _ => {
-                let mut chunk = Vec::with_capacity(bytes.len().max(CHUNK_BYTES));
-                chunk.extend_from_slice(bytes);
-                self.chunks.push_back(chunk);
-            }
+        if self.chunks.back().is_none_or(|last| last.capacity() - last.len() < bytes.len()) {
+            self.chunks.push_back(Vec::with_capacity(bytes.len().max(CHUNK_BYTES)));
         }
+        self.chunks.back_mut().expect("a chunk has room").extend_from_slice(bytes);
     }
 
     /// The next `length` bytes, which must all belong to one run.

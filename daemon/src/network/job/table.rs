@@ -30,11 +30,14 @@ impl Jobs {
         }
     }
 
-    /// The job that a receive piece was reserved in, unless it has been removed since.
-    pub fn owner(&self, reserved: Loan) -> Option<&Job> {
-        self.running.iter().find(|job| job.serial == reserved.job)
+    /// The bytes of a receive piece, unless its job has been removed since the piece was reserved.
+    pub fn reserved_memory(&self, reserved: Loan) -> Option<Span<'_>> {
+        let job = self.running.iter().find(|job| job.serial == reserved.job)?;
+        let pool = &job.ranks[reserved.local_rank as usize].receive_pool;
+        pool.piece(reserved.piece as usize, reserved.length as usize).ok()
     }
 
+    /// The job that a receive piece was reserved in, unless that job has been removed since.
     pub fn owner_mut(&mut self, reserved: Loan) -> Option<&mut Job> {
         self.running.iter_mut().find(|job| job.serial == reserved.job)
     }
@@ -42,16 +45,18 @@ impl Jobs {
     /// The bytes of a send piece that has not been repaid.
     pub fn lent_memory(&self, loan: Loan) -> Span<'_> {
         let lender = self.running.iter().chain(&self.lending).find(|job| job.serial == loan.job);
-        lender
-            .and_then(|job| job.lent_memory(loan))
-            .expect("a piece is checked as it is lent, and its job is kept until it is repaid")
+        let lender = lender.expect("a job is kept until its pieces are repaid");
+        let pool = &lender.ranks[loan.local_rank as usize].send_pool;
+        pool.piece(loan.piece as usize, loan.length as usize).expect("it was checked when lent")
     }
 
     pub fn repay(&mut self, loans: impl Iterator<Item = Loan>) {
         for loan in loans {
             let mut jobs = self.running.iter_mut().chain(&mut self.lending);
             if let Some(job) = jobs.find(|job| job.serial == loan.job) {
-                job.repay(loan);
+                job.loans_out -= 1;
+                job.ranks[loan.local_rank as usize].give_back(loan.piece as usize);
+                job.list(loan.local_rank as usize);
             }
         }
         self.lending.retain(|job| job.loans_out > 0);

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
 
-use rankwire_device::{Bell, Departure, Segment};
+use rankwire_device::{Bell, Departure, Segment, SleepTicket};
 use rankwire_link::stream::LinkStream;
 use rankwire_link::{SilenceLimits, Time};
 use rankwire_report::Traffic;
@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
 use super::connection::{Connection, IoProgress, ReadScratch};
-use super::job::{Job, Jobs};
+use super::job::{Job, Jobs, Routes};
 use super::peer::{PeerKey, PeerNodes};
 use super::{LinkStatus, NetworkEvent, NodeIdentity};
 
@@ -28,9 +28,11 @@ pub enum RouterAction {
     Dial(PeerKey, SocketAddr),
     /// Drop that peer's dial, if there is one.
     Abandon(PeerKey),
-    Report(NetworkEvent),
+    /// Tell the control loop of an event in this job.
+    Report(Uuid, NetworkEvent),
 }
 
+#[derive(Default)]
 pub struct Router {
     jobs: Jobs,
     peers: PeerNodes,
@@ -51,18 +53,7 @@ pub struct Router {
 /// Jobs.
 impl Router {
     pub fn new(incarnation: Uuid, silence_limits: SilenceLimits) -> Self {
-        Self {
-            jobs: Jobs::default(),
-            peers: PeerNodes::new(incarnation, silence_limits),
-            scratch: ReadScratch::default(),
-            actions: VecDeque::new(),
-            readable: Vec::new(),
-            batch: Vec::new(),
-            deadline: None,
-            last_serial: 0,
-            last_active: None,
-            streak: 0,
-        }
+        Self { peers: PeerNodes::new(incarnation, silence_limits), ..Self::default() }
     }
 
     /// `nodes` has an entry for each of the job's nodes.
@@ -76,7 +67,8 @@ impl Router {
             return Err(io::Error::other("one daemon is named twice among the job's nodes"));
         }
         self.last_serial += 1;
-        self.jobs.running.push(Job::new(self.last_serial, segment, nodes, &mut self.peers));
+        let routes = Routes::new(&segment, nodes, &mut self.peers);
+        self.jobs.running.push(Job::new(self.last_serial, segment, routes));
         Ok(())
     }
 
@@ -101,6 +93,11 @@ impl Router {
     /// The daemon's bell in each job.
     pub fn bells(&self) -> impl Iterator<Item = &Bell> {
         self.jobs.running.iter().map(|job| &job.bell)
+    }
+
+    /// Withdraws the sleep that was announced on each of the [`Router::bells`].
+    pub fn cancel_sleep(&self, tickets: &[SleepTicket]) {
+        self.bells().zip(tickets).for_each(|(bell, &ticket)| bell.cancel_sleep(ticket));
     }
 }
 
@@ -151,9 +148,7 @@ impl Router {
         }
         peer.link.connected();
         // A resume record is no sign of life: a path may pass small packets and drop every large one.
-        if peer.last_error.is_some()
-            || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
-        {
+        if peer.last_error.is_some() || peer.is_silent() {
             peer.link.request_ack();
         }
         self.peers.list(key);
@@ -161,11 +156,8 @@ impl Router {
 
     fn connection_lost(&mut self, key: PeerKey, error: &io::Error) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
-        let hint = if peer.link.is_up() {
-            ""
-        } else {
-            " as it opened; check that `encrypt` is the same on both nodes"
-        };
+        let advice = " as it opened; check that `encrypt` is the same on both nodes";
+        let hint = if peer.link.is_up() { "" } else { advice };
         log::debug!("the link to node {} broke: {error}{hint}", peer.name);
         peer.last_error = Some(format!("{error}{hint}"));
         if let Some(connection) = peer.connection.take() {
@@ -269,7 +261,8 @@ impl Router {
         let mut moved = false;
         for job in &mut self.jobs.running {
             moved |= job.serve_ranks(&mut self.peers);
-            self.actions.extend(job.reports.drain(..).map(RouterAction::Report));
+            let report = |event| RouterAction::Report(job.id, event);
+            self.actions.extend(job.reports.drain(..).map(report));
         }
         moved
     }
@@ -290,11 +283,8 @@ impl Router {
         if turn.heard {
             peer.dialler.connection_confirmed();
             peer.last_error = None;
-            if peer.liveness.as_mut().and_then(|liveness| liveness.heard(now)).is_some() {
-                self.report_to_jobs(key, |job, node, _| NetworkEvent::NodeBack {
-                    job: job.id,
-                    node,
-                });
+            if peer.liveness.as_mut().is_some_and(|liveness| liveness.heard(now)) {
+                self.report_to_jobs(key, |_, node, _| NetworkEvent::NodeBack { node });
             }
         }
         if let Err(error) = outcome {
@@ -302,11 +292,8 @@ impl Router {
         } else if turn.unfinished {
             self.readable(key, false);
         }
-        self.streak = if self.last_active.replace(key) == Some(key) {
-            self.streak.saturating_add(1)
-        } else {
-            0
-        };
+        let is_same_peer = self.last_active.replace(key) == Some(key);
+        self.streak = if is_same_peer { self.streak.saturating_add(1) } else { 0 };
         self.peers.list(key);
         true
     }

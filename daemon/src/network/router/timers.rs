@@ -12,13 +12,10 @@ impl Router {
         self.deadline = None;
         let now = self.peers.now;
         let mut batch = std::mem::take(&mut self.batch);
-        for (key, deadline) in
-            self.peers.iter().filter_map(|(key, peer)| Some((key, peer.deadline()?)))
-        {
-            if deadline <= now {
-                batch.push(key);
-            } else {
-                self.deadline = Some(self.deadline.map_or(deadline, |before| before.min(deadline)));
+        for (key, peer) in self.peers.iter() {
+            match peer.deadline() {
+                Some(deadline) if deadline <= now => batch.push(key),
+                later => self.deadline = self.deadline.into_iter().chain(later).min(),
             }
         }
         for key in batch.drain(..) {
@@ -27,8 +24,8 @@ impl Router {
                 self.actions.push_back(RouterAction::Abandon(key));
                 self.dial_failed(key, "it did not answer in time".to_owned());
             }
-            if let Some(event) =
-                self.peers[key].liveness.as_mut().and_then(|liveness| liveness.check(now))
+            if let Some(liveness) = &mut self.peers[key].liveness
+                && let Some(event) = liveness.check(now)
             {
                 self.handle_liveness(key, event);
             }
@@ -39,27 +36,20 @@ impl Router {
     fn handle_liveness(&mut self, key: PeerKey, event: LivenessEvent) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
         if let LivenessEvent::Dead(silence) = event {
-            let last_error = peer
-                .last_error
-                .as_ref()
-                .map_or(String::new(), |last_error| format!(" ({last_error})"));
-            return self.declare_dead(
-                key,
-                format!("nothing has come from it for {:.1} s{last_error}", silence.as_secs_f64()),
-            );
+            let mut cause = format!("nothing has come from it for {:.1} s", silence.as_secs_f64());
+            cause.extend(peer.last_error.as_ref().map(|error| format!(" ({error})")));
+            return self.declare_dead(key, cause);
         }
         peer.link.queue.shrink();
         peer.link.request_ack();
         // A connection can die without either end being told, so a silent connection is replaced by a new dial.
-        if peer.connection.is_none()
-            || peer.liveness.as_ref().is_some_and(|liveness| liveness.is_silent())
-        {
+        if peer.connection.is_none() || peer.is_silent() {
             peer.dialler.want(now);
         }
         if let LivenessEvent::Silent(silence) = event {
             self.report_to_jobs(key, |job, node, peers| {
                 job.routes.watch_after(node, peers);
-                NetworkEvent::NodeSilent { job: job.id, node, silence }
+                NetworkEvent::NodeSilent { node, silence }
             });
         }
     }
@@ -68,7 +58,7 @@ impl Router {
         log::warn!("node {} is dead: {cause}", self.peers[key].name);
         self.report_to_jobs(key, |job, node, peers| {
             job.close_route(node, peers);
-            NetworkEvent::NodeDead { job: job.id, node, cause: cause.clone() }
+            NetworkEvent::NodeDead { node, cause: cause.clone() }
         });
         self.forget(key);
     }
@@ -81,7 +71,8 @@ impl Router {
     ) {
         for job in &mut self.jobs.running {
             if let Some(node) = job.routes.node_behind(key) {
-                self.actions.push_back(RouterAction::Report(report(job, node, &mut self.peers)));
+                let event = report(job, node, &mut self.peers);
+                self.actions.push_back(RouterAction::Report(job.id, event));
             }
         }
     }

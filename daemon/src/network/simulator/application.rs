@@ -95,11 +95,8 @@ impl Application {
     pub fn scribble(&mut self, rng: &mut Rng) {
         let mut noise = Header::default();
         rng.fill(bytemuck::bytes_of_mut(&mut noise));
-        self.engine.write_unchecked(if noise.inline_len() == 0 {
-            noise
-        } else {
-            Header::default()
-        });
+        let header = if noise.inline_len() == 0 { noise } else { Header::default() };
+        self.engine.write_unchecked(header);
     }
 
     /// Starts a few calls and runs a few rounds of the engine. Says whether the rank had anything to do.
@@ -115,11 +112,9 @@ impl Application {
                 break;
             }
             busy = true;
-            script.note_memory(
-                self.number,
-                self.engine.unmatched_cost(),
-                self.engine.accepted_bytes(),
-            );
+            let (unmatched, accepted) =
+                (self.engine.unmatched_cost(), self.engine.accepted_bytes());
+            script.note_memory(self.number, unmatched, accepted);
             self.take_outcomes(script);
         }
         busy
@@ -133,10 +128,8 @@ impl Application {
             (0..3, Some(message)) => {
                 let (to, index) = (message.destination, self.next_send);
                 self.next_send += 1;
-                (
-                    ScriptedCall::Send(index),
-                    self.engine.send(to, index as i32, message.bytes(), message.mode),
-                )
+                let started = self.engine.send(to, index as i32, message.bytes(), message.mode);
+                (ScriptedCall::Send(index), started)
             }
             (3, _) if self.additions_left > 0 => {
                 self.additions_left -= 1;
@@ -145,10 +138,8 @@ impl Application {
             (4, _) if !self.claimed.is_empty() => {
                 let (message, key, receive) =
                     self.claimed.swap_remove(rng.usize(..self.claimed.len()));
-                (
-                    ScriptedCall::Receive(key, receive),
-                    self.engine.receive_claimed(message, receive.room),
-                )
+                let started = self.engine.receive_claimed(message, receive.room);
+                (ScriptedCall::Receive(key, receive), started)
             }
             (5.., _) if may_receive && let Some(key) = self.wanted.pop_front() => {
                 let Some(begun) = self.start_receive(key, script, rng) else { return true };

@@ -33,21 +33,14 @@ pub struct Node {
 impl Node {
     pub fn new(rng: &mut Rng) -> Self {
         let incarnation = Uuid::from_u128(rng.u128(..));
-        Self {
-            router: Some(Router::new(incarnation, LIMITS)),
-            incarnation,
-            tickets: None,
-            dials: Vec::new(),
-        }
+        let router = Some(Router::new(incarnation, LIMITS));
+        Self { router, incarnation, tickets: None, dials: Vec::new() }
     }
 
     /// Wakes the loop, as a command does.
     pub fn command(&mut self, now: Time) -> Option<&mut Router> {
         let router = self.router.as_mut()?;
-        router
-            .bells()
-            .zip(self.tickets.take().unwrap_or_default())
-            .for_each(|(bell, ticket)| bell.cancel_sleep(ticket));
+        router.cancel_sleep(&self.tickets.take().unwrap_or_default());
         router.set_time(now);
         Some(router)
     }
@@ -76,8 +69,8 @@ struct Adoption {
 pub struct Cluster {
     pub nodes: Vec<Node>,
     pub wires: Vec<Wire>,
-    /// The routers' reports, each with the index of the reporting node.
-    pub reports: Vec<(usize, NetworkEvent)>,
+    /// The routers' reports, each with the index of the reporting node and the job.
+    pub reports: Vec<(usize, Uuid, NetworkEvent)>,
     /// How many more dials are to fail.
     pub refusals: u32,
     adoptions: Vec<Adoption>,
@@ -111,15 +104,16 @@ impl Cluster {
         }
     }
 
+    /// Wakes each live node's loop, as a command does, and gives its router.
+    pub fn command_all(&mut self, now: Time) -> impl Iterator<Item = &mut Router> {
+        self.nodes.iter_mut().filter_map(move |node| node.command(now))
+    }
+
     /// When the next router's timer is due, or the next stall of a wire ends.
     pub fn next_time(&self, now: Time) -> Option<Time> {
         let timers = self.nodes.iter().filter_map(|node| node.router.as_ref()?.deadline());
-        let stalls = self
-            .wires
-            .iter()
-            .map(|wire| wire.stalled_until)
-            .filter(|&end| now < end && end < Time::MAX);
-        timers.chain(stalls).min()
+        let stalls = self.wires.iter().map(|wire| wire.stalled_until);
+        timers.chain(stalls.filter(|&end| now < end && end < Time::MAX)).min()
     }
 
     /// Gives each router, dial and wire a chance to move, and says whether any has work.
@@ -175,7 +169,7 @@ impl Cluster {
             match action {
                 RouterAction::Dial(key, address) => node.dials.push((key, address.port().into())),
                 RouterAction::Abandon(key) => node.dials.retain(|dial| dial.0 != key),
-                RouterAction::Report(report) => self.reports.push((index, report)),
+                RouterAction::Report(job, event) => self.reports.push((index, job, event)),
             }
         }
     }

@@ -144,13 +144,9 @@ impl Script {
             messages.push((0..count).map(draw_message).collect());
         }
         let node_names = (0..nodes).map(|node| node.to_string()).collect();
+        let id = Uuid::from_u128(rng.u128(..));
         Self {
-            shape: JobShape {
-                id: Uuid::from_u128(rng.u128(..)),
-                node_of_rank,
-                node_names,
-                settings,
-            },
+            shape: JobShape { id, node_of_rank, node_names, settings },
             messages,
             expected,
             receives: vec![Vec::new(); ranks],
@@ -195,10 +191,8 @@ impl Script {
             && message.destination != source;
         if message.mode == Mode::Synchronous || (message.mode == Mode::Standard && is_large) {
             let mut receives = self.receives[message.destination as usize].iter();
-            assert!(
-                receives.any(|it| it.fits(source, index as i32)),
-                "{message:?} completed unmatched"
-            );
+            let is_matched = receives.any(|receive| receive.fits(source, index as i32));
+            assert!(is_matched, "{message:?} completed unmatched");
         }
     }
 
@@ -245,15 +239,10 @@ impl Script {
         for keys in self.expected.iter().flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0)) {
             let mut latest = None;
             for &(source, index) in keys {
-                let Some(Receive { number, tag, .. }) =
-                    self.messages[source as usize][index].received_by
-                else {
-                    continue;
-                };
-                assert!(
-                    tag.is_some() || latest < Some(number),
-                    "message {index} of rank {source} overtook another"
-                );
+                let message = &self.messages[source as usize][index];
+                let Some(Receive { number, tag, .. }) = message.received_by else { continue };
+                let is_in_order = tag.is_some() || latest < Some(number);
+                assert!(is_in_order, "message {index} of rank {source} overtook another");
                 latest = latest.max(Some(number));
             }
         }
@@ -270,10 +259,8 @@ impl Script {
                 Some(_) => !message.is_cancelled,
                 None => message.is_cancelled || !is_due,
             };
-            assert!(
-                is_right || is_lost(message.destination),
-                "message {index} of rank {source}: {message:?}"
-            );
+            let is_excused = is_lost(message.destination);
+            assert!(is_right || is_excused, "message {index} of rank {source}: {message:?}");
         }
     }
 

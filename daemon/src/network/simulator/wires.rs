@@ -134,12 +134,9 @@ impl Wire {
     /// Resets the given sides. A side that is not reset only sees the wire fall silent.
     pub fn reset(&mut self, sides: [bool; 2]) {
         self.stalled_until = Time::MAX;
-        self.shared
-            .borrow_mut()
-            .pipes
-            .iter_mut()
-            .zip(sides)
-            .for_each(|(pipe, reset)| pipe.reset |= reset);
+        for (pipe, reset) in self.shared.borrow_mut().pipes.iter_mut().zip(sides) {
+            pipe.reset |= reset;
+        }
     }
 
     /// Lets some bytes reach `side`, and gives that side's events. `None` if there is no event and no byte on its way.

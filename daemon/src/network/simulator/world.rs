@@ -78,12 +78,9 @@ impl SimulatedJob {
         let (identities, mut ranks) = (cluster.identities(), Vec::new());
         for (node, index) in cluster.nodes.iter_mut().zip(0..) {
             let segment = Segment::create(&script.shape, index).unwrap();
-            ranks.extend(
-                segment
-                    .ranks()
-                    .iter()
-                    .map(|&rank| Application::new(&segment, rank, &mut script, rng)),
-            );
+            for &rank in segment.ranks() {
+                ranks.push(Application::new(&segment, rank, &mut script, rng));
+            }
             node.command(Time::ZERO).unwrap().add_job(segment, identities.clone()).unwrap();
         }
         ranks.sort_by_key(|rank| rank.number);
@@ -117,6 +114,12 @@ impl SimulatedJob {
         }
     }
 
+    fn lose_ranks_on(&mut self, node: usize) {
+        for rank in self.ranks.iter_mut().filter(|rank| rank.node == node) {
+            rank.left = Some(Departure::Lost);
+        }
+    }
+
     /// Whether every remaining rank has done its work, has its pieces back, and has heard of every departure.
     fn is_over(&self) -> bool {
         let gone = || self.ranks.iter().filter(|rank| rank.left.is_some());
@@ -142,11 +145,8 @@ impl World {
             [smallest_wire, 16 << 10, 1 << 20, 1 << 20][rng.usize(..4)] + rng.usize(..2_000);
         let mut cluster = Cluster::new(plan.nodes, plan.encrypted, wire_capacity, &mut rng);
         let mut start = |workload| {
-            SimulatedJob::start(
-                Script::new(workload, plan.nodes, plan.ranks, &mut rng),
-                &mut cluster,
-                &mut rng,
-            )
+            let script = Script::new(workload, plan.nodes, plan.ranks, &mut rng);
+            SimulatedJob::start(script, &mut cluster, &mut rng)
         };
         let (mut job, bystander) =
             (start(plan.workload), plan.has_bystander.then(|| start(Workload::Mixed)));
@@ -173,10 +173,9 @@ impl World {
         loop {
             self.stats.steps += 1;
             let mut busy = self.job.step(&mut self.cluster, self.now, &mut self.rng);
-            busy |= self
-                .bystander
-                .as_mut()
-                .is_some_and(|job| job.step(&mut self.cluster, self.now, &mut self.rng));
+            if let Some(job) = &mut self.bystander {
+                busy |= job.step(&mut self.cluster, self.now, &mut self.rng);
+            }
             busy |= self.cluster.step(self.now, &mut self.rng);
             busy |= self.take_reports();
             if self.faults > 0 && self.rng.u32(..self.fault_period) == 0 {
@@ -194,11 +193,8 @@ impl World {
                 self.skip_ahead();
             }
             self.now += Duration::from_micros(self.rng.u64(1..200));
-            assert!(
-                self.now < TIME_LIMIT && self.stats.steps < STEP_LIMIT,
-                "the job is stuck: {}",
-                self.describe()
-            );
+            let is_in_time = self.now < TIME_LIMIT && self.stats.steps < STEP_LIMIT;
+            assert!(is_in_time, "the job is stuck: {}", self.describe());
         }
     }
 
@@ -208,22 +204,15 @@ impl World {
             text += &format!("{}\n", rank.describe());
         }
         for router in self.cluster.nodes.iter_mut().filter_map(Node::router).take(4) {
-            text += &format!(
-                "{:?}\n{:?}\n",
-                router.traffic(self.job.script.shape.id),
-                router.sockets(false)
-            );
+            let traffic = router.traffic(self.job.script.shape.id);
+            text += &format!("{traffic:?}\n{:?}\n", router.sockets(false));
         }
         text
     }
 
     fn skip_ahead(&mut self) {
-        let pauses = self
-            .job
-            .ranks
-            .iter()
-            .flat_map(|rank| [rank.paused_until, rank.receives_from])
-            .filter(|&end| end > self.now);
+        let ends = self.job.ranks.iter().flat_map(|rank| [rank.paused_until, rank.receives_from]);
+        let pauses = ends.filter(|&end| end > self.now);
         let next = pauses.chain(self.cluster.next_time(self.now)).min();
         self.now = next.unwrap_or(TIME_LIMIT).max(self.now);
     }
@@ -264,10 +253,7 @@ impl World {
         }
         for job in [&mut self.job].into_iter().chain(&mut self.bystander) {
             job.script.crashed = Some(node as u32);
-            job.ranks
-                .iter_mut()
-                .filter(|rank| rank.node == node)
-                .for_each(|rank| rank.left = Some(Departure::Lost));
+            job.lose_ranks_on(node);
         }
         self.stats.crashed_nodes += 1;
     }
@@ -284,9 +270,7 @@ impl World {
             // One daemon drops the job early. The ranks on the other nodes go on checking what they receive.
             _ => {
                 let node = rank.node;
-                for rank in job.ranks.iter_mut().filter(|rank| rank.node == node) {
-                    rank.left = Some(Departure::Lost);
-                }
+                job.lose_ranks_on(node);
                 if let Some(router) = self.cluster.nodes[node].command(self.now) {
                     router.remove_job(job.script.shape.id);
                 }
@@ -298,26 +282,20 @@ impl World {
         self.removed_bound = self.bystander_bound();
         let Some(job) = self.bystander.take() else { return };
         job.script.check_order();
-        let routers = self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now));
-        routers.for_each(|router| router.remove_job(job.script.shape.id));
+        self.cluster
+            .command_all(self.now)
+            .for_each(|router| router.remove_job(job.script.shape.id));
     }
 
     fn take_reports(&mut self) -> bool {
         let reports = std::mem::take(&mut self.cluster.reports);
-        for (reporter, report) in &reports {
+        let (own, crashed) = (self.job.script.shape.id, self.job.script.crashed);
+        for (reporter, job, report) in &reports {
             match *report {
-                NetworkEvent::JobBroken { job, .. } => {
-                    assert_ne!(job, self.job.script.shape.id, "{report:?}")
-                }
-                NetworkEvent::NodeDead { job, node, .. } => {
-                    assert_eq!(
-                        Some(node),
-                        self.job.script.crashed,
-                        "node {reporter} is wrong: {report:?}"
-                    );
-                    if job == self.job.script.shape.id
-                        && !std::mem::replace(&mut self.crash_is_known, true)
-                    {
+                NetworkEvent::JobBroken { .. } => assert_ne!(*job, own, "{report:?}"),
+                NetworkEvent::NodeDead { node, .. } => {
+                    assert_eq!(Some(node), crashed, "node {reporter} is wrong: {report:?}");
+                    if *job == own && !std::mem::replace(&mut self.crash_is_known, true) {
                         self.announce_lost_ranks(node as usize);
                     }
                 }
@@ -329,7 +307,7 @@ impl World {
     }
 
     fn announce_lost_ranks(&mut self, dead: usize) {
-        for router in self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now)) {
+        for router in self.cluster.command_all(self.now) {
             for rank in self.job.ranks.iter().filter(|rank| rank.node == dead) {
                 router.rank_departed(self.job.script.shape.id, rank.number, Departure::Lost);
             }
@@ -344,9 +322,8 @@ impl World {
     fn check_memory(&mut self) {
         let bound = self.job.memory_bound() + self.bystander_bound();
         for router in self.cluster.nodes.iter_mut().filter_map(Node::router) {
-            let held = router
-                .traffic(self.job.script.shape.id)
-                .map_or(0, |traffic| traffic.held_bytes as usize);
+            let traffic = router.traffic(self.job.script.shape.id);
+            let held = traffic.map_or(0, |traffic| traffic.held_bytes as usize);
             assert!(held <= bound, "a daemon holds {held} bytes, and credit explains {bound}");
         }
     }
@@ -374,12 +351,13 @@ impl World {
         script.check_order();
         script.check_deliveries(|rank| ranks[rank as usize].left == Some(Departure::Lost));
         (self.stats.messages, self.stats.cancelled_sends) = script.totals();
-        let routers = self.cluster.nodes.iter_mut().filter_map(|node| node.command(self.now));
-        routers.for_each(|router| router.remove_job(self.job.script.shape.id));
+        let id = script.shape.id;
+        self.cluster.command_all(self.now).for_each(|router| router.remove_job(id));
         for _ in 0..1_000 {
             if !self.cluster.step(self.now, &mut self.rng) {
                 let Some(next) = self.cluster.next_time(self.now) else {
-                    return RunStats { connections: self.cluster.wires.len() as u64, ..self.stats };
+                    self.stats.connections = self.cluster.wires.len() as u64;
+                    return self.stats;
                 };
                 self.now = next.max(self.now);
             }
