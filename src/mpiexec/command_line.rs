@@ -152,12 +152,10 @@ impl CommandLine {
         program.wdir = section.wdir.clone().or(self.wdir.clone());
         let changes = self.environment.iter().chain(&section.exports).chain(&section.environment);
         (program.exports, program.withheld) = environment::resolve(changes, inherited);
-        if let (Some(search), Some(name), None, None) = (
-            section.path.as_ref().or(self.path.as_ref()),
-            program.words.first_mut(),
-            &program.example,
-            &program.bin,
-        ) {
+        if let Some(search) = section.path.as_ref().or(self.path.as_ref())
+            && let (Some(name), None, None) =
+                (program.words.first_mut(), &program.example, &program.bin)
+        {
             let found = find_program(name.as_ref(), search, Path::new(""));
             // A result in the working directory is only the fallback, and `PATH` must be searched before that.
             if found != Path::new(".").join(&name) {

@@ -65,11 +65,8 @@ pub fn for_each_line(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> R
             }
             line => take(line),
         };
-        taken.map_err(|cause| FileError {
-            path: path.into(),
-            line: Some(number),
-            cause: cause.to_string(),
-        })?;
+        let located = |cause| FileError { path: path.into(), line: Some(number), cause };
+        taken.map_err(|failure| located(failure.to_string()))?;
     }
     Ok(())
 }

@@ -12,10 +12,8 @@ const LOGIN_VARIABLES: &str = "PATH,HOME,USER,LOGNAME,SHELL,PWD,TMPDIR,RANKWIRE_
 
 /// Lists of names have commas between them, and a name that ends in `*` stands for all that start so.
 pub enum Change {
-    Set {
-        name: OsString,
-        value: OsString,
-    },
+    /// A name and its value.
+    Set(OsString, OsString),
     /// Puts `value` before or after the variable's present value, if it has one.
     Join {
         name: OsString,
@@ -35,16 +33,14 @@ impl Change {
         let mut parts = word.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
         match (parts.next().unwrap_or_default(), parts.next()) {
             (name, None) if !name.is_empty() => Change::Pass(name.to_string_lossy().into()),
-            (name, value) => {
-                Change::Set { name: name.into(), value: value.unwrap_or_default().into() }
-            }
+            (name, value) => Change::Set(name.into(), value.unwrap_or_default().into()),
         }
     }
 
     /// From `NAME VALUE` or `NAME=VALUE`.
     pub fn set(values: &[OsString]) -> Result<Change> {
         match Change::assignment(&values.join(OsStr::new("="))) {
-            Change::Set { name, .. } if name.is_empty() => Err(failure!("it names no variable")),
+            Change::Set(name, _) if name.is_empty() => Err(failure!("it names no variable")),
             change => Ok(change),
         }
     }
@@ -69,7 +65,7 @@ pub fn resolve<'a>(
     let (mut passes_only_listed, mut passed) = (false, vec![LOGIN_VARIABLES]);
     for change in changes {
         match change {
-            Change::Set { name, value } => drop(set.insert(name, value.clone())),
+            Change::Set(name, value) => drop(set.insert(name, value.clone())),
             Change::Join { name, value, separator, in_front } => {
                 let present =
                     set.get(name).or(inherited.get(name).filter(|_| !withheld.contains(name)));

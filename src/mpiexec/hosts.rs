@@ -11,8 +11,8 @@ use super::command_line::CommandLine;
 use super::mapping::Policy;
 use super::parse::apply_form;
 use super::rank_file::{self, HostName};
-use super::values::{refusal, text};
-use crate::failure::{Result, bail, failure};
+use super::values::refusal;
+use crate::failure::{Result, bail};
 use crate::remote::choose_hosts;
 use crate::run::binding::CpuBinding;
 use crate::run::{ProgramArgs, placement};
@@ -34,43 +34,36 @@ impl HostChoice {
     }
 }
 
-pub fn add(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    request.section.hosts.words.push(text(&values[0])?.into());
+pub fn add(request: &mut CommandLine, value: &str) -> Result<()> {
+    request.section.hosts.words.push(value.into());
     Ok(())
 }
 
 /// Hydra's way to start processes on other hosts, or to learn which hosts a job has.
-pub fn launcher(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    match text(&values[0])?.to_ascii_lowercase().as_str() {
+pub fn launcher(request: &mut CommandLine, value: &str) -> Result<()> {
+    let instead = match value.to_ascii_lowercase().as_str() {
         // Slurm is used wherever there is an allocation, and ssh elsewhere.
-        "ssh" | "slurm" | "user" => {}
-        "rsh" => apply_form(request, "--ssh rsh", "".as_ref())?,
-        "fork" => request.extras.simulates_hosts = true,
+        "ssh" | "slurm" | "user" => return Ok(()),
+        "rsh" => return apply_form(request, "--ssh {}", "rsh"),
+        "fork" => {
+            request.extras.simulates_hosts = true;
+            return Ok(());
+        }
         "manual" | "persist" => {
-            return Err(refusal(
-                "start one command a node with --join, or standing daemons with `rankwire up`",
-            ));
+            "start one command a node with --join, or standing daemons with `rankwire up`"
         }
-        _ => {
-            return Err(refusal(
-                "pass the scheduler's hosts with --hostfile, as in --hostfile $PBS_NODEFILE",
-            ));
-        }
-    }
-    Ok(())
+        _ => "pass the scheduler's hosts with --hostfile, as in --hostfile $PBS_NODEFILE",
+    };
+    Err(refusal(instead))
 }
 
 /// Hydra's list of each rank's node, by the nodes' indices.
-pub fn rank_map(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    let nodes: Option<Vec<u32>> =
-        text(&values[0])?.split(',').map(|node| node.trim().parse().ok()).collect();
-    let nodes = nodes.filter(|nodes| nodes.len() <= MAX_RANKS);
-    let wrong = || {
-        failure!(
-            "write the index of each rank's node, as in 0,1,1,0, for at most {MAX_RANKS} ranks"
-        )
-    };
-    request.extras.node_of_rank = Some(nodes.ok_or_else(wrong)?);
+pub fn rank_map(request: &mut CommandLine, value: &str) -> Result<()> {
+    let nodes: Option<Vec<u32>> = value.split(',').map(|node| node.trim().parse().ok()).collect();
+    if nodes.as_ref().is_none_or(|nodes| nodes.len() > MAX_RANKS) {
+        bail!("write the index of each rank's node, as in 0,1,1,0, for at most {MAX_RANKS} ranks");
+    }
+    request.extras.node_of_rank = nodes;
     Ok(())
 }
 
@@ -114,9 +107,8 @@ pub fn place_ranks(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> R
 fn pass_on_hosts(request: &mut CommandLine) {
     let HostChoice { words, file } = std::mem::take(&mut request.hosts);
     request.run_words.extend(words.iter().map(|word| format!("--host={word}").into()));
-    request
-        .run_words
-        .extend(file.map(|file| OsString::from_iter(["--hostfile=".as_ref(), file.as_os_str()])));
+    let file = file.map(|file| OsString::from_iter(["--hostfile=".as_ref(), file.as_os_str()]));
+    request.run_words.extend(file);
 }
 
 /// Places each program on its own hosts, in the slots that the earlier programs left free.
@@ -155,11 +147,10 @@ fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Re
 
 fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<()> {
     let is_sequential = request.mapping.policy == Some(Policy::Sequential);
-    let path =
-        request.mapping.file.clone().or_else(|| request.hosts.file.take_if(|_| is_sequential));
-    let path = path.ok_or_else(|| {
-        failure!("--map-by needs the file, as in --map-by rankfile:file=ranks.txt")
-    })?;
+    let host_file = || request.hosts.file.take_if(|_| is_sequential);
+    let Some(path) = request.mapping.file.clone().or_else(host_file) else {
+        bail!("--map-by needs the file, as in --map-by rankfile:file=ranks.txt");
+    };
     let lines =
         if is_sequential { rank_file::read_sequential(&path)? } else { rank_file::read(&path)? };
     let size: usize =

@@ -8,7 +8,7 @@ use rankwire_device::limits::MAX_RANKS;
 use rankwire_sys::affinity::parse_cpu_list;
 use rustix::thread::CpuSet;
 
-use super::values::{assignment, count, keyword, quoted, refusal};
+use super::values::{assignment, count, full_name, keyword, quoted, refusal};
 use crate::failure::{Failure, Result, bail, failure};
 use crate::run::binding::{CpuBinding, InTurn, Units};
 use crate::run::extras::Extras;
@@ -79,36 +79,9 @@ enum RankOrder {
     ByUnit,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Qualifier {
-    CoresPerRank,
-    Cores,
-    File,
-    Span,
-    Ordered,
-    Oversubscribe(bool),
-    NoLocal,
-    HwThreads(bool),
-    Display,
-    Ignored,
-}
-
-const QUALIFIERS: [(&str, Qualifier); 14] = [
-    ("pe", Qualifier::CoresPerRank),
-    ("pe-list", Qualifier::Cores),
-    ("file", Qualifier::File),
-    ("span", Qualifier::Span),
-    ("ordered", Qualifier::Ordered),
-    ("oversubscribe", Qualifier::Oversubscribe(true)),
-    ("nooversubscribe", Qualifier::Oversubscribe(false)),
-    ("nolocal", Qualifier::NoLocal),
-    ("hwtcpus", Qualifier::HwThreads(true)),
-    ("corecpus", Qualifier::HwThreads(false)),
-    ("display", Qualifier::Display),
-    ("inherit", Qualifier::Ignored),
-    ("noinherit", Qualifier::Ignored),
-    ("donotresolve", Qualifier::Ignored),
-];
+const MAP_QUALIFIERS: &str = "pe pe-list file span ordered oversubscribe nooversubscribe nolocal \
+    hwtcpus corecpus display inherit noinherit donotresolve";
+const BIND_QUALIFIERS: &str = "ordered overload-allowed no-overload if-supported";
 
 impl Mapping {
     pub fn set_ranks_per_node(&mut self, text: &str) -> Result<()> {
@@ -153,19 +126,20 @@ impl Mapping {
 
     fn qualify(&mut self, text: &str, extras: &mut Extras) -> Result<()> {
         let (name, value) = assignment(text);
-        match keyword(name, &QUALIFIERS)? {
-            Qualifier::CoresPerRank => {
-                set(&mut self.cores_per_rank, count(value, CpuSet::MAX_CPU)?, self.is_fixed)?
-            }
-            Qualifier::Cores => set(&mut extras.cores, cpu_list(value)?, self.is_fixed)?,
-            Qualifier::File => set(&mut self.file, value.into(), self.is_fixed)?,
-            Qualifier::Span => self.spans_nodes = true,
-            Qualifier::Ordered => self.is_ordered = true,
-            Qualifier::Oversubscribe(allowed) => extras.forbids_oversubscription = !allowed,
-            Qualifier::NoLocal => extras.skips_launch_node = true,
-            Qualifier::HwThreads(counted) => extras.counts_hwthreads = counted,
-            Qualifier::Display => extras.reports_ranks = true,
-            Qualifier::Ignored => {}
+        match full_name(name, MAP_QUALIFIERS)? {
+            "pe" => set(&mut self.cores_per_rank, count(value, CpuSet::MAX_CPU)?, self.is_fixed)?,
+            "pe-list" => set(&mut extras.cores, cpu_list(value)?, self.is_fixed)?,
+            "file" => set(&mut self.file, value.into(), self.is_fixed)?,
+            "span" => self.spans_nodes = true,
+            "ordered" => self.is_ordered = true,
+            "oversubscribe" => extras.forbids_oversubscription = false,
+            "nooversubscribe" => extras.forbids_oversubscription = true,
+            "nolocal" => extras.skips_launch_node = true,
+            "hwtcpus" => extras.counts_hwthreads = true,
+            "corecpus" => extras.counts_hwthreads = false,
+            "display" => extras.reports_ranks = true,
+            // The others have no effect here.
+            _ => {}
         }
         Ok(())
     }
@@ -193,14 +167,8 @@ impl Mapping {
             }),
         };
         // Ranks may always share a unit here, and Linux can always bind.
-        let qualifiers = [
-            ("ordered", true),
-            ("overload-allowed", false),
-            ("no-overload", false),
-            ("if-supported", false),
-        ];
         for qualifier in parts {
-            self.is_ordered |= keyword(qualifier, &qualifiers)?;
+            self.is_ordered |= full_name(qualifier, BIND_QUALIFIERS)? == "ordered";
         }
         bind.map_or(Ok(()), |bind| set(&mut self.bind, bind, self.is_fixed))
     }
@@ -218,11 +186,8 @@ impl Mapping {
     }
 
     pub fn across_nodes(&self) -> MapBy {
-        if self.policy == Some(Policy::Node) || self.spans_nodes {
-            MapBy::Node
-        } else {
-            MapBy::Slot
-        }
+        let deals_to_nodes = self.policy == Some(Policy::Node) || self.spans_nodes;
+        if deals_to_nodes { MapBy::Node } else { MapBy::Slot }
     }
 
     /// How many ranks each node is to get, where that does not depend on its CPUs.
@@ -261,6 +226,8 @@ impl Mapping {
             Some(Policy::RanksPerUnit(ranks, unit)) => (Units::one(unit), Some(ranks)),
             _ => (Units::one(Unit::Machine), None),
         };
+        // `--map-by core` has always meant the same as `slot` here, which binds nothing.
+        let by_core = self.policy == Some(Policy::Units(Units::one(Unit::Core)));
         let share = match (&self.bind, self.cores_per_rank) {
             (Some(Bind::None), _) => return CpuBinding::None,
             (Some(Bind::Cpus(lists)), _) => return CpuBinding::Cpus(lists.clone()),
@@ -274,13 +241,7 @@ impl Mapping {
                 Units::one(Unit::HwThread)
             }
             (None, None) if self.is_ordered => Units::one(extras.core_unit()),
-            // `--map-by core` has always meant the same as `slot` here, which binds nothing.
-            (None, None)
-                if domain.unit != Unit::Machine
-                    && self.policy != Some(Policy::Units(Units::one(Unit::Core))) =>
-            {
-                domain
-            }
+            (None, None) if domain.unit != Unit::Machine && !by_core => domain,
             (None, None) if extras.cores.is_some() => Units::one(Unit::Machine),
             (None, None) => return CpuBinding::None,
         };
@@ -295,9 +256,8 @@ impl Mapping {
 
 fn set<T: PartialEq>(field: &mut Option<T>, value: T, is_fixed: bool) -> Result<()> {
     if is_fixed && field.as_ref().is_some_and(|earlier| *earlier != value) {
-        return Err(refusal(
-            "all programs are placed and bound alike, but each may have its own --host",
-        ));
+        let instead = "all programs are placed and bound alike, but each may have its own --host";
+        return Err(refusal(instead));
     }
     *field = Some(value);
     Ok(())
@@ -306,9 +266,9 @@ fn set<T: PartialEq>(field: &mut Option<T>, value: T, is_fixed: bool) -> Result<
 fn unit(name: &str) -> Result<Unit> {
     let mut name = name.to_ascii_lowercase();
     if UNSUPPORTED_UNITS.iter().any(|start| name.starts_with(start)) {
-        return Err(refusal(
-            "bind to numa, socket or l3cache, or list the CPUs with -bind-to user:0+1,2+3",
-        ));
+        let instead =
+            "bind to numa, socket or l3cache, or list the CPUs with -bind-to user:0+1,2+3";
+        return Err(refusal(instead));
     }
     // The same CPUs share a level's caches for data and for instructions.
     if let [b'l', _, b'd' | b'i' | b'u', ..] = name.as_bytes() {
@@ -318,10 +278,8 @@ fn unit(name: &str) -> Result<Unit> {
 }
 
 fn units(name: &str, number: Option<&str>) -> Result<Units> {
-    Ok(Units {
-        unit: unit(name)?,
-        count: number.map_or(Ok(1), |number| count(number, CpuSet::MAX_CPU))?,
-    })
+    let unit = unit(name)?;
+    Ok(Units { unit, count: number.map_or(Ok(1), |number| count(number, CpuSet::MAX_CPU))? })
 }
 
 fn is_number(text: &str) -> bool {

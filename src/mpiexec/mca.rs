@@ -1,7 +1,5 @@
 //! Open MPI's MCA parameters. Nearly all tune its internals, but a few have the effect of an option.
 
-use std::ffi::OsString;
-
 use super::command_line::CommandLine;
 use super::config_file::{for_each_line, split};
 use super::environment::Change;
@@ -60,7 +58,7 @@ fn is_about_ip(name: &str) -> bool {
 }
 
 /// Reads the files of `--tune`. A line is `NAME = VALUE`, or any number of `--mca NAME VALUE` and `-x NAME=VALUE`.
-pub fn read_files(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
+pub fn read_files(request: &mut CommandLine, paths: &str) -> Result<()> {
     let wrong = |what: &str| failure!("{} is not NAME = VALUE, --mca or -x", quoted(what));
     let mut take = |line: &str| {
         if !line.starts_with('-') {
@@ -77,19 +75,17 @@ pub fn read_files(request: &mut CommandLine, values: &[OsString]) -> Result<()> 
         }
         Ok(())
     };
-    text(&values[0])?.split(',').try_for_each(|path| for_each_line(path.as_ref(), &mut take))
+    paths.split(',').try_for_each(|path| for_each_line(path.as_ref(), &mut take))
 }
 
 impl Parameters {
     /// Applies those about mapping and binding, unless an option has set the same thing.
     pub fn apply_to_mapping(&self, request: &mut CommandLine) -> Result<()> {
         if let Some(policy) = self.map_by.as_ref().filter(|_| request.mapping.policy.is_none()) {
-            apply_form(request, "--map-by {}", policy.as_ref())
-                .context("the MCA parameter for mapping")?;
+            apply_form(request, "--map-by {}", policy).context("the MCA parameter for mapping")?;
         }
         if let Some(unit) = self.bind_to.as_ref().filter(|_| request.mapping.bind.is_none()) {
-            apply_form(request, "--bind-to {}", unit.as_ref())
-                .context("the MCA parameter for binding")?;
+            apply_form(request, "--bind-to {}", unit).context("the MCA parameter for binding")?;
         }
         Ok(())
     }

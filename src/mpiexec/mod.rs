@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use self::command_line::{CommandLine, Question};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::run;
 
 /// What clap exits with when a command line is wrong.
@@ -36,17 +36,14 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let request = match parse::command_line(args.words) {
+    let job = match parse::command_line(args.words) {
         Ok(CommandLine { question: Some(question), .. }) => return answer(question),
-        request => request,
+        request => request.and_then(CommandLine::into_job),
     };
-    match request.and_then(CommandLine::into_job) {
-        Ok((args, programs)) => run::start(args, programs),
-        Err(failure) => {
-            failure.report();
-            Ok(USAGE_CODE.into())
-        }
-    }
+    let Ok((args, programs)) = job.inspect_err(Failure::report) else {
+        return Ok(USAGE_CODE.into());
+    };
+    run::start(args, programs)
 }
 
 fn answer(question: Question) -> Result<ExitCode> {

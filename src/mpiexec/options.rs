@@ -10,7 +10,7 @@ use super::values::text;
 use super::{hosts, mca, output, runtime};
 use crate::failure::Result;
 
-use Effect::{Apply, Ignored, Means, Refused};
+use Effect::{Apply, ApplyText, Ignored, Means, Only, Refused};
 
 pub struct Known {
     /// Its spellings, without their dashes, and then a word in capitals for each value that it takes.
@@ -22,6 +22,10 @@ pub enum Effect {
     /// The same as these words, with the option's value in place of `{}`.
     Means(&'static str),
     Apply(fn(&mut CommandLine, &[OsString]) -> Result<()>),
+    /// As `Apply`, for an option with one value, which must be UTF-8.
+    ApplyText(fn(&mut CommandLine, &str) -> Result<()>),
+    /// These values ask for what Rankwire does anyway. Any other is refused, with what to do instead.
+    Only(&'static [&'static str], &'static str),
     /// It tunes only the insides of the other library, or asks for what Rankwire does anyway.
     Ignored,
     /// With what to do instead.
@@ -57,22 +61,22 @@ const OPTIONS: &[Known] = &[
 
     // Environment
     option("x set-env NAME=VALUE", Apply(|request, values| request.export(Change::assignment(&values[0])))),
-    option("unset-env NAME", Apply(|request, values| request.export(Change::Unset(text(&values[0])?.into())))),
+    option("unset-env NAME", ApplyText(|request, value| request.export(Change::Unset(value.into())))),
     option("prepend-env NAME[C] VALUE", Apply(|request, values| request.export(Change::joined(values, true)?))),
     option("append-env NAME[C] VALUE", Apply(|request, values| request.export(Change::joined(values, false)?))),
     option("genv NAME VALUE", Apply(|request, values| request.change_all(Change::set(values)?))),
     option("genvall", Apply(|request, _| request.change_all(Change::PassAll))),
     option("genvnone", Apply(|request, _| request.change_all(Change::PassOnly(String::new())))),
-    option("genvlist NAMES", Apply(|request, values| request.change_all(Change::PassOnly(text(&values[0])?.into())))),
-    option("genvexcl NAMES", Apply(|request, values| request.change_all(Change::Unset(text(&values[0])?.into())))),
+    option("genvlist NAMES", ApplyText(|request, value| request.change_all(Change::PassOnly(value.into())))),
+    option("genvexcl NAMES", ApplyText(|request, value| request.change_all(Change::Unset(value.into())))),
     option("env NAME VALUE", Apply(|request, values| request.change_own(Change::set(values)?))),
     option("envall", Apply(|request, _| request.change_own(Change::PassAll))),
     option("envnone", Apply(|request, _| request.change_own(Change::PassOnly(String::new())))),
-    option("envlist NAMES", Apply(|request, values| request.change_own(Change::PassOnly(text(&values[0])?.into())))),
-    option("envexcl NAMES", Apply(|request, values| request.change_own(Change::Unset(text(&values[0])?.into())))),
+    option("envlist NAMES", ApplyText(|request, value| request.change_own(Change::PassOnly(value.into())))),
+    option("envexcl NAMES", ApplyText(|request, value| request.change_own(Change::Unset(value.into())))),
 
     // Hosts
-    option("host H hosts hostlist HOSTS", Apply(hosts::add)),
+    option("host H hosts hostlist HOSTS", ApplyText(hosts::add)),
     option(
         "hostfile f machinefile machine machines machinelist FILE",
         Apply(|request, values| set(&mut request.section.hosts.file, &values[0])),
@@ -81,7 +85,7 @@ const OPTIONS: &[Known] = &[
     option("add-host add-hostfile hosts-group VALUE", Refused("name all the hosts with --host or --hostfile")),
     option("order-nodes ORDER", Refused("list the hosts in the order that you want")),
     option("nolocal skip-launch-node", Means("--map-by :nolocal")),
-    option("launcher bootstrap rmk NAME", Apply(hosts::launcher)),
+    option("launcher bootstrap rmk NAME", ApplyText(hosts::launcher)),
     option("launcher-exec bootstrap-exec r rsh COMMAND", Means("--ssh {}")),
     option("launcher-exec-args bootstrap-exec-args WORDS", Means("--mca plm_ssh_args {}")),
     option("enable-x", Refused("set DISPLAY with -x to a server that the nodes can reach")),
@@ -92,20 +96,17 @@ const OPTIONS: &[Known] = &[
     ),
 
     // Placement and binding
-    option(
-        "ppn N npernode perhost grr N",
-        Apply(|request, values| request.mapping.set_ranks_per_node(text(&values[0])?)),
-    ),
+    option("ppn N npernode perhost grr N", ApplyText(|request, count| request.mapping.set_ranks_per_node(count))),
     option("pernode", Means("--ppn 1")),
     option("npersocket N", Means("--map-by ppr:{}:socket")),
     option("ppr N:UNIT", Means("--map-by ppr:{}")),
-    option("map-by POLICY", Apply(|request, values| request.mapping.map_by(text(&values[0])?, &mut request.extras))),
+    option("map-by POLICY", ApplyText(|request, value| request.mapping.map_by(value, &mut request.extras))),
     option("bynode rr loadbalance", Means("--map-by node")),
     option("byslot", Means("--map-by slot")),
     option("bycore", Means("--map-by core")),
     option("bysocket", Means("--map-by socket")),
-    option("rank-by ORDER", Apply(|request, values| request.mapping.rank_by(text(&values[0])?))),
-    option("bind-to binding UNIT", Apply(|request, values| request.mapping.bind_to(text(&values[0])?))),
+    option("rank-by ORDER", ApplyText(|request, value| request.mapping.rank_by(value))),
+    option("bind-to binding UNIT", ApplyText(|request, value| request.mapping.bind_to(value))),
     option("bind-to-core", Means("--bind-to core")),
     option("bind-to-socket", Means("--bind-to socket")),
     option("bind-to-none", Means("--bind-to none")),
@@ -115,33 +116,27 @@ const OPTIONS: &[Known] = &[
     option("oversubscribe", Means("--map-by :oversubscribe")),
     option("nooversubscribe", Means("--map-by :nooversubscribe")),
     option("rankfile rf FILE", Apply(|request, values| request.mapping.set_rank_file(&values[0]))),
-    option("rankmap NODES", Apply(hosts::rank_map)),
+    option("rankmap NODES", ApplyText(hosts::rank_map)),
     option("do-not-launch", Means("--dry-run")),
-    option(
-        "membind POLICY",
-        Apply(|_, values| runtime::only(&values[0], &["none", "firsttouch"], "put numactl before the program")),
-    ),
-    option(
-        "gpus-per-proc gpu-subdevs-per-proc N",
-        Apply(|_, values| runtime::only(&values[0], &["auto"], WRAPPER_PICKS_GPU)),
-    ),
+    option("membind POLICY", Only(&["none", "firsttouch"], "put numactl before the program")),
+    option("gpus-per-proc gpu-subdevs-per-proc N", Only(&["auto"], WRAPPER_PICKS_GPU)),
 
     // Input, output and reports
-    option("stdin RANK", Apply(runtime::stdin)),
+    option("stdin RANK", ApplyText(runtime::stdin)),
     option("l prepend-rank", Means("--label")),
-    option("prepend-pattern PATTERN", Apply(output::prepend_pattern)),
-    option("outfile-pattern outfile PATTERN", Apply(|request, values| output::file_pattern(request, 0, &values[0]))),
-    option("errfile-pattern errfile PATTERN", Apply(|request, values| output::file_pattern(request, 1, &values[0]))),
-    option("output DIRECTIVES", Apply(output::directives)),
+    option("prepend-pattern PATTERN", ApplyText(output::prepend_pattern)),
+    option("outfile-pattern outfile PATTERN", ApplyText(|request, value| output::file_pattern(request, 0, value))),
+    option("errfile-pattern errfile PATTERN", ApplyText(|request, value| output::file_pattern(request, 1, value))),
+    option("output DIRECTIVES", ApplyText(output::directives)),
     option("tag-output", Means("--output tag")),
     option("timestamp-output prepend-timestamp", Means("--output timestamp")),
     option("merge-stderr-to-stdout", Means("--output merge-stderr-to-stdout")),
-    option("output-directory DIR", Apply(|request, values| output::files(request, text(&values[0])?, true))),
-    option("output-filename FILE", Apply(|request, values| output::files(request, text(&values[0])?, false))),
+    option("output-directory DIR", ApplyText(|request, value| output::files(request, value, true))),
+    option("output-filename FILE", ApplyText(|request, value| output::files(request, value, false))),
     option("xml", Means("--output xml")),
     option("xml-file xterm output-from VALUE", Refused("--output-dir gives each rank's output a file of its own")),
     option("stream-buffering MODE", Refused("put `stdbuf -oL` or `stdbuf -o0` before the program")),
-    option("display WHAT", Apply(output::display)),
+    option("display WHAT", ApplyText(output::display)),
     option("report-bindings display-map display-devel-map print-rank-map", Means("--display map")),
     option("display-allocation display-devel-allocation display-topo", Means("--display allocation")),
     option("print-all-exitcodes", Apply(output::exit_codes)),
@@ -151,17 +146,14 @@ const OPTIONS: &[Known] = &[
 
     // Failures and debugging
     option("disable-auto-cleanup enable-recovery", Means("--keep-going")),
-    option("runtime-options DIRECTIVES", Apply(runtime::directives)),
-    option(
-        "with-ft MODE",
-        Apply(|_, values| runtime::only(&values[0], &["no", "false", "0"], "with --keep-going, calls that need a lost rank return an error")),
-    ),
+    option("runtime-options DIRECTIVES", ApplyText(runtime::directives)),
+    option("with-ft MODE", Only(&["no", "false", "0"], "with --keep-going, calls that need a lost rank return an error")),
     option("continuous max-restarts", Refused(NO_RESTARTS)),
     option(
         "initial-errhandler NAME",
-        Apply(|_, values| runtime::only(&values[0], &["mpi_errors_are_fatal", "mpi_errors_abort", "fatal", "abort"], "call MPI_Comm_set_errhandler")),
+        Only(&["mpi_errors_are_fatal", "mpi_errors_abort", "fatal", "abort"], "call MPI_Comm_set_errhandler"),
     ),
-    option("forward-signals SIGNALS", Apply(runtime::forward_signals)),
+    option("forward-signals SIGNALS", ApplyText(runtime::forward_signals)),
     option("get-stack-traces stop-on-exec stop-in-init stop-in-app gdb gdba tv debugger", Refused(DEBUGGER)),
     option("check_mpi check-mpi", Refused("collectives are always checked, and --strict checks more")),
     option(
@@ -175,7 +167,7 @@ const OPTIONS: &[Known] = &[
         "mca gmca omca prtemca pmixmca gpmixmca NAME VALUE",
         Apply(|request, values| mca::set(request, text(&values[0])?, text(&values[1])?)),
     ),
-    option("tune am FILES", Apply(mca::read_files)),
+    option("tune am FILES", ApplyText(mca::read_files)),
     option(
         "v verbose q quiet d debug debug-devel debug-daemons debug-daemons-file leave-session-attached show-progress",
         Ignored,
@@ -241,12 +233,11 @@ pub fn help() -> String {
         let names: Vec<String> = option.names().map(|name| format!("-{name}")).collect();
         format!("  {} {}", names.join(", "), option.values().join(" ")).trim_end().to_owned()
     };
-    let honoured = OPTIONS.iter().filter(|option| matches!(option.effect, Means(_) | Apply(_)));
+    let honoured = OPTIONS.iter().filter(|option| !matches!(option.effect, Ignored | Refused(_)));
     let lines: Vec<String> = honoured.map(line).collect();
-    format!(
-        "From Open MPI, MPICH and Intel MPI, with one dash or two (see mpiexec.md in the manual):\n{}",
-        lines.join("\n")
-    )
+    let title =
+        "From Open MPI, MPICH and Intel MPI, with one dash or two (see mpiexec.md in the manual)";
+    format!("{title}:\n{}", lines.join("\n"))
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! The options that label the ranks' output, send it to files, or ask for a report.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::command_line::CommandLine;
-use super::values::{assignment, keyword, refusal, text};
+use super::values::{assignment, full_name, refusal};
 use crate::failure::{Result, bail};
 use crate::run::output::TemplatePart::{
-    self, LocalTime, NodeIndex, NodeName, Pid, Rank, Stream, UnixTime,
+    LocalTime, NodeIndex, NodeName, Pid, Rank, Stream, UnixTime,
 };
-use crate::run::output::{Routing, Template};
+use crate::run::output::{Routing, Template, literal};
 
 /// Open MPI's labels, which can be combined.
 #[derive(Default)]
@@ -19,81 +19,46 @@ pub struct Tags {
     process: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum OutputDirective {
-    Tag,
-    DetailedTag,
-    Timestamp,
-    Merge,
-    Directory,
-    File,
-    Copy(bool),
-    Raw,
-    Xml,
-}
-
-const DIRECTIVES: [(&str, OutputDirective); 13] = [
-    ("tag", OutputDirective::Tag),
-    ("tag-fullname", OutputDirective::Tag),
-    ("tag-detailed", OutputDirective::DetailedTag),
-    ("rank", OutputDirective::Tag),
-    ("timestamp", OutputDirective::Timestamp),
-    ("merge-stderr-to-stdout", OutputDirective::Merge),
-    ("directory", OutputDirective::Directory),
-    ("filename", OutputDirective::File),
-    ("copy", OutputDirective::Copy(true)),
-    ("nocopy", OutputDirective::Copy(false)),
-    ("raw", OutputDirective::Raw),
-    ("nojobid", OutputDirective::Raw),
-    ("xml", OutputDirective::Xml),
-];
+const DIRECTIVES: &str = "tag tag-fullname tag-detailed rank timestamp merge-stderr-to-stdout \
+    directory filename copy nocopy raw nojobid xml";
 
 impl Tags {
     pub fn apply(&self, routing: &mut Routing) {
         let mut parts = Vec::new();
         if self.time {
-            parts.extend([TemplatePart::text("["), LocalTime, TemplatePart::text("]")]);
+            parts.extend([literal("["), LocalTime, literal("]")]);
         }
         if self.rank {
             // Open MPI numbers the job that it launches 1.
-            parts.extend([TemplatePart::text("[1,"), Rank, TemplatePart::text("]")]);
+            parts.extend([literal("[1,"), Rank, literal("]")]);
         }
         if self.process {
-            parts.extend([
-                TemplatePart::text("["),
-                NodeName,
-                TemplatePart::text(":"),
-                Pid,
-                TemplatePart::text("]"),
-            ]);
+            parts.extend([literal("["), NodeName, literal(":"), Pid, literal("]")]);
         }
         if !parts.is_empty() {
-            parts.extend([TemplatePart::text("<std"), Stream, TemplatePart::text(">: ")]);
+            parts.extend([literal("<std"), Stream, literal(">: ")]);
             routing.label.0.splice(..0, parts);
         }
     }
 }
 
 /// Open MPI's `--output`.
-pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
+pub fn directives(request: &mut CommandLine, value: &str) -> Result<()> {
     let mut copies = None;
-    for directive in text(&values[0])?.split([',', ':']) {
+    for directive in value.split([',', ':']) {
         let (name, path) = assignment(directive);
-        match keyword(name, &DIRECTIVES)? {
-            OutputDirective::Tag => request.tags.rank = true,
-            OutputDirective::DetailedTag => {
-                (request.tags.rank, request.tags.process) = (true, true)
-            }
-            OutputDirective::Timestamp => request.tags.time = true,
-            OutputDirective::Merge => request.extras.routing.merges_streams = true,
-            OutputDirective::Directory => files(request, path, true)?,
-            OutputDirective::File => files(request, path, false)?,
-            OutputDirective::Copy(wanted) => copies = Some(wanted),
-            // The start of a line is shown after a moment in any case.
-            OutputDirective::Raw => {}
-            OutputDirective::Xml => {
-                return Err(refusal("--tag-output marks each line with its rank and stream"));
-            }
+        match full_name(name, DIRECTIVES)? {
+            "tag" | "tag-fullname" | "rank" => request.tags.rank = true,
+            "tag-detailed" => (request.tags.rank, request.tags.process) = (true, true),
+            "timestamp" => request.tags.time = true,
+            "merge-stderr-to-stdout" => request.extras.routing.merges_streams = true,
+            "directory" => files(request, path, true)?,
+            "filename" => files(request, path, false)?,
+            "copy" => copies = Some(true),
+            "nocopy" => copies = Some(false),
+            "xml" => return Err(refusal("--tag-output marks each line with its rank and stream")),
+            // `raw` and `nojobid` have no effect: the start of a line is shown after a moment in any case.
+            _ => {}
         }
     }
     let routing = &mut request.extras.routing;
@@ -111,30 +76,25 @@ pub fn files(request: &mut CommandLine, value: &str, is_directory: bool) -> Resu
     }
     // Open MPI 4 took the value of --output-filename for a directory.
     let parts = if is_directory || path.ends_with('/') || Path::new(path).is_dir() {
-        [
-            TemplatePart::text(Path::new(path).join("1/rank.")),
-            Rank,
-            TemplatePart::text("/std"),
-            Stream,
-        ]
+        [literal(Path::new(path).join("1/rank.")), Rank, literal("/std"), Stream]
     } else {
-        [TemplatePart::text(format!("{path}.1.")), Rank, TemplatePart::text("."), Stream]
+        [literal(format!("{path}.1.")), Rank, literal("."), Stream]
     };
     let (routing, pattern) = (&mut request.extras.routing, Some(Template(parts.into())));
     (routing.files, routing.copies_files) = ([pattern.clone(), pattern], split.is_none());
     Ok(())
 }
 
-pub fn prepend_pattern(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    request.extras.routing.label = hydra_pattern(text(&values[0])?);
+pub fn prepend_pattern(request: &mut CommandLine, value: &str) -> Result<()> {
+    request.extras.routing.label = hydra_pattern(value);
     Ok(())
 }
 
 /// Hydra's file for standard output (0) or standard error (1).
-pub fn file_pattern(request: &mut CommandLine, stream: usize, value: &OsStr) -> Result<()> {
-    let mut pattern = hydra_pattern(text(value)?);
+pub fn file_pattern(request: &mut CommandLine, stream: usize, value: &str) -> Result<()> {
+    let mut pattern = hydra_pattern(value);
     // Ranks that are to share a file must all use the same time in its name.
-    let now = TemplatePart::text(jiff::Timestamp::now().as_second().to_string());
+    let now = literal(jiff::Timestamp::now().as_second().to_string());
     for part in pattern.0.iter_mut().filter(|part| **part == UnixTime) {
         *part = now.clone();
     }
@@ -148,37 +108,28 @@ fn hydra_pattern(mut text: &str) -> Template {
         let (part, letters) = match after.as_bytes().first() {
             Some(b'r') => (Rank, 1),
             // The process group, of which a job has one.
-            Some(b'g') => (TemplatePart::text("0"), 1),
+            Some(b'g') => (literal("0"), 1),
             Some(b'p') => (NodeIndex, 1),
             Some(b'h') => (NodeName, 1),
             Some(b't') => (UnixTime, 1),
-            next => (TemplatePart::text("%"), usize::from(next == Some(&b'%'))),
+            next => (literal("%"), usize::from(next == Some(&b'%'))),
         };
-        parts.extend([TemplatePart::text(before), part]);
+        parts.extend([literal(before), part]);
         text = &after[letters..];
     }
-    parts.extend((!text.is_empty()).then(|| TemplatePart::text(text)));
+    parts.extend((!text.is_empty()).then(|| literal(text)));
     Template(parts)
 }
 
 /// Open MPI's `--display`.
-pub fn display(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    let is_about_ranks = [
-        ("map", true),
-        ("map-devel", true),
-        ("bindings", true),
-        ("allocation", false),
-        ("topo", false),
-        ("cpus", false),
-    ];
-    if text(&values[0])?.contains(':') {
+pub fn display(request: &mut CommandLine, value: &str) -> Result<()> {
+    if value.contains(':') {
         return Err(refusal("--dry-run prints `RANK NODE` for each rank"));
     }
-    for subject in text(&values[0])?.split(',') {
-        if keyword(assignment(subject).0, &is_about_ranks)? {
-            request.extras.reports_ranks = true;
-        } else {
-            request.extras.reports_nodes = true;
+    for subject in value.split(',') {
+        match full_name(assignment(subject).0, "map map-devel bindings allocation topo cpus")? {
+            "map" | "map-devel" | "bindings" => request.extras.reports_ranks = true,
+            _ => request.extras.reports_nodes = true,
         }
     }
     Ok(())

@@ -7,9 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use clap::CommandFactory;
 
 use super::command_line::CommandLine;
-use super::config_file;
 use super::options::{self, Effect, Known};
-use super::values::{quoted, refusal};
+use super::values::{quoted, refusal, text};
+use super::{config_file, runtime};
 use crate::failure::{ErrorContext, Result, bail, failure};
 use crate::run;
 
@@ -22,10 +22,8 @@ pub fn command_line(words: Vec<OsString>) -> Result<CommandLine> {
     request.share_section();
     if let Some(path) = request.config_file.clone().filter(|_| request.question.is_none()) {
         if has_more || request.section.has_program() {
-            bail!(
-                "the programs are in {}, so the command line cannot name one too",
-                path.display()
-            );
+            let path = path.display();
+            bail!("the programs are in {path}, so the command line cannot name one too");
         }
         config_file::read(&mut request, &path)?;
         return Ok(request);
@@ -67,18 +65,17 @@ pub fn option(request: &mut CommandLine, word: &OsStr, rest: &mut Words) -> Resu
         bail!("unknown option {word}; `mpiexec --help` lists the options");
     };
     let mut values = Vec::from_iter(attached);
-    let has_assignment =
-        values.first().or(rest.front()).is_some_and(|first| first.as_bytes().contains(&b'='));
-    let wanted = match found {
+    let first = values.first().or(rest.front());
+    let is_env = name == "env" || name == "genv";
+    let is_assignment = is_env && first.is_some_and(|first| first.as_bytes().contains(&b'='));
+    let wanted = match &found {
         // What to do instead matters more than a missing value.
         Found::Foreign(Known { effect: Effect::Refused(instead), .. }) => {
             return Err(refusal(instead)).context(quoted(&as_typed));
         }
-        Found::Foreign(_) if has_assignment && (name == "env" || name == "genv") => {
-            vec!["NAME=VALUE"]
-        }
+        Found::Foreign(_) if is_assignment => vec!["NAME=VALUE"],
         Found::Foreign(known) => known.values(),
-        Found::Own { takes_value, .. } => Vec::from_iter(takes_value.then_some("a value")),
+        Found::Own(own) => Vec::from_iter(own.takes_value.then_some("a value")),
     };
     while let Some(value) = rest.pop_front_if(|_| values.len() < wanted.len()) {
         as_typed += &format!(" {}", value.display());
@@ -98,14 +95,11 @@ fn name_and_value(word: &OsStr, next: Option<&OsString>) -> (String, Option<OsSt
         after_dash.strip_prefix(b"-").unwrap_or(after_dash).splitn(2, |&byte| byte == b'=');
     let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
     let starts_with_digit = |text: &[u8]| text.first().is_some_and(u8::is_ascii_digit);
+    let names_readers =
+        |next: &OsString| next == "all" || next == "none" || starts_with_digit(next.as_bytes());
     let (name, value) = match after_dash {
         // Intel MPI's `-s` names the readers of standard input. Open MPI's takes no value.
-        b"s" if next.is_some_and(|next| {
-            next == "all" || next == "none" || starts_with_digit(next.as_bytes())
-        }) =>
-        {
-            ("stdin".into(), None)
-        }
+        b"s" if next.is_some_and(names_readers) => ("stdin".into(), None),
         b"s" => ("preload-binary".into(), None),
         _ if find(&name).is_some() => (name.into(), parts.next()),
         [letter @ (b'x' | b'f' | b'H'), value @ ..] => (char::from(*letter).into(), Some(value)),
@@ -118,22 +112,21 @@ fn name_and_value(word: &OsStr, next: Option<&OsString>) -> (String, Option<OsSt
 
 enum Found {
     Foreign(&'static Known),
-    /// An option of `run`, which clap reads later.
-    Own {
-        long: String,
-        takes_value: bool,
-        is_per_program: bool,
-    },
+    Own(RunOption),
+}
+
+/// An option of `run`, which clap reads later.
+struct RunOption {
+    long: String,
+    takes_value: bool,
+    is_per_program: bool,
 }
 
 fn find(name: &str) -> Option<Found> {
     let own = |command: clap::Command, is_per_program| {
         let option = run::long_option(&command, name)?;
-        Some(Found::Own {
-            long: option.get_long()?.into(),
-            takes_value: option.get_action().takes_values(),
-            is_per_program,
-        })
+        let (long, takes_value) = (option.get_long()?.into(), option.get_action().takes_values());
+        Some(Found::Own(RunOption { long, takes_value, is_per_program }))
     };
     (options::find(name).map(Found::Foreign))
         .or_else(|| own(run::ProgramArgs::command(), true))
@@ -141,21 +134,19 @@ fn find(name: &str) -> Option<Found> {
 }
 
 fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result<()> {
+    let first = values.first().map_or(OsStr::new(""), |value| value);
     match found {
         Found::Foreign(known) => match known.effect {
             Effect::Apply(apply) => apply(request, values),
-            Effect::Means(form) => {
-                apply_form(request, form, values.first().map_or("".as_ref(), |value| value))
-            }
+            Effect::ApplyText(apply) => apply(request, text(first)?),
+            Effect::Means(form) => apply_form(request, form, first),
+            Effect::Only(accepted, instead) => runtime::only(first, accepted, instead),
             Effect::Ignored => Ok(()),
             Effect::Refused(instead) => Err(refusal(instead)),
         },
-        Found::Own { long, is_per_program, .. } => {
-            let words = if is_per_program {
-                &mut request.section.run_words
-            } else {
-                &mut request.run_words
-            };
+        Found::Own(RunOption { long, is_per_program, .. }) => {
+            let CommandLine { section, run_words, .. } = request;
+            let words = if is_per_program { &mut section.run_words } else { run_words };
             let word = words.push_mut(format!("--{long}").into());
             values.iter().for_each(|value| word.extend([OsStr::new("="), value]));
             Ok(())
@@ -164,9 +155,10 @@ fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result
 }
 
 /// Applies the one option in `form`, with `value` in place of `{}`.
-pub fn apply_form(request: &mut CommandLine, form: &str, value: &OsStr) -> Result<()> {
+pub fn apply_form(request: &mut CommandLine, form: &str, value: impl AsRef<OsStr>) -> Result<()> {
     let (name, values) = form.split_once(' ').unwrap_or((form, ""));
-    let fill = |word: &str| word.split("{}").map(OsStr::new).collect::<Vec<_>>().join(value);
+    let fill =
+        |word: &str| word.split("{}").map(OsStr::new).collect::<Vec<_>>().join(value.as_ref());
     let values: Vec<OsString> = values.split_whitespace().map(fill).collect();
     let found =
         find(name.trim_start_matches('-')).ok_or_else(|| failure!("there is no option {name}"))?;

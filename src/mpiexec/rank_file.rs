@@ -74,14 +74,11 @@ fn checked(lines: Vec<RankLine>, path: &Path) -> Result<Vec<RankLine>> {
 fn rank_line(line: &str) -> Result<(usize, RankLine)> {
     let bare = line.split('#').next().unwrap_or_default().replace('=', " ");
     let words: Vec<&str> = bare.split_whitespace().collect();
-    let is = |word: &str, keywords: &[&str]| {
-        keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
-    };
+    let is = str::eq_ignore_ascii_case;
+    let is_slot = |word| is(word, "slot") || is(word, "slots");
     let (rank, host, cores) = match words[..] {
-        [start, rank, host] if is(start, &["rank"]) => (rank, host, vec![ALL_CORES]),
-        [start, rank, host, slot, ref list @ ..]
-            if is(start, &["rank"]) && is(slot, &["slot", "slots"]) =>
-        {
+        [start, rank, host] if is(start, "rank") => (rank, host, vec![ALL_CORES]),
+        [start, rank, host, slot, ref list @ ..] if is(start, "rank") && is_slot(slot) => {
             (rank, host, core_ranges(&list.join(" "))?)
         }
         _ => bail!("cannot make sense of {}", quoted(line)),
@@ -91,9 +88,8 @@ fn rank_line(line: &str) -> Result<(usize, RankLine)> {
 }
 
 fn host_name(word: &str) -> Result<HostName> {
-    if let Some(index) =
-        word.to_ascii_lowercase().strip_prefix("+n").and_then(|index| index.parse().ok())
-    {
+    let index = word.to_ascii_lowercase().strip_prefix("+n").map(str::parse);
+    if let Some(Ok(index)) = index {
         return Ok(HostName::Relative(index));
     }
     match <[HostEntry; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {

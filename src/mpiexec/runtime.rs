@@ -1,6 +1,6 @@
 //! The options that say how a running job is treated: its input, its signals and its failures.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 
 use rankwire_daemon::protocol::InputReaders;
 use signal_hook::low_level::signal_name;
@@ -8,8 +8,10 @@ use signal_hook::low_level::signal_name;
 use super::command_line::CommandLine;
 use super::options::{DEBUGGER, NO_RESTARTS};
 use super::parse::apply_form;
-use super::values::{assignment, keyword, refusal, text};
+use super::values::{assignment, keyword, refusal};
 use crate::failure::{Result, failure};
+
+use RuntimeDirective::{IfFalse, IfTrue, Ignored, Refused, Timeout};
 
 const FORWARDED_SIGNALS: [&str; 8] = ["INT", "TERM", "HUP", "QUIT", "TSTP", "CONT", "USR1", "USR2"];
 
@@ -25,44 +27,39 @@ enum RuntimeDirective {
 }
 
 const DIRECTIVES: [(&str, RuntimeDirective); 22] = [
-    ("error-nonzero-status", RuntimeDirective::IfFalse("--keep-going")),
-    ("abort-nonzero-status", RuntimeDirective::IfFalse("--keep-going")),
-    ("recoverable", RuntimeDirective::IfTrue("--keep-going")),
-    ("donotlaunch", RuntimeDirective::IfTrue("--dry-run")),
-    ("timeout", RuntimeDirective::Timeout),
-    ("autorestart", RuntimeDirective::Refused(NO_RESTARTS)),
-    ("continuous", RuntimeDirective::Refused(NO_RESTARTS)),
-    ("max-restarts", RuntimeDirective::Refused(NO_RESTARTS)),
-    ("exec-agent", RuntimeDirective::IfTrue("--exec-agent")),
-    ("output-proctable", RuntimeDirective::IfTrue("--output-proctable")),
-    ("get-stack-traces", RuntimeDirective::Refused(DEBUGGER)),
-    ("stop-on-exec", RuntimeDirective::Refused(DEBUGGER)),
-    ("stop-in-init", RuntimeDirective::Refused(DEBUGGER)),
-    ("stop-in-app", RuntimeDirective::Refused(DEBUGGER)),
-    ("show-progress", RuntimeDirective::Ignored),
-    ("notifyerrors", RuntimeDirective::Ignored),
-    ("default-exec-agent", RuntimeDirective::Ignored),
-    ("spawn-timeout", RuntimeDirective::Ignored),
-    ("report-state-on-timeout", RuntimeDirective::Ignored),
-    ("report-child-jobs-separately", RuntimeDirective::Ignored),
-    ("aggregate-help-messages", RuntimeDirective::Ignored),
-    ("fwd-environment", RuntimeDirective::Ignored),
+    ("error-nonzero-status", IfFalse("--keep-going")),
+    ("abort-nonzero-status", IfFalse("--keep-going")),
+    ("recoverable", IfTrue("--keep-going")),
+    ("donotlaunch", IfTrue("--dry-run")),
+    ("timeout", Timeout),
+    ("autorestart", Refused(NO_RESTARTS)),
+    ("continuous", Refused(NO_RESTARTS)),
+    ("max-restarts", Refused(NO_RESTARTS)),
+    ("exec-agent", IfTrue("--exec-agent")),
+    ("output-proctable", IfTrue("--output-proctable")),
+    ("get-stack-traces", Refused(DEBUGGER)),
+    ("stop-on-exec", Refused(DEBUGGER)),
+    ("stop-in-init", Refused(DEBUGGER)),
+    ("stop-in-app", Refused(DEBUGGER)),
+    ("show-progress", Ignored),
+    ("notifyerrors", Ignored),
+    ("default-exec-agent", Ignored),
+    ("spawn-timeout", Ignored),
+    ("report-state-on-timeout", Ignored),
+    ("report-child-jobs-separately", Ignored),
+    ("aggregate-help-messages", Ignored),
+    ("fwd-environment", Ignored),
 ];
 
 /// Open MPI's `--runtime-options`.
-pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    for directive in text(&values[0])?.split(',') {
+pub fn directives(request: &mut CommandLine, values: &str) -> Result<()> {
+    for directive in values.split(',') {
         let (name, value) = assignment(directive);
         let is_false = keyword(value, &[("false", ()), ("no", ()), ("0", ())]).is_ok();
         match (keyword(name, &DIRECTIVES)?, is_false) {
-            (RuntimeDirective::IfTrue(option), false)
-            | (RuntimeDirective::IfFalse(option), true) => {
-                apply_form(request, option, "".as_ref())?
-            }
-            (RuntimeDirective::Timeout, false) => {
-                apply_form(request, "--timeout {}", seconds(value)?.to_string().as_ref())?
-            }
-            (RuntimeDirective::Refused(instead), false) => return Err(refusal(instead)),
+            (IfTrue(option), false) | (IfFalse(option), true) => apply_form(request, option, "")?,
+            (Timeout, false) => apply_form(request, "--timeout {}", seconds(value)?.to_string())?,
+            (Refused(instead), false) => return Err(refusal(instead)),
             _ => {}
         }
     }
@@ -72,29 +69,26 @@ pub fn directives(request: &mut CommandLine, values: &[OsString]) -> Result<()> 
 /// Reads `[[[DAYS:]HOURS:]MINUTES:]SECONDS`.
 fn seconds(text: &str) -> Result<u64> {
     let mut units = [1, 60, 3_600, 86_400].into_iter();
-    let parts =
-        text.rsplit(':').map(|part| Some(u64::from(part.parse::<u32>().ok()?) * units.next()?));
-    parts
-        .sum::<Option<u64>>()
-        .ok_or_else(|| failure!("write the time as SECONDS or HOURS:MINUTES:SECONDS"))
+    let in_seconds = |part: &str| Some(u64::from(part.parse::<u32>().ok()?) * units.next()?);
+    let sum: Option<u64> = text.rsplit(':').map(in_seconds).sum();
+    sum.ok_or_else(|| failure!("write the time as SECONDS or HOURS:MINUTES:SECONDS"))
 }
 
-pub fn stdin(request: &mut CommandLine, values: &[OsString]) -> Result<()> {
-    request.extras.readers = match text(&values[0])?.to_ascii_lowercase().as_str() {
+pub fn stdin(request: &mut CommandLine, value: &str) -> Result<()> {
+    let wrong = |_| failure!("give one rank, `all` or `none`");
+    request.extras.readers = match value.to_ascii_lowercase().as_str() {
         "all" => InputReaders::All,
         "none" => InputReaders::None,
-        rank => {
-            InputReaders::One(rank.parse().map_err(|_| failure!("give one rank, `all` or `none`"))?)
-        }
+        rank => InputReaders::One(rank.parse().map_err(wrong)?),
     };
     Ok(())
 }
 
 /// Accepts the signals that are forwarded in any case, by name or by number.
-pub fn forward_signals(_: &mut CommandLine, values: &[OsString]) -> Result<()> {
+pub fn forward_signals(_: &mut CommandLine, values: &str) -> Result<()> {
     let instead =
         format!("these are always forwarded, and no others: {}", FORWARDED_SIGNALS.join(", "));
-    text(&values[0])?.split(',').try_for_each(|signal| {
+    values.split(',').try_for_each(|signal| {
         let name = signal.parse().ok().and_then(signal_name).unwrap_or(signal).to_ascii_uppercase();
         only(name.trim_start_matches("SIG").as_ref(), &FORWARDED_SIGNALS, &instead)
     })
@@ -102,9 +96,6 @@ pub fn forward_signals(_: &mut CommandLine, values: &[OsString]) -> Result<()> {
 
 /// Accepts those values of an option that ask for what Rankwire does anyway.
 pub fn only(value: &OsStr, accepted: &[&str], instead: &str) -> Result<()> {
-    if accepted.iter().any(|accepted| value.eq_ignore_ascii_case(accepted)) {
-        Ok(())
-    } else {
-        Err(refusal(instead))
-    }
+    let is_accepted = accepted.iter().any(|accepted| value.eq_ignore_ascii_case(accepted));
+    if is_accepted { Ok(()) } else { Err(refusal(instead)) }
 }

@@ -23,13 +23,16 @@ pub fn keyword<T: Copy + PartialEq>(text: &str, keywords: &[(&str, T)]) -> Resul
         return Ok(*meaning);
     }
     let mut meanings = keywords.iter().filter(|(name, _)| name.starts_with(&wanted)).map(|it| it.1);
-    meanings
-        .next()
-        .filter(|first| !wanted.is_empty() && meanings.all(|other| other == *first))
-        .ok_or_else(|| {
-            let names: Vec<&str> = keywords.iter().map(|(name, _)| *name).collect();
-            failure!("{} is not one of {}", quoted(text), names.join(", "))
-        })
+    let first = meanings.next().filter(|_| !wanted.is_empty());
+    first.filter(|first| meanings.all(|other| other == *first)).ok_or_else(|| {
+        let names: Vec<&str> = keywords.iter().map(|(name, _)| *name).collect();
+        failure!("{} is not one of {}", quoted(text), names.join(", "))
+    })
+}
+
+/// As [`keyword`], for the one of `names` that `text` stands for. The names have spaces between them.
+pub fn full_name(text: &str, names: &'static str) -> Result<&'static str> {
+    keyword(text, &Vec::from_iter(names.split(' ').map(|name| (name, name))))
 }
 
 /// Splits `NAME=VALUE`. Without `=`, the value is empty.

@@ -114,14 +114,8 @@ impl AgentProcess {
             in_own_session(&mut command).spawn().context(format!("cannot run {program}"))?;
         let (sender, lines) = bounded(64);
         thread::Builder::new().spawn(move || read_lines(output, &sender))?;
-        Ok(AgentProcess {
-            input: child.stdin.take(),
-            input_closed_at: None,
-            child,
-            program,
-            lines,
-            other_output: VecDeque::new(),
-        })
+        let (input, other_output) = (child.stdin.take(), VecDeque::new());
+        Ok(AgentProcess { child, program, input, input_closed_at: None, lines, other_output })
     }
 
     /// Gives the only agent its task, and waits for the answer.
@@ -171,9 +165,8 @@ impl AgentProcess {
                     exited = self.child.try_wait()?
                 }
                 Err(_) => {
-                    let status = self
-                        .wait_for_exit()
-                        .map_or("it closed its output".into(), |status| status.to_string());
+                    let status = self.wait_for_exit().map(|status| status.to_string());
+                    let status = status.as_deref().unwrap_or("it closed its output");
                     return Err(self.give_up(format!("{} failed ({status})", self.program)));
                 }
             }

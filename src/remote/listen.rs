@@ -65,15 +65,13 @@ impl Listen {
         // SSH_CONNECTION is "CLIENT PORT SERVER PORT".
         let logged_in_at = || env::var("SSH_CONNECTION").ok()?.split(' ').nth(2)?.parse().ok();
         let peers = self.toward.iter().cloned().chain(env::var("SLURM_LAUNCH_NODE_IPADDR"));
+        let mut toward_peers = peers.flat_map(|peer| resolve(&peer)).filter_map(source_toward);
+        let up = || interfaces().into_iter().filter(Interface::is_oper_up).map(|it| it.ip());
         (self.known_as.iter().copied().find(usable))
             .or_else(|| resolve(name).find(usable))
-            .or_else(|| {
-                peers.flat_map(|peer| resolve(&peer)).filter_map(source_toward).find(usable)
-            })
+            .or_else(|| toward_peers.find(usable))
             .or_else(|| logged_in_at().filter(usable))
-            .or_else(|| {
-                interfaces().iter().filter(|it| it.is_oper_up()).map(Interface::ip).find(usable)
-            })
+            .or_else(|| up().find(usable))
             .unwrap_or(loopback)
     }
 

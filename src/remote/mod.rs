@@ -39,13 +39,8 @@ pub struct HostOptions {
     #[arg(conflicts_with = "local_nodes")]
     host: Vec<String>,
     /// Run on the hosts in this file, in Open MPI's or MPICH's form
-    #[arg(
-        long,
-        short = 'f',
-        alias = "machinefile",
-        value_name = "FILE",
-        conflicts_with = "local_nodes"
-    )]
+    #[arg(long, short = 'f', alias = "machinefile", value_name = "FILE")]
+    #[arg(conflicts_with = "local_nodes")]
     hostfile: Option<PathBuf>,
     /// The network interface, or the subnet, that the job's own daemons listen on
     #[arg(long, alias = "iface", env = "RANKWIRE_INTERFACE", value_name = "NAME")]
@@ -113,7 +108,8 @@ pub fn read_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec
 
 /// Machines on which a job can be given daemons of its own.
 pub struct RemoteHosts {
-    hosts: Vec<HostEntry>,
+    /// As far as they are known without contacting any.
+    pub hosts: Vec<HostEntry>,
     listen: Listen,
     way: StartMethod,
 }
@@ -172,11 +168,6 @@ impl RemoteHosts {
         Ok(Some(RemoteHosts { hosts, listen, way: StartMethod::Ssh(options.ssh.resolve(None)?) }))
     }
 
-    /// The hosts, as far as they are known without contacting any.
-    pub fn hosts(&self) -> &[HostEntry] {
-        &self.hosts
-    }
-
     /// Leaves out the hosts whose indices are not in `kept`.
     pub fn keep_only(&mut self, kept: &[usize]) -> Result<()> {
         if matches!(self.way, StartMethod::Join(_)) && kept.len() < self.hosts.len() {
@@ -192,13 +183,11 @@ impl RemoteHosts {
         if self.hosts.len() > 128 {
             raise_descriptor_limit();
         }
-        match &self.way {
-            StartMethod::Ssh(ssh) => self.start_over(ssh).map(LaunchRole::Leader),
-            StartMethod::Slurm(allocation) => {
-                allocation.start(&self.hosts, &self.listen).map(LaunchRole::Leader)
-            }
-            StartMethod::Join(join_group) => join_group.start(&self.listen),
-        }
+        Ok(LaunchRole::Leader(match &self.way {
+            StartMethod::Ssh(ssh) => self.start_over(ssh)?,
+            StartMethod::Slurm(allocation) => allocation.start(&self.hosts, &self.listen)?,
+            StartMethod::Join(join_group) => return join_group.start(&self.listen),
+        }))
     }
 
     fn start_over(&self, ssh: &Ssh) -> Result<JobDaemons> {
@@ -216,12 +205,8 @@ impl RemoteHosts {
                 daemons.nodes.iter().take(1).map(|node| node.address.host.clone()).collect();
             let batch: Vec<_> = located.iter().filter(|(.., local)| *local == here).collect();
             let started = parallel_map(&batch, |(host, known_as, _)| {
-                let listen = Listen {
-                    known_as: known_as.clone(),
-                    toward: toward.clone(),
-                    one_machine,
-                    ..self.listen.clone()
-                };
+                let (known_as, toward) = (known_as.clone(), toward.clone());
+                let listen = Listen { known_as, toward, one_machine, ..self.listen.clone() };
                 let agent = ssh.agent(&host.name, host.login().as_deref(), here);
                 serve(agent?, host.name.clone(), &daemons.key, listen)
             });
@@ -230,9 +215,8 @@ impl RemoteHosts {
                 daemons.add(started, host.slots);
             }
         }
-        daemons
-            .nodes
-            .sort_by_cached_key(|node| self.hosts.iter().position(|host| host.name == node.name));
+        let place = |node: &NodeConfig| self.hosts.iter().position(|host| host.name == node.name);
+        daemons.nodes.sort_by_cached_key(place);
         Ok(daemons)
     }
 }

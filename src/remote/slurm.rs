@@ -48,27 +48,20 @@ impl Allocation {
         let list = variable("SLURM_JOB_NODELIST").or_else(|| variable("SLURM_NODELIST"));
         let (Some(_), Some(list)) = (variable("SLURM_JOB_ID"), list) else { return Ok(None) };
         let names = if is_this_node(&list) { vec![list] } else { expand(&list)? };
-        let slots = match variable("SLURM_TASKS_PER_NODE") {
-            Some(text) => {
-                let counts = parse_tasks_per_node(&text)
-                    .context(format!("cannot read SLURM_TASKS_PER_NODE={text}"))?;
-                // Inside a job step the counts are the step's, which may have fewer nodes than the job.
-                if counts.len() != names.len() && variable("SLURM_STEP_ID").is_none() {
-                    let (counted, listed) = (counts.len(), names.len());
-                    bail!(
-                        "SLURM_TASKS_PER_NODE={text} covers {counted} nodes, but the allocation has {listed}"
-                    );
-                }
-                Some(counts).filter(|counts| counts.len() == names.len())
+        let host = |name| HostEntry { name, user: None, slots: None };
+        let mut hosts: Vec<HostEntry> = names.into_iter().map(host).collect();
+        if let Some(text) = variable("SLURM_TASKS_PER_NODE") {
+            let setting = format!("SLURM_TASKS_PER_NODE={text}");
+            let counts = parse_tasks_per_node(&text).context(format!("cannot read {setting}"))?;
+            let (counted, listed) = (counts.len(), hosts.len());
+            // Inside a job step the counts are the step's, which may have fewer nodes than the job.
+            if counted == listed {
+                hosts.iter_mut().zip(counts).for_each(|(host, count)| host.slots = Some(count));
+            } else if variable("SLURM_STEP_ID").is_none() {
+                bail!("{setting} covers {counted} nodes, but the allocation has {listed}");
             }
-            None => None,
-        };
-        let host = |(index, name)| HostEntry {
-            name,
-            user: None,
-            slots: slots.as_ref().map(|counts| counts[index]),
-        };
-        Ok(Some(Allocation { hosts: names.into_iter().enumerate().map(host).collect() }))
+        }
+        Ok(Some(Allocation { hosts }))
     }
 
     /// The whole allocation, or the `wanted` part of it. `None` if some wanted host lies outside.
@@ -94,11 +87,8 @@ impl Allocation {
             return Ok(daemons);
         }
         let toward = hosts.iter().take(2).map(|host| host.name.clone()).collect();
-        let task = AgentTask::Serve(Serve {
-            name: None,
-            key: daemons.key.to_hex(),
-            listen: Listen { toward, ..listen.clone() },
-        });
+        let listen = Listen { toward, ..listen.clone() };
+        let task = AgentTask::Serve(Serve { name: None, key: daemons.key.to_hex(), listen });
         let mut started: Vec<Serving> = Vec::new();
         let mut start_step = || {
             let mut agent = AgentProcess::bootstrap(self.srun(hosts)?, hosts.len())?;
@@ -144,11 +134,9 @@ fn expand(list: &str) -> Result<Vec<String>> {
     let attempt = format!(
         "cannot list the nodes of the Slurm allocation with `scontrol show hostnames {list}`"
     );
-    let output = Command::new("scontrol")
-        .args(["show", "hostnames", list])
-        .stdin(Stdio::null())
-        .output()
-        .context(&attempt)?;
+    let mut command = Command::new("scontrol");
+    command.args(["show", "hostnames", list]).stdin(Stdio::null());
+    let output = command.output().context(&attempt)?;
     let names: Vec<String> =
         String::from_utf8_lossy(&output.stdout).split_whitespace().map(String::from).collect();
     if !output.status.success() || names.is_empty() {

@@ -52,11 +52,8 @@ impl Ssh {
         let script = bootstrap_script(false)?.replace('\'', r"'\''");
         let mut command = Command::new(&self.program);
         command.args(&self.options).arg(destination).arg(format!("sh -c '{script}'"));
-        AgentProcess::bootstrap(command, 1).map_err(|failure| {
-            failure.hint(format!(
-                "`{} {destination} true` must work without a prompt; --ssh sets the command",
-                self.program
-            ))
-        })
+        let check = format!("`{} {destination} true`", self.program);
+        let remedy = format!("{check} must work without a prompt; --ssh sets the command");
+        AgentProcess::bootstrap(command, 1).map_err(|failure| failure.hint(remedy))
     }
 }

@@ -57,10 +57,8 @@ impl HostCheck {
             (Some(ip), None) => failure!("{host} is {ip} there, which is not that host's address"),
             (_, Some(ip)) => return loopback_fault(node, ip, spans_machines),
         };
-        Some(
-            fault
-                .hint("correct /etc/hosts or DNS there, or put its IP address in the cluster file"),
-        )
+        let remedy = "correct /etc/hosts or DNS there, or put its IP address in the cluster file";
+        Some(fault.hint(remedy))
     }
 }
 
@@ -119,12 +117,9 @@ pub fn start(
     let log = File::options().create(true).append(true).open(log).context(&in_folder)?;
     let mut command = own_command("daemon")?;
     command.arg("--config").arg(config).args(["--node", &node.name]).current_dir("/");
-    let mut daemon =
-        in_own_session(command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log))
-            .spawn()?;
-    let recorded =
-        fs::write(folder.join(PID_FILE), format!("{}\n", daemon.id())).context(&in_folder);
-    recorded
+    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+    let mut daemon = in_own_session(&mut command).spawn()?;
+    (fs::write(folder.join(PID_FILE), format!("{}\n", daemon.id())).context(&in_folder))
         .and_then(|()| wait_until_it_answers(&mut daemon, node, key))
         .inspect_err(|_| drop(daemon.kill()))?;
     Ok(true)
@@ -185,11 +180,10 @@ pub fn log(node: &NodeConfig) -> Result<String> {
 
 /// The node's state folder. It is named by the address, since nodes may share a home folder.
 fn folder(node: &NodeConfig) -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let no_home =
+        || failure!("its user has no home folder").hint("set HOME or XDG_STATE_HOME there");
     let state =
-        (env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute()))
-            .or_else(|| Some(env::home_dir()?.join(".local/state")))
-            .ok_or_else(|| {
-                failure!("its user has no home folder").hint("set HOME or XDG_STATE_HOME there")
-            })?;
+        chosen.or_else(|| Some(env::home_dir()?.join(".local/state"))).ok_or_else(no_home)?;
     Ok(state.join("rankwire").join(format!("{}-{}", node.address.host, node.address.port)))
 }

@@ -1,14 +1,14 @@
 //! Which CPUs of its node each rank is kept on.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use rankwire_daemon::process::{Topology, Unit};
 use rankwire_report::text::counted;
 
 use super::args::{Args, BindTo};
 use super::slots::{ReachedNode, cpus_of_units};
-use crate::failure::{Result, bail, failure};
+use crate::failure::{Result, bail};
 use crate::parallel::parallel_map;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,13 +70,12 @@ pub(super) fn cpus_by_node(
         let shares_machine = args.local_nodes.is_some() || args.extras.simulates_hosts;
         let ranks_before =
             node_of_rank.iter().filter(|&&other| other < index && shares_machine).count();
+        let turns = ranks_before..ranks_before + ranks.len();
         let owner = format!("node {}", node.name());
         let topology = node.topology(args)?;
         match &binding {
             CpuBinding::None => Ok(Vec::new()),
-            CpuBinding::InTurn(in_turn) => {
-                in_turn.cpus(topology, ranks_before, ranks.len(), &owner)
-            }
+            CpuBinding::InTurn(in_turn) => in_turn.cpus(topology, turns, &owner),
             CpuBinding::Cpus(lists) => {
                 let lists = lists.iter().cycle().take(ranks.len());
                 lists.map(|cpus| existing(cpus, topology, &owner)).collect()
@@ -114,14 +113,8 @@ impl CpuBinding {
 }
 
 impl InTurn {
-    /// The CPUs of `ranks` ranks that come after `ranks_before` others. When the units run out, it starts over.
-    fn cpus(
-        &self,
-        topology: &Topology,
-        ranks_before: usize,
-        ranks: usize,
-        owner: &str,
-    ) -> Result<Vec<Vec<u32>>> {
+    /// The CPUs of the ranks that have these `turns`. When the units run out, it starts over.
+    fn cpus(&self, topology: &Topology, turns: Range<usize>, owner: &str) -> Result<Vec<Vec<u32>>> {
         let (units, width) = (topology.units(self.share.unit), self.share.count as usize);
         if units.len() < width {
             let count = counted(units.len() as u64, &self.share.unit.to_string());
@@ -132,12 +125,10 @@ impl InTurn {
             let cpus: BTreeSet<&u32> = domain.iter().flatten().collect();
             units.iter().filter(|unit| unit.iter().any(|cpu| cpus.contains(cpu))).collect()
         };
-        let domains: Vec<_> = topology
-            .units(self.domain.unit)
-            .chunks(self.domain.count as usize)
-            .map(units_in)
-            .collect();
-        let row = self.ranks_in_a_row.map_or(ranks.div_ceil(domains.len()), |row| row as usize);
+        let domains = topology.units(self.domain.unit);
+        let domains: Vec<_> = domains.chunks(self.domain.count as usize).map(units_in).collect();
+        let even_block = turns.len().div_ceil(domains.len());
+        let row = self.ranks_in_a_row.map_or(even_block, |row| row as usize);
         let cpus_of = |turn: usize| {
             let domain = &domains[turn / row % domains.len()];
             let turn_in_domain = turn / (row * domains.len()) * row + turn % row;
@@ -146,18 +137,16 @@ impl InTurn {
                 if domain.len() >= width { (domain, turn_in_domain) } else { (&all, turn) };
             (0..width).flat_map(|next| pool[(turn * width + next) % pool.len()]).copied().collect()
         };
-        Ok((ranks_before..ranks_before + ranks).map(cpus_of).collect())
+        Ok(turns.map(cpus_of).collect())
     }
 }
 
 fn existing(cpus: &[u32], topology: &Topology, owner: &str) -> Result<Vec<u32>> {
     let allowed = topology.units(Unit::Machine).concat();
-    match cpus.iter().find(|cpu| !allowed.contains(cpu)) {
-        Some(cpu) => {
-            Err(failure!("{owner} has no CPU {cpu}: the job may use CPUs {}", cpu_list(&allowed)))
-        }
-        None => Ok(cpus.to_vec()),
+    if let Some(cpu) = cpus.iter().find(|cpu| !allowed.contains(cpu)) {
+        bail!("{owner} has no CPU {cpu}: the job may use CPUs {}", cpu_list(&allowed));
     }
+    Ok(cpus.to_vec())
 }
 
 fn listed(ranges: &[CoreRange], topology: &Topology, unit: Unit, owner: &str) -> Result<Vec<u32>> {
@@ -214,7 +203,7 @@ mod tests {
     ) -> String {
         let share = Units { unit: share.0, count: share.1 };
         let in_turn = InTurn { share, domain: Units::one(domain), ranks_in_a_row };
-        match in_turn.cpus(&two_sockets(), 0, ranks, "node a") {
+        match in_turn.cpus(&two_sockets(), 0..ranks, "node a") {
             Ok(cpus) => cpus.iter().map(|cpus| cpu_list(cpus)).collect::<Vec<_>>().join(" "),
             Err(failure) => failure.to_string(),
         }

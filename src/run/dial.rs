@@ -74,15 +74,13 @@ impl ConnectedDaemon {
 
     fn ask(&mut self, request: &DaemonRequest) -> Result<DaemonReply> {
         match exchange(&mut self.channel, request) {
-            Err(ConnectError::Network(_)) => {
-                self.contact.redial(request).map(|(channel, reply)| {
-                    self.channel = channel;
-                    reply
-                })
-            }
-            other => other.map_err(|cause| cause.to_string()),
+            Err(ConnectError::Network(_)) => {}
+            other => return other.map_err(|cause| self.cannot_start(cause.to_string())),
         }
-        .map_err(|cause| self.cannot_start(cause))
+        let (channel, reply) =
+            self.contact.redial(request).map_err(|cause| self.cannot_start(cause))?;
+        self.channel = channel;
+        Ok(reply)
     }
 }
 

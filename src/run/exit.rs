@@ -14,13 +14,11 @@ use rankwire_report::text::{printable, ranks as rank_list};
 const PANIC_CODE: i32 = 101;
 
 /// Why a job is ended early.
-pub enum Cause {
+enum Cause {
     /// This rank failed, or left while others needed it.
     Rank(u32),
-    /// The launcher got this signal.
-    Signal(i32),
     /// Anything else. With no message, the job ends in silence.
-    Other { message: Option<String>, code: u8 },
+    Other(JobExit),
 }
 
 /// What `run` says last, and its exit code.
@@ -28,6 +26,12 @@ pub enum Cause {
 pub struct JobExit {
     pub message: Option<String>,
     pub code: u8,
+}
+
+impl JobExit {
+    fn error(message: &str, code: u8) -> JobExit {
+        JobExit { message: Some(format!("error: {message}")), code }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -64,10 +68,8 @@ impl RankHistory {
     }
 
     fn panic_that_ended_it(&self) -> Option<&str> {
-        let fits = matches!(
-            self.ending,
-            Some(RankExit::Code(PANIC_CODE) | RankExit::Signal(libc::SIGABRT)) | None
-        );
+        let of_panic = [RankExit::Code(PANIC_CODE), RankExit::Signal(libc::SIGABRT)];
+        let fits = self.ending.is_none_or(|ending| of_panic.contains(&ending));
         self.panic.as_deref().filter(|_| fits && !self.finalized)
     }
 
@@ -86,16 +88,25 @@ impl ExitTracker {
         ExitTracker { shape, ranks, cause: None, frozen: None, warnings: Vec::new() }
     }
 
-    pub fn cause(&self) -> Option<&Cause> {
-        self.cause.as_ref()
+    /// Whether the job is being ended early.
+    pub fn has_cause(&self) -> bool {
+        self.cause.is_some()
     }
 
-    pub fn end_with(&mut self, cause: Cause) {
-        self.cause.get_or_insert(cause);
+    pub fn fail(&mut self, message: impl AsRef<str>, code: u8) {
+        self.cause.get_or_insert(Cause::Other(JobExit::error(message.as_ref(), code)));
     }
 
-    pub fn fail(&mut self, message: impl Into<String>, code: u8) {
-        self.end_with(Cause::Other { message: Some(message.into()), code });
+    /// The launcher got this signal.
+    pub fn interrupted(&mut self, signal: i32) {
+        let message = format!("the job was interrupted by {}", signal_name(signal));
+        self.fail(message, signal_code(signal));
+    }
+
+    /// The reader has closed the pipe, as `head` does. The job then ends silently, like any writer.
+    pub fn reader_left(&mut self) {
+        let code = signal_code(libc::SIGPIPE);
+        self.cause.get_or_insert(Cause::Other(JobExit { message: None, code }));
     }
 
     pub fn started(&mut self, rank: u32, pid: u32) {
@@ -139,7 +150,7 @@ impl ExitTracker {
         if ending == RankExit::Code(0) {
             self.blame_if_awaited(rank);
         } else if !self.shape.settings.keep_going {
-            self.end_with(Cause::Rank(rank));
+            self.cause.get_or_insert(Cause::Rank(rank));
         } else if self.cause.is_none() {
             self.warnings.push(self.describe_exit(rank) + self.hint(rank));
         }
@@ -202,27 +213,20 @@ impl ExitTracker {
     }
 
     fn judge(&self) -> JobExit {
-        let (message, code) = match &self.cause {
-            Some(Cause::Rank(rank)) => {
-                (Some(self.describe_failure(*rank)), self.ranks[*rank as usize].exit_code().max(1))
+        match &self.cause {
+            &Some(Cause::Rank(rank)) => {
+                let code = self.ranks[rank as usize].exit_code().max(1);
+                JobExit::error(&self.describe_failure(rank), code)
             }
-            &Some(Cause::Signal(signal)) => (
-                Some(format!("the job was interrupted by {}", signal_name(signal))),
-                signal_code(signal),
-            ),
-            Some(Cause::Other { message, code }) => (message.clone(), *code),
-            None => return self.count_survivors(),
-        };
-        JobExit { message: message.map(|message| format!("error: {message}")), code }
+            Some(Cause::Other(exit)) => exit.clone(),
+            None => self.count_survivors(),
+        }
     }
 
     fn count_survivors(&self) -> JobExit {
         let lost = self.ranks_where(RankHistory::is_lost);
         if lost.len() == self.ranks.len() && self.shape.settings.keep_going {
-            return JobExit {
-                message: Some("error: every rank was lost".into()),
-                code: self.ranks[0].exit_code().max(1),
-            };
+            return JobExit::error("every rank was lost", self.ranks[0].exit_code().max(1));
         }
         let mut codes =
             self.ranks.iter().filter(|record| !record.is_lost()).map(RankHistory::exit_code);
@@ -237,7 +241,7 @@ impl ExitTracker {
     fn blame_if_awaited(&mut self, rank: u32) {
         let record = &self.ranks[rank as usize];
         if record.awaited && (record.ending.is_some() || record.finalized || record.vanished) {
-            self.end_with(Cause::Rank(rank));
+            self.cause.get_or_insert(Cause::Rank(rank));
         }
     }
 

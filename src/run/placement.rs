@@ -18,15 +18,11 @@ pub fn place(size: Option<u32>, slots: &[u32], map_by: MapBy) -> Result<Vec<u32>
     let extra = even_shares(size.saturating_sub(all_slots) as u32, slots.len() as u32);
     let room: Vec<u32> = slots.iter().zip(extra).map(|(slots, extra)| slots + extra).collect();
     let nodes = || (0..).zip(&room);
+    let fill = |(node, &room): (u32, &u32)| std::iter::repeat_n(node, room as usize);
+    let deal = |round| nodes().filter(move |(_, room)| round < **room).map(|(node, _)| node);
     Ok(match map_by {
-        MapBy::Slot => nodes()
-            .flat_map(|(node, &room)| std::iter::repeat_n(node, room as usize))
-            .take(size as usize)
-            .collect(),
-        MapBy::Node => (0..size as u32)
-            .flat_map(|round| nodes().filter(move |(_, room)| round < **room).map(|(node, _)| node))
-            .take(size as usize)
-            .collect(),
+        MapBy::Slot => nodes().flat_map(fill).take(size as usize).collect(),
+        MapBy::Node => (0..size as u32).flat_map(deal).take(size as usize).collect(),
     })
 }
 
@@ -60,12 +56,7 @@ pub fn nodes_used(node_of_rank: &[u32]) -> usize {
 }
 
 /// Refuses a placement that is over a limit, or over a node's slots where the command line forbids that.
-pub(super) fn check(
-    args: &Args,
-    node_of_rank: &[u32],
-    names: &[String],
-    slots: &[u32],
-) -> Result<()> {
+pub fn check(args: &Args, node_of_rank: &[u32], names: &[String], slots: &[u32]) -> Result<()> {
     let counts = ranks_per_node(node_of_rank);
     if counts.len() > MAX_NODES {
         bail!("a job on {} nodes is over the limit of {MAX_NODES}", counts.len());
@@ -73,11 +64,10 @@ pub(super) fn check(
     if args.extras.forbids_oversubscription
         && let Some(node) = (0..counts.len()).find(|&node| counts[node] > slots[node])
     {
+        let (count, name, slots) =
+            (counts[node], &names[node], counted(slots[node].into(), "slot"));
         bail!(
-            "{} ranks on node {} are more than its {}, and the command line forbids that",
-            counts[node],
-            names[node],
-            counted(slots[node].into(), "slot")
+            "{count} ranks on node {name} are more than its {slots}, and the command line forbids that"
         );
     }
     match names.iter().zip(counts).find(|(_, count)| *count > MAX_LOCAL_RANKS as u32) {

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rankwire_daemon::process::find_program;
 use rankwire_daemon::protocol::{MPI_VARIABLES, ProgramSpec};
@@ -12,8 +12,9 @@ use rankwire_daemon::staging;
 use rankwire_device::join::RANK_VARIABLE;
 
 use super::args::{Args, COLON_HINT, ProgramArgs};
+use super::cargo;
+use super::libraries::{self, Variable};
 use super::output::Routing;
-use super::{cargo, libraries};
 use crate::failure::{IoContext, Result, bail, failure};
 
 /// Without these, OpenMP and rayon start a thread for each hardware thread that the rank may use.
@@ -21,13 +22,12 @@ const THREAD_COUNT_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS
 
 /// The job's size, unless it is left to the number of slots.
 pub fn requested_size(programs: &[ProgramArgs]) -> Result<Option<u32>> {
-    match programs {
-        [only] => Ok(only.ranks),
-        _ => (programs
-            .iter()
-            .try_fold(0, |size: u32, program| Some(size.saturating_add(program.ranks?))))
-        .map(Some)
-        .ok_or_else(|| failure!("each program of a job needs its own -n").hint(COLON_HINT)),
+    let add = |size: u32, program: &ProgramArgs| Some(size.saturating_add(program.ranks?));
+    match programs.iter().try_fold(0, add) {
+        None if programs.len() > 1 => {
+            Err(failure!("each program of a job needs its own -n").hint(COLON_HINT))
+        }
+        size => Ok(size),
     }
 }
 
@@ -40,7 +40,7 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>
         let directory = (wdir.map_or_else(std::env::current_dir, std::path::absolute))
             .io_context("cannot tell the working directory")?;
         // A path that leads somewhere from where it was typed keeps that meaning.
-        if wdir.is_some() && has_slash(&path) && path.exists() {
+        if wdir.is_some() && path.as_os_str().as_bytes().contains(&b'/') && path.exists() {
             path = std::path::absolute(path)?;
         }
         let found = find_program(&path, &search, &directory);
@@ -53,11 +53,10 @@ pub fn prepare(args: &Args, programs: &[ProgramArgs]) -> Result<Vec<ProgramSpec>
             let digest = File::open(&path).and_then(staging::digest);
             staged = Some(digest.io_context(format!("cannot stage {}", path.display()))?);
         }
-        let mut environment = variables(program.exports.iter(), &libraries)?;
+        let mut environment = variables(&program.exports, &libraries)?;
         environment.extend(wdir.map(|_| ("PWD".into(), directory.clone().into())));
-        let ranks = program.ranks.unwrap_or(0);
         Ok(ProgramSpec {
-            ranks,
+            ranks: program.ranks.unwrap_or(0),
             path: path.into(),
             arguments,
             withheld: program.withheld.clone(),
@@ -98,15 +97,8 @@ fn command(program: &ProgramArgs) -> Result<(PathBuf, Vec<OsString>)> {
     }
 }
 
-fn has_slash(path: &Path) -> bool {
-    path.as_os_str().as_bytes().contains(&b'/')
-}
-
 /// The variables that choose the MPI library, then those of `-x`.
-fn variables<'a>(
-    exports: impl Iterator<Item = &'a OsString>,
-    libraries: &[libraries::Variable],
-) -> Result<Vec<(OsString, OsString)>> {
+fn variables(exports: &[OsString], libraries: &[Variable]) -> Result<Vec<(OsString, OsString)>> {
     let mut variables: Vec<_> =
         libraries.iter().map(|ours| (ours.name.into(), ours.by_default())).collect();
     for export in exports {

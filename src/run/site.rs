@@ -92,7 +92,7 @@ impl Site {
                 cluster.nodes.iter().map(|node| (node.name.clone(), node.slots)).collect()
             }
             Site::Remote(site) => {
-                site.hosts().iter().map(|host| (host.name.clone(), host.slots)).collect()
+                site.hosts.iter().map(|host| (host.name.clone(), host.slots)).collect()
             }
         }
     }
@@ -102,7 +102,7 @@ impl Site {
         let hosts: Vec<&String> = match self {
             Site::Here(_) => Vec::new(),
             Site::Cluster(cluster) => cluster.nodes.iter().map(|node| &node.address.host).collect(),
-            Site::Remote(site) => site.hosts().iter().map(|host| &host.name).collect(),
+            Site::Remote(site) => site.hosts.iter().map(|host| &host.name).collect(),
         };
         let is_local =
             parallel_map(hosts, |host| NodeAddress { host: host.clone(), port: 0 }.is_local());
@@ -113,10 +113,9 @@ impl Site {
     fn keep_only_used(&mut self, node_of_rank: &mut [u32]) -> Result<()> {
         let count = self.nodes().len();
         if let Some(rank) = node_of_rank.iter().position(|&node| node as usize >= count) {
+            let (node, last) = (node_of_rank[rank], count - 1);
             bail!(
-                "rank {rank} is to run on node number {}, but the job's nodes are numbered from 0 to {}",
-                node_of_rank[rank],
-                count - 1
+                "rank {rank} is to run on node number {node}, but the job's nodes are numbered from 0 to {last}"
             );
         }
         let mut used: Vec<usize> = node_of_rank.iter().map(|&node| node as usize).collect();

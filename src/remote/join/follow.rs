@@ -22,19 +22,13 @@ impl JoinGroup {
         let mut leader = self.find_leader(key)?;
         // Node 0 says nothing while the job runs, so only the kernel can notice that its machine has gone.
         let socket = SockRef::from(leader.stream());
-        socket.set_tcp_keepalive(
-            &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
-        )?;
+        let keepalive = TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE);
+        socket.set_tcp_keepalive(&keepalive)?;
         socket.set_tcp_user_timeout(Some(Tuning::default().dead_after))?;
         let own_ip = leader.stream().local_addr()?.ip();
         let lost = format!("lost node 0 at {} before the job's end", self.address);
-        leader
-            .send(&NodeHello {
-                nodes: self.nodes,
-                node_rank: self.node_rank,
-                host_name: host_name(),
-            })
-            .context(&lost)?;
+        let JoinGroup { nodes, node_rank, .. } = *self;
+        leader.send(&NodeHello { nodes, node_rank, host_name: host_name() }).context(&lost)?;
         let mut _daemon = None;
         loop {
             match leader.recv().context(&lost)? {
@@ -47,9 +41,8 @@ impl JoinGroup {
                 LeaderMessage::Abandon { reason } => return Err(Failure::new(reason)),
                 LeaderMessage::Exit { code: 0 } => return Ok(0),
                 LeaderMessage::Exit { code } => {
-                    failure!("the job failed with exit code {code}")
-                        .hint("node 0 has its output")
-                        .report();
+                    let failure = failure!("the job failed with exit code {code}");
+                    failure.hint("node 0 has its output").report();
                     return Ok(code);
                 }
             }
@@ -67,16 +60,14 @@ impl JoinGroup {
                 Err(cause) => cause,
             };
             let hint = match cause {
-                ConnectError::WrongKey => "give every node the same --key-file".into(),
-                ConnectError::Version { .. } => {
-                    "run the same release of rankwire on every node".into()
-                }
+                ConnectError::WrongKey => "give every node the same --key-file",
+                ConnectError::Version { .. } => "run the same release of rankwire on every node",
                 ConnectError::NotRankwire | ConnectError::OtherNode(_) => {
-                    "give --join a port that is free".into()
+                    "give --join a port that is free"
                 }
                 _ if since.elapsed() >= self.timeout => {
                     let seconds = self.timeout.as_secs();
-                    format!("it did not appear in {seconds} s; --join-timeout allows longer")
+                    &format!("it did not appear in {seconds} s; --join-timeout allows longer")
                 }
                 _ => {
                     if since.elapsed() >= NOTICE_DELAY && !std::mem::replace(&mut said, true) {

@@ -34,6 +34,24 @@ impl Followers {
         self.send_to_all(&LeaderMessage::Exit { code });
     }
 
+    /// Takes in a node that has arrived, unless its flags conflict with those of a job of `size` nodes.
+    fn admit(&mut self, mut channel: SecureChannel, arrival: NodeHello, size: u32) -> Result<()> {
+        let NodeHello { nodes, node_rank, host_name } = arrival;
+        let earlier = self.0.get(&node_rank).filter(|(earlier, _)| is_open(earlier.stream()));
+        let reason = if nodes != size || !(1..nodes).contains(&node_rank) {
+            format!(
+                "node {node_rank} ({host_name}) has --nodes {nodes}, but node 0 has --nodes {size}"
+            )
+        } else if let Some((_, other)) = earlier {
+            format!("two commands have --node-rank {node_rank}, on {other} and on {host_name}")
+        } else {
+            self.0.insert(node_rank, (channel, host_name));
+            return Ok(());
+        };
+        let _ = channel.send(&LeaderMessage::Abandon { reason: reason.clone() });
+        Err(Failure::new(reason))
+    }
+
     fn send_to_all(&mut self, message: &LeaderMessage) {
         for (channel, _) in self.0.values_mut() {
             // A follower that has disconnected has already given up.
@@ -86,7 +104,7 @@ impl JoinGroup {
             let Ok((caller, greeting)) = greetings.recv_timeout(ACCEPT_INTERVAL) else { continue };
             handshakes -= 1;
             match greeting {
-                Ok((channel, arrival)) => self.admit(channel, arrival, followers)?,
+                Ok((channel, arrival)) => followers.admit(channel, arrival, self.nodes)?,
                 // A caller that lacks the key must not be able to end the job.
                 Err(error @ (SecureError::WrongKey | SecureError::Version { .. }))
                     if !said_refused =>
@@ -114,37 +132,9 @@ impl JoinGroup {
         TcpListener::bind(&own[..])
     }
 
-    fn admit(
-        &self,
-        mut channel: SecureChannel,
-        arrival: NodeHello,
-        followers: &mut Followers,
-    ) -> Result<()> {
-        let NodeHello { nodes, node_rank, host_name } = arrival;
-        let reason = match followers.0.get(&node_rank) {
-            _ if nodes != self.nodes || !(1..nodes).contains(&node_rank) => {
-                format!(
-                    "node {node_rank} ({host_name}) has --nodes {nodes}, but node 0 has --nodes {}",
-                    self.nodes
-                )
-            }
-            Some((earlier, other)) if is_open(earlier.stream()) => {
-                format!("two commands have --node-rank {node_rank}, on {other} and on {host_name}")
-            }
-            _ => {
-                followers.0.insert(node_rank, (channel, host_name));
-                return Ok(());
-            }
-        };
-        let _ = channel.send(&LeaderMessage::Abandon { reason: reason.clone() });
-        Err(Failure::new(reason))
-    }
-
     fn missing(&self, followers: &Followers) -> String {
-        let ranks: Vec<String> = (1..self.nodes)
-            .filter(|rank| !followers.0.contains_key(rank))
-            .map(|rank| rank.to_string())
-            .collect();
+        let missing = (1..self.nodes).filter(|rank| !followers.0.contains_key(rank));
+        let ranks: Vec<String> = missing.map(|rank| rank.to_string()).collect();
         format!("{} {}", if ranks.len() == 1 { "node" } else { "nodes" }, ranks.join(", "))
     }
 }
@@ -159,10 +149,8 @@ fn greet(stream: TcpStream, key: &ClusterKey) -> Result<(SecureChannel, NodeHell
 
 /// A follower that waits sends nothing, so anything to read is the end of its connection.
 fn is_open(stream: &TcpStream) -> bool {
-    matches!(
-        rustix::net::recv(stream, &mut [0], RecvFlags::PEEK | RecvFlags::DONTWAIT),
-        Err(rustix::io::Errno::AGAIN)
-    )
+    let peeked = rustix::net::recv(stream, &mut [0], RecvFlags::PEEK | RecvFlags::DONTWAIT);
+    peeked == Err(rustix::io::Errno::AGAIN)
 }
 
 fn start_daemons(daemons: &mut JobDaemons, listen: &Listen) -> Result<()> {

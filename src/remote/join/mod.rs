@@ -31,7 +31,7 @@ use super::agent::Serving;
 use super::agent_process::AgentProcess;
 use super::listen::Listen;
 use super::{LaunchRole, serve};
-use crate::failure::{Result, bail, failure};
+use crate::failure::{Result, bail};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a node waits for the others before it says so.
@@ -89,45 +89,36 @@ enum LeaderMessage {
 impl JoinOptions {
     /// This node's part, if any flag asks for one.
     pub fn join_group(&self) -> Result<Option<JoinGroup>> {
-        match self.clone() {
-            JoinOptions { nodes: None, node_rank: None, join: None, .. } => Ok(None),
-            JoinOptions {
-                nodes: Some(nodes),
-                node_rank: Some(node_rank),
-                join: Some(address),
-                key_file: Some(key_file),
-                join_timeout,
-            } => {
-                if node_rank >= nodes {
-                    let last = nodes - 1;
-                    bail!(
-                        "--node-rank {node_rank} is out of range: --nodes {nodes} allows 0 to {last}"
-                    );
-                }
-                let timeout = Duration::from_secs(join_timeout.unwrap_or(600).into());
-                Ok(Some(JoinGroup { nodes, node_rank, address, key_file, timeout }))
-            }
-            _ => {
-                let flags = [
-                    ("--nodes (RANKWIRE_NODES)", self.nodes.is_some()),
-                    ("--node-rank (RANKWIRE_NODE_RANK)", self.node_rank.is_some()),
-                    ("--join (RANKWIRE_JOIN)", self.join.is_some()),
-                    ("--key-file (RANKWIRE_KEY_FILE)", self.key_file.is_some()),
-                ];
-                let missing: Vec<&str> =
-                    flags.iter().filter(|(_, given)| !given).map(|(flag, _)| *flag).collect();
-                Err(failure!("a job of one command a node also needs {}", missing.join(", ")))
-            }
+        let JoinOptions { nodes, node_rank, join, key_file, join_timeout } = self.clone();
+        if nodes.is_none() && node_rank.is_none() && join.is_none() {
+            return Ok(None);
         }
+        let flags = [
+            ("--nodes (RANKWIRE_NODES)", nodes.is_some()),
+            ("--node-rank (RANKWIRE_NODE_RANK)", node_rank.is_some()),
+            ("--join (RANKWIRE_JOIN)", join.is_some()),
+            ("--key-file (RANKWIRE_KEY_FILE)", key_file.is_some()),
+        ];
+        let (Some(nodes), Some(node_rank), Some(address), Some(key_file)) =
+            (nodes, node_rank, join, key_file)
+        else {
+            let missing = flags.iter().filter(|(_, given)| !given).map(|(flag, _)| *flag);
+            bail!("a job of one command a node also needs {}", Vec::from_iter(missing).join(", "));
+        };
+        if node_rank >= nodes {
+            let last = nodes - 1;
+            bail!("--node-rank {node_rank} is out of range: --nodes {nodes} allows 0 to {last}");
+        }
+        let timeout = Duration::from_secs(join_timeout.unwrap_or(600).into());
+        Ok(Some(JoinGroup { nodes, node_rank, address, key_file, timeout }))
     }
 }
 
 impl JoinGroup {
     /// Stand-ins for the nodes, whose names are not known until they arrive.
     pub fn hosts(&self) -> Vec<HostEntry> {
-        (0..self.nodes)
-            .map(|rank| HostEntry { name: format!("node-{rank}"), user: None, slots: None })
-            .collect()
+        let host = |rank| HostEntry { name: format!("node-{rank}"), user: None, slots: None };
+        (0..self.nodes).map(host).collect()
     }
 
     /// Meets the other nodes. On a follower, this returns when the job has ended.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use mio::net::TcpStream;
-use mio::{Interest, Registry, Token};
+use mio::{Interest, Poll, Token};
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::{JobCommand, JobConnection};
 
@@ -51,16 +51,12 @@ impl NodeConnection {
         }
     }
 
-    pub fn attach(
-        &mut self,
-        channel: SecureChannel,
-        registry: &Registry,
-        token: Token,
-    ) -> io::Result<()> {
+    pub fn attach(&mut self, channel: SecureChannel, poll: &Poll, node: usize) -> io::Result<()> {
         let (stream, session, _) = channel.into_parts();
         stream.set_nonblocking(true)?;
         let mut stream = TcpStream::from_std(stream);
-        registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
+        let interest = Interest::READABLE | Interest::WRITABLE;
+        poll.registry().register(&mut stream, Token(node), interest)?;
         self.connection.attach(stream, session);
         // The session may already hold what came behind the daemon's reply.
         self.ready = true;

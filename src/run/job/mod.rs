@@ -11,9 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::Receiver;
-use libc::{
-    SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
-};
+use libc::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2};
 use mio::{Events, Poll, Token, Waker};
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Tuning;
@@ -29,7 +27,7 @@ use self::links::SilentLinks;
 use self::teardown::{Teardown, TeardownStep};
 use super::Args;
 use super::dial::DaemonContact;
-use super::exit::{Cause, ExitTracker};
+use super::exit::ExitTracker;
 use super::input::StdinForwarder;
 use super::output::{OutputRouter, Routing, Written};
 use crate::failure::Result;
@@ -94,14 +92,10 @@ impl Launcher {
         let monitor = monitoring::start(args, &shape, &programs, &connections, mailbox.clone())?;
         let mut peers = Vec::new();
         for (node, (contact, channel)) in connections.into_iter().enumerate() {
-            peers.push_mut(NodeConnection::new(contact)).attach(
-                channel,
-                poll.registry(),
-                Token(node),
-            )?;
+            peers.push_mut(NodeConnection::new(contact)).attach(channel, &poll, node)?;
         }
         Ok(Launcher {
-            output: OutputRouter::new(shape.clone(), Routing::of(args), mailbox.clone())?,
+            output: OutputRouter::new(shape.clone(), Routing::of(args), &mailbox)?,
             signals: Signals::new(&FORWARDED_SIGNALS, poll.registry(), SIGNALS)?,
             exit: ExitTracker::new(shape.clone()),
             shape,
@@ -153,11 +147,8 @@ impl Launcher {
         if self.reports_exit_codes {
             self.output.say(&self.exit.exit_codes());
         }
-        outcome
-            .message
-            .iter()
-            .chain(&self.final_messages)
-            .for_each(|message| self.output.say(message));
+        let messages = outcome.message.iter().chain(&self.final_messages);
+        messages.for_each(|message| self.output.say(message));
         self.run_until(None, is_flushed)?;
         let last_moment = Instant::now() + FINAL_MESSAGE_TIME;
         self.run_until(Some(last_moment), |job| {
@@ -210,15 +201,13 @@ impl Launcher {
         (0..self.peers.len()).try_for_each(|node| self.flush(node))?;
         let ping_due = Some(self.next_ping).filter(|_| !self.peers.is_empty());
         let timeout_due = self.timeout.map(|(at, _)| at);
-        Ok([output_due, ping_due, self.teardown.deadline(), timeout_due]
-            .into_iter()
-            .flatten()
-            .min())
+        let due = [output_due, ping_due, self.teardown.deadline(), timeout_due];
+        Ok(due.into_iter().flatten().min())
     }
 
     fn start_if_prepared(&mut self) -> io::Result<()> {
         let prepared = |peer: &NodeConnection| peer.progress != NodePhase::Preparing;
-        if self.input.is_none() && self.exit.cause().is_none() && self.peers.iter().all(prepared) {
+        if self.input.is_none() && !self.exit.has_cause() && self.peers.iter().all(prepared) {
             self.send_to_all(&JobCommand::Start);
             (0..self.peers.len()).try_for_each(|node| self.flush(node))?;
             let reading =
@@ -245,19 +234,15 @@ impl Launcher {
             }
             LauncherEvent::Written(written) => {
                 if let Some((rank, credit)) = self.output.written(&written, now) {
-                    self.send_to_node_of(rank, &credit);
+                    self.send_to(self.shape.node_of_rank[rank as usize] as usize, &credit);
                 }
                 match written.failure {
-                    // The reader has closed the pipe, as `head` does. The job then ends silently, like any writer.
                     Some((_, error)) if error.kind() == ErrorKind::BrokenPipe => {
-                        self.exit
-                            .end_with(Cause::Other { message: None, code: 128 + SIGPIPE as u8 });
+                        self.exit.reader_left()
                     }
-                    Some((destination, error)) => {
-                        let message =
-                            format!("cannot write to {destination}: {}", describe(&error));
-                        self.exit.fail(message, 1);
-                    }
+                    Some((destination, error)) => self
+                        .exit
+                        .fail(format!("cannot write to {destination}: {}", describe(&error)), 1),
                     None => {}
                 }
             }
@@ -269,6 +254,7 @@ impl Launcher {
 
     fn take_signal(&mut self, signal: i32) -> io::Result<()> {
         let now = Instant::now();
+        let insists = self.teardown.has_begun() && signal == SIGINT;
         self.send_to_all(&JobCommand::Signal(signal));
         match signal {
             SIGUSR1 | SIGUSR2 => return Ok(()),
@@ -278,16 +264,11 @@ impl Launcher {
                 self.send_to_all(&JobCommand::Signal(SIGCONT));
                 return Ok(());
             }
-            _ if self.teardown.has_begun() && signal == SIGINT
-                || self.input.is_none()
-                || self.concluding =>
-            {
-                self.teardown.kill_now(now);
-            }
+            _ if insists || self.input.is_none() || self.concluding => self.teardown.kill_now(now),
             SIGINT => self.teardown.after_interrupt(now),
             _ => self.teardown.after_shutdown_signal(now),
         }
-        self.exit.end_with(Cause::Signal(signal));
+        self.exit.interrupted(signal);
         self.exit.freeze();
         Ok(())
     }
@@ -313,7 +294,7 @@ impl Launcher {
         if self.exit.ends_finalize_wait() {
             self.end_finalize_wait();
         }
-        if self.exit.cause().is_some() && !self.teardown.has_begun() {
+        if self.exit.has_cause() && !self.teardown.has_begun() {
             self.teardown.after_failure(now);
         }
         while let Some(step) = self.teardown.next_step(now, || self.exit.is_settled()) {
@@ -334,9 +315,7 @@ impl Launcher {
         self.peers.iter_mut().for_each(|peer| peer.send(order));
     }
 
-    fn send_to_node_of(&mut self, rank: u32, order: &JobCommand) {
-        if let Some(peer) = self.peers.get_mut(self.shape.node_of_rank[rank as usize] as usize) {
-            peer.send(order);
-        }
+    fn send_to(&mut self, node: usize, order: &JobCommand) {
+        self.peers.get_mut(node).into_iter().for_each(|peer| peer.send(order));
     }
 }

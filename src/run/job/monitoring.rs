@@ -34,7 +34,7 @@ pub(super) fn start(
 impl Launcher {
     pub(super) fn take_finding(&mut self, finding: Finding) {
         match finding {
-            _ if self.monitor.is_none() || self.exit.cause().is_some() => {}
+            _ if self.monitor.is_none() || self.exit.has_cause() => {}
             // A rank that waits in `MPI_Finalize` may be on its way out with an error, which is then the cause.
             // If it exits well, a deadlock is found again.
             Finding::Deadlock(_) | Finding::Stall if self.exit.has_finalized_rank_running() => {
@@ -49,11 +49,11 @@ impl Launcher {
     /// Comes after [`Launcher::run`] and before [`Launcher::release`], while the daemons still hold the end of the trace.
     pub fn finish_monitoring(&mut self) {
         let Some(monitor) = self.monitor.take() else { return };
-        let closing = monitor.finish(self.exit.cause().is_none());
+        let closing = monitor.finish(!self.exit.has_cause());
         for failure in closing.failures {
-            match self.exit.cause() {
-                None => self.exit.fail(failure.to_string(), 1),
-                Some(_) => self.final_messages.push(format!("error: {failure}")),
+            match self.exit.has_cause() {
+                false => self.exit.fail(failure.to_string(), 1),
+                true => self.final_messages.push(format!("error: {failure}")),
             }
         }
         self.final_messages.extend(closing.remarks);

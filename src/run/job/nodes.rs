@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
-use mio::Token;
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::{JobCommand, JobEvent};
 use rankwire_device::join::RankMessage;
@@ -193,9 +192,7 @@ impl Launcher {
         outcome: Result<Box<SecureChannel>, String>,
     ) -> io::Result<()> {
         match (self.peers.get_mut(node).filter(|peer| peer.progress != NodePhase::Dead), outcome) {
-            (Some(peer), Ok(channel)) => {
-                peer.attach(*channel, self.poll.registry(), Token(node))?
-            }
+            (Some(peer), Ok(channel)) => peer.attach(*channel, &self.poll, node)?,
             (Some(_), Err(cause)) => self.give_up(node, &format!("is dead: {cause}")),
             (None, _) => {}
         }

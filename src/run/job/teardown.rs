@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use TeardownStep::{Kill, Leave, Remind, Terminate};
+
 /// After a rank fails, the others get this long to say that they waited for it, or to print an error of their own.
 const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
 /// From SIGTERM to SIGKILL after a failure. Both steps together stay well within half a second.
@@ -44,48 +46,37 @@ impl Teardown {
     /// A rank or a node failed. All output is still delivered, however slow its reader.
     pub fn after_failure(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(TeardownStep::Terminate, now + ERROR_REPORT_TIME);
+        self.schedule(Terminate, now + ERROR_REPORT_TIME);
     }
 
     /// The ranks have had Ctrl-C, and may take as long as they like over it.
     pub fn after_interrupt(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(TeardownStep::Remind, now + REMINDER_TIME);
+        self.schedule(Remind, now + REMINDER_TIME);
     }
 
     /// The ranks have had a signal that asks them to end soon.
     pub fn after_shutdown_signal(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(TeardownStep::Kill, now + SHUTDOWN_TIME);
-        self.schedule(TeardownStep::Leave, now + SHUTDOWN_TIME + DRAIN_TIME);
+        self.schedule(Kill, now + SHUTDOWN_TIME);
+        self.schedule(Leave, now + SHUTDOWN_TIME + DRAIN_TIME);
     }
 
     pub fn kill_now(&mut self, now: Instant) {
-        self.schedule(TeardownStep::Kill, now);
-        self.schedule(TeardownStep::Leave, now + DRAIN_TIME);
+        self.schedule(Kill, now);
+        self.schedule(Leave, now + DRAIN_TIME);
     }
 
-    /// The next step that is due. `is_settled` says that every rank has ended or waits for one that has.
-    pub fn next_step(
-        &mut self,
-        now: Instant,
-        is_settled: impl FnOnce() -> bool,
-    ) -> Option<TeardownStep> {
-        if self.ends_when_settled && is_settled() {
-            self.schedule(TeardownStep::Terminate, now);
+    /// The next step that is due. `settled` says that every rank has ended or waits for one that has.
+    pub fn next_step(&mut self, now: Instant, settled: impl Fn() -> bool) -> Option<TeardownStep> {
+        if self.ends_when_settled && settled() {
+            self.schedule(Terminate, now);
         }
-        let steps = [
-            TeardownStep::Terminate,
-            TeardownStep::Kill,
-            TeardownStep::Remind,
-            TeardownStep::Leave,
-        ];
-        let step = steps
-            .into_iter()
-            .find(|&step| self.pending(step as usize).is_some_and(|at| at <= now))?;
+        let is_due = |step: &TeardownStep| self.pending(*step as usize).is_some_and(|at| at <= now);
+        let step = [Terminate, Kill, Remind, Leave].into_iter().find(is_due)?;
         self.taken[step as usize] = true;
-        if step == TeardownStep::Terminate {
-            self.schedule(TeardownStep::Kill, now + TERMINATE_TIME);
+        if step == Terminate {
+            self.schedule(Kill, now + TERMINATE_TIME);
         }
         Some(step)
     }

@@ -6,12 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use rankwire_daemon::mailbox::Mailbox;
-
 use super::lines::{LineStyle, Lines, OutputChunk, SourceId};
 use super::writer::{Destination, WriterThread};
 use crate::failure::{IoContext, Result};
-use crate::run::job::LauncherEvent;
 
 pub struct Files {
     files: Vec<OutputFile>,
@@ -20,7 +17,6 @@ pub struct Files {
     /// The files whose `lines` hold something back. A large job has too many files to look at each in every turn.
     holding: BTreeSet<usize>,
     writer: WriterThread,
-    mailbox: Mailbox<LauncherEvent>,
 }
 
 struct OutputFile {
@@ -35,7 +31,7 @@ impl Files {
         paths: impl Iterator<Item = Option<PathBuf>>,
         has_labels: bool,
         max_held_bytes: usize,
-        mailbox: Mailbox<LauncherEvent>,
+        writer: WriterThread,
     ) -> Result<Files> {
         let (mut files, mut index_of) = (Vec::<OutputFile>::new(), HashMap::new());
         let mut add = |path: PathBuf| -> Result<usize> {
@@ -50,8 +46,7 @@ impl Files {
         };
         let file_of_source =
             paths.map(|path| path.map(&mut add).transpose()).collect::<Result<_>>()?;
-        let (holding, writer) = Default::default();
-        Ok(Files { files, file_of_source, holding, writer, mailbox })
+        Ok(Files { files, file_of_source, holding: BTreeSet::new(), writer })
     }
 
     pub fn takes(&self, source: SourceId) -> bool {
@@ -69,7 +64,7 @@ impl Files {
         let file = &mut self.files[index];
         let Some(lines) = &mut file.lines else {
             let piece = OutputChunk { source, own_bytes: bytes.len(), text: bytes };
-            return self.writer.write(Destination::File(file.path.clone()), piece, &self.mailbox);
+            return self.writer.write(Destination::File(file.path.clone()), piece);
         };
         lines.push(source, &bytes, LineStyle { fresh_line: !label.is_empty(), label }, now);
         self.holding.insert(index);
@@ -87,7 +82,7 @@ impl Files {
         for index in std::mem::take(&mut self.holding) {
             let OutputFile { path, lines: Some(lines) } = &mut self.files[index] else { continue };
             while let Some(piece) = lines.pop(now, flush_all, &is_closed) {
-                self.writer.write(Destination::File(path.clone()), piece, &self.mailbox)?;
+                self.writer.write(Destination::File(path.clone()), piece)?;
             }
             deadline = lines.deadline().into_iter().chain(deadline).min();
             self.holding.extend((!lines.is_empty()).then_some(index));

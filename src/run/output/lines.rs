@@ -81,15 +81,13 @@ impl Lines {
 
     /// Notes that a piece of `source` has been written. A slow reader must not count as a pause of the writer.
     pub fn written(&mut self, source: SourceId, own_bytes: usize, now: Instant) {
-        if let Some(open_line) =
-            self.open_line.as_mut().filter(|open_line| open_line.source == source)
-        {
-            (open_line.unwritten, open_line.last_written) =
-                (open_line.unwritten.saturating_sub(own_bytes), now);
-            open_line.bulk += own_bytes;
-            if open_line.bulk >= BULK_BYTES {
-                (open_line.bulk, open_line.last_bulk) = (0, now);
-            }
+        let Some(line) = self.open_line.as_mut().filter(|line| line.source == source) else {
+            return;
+        };
+        (line.unwritten, line.last_written) = (line.unwritten.saturating_sub(own_bytes), now);
+        line.bulk += own_bytes;
+        if line.bulk >= BULK_BYTES {
+            (line.bulk, line.last_bulk) = (0, now);
         }
     }
 
@@ -102,30 +100,23 @@ impl Lines {
     ) -> Option<OutputChunk> {
         if let Some(open_line) = &self.open_line {
             let source = open_line.source;
+            let has_expired = open_line.expiry().is_some_and(|expiry| expiry <= now);
             match self.held.get(&source) {
                 Some(held) if held.whole > 0 => return Some(self.show(source, held.whole, now)),
                 Some(held) => return Some(self.show(source, held.bytes.len(), now)),
                 None if flush_all || is_closed(source) => self.open_line = None,
-                None if self.order.is_empty()
-                    || open_line.expiry().is_none_or(|expiry| now < expiry) =>
-                {
-                    return None;
-                }
+                None if self.order.is_empty() || !has_expired => return None,
                 None => self.open_line = None,
             }
         }
         let mut waiting = self.order.iter().map(|source| (*source, &self.held[source]));
-        let whole = waiting
-            .clone()
-            .find(|(_, held)| held.whole > 0)
-            .map(|(source, held)| (source, held.whole));
-        let (source, bytes) = whole.or_else(|| {
-            let is_due = |held: &Held| {
-                flush_all || held.since + HOLD <= now || held.bytes.len() >= self.max_held_bytes
-            };
-            waiting.find(|(_, held)| is_due(held)).map(|(source, held)| (source, held.bytes.len()))
+        if let Some((source, held)) = waiting.clone().find(|(_, held)| held.whole > 0) {
+            return Some(self.show(source, held.whole, now));
+        }
+        let (source, held) = waiting.find(|(_, held)| {
+            flush_all || held.since + HOLD <= now || held.bytes.len() >= self.max_held_bytes
         })?;
-        Some(self.show(source, bytes, now))
+        Some(self.show(source, held.bytes.len(), now))
     }
 
     /// Whether nothing is held back.
@@ -151,9 +142,8 @@ impl Lines {
         if held.style.label.is_empty() {
             text.extend_from_slice(&held.bytes[..own_bytes]);
         } else {
-            for (index, line) in
-                held.bytes[..own_bytes].split_inclusive(|&byte| byte == b'\n').enumerate()
-            {
+            let lines = held.bytes[..own_bytes].split_inclusive(|&byte| byte == b'\n');
+            for (index, line) in lines.enumerate() {
                 if index > 0 || self.unfinished != Some(source) {
                     text.extend_from_slice(held.style.label.as_bytes());
                 }

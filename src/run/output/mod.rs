@@ -19,7 +19,7 @@ use self::files::Files;
 use self::lines::{LineStyle, Lines, SourceId};
 pub use self::routing::Routing;
 use self::template::StreamOrigin;
-pub use self::template::{Template, TemplatePart};
+pub use self::template::{Template, TemplatePart, literal};
 pub use self::writer::Written;
 use self::writer::{Destination, WriterThread};
 use super::job::LauncherEvent;
@@ -46,7 +46,6 @@ pub struct OutputRouter {
     streams: Vec<StreamState>,
     unwritten_bytes: usize,
     unwritten_warning_bytes: usize,
-    mailbox: Mailbox<LauncherEvent>,
 }
 
 struct OutputSink {
@@ -67,8 +66,8 @@ impl OutputRouter {
     pub fn new(
         shape: JobShape,
         routing: Routing,
-        mailbox: Mailbox<LauncherEvent>,
-    ) -> Result<OutputRouter> {
+        mailbox: &Mailbox<LauncherEvent>,
+    ) -> Result<Self> {
         let size = shape.node_of_rank.len();
         let window_bytes = window_bytes(size);
         let path = |source: SourceId| {
@@ -76,11 +75,11 @@ impl OutputRouter {
             Some(routing.files[source % 2].as_ref()?.fill(&origin(&shape, source, 0)).into())
         };
         let has_labels = !routing.label.is_empty() && !routing.has_plain_files;
-        let files =
-            Files::create((0..2 * size).map(path), has_labels, window_bytes / 2, mailbox.clone())?;
+        let (writer, max_held_bytes) = (|| WriterThread::new(mailbox), window_bytes / 2);
+        let files = Files::create((0..2 * size).map(path), has_labels, max_held_bytes, writer())?;
         let sink = |is_terminal| OutputSink {
-            lines: Lines::new(window_bytes / 2),
-            writer: WriterThread::default(),
+            lines: Lines::new(max_held_bytes),
+            writer: writer(),
             is_terminal,
         };
         let identity =
@@ -99,7 +98,6 @@ impl OutputRouter {
             streams: vec![StreamState::default(); 2 * size],
             unwritten_bytes: 0,
             unwritten_warning_bytes: 0,
-            mailbox,
         })
     }
 
@@ -126,11 +124,8 @@ impl OutputRouter {
         if self.is_shown(source) {
             self.unwritten_bytes += bytes.len();
             let sink = self.sink_of(source);
-            let style = LineStyle {
-                fresh_line: sink.is_terminal || !label.is_empty(),
-                label: label.clone(),
-            };
-            sink.lines.push(source, &bytes, style, now);
+            let fresh_line = sink.is_terminal || !label.is_empty();
+            sink.lines.push(source, &bytes, LineStyle { fresh_line, label: label.clone() }, now);
         }
         if self.files.takes(source) {
             self.unwritten_bytes += bytes.len();
@@ -161,10 +156,9 @@ impl OutputRouter {
             |source: SourceId| self.streams.get(source).is_some_and(|state| state.closed);
         for sink in &mut self.sinks {
             while let Some(piece) = sink.lines.pop(now, flush_all, is_closed) {
-                let destination = [Destination::Stdout, Destination::Stderr]
-                    [stream_of(piece.source, &self.routing)]
-                .clone();
-                sink.writer.write(destination, piece, &self.mailbox)?;
+                let is_out = stream_of(piece.source, &self.routing) == 0;
+                let destination = if is_out { Destination::Stdout } else { Destination::Stderr };
+                sink.writer.write(destination, piece)?;
             }
         }
         let files_due = self.files.advance(now, flush_all, is_closed)?;

@@ -1,6 +1,7 @@
 //! Where the command line sends the ranks' output, and how its lines are labelled.
 
-use super::template::{Template, TemplatePart};
+use super::template::TemplatePart::{Rank, Stream};
+use super::template::{Template, literal};
 use crate::run::Args;
 
 #[derive(Clone, Default)]
@@ -22,20 +23,11 @@ impl Routing {
     pub fn of(args: &Args) -> Routing {
         let mut routing = args.extras.routing.clone();
         if args.label && routing.label.is_empty() {
-            routing.label = Template(vec![
-                TemplatePart::text("["),
-                TemplatePart::Rank,
-                TemplatePart::text("] "),
-            ]);
+            routing.label = Template(vec![literal("["), Rank, literal("] ")]);
         }
         if let Some(directory) = &args.output_dir {
-            let start = TemplatePart::text(directory.join("rank-"));
-            let template = Template(vec![
-                start,
-                TemplatePart::Rank,
-                TemplatePart::text("."),
-                TemplatePart::Stream,
-            ]);
+            let start = literal(directory.join("rank-"));
+            let template = Template(vec![start, Rank, literal("."), Stream]);
             routing.files = routing.files.map(|own| own.or(Some(template.clone())));
             routing.has_plain_files = true;
         }

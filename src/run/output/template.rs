@@ -33,10 +33,8 @@ pub struct StreamOrigin<'a> {
     pub stream: StdStream,
 }
 
-impl TemplatePart {
-    pub fn text(text: impl Into<OsString>) -> TemplatePart {
-        TemplatePart::Text(text.into())
-    }
+pub fn literal(text: impl Into<OsString>) -> TemplatePart {
+    TemplatePart::Text(text.into())
 }
 
 impl Template {

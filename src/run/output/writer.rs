@@ -13,7 +13,6 @@ use rustix::io::Errno;
 use super::lines::{OutputChunk, SourceId};
 use crate::run::job::LauncherEvent;
 
-#[derive(Clone)]
 pub enum Destination {
     Stdout,
     Stderr,
@@ -30,19 +29,20 @@ pub struct Written {
 }
 
 /// A thread that starts with its first piece. The ranks' credit bounds its queue.
-#[derive(Default)]
-pub struct WriterThread(Option<Sender<(Destination, OutputChunk)>>);
+pub struct WriterThread {
+    queue: Option<Sender<(Destination, OutputChunk)>>,
+    mailbox: Mailbox<LauncherEvent>,
+}
 
 impl WriterThread {
-    pub fn write(
-        &mut self,
-        destination: Destination,
-        piece: OutputChunk,
-        mailbox: &Mailbox<LauncherEvent>,
-    ) -> io::Result<()> {
-        let queue = match &self.0 {
+    pub fn new(mailbox: &Mailbox<LauncherEvent>) -> WriterThread {
+        WriterThread { queue: None, mailbox: mailbox.clone() }
+    }
+
+    pub fn write(&mut self, destination: Destination, piece: OutputChunk) -> io::Result<()> {
+        let queue = match &self.queue {
             Some(queue) => queue,
-            None => self.0.insert(start(mailbox.clone())?),
+            None => self.queue.insert(start(self.mailbox.clone())?),
         };
         queue.send((destination, piece)).map_err(io::Error::other)
     }
