@@ -12,11 +12,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rankwire_daemon::channel::SecureChannel;
-use rankwire_daemon::cluster::{Cluster, NodeConfig};
+use rankwire_daemon::cluster::Cluster;
 use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobStatus};
 use rankwire_device::PROTOCOL_VERSION;
-use rankwire_link::ClusterKey;
 use rustix::fs::{MemfdFlags, memfd_create};
 use uuid::Uuid;
 
@@ -43,8 +42,7 @@ pub struct JobDirectory {
 }
 
 struct ClusterView {
-    nodes: Vec<NodeConfig>,
-    key: ClusterKey,
+    client: ClusterClient,
     addresses: Vec<Option<SocketAddr>>,
     daemons: DaemonPool,
     answering: Vec<bool>,
@@ -72,7 +70,8 @@ impl JobDirectory {
 
     /// The cluster's nodes, and whether each answered when jobs were last listed.
     pub fn nodes(&self) -> Vec<(String, bool)> {
-        let nodes = self.cluster.iter().flat_map(|view| view.nodes.iter().zip(&view.answering));
+        let Some(view) = &self.cluster else { return Vec::new() };
+        let nodes = view.client.cluster.nodes.iter().zip(&view.answering);
         nodes.map(|(node, answering)| (node.name.clone(), *answering)).collect()
     }
 }
@@ -112,15 +111,9 @@ impl ClusterView {
     fn open(path: &Path) -> Result<Self> {
         let cluster = Cluster::load(path)?;
         let client = ClusterClient { key: cluster.key()?, cluster };
-        let (addresses, ClusterClient { cluster, key }) = (reach(&client)?, client);
-        Ok(Self {
-            daemons: DaemonPool::new(key.clone(), &addresses),
-            nodes: cluster.nodes,
-            key,
-            addresses,
-            answering: Vec::new(),
-            jobs: Vec::new(),
-        })
+        let addresses = reach(&client)?;
+        let daemons = DaemonPool::new(client.key.clone(), &addresses);
+        Ok(Self { client, addresses, daemons, answering: Vec::new(), jobs: Vec::new() })
     }
 
     fn refresh(&mut self) -> Vec<JobInfo> {
@@ -144,19 +137,18 @@ impl ClusterView {
     fn describe(&mut self, node: usize, job: JobStatus) -> Option<JobInfo> {
         let request = || DaemonRequest::Inspect { job: job.id, query: InspectQuery::Shape };
         let mut replies = self.daemons.exchange(|index| (index == node).then(request));
-        let (DaemonReply::Inspect(InspectReply::Shape(shape)), _) = replies.swap_remove(node)?
-        else {
-            return None;
-        };
+        let (reply, _) = replies.swap_remove(node)?;
+        let DaemonReply::Inspect(InspectReply::Shape(shape)) = reply else { return None };
+        let ClusterClient { cluster, key } = &self.client;
         let address = |name: &String| {
-            self.addresses[self.nodes.iter().position(|node| node.is_named(name))?]
+            self.addresses[cluster.nodes.iter().position(|node| node.is_named(name))?]
         };
         Some(JobInfo {
             addresses: shape.node_names.iter().map(address).collect(),
             shape,
             command: job.command,
             started: SystemTime::now() - job.age,
-            key: self.key.clone(),
+            key: key.clone(),
         })
     }
 }

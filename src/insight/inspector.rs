@@ -30,16 +30,6 @@ struct PooledConnection {
     dial_at: Instant,
 }
 
-impl PooledConnection {
-    fn dial(&mut self, key: &ClusterKey) {
-        let connect = |address| SecureChannel::connect(address, key, DAEMON_TIMEOUT).ok();
-        self.channel = self.address.and_then(connect);
-        if self.channel.is_none() {
-            self.dial_at = Instant::now() + REDIAL_AFTER;
-        }
-    }
-}
-
 impl DaemonPool {
     pub fn new(key: ClusterKey, addresses: &[Option<SocketAddr>]) -> Self {
         let peer = |&address| PooledConnection { address, channel: None, dial_at: Instant::now() };
@@ -78,7 +68,13 @@ impl DaemonPool {
         let (key, now) = (&self.key, Instant::now());
         let due =
             self.peers.iter_mut().filter(|peer| peer.channel.is_none() && peer.dial_at <= now);
-        parallel_map(due, |peer| peer.dial(key));
+        let connect = |address| SecureChannel::connect(address, key, DAEMON_TIMEOUT).ok();
+        parallel_map(due, |peer| {
+            peer.channel = peer.address.and_then(connect);
+            if peer.channel.is_none() {
+                peer.dial_at = Instant::now() + REDIAL_AFTER;
+            }
+        });
     }
 }
 
@@ -136,10 +132,8 @@ impl JobInspector {
         let mut tickets: Vec<_> =
             self.ask(|_| Some(InspectQuery::RequestReports)).into_iter().map(ticket).collect();
         let size = self.target.shape.node_of_rank.len();
-        let snapshot = Snapshot {
-            ranks: vec![RankState::Unreachable; size],
-            traffic: vec![None; tickets.len()],
-        };
+        let (ranks, traffic) = (vec![RankState::Unreachable; size], vec![None; tickets.len()]);
+        let snapshot = Snapshot { ranks, traffic };
         let mut sample = Sample { snapshot, pids: vec![None; size], totals: vec![None; size] };
         let (deadline, mut pause) = (Instant::now() + timeout, Duration::from_millis(1));
         while tickets.iter().any(Option::is_some) {

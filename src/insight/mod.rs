@@ -2,7 +2,6 @@
 
 mod deadlock;
 mod directory;
-mod final_reports;
 mod inspector;
 mod monitor;
 mod stats;

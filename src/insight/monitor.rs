@@ -1,5 +1,6 @@
 //! What `run` keeps beside a job: the deadlock monitor, the trace, and the checks at the job's end.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs::File;
 use std::path::PathBuf;
@@ -8,10 +9,10 @@ use std::thread;
 
 use crossbeam::channel::{self, Sender};
 use parking_lot::Mutex;
-use rankwire_report::{Notice, Totals};
+use rankwire_engine::{Ledger, audit};
+use rankwire_report::{FinalReport, Notice, Totals, never_received};
 
 use super::deadlock::DeadlockMonitor;
-use super::final_reports::FinalReports;
 use super::trace::Recording;
 use super::{JobInfo, JobInspector, directory, stats};
 use crate::failure::{ErrorContext, Failure, Result};
@@ -51,7 +52,7 @@ pub struct MonitorSummary {
 /// Watches one job from its launch to its end.
 pub struct Monitor {
     target: JobInfo,
-    final_reports: FinalReports,
+    final_reports: BTreeMap<u32, FinalReport>,
     totals: Option<Arc<Mutex<Vec<Option<Totals>>>>>,
     recording: Option<Recording>,
     stop_watching: Sender<Infallible>,
@@ -81,7 +82,7 @@ impl Monitor {
             .spawn(move || watch.run(&stop, notify))
             .context("cannot start the thread that looks for deadlocks")?;
         Ok(Self {
-            final_reports: FinalReports::default(),
+            final_reports: BTreeMap::new(),
             totals,
             recording: recording.transpose()?,
             stop_watching,
@@ -93,7 +94,7 @@ impl Monitor {
     /// Takes an encoded notice from a rank.
     pub fn received(&mut self, rank: u32, bytes: &[u8]) {
         if let Some(Notice::Final(final_report)) = Notice::decode(bytes) {
-            self.final_reports.add(rank, final_report);
+            self.final_reports.insert(rank, final_report);
         }
     }
 
@@ -101,8 +102,9 @@ impl Monitor {
     pub fn finish(self, succeeded: bool) -> MonitorSummary {
         drop(self.stop_watching);
         // A failed job has its cause already, which is often this same mismatch.
-        let mismatch = succeeded.then(|| self.final_reports.collective_mismatch()).flatten();
-        let failures = Vec::from_iter(mismatch.or_else(|| self.final_reports.never_received()));
+        let mismatch = succeeded.then(|| collective_mismatch(&self.final_reports)).flatten();
+        let unreceived = || never_received(&self.final_reports).map(Failure::new);
+        let failures = Vec::from_iter(mismatch.or_else(unreceived));
         let mut closing = MonitorSummary { failures, remarks: Vec::new() };
         match self.recording.map_or(Ok(Vec::new()), Recording::finish) {
             Ok(gaps) => closing.remarks.extend(gaps.iter().map(|gap| format!("warning: {gap}"))),
@@ -113,4 +115,11 @@ impl Monitor {
         }
         closing
     }
+}
+
+/// A disagreement that no call could see, such as two roots of a last broadcast.
+fn collective_mismatch(final_reports: &BTreeMap<u32, FinalReport>) -> Option<Failure> {
+    let decode = |report: &FinalReport| postcard::from_bytes::<Vec<Ledger>>(&report.ledgers).ok();
+    let ledgers: Vec<Ledger> = final_reports.values().filter_map(decode).flatten().collect();
+    audit(&ledgers).map(Failure::from)
 }

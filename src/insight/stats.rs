@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Alignment;
 use std::time::Duration;
 
-use rankwire_report::{Totals, text};
+use rankwire_report::{FinalReport, Totals, text};
 
 use super::JobInfo;
-use super::final_reports::FinalReports;
 
 const HEADINGS: [&str; 8] =
     ["rank", "node", "sent", "bytes", "received", "bytes", "waited", "share"];
@@ -16,16 +15,15 @@ const HEADINGS: [&str; 8] =
 pub(super) fn table(
     target: &JobInfo,
     last_seen: &[Option<Totals>],
-    final_reports: &FinalReports,
+    final_reports: &BTreeMap<u32, FinalReport>,
 ) -> String {
     let mut rows = vec![HEADINGS.map(str::to_owned)];
     let (mut all, mut by_rank) = (Totals::default(), BTreeMap::new());
     let mut unfinished = Vec::new();
     for (rank, last_seen) in (0..).zip(last_seen) {
-        let totals = final_reports.totals(rank).or(last_seen.as_ref());
-        if final_reports.totals(rank).is_none() {
-            unfinished.push(rank);
-        }
+        let reported = final_reports.get(&rank).map(|report| &report.totals);
+        unfinished.extend(reported.is_none().then_some(rank));
+        let totals = reported.or(last_seen.as_ref());
         rows.push(row(rank.to_string(), target.shape.node_name_of(rank).into(), totals));
         let Some(totals) = totals else { continue };
         all.sent += totals.sent;

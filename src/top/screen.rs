@@ -81,10 +81,8 @@ fn rank_table(job: &JobRow, width: u16) -> Table<'static> {
     let row = |rank: &RankRow| {
         // Hosts differ at the ends of their names, as node17 and node18 do.
         let host = job.target.shape.node_name_of(rank.rank);
-        let host = host
-            .split_once('.')
-            .filter(|_| !host.ends_with(char::is_numeric))
-            .map_or(host, |h| h.0);
+        let parts = host.split_once('.').filter(|_| !host.ends_with(char::is_numeric));
+        let host = parts.map_or(host, |(first, _)| first);
         let excess = host.chars().count().saturating_sub(node.unsigned_abs().into());
         let mut cells = vec![rank.rank.to_string(), host.chars().skip(excess).collect()];
         cells.extend(rates(&rank.load));

@@ -1,9 +1,11 @@
 //! What `top` knows: the latest look at each job, with rates since the look before.
 
+use std::collections::HashMap;
 use std::ops::AddAssign;
 use std::time::Duration;
 
 use rankwire_report::{Queues, RankState, Totals, Volume, describe_call, explain, text};
+use uuid::Uuid;
 
 use crate::insight::{JobDirectory, JobInfo, JobInspector, Sample};
 use crate::parallel::parallel_map;
@@ -103,12 +105,8 @@ impl Survey {
             self.node(name).held_bytes += traffic.as_ref().map_or(0, |traffic| traffic.held_bytes);
         }
         let explanation = explain(&sample.snapshot, &target.shape.settings);
-        let mut job = JobRow {
-            target: target.clone(),
-            load: Load::default(),
-            ranks: Vec::new(),
-            explanation,
-        };
+        let (load, ranks) = (Load::default(), Vec::new());
+        let mut job = JobRow { target: target.clone(), load, ranks, explanation };
         for (rank, state) in (0..).zip(&sample.snapshot.ranks) {
             let before = before.get(rank as usize).cloned().flatten().unwrap_or_default();
             let load = state.report().map(|report| Load::between(&before, &report.totals));
@@ -142,26 +140,21 @@ fn rank_row(rank: u32, pid: Option<u32>, state: &RankState, load: Load) -> RankR
         }
     };
     use RankState::{Lost, Silent, Stopped, Unreachable};
-    RankRow {
-        rank,
-        pid,
-        load,
-        queues: state.report().map(|report| report.queues),
-        doing,
-        detail,
-        in_trouble: matches!(state, Lost | Silent | Stopped | Unreachable),
-    }
+    let in_trouble = matches!(state, Lost | Silent | Stopped | Unreachable);
+    let queues = state.report().map(|report| report.queues);
+    RankRow { rank, pid, load, queues, doing, detail, in_trouble }
 }
 
 /// Follows jobs as they come and go.
 pub struct Surveyor {
     directory: JobDirectory,
-    followed: Vec<(JobInspector, Vec<Option<Totals>>)>,
+    /// By job, its inspector and its ranks' totals at the last look.
+    followed: HashMap<Uuid, (JobInspector, Vec<Option<Totals>>)>,
 }
 
 impl Surveyor {
     pub fn new(directory: JobDirectory) -> Self {
-        Self { directory, followed: Vec::new() }
+        Self { directory, followed: HashMap::new() }
     }
 
     pub fn survey(&mut self) -> Survey {
@@ -171,20 +164,16 @@ impl Surveyor {
             survey.node(&name).silent = !answering;
         }
         let followed = jobs.into_iter().map(|target| {
-            let index = known
-                .iter()
-                .position(|(inspector, _)| inspector.target.shape.id == target.shape.id);
-            index.map_or_else(
-                || (JobInspector::new(target), Vec::new()),
-                |index| known.swap_remove(index),
-            )
+            known
+                .remove(&target.shape.id)
+                .unwrap_or_else(|| (JobInspector::new(target), Vec::new()))
         });
         let look = |(mut inspector, before): (JobInspector, _)| {
             (inspector.sample(RANK_TIMEOUT), inspector, before)
         };
         for (sample, inspector, before) in parallel_map(followed, look) {
             survey.add(&inspector.target, &before, &sample);
-            self.followed.push((inspector, sample.totals));
+            self.followed.insert(inspector.target.shape.id, (inspector, sample.totals));
         }
         survey
     }

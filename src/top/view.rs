@@ -69,10 +69,9 @@ impl ViewState {
         let jobs = self.survey.jobs.len().max(1);
         let before = (self.job_index, self.order, self.pane);
         let toggle = |pane| if before.2 == pane { Pane::Ranks } else { pane };
+        let with_control = key.modifiers == KeyModifiers::CONTROL;
         match key.code {
-            KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => {
-                return ControlFlow::Break(());
-            }
+            KeyCode::Char('c') if with_control => return ControlFlow::Break(()),
             KeyCode::Char('q') | KeyCode::Esc => return ControlFlow::Break(()),
             KeyCode::Down | KeyCode::Char('j') => self.cursor.scroll_down_by(1),
             KeyCode::Up | KeyCode::Char('k') => self.cursor.scroll_up_by(1),

@@ -36,8 +36,8 @@ pub(super) enum Details<'a> {
 
 #[derive(Default, Serialize)]
 struct ChromeEvent<'a> {
-    ph: &'static str,
-    cat: &'static str,
+    ph: &'a str,
+    cat: &'a str,
     name: &'a str,
     pid: u32,
     tid: u64,
@@ -53,13 +53,7 @@ struct ChromeEvent<'a> {
 }
 
 impl<'a> ChromeEvent<'a> {
-    fn new(
-        ph: &'static str,
-        cat: &'static str,
-        name: &'a str,
-        track: Track,
-        at_nanos: u64,
-    ) -> Self {
+    fn new(ph: &'a str, cat: &'a str, name: &'a str, track: Track, at_nanos: u64) -> Self {
         let Track { pid, tid } = track;
         Self { ph, cat, name, pid, tid, ts: micros(at_nanos), ..Self::default() }
     }
@@ -92,10 +86,8 @@ impl<W: Write> Json<W> {
         let place = ("sort_index", Details::Place { sort_index: place });
         [name, place].into_iter().try_for_each(|(property, details)| {
             let property = format!("{part}_{property}");
-            self.write(&ChromeEvent {
-                args: Some(details),
-                ..ChromeEvent::new("M", "", &property, track, 0)
-            })
+            let event = ChromeEvent::new("M", "", &property, track, 0);
+            self.write(&ChromeEvent { args: Some(details), ..event })
         })
     }
 
@@ -108,23 +100,17 @@ impl<W: Write> Json<W> {
         details: Details<'_>,
     ) -> io::Result<()> {
         let (dur, args) = (Some(micros(nanos.end - nanos.start)), Some(details));
-        self.write(&ChromeEvent {
-            dur,
-            args,
-            ..ChromeEvent::new("X", category, name, track, nanos.start)
-        })
+        let event = ChromeEvent::new("X", category, name, track, nanos.start);
+        self.write(&ChromeEvent { dur, args, ..event })
     }
 
     /// An arrow between the slices that enclose two points.
     pub fn arrow(&mut self, from: (Track, u64), to: (Track, u64)) -> io::Result<()> {
         self.arrows += 1;
         let id = Some(self.arrows);
-        let end = |ph, (track, at)| ChromeEvent {
-            id,
-            ..ChromeEvent::new(ph, "message", "message", track, at)
-        };
-        self.write(&end("s", from))?;
-        self.write(&ChromeEvent { bp: Some("e"), ..end("f", to) })
+        let end = |ph, (track, at)| ChromeEvent::new(ph, "message", "message", track, at);
+        self.write(&ChromeEvent { id, ..end("s", from) })?;
+        self.write(&ChromeEvent { id, bp: Some("e"), ..end("f", to) })
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -110,9 +110,8 @@ impl Puller {
     /// Returns how many bytes of records came.
     fn pull(&mut self) -> usize {
         let (asked, asked_nanos) = (Instant::now(), clock_nanos());
-        let answers = self
-            .inspector
-            .ask(|node| Some(InspectQuery::Trace { batch: self.nodes[node].next_batch }));
+        let query = |node: usize| Some(InspectQuery::Trace { batch: self.nodes[node].next_batch });
+        let answers = self.inspector.ask(query);
         let mut pulled = 0;
         for (node, answer) in self.nodes.iter_mut().zip(answers) {
             node.answered = answer.is_some();

@@ -26,6 +26,7 @@ struct MessageEnd {
 struct OpenCall {
     name: String,
     location: Option<String>,
+    track: Track,
     since_nanos: u64,
 }
 
@@ -105,7 +106,7 @@ impl<W: Write> Timeline<W> {
                 let location = location.map(|(file, line)| format!("{file}:{line}"));
                 let calls = self.open_calls.entry(thread).or_default();
                 calls.truncate(MAX_DEPTH);
-                calls.push(OpenCall { name: name.to_owned(), location, since_nanos: at_nanos });
+                calls.push(OpenCall { name: name.into(), location, track, since_nanos: at_nanos });
                 Ok(())
             }
             TraceEvent::Leave => {
@@ -116,7 +117,7 @@ impl<W: Write> Timeline<W> {
                     Some(outer) if outer.is_same_call(&call) => return Ok(()),
                     Some(_) => {}
                 }
-                self.write_call(&call, track, at_nanos, false)
+                self.write_call(&call, at_nanos, false)
             }
             TraceEvent::Sent(message) => {
                 self.add_end(rank, message, MessageEnd { is_send: true, track, at_nanos })
@@ -127,15 +128,9 @@ impl<W: Write> Timeline<W> {
         }
     }
 
-    fn write_call(
-        &mut self,
-        call: &OpenCall,
-        track: Track,
-        end: u64,
-        unfinished: bool,
-    ) -> io::Result<()> {
+    fn write_call(&mut self, call: &OpenCall, end: u64, unfinished: bool) -> io::Result<()> {
         let details = Details::Call { location: call.location.as_deref(), unfinished };
-        self.json.slice("call", &call.name, track, call.since_nanos..end, details)
+        self.json.slice("call", &call.name, call.track, call.since_nanos..end, details)
     }
 
     fn add_end(&mut self, rank: u32, message: TracedMessage, end: MessageEnd) -> io::Result<()> {
@@ -143,7 +138,7 @@ impl<W: Write> Timeline<W> {
         let route = (source, dest, message.context, message.tag);
         let other = self.pair(route, end);
         if end.is_send {
-            self.write_mark("sent", dest, message, end)?;
+            self.write_mark(dest, message, end)?;
         }
         match other {
             Some(other) => {
@@ -151,11 +146,11 @@ impl<W: Write> Timeline<W> {
                 // Two machines' clocks agree only to within a round trip, and viewers drop an arrow
                 // that ends before it starts.
                 receive.at_nanos = receive.at_nanos.max(send.at_nanos + 1);
-                self.write_mark("matched", source, message, receive)?;
+                self.write_mark(source, message, receive)?;
                 self.json.arrow((send.track, send.at_nanos), (receive.track, receive.at_nanos))
             }
             None if !end.is_send && self.unpaired_ends.is_none() => {
-                self.write_mark("matched", source, message, end)
+                self.write_mark(source, message, end)
             }
             None => Ok(()),
         }
@@ -176,25 +171,19 @@ impl<W: Write> Timeline<W> {
     }
 
     /// A slice of 1 ns for an arrow to attach to, since a message may match outside any call.
-    fn write_mark(
-        &mut self,
-        name: &str,
-        peer: u32,
-        message: TracedMessage,
-        end: MessageEnd,
-    ) -> io::Result<()> {
+    fn write_mark(&mut self, peer: u32, message: TracedMessage, end: MessageEnd) -> io::Result<()> {
+        let name = if end.is_send { "sent" } else { "matched" };
         let details = Details::Message { peer, tag: message.tag, bytes: message.bytes };
         self.json.slice("message", name, end.track, end.at_nanos..end.at_nanos + 1, details)
     }
 
     /// Ends the calls that never returned, and the file. Returns whether every arrow was drawn.
     pub fn finish(mut self, now_nanos: u64) -> io::Result<bool> {
-        for ((rank, thread), mut calls) in std::mem::take(&mut self.open_calls) {
-            let track = self.track(rank, thread)?;
+        for ((rank, _), mut calls) in std::mem::take(&mut self.open_calls) {
             let latest = self.ranks[rank as usize].latest_nanos;
             let end = now_nanos.saturating_sub(self.origin_nanos).max(latest + 2);
             calls.dedup_by(|inner, outer| outer.is_same_call(inner));
-            calls.iter().try_for_each(|call| self.write_call(call, track, end, true))?;
+            calls.iter().try_for_each(|call| self.write_call(call, end, true))?;
         }
         self.json.finish()?;
         Ok(self.unpaired_ends.is_some())
