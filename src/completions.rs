@@ -1,7 +1,6 @@
 //! `rankwire completions`: the script that teaches a shell this command's words.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 
@@ -17,10 +16,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "rankwire", &mut script);
-    io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(io::stdout().write_all(&script)?)
 }

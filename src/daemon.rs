@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Cluster, NodeConfig, Tuning};
 use rankwire_daemon::{Daemon, DaemonConfig, Journal, key_file};
@@ -28,7 +27,7 @@ pub struct Args {
     embedded: Option<String>,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     if let Some(name) = args.embedded {
         return serve_embedded(name);
     }
@@ -36,9 +35,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let node = args.node.map_or_else(|| cluster.local_node(), |name| cluster.node(&name))?;
     let NodeConfig { name, address, .. } = node;
     let key = cluster.key_or_create()?;
-    let resolved = address
-        .resolve()
-        .context(format!("cannot resolve {address}, the address of node {name}"))?;
+    let attempt = format!("cannot resolve {address}, the address of node {name}");
+    let resolved = address.resolve().context(attempt)?;
     let (listener, journal) = (listen(name, &resolved)?, start_log(true));
     if key_file::is_exposed(&cluster.key_file) {
         log::warn!("other users can read the key; run `chmod 600 {}`", cluster.key_file.display());
@@ -48,7 +46,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
 }
 
 /// Takes a key from standard input, says where it listens, and serves until standard input closes.
-fn serve_embedded(node_name: String) -> Result<ExitCode> {
+fn serve_embedded(node_name: String) -> Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line).context("cannot read the job's key")?;
     let key = ClusterKey::from_hex(&line)
@@ -94,10 +92,8 @@ fn listen(node: &str, addresses: &[SocketAddr]) -> Result<TcpListener> {
     })
 }
 
-fn serve(config: DaemonConfig) -> Result<ExitCode> {
+fn serve(config: DaemonConfig) -> Result<()> {
     let node = config.node_name.clone();
-    Daemon::new(config)
-        .and_then(Daemon::run)
-        .io_context(format!("the daemon of node {node} failed"))?;
-    Ok(ExitCode::SUCCESS)
+    let served = Daemon::new(config).and_then(Daemon::run);
+    served.io_context(format!("the daemon of node {node} failed"))
 }

@@ -1,7 +1,5 @@
 //! `rankwire doctor`: checks every node and every pair, and says how to mend what it finds.
 
-use std::process::ExitCode;
-
 use rankwire_daemon::channel::{ConnectError, Unreachable};
 use rankwire_daemon::cluster::{NodeAddress, NodeConfig, Tuning};
 use rankwire_daemon::key_file;
@@ -38,7 +36,7 @@ struct Doctor {
     spans_machines: bool,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     let (client, ssh) = args.access.open()?;
     let doctor = Doctor { spans_machines: client.spans_machines(), client, ssh };
     let cluster = &doctor.client.cluster;
@@ -63,7 +61,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         found += print_faults(&format!("links among {} nodes", running.len()), faults.concat())?;
     }
     match found {
-        0 => print("the cluster is healthy\n").map(|()| ExitCode::SUCCESS),
+        0 => print("the cluster is healthy\n"),
         _ => bail!("found {}", counted(found as u64, "fault")),
     }
 }
@@ -81,9 +79,8 @@ impl Doctor {
         // No peer can reach a daemon on loopback. Leaving it out of the pairs reports that only once.
         let answers = loopback.is_none();
         faults.extend(loopback);
-        faults.extend(
-            self.descriptor_fault(node.slots.unwrap_or(status.cores), status.descriptor_limit),
-        );
+        let slots = node.slots.unwrap_or(status.cores);
+        faults.extend(self.descriptor_fault(slots, status.descriptor_limit));
         (answers, faults)
     }
 
@@ -92,20 +89,17 @@ impl Doctor {
         let Unreachable { address: address @ NodeAddress { host, port }, cause, .. } = error;
         let remedy = error.remedy(&self.client.cluster.path);
         let closed = failure!("port {port} is closed at {host}: {cause}");
-        match cause {
-            _ if cause.is_unanswered() => {}
-            ConnectError::Version { .. } => {
-                return vec![failure!("mixed versions: {cause}").hint(remedy)];
-            }
-            _ => return vec![failure!("at {address}, {cause}").hint(remedy)],
+        if let ConnectError::Version { .. } = cause {
+            return vec![failure!("mixed versions: {cause}").hint(remedy)];
+        } else if !cause.is_unanswered() {
+            return vec![failure!("at {address}, {cause}").hint(remedy)];
         }
         let task = AgentTask::Examine { node: node.clone(), key: self.client.key.to_hex() };
         let seen: HostCheck = match ask_agent(&self.ssh, node, &task) {
             Ok(seen) => seen,
             Err(failure) => {
-                return vec![
-                    closed.hint(remedy).hint(format!("its host could not be examined: {failure}")),
-                ];
+                let detail = format!("its host could not be examined: {failure}");
+                return vec![closed.hint(remedy).hint(detail)];
             }
         };
         let fault = seen.address_fault(node, self.spans_machines).unwrap_or_else(|| {
@@ -138,9 +132,8 @@ impl Doctor {
         let mut channel = self.client.connect(node)?;
         let mut faults = Vec::new();
         for peer in peers.iter().filter(|peer| peer.name != node.name) {
-            let DaemonReply::Probed { resolved, outcome } =
-                request(&mut channel, &DaemonRequest::Probe(peer.address.clone()))?
-            else {
+            let reply = request(&mut channel, &DaemonRequest::Probe(peer.address.clone()))?;
+            let DaemonReply::Probed { resolved, outcome } = reply else {
                 return Err(unexpected(&channel));
             };
             let cause = match outcome {
@@ -150,14 +143,13 @@ impl Doctor {
             };
             let (from, host, port) = (&node.name, &peer.address.host, peer.address.port);
             let expected = peer.address.resolve().unwrap_or_default();
-            let remedy = match resolved.first() {
+            let remedy = match resolved.first().map(|found| found.ip()) {
                 None => format!(
                     "add {host} to DNS or to /etc/hosts on {from}, or put its IP address in the cluster file"
                 ),
-                Some(found) if !resolved.iter().any(|found| expected.contains(found)) => {
+                Some(ip) if !resolved.iter().any(|found| expected.contains(found)) => {
                     format!(
-                        "{host} is {} on {from}, but not here; correct /etc/hosts or DNS there",
-                        found.ip()
+                        "{host} is {ip} on {from}, but not here; correct /etc/hosts or DNS there"
                     )
                 }
                 Some(_) => format!(
@@ -175,11 +167,10 @@ impl Doctor {
 /// How a running daemon differs from one that `up` would start now.
 pub fn outdated_settings(client: &ClusterClient, status: &NodeStatus) -> Vec<Failure> {
     let (mut faults, release) = (Vec::new(), &status.release);
-    let mut add = |fault: Failure| {
-        faults.push(fault.hint(format!("replace it with {}", client.restart_command())))
-    };
+    let remedy = format!("replace it with {}", client.restart_command());
+    let mut add = |fault: String| faults.push(Failure::new(fault).hint(&remedy));
     if release != RELEASE {
-        add(failure!(
+        add(format!(
             "mixed versions: its daemon is version {release}, and this command is {RELEASE}"
         ));
     }
@@ -189,16 +180,16 @@ pub fn outdated_settings(client: &ClusterClient, status: &NodeStatus) -> Vec<Fai
         .differences(&client.cluster.tuning);
     if !old.is_empty() {
         let old = old.join(", ");
-        add(failure!("its daemon runs with other settings than the cluster file has: {old}"));
+        add(format!("its daemon runs with other settings than the cluster file has: {old}"));
     }
     faults
 }
 
 /// The remedy for a daemon that answers only on its own host.
 pub fn open_the_port(node: &NodeConfig) -> String {
+    let port = node.address.port;
     format!(
-        "its daemon answers on its own host, so open TCP port {} in the firewall on the way to it",
-        node.address.port
+        "its daemon answers on its own host, so open TCP port {port} in the firewall on the way to it"
     )
 }
 

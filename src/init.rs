@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use rankwire_daemon::cluster::{Cluster, DEFAULT_PORT, HostEntry, NodeAddress, NodeConfig, Tuning};
 use rankwire_daemon::key_file;
@@ -30,7 +29,7 @@ pub struct Args {
     ssh: ssh::SshOptions,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     let node = |host: HostEntry| NodeConfig {
         address: NodeAddress { host: host.name.clone(), port: args.port },
         login: host.login(),
@@ -46,9 +45,8 @@ pub fn main(args: Args) -> Result<ExitCode> {
         tuning: Tuning::default(),
         nodes: hosts.into_iter().map(node).collect(),
     };
-    if let Some(name) =
-        [CLUSTER_FILE, KEY_FILE].iter().find(|name| Path::new(name).symlink_metadata().is_ok())
-    {
+    let exists = |name: &&str| Path::new(name).symlink_metadata().is_ok();
+    if let Some(name) = [CLUSTER_FILE, KEY_FILE].into_iter().find(exists) {
         return Err(failure!("{name} already exists, and init overwrites nothing")
             .hint("edit the cluster file, or remove both files to start again"));
     }
@@ -59,6 +57,5 @@ pub fn main(args: Args) -> Result<ExitCode> {
         .inspect_err(|_| drop(fs::remove_file(CLUSTER_FILE)))?;
     print(&format!(
         "wrote {CLUSTER_FILE} and {KEY_FILE}; keep the key secret\nstart the daemons with `rankwire up`\n"
-    ))?;
-    Ok(ExitCode::SUCCESS)
+    ))
 }

@@ -1,7 +1,6 @@
 //! `rankwire kill`: ends one job.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::DaemonRequest;
@@ -23,7 +22,7 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     let JobInfo { shape, key, addresses, .. } = &choose(jobs(args.config)?, &args.job)?;
     let outcomes = parallel_map(shape.node_names.iter().zip(addresses), |(node, address)| {
         let address = address.ok_or_else(|| failure!("node {node} has no known address"))?;
@@ -33,8 +32,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     });
     // One node is enough to end the job, and the others may have forgotten it by the time they are asked.
     outcomes.into_iter().reduce(Result::or).transpose()?;
-    print(&format!("killed job {}\n", shape.id))?;
-    Ok(ExitCode::SUCCESS)
+    print(&format!("killed job {}\n", shape.id))
 }
 
 /// An empty prefix, as from a script's unset variable, would fit any job.

@@ -87,25 +87,27 @@ fn main() -> ExitCode {
     })
 }
 
+/// The subcommands that return early choose their own exit code.
 fn dispatch(command: Command) -> failure::Result<ExitCode> {
     match command {
-        Command::Run(args) => run::main(*args),
-        Command::Mpiexec(args) => mpiexec::main(args),
-        Command::Daemon(args) => daemon::main(args),
-        Command::Init(args) => init::main(args),
-        Command::Up(args) => up::main(args),
-        Command::Down(args) => down::main(args),
-        Command::Status(args) => status::main(args),
-        Command::Kill(args) => kill::main(args),
-        Command::Logs(args) => logs::main(args),
-        Command::Doctor(args) => doctor::main(args),
-        Command::Agent => remote::agent::main(),
-        Command::Bench(args) => bench::main(args),
-        Command::Why(args) => why::main(args),
-        Command::Top(args) => top::main(args),
-        Command::Cc(args) => cc::main(cc::Language::C, args),
-        Command::Cxx(args) => cc::main(cc::Language::Cxx, args),
-        Command::Fortran(args) => cc::main(cc::Language::Fortran, args),
-        Command::Completions(args) => completions::main(args),
+        Command::Run(args) => return run::main(*args),
+        Command::Mpiexec(args) => return mpiexec::main(args),
+        Command::Up(args) => return up::main(args),
+        Command::Down(args) => return down::main(args),
+        Command::Status(args) => return status::main(args),
+        Command::Logs(args) => return logs::main(args),
+        Command::Agent => return remote::agent::main(),
+        Command::Bench(args) => return bench::main(args),
+        Command::Daemon(args) => daemon::main(args)?,
+        Command::Init(args) => init::main(args)?,
+        Command::Kill(args) => kill::main(args)?,
+        Command::Doctor(args) => doctor::main(args)?,
+        Command::Why(args) => why::main(args)?,
+        Command::Top(args) => top::main(args)?,
+        Command::Cc(args) => cc::main(cc::Language::C, args)?,
+        Command::Cxx(args) => cc::main(cc::Language::Cxx, args)?,
+        Command::Fortran(args) => cc::main(cc::Language::Fortran, args)?,
+        Command::Completions(args) => completions::main(args)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -44,9 +44,8 @@ fn reached<'a>(survey: &'a NodeStatuses) -> impl Iterator<Item = &'a NodeStatus>
 /// The jobs, oldest first.
 fn jobs<'a>(survey: &'a NodeStatuses) -> Vec<JobParts<'a>> {
     let mut jobs: Vec<JobParts> = Vec::new();
-    for part in
-        reached(survey).flat_map(|node| node.jobs.iter().map(|job| (node.name.as_str(), job)))
-    {
+    let parts = reached(survey).flat_map(|node| node.jobs.iter().map(|job| (&*node.name, job)));
+    for part in parts {
         match jobs.iter_mut().find(|job| job[0].1.id == part.1.id) {
             Some(job) => job.push(part),
             None => jobs.push(vec![part]),

@@ -36,29 +36,24 @@ pub fn main(args: Args) -> Result<ExitCode> {
         }
         let (cluster_file, key) = (cluster_file.clone(), client.key.to_hex());
         let task = AgentTask::Start { node: node.clone(), cluster_file, key, spans_machines };
-        let state = start(&client, &ssh, node, &task)?;
+        let state = if start(&client, &ssh, node, &task)? { "started" } else { "already running" };
         Ok(format!("node {}: {state} at {}\n", node.name, node.address))
     }))
 }
 
-fn start(
-    client: &ClusterClient,
-    ssh: &Ssh,
-    node: &NodeConfig,
-    task: &AgentTask,
-) -> Result<&'static str> {
+/// Starts the daemon of `node`, and tells whether that was needed.
+fn start(client: &ClusterClient, ssh: &Ssh, node: &NodeConfig, task: &AgentTask) -> Result<bool> {
     match client.reach(node) {
         Ok(mut channel) => {
             for fault in doctor::outdated_settings(client, &status(&mut channel)?) {
                 eprintln!("warning: node {}: {fault}", node.name);
             }
-            return Ok("already running");
+            return Ok(false);
         }
         Err(error) if error.cause.is_unanswered() => {}
         Err(error) => return Err(client.explain(&error)),
     }
-    let started: bool =
-        ask_agent(ssh, node, task).context(format!("cannot start node {}", node.name))?;
+    let started = ask_agent(ssh, node, task).context(format!("cannot start node {}", node.name))?;
     client.reach(node).map_err(|error| Failure::new(error).hint(doctor::open_the_port(node)))?;
-    Ok(if started { "started" } else { "already running" })
+    Ok(started)
 }

@@ -1,6 +1,5 @@
 //! `rankwire why`: what each rank of a job waits for.
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use rankwire_report::{RankState, Verdict, explain, judge, text};
@@ -21,7 +20,7 @@ pub struct Args {
     sources: JobFilter,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     let mut directory = JobDirectory::open(&args.sources)?;
     let jobs = directory.jobs();
     for (node, _) in directory.nodes().into_iter().filter(|(_, answering)| !answering) {
@@ -29,15 +28,10 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     if jobs.is_empty() {
         let failure = failure!("no job is running");
-        return Err(match directory.nodes().is_empty() {
-            true => failure.hint(
-                "for jobs launched from another machine, pass the cluster file with --config",
-            ),
-            false => failure,
-        });
+        let hint = "for jobs launched from another machine, pass the cluster file with --config";
+        return Err(if directory.nodes().is_empty() { failure.hint(hint) } else { failure });
     }
-    print(&(parallel_map(jobs, describe_job).join("\n\n") + "\n"))?;
-    Ok(ExitCode::SUCCESS)
+    print(&(parallel_map(jobs, describe_job).join("\n\n") + "\n"))
 }
 
 fn describe_job(target: JobInfo) -> String {
@@ -51,14 +45,12 @@ fn describe_job(target: JobInfo) -> String {
     let target = &inspector.target;
     let mut lines = vec![target.headline(), explain(&sample.snapshot, &target.shape.settings)];
     lines.extend(processes(target, &sample));
-    lines.extend(match verdict {
-        Verdict::Deadlock => Some("  deadlock: no rank can ever continue".to_owned()),
-        Verdict::Stalled => {
-            Some("  nothing is in flight: only another thread can still send".into())
-        }
-        Verdict::Undecided => None,
-    });
-    lines.join("\n")
+    let conclusion = match verdict {
+        Verdict::Deadlock => "\n  deadlock: no rank can ever continue",
+        Verdict::Stalled => "\n  nothing is in flight: only another thread can still send",
+        Verdict::Undecided => "",
+    };
+    lines.join("\n") + conclusion
 }
 
 /// Where to find the few ranks that do not wait, since the others probably wait for them.

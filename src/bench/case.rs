@@ -4,6 +4,8 @@ use super::harness::Bench;
 use super::{collective, pair};
 use crate::failure::{Result, failure};
 
+use WorkloadKind::{Blocks, File, Pair, Queue, Single, Wait, Whole};
+
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 const LARGEST_SIZE: usize = 1 << 40;
@@ -49,17 +51,17 @@ const fn workload(
 
 #[rustfmt::skip]
 static WORKLOADS: [Benchmark; 11] = [
-    workload("latency", "us", "half a round trip", pair::latency, WorkloadKind::Pair(|_| 1)),
-    workload("rate", "M/s", "messages, 64 in flight", pair::rate, WorkloadKind::Pair(|_| pair::RATE_WINDOW)),
-    workload("bandwidth", "GB/s", "bytes, up to 8 messages in flight", pair::bandwidth, WorkloadKind::Pair(pair::bandwidth_window)),
-    workload("overlap", "us", "left to wait after 50 ms outside the library", pair::overlap, WorkloadKind::Single),
-    workload("match", "us", "a receive, last of the waiting messages first", pair::matching, WorkloadKind::Queue),
-    workload("waitany", "us", "a completion, out of a RequestSet", pair::waitany, WorkloadKind::Queue),
-    workload("idle", "%", "of a core, used by a rank that waits", pair::idle, WorkloadKind::Wait),
-    workload("allreduce", "us", "a sum of doubles", collective::allreduce, WorkloadKind::Whole),
-    workload("bcast", "us", "a broadcast, from each root in turn", collective::bcast, WorkloadKind::Whole),
-    workload("alltoall", "us", "a block from each rank to each", collective::alltoall, WorkloadKind::Blocks),
-    workload("write-all", "GB/s", "a collective write of interleaved blocks", collective::write_all, WorkloadKind::File),
+    workload("latency", "us", "half a round trip", pair::latency, Pair(|_| 1)),
+    workload("rate", "M/s", "messages, 64 in flight", pair::rate, Pair(|_| pair::RATE_WINDOW)),
+    workload("bandwidth", "GB/s", "bytes, up to 8 messages in flight", pair::bandwidth, Pair(pair::bandwidth_window)),
+    workload("overlap", "us", "left to wait after 50 ms outside the library", pair::overlap, Single),
+    workload("match", "us", "a receive, last of the waiting messages first", pair::matching, Queue),
+    workload("waitany", "us", "a completion, out of a RequestSet", pair::waitany, Queue),
+    workload("idle", "%", "of a core, used by a rank that waits", pair::idle, Wait),
+    workload("allreduce", "us", "a sum of doubles", collective::allreduce, Whole),
+    workload("bcast", "us", "a broadcast, from each root in turn", collective::bcast, Whole),
+    workload("alltoall", "us", "a block from each rank to each", collective::alltoall, Blocks),
+    workload("write-all", "GB/s", "a collective write of interleaved blocks", collective::write_all, File),
 ];
 
 /// The cases on which Rankwire is compared with other libraries: name, size and repetitions.
@@ -121,49 +123,35 @@ impl Case {
         let (workload, sizes) = WORKLOADS.iter().find_map(|workload| {
             Some((workload, name.strip_prefix(workload.name)?.strip_prefix('-')?))
         })?;
-        let (size, repetitions) =
-            match (STANDARD.iter().find(|(standard, ..)| *standard == name), workload.kind) {
-                (Some(&(_, size, repetitions)), _) => (size, repetitions),
-                (_, WorkloadKind::Queue) => {
-                    (parse_size(sizes, 1000).filter(|&tags| i32::try_from(tags).is_ok())?, 1)
-                }
-                (_, WorkloadKind::Wait) => return None,
-                (_, WorkloadKind::Single) => (parse_size(sizes, KIB)?, 1),
-                (_, WorkloadKind::File) => {
-                    let (block, file) = sizes.split_once('-').unwrap_or((sizes, "64m"));
-                    (parse_size(block, KIB)?, parse_size(file, KIB)?)
-                }
-                (_, WorkloadKind::Pair(window)) => {
-                    let size = parse_size(sizes, KIB)?;
-                    (size, (32 * MIB / size).clamp(2, 4000).div_ceil(window(size)))
-                }
-                (_, WorkloadKind::Whole | WorkloadKind::Blocks) => {
-                    let size = parse_size(sizes, KIB)?;
-                    (size, (16 * MIB / size).clamp(2, 300))
-                }
-            };
+        let standard = STANDARD.iter().find(|(standard, ..)| *standard == name);
+        let bytes = parse_size(sizes, KIB);
+        let (size, repetitions) = match workload.kind {
+            _ if let Some(&(_, size, repetitions)) = standard => (size, repetitions),
+            Queue => (parse_size(sizes, 1000).filter(|&tags| i32::try_from(tags).is_ok())?, 1),
+            Wait => return None,
+            Single => (bytes?, 1),
+            File => {
+                let (block, file) = sizes.split_once('-').unwrap_or((sizes, "64m"));
+                (parse_size(block, KIB)?, parse_size(file, KIB)?)
+            }
+            Pair(window) => (bytes?, (32 * MIB / bytes?).clamp(2, 4000).div_ceil(window(bytes?))),
+            Whole | Blocks => (bytes?, (16 * MIB / bytes?).clamp(2, 300)),
+        };
         Some(Self { name: name.to_owned(), workload, size, repetitions })
     }
 
     pub fn fewest_ranks(&self) -> usize {
-        if matches!(
-            self.workload.kind,
-            WorkloadKind::Whole | WorkloadKind::Blocks | WorkloadKind::File
-        ) {
-            1
-        } else {
-            2
-        }
+        if matches!(self.workload.kind, Whole | Blocks | File) { 1 } else { 2 }
     }
 
     /// How many bytes each of a rank's two buffers must hold.
     pub fn buffer_bytes(&self, ranks: usize) -> usize {
         match self.workload.kind {
-            WorkloadKind::Pair(window) => self.size * window(self.size),
-            WorkloadKind::Single | WorkloadKind::Wait | WorkloadKind::Whole => self.size,
-            WorkloadKind::Queue => self.size * size_of::<i32>(),
-            WorkloadKind::Blocks => self.size * ranks,
-            WorkloadKind::File => (self.repetitions / ranks).max(self.size * ranks),
+            Pair(window) => self.size * window(self.size),
+            Single | Wait | Whole => self.size,
+            Queue => self.size * size_of::<i32>(),
+            Blocks => self.size * ranks,
+            File => (self.repetitions / ranks).max(self.size * ranks),
         }
     }
 }
@@ -174,11 +162,8 @@ fn parse_size(text: &str, kilo: usize) -> Option<usize> {
         .zip(['k', 'm', 'g'])
         .find_map(|(power, suffix)| Some((text.strip_suffix(suffix)?, power)));
     let (digits, power) = suffixed.unwrap_or((text, 0));
-    digits
-        .parse::<usize>()
-        .ok()?
-        .checked_mul(kilo.pow(power))
-        .filter(|size| (1..=LARGEST_SIZE).contains(size))
+    let size = digits.parse::<usize>().ok()?.checked_mul(kilo.pow(power))?;
+    (1..=LARGEST_SIZE).contains(&size).then_some(size)
 }
 
 #[cfg(test)]

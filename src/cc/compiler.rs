@@ -93,7 +93,5 @@ impl Compiler {
 /// The compiler that an argument names, and the option's name.
 fn option(argument: &OsStr) -> Option<(String, String)> {
     let argument = argument.to_str()?;
-    OPTIONS
-        .iter()
-        .find_map(|&name| Some((argument.strip_prefix(name)?.to_owned(), name.to_owned())))
+    OPTIONS.iter().find_map(|&name| Some((argument.strip_prefix(name)?.into(), name.into())))
 }

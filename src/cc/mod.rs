@@ -4,12 +4,10 @@ mod compiler;
 mod modules;
 
 use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::io::{self, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::ExitCode;
 
 use self::compiler::Compiler;
 pub use self::compiler::Language;
@@ -81,7 +79,7 @@ impl WrapperQuery {
 }
 
 /// Becomes the compiler, or prints the answer to a query.
-pub fn main(language: Language, Args { mut arguments }: Args) -> Result<ExitCode> {
+pub fn main(language: Language, Args { mut arguments }: Args) -> Result<()> {
     let prefix = InstallPrefix::find()?;
     let compiler = Compiler::choose(language, &mut arguments)?;
     let query = arguments.iter().find_map(|argument| WrapperQuery::parse(argument));
@@ -123,10 +121,8 @@ pub fn main(language: Language, Args { mut arguments }: Args) -> Result<ExitCode
         Some(WrapperQuery::Libraries) => libraries.into_iter().map(Into::into).collect(),
         Some(WrapperQuery::Version) => vec!["Rankwire".into(), env!("CARGO_PKG_VERSION").into()],
     };
-    let words: Vec<String> =
-        answer.iter().map(|word| Quoted(&word.to_string_lossy()).to_string()).collect();
-    writeln!(io::stdout(), "{}", words.join(" "))?;
-    Ok(ExitCode::SUCCESS)
+    let words: Vec<String> = answer.iter().map(|word| quoted(&word.to_string_lossy())).collect();
+    Ok(writeln!(io::stdout(), "{}", words.join(" "))?)
 }
 
 /// A `libmpi.so` of our own would do for `-lmpi`, but mpi4py opens any file of that name in `lib/`, and
@@ -155,23 +151,11 @@ fn flag(name: &str, path: &Path) -> OsString {
 }
 
 /// A word as both a shell and CMake read it. CMake knows only double quotes, and only after the flag's name.
-struct Quoted<'a>(&'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = self.0;
-        if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=@_".contains(c))
-        {
-            return f.write_str(word);
-        }
-        let name = ["-I", "-L", "-Wl,"]
-            .into_iter()
-            .find(|name| word.starts_with(name))
-            .unwrap_or_default();
-        write!(f, "{name}\"")?;
-        for c in word[name.len()..].chars() {
-            write!(f, "{}{c}", if "\"$\\`".contains(c) { "\\" } else { "" })?;
-        }
-        f.write_str("\"")
+fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=@_".contains(c)) {
+        return word.into();
     }
+    let name = ["-I", "-L", "-Wl,"].into_iter().find(|name| word.starts_with(name)).unwrap_or("");
+    let escape = |c| if "\"$\\`".contains(c) { format!("\\{c}") } else { String::from(c) };
+    format!("{name}\"{}\"", word[name.len()..].chars().map(escape).collect::<String>())
 }

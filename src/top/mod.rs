@@ -5,7 +5,6 @@ mod survey;
 mod view;
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -39,14 +38,13 @@ pub struct Args {
     sources: JobFilter,
 }
 
-pub fn main(args: Args) -> Result<ExitCode> {
+pub fn main(args: Args) -> Result<()> {
     let mut surveyor = Surveyor::new(JobDirectory::open(&args.sources)?);
     if !io::stdout().is_terminal() {
         if !surveyor.survey().jobs.is_empty() {
             thread::sleep(PERIOD);
         }
-        print(&screen::plain(surveyor.survey()))?;
-        return Ok(ExitCode::SUCCESS);
+        return print(&screen::plain(surveyor.survey()));
     }
     // Surveys have a thread of their own, so that a silent node never delays a key.
     let (sender, surveys) = channel::bounded(1);
@@ -62,8 +60,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let mut terminal = ratatui::try_init().context("cannot use the terminal")?;
     let outcome = interact(&mut terminal, &surveys, &signalled);
     ratatui::restore();
-    outcome.context("cannot use the terminal")?;
-    Ok(ExitCode::SUCCESS)
+    outcome.context("cannot use the terminal")
 }
 
 fn interact(
