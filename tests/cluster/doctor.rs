@@ -42,10 +42,8 @@ fn doctor_follows_a_cluster_from_fault_to_health() {
     let stopped = scratch.run("doctor").fails_saying(&["found 2 faults"]);
     assert_mentions(&stopped.stdout, &["is closed", "no daemon is running", "rankwire up"]);
     scratch.run("up").succeeds();
-    assert_mentions(
-        &scratch.run("doctor").succeeds().stdout,
-        &["ok     links among 2 nodes", "healthy"],
-    );
+    let healthy = scratch.run("doctor").succeeds().stdout;
+    assert_mentions(&healthy, &["ok     links among 2 nodes", "healthy"]);
     scratch.set_mode("cluster.key", 0o640);
     assert_finds(&scratch, &["chmod 600 cluster.key"]);
 }

@@ -70,9 +70,8 @@ fn the_sample_cluster_files_run() {
         let text = std::fs::read_to_string(sample).unwrap();
         scratch.write("cluster.toml", &text.replace(port, &format!(":{}", scratch.port)));
         scratch.run("up").succeeds();
-        let job = scratch
-            .run("run --config cluster.toml -n 2 --map-by node printenv RANKWIRE_NODE")
-            .succeeds();
-        assert_eq!(job.sorted_lines(), nodes.lines().collect::<Vec<_>>());
+        let job =
+            scratch.run("run --config cluster.toml -n 2 --map-by node printenv RANKWIRE_NODE");
+        assert_eq!(job.succeeds().sorted_lines(), nodes.lines().collect::<Vec<_>>());
     }
 }

@@ -25,11 +25,8 @@ fn nodes_start_in_any_order_and_take_their_settings_from_flags_or_the_environmen
     let leader = node(&scratch, 0, 3, program).start();
     wait_for_node_0(&scratch);
     let mut late = scratch.command(&format!("run {program}"));
-    late.envs([
-        ("RANKWIRE_NODES", "3"),
-        ("RANKWIRE_NODE_RANK", "1"),
-        ("RANKWIRE_KEY_FILE", "cluster.key"),
-    ]);
+    late.env("RANKWIRE_NODES", "3").env("RANKWIRE_NODE_RANK", "1");
+    late.env("RANKWIRE_KEY_FILE", "cluster.key");
     late.env("RANKWIRE_JOIN", format!("127.0.0.1:{}", scratch.port)).succeeds();
     early.succeeds();
     let job = leader.succeeds();

@@ -12,9 +12,8 @@ fn daemon_pids(scratch: &Scratch) -> Vec<u32> {
 #[test]
 fn three_commands_lead_from_hosts_to_a_job() {
     let scratch = Scratch::with_cluster("127.0.0.1:1 me@127.0.0.2:2");
-    scratch
-        .run("run --config cluster.toml true")
-        .fails_saying(&["connection refused", "rankwire up"]);
+    let too_early = scratch.run("run --config cluster.toml true");
+    too_early.fails_saying(&["connection refused", "rankwire up"]);
     assert_eq!(scratch.run("up").succeeds().stdout.matches("started").count(), 2);
     let job = scratch.command("run --config cluster.toml").args(WHERE).succeeds();
     assert_eq!(job.sorted_lines(), ["0 127.0.0.1", "1 127.0.0.2", "2 127.0.0.2"]);
@@ -48,11 +47,8 @@ fn two_ups_at_once_start_one_daemon() {
 #[test]
 fn up_starts_what_it_can_and_passes_on_the_complaint_of_ssh() {
     let scratch = Scratch::with_cluster("127.0.0.1 locked@127.0.0.2");
-    let up = scratch.run("up").fails_saying(&[
-        "cannot start node 127.0.0.2",
-        "Permission denied",
-        "without a prompt",
-    ]);
+    let complaint = ["cannot start node 127.0.0.2", "Permission denied", "without a prompt"];
+    let up = scratch.run("up").fails_saying(&complaint);
     assert_mentions(&up.stdout, &["node 127.0.0.1: started"]);
     scratch.run("up --ssh no-such-ssh").fails_saying(&["cannot run no-such-ssh"]);
     let status = scratch.run("status").fails_saying(&["cannot reach node 127.0.0.2"]);
@@ -72,10 +68,8 @@ fn bench_crosses_to_the_second_node_although_the_first_has_room() {
 fn status_shows_a_job_and_kill_ends_it() {
     let scratch = Scratch::with_cluster("127.0.0.1:1 127.0.0.2:1");
     scratch.run("up").succeeds();
-    let job = scratch
-        .command("run --config cluster.toml sh -c")
-        .args(["echo $$; exec sleep 600", "\x1b[2J"])
-        .start();
+    let mut shell = scratch.command("run --config cluster.toml sh -c");
+    let job = shell.args(["echo $$; exec sleep 600", "\x1b[2J"]).start();
     let printed = job.stdout_until(|text| text.lines().count() == 2);
     let status = scratch.status();
     let listed = &status["jobs"][0];
@@ -108,10 +102,8 @@ fn kill_needs_no_cluster_file_for_a_job_launched_here() {
 fn logs_come_from_a_daemon_or_from_the_file_that_it_left() {
     let scratch = Scratch::with_cluster("127.0.0.1 127.0.0.2");
     scratch.run("up").succeeds();
-    assert_mentions(
-        &scratch.run("logs").succeeds().stdout,
-        &["127.0.0.1: ", "127.0.0.2: ", "listening"],
-    );
+    let all = scratch.run("logs").succeeds().stdout;
+    assert_mentions(&all, &["127.0.0.1: ", "127.0.0.2: ", "listening"]);
     signal(daemon_pids(&scratch)[1], Signal::KILL);
     wait_until("the daemon is dead", || scratch.status()["nodes"][1]["state"] == "down");
     let logs = scratch.run("logs --node 127.0.0.2").succeeds();

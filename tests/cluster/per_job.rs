@@ -25,11 +25,8 @@ wait
 fn in_allocation(scratch: &Scratch, tasks: &str, line: &str) -> Command {
     scratch.script("scontrol", SCONTROL);
     let mut command = scratch.command(line);
-    command.envs([
-        ("SLURM_JOB_ID", "7"),
-        ("SLURM_JOB_NODELIST", "127.0.0.[1-2]"),
-        ("SLURM_TASKS_PER_NODE", tasks),
-    ]);
+    command.env("SLURM_JOB_ID", "7").env("SLURM_JOB_NODELIST", "127.0.0.[1-2]");
+    command.env("SLURM_TASKS_PER_NODE", tasks);
     command
 }
 
@@ -43,10 +40,8 @@ fn a_dry_run_places_ranks_and_contacts_nobody() {
         "--hostfile hosts",
         "-f hosts",
     ] {
-        assert_eq!(
-            scratch.run(&format!("run {hosts} --dry-run true")).succeeds().stdout,
-            "0 a.example\n1 b.example\n2 b.example\n"
-        );
+        let placed = scratch.run(&format!("run {hosts} --dry-run true")).succeeds().stdout;
+        assert_eq!(placed, "0 a.example\n1 b.example\n2 b.example\n");
     }
     assert!(!scratch.path("ssh.log").exists());
 }
@@ -55,10 +50,8 @@ fn a_dry_run_places_ranks_and_contacts_nobody() {
 fn daemons_over_ssh_serve_one_job_and_do_not_outlive_a_killed_launcher() {
     let scratch = Scratch::new();
     let hosts = "run --host me@127.0.0.2:2,127.0.0.1";
-    assert_eq!(
-        scratch.command(hosts).args(WHERE).succeeds().sorted_lines(),
-        ["0 127.0.0.2", "1 127.0.0.2", "2 127.0.0.1"]
-    );
+    let placed = scratch.command(hosts).args(WHERE).succeeds();
+    assert_eq!(placed.sorted_lines(), ["0 127.0.0.2", "1 127.0.0.2", "2 127.0.0.1"]);
 
     let awkward = "two  words '\"$HOME\" `id`";
     let mut job = scratch.command(&format!("{hosts} --port {} sh -c", scratch.port));
@@ -74,16 +67,11 @@ fn daemons_over_ssh_serve_one_job_and_do_not_outlive_a_killed_launcher() {
 #[test]
 fn a_host_that_gets_no_daemon_is_named_with_the_cause() {
     let scratch = Scratch::new();
-    scratch
-        .run("run --host 127.0.0.1,locked@127.0.0.2 true")
-        .fails_saying(&["daemon on 127.0.0.2", "Permission denied"]);
-    scratch
-        .run("run --host 127.0.0.1 --interface nothing0 true")
-        .fails_saying(&["\"nothing0\"", "lo (127.0.0.1)"]);
+    let run = |flags: &str| scratch.run(&format!("run --host {flags} true"));
+    run("127.0.0.1,locked@127.0.0.2").fails_saying(&["daemon on 127.0.0.2", "Permission denied"]);
+    run("127.0.0.1 --interface nothing0").fails_saying(&["\"nothing0\"", "lo (127.0.0.1)"]);
     let _taken = std::net::TcpListener::bind(("127.0.0.1", scratch.port)).unwrap();
-    scratch
-        .run(&format!("run --host 127.0.0.1 --port {} true", scratch.port))
-        .fails_saying(&["in use"]);
+    run(&format!("127.0.0.1 --port {}", scratch.port)).fails_saying(&["in use"]);
 }
 
 #[test]
@@ -96,10 +84,8 @@ fn a_slurm_allocation_gives_the_nodes_and_their_slots() {
     scratch.script("srun", SRUN);
     let job = in_allocation(&scratch, "2,1", "run --interface lo").args(WHERE).succeeds();
     assert_eq!(job.sorted_lines(), ["0 127.0.0.1", "1 127.0.0.1", "2 127.0.0.2"]);
-    assert_mentions(
-        &scratch.read("srun.log"),
-        &["-N 2 -n 2 --ntasks-per-node=1 --overlap --mpi=none"],
-    );
+    let srun_flags = scratch.read("srun.log");
+    assert_mentions(&srun_flags, &["-N 2 -n 2 --ntasks-per-node=1 --overlap --mpi=none"]);
     assert!(!scratch.path("ssh.log").exists());
 
     scratch.script("srun", "#!/bin/sh\necho 'srun: error: Job has expired' >&2; exit 1");

@@ -28,10 +28,8 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        let scratch = Scratch {
-            folder: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
-            port: free_port(),
-        };
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let scratch = Scratch { folder, port: free_port() };
         scratch.script("ssh", SSH);
         scratch
     }
@@ -58,10 +56,8 @@ impl Scratch {
     /// Puts a script first in `PATH`.
     pub fn script(&self, name: &str, text: &str) {
         // A file that this process had open for writing could still be open in another test's child, and fail to run.
-        Command::new("sh")
-            .args(["-c", "printf %s \"$0\" >\"$1\"", text])
-            .arg(self.path(name))
-            .succeeds();
+        let words = ["-c", "printf %s \"$0\" >\"$1\"", text];
+        Command::new("sh").args(words).arg(self.path(name)).succeeds();
         self.set_mode(name, 0o755);
     }
 

@@ -1,5 +1,7 @@
 //! Every algorithm, forced in turn, against a serial result.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use rankwire::{Comm, Result, op};
 use rankwire_engine::Algorithm::{self, *};
 use rankwire_engine::{self as engine, Call, construct};
@@ -12,11 +14,8 @@ const SIZES: [usize; 6] = [1, 2, 3, 5, 8, 13];
 const LENGTHS: [usize; 3] = [0, 1, 29];
 
 fn block(from: usize, to: usize, len: usize) -> Vec<u64> {
-    (0..len)
-        .map(|at| {
-            ((from * 1000 + to) as u64 * 1000 + at as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        })
-        .collect()
+    let first = (from * 1000 + to) as u64 * 1000 + 1;
+    (first..).take(len).map(|number| number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).collect()
 }
 
 /// Uneven, and empty for some pairs.
@@ -31,9 +30,8 @@ fn compose(f: u64, g: u64) -> u64 {
 }
 
 fn folded(ranks: std::ops::Range<usize>, len: usize, op: fn(u64, u64) -> u64) -> Option<Vec<u64>> {
-    ranks
-        .map(|rank| block(rank, 0, len))
-        .reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| op(a, b)).collect())
+    let blocks = ranks.map(|rank| block(rank, 0, len));
+    blocks.reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| op(a, b)).collect())
 }
 
 fn bcast(comm: &Comm, len: usize) -> Result<()> {
@@ -53,10 +51,8 @@ fn reduce(comm: &Comm, len: usize) -> Result<()> {
         comm.reduce(&mut ordered, compose, root)?;
         comm.reduce_into(&mine, &mut sum, op::Sum, root)?;
         if me == root {
-            assert_eq!(
-                (Some(ordered), Some(sum)),
-                (folded(0..size, len, compose), folded(0..size, len, u64::wrapping_add))
-            );
+            assert_eq!(Some(ordered), folded(0..size, len, compose));
+            assert_eq!(Some(sum), folded(0..size, len, u64::wrapping_add));
         } else {
             assert_eq!(ordered, mine);
         }
@@ -100,12 +96,8 @@ fn scan(comm: &Comm, len: usize) -> Result<()> {
     comm.scan(&mut results[1], compose)?;
     comm.exscan(&mut results[2], op::Sum)?;
     comm.exscan(&mut results[3], compose)?;
-    let calls = [
-        (me + 1, u64::wrapping_add as fn(_, _) -> _),
-        (me + 1, compose),
-        (me, u64::wrapping_add),
-        (me, compose),
-    ];
+    let sum: fn(u64, u64) -> u64 = u64::wrapping_add;
+    let calls = [(me + 1, sum), (me + 1, compose), (me, sum), (me, compose)];
     assert_eq!(results, calls.map(|(end, op)| folded(0..end, len, op).unwrap_or(mine.clone())));
     Ok(())
 }
@@ -118,11 +110,8 @@ fn gather_and_scatter(comm: &Comm, len: usize) -> Result<()> {
                 (0..size).map(|rank| if is_even { len } else { uneven(rank, root, len) }).collect();
             let mine = block(me, root, counts[me]);
             let at_root = if me == root { &counts[..] } else { &[] };
-            let expected: Vec<u64> = at_root
-                .iter()
-                .enumerate()
-                .flat_map(|(rank, &count)| block(rank, root, count))
-                .collect();
+            let expected: Vec<u64> =
+                (0..at_root.len()).flat_map(|rank| block(rank, root, at_root[rank])).collect();
             let (mut all, mut back) = (vec![0; expected.len()], vec![0; mine.len()]);
             if is_even {
                 comm.gather(&mine, &mut all, root)?;
@@ -185,9 +174,7 @@ fn check_every_algorithm(raw: &engine::Comm, lengths: &[usize]) -> Result<()> {
         for &algorithm in algorithms {
             raw.force(Some(algorithm));
             for &len in lengths {
-                let checked =
-                    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(comm, len)));
-                checked.unwrap_or_else(|_| {
+                catch_unwind(AssertUnwindSafe(|| check(comm, len))).unwrap_or_else(|_| {
                     panic!("{name} by {algorithm:?} of {len} items on {:?}", comm.group())
                 })?;
             }
@@ -229,8 +216,7 @@ fn every_algorithm_agrees_with_ranks_spread_unevenly_over_nodes() {
 #[test]
 fn data_beyond_the_eager_limit_takes_the_large_algorithms() {
     let ranks = program(|world| {
-        bcast(&world, 40_001)?;
-        for check in [allreduce, scan] {
+        for check in [bcast, allreduce, scan] {
             check(&world, 40_001)?;
         }
         for check in [reduce_scatter, allgather, alltoall] {

@@ -1,9 +1,11 @@
 //! Making and comparing communicators, and grids.
 
-use rankwire::{Comm, Comparison, ErrorKind, Group, PROC_NULL, Result, op};
+use rankwire::Comparison::{Congruent, Identical, Similar, Unequal};
+use rankwire::ErrorKind::{CollectiveMismatch, InvalidArgument};
+use rankwire::{Comm, Group, PROC_NULL, Result, op};
 
 use crate::support::{Placement, program};
-use crate::{assert_error, threads};
+use crate::{assert_error, engine_threads, threads};
 
 /// The members' world ranks, as they themselves report them over `comm`.
 fn roll_call(comm: &Comm, world: &Comm) -> Result<Vec<usize>> {
@@ -18,10 +20,8 @@ fn messages_on_a_duplicate_never_match_the_originals() {
         let twin = world.dup()?;
         let peer = 1 - world.rank();
         let sent = [world.isend(vec![1], peer, 0)?, twin.isend(vec![2], peer, 0)?];
-        assert_eq!(
-            (twin.recv_vec::<i32>(peer, 0)?.0, world.recv_vec::<i32>(peer, 0)?.0),
-            (vec![2], vec![1])
-        );
+        let got = (twin.recv_vec::<i32>(peer, 0)?.0, world.recv_vec::<i32>(peer, 0)?.0);
+        assert_eq!(got, (vec![2], vec![1]));
         sent.into_iter().try_for_each(|request| request.wait().map(drop))
     });
 }
@@ -30,10 +30,8 @@ fn messages_on_a_duplicate_never_match_the_originals() {
 fn a_split_orders_by_key_and_then_by_rank() {
     let ranks = program(|world| {
         let me = world.rank();
-        let part = world.split(
-            [Some(7), Some(usize::MAX), None, Some(7), Some(7), Some(usize::MAX)][me],
-            [0, 5, 0, -1, 0, 4][me],
-        )?;
+        let color = [Some(7), Some(usize::MAX), None, Some(7), Some(7), Some(usize::MAX)][me];
+        let part = world.split(color, [0, 5, 0, -1, 0, 4][me])?;
         let members = part.map(|part| roll_call(&part, &world)).transpose()?;
         assert_eq!(members, [Some(vec![3, 0, 4]), Some(vec![5, 1]), None][[0, 1, 2, 0, 0, 1][me]]);
         Ok(())
@@ -59,11 +57,8 @@ fn disjoint_groups_become_communicators_in_one_call() {
         match world.create(&world.group().include(members)?)? {
             Some(comm) => {
                 assert_eq!(roll_call(&comm, &world)?, members);
-                assert_error(
-                    comm.create(world.group()),
-                    ErrorKind::InvalidArgument,
-                    &["not in the communicator"],
-                );
+                let wider = comm.create(world.group());
+                assert_error(wider, InvalidArgument, &["not in the communicator"]);
             }
             None => assert_eq!(world.rank(), 2),
         }
@@ -74,12 +69,9 @@ fn disjoint_groups_become_communicators_in_one_call() {
 #[test]
 fn members_that_pass_different_groups_are_told() {
     threads(2, |world| {
-        let group = if world.rank() == 0 { world.group().clone() } else { Group::empty() };
         match world.rank() {
-            0 => {
-                assert_error(world.create(&group), ErrorKind::CollectiveMismatch, &["Group[0, 1]"])
-            }
-            _ => assert!(world.create(&group)?.is_none()),
+            0 => assert_error(world.create(world.group()), CollectiveMismatch, &["Group[0, 1]"]),
+            _ => assert!(world.create(&Group::empty())?.is_none()),
         }
         Ok(())
     });
@@ -92,15 +84,7 @@ fn comparison_tells_identity_from_order_from_membership() {
         let alone = world.split(Some(world.rank()), 0)?.unwrap();
         let verdicts =
             [world.clone(), world.dup()?, reversed, alone].map(|other| world.compare(&other));
-        assert_eq!(
-            verdicts,
-            [
-                Comparison::Identical,
-                Comparison::Congruent,
-                Comparison::Similar,
-                Comparison::Unequal
-            ]
-        );
+        assert_eq!(verdicts, [Identical, Congruent, Similar, Unequal]);
         Ok(())
     });
 }
@@ -151,19 +135,15 @@ fn a_grid_shifts_and_slices() {
         rankwire::dims_create(world.size(), &mut dims)?;
         let grid = world.grid(&dims, &[true, false, false])?;
         let me = grid.rank();
-        assert_eq!(
-            (grid.dims(), grid.coords()),
-            (&[3, 2, 2][..], &[me / 4, me / 2 % 2, me % 2][..])
-        );
+        assert_eq!(grid.dims(), [3, 2, 2]);
+        assert_eq!(grid.coords(), [me / 4, me / 2 % 2, me % 2]);
 
         let (source, dest) = grid.shift(0, 1)?;
         let mut got = [0];
         grid.sendrecv(&[me], dest, 0, &mut got, source, 0)?;
         assert_eq!(got, [(me + 8) % 12]);
-        assert_eq!(
-            grid.shift(2, 1)?,
-            if me % 2 == 0 { (PROC_NULL, me + 1) } else { (me - 1, PROC_NULL) }
-        );
+        let expected = if me % 2 == 0 { (PROC_NULL, me + 1) } else { (me - 1, PROC_NULL) };
+        assert_eq!(grid.shift(2, 1)?, expected);
 
         let plane = grid.subgrid(&[true, false, true])?;
         assert_eq!((plane.dims(), plane.periodic()), (&[3, 2][..], &[true, false][..]));
@@ -182,7 +162,7 @@ fn no_rank_has_a_new_communicator_before_the_last_has_asked_for_it() {
 
     const RANKS: usize = 5;
     let arrivals = AtomicUsize::new(0);
-    let checked = crate::support::engine_local(RANKS, |world, raw| {
+    engine_threads(RANKS, move |world, raw| {
         for round in 1..=2 * RANKS {
             if world.rank() == round % RANKS {
                 // A rank that did not wait would be done meanwhile.
@@ -198,5 +178,4 @@ fn no_rank_has_a_new_communicator_before_the_last_has_asked_for_it() {
         }
         Ok(())
     });
-    checked.unwrap();
 }

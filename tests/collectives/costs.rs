@@ -41,14 +41,10 @@ fn a_repeated_call_follows_any_change_of_its_arguments() {
             };
             assert_eq!(after(&|buffer| world.allreduce(buffer, op::Sum))?, [3 + 3 * round; 2]);
             assert_eq!(after(&|buffer| world.allreduce(buffer, op::Max))?, [2 + round; 2]);
-            assert_eq!(
-                after(&|buffer| world.allreduce(&mut buffer[..1], op::Max))?,
-                [2 + round, me + round]
-            );
-            assert_eq!(
-                after(&|buffer| world.allreduce_into(&[me], &mut buffer[..1], op::Max))?,
-                [2, me + round]
-            );
+            let shorter = after(&|buffer| world.allreduce(&mut buffer[..1], op::Max))?;
+            assert_eq!(shorter, [2 + round, me + round]);
+            let separate = after(&|buffer| world.allreduce_into(&[me], &mut buffer[..1], op::Max))?;
+            assert_eq!(separate, [2, me + round]);
             assert_eq!(after(&|buffer| pair.allreduce(buffer, op::Max))?, [me.max(1) + round; 2]);
             assert_eq!(after(&|buffer| world.bcast(buffer, 0))?, [round; 2]);
             assert_eq!(after(&|buffer| world.bcast(buffer, 1))?, [1 + round; 2]);

@@ -103,11 +103,8 @@ fn a_closure_that_panics_unwinds_its_caller_and_fails_the_other_ranks() {
             }
             Err(panic) => assert_eq!((is_faulty, panic.downcast_ref()), (true, Some(&"boom"))),
         }
-        assert_error(
-            world.iallreduce(vec![1], add)?.wait(),
-            ErrorKind::InvalidArgument,
-            &["panicked on rank 0"],
-        );
+        let outcome = world.iallreduce(vec![1], add)?.wait();
+        assert_error(outcome, ErrorKind::InvalidArgument, &["panicked on rank 0"]);
         survivors_add_up(&world)
     });
 }

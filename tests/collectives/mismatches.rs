@@ -3,7 +3,7 @@
 use rankwire::ErrorKind::{CollectiveMismatch, TypeMismatch};
 use rankwire::{Comm, Result, op};
 
-use crate::support::{Run, program};
+use crate::support::{Run, assert_mentions, program};
 use crate::{assert_error, threads, try_threads};
 
 /// Runs `call` with `true` on one rank and `false` on the others. Some rank must be told of both
@@ -23,12 +23,9 @@ fn disagree(call: fn(&Comm, bool) -> Result<()>, phrases: &'static [&str]) {
         });
         let errors: Vec<_> = outcomes.into_iter().flatten().filter(Result::is_err).collect();
         assert!(!errors.is_empty(), "nobody of {size} noticed rank {odd_one}");
+        let odd_call = format!("rank {odd_one} called");
         for error in errors {
-            assert_error(
-                error,
-                CollectiveMismatch,
-                &[phrases, &[&format!("rank {odd_one} called")]].concat(),
-            );
+            assert_error(error, CollectiveMismatch, &[phrases, &[&odd_call]].concat());
         }
     }
 }
@@ -43,18 +40,16 @@ fn different_collectives_are_both_named() {
 
 #[test]
 fn different_operations_give_nobody_a_result() {
-    disagree(
-        |world, odd| {
-            let outcome = if odd {
-                world.allreduce(&mut [1], op::Max)
-            } else {
-                world.allreduce(&mut [1], op::Sum)
-            };
-            assert!(outcome.is_err());
-            outcome
-        },
-        &["Max of i32", "Sum of i32"],
-    );
+    let call = |world: &Comm, odd: bool| {
+        let outcome = if odd {
+            world.allreduce(&mut [1], op::Max)
+        } else {
+            world.allreduce(&mut [1], op::Sum)
+        };
+        assert!(outcome.is_err());
+        outcome
+    };
+    disagree(call, &["Max of i32", "Sum of i32"]);
 }
 
 #[test]
@@ -67,41 +62,31 @@ fn different_sizes_are_caught_even_where_they_choose_different_algorithms() {
 
 #[test]
 fn a_broadcast_of_another_size_writes_nothing() {
-    disagree(
-        |world, odd| {
-            let mut data = vec![world.rank(); if odd { 2 } else { 3 }];
-            let outcome = world.bcast(&mut data, 0);
-            assert!(
-                data.iter().all(|&item| item == if outcome.is_ok() { 0 } else { world.rank() })
-            );
-            outcome
-        },
-        &["16 bytes", "24 bytes"],
-    );
+    let call = |world: &Comm, odd: bool| {
+        let mut data = vec![world.rank(); if odd { 2 } else { 3 }];
+        let outcome = world.bcast(&mut data, 0);
+        let expected = if outcome.is_ok() { 0 } else { world.rank() };
+        assert!(data.iter().all(|&item| item == expected));
+        outcome
+    };
+    disagree(call, &["16 bytes", "24 bytes"]);
 }
 
 #[test]
 fn different_counts_are_caught_even_if_their_sum_agrees() {
-    disagree(
-        |world, odd| {
-            let mut counts = vec![1; world.size()];
-            counts[usize::from(odd)] = 2;
-            world.allgatherv(
-                &vec![0u8; counts[world.rank()]],
-                &mut vec![0; world.size() + 1],
-                &counts,
-            )
-        },
-        &["allgatherv (counts with checksum"],
-    );
+    let call = |world: &Comm, odd: bool| {
+        let mut counts = vec![1; world.size()];
+        counts[usize::from(odd)] = 2;
+        let mine = vec![0u8; counts[world.rank()]];
+        world.allgatherv(&mine, &mut vec![0; world.size() + 1], &counts)
+    };
+    disagree(call, &["allgatherv (counts with checksum"]);
 }
 
 #[test]
 fn different_grids_are_caught() {
-    disagree(
-        |world, odd| world.grid(&[world.size()], &[odd]).map(drop),
-        &["grid (dimensions with checksum"],
-    );
+    let call = |world: &Comm, odd| world.grid(&[world.size()], &[odd]).map(drop);
+    disagree(call, &["grid (dimensions with checksum"]);
 }
 
 #[test]
@@ -110,11 +95,8 @@ fn a_block_of_another_length_than_its_receiver_expects_is_an_error() {
         threads(2, move |world| match world.rank() {
             0 => {
                 let outcome = world.gatherv(&[0u32], &mut [0; 3], &[1, 2], 0);
-                assert_error(
-                    outcome,
-                    CollectiveMismatch,
-                    &["gatherv", "rank 0 expected 8 bytes", &format!("sent {}", 4 * sent)],
-                );
+                let phrases = ["gatherv", "rank 0 expected 8 bytes", &format!("sent {}", 4 * sent)];
+                assert_error(outcome, CollectiveMismatch, &phrases);
                 Ok(())
             }
             _ => world.gatherv(&vec![0u32; sent], &mut [], &[], 0),
@@ -139,11 +121,8 @@ const TWO_ROOTS: &[&str] =
 #[test]
 fn two_roots_are_told_by_the_next_collective() {
     threads(2, |world| {
-        assert_error(
-            world.bcast(&mut [0], world.rank()).and_then(|()| world.barrier()),
-            CollectiveMismatch,
-            TWO_ROOTS,
-        );
+        let outcome = world.bcast(&mut [0], world.rank()).and_then(|()| world.barrier());
+        assert_error(outcome, CollectiveMismatch, TWO_ROOTS);
         Ok(())
     });
 }
@@ -154,33 +133,21 @@ fn two_roots_in_the_last_call_fail_the_job() {
     for nodes in ["1", "2"] {
         ranks.run(&["-n", "2", "--local-nodes", nodes]).finish().fails_saying(TWO_ROOTS);
     }
-    assert_error(
-        try_threads(2, |world| world.bcast(&mut [0], world.rank())),
-        CollectiveMismatch,
-        TWO_ROOTS,
-    );
+    let outcome = try_threads(2, |world| world.bcast(&mut [0], world.rank()));
+    assert_error(outcome, CollectiveMismatch, TWO_ROOTS);
 }
 
 #[test]
 fn two_ranks_that_each_wait_for_the_other_as_root_see_both_calls() {
-    let error =
-        try_threads(2, |world| world.bcast(&mut [0], 1 - world.rank())).unwrap_err().to_string();
-    assert!(
-        error.contains("bcast (root 0, 4 bytes)") && error.contains("bcast (root 1, 4 bytes)"),
-        "{error}"
-    );
+    let error = try_threads(2, |world| world.bcast(&mut [0], 1 - world.rank())).unwrap_err();
+    assert_mentions(&error.to_string(), &["bcast (root 0, 4 bytes)", "bcast (root 1, 4 bytes)"]);
 }
 
 #[test]
 fn non_blocking_collectives_are_checked_too() {
-    disagree(
-        |world, odd| {
-            if odd {
-                world.ibarrier()?.wait()
-            } else {
-                world.iallreduce(vec![1u8], op::Or)?.wait().map(drop)
-            }
-        },
-        &["barrier", "allreduce (Or of u8, 1 byte)"],
-    );
+    let call = |world: &Comm, odd| match odd {
+        true => world.ibarrier()?.wait(),
+        false => world.iallreduce(vec![1u8], op::Or)?.wait().map(drop),
+    };
+    disagree(call, &["barrier", "allreduce (Or of u8, 1 byte)"]);
 }

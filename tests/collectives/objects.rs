@@ -21,19 +21,13 @@ fn check_objects(world: Comm) -> Result<()> {
     for root in 0..size {
         let map = BTreeMap::from([(root, Some(text(root, 0)))]);
         assert_eq!(world.bcast_object((me == root).then_some(&map), root)?, map);
-        assert_eq!(
-            world.gather_object(&outgoing[root], root)?.as_ref(),
-            (me == root).then_some(&incoming)
-        );
-        assert_eq!(
-            world.scatter_object((me == root).then_some(&outgoing[..]), root)?,
-            incoming[root]
-        );
+        let gathered = world.gather_object(&outgoing[root], root)?;
+        assert_eq!(gathered.as_ref(), (me == root).then_some(&incoming));
+        let scattered = world.scatter_object((me == root).then_some(&outgoing[..]), root)?;
+        assert_eq!(scattered, incoming[root]);
     }
-    assert_eq!(
-        world.allgather_object(&outgoing[0])?,
-        (0..size).map(|from| text(from, 0)).collect::<Vec<_>>()
-    );
+    let for_rank_0 = (0..size).map(|from| text(from, 0)).collect::<Vec<_>>();
+    assert_eq!(world.allgather_object(&outgoing[0])?, for_rank_0);
     assert_eq!(world.allgather_object(&())?.len(), size);
     assert_eq!(world.alltoall_object(&outgoing)?, incoming);
     let bytes = |texts: Vec<String>| texts.into_iter().map(String::into_bytes).collect::<Vec<_>>();
@@ -100,16 +94,10 @@ fn bytes_that_cannot_be_deserialised_name_their_sender() {
             assert_eq!(world.allgather_object(&7u8)?, [1, 1, 1, 7, 1]);
             assert_eq!(world.bcast_object(Some(&(1u8, 2u8)), 3)?, (1, 2));
         } else {
-            assert_error(
-                world.allgather_object(&true),
-                Serialization,
-                &["from rank 3", "deserialised as bool"],
-            );
-            assert_error(
-                world.bcast_object::<u8>(None, 3),
-                Serialization,
-                &["from rank 3", "left over"],
-            );
+            let gathered = world.allgather_object(&true);
+            assert_error(gathered, Serialization, &["from rank 3", "deserialised as bool"]);
+            let copy = world.bcast_object::<u8>(None, 3);
+            assert_error(copy, Serialization, &["from rank 3", "left over"]);
         }
         world.barrier()
     });
@@ -134,12 +122,8 @@ fn a_multi_gather_keeps_the_order_of_its_sources_and_of_its_starts() {
             for (gather, (sources, root)) in plans.into_iter().enumerate() {
                 gathers.start(&items(me, gather), sources, root)?;
                 if root == me {
-                    expected.push(
-                        sources
-                            .iter()
-                            .flat_map(|&source| items(source, gather))
-                            .collect::<Vec<_>>(),
-                    );
+                    let all = sources.iter().flat_map(|&source| items(source, gather));
+                    expected.push(all.collect::<Vec<_>>());
                 }
             }
             assert!(gathers.finish()? == expected);
@@ -179,12 +163,9 @@ fn a_multi_gather_whose_ranks_list_different_sources_fails_at_the_root() {
     threads(2, |world| {
         let mut gathers = world.multi_gather();
         gathers.start(&[1], if world.rank() == 0 { &[0, 1] } else { &[1, 0] }, 0)?;
+        let both_calls = ["rank 0 called a multi-gather", "rank 1 called"];
         match world.rank() {
-            0 => assert_error(
-                gathers.finish(),
-                CollectiveMismatch,
-                &["rank 0 called a multi-gather", "rank 1 called"],
-            ),
+            0 => assert_error(gathers.finish(), CollectiveMismatch, &both_calls),
             _ => assert!(gathers.finish()?.is_empty()),
         }
         Ok(())

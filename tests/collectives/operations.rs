@@ -47,10 +47,8 @@ fn integers_wrap() {
 fn a_nan_loses_to_any_number() {
     threads(3, |world| {
         for inputs in [[f64::NAN, 1.0, 2.0], [1.0, f64::NAN, 2.0], [1.0, 2.0, f64::NAN]] {
-            assert_eq!(
-                [reduced(&world, inputs, op::Min)?, reduced(&world, inputs, op::Max)?],
-                [1.0, 2.0]
-            );
+            let extremes = [reduced(&world, inputs, op::Min)?, reduced(&world, inputs, op::Max)?];
+            assert_eq!(extremes, [1.0, 2.0]);
             let located = inputs.map(|value| Located::new(value, 0));
             assert_eq!(reduced(&world, located, op::MinLoc)?.value(), 1.0);
         }

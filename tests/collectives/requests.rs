@@ -22,23 +22,20 @@ fn every_form_may_be_in_flight_at_once_and_finish_in_any_order() {
             (world.iexscan(one(), op::Sum)?, vec![[1, 1, 3][me]]),
         ];
         let at_root = |items: &[usize]| if me == 0 { items.to_vec() } else { room(3) };
+        let (scattered, summed) =
+            ([vec![10], vec![], vec![11, 12]], [vec![30], vec![], vec![33, 36]]);
+        let share = || room(counts[me]);
         let paired = [
             (world.igather(one(), room(3), 0)?, at_root(&[1, 2, 3])),
             (world.igatherv(mine(), room(3), &counts, 0)?, at_root(&[1, 3, 3])),
             (world.iscatter(three(), room(1), 1)?, vec![10 + me]),
-            (
-                world.iscatterv(three(), &counts, room(counts[me]), 1)?,
-                [vec![10], vec![], vec![11, 12]][me].clone(),
-            ),
+            (world.iscatterv(three(), &counts, share(), 1)?, scattered[me].clone()),
             (world.iallgather(one(), room(3))?, vec![1, 2, 3]),
             (world.iallgatherv(mine(), room(3), &counts)?, vec![1, 3, 3]),
             (world.ialltoall(three(), room(3))?, vec![me, 10 + me, 20 + me]),
             (world.ialltoallv(three(), &[1; 3], room(3), &[1; 3])?, vec![me, 10 + me, 20 + me]),
             (world.ireduce_scatter(three(), room(1), op::Sum)?, vec![30 + 3 * me]),
-            (
-                world.ireduce_scatterv(three(), room(counts[me]), &counts, op::Sum)?,
-                [vec![30], vec![], vec![33, 36]][me].clone(),
-            ),
+            (world.ireduce_scatterv(three(), share(), &counts, op::Sum)?, summed[me].clone()),
         ];
         world.ibarrier()?.wait()?;
         for (request, expected) in paired.into_iter().rev() {

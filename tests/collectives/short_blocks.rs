@@ -115,10 +115,8 @@ fn the_last_of_many_ranks_may_differ_in_a_tree() {
         let (mine, mut all) = ([world.rank() as u32; 2], [UNWRITTEN; 2 * MANY]);
         typed.gather(&mine[usize::from(is_last)..], &mut all, ROOT)?;
         let expected = (0..2 * MANY as u32 - 1).map(|index| index / 2);
-        assert!(
-            world.rank() != ROOT || all[..2 * MANY - 1].iter().copied().eq(expected),
-            "{all:?}"
-        );
+        let defined = all[..2 * MANY - 1].iter().copied();
+        assert!(world.rank() != ROOT || defined.eq(expected), "{all:?}");
         Ok(())
     });
 }
@@ -166,11 +164,8 @@ fn a_rank_that_has_not_allowed_short_blocks_refuses_them() {
             world.allow_short_blocks();
             return exchange(&world, Scatter, |_| 2, 4);
         }
-        assert_error(
-            exchange(&world, Scatter, |_| 2, 4),
-            CollectiveMismatch,
-            &["8 bytes", "16 bytes"],
-        );
+        let scattered = exchange(&world, Scatter, |_| 2, 4);
+        assert_error(scattered, CollectiveMismatch, &["8 bytes", "16 bytes"]);
         Ok(())
     });
 }

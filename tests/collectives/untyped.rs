@@ -94,16 +94,12 @@ fn scattered_buffers_work_in_place_and_keep_their_gaps() {
             assert_eq!(output, spaced([12345; 3]));
             let (send, recv) = (Some(without_gaps(SendBuf::of(&input))), items_of(&mut output));
             run(&world, Exscan { send, recv, op: concatenate() })?;
-            assert_eq!(
-                (output, input),
-                (spaced([[12345, 1, 12, 123, 1234][me]; 3]), spaced([me + 1; 3]))
-            );
+            assert_eq!(output, spaced([[12345, 1, 12, 123, 1234][me]; 3]));
+            assert_eq!(input, spaced([me + 1; 3]));
 
             let mut data = spaced((0..size).map(|to| me + to));
-            run(
-                &world,
-                ReduceScatter { send: None, recv: items_of(&mut data), counts: None, op: sum() },
-            )?;
+            let recv = items_of(&mut data);
+            run(&world, ReduceScatter { send: None, recv, counts: None, op: sum() })?;
             assert_eq!(data[..2], spaced([10 + size * me]));
         }
         Ok(())
@@ -137,9 +133,8 @@ fn a_repeated_neighbours_blocks_match_in_order() {
 fn only_members_take_part_in_create_group() {
     engine_threads(4, |_, world| {
         if world.rank() != 1 {
-            let comm =
-                construct::create_group(&world, &world.group().include(&[3, 0, 2])?, 5, CALL)?
-                    .unwrap();
+            let group = world.group().include(&[3, 0, 2])?;
+            let comm = construct::create_group(&world, &group, 5, CALL)?.unwrap();
             assert_eq!(members(comm)?, [3, 0, 2]);
         }
         let (handle, pending) = construct::start_dup(&world, CALL)?;
@@ -180,11 +175,8 @@ fn collectives_on_an_intercommunicator_cross_to_the_other_group() {
 
         let (input, mut share) =
             ([0, 1, 2, 3, 4, 5].map(|at| me + 100 * at), vec![0usize; 6 / inter.group().size()]);
-        let recv = RecvBuf::of(&mut share);
-        run(
-            &inter,
-            ReduceScatter { send: Some(SendBuf::of(&input)), recv, counts: None, op: sum() },
-        )?;
+        let (shares, recv) = (Some(SendBuf::of(&input)), RecvBuf::of(&mut share));
+        run(&inter, ReduceScatter { send: shares, recv, counts: None, op: sum() })?;
         assert_eq!(share[0], remote_sum + 100 * remote.len() * share.len() * inter.rank());
 
         for root_world in 0..world.size() {
@@ -237,10 +229,8 @@ fn an_intercommunicator_duplicates_splits_and_merges() {
     engine_threads(5, |_, world| {
         let (inter, side) = bridge(&world)?;
         let twin = construct::dup(&inter, CALL)?;
-        assert_eq!(
-            (inter.compare(&twin), inter.compare(&world)),
-            (Comparison::Congruent, Comparison::Unequal)
-        );
+        assert_eq!(inter.compare(&twin), Comparison::Congruent);
+        assert_eq!(inter.compare(&world), Comparison::Unequal);
         let merged = construct::intercomm_merge(&twin, side == 1, CALL)?;
         assert_eq!(members(merged)?, [1, 3, 0, 2, 4]);
         rankwire::Comm::from(construct::intercomm_merge(&twin, false, CALL)?)
@@ -251,15 +241,10 @@ fn an_intercommunicator_duplicates_splits_and_merges() {
         };
         let pair = construct::split(&inter, Some(inter.rank()), 0, CALL)?;
         pair.iter().try_for_each(|pair| run(pair, Barrier))?;
-        assert_eq!(
-            remote_of(pair),
-            SIDES[1 - side].get(inter.rank()).filter(|_| inter.rank() < 2).map(|&peer| vec![peer])
-        );
+        let (remote, is_paired) = (SIDES[1 - side], inter.rank() < 2);
+        assert_eq!(remote_of(pair), is_paired.then(|| vec![remote[inter.rank()]]));
         let reversed = construct::create(&inter, &inter.group().include(&[1, 0])?, CALL)?;
-        assert_eq!(
-            remote_of(reversed),
-            (inter.rank() < 2).then(|| vec![SIDES[1 - side][1], SIDES[1 - side][0]])
-        );
+        assert_eq!(remote_of(reversed), is_paired.then(|| vec![remote[1], remote[0]]));
         Ok(())
     });
 }

@@ -45,11 +45,8 @@ fn a_scope_reports_a_failure_that_nobody_waited_for(world: &Comm) -> Result<()> 
     let (before, after) = neighbours(world);
     let mut cramped = [0u8];
     world.send(&[1u8, 2], after, 1)?;
-    assert_fails(
-        world.scope(|scope| scope.irecv(&mut cramped, before, 1).map(drop)),
-        ErrorKind::Truncated,
-        &[],
-    );
+    let outcome = world.scope(|scope| scope.irecv(&mut cramped, before, 1).map(drop));
+    assert_fails(outcome, ErrorKind::Truncated, &[]);
     Ok(())
 }
 
@@ -64,10 +61,8 @@ fn a_scope_left_early_cancels_receives_and_copies_sends(world: &Comm) -> Result<
                 if by_panic { resume_unwind(Box::new(())) } else { world.send(&[0u8], 99, 1) }
             })
         }));
-        assert_eq!(
-            left.ok().map(|result| result.unwrap_err().kind()),
-            (!by_panic).then_some(ErrorKind::InvalidRank)
-        );
+        let kind = left.ok().map(|result| result.unwrap_err().kind());
+        assert_eq!(kind, (!by_panic).then_some(ErrorKind::InvalidRank));
         outgoing.fill(0);
         world.barrier()?;
         assert_pattern(&world.recv_vec(before, 1)?.0, LARGE, 1);
@@ -79,25 +74,23 @@ fn a_scope_left_early_cancels_receives_and_copies_sends(world: &Comm) -> Result<
 }
 
 fn a_scope_left_during_a_transfer_never_writes_again(world: &Comm) -> Result<()> {
-    pairs(
-        world,
-        |peer| {
-            world.send(&pattern(HUGE, 1), peer, 1)?;
-            give_turn(world, peer)
-        },
-        |peer| {
-            let mut incoming = vec![0u8; HUGE];
-            world.probe(peer, 1)?;
-            let left = world.scope(|scope| {
-                scope.irecv(&mut incoming, peer, 1).and_then(|_| world.send(&[0u8], 99, 1))
-            });
-            assert_fails(left, ErrorKind::InvalidRank, &[]);
-            let as_left = incoming.clone();
-            await_turn(world, peer)?;
-            assert!(incoming == as_left, "the buffer changed after its scope had ended");
-            Ok(())
-        },
-    )
+    let sender = |peer| {
+        world.send(&pattern(HUGE, 1), peer, 1)?;
+        give_turn(world, peer)
+    };
+    let receiver = |peer| {
+        let mut incoming = vec![0u8; HUGE];
+        world.probe(peer, 1)?;
+        let left = world.scope(|scope| {
+            scope.irecv(&mut incoming, peer, 1).and_then(|_| world.send(&[0u8], 99, 1))
+        });
+        assert_fails(left, ErrorKind::InvalidRank, &[]);
+        let as_left = incoming.clone();
+        await_turn(world, peer)?;
+        assert!(incoming == as_left, "the buffer changed after its scope had ended");
+        Ok(())
+    };
+    pairs(world, sender, receiver)
 }
 
 fn a_dropped_or_forgotten_send_continues(world: &Comm) -> Result<()> {
@@ -129,17 +122,15 @@ fn a_dropped_receive_is_cancelled(world: &Comm) -> Result<()> {
 }
 
 fn a_receive_dropped_after_its_match_lets_the_sender_finish(world: &Comm) -> Result<()> {
-    pairs(
-        world,
-        |peer| (1..=3).try_for_each(|salt| world.send(&pattern(LARGE, salt), peer, 1)),
-        |peer| {
-            world.probe(peer, 1)?;
-            drop(world.irecv(vec![0u8; LARGE], peer, 1)?);
-            drop(world.mprobe(peer, 1)?);
-            assert_pattern(&world.recv_vec(peer, 1)?.0, LARGE, 3);
-            Ok(())
-        },
-    )
+    let sender = |peer| (1..=3).try_for_each(|salt| world.send(&pattern(LARGE, salt), peer, 1));
+    let receiver = |peer| {
+        world.probe(peer, 1)?;
+        drop(world.irecv(vec![0u8; LARGE], peer, 1)?);
+        drop(world.mprobe(peer, 1)?);
+        assert_pattern(&world.recv_vec(peer, 1)?.0, LARGE, 3);
+        Ok(())
+    };
+    pairs(world, sender, receiver)
 }
 
 /// Runs `check` with the name of a file, by which one rank can signal another without the library.
@@ -155,24 +146,22 @@ fn with_signal(
 
 fn a_receive_advances_while_its_rank_is_outside_the_library(world: &Comm) -> Result<()> {
     with_signal(world, |signal| {
-        pairs(
-            world,
-            |peer| {
-                await_turn(world, peer)?;
-                world.ssend(&[7u8], peer, 1)?;
-                world.send(&pattern(HUGE, 1), peer, 1)?;
-                Ok(std::fs::write(signal(peer), "")?)
-            },
-            |peer| {
-                let (small, huge) =
-                    (world.irecv(vec![0u8], peer, 1)?, world.irecv(vec![0u8; HUGE], peer, 1)?);
-                give_turn(world, peer)?;
-                wait_until("the sender has finished", || signal(peer).exists());
-                assert_eq!(small.wait()?.0, [7]);
-                assert_pattern(&huge.wait()?.0, HUGE, 1);
-                Ok(())
-            },
-        )
+        let sender = |peer| {
+            await_turn(world, peer)?;
+            world.ssend(&[7u8], peer, 1)?;
+            world.send(&pattern(HUGE, 1), peer, 1)?;
+            Ok(std::fs::write(signal(peer), "")?)
+        };
+        let receiver = |peer| {
+            let (small, huge) =
+                (world.irecv(vec![0u8], peer, 1)?, world.irecv(vec![0u8; HUGE], peer, 1)?);
+            give_turn(world, peer)?;
+            wait_until("the sender has finished", || signal(peer).exists());
+            assert_eq!(small.wait()?.0, [7]);
+            assert_pattern(&huge.wait()?.0, HUGE, 1);
+            Ok(())
+        };
+        pairs(world, sender, receiver)
     })
 }
 
@@ -180,45 +169,40 @@ fn a_receiver_that_leaves_a_stream_to_compute_holds_up_no_sender(world: &Comm) -
     // Many times what a ring holds, and within the budget.
     const MESSAGES: u32 = 500;
     with_signal(world, |signal| {
-        pairs(
-            world,
-            |peer| {
-                (0..MESSAGES).try_for_each(|number| world.send(&[number; 1000], peer, 1))?;
-                Ok(std::fs::write(signal(peer), "")?)
-            },
-            |peer| {
-                let mut message = [0u32; 1000];
-                for number in 0..MESSAGES {
-                    if number == MESSAGES / 10 {
-                        wait_until("the sender has finished", || signal(peer).exists());
-                    }
-                    world.recv(&mut message, peer, 1)?;
-                    assert_eq!(message, [number; 1000]);
+        let sender = |peer| {
+            (0..MESSAGES).try_for_each(|number| world.send(&[number; 1000], peer, 1))?;
+            Ok(std::fs::write(signal(peer), "")?)
+        };
+        let receiver = |peer| {
+            let mut message = [0u32; 1000];
+            for number in 0..MESSAGES {
+                if number == MESSAGES / 10 {
+                    wait_until("the sender has finished", || signal(peer).exists());
                 }
-                Ok(())
-            },
-        )
+                world.recv(&mut message, peer, 1)?;
+                assert_eq!(message, [number; 1000]);
+            }
+            Ok(())
+        };
+        pairs(world, sender, receiver)
     })
 }
 
 fn sends_advance_while_their_rank_is_outside_the_library(world: &Comm) -> Result<()> {
     let lens = || std::iter::repeat_n(30_000, 200).chain([HUGE]);
     with_signal(world, |signal| {
-        pairs(
-            world,
-            |peer| {
-                let sends = lens()
-                    .map(|len| world.isend(pattern(len, 1), peer, 1))
-                    .collect::<Result<Vec<_>>>()?;
-                wait_until("the receiver has finished", || signal(peer).exists());
-                sends.into_iter().try_for_each(|send| send.wait().map(drop))
-            },
-            |peer| {
-                for len in lens() {
-                    assert_pattern(&world.recv_vec(peer, 1)?.0, len, 1);
-                }
-                Ok(std::fs::write(signal(peer), "")?)
-            },
-        )
+        let sender = |peer| {
+            let send = |len| world.isend(pattern(len, 1), peer, 1);
+            let sends = lens().map(send).collect::<Result<Vec<_>>>()?;
+            wait_until("the receiver has finished", || signal(peer).exists());
+            sends.into_iter().try_for_each(|send| send.wait().map(drop))
+        };
+        let receiver = |peer| {
+            for len in lens() {
+                assert_pattern(&world.recv_vec(peer, 1)?.0, len, 1);
+            }
+            Ok(std::fs::write(signal(peer), "")?)
+        };
+        pairs(world, sender, receiver)
     })
 }

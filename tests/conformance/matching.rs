@@ -93,11 +93,8 @@ fn receives_match_in_the_order_posted(world: &Comm) -> Result<()> {
     let (before, after) = neighbours(world);
     let forms = [(before, 1), (ANY_SOURCE, ANY_TAG), (before, ANY_TAG), (ANY_SOURCE, 1)];
     let post = |number: usize| {
-        world.irecv(
-            vec![0u8; LARGE],
-            forms[number * number % 7 % 4].0,
-            forms[number * number % 7 % 4].1,
-        )
+        let (source, tag) = forms[number * number % 7 % 4];
+        world.irecv(vec![0u8; LARGE], source, tag)
     };
     let receives = (0..28).map(post).collect::<Result<Vec<_>>>()?;
     world.barrier()?;
@@ -124,10 +121,8 @@ fn communicators_keep_their_messages_apart(world: &Comm) -> Result<()> {
     let twin = world.dup()?;
     let on_world = world.irecv(vec![0u8], ANY_SOURCE, ANY_TAG)?;
     twin.sendrecv(&[1u8], after, 1, &mut [0u8], before, 1)?;
-    assert!(
-        !on_world.test(),
-        "a receive took a message of another communicator, or of a collective"
-    );
+    let is_taken = on_world.test();
+    assert!(!is_taken, "a receive took a message of another communicator, or of a collective");
     world.barrier()?;
     world.send(&[2u8], after, 1)?;
     assert_eq!(on_world.wait()?.0, [2]);
@@ -148,11 +143,8 @@ fn a_probe_describes_a_message_and_leaves_it(world: &Comm) -> Result<()> {
     let (before, after) = neighbours(world);
     for count in [0, 5, LARGE] {
         let send = world.isend(vec![9i16; count], after, 3)?;
-        for status in [
-            poll(|| world.iprobe(before, ANY_TAG)),
-            world.probe(ANY_SOURCE, 3)?,
-            world.probe(before, 3)?,
-        ] {
+        let polled = poll(|| world.iprobe(before, ANY_TAG));
+        for status in [polled, world.probe(ANY_SOURCE, 3)?, world.probe(before, 3)?] {
             assert_eq!((status.source(), status.tag(), status.count::<i16>()), (before, 3, count));
         }
         assert!(world.iprobe(before, 4)?.is_none() && world.iprobe(after, 3)?.is_none());
@@ -164,9 +156,8 @@ fn a_probe_describes_a_message_and_leaves_it(world: &Comm) -> Result<()> {
 fn a_matched_probe_takes_its_message_out_of_the_queue(world: &Comm) -> Result<()> {
     let (before, after) = neighbours(world);
     for len in [8, LARGE] {
-        let sends = (0..4)
-            .map(|salt| world.isend(pattern(len, salt), after, 1))
-            .collect::<Result<Vec<_>>>()?;
+        let send = |salt| world.isend(pattern(len, salt), after, 1);
+        let sends = (0..4).map(send).collect::<Result<Vec<_>>>()?;
         let (first, second) =
             (world.mprobe(ANY_SOURCE, 1)?, poll(|| world.improbe(before, ANY_TAG)));
         let third = world.mprobe(before, 1)?;

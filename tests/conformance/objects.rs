@@ -32,21 +32,19 @@ fn job(len: usize) -> Job {
 const LENS: [usize; 4] = [3, LARGE, 0, 1000];
 
 fn objects_of_any_size_keep_their_order(world: &Comm) -> Result<()> {
-    pairs(
-        world,
-        |peer| {
-            world.send_object(&(), peer, 2)?;
-            LENS.into_iter().try_for_each(|len| world.send_object(&job(len), peer, 1))
-        },
-        |peer| {
-            world.recv_object::<()>(peer, 2)?;
-            for len in LENS {
-                let (got, status) = world.recv_object::<Job>(ANY_SOURCE, ANY_TAG)?;
-                assert!(got == job(len) && (status.source(), status.tag()) == (peer, 1));
-            }
-            Ok(())
-        },
-    )
+    let sender = |peer| {
+        world.send_object(&(), peer, 2)?;
+        LENS.into_iter().try_for_each(|len| world.send_object(&job(len), peer, 1))
+    };
+    let receiver = |peer| {
+        world.recv_object::<()>(peer, 2)?;
+        for len in LENS {
+            let (got, status) = world.recv_object::<Job>(ANY_SOURCE, ANY_TAG)?;
+            assert!(got == job(len) && (status.source(), status.tag()) == (peer, 1));
+        }
+        Ok(())
+    };
+    pairs(world, sender, receiver)
 }
 
 fn a_posted_receive_takes_an_object_of_any_size(world: &Comm) -> Result<()> {

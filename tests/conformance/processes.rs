@@ -10,7 +10,8 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use crate::suite::*;
 use crate::support::{
-    Placement, Program, Run, engine_program, is_alive, program, raw_program, wait_until,
+    Placement, Program, Run, assert_mentions, engine_program, is_alive, program, raw_program,
+    wait_until,
 };
 
 fn without_launcher(program: &Program) -> Command {
@@ -47,10 +48,8 @@ fn one_of_several_started_by_another_launcher_refuses_to_run() {
 
 #[test]
 fn local_gives_each_ranks_result_or_the_first_error() {
-    assert_eq!(
-        rankwire::local(3, |world| Ok((world.rank(), world.size()))).unwrap(),
-        [(0, 3), (1, 3), (2, 3)]
-    );
+    let places = rankwire::local(3, |world| Ok((world.rank(), world.size()))).unwrap();
+    assert_eq!(places, [(0, 3), (1, 3), (2, 3)]);
     let failed = rankwire::local(3, |world| match world.rank() {
         2 => world.send(&[0u8], 99, 1),
         _ => world.recv(&mut [0u8], 2, 1).map(drop),
@@ -61,21 +60,21 @@ fn local_gives_each_ranks_result_or_the_first_error() {
 
 #[test]
 fn messages_sent_just_before_an_exit_arrive() {
-    let lens = || [0, 8, 5000, EAGER];
+    let lens = [0, 8, 5000, EAGER];
     let ranks = raw_program(|| {
         let world = rankwire::init().unwrap();
         if world.rank() != 0 {
             world.send(&[std::process::id()], 0, 2).unwrap();
-            lens().into_iter().for_each(|len| world.send(&pattern(len, 1), 0, 1).unwrap());
+            lens.into_iter().for_each(|len| world.send(&pattern(len, 1), 0, 1).unwrap());
             // SAFETY: ending the process has no preconditions. No destructor or exit handler runs.
             unsafe { libc::_exit(0) }
         }
         for peer in 1..world.size() {
             let pid = world.recv_vec::<u32>(peer, 2).unwrap().0[0];
             wait_until("the sender has gone", || !is_alive(pid));
-            lens()
-                .into_iter()
-                .for_each(|len| assert_pattern(&world.recv_vec(peer, 1).unwrap().0, len, 1));
+            for len in lens {
+                assert_pattern(&world.recv_vec(peer, 1).unwrap().0, len, 1);
+            }
         }
     });
     ranks.run(&["-n", "3", "--local-nodes", "2"]).finish().succeeds();
@@ -113,11 +112,7 @@ fn an_exit_with_unfinished_sends_is_reported() {
         wait_until("the sender has gone", || !is_alive(pid));
         Ok(())
     });
-    let finished = ranks.run(&["-n", "2"]).finish();
-    assert!(
-        finished.stderr.contains("rank 1") && finished.stderr.contains("unfinished"),
-        "{finished:?}"
-    );
+    assert_mentions(&ranks.run(&["-n", "2"]).finish().stderr, &["rank 1", "unfinished"]);
 }
 
 #[test]
@@ -135,11 +130,9 @@ fn a_stopped_rank_holds_up_no_other_pair() {
     let ranks = program(|world| {
         let lens = || [12 << 20].into_iter().chain([60_000; 100]);
         if world.rank() == 2 {
-            let post = |peer| lens().map(move |len| (peer, len));
-            let receives = (0..2)
-                .flat_map(post)
-                .map(|(peer, len)| Ok((len, world.irecv(vec![0u8; len], peer, 1)?)));
-            let receives = receives.collect::<Result<Vec<_>>>()?;
+            let expected = |peer| lens().map(move |len| (peer, len));
+            let post = |(peer, len)| Ok((len, world.irecv(vec![0u8; len], peer, 1)?));
+            let receives = (0..2).flat_map(expected).map(post).collect::<Result<Vec<_>>>()?;
             (0..2).try_for_each(|peer| world.send(&[std::process::id() as i32], peer, 2))?;
             for (len, receive) in receives {
                 assert_pattern(&receive.wait()?.0, len, 1);
@@ -177,16 +170,12 @@ fn a_forked_child_gets_errors_and_disturbs_nothing() {
         // SAFETY: the child makes only the calls under test and allocates, which the C library allows after a fork.
         let Some(child) = Pid::from_raw(unsafe { libc::fork() }) else {
             let refusals = [world.send(&[0u8], after, 1), world.barrier(), send.wait().map(drop)];
-            let refused = refusals.iter().all(|result| {
-                result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Closed)
-            });
+            let kinds = refusals.map(|result| result.map_err(|error| error.kind()));
             drop((receive, world));
-            std::process::exit(i32::from(!refused));
+            std::process::exit(i32::from(kinds != [Err(ErrorKind::Closed); 3]));
         };
-        assert_eq!(
-            waitpid(Some(child), WaitOptions::empty()).unwrap().unwrap().1.exit_status(),
-            Some(0)
-        );
+        let (_, status) = waitpid(Some(child), WaitOptions::empty()).unwrap().unwrap();
+        assert_eq!(status.exit_status(), Some(0));
         world.barrier()?;
         world.send(&pattern(LARGE, 1), after, 1)?;
         assert_pattern(&receive.wait()?.0, LARGE, 1);

@@ -1,12 +1,11 @@
 //! No message is lost or doubled when senders, cancels and threads race.
 
-use std::sync::mpsc;
 use std::thread;
 
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, ErrorKind, LocalJob, Result};
 
 use crate::suite::*;
-use crate::support::{DEADLINE, program};
+use crate::support::{program, within_deadline};
 
 const THREADS: usize = 3;
 
@@ -28,9 +27,7 @@ fn races_lose_and_double_nothing() {
 fn races_among_ranks_that_are_threads_lose_and_double_nothing() {
     let job = rankwire_engine::LocalJob::new(RANKS).multithreaded(true);
     for job in [job.clone(), job.limits(100, 4096)].map(LocalJob::from) {
-        let (done, outcome) = mpsc::channel();
-        thread::spawn(move || done.send(job.run(|world| run(&world, CHECKS))));
-        outcome.recv_timeout(DEADLINE).unwrap().unwrap();
+        within_deadline(move || job.run(|world| run(&world, CHECKS))).unwrap();
     }
 }
 
@@ -54,11 +51,8 @@ fn wildcard_receives_race_senders_and_cancels(world: &Comm) -> Result<()> {
     if world.rank() != 0 {
         for number in 0..EACH {
             // Now and then the receiver catches up, so that its receives are posted before their messages come.
-            if random.bool() {
-                world.ssend(&numbered(number), 0, 1)?
-            } else {
-                world.send(&numbered(number), 0, 1)?
-            }
+            let send = if random.bool() { Comm::ssend } else { Comm::send };
+            send(world, &numbered(number), 0, 1)?;
         }
         return Ok(());
     }
@@ -91,15 +85,8 @@ fn threads_converse_on_tags_of_their_own(world: &Comm) -> Result<()> {
     let (before, after) = neighbours(world);
     on_threads(|index| {
         for number in (0..60).map(|step| step + 100 * index as u32) {
-            let mut items = vec![0; numbered(number).len()];
-            world.sendrecv(
-                &numbered(number),
-                after,
-                index as i32,
-                &mut items,
-                before,
-                index as i32,
-            )?;
+            let (tag, mut items) = (index as i32, vec![0; numbered(number).len()]);
+            world.sendrecv(&numbered(number), after, tag, &mut items, before, tag)?;
             assert!(items == numbered(number));
         }
         Ok(())

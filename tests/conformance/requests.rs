@@ -31,11 +31,15 @@ fn post_receives(world: &Comm, count: i32) -> Result<Vec<Option<Receive>>> {
     (0..count).map(|tag| world.irecv(vec![0], neighbours(world).0, tag).map(Some)).collect()
 }
 
+fn send_tags(world: &Comm, tags: &[usize]) -> Result<()> {
+    tags.iter().try_for_each(|&tag| world.send(&[tag as u64], neighbours(world).1, tag as i32))
+}
+
 /// Returns once the messages for these receives have arrived, in this order, and before any later ones.
 fn complete(world: &Comm, tags: &[usize]) -> Result<()> {
     let (before, after) = neighbours(world);
     world.barrier()?;
-    tags.iter().try_for_each(|&tag| world.send(&[tag as u64], after, tag as i32))?;
+    send_tags(world, tags)?;
     give_turn(world, after)?;
     await_turn(world, before)
 }
@@ -65,9 +69,8 @@ fn a_wait_that_times_out_gives_the_request_back(world: &Comm) -> Result<()> {
     world.barrier()?;
     world.send(&[7u8], after, 1)?;
     world.send(&[8u8], after, 1)?;
-    for (receive, limit, value) in
-        [(receive, DEADLINE, 7), (world.irecv(vec![0u8], before, 1)?, Duration::MAX, 8)]
-    {
+    let second = world.irecv(vec![0u8], before, 1)?;
+    for (receive, limit, value) in [(receive, DEADLINE, 7), (second, Duration::MAX, 8)] {
         let Waited::Complete(finished) = receive.wait_timeout(limit)? else {
             panic!("the message was sent")
         };
@@ -182,9 +185,7 @@ fn waitsome_and_waitall_report_what_is_complete(world: &Comm) -> Result<()> {
     assert_eq!(rankwire::testsome(&receives)?, ARRIVAL_ORDER[..3]);
     assert!(!rankwire::testall(&receives)?);
     world.barrier()?;
-    ARRIVAL_ORDER[3..]
-        .iter()
-        .try_for_each(|&tag| world.send(&[tag as u64], neighbours(world).1, tag as i32))?;
+    send_tags(world, &ARRIVAL_ORDER[3..])?;
     rankwire::waitall(&receives)?;
     assert!(rankwire::testall(&receives)?);
     for (tag, receive) in (0..).zip(receives.into_iter().flatten()) {

@@ -87,23 +87,21 @@ fn waits_for_its_receive(
     len: usize,
     start: impl Fn(Vec<u8>, usize) -> Result<rankwire::Request<Vec<u8>>>,
 ) -> Result<()> {
-    pairs(
-        world,
-        |peer| {
-            let send = start(pattern(len, 2), peer)?;
-            await_turn(world, peer)?;
-            assert!(!send.test(), "a send of {len} bytes completed with no receive");
-            give_turn(world, peer)?;
-            send.wait().map(drop)
-        },
-        |peer| {
-            world.probe(peer, 1)?;
-            give_turn(world, peer)?;
-            await_turn(world, peer)?;
-            assert_pattern(&world.recv_vec(peer, 1)?.0, len, 2);
-            Ok(())
-        },
-    )
+    let sender = |peer| {
+        let send = start(pattern(len, 2), peer)?;
+        await_turn(world, peer)?;
+        assert!(!send.test(), "a send of {len} bytes completed with no receive");
+        give_turn(world, peer)?;
+        send.wait().map(drop)
+    };
+    let receiver = |peer| {
+        world.probe(peer, 1)?;
+        give_turn(world, peer)?;
+        await_turn(world, peer)?;
+        assert_pattern(&world.recv_vec(peer, 1)?.0, len, 2);
+        Ok(())
+    };
+    pairs(world, sender, receiver)
 }
 
 fn a_send_past_the_eager_limit_waits_for_its_receive(world: &Comm) -> Result<()> {
@@ -152,15 +150,9 @@ fn ready_sends_reach_posted_receives(world: &Comm) -> Result<()> {
 fn sendrecv_turns_a_ring_at_any_size(world: &Comm) -> Result<()> {
     for (source, dest) in [neighbours(world), (world.rank(), world.rank())] {
         for len in [0, 8, LARGE] {
-            let mut bytes = vec![0u8; len];
-            let status = world.sendrecv(
-                &pattern(len, world.rank()),
-                dest,
-                dest as i32,
-                &mut bytes,
-                ANY_SOURCE,
-                ANY_TAG,
-            )?;
+            let (mine, mut bytes) = (pattern(len, world.rank()), vec![0u8; len]);
+            let status =
+                world.sendrecv(&mine, dest, dest as i32, &mut bytes, ANY_SOURCE, ANY_TAG)?;
             assert_eq!((status.source(), status.tag()), (source, world.rank() as i32));
             assert_pattern(&bytes, len, source);
             world.barrier()?;
@@ -237,26 +229,22 @@ fn layouts_pick_and_place_their_blocks(world: &Comm) -> Result<()> {
         let packed: Vec<u32> = source.iter().copied().filter(|value| value % 5 < 3).collect();
         let spread: Vec<u32> =
             packed.chunks(2).flat_map(|block| [block[0], block[1], u32::MAX]).collect();
-        pairs(
-            world,
-            |peer| {
-                world.send_layout(&source, &picked, peer, 1)?;
-                world.send_layout(&source, &picked, peer, 1)?;
-                world.send(&packed, peer, 1)
-            },
-            |peer| {
-                assert!(world.recv_vec::<u32>(peer, 1)?.0 == packed);
-                for _ in 0..2 {
-                    let mut target = vec![u32::MAX; spread.len()];
-                    assert_eq!(
-                        world.recv_layout(&mut target, &placed, peer, 1)?.count::<u32>(),
-                        items
-                    );
-                    assert!(target == spread);
-                }
-                Ok(())
-            },
-        )?;
+        let sender = |peer| {
+            world.send_layout(&source, &picked, peer, 1)?;
+            world.send_layout(&source, &picked, peer, 1)?;
+            world.send(&packed, peer, 1)
+        };
+        let receiver = |peer| {
+            assert!(world.recv_vec::<u32>(peer, 1)?.0 == packed);
+            for _ in 0..2 {
+                let mut target = vec![u32::MAX; spread.len()];
+                let status = world.recv_layout(&mut target, &placed, peer, 1)?;
+                assert_eq!(status.count::<u32>(), items);
+                assert!(target == spread);
+            }
+            Ok(())
+        };
+        pairs(world, sender, receiver)?;
     }
     Ok(())
 }
@@ -288,15 +276,8 @@ fn two_ranks_each_send_20_000_messages_before_either_receives() {
 fn a_message_over_4_gib_arrives() {
     const LEN: usize = (4 << 30) + 4097;
     program(|world| {
-        let marks = || {
-            (0..LEN).step_by(15_485_863).chain([
-                (1 << 31) - 1,
-                1 << 31,
-                (1 << 32) - 1,
-                1 << 32,
-                LEN - 1,
-            ])
-        };
+        let edges = [(1 << 31) - 1, 1 << 31, (1 << 32) - 1, 1 << 32, LEN - 1];
+        let marks = || (0..LEN).step_by(15_485_863).chain(edges);
         let mark = |place: usize| 1 + (place % 251) as u8;
         if world.rank() == 1 {
             let mut bytes = vec![0u8; LEN];

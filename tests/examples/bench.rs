@@ -30,10 +30,8 @@ fn every_workload_prints_a_plain_line() {
 #[test]
 fn the_table_has_a_heading_and_nothing_prints_nothing() {
     let table = rankwire(&["bench", "--local-nodes", "2", "match-10"]).finish().succeeds().stdout;
-    assert_eq!(
-        Vec::from_iter(table.lines().filter_map(|line| line.split(' ').next())),
-        ["case", "match-10"]
-    );
+    let first_column = Vec::from_iter(table.lines().filter_map(|line| line.split(' ').next()));
+    assert_eq!(first_column, ["case", "match-10"]);
     assert_eq!(rankwire(&["bench", "nothing"]).finish().succeeds().stdout, "");
 }
 

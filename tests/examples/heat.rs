@@ -9,21 +9,15 @@ const SIZE: usize = 37;
 fn the_picture_is_the_same_on_any_number_of_ranks() {
     let pictures = JOBS.map(|job| {
         let file = tempfile::NamedTempFile::new().unwrap();
-        run_example("heat", job)
-            .args(["--size", &SIZE.to_string(), "--steps", "100", "-o"])
-            .arg(file.path())
-            .finish()
-            .succeeds();
+        let flags = ["--size", &SIZE.to_string(), "--steps", "100", "-o"];
+        run_example("heat", job).args(flags).arg(file.path()).finish().succeeds();
         std::fs::read(file).unwrap()
     });
     assert!(pictures.iter().all(|picture| *picture == pictures[0]));
 
     let mut pixels = vec![0; 3 * SIZE * SIZE];
-    png::Decoder::new(Cursor::new(&pictures[0]))
-        .read_info()
-        .unwrap()
-        .next_frame(&mut pixels)
-        .unwrap();
+    let mut reader = png::Decoder::new(Cursor::new(&pictures[0])).read_info().unwrap();
+    reader.next_frame(&mut pixels).unwrap();
     let red = |row: usize, column: usize| pixels[3 * (row * SIZE + column)];
     let (heater, middle, corner) = (red(12, 12), red(SIZE / 2, SIZE / 2), red(SIZE - 1, 0));
     assert!(heater > middle && middle > corner + 50, "{heater} {middle} {corner}");

@@ -12,13 +12,8 @@ fn cluster(table: &str, k: &str) -> Finished {
 
 #[test]
 fn one_seed_gives_one_true_answer_on_any_number_of_ranks() {
-    let answers = JOBS.map(|job| {
-        run_example("kmedoids", job)
-            .args(["--k", "3", "--seed", "7", IRIS])
-            .finish()
-            .succeeds()
-            .stdout
-    });
+    let flags = ["--k", "3", "--seed", "7", IRIS];
+    let answers = JOBS.map(|job| run_example("kmedoids", job).args(flags).succeeds().stdout);
     assert!(answers.iter().all(|answer| *answer == answers[0]), "{answers:?}");
 
     let numbers = |text: &str| -> Vec<f64> {
@@ -32,10 +27,8 @@ fn one_seed_gives_one_true_answer_on_any_number_of_ranks() {
     };
     let true_total: f64 =
         rows.iter().map(|row| distance(row, a).min(distance(row, b)).min(distance(row, c))).sum();
-    assert!(
-        (total - true_total).abs() < 0.001,
-        "{total} is printed, but these medoids give {true_total}"
-    );
+    let error = (total - true_total).abs();
+    assert!(error < 0.001, "{total} is printed, but these medoids give {true_total}");
 }
 
 /// Sampling makes any one seed's answer a matter of luck.
@@ -61,11 +54,8 @@ fn a_table_gives_the_same_answer_however_it_was_saved() {
         "# notes\nx\ty\tkind\n0\t0.5\ta\n1\t0.5\ta\n2\t0.5\ta\n9\t4\tb\n9\t5.5\tb\n9\t7\tb\n",
         ",x,y\n0,\"0\", 0.5\n1,1,0.5\n2,2,0.5\n3,9,4\n4,9,5.5\n5,9,7e0\n",
     ] {
-        assert_eq!(
-            cluster(table, "2").succeeds().stdout,
-            "medoids 2 5\ntotal 5.000\n",
-            "{table:?}"
-        );
+        let answer = cluster(table, "2").succeeds().stdout;
+        assert_eq!(answer, "medoids 2 5\ntotal 5.000\n", "{table:?}");
     }
 }
 

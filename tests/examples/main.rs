@@ -19,10 +19,8 @@ const JOBS: [(usize, usize); 4] = [(1, 1), (2, 1), (3, 2), (6, 2)];
 /// The path of an example that `cargo test` has built.
 fn example(name: &str) -> String {
     let path = Path::new(support::RANKWIRE).with_file_name("examples").join(name);
-    assert!(
-        path.exists(),
-        "`cargo test --test` builds no example; run `cargo build --examples` first"
-    );
+    let advice = "`cargo test --test` builds no example; run `cargo build --examples` first";
+    assert!(path.exists(), "{advice}");
     path.into_os_string().into_string().unwrap()
 }
 

@@ -19,10 +19,8 @@ fn counts(lines: usize) -> String {
 fn the_counts_are_the_same_on_any_number_of_ranks() {
     let files = [file_of(LINE.repeat(9000).trim_end()), file_of(""), file_of(LINE.repeat(1000))];
     for job in JOBS {
-        let finished = run_example("wordcount", job)
-            .args(files.iter().map(|file| file.path()))
-            .finish()
-            .succeeds();
+        let paths = files.iter().map(|file| file.path());
+        let finished = run_example("wordcount", job).args(paths).finish().succeeds();
         assert_eq!(finished.stdout, counts(10_000), "{job:?}");
     }
 }
@@ -39,15 +37,11 @@ fn ten_words_are_printed_unless_top_says_otherwise() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
-    run_example("wordcount", (3, 1))
-        .arg("no-such-file")
-        .finish()
-        .fails_saying(&["no-such-file", "rank 0"]);
+    let count = |ranks, path: &str| run_example("wordcount", (ranks, 1)).arg(path).finish();
+    count(3, "no-such-file").fails_saying(&["no-such-file", "rank 0"]);
     let latin1 = file_of(b"gr\xf6\xdfe");
-    run_example("wordcount", (2, 1))
-        .arg(latin1.path())
-        .finish()
-        .fails_saying(&[latin1.path().to_str().unwrap(), "UTF-8"]);
+    let path = latin1.path().to_str().unwrap();
+    count(2, path).fails_saying(&[path, "UTF-8"]);
 }
 
 /// The text comes through a pipe, so the kill falls between its halves, of two pieces each. The victims are stopped
@@ -72,10 +66,8 @@ fn the_counts_are_right_when_workers_are_killed() {
         let announced = job.stderr_until(|text| text.matches('\n').count() >= 3);
         let signal_victims = |signal| {
             for rank in victims {
-                let pid = announced
-                    .lines()
-                    .find_map(|line| line.strip_prefix(&format!("{rank} ")))
-                    .unwrap();
+                let prefix = format!("{rank} ");
+                let pid = announced.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap();
                 kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), signal).unwrap();
             }
         };

@@ -43,12 +43,8 @@ impl Installed {
 
     /// The output, with the prefix's path as `P`.
     fn prints(&self, words: &[&str]) -> String {
-        self.command(words)
-            .finish()
-            .succeeds()
-            .stdout
-            .trim_end()
-            .replace(self.root.to_str().unwrap(), "P")
+        let printed = self.command(words).succeeds().stdout;
+        printed.trim_end().replace(self.root.to_str().unwrap(), "P")
     }
 }
 
@@ -56,18 +52,13 @@ impl Installed {
 fn the_compiler_gets_link_flags_only_when_it_links() {
     let prefix = Installed::whole("prefix");
     let link = "-LP/lib -Wl,-rpath,P/lib -lmpi_abi";
-    assert_eq!(
-        prefix.prints(&["mpicc", "-O2", "a.c", "-o", "a"]),
-        format!("C -IP/include -O2 a.c -o a {link}")
-    );
+    let linked = prefix.prints(&["mpicc", "-O2", "a.c", "-o", "a"]);
+    assert_eq!(linked, format!("C -IP/include -O2 a.c -o a {link}"));
     assert_eq!(prefix.prints(&["rankwire", "c++", "a.o"]), format!("C++ -IP/include a.o {link}"));
     assert_eq!(prefix.prints(&["mpicxx", "-c", "a.cc"]), "C++ -IP/include -c a.cc");
     assert_eq!(prefix.prints(&["rankwire", "cc", "--version"]), "C -IP/include --version");
-    prefix
-        .command(&["mpicc", "a.c"])
-        .env("RANKWIRE_CC", "no-such-cc")
-        .finish()
-        .fails_saying(&["no-such-cc", "RANKWIRE_CC"]);
+    let mut missing = prefix.command(&["mpicc", "a.c"]);
+    missing.env("RANKWIRE_CC", "no-such-cc").finish().fails_saying(&["no-such-cc", "RANKWIRE_CC"]);
 }
 
 #[test]
@@ -94,14 +85,12 @@ fn an_option_or_a_variable_of_any_library_chooses_the_compiler() {
 #[test]
 fn the_libraries_of_another_mpi_give_way_to_ours() {
     let prefix = Installed::whole("prefix");
-    assert_eq!(
-        prefix.prints(&["mpicc", "a.o", "-lmpi", "-lm", "-l", "mpich", "-l", "z", "-lmpiP"]),
-        "C -IP/include a.o -lm -l z -lmpiP -LP/lib -Wl,-rpath,P/lib -lmpi_abi"
-    );
-    assert_eq!(
-        prefix.prints(&["mpicc", "-c", "-Xlinker", "-lmpi", "-Wl,-lmpi", "-Wl,-lmpi,-lz", "a.c"]),
-        "C -IP/include -c -Wl,-lz a.c"
-    );
+    let linked =
+        prefix.prints(&["mpicc", "a.o", "-lmpi", "-lm", "-l", "mpich", "-l", "z", "-lmpiP"]);
+    assert_eq!(linked, "C -IP/include a.o -lm -l z -lmpiP -LP/lib -Wl,-rpath,P/lib -lmpi_abi");
+    let compiled =
+        prefix.prints(&["mpicc", "-c", "-Xlinker", "-lmpi", "-Wl,-lmpi", "-Wl,-lmpi,-lz", "a.c"]);
+    assert_eq!(compiled, "C -IP/include -c -Wl,-lz a.c");
 }
 
 #[test]
@@ -137,10 +126,8 @@ fn queries_are_answered_in_the_quoting_that_cmake_reads() {
     let prefix = Installed::whole("with space");
     let link = r#"-L"P/lib" -Wl,"-rpath,P/lib" -lmpi_abi"#;
     assert_eq!(prefix.prints(&["mpicc", "-show"]), format!(r#"echo C -I"P/include" {link}"#));
-    assert_eq!(
-        prefix.prints(&["mpicc", "-c", "-show", "$a.c"]),
-        r#"echo C -I"P/include" -c "\$a.c""#
-    );
+    let escaped = prefix.prints(&["mpicc", "-c", "-show", "$a.c"]);
+    assert_eq!(escaped, r#"echo C -I"P/include" -c "\$a.c""#);
     assert_eq!(prefix.prints(&["mpicc", "-showme:compile"]), r#"-I"P/include""#);
     assert_eq!(prefix.prints(&["rankwire", "mpicxx", "--showme:link"]), link);
 }
@@ -186,11 +173,8 @@ fn bash_completes_subcommands_and_flags() {
 #[test]
 fn every_subcommands_help_has_an_example() {
     let help = rankwire(&["--help"]).finish().succeeds().stdout;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = commands.take_while(|line| !line.is_empty());
     let names: Vec<&str> = listed
         .filter_map(|line| line[2..].split(' ').next())
         .filter(|name| !["", "help"].contains(name))
@@ -198,9 +182,7 @@ fn every_subcommands_help_has_an_example() {
     assert!(names.contains(&"run"), "{help}");
     for name in names {
         let help = rankwire(&[name, "--help"]).finish().succeeds().stdout;
-        assert!(
-            help.split_once("Example").is_some_and(|(_, examples)| examples.contains("rankwire ")),
-            "{help}"
-        );
+        let (_, examples) = help.split_once("Example").unwrap_or_default();
+        assert!(examples.contains("rankwire "), "{help}");
     }
 }

@@ -15,10 +15,8 @@ static ALLOCATOR: Counting = Counting;
 /// A count of the kernel's for this thread, such as `syscw` (calls that write) or `wchar` (their bytes).
 fn io_count(name: &str) -> usize {
     let counts = std::fs::read_to_string("/proc/thread-self/io").unwrap();
-    counts
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")?.parse().ok())
-        .unwrap()
+    let count = counts.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+    count.unwrap().parse().unwrap()
 }
 
 #[test]
@@ -34,12 +32,8 @@ fn small_interleaved_blocks_become_a_few_large_accesses() {
         assert!(io_count("syscw") - before[0] < 10 && io_count("syscr") - before[1] < 20);
         assert!(back == mine);
         let bytes = contents(&world, path)?;
-        assert!(
-            bytes[5..]
-                .chunks(36)
-                .enumerate()
-                .all(|(block, bytes)| bytes == [(block % 3) as u8 + 1; 36])
-        );
+        let mut blocks = bytes[5..].chunks(36).enumerate();
+        assert!(blocks.all(|(block, bytes)| bytes == [(block % 3) as u8 + 1; 36]));
         file.close()
     })
     .passes(3, Placement::Threads);
@@ -95,11 +89,7 @@ fn holes_keep_what_another_process_writes_there_meanwhile() {
                 for hole in (0..CELLS as u64).map(|cell| cell * 24 + 16) {
                     let mut found = [0; 8];
                     file.read_exact_at(&mut found, hole)?;
-                    assert_eq!(
-                        u64::from_ne_bytes(found),
-                        generation,
-                        "a write to a hole was undone"
-                    );
+                    assert_eq!(found, generation.to_ne_bytes(), "a write to a hole was undone");
                     file.write_all_at(&(generation + 1).to_ne_bytes(), hole)?;
                 }
                 generation += 1;
@@ -166,11 +156,8 @@ fn a_view_may_read_the_same_bytes_twice() {
     file_program(|world, path| {
         fill(&world, path, b"abcdefgh")?;
         let file = File::open(&world, path)?;
-        let step = [2, 3, 3][world.rank()];
-        file.set_view::<u8>(
-            0,
-            &Layout::strided(3, [3, 2, 2][world.rank()], step, &Layout::of::<u8>())?,
-        )?;
+        let (block, step) = [(3, 2), (2, 3), (2, 3)][world.rank()];
+        file.set_view::<u8>(0, &Layout::strided(3, block, step, &Layout::of::<u8>())?)?;
         let mut got = [0u8; 6];
         file.read_all(&mut got)?;
         assert_eq!(&got, [b"abccde", b"abdegh", b"abdegh"][world.rank()]);

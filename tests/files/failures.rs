@@ -29,17 +29,12 @@ fn is_the_same_everywhere(world: &Comm, error: &Error) -> Result<bool> {
 fn a_full_disk_fails_the_write_and_the_close_on_every_rank() {
     program(|world| {
         let full = Io(StorageFull);
-        let file = OpenOptions::new()
-            .write(true)
-            .hint("cb_nodes", "1")
-            .hint("striping_unit", "16")
-            .open(&world, "/dev/full")?;
+        let mut options = OpenOptions::new();
+        options.write(true).hint("cb_nodes", "1").hint("striping_unit", "16");
+        let file = options.open(&world, "/dev/full")?;
         let only_last = if world.rank() == 2 { &[1u8; 4][..] } else { &[] };
-        assert_eq!(
-            fails(file.write_ordered(only_last), full, &["/dev/full", "No space left"])
-                .world_rank(),
-            Some(2)
-        );
+        let error = fails(file.write_ordered(only_last), full, &["/dev/full", "No space left"]);
+        assert_eq!(error.world_rank(), Some(2));
         deal(&file, 0, 4)?;
         let error =
             fails(file.write_all(&[1u8; 4000]), full, &["write_all", "/dev/full", "No space left"]);
@@ -114,11 +109,8 @@ fn one_ranks_bad_argument_is_every_ranks_error_and_the_file_stays_usable() {
         fails(file.set_hints(hint), InvalidArgument, &["cb_nodes", "\"many\""]);
 
         file.set_view::<u32>(0, &word)?;
-        fails(
-            file.write_all(&[9u8; 4][usize::from(is_odd)..]),
-            InvalidCount,
-            &["rank 1", "3 bytes"],
-        );
+        let ragged = &[9u8; 4][usize::from(is_odd)..];
+        fails(file.write_all(ragged), InvalidCount, &["rank 1", "3 bytes"]);
         let offset = if is_odd { u64::MAX / 4 } else { 0 };
         fails(file.write_at_all(&[9u32], offset), InvalidArgument, &["outside any possible file"]);
         fails(file.seek(Seek::End(-1)), InvalidArgument, &["-1"]);
@@ -139,11 +131,8 @@ fn ranks_that_disagree_are_told_so() {
     file_program(|world, path| {
         let (is_odd, mismatch) = (world.rank() == 1, ErrorKind::CollectiveMismatch);
         fill(&world, path, b"kept")?;
-        fails(
-            OpenOptions::new().read(true).write(is_odd).open(&world, path),
-            mismatch,
-            &["access mode"],
-        );
+        let outcome = OpenOptions::new().read(true).write(is_odd).open(&world, path);
+        fails(outcome, mismatch, &["access mode"]);
         let file = OpenOptions::new().read(true).write(true).open(&world, path)?;
         fails(file.set_size(world.rank() as u64), mismatch, &["same size", "rank 1"]);
         fails(file.seek_shared(Seek::Start(world.rank() as u64)), mismatch, &["same offset"]);
@@ -164,11 +153,8 @@ fn opening_and_using_a_file_against_its_mode_are_errors() {
         fails(File::delete(path), Io(NotFound), &[name]);
         fails(File::open(&world, path.parent().unwrap()), Io(IsADirectory), &[]);
         fails(OpenOptions::new().open(&world, path), Io(InvalidInput), &["neither"]);
-        fails(
-            OpenOptions::new().read(true).create(true).open(&world, path),
-            Io(InvalidInput),
-            &["write"],
-        );
+        let read_only = OpenOptions::new().read(true).create(true).open(&world, path);
+        fails(read_only, Io(InvalidInput), &["write"]);
 
         let mut exclusive = OpenOptions::new();
         let file = exclusive.write(true).create_new(true).open(&world, path)?;

@@ -48,9 +48,8 @@ fn access(
 ) -> Result<Access> {
     let byte = Layout::of::<u8>();
     let block = shared_block.unwrap_or_else(|| random.pick(&[1, 3, 8, 36, 70, 300]));
-    let (layout, starts, extent): (Layout, Vec<(usize, usize)>, usize) = match shared_block
-        .map_or(random.below(6), |_| 6)
-    {
+    let shape = shared_block.map_or(random.below(6), |_| 6);
+    let (layout, starts, extent): (Layout, Vec<(usize, usize)>, usize) = match shape {
         0 => (Layout::contiguous(0, &byte)?, vec![], 1),
         1 => (byte.clone(), vec![(0, 1)], 1),
         2 => {
@@ -61,13 +60,10 @@ fn access(
         3 => {
             let (rows, left) = (1 + random.below(4), random.below(40));
             let starts = (1..=rows).map(|row| (row * (block + 40) + left, block)).collect();
-            (
-                Layout::subarray(&[6, block + 40], &[rows, block], &[1, left], &byte)?,
-                starts,
-                6 * (block + 40),
-            )
+            let layout = Layout::subarray(&[6, block + 40], &[rows, block], &[1, left], &byte)?;
+            (layout, starts, 6 * (block + 40))
         }
-        kind @ (4 | 5) => {
+        4 | 5 => {
             let mut end = 0;
             let mut next = |_| {
                 let (start, len) = (end + random.pick(&[0, 0, 1, 9, 200]), random.below(block + 1));
@@ -75,32 +71,25 @@ fn access(
                 (start, len)
             };
             let mut starts: Vec<_> = (0..7).map(&mut next).collect();
-            if kind == 5 {
+            if shape == 5 {
                 starts.swap(1, 5);
             }
-            (
-                Layout::indexed(starts.iter().map(|&(at, len)| (at as isize, len)), &byte)?,
-                starts,
-                end + 1,
-            )
+            let layout =
+                Layout::indexed(starts.iter().map(|&(at, len)| (at as isize, len)), &byte)?;
+            (layout, starts, end + 1)
         }
-        _ => (
-            Layout::indexed([((rank * block) as isize, block)], &byte)?,
-            vec![(rank * block, block)],
-            size * block,
-        ),
+        _ => {
+            let layout = Layout::indexed([((rank * block) as isize, block)], &byte)?;
+            (layout, vec![(rank * block, block)], size * block)
+        }
     };
     let tile: Vec<usize> = starts.iter().flat_map(|&(at, len)| at..at + len).collect();
     let (displacement, offset) =
         if shared_block.is_some() { (17, 5) } else { (random.below(500), random.below(90)) };
-    let len = if tile.is_empty() || random.below(6) == 0 {
-        0
-    } else {
-        random.below(tile.len().min(100) * 12)
-    };
-    let places = (offset..offset + len)
-        .map(|at| displacement + at / tile.len() * extent + tile[at % tile.len()])
-        .collect();
+    let is_empty = tile.is_empty() || random.below(6) == 0;
+    let len = if is_empty { 0 } else { random.below(tile.len().min(100) * 12) };
+    let place = |at: usize| displacement + at / tile.len() * extent + tile[at % tile.len()];
+    let places = (offset..offset + len).map(place).collect();
     Ok(Access { displacement, layout: layout.resized(0, extent as isize)?, offset, places })
 }
 
@@ -147,34 +136,24 @@ fn check(world: &Comm, raw: &engine::Comm, path: &std::path::Path, seed: u64) ->
             .collect::<Result<Vec<_>>>()?;
         let Access { displacement, layout, offset, places } = &all[rank];
         file.set_view(Some(*displacement as u64), 1, layout, false, CALL)?;
-        let at = if random.below(5) == 0 {
-            At::Offset(*offset as u64)
-        } else {
-            At::OffsetAll(*offset as u64)
-        };
+        let form = if random.below(5) == 0 { At::Offset } else { At::OffsetAll };
+        let at = form(*offset as u64);
         let gap = (random.below(3) + rank) % 3;
 
         if direction == Direction::Write {
             // A byte's value depends only on its place, so ranks that overlap agree on it.
             let value = |place: usize| 100 + (place % 151) as u8;
-            let mut data: Vec<u8> = places.iter().map(|&place| value(place)).collect();
-            assert_eq!(
-                transfer(&file, direction, at, &mut data, gap)?,
-                places.len(),
-                "seed {seed}"
-            );
-            assert!(
-                data.into_iter().eq(places.iter().map(|&place| value(place))),
-                "seed {seed} changed the buffer"
-            );
+            let values: Vec<u8> = places.iter().map(|&place| value(place)).collect();
+            let mut data = values.clone();
+            let moved = transfer(&file, direction, at, &mut data, gap)?;
+            assert_eq!(moved, places.len(), "seed {seed}");
+            assert!(data == values, "seed {seed} changed the buffer");
             for &place in all.iter().flat_map(|access| &access.places) {
                 model.resize(model.len().max(place + 1), 0);
                 model[place] = value(place);
             }
-            assert!(
-                contents(world, path)? == model,
-                "seed {seed} wrote other bytes than the model"
-            );
+            let written = contents(world, path)?;
+            assert!(written == model, "seed {seed} wrote other bytes than the model");
             if random.below(2) == 0 {
                 model.truncate(random.below(model.len().min(3000) + 1));
                 file.set_size(model.len() as u64, CALL)?;
@@ -183,11 +162,8 @@ fn check(world: &Comm, raw: &engine::Comm, path: &std::path::Path, seed: u64) ->
             let mut expected: Vec<u8> =
                 places.iter().map_while(|&place| model.get(place).copied()).collect();
             let mut data = vec![UNTOUCHED; places.len()];
-            assert_eq!(
-                transfer(&file, direction, at, &mut data, gap)?,
-                expected.len(),
-                "seed {seed}"
-            );
+            let moved = transfer(&file, direction, at, &mut data, gap)?;
+            assert_eq!(moved, expected.len(), "seed {seed}");
             expected.resize(places.len(), UNTOUCHED);
             assert!(data == expected, "seed {seed} read other bytes than the model");
         }

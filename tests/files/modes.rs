@@ -63,22 +63,14 @@ fn set_size_cuts_and_extends_and_preallocate_never_cuts() {
 fn hints_read_back_as_rank_zero_set_them() {
     file_program(|world, path| {
         let nodes = (world.rank() + 1).to_string();
-        let file = OpenOptions::new()
-            .write(true)
-            .create(true)
-            .hint("cb_nodes", nodes)
-            .hint("color", "red")
-            .open(&world, path)?;
-        assert_eq!(
-            (&*file.hints()["cb_nodes"], &*file.hints()["cb_buffer_size"]),
-            ("1", "16777216")
-        );
+        let mut options = OpenOptions::new();
+        options.write(true).create(true).hint("cb_nodes", nodes).hint("color", "red");
+        let file = options.open(&world, path)?;
+        let hint = |key: &str| file.hints()[key].clone();
+        assert_eq!(["cb_nodes", "cb_buffer_size"].map(hint), ["1", "16777216"]);
         assert!(!file.hints().contains_key("color"));
         file.set_hints([("Collective_Buffering", " FALSE\r\n")])?;
-        assert_eq!(
-            (&*file.hints()["cb_nodes"], &*file.hints()["collective_buffering"]),
-            ("1", "false")
-        );
+        assert_eq!(["cb_nodes", "collective_buffering"].map(hint), ["1", "false"]);
         file.close()
     })
     .passes(2, Placement::Threads);
@@ -88,15 +80,12 @@ fn hints_read_back_as_rank_zero_set_them() {
 fn sequential_mode_allows_only_the_shared_pointer_and_views_that_begin_at_it() {
     crate::support::engine_program(|world, raw| {
         with_path(&world, |path| {
-            let (access, call) = (
-                Access { write: true, create: true, sequential: true, ..Access::default() },
-                Call::named("test"),
-            );
+            let access =
+                Access { write: true, create: true, sequential: true, ..Access::default() };
+            let call = Call::named("test");
             let file = engine::File::open(&raw, path, access, &[], call)?;
-            assert_eq!(
-                file.transfer(SendBuf::of(b"x"), At::Offset(0), call).unwrap_err().kind(),
-                engine::ErrorKind::Io(std::io::ErrorKind::Unsupported)
-            );
+            let refused = file.transfer(SendBuf::of(b"x"), At::Offset(0), call).unwrap_err();
+            assert_eq!(refused.kind(), engine::ErrorKind::Io(std::io::ErrorKind::Unsupported));
             file.transfer(SendBuf::of(b"ab"), At::Ordered, call)?;
             file.set_view(None, 1, &engine::Layout::of::<u8>().resized(0, 2)?, false, call)?;
             assert_eq!((file.view().0, file.byte_offset(3)?), (4, 10));

@@ -21,10 +21,8 @@ fn the_two_pointers_count_in_the_view_and_are_independent() {
         assert_eq!((file.seek(Seek::End(-2))?, file.read(&mut got)?, got), (6, 2, [17, 18, 18]));
 
         assert_eq!(file.shared_position()?, 0);
-        assert_eq!(
-            (file.seek_shared(Seek::End(-1))?, file.seek_shared(Seek::Current(-5))?),
-            (7, 2)
-        );
+        assert_eq!(file.seek_shared(Seek::End(-1))?, 7);
+        assert_eq!(file.seek_shared(Seek::Current(-5))?, 2);
         file.read_ordered(&mut got[..2])?;
         assert_eq!(got[..2], [[7, 8], [12, 13]][world.rank()]);
         assert_eq!((file.shared_position()?, file.position()), (6, 9));
@@ -69,17 +67,13 @@ fn ordered_transfers_follow_rank_order_with_uneven_and_empty_parts() {
         for parts in [["", "bbb", "", "d"], ["", "", "", ""], ["A", "", "CC", "DDD"]] {
             file.write_ordered(parts[world.rank()].as_bytes())?;
         }
-        assert_eq!(
-            (file.shared_position()?, contents(&world, path)?),
-            (10, b"bbbdACCDDD".to_vec())
-        );
+        assert_eq!(file.shared_position()?, 10);
+        assert_eq!(contents(&world, path)?, b"bbbdACCDDD");
         file.seek_shared(Seek::Start(1))?;
         let mut got = vec![b'.'; [4, 0, 7, 2][world.rank()]];
         let count = file.read_ordered(&mut got)?;
-        assert_eq!(
-            (count, &*String::from_utf8_lossy(&got)),
-            [(4, "bbdA"), (0, ""), (5, "CCDDD.."), (0, "..")][world.rank()]
-        );
+        let expected = [(4, "bbdA"), (0, ""), (5, "CCDDD.."), (0, "..")][world.rank()];
+        assert_eq!((count, &*String::from_utf8_lossy(&got)), expected);
         file.close()
     })
     .passes_everywhere(4);

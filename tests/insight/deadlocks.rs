@@ -4,7 +4,7 @@ use std::process::Command;
 
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, File, LocalJob, Result};
 
-use crate::support::{DEADLINE, Run, raw_program};
+use crate::support::{Run, raw_program, within_deadline};
 use crate::{assert_mentions, die, program, recv, send, wait_for_the_test};
 
 const PROVED: &str = "error: deadlock: no rank can ever continue\n";
@@ -26,9 +26,7 @@ const WRONG_TAG: [&str; 5] = [
 ];
 
 fn deadlock_of(job: LocalJob, body: fn(Comm) -> Result<()>) -> String {
-    let (done, outcome) = std::sync::mpsc::channel();
-    std::thread::spawn(move || done.send(job.run(body)));
-    let error = outcome.recv_timeout(DEADLINE).unwrap().unwrap_err();
+    let error = within_deadline(move || job.run(body)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Deadlock, "{error}");
     error.to_string()
 }
@@ -65,20 +63,17 @@ fn an_exhausted_budget_is_named() {
     let job = ranks.run(&["-n", "2", "--local-nodes", "2"]).start();
     let report =
         deadlock_of(rankwire_engine::LocalJob::new(2).limits(128 << 10, 1 << 20).into(), flood);
-    assert_mentions(&report, &["the budget for unmatched data (1 MiB) is exhausted at ranks 0-1"]);
-    job.finish().fails_saying(&[
-        PROVED,
-        "the budget for unmatched data (64 MiB) is exhausted at ranks 0-1",
-    ]);
+    let exhausted =
+        |size| format!("the budget for unmatched data ({size}) is exhausted at ranks 0-1");
+    assert_mentions(&report, &[&exhausted("1 MiB")]);
+    job.fails_saying(&[PROVED, &exhausted("64 MiB")]);
 }
 
 #[test]
 fn collectives_that_wait_for_each_other_show_both_calls() {
     let report = deadlock_of(LocalJob::new(2), |world| world.bcast(&mut [0u64], 1 - world.rank()));
-    assert_mentions(
-        &report,
-        &["rank 0 called bcast (root 1, 8 bytes)", "rank 1 called bcast (root 0, 8 bytes)"],
-    );
+    let calls = &["rank 0 called bcast (root 1, 8 bytes)", "rank 1 called bcast (root 0, 8 bytes)"];
+    assert_mentions(&report, calls);
 }
 
 #[test]
@@ -88,10 +83,8 @@ fn a_wait_for_several_requests_lists_them() {
             (0..20).map(|tag| world.irecv(vec![0u8], ANY_SOURCE, tag)).collect::<Result<_>>()?;
         rankwire::waitall(&requests)
     });
-    assert_mentions(
-        &report,
-        &["waits in waitall for tag 0 from any rank, and for tag 1 from", "and 17 more"],
-    );
+    let waits = &["waits in waitall for tag 0 from any rank, and for tag 1 from", "and 17 more"];
+    assert_mentions(&report, waits);
 }
 
 #[test]
@@ -199,14 +192,9 @@ fn a_file_worker_that_waits_for_a_rank_is_part_of_the_deadlock() {
         }
         file.iwrite_at_all(vec![1u8], 0)?.wait().map(drop)
     });
-    assert_mentions(
-        &report,
-        &[
-            "rank 0 waits in wait for file I/O",
-            "rank 0 waits in iwrite_at_all",
-            "rank 1 waits in recv",
-        ],
-    );
+    let of_rank_0 = ["rank 0 waits in wait for file I/O", "rank 0 waits in iwrite_at_all"];
+    assert_mentions(&report, &of_rank_0);
+    assert_mentions(&report, &["rank 1 waits in recv"]);
 }
 
 #[test]

@@ -67,8 +67,7 @@ fn a_strict_job_of_threads_reports_messages_that_were_never_received() {
     rankwire::local(2, leaves_one).unwrap();
     let error = rankwire::LocalJob::new(2).strict(true).run(leaves_one).unwrap_err();
     assert_eq!(error.kind(), rankwire::ErrorKind::NeverReceived);
-    assert_eq!(
-        error.to_string(),
-        "1 message was never received\n  rank 0 sent 1 message with tag 7 (1 B) to rank 1"
-    );
+    let expected =
+        "1 message was never received\n  rank 0 sent 1 message with tag 7 (1 B) to rank 1";
+    assert_eq!(error.to_string(), expected);
 }

@@ -40,14 +40,10 @@ fn held_up_by_rank_0(world: rankwire::Comm) -> rankwire::Result<()> {
 fn why_finds_an_embedded_job_and_groups_its_ranks() {
     let ranks = program(held_up_by_rank_0);
     let (job, id) = start(&ranks, &["-n", "5", "--local-nodes", "2"]);
-    let text = why_until(
-        &id,
-        &["ranks 1-4 wait in recv for tag 7 from rank 0 [tests/insight/looking.rs:", "sent tag 8"],
-    );
-    assert_mentions(
-        &text,
-        &["5 ranks on 2 nodes", "rank 0 is running", "rank 0 is process ", "\\u{1b}[2J"],
-    );
+    let waiting = "ranks 1-4 wait in recv for tag 7 from rank 0 [tests/insight/looking.rs:";
+    let text = why_until(&id, &[waiting, "sent tag 8"]);
+    let facts = &["5 ranks on 2 nodes", "rank 0 is running", "rank 0 is process ", "\\u{1b}[2J"];
+    assert_mentions(&text, facts);
     assert!(!text.contains("deadlock") && !text.contains('\x1b'), "{text}");
     rankwire(&["why", "no-such"]).finish().fails_saying(&["no running job has an id", &id[..8]]);
     job.finish().succeeds();
@@ -118,10 +114,8 @@ fn why_and_top_find_a_clusters_jobs_and_name_a_silent_node() {
 
     let (_job, id) = start(&ranks, &["--config", config, "--keep-going"]);
     wait_until("`why` sees the near miss", || look("why").stdout.contains("which sent tag 8"));
-    assert_mentions(
-        &look("top").succeeds().stdout,
-        &["2 nodes, 1 job, 2 ranks", &id[..8], "recv for tag 7 from rank 0"],
-    );
+    let top = look("top").succeeds().stdout;
+    assert_mentions(&top, &["2 nodes, 1 job, 2 ranks", &id[..8], "recv for tag 7 from rank 0"]);
     daemons[1] = None;
     let seen = look("why").succeeds();
     assert_mentions(&seen.stderr, &["node b does not answer"]);

@@ -34,15 +34,8 @@ fn stats_count_every_message_and_name_the_slow_rank() {
     let stderr =
         ranks.run(&["-n", "3", "--local-nodes", "2", "--stats"]).finish().succeeds().stderr;
     let cells = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_mentions(
-        &cells,
-        &[
-            " 1 8 B 5 5 KiB ",
-            " 10 10 KiB 2 16 B ",
-            "all 12 10 KiB 12 10 KiB",
-            "waited most for rank 2",
-        ],
-    );
+    assert_mentions(&cells, &[" 1 8 B 5 5 KiB ", " 10 10 KiB 2 16 B ", "all 12 10 KiB 12 10 KiB"]);
+    assert_mentions(&cells, &["waited most for rank 2"]);
 }
 
 #[test]
@@ -63,10 +56,8 @@ fn a_trace_longer_than_its_ring_has_every_call_and_arrow() {
         let calls: Vec<_> =
             events.iter().filter(|event| event["name"] == name && event["tid"] == *track).collect();
         assert_eq!(calls.len(), MESSAGES);
-        assert_mentions(
-            calls[0]["args"]["location"].as_str().unwrap(),
-            &["tests/insight/recording.rs:"],
-        );
+        let location = calls[0]["args"]["location"].as_str().unwrap();
+        assert_mentions(location, &["tests/insight/recording.rs:"]);
     }
     let ends = |phase: &str, track: &Value| -> BTreeMap<u64, f64> {
         let ends = events.iter().filter(|event| event["ph"] == phase && event["tid"] == *track);
@@ -97,9 +88,8 @@ fn a_trace_and_the_stats_survive_a_killed_rank() {
 
     let events = events(file.path());
     let killed = track_of(&events, "rank 1");
-    assert!(events.iter().any(|event| event["tid"] == killed
-        && event["name"] == "sent"
-        && event["args"]["tag"] == 3));
+    let mut of_killed = events.iter().filter(|event| event["tid"] == killed);
+    assert!(of_killed.any(|event| event["name"] == "sent" && event["args"]["tag"] == 3));
 }
 
 #[test]
@@ -118,10 +108,8 @@ fn a_deadlocked_call_is_in_the_trace_as_unfinished() {
 fn a_trace_that_cannot_be_written_fails_the_run() {
     let ranks = program(|world| world.barrier());
     let early = ranks.run(&["-n", "2", "--trace", "/no/such/folder/trace.json"]).finish();
-    assert_eq!(
-        early.fails_saying(&["cannot write the trace /no/such/folder/trace.json"]).stdout,
-        ""
-    );
+    let early = early.fails_saying(&["cannot write the trace /no/such/folder/trace.json"]);
+    assert_eq!(early.stdout, "");
     ranks
         .run(&["-n", "2", "--trace", "/dev/full"])
         .finish()

@@ -106,10 +106,8 @@ fn the_helper_thread_leaves_only_a_mask_that_the_launcher_gave() {
         let job =
             mpiexec(&format!("-n 1 {options}"), &script).args(rank.words()).finish().succeeds();
         let expected = [format!("Cpus_allowed_list:\t{helper}\n"), format!("main: {main}\n")];
-        assert!(
-            expected.iter().all(|line| job.stdout.contains(line)),
-            "{options} {wrapper}: {job:?}"
-        );
+        let is_as_expected = expected.iter().all(|line| job.stdout.contains(line));
+        assert!(is_as_expected, "{options} {wrapper}: {job:?}");
     }
 }
 
@@ -117,10 +115,8 @@ fn the_helper_thread_leaves_only_a_mask_that_the_launcher_gave() {
 fn listed_cores_are_used_and_missing_ones_are_named() {
     let last = Topology::of_this_process().unwrap().units(Unit::Core).len() - 1;
     assert_eq!(cpus(mpiexec(&format!("--cpu-set {last}"), OWN_CPUS)), [units(Unit::Core, last, 1)]);
-    assert_eq!(
-        cpus(mpiexec(&format!("-n 2 --map-by pe-list={last},0:ordered"), OWN_CPUS)),
-        [units(Unit::Core, last, 1), units(Unit::Core, 0, 1)]
-    );
+    let ordered = cpus(mpiexec(&format!("-n 2 --map-by pe-list={last},0:ordered"), OWN_CPUS));
+    assert_eq!(ordered, [units(Unit::Core, last, 1), units(Unit::Core, 0, 1)]);
     mpiexec("-n 1 --cpu-set 1023", "true").fails_saying(&["has no core 1023"]);
     mpiexec("-n 1 -bind-to user:1023", "true").fails_saying(&["has no CPU 1023"]);
 }
@@ -144,10 +140,8 @@ fn the_reported_bindings_are_those_that_the_ranks_have() {
     };
     assert_eq!(job.stderr, job.sorted_lines().iter().map(report).collect::<String>());
     let unbound = mpiexec("-n 1 --local-nodes 1 --display map,alloc", "true").succeeds().stderr;
-    assert!(
-        unbound.starts_with("node node0: 1 slot, ") && unbound.ends_with("node0: not bound\n"),
-        "{unbound}"
-    );
+    assert!(unbound.starts_with("node node0: 1 slot, "), "{unbound}");
+    assert!(unbound.ends_with("node0: not bound\n"), "{unbound}");
 }
 
 #[test]

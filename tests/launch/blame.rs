@@ -40,11 +40,8 @@ fn assert_blames_rank_2(ranks: &Ranks, code: i32, cause: &str) {
 
 #[test]
 fn a_killed_rank_is_blamed() {
-    assert_blames_rank_2(
-        &program(|world| fail_while_awaited(world, die)),
-        137,
-        "was killed by SIGKILL",
-    );
+    let ranks = program(|world| fail_while_awaited(world, die));
+    assert_blames_rank_2(&ranks, 137, "was killed by SIGKILL");
 }
 
 #[test]
@@ -71,11 +68,8 @@ fn a_panic_that_cannot_unwind_is_blamed() {
     extern "C" fn callback() {
         panic!("the mesh is inside out");
     }
-    assert_blames_rank_2(
-        &program(|world| fail_while_awaited(world, |_| callback())),
-        134,
-        "panicked",
-    );
+    let ranks = program(|world| fail_while_awaited(world, |_| callback()));
+    assert_blames_rank_2(&ranks, 134, "panicked");
 }
 
 #[test]
@@ -110,8 +104,8 @@ fn a_rank_that_finalizes_and_lingers_is_blamed_without_waiting_for_its_exit() {
 #[test]
 fn a_rank_that_never_joins_is_blamed_by_those_that_wait_for_it() {
     let waiter = program(|world| world.recv(&mut [0u8], 1, 0).map(drop));
-    let job = waiter.run(&["-n", "1"]).args([":", "-n", "1", "true"]).finish();
-    job.exits_with(1).fails_saying(&[
+    let job = waiter.run(&["-n", "1"]).args([":", "-n", "1", "true"]).exits_with(1);
+    job.fails_saying(&[
         "error: rank 1 ",
         "exited with code 0",
         "rank 0 was waiting for it in recv",
@@ -122,10 +116,8 @@ fn a_rank_that_never_joins_is_blamed_by_those_that_wait_for_it() {
 fn a_program_that_dies_inside_a_lingering_wrapper_is_blamed() {
     let ranks = program(|world| fail_while_awaited(world, die));
     let job = shell("-n 3", "\"$0\" \"$@\"; sleep 600").args(ranks.words()).exits_with(1);
-    assert!(
-        error_of(&job).starts_with("error: rank 2 ") && job.stderr.contains("had not finalized"),
-        "{job:?}"
-    );
+    assert!(error_of(&job).starts_with("error: rank 2 "), "{job:?}");
+    assert!(job.stderr.contains("had not finalized"), "{job:?}");
 }
 
 #[test]

@@ -13,10 +13,8 @@ use crate::support::{RANKWIRE, Run};
 fn ranks_are_told_their_place() {
     let script = "echo $R $RANKWIRE_SIZE $RANKWIRE_LOCAL_RANK $RANKWIRE_NODE";
     let blocks = shell("-n 5 --local-nodes 2", script).succeeds();
-    assert_eq!(
-        blocks.sorted_lines(),
-        ["0 5 0 node0", "1 5 1 node0", "2 5 2 node0", "3 5 0 node1", "4 5 1 node1"]
-    );
+    let places = ["0 5 0 node0", "1 5 1 node0", "2 5 2 node0", "3 5 0 node1", "4 5 1 node1"];
+    assert_eq!(blocks.sorted_lines(), places);
     assert_eq!(blocks.stderr, "");
     let dealt = shell("-n 3 --local-nodes 2 --map-by node", script).succeeds();
     assert_eq!(dealt.sorted_lines(), ["0 3 0 node0", "1 3 0 node1", "2 3 1 node0"]);
@@ -50,10 +48,8 @@ fn arguments_arrive_unchanged() {
         [b"two words", b"'single' \"double\"", b"$HOME `id`", b"", b"*\n", b"\xff\xfe", b":"];
     let mut command = run("-n 1 -- printf '<%s>'");
     let job = command.args(arguments.map(OsStr::from_bytes)).succeeds();
-    assert_eq!(
-        job.stdout_bytes,
-        arguments.map(|argument| [b"<", argument, b">"].concat()).concat()
-    );
+    let expected = arguments.map(|argument| [b"<", argument, b">"].concat()).concat();
+    assert_eq!(job.stdout_bytes, expected);
 }
 
 #[test]
@@ -72,10 +68,8 @@ fn ranks_get_the_launchers_environment_and_directory() {
     let folder = tempfile::tempdir().unwrap();
     let mut command = shell("-n 1 -x KEPT -x 'SET=a=b c'", "echo $KEPT $PLAIN $SET; pwd -P");
     let job = command.env("KEPT", "kept").env("PLAIN", "plain").current_dir(&folder).succeeds();
-    assert_eq!(
-        job.stdout,
-        format!("kept plain a=b c\n{}\n", folder.path().canonicalize().unwrap().display())
-    );
+    let directory = folder.path().canonicalize().unwrap();
+    assert_eq!(job.stdout, format!("kept plain a=b c\n{}\n", directory.display()));
 }
 
 #[test]
@@ -90,10 +84,8 @@ fn a_program_in_the_current_directory_is_found_by_name_and_from_another_wdir() {
 #[test]
 fn a_program_that_cannot_start_is_named_once_with_the_shells_code() {
     let missing = run("-n 4 --local-nodes 2 ./absent").exits_with(127);
-    assert!(
-        missing.stderr.starts_with("error: cannot start ./absent")
-            && missing.stderr.contains("no such file")
-    );
+    assert!(missing.stderr.starts_with("error: cannot start ./absent"));
+    assert!(missing.stderr.contains("no such file"));
     assert_eq!(missing.stderr.matches("error:").count(), 1);
     run("-n 1 /dev/null").exits_with(126).fails_saying(&["permission denied"]);
     shell("--wdir /absent", "true").fails_saying(&["working directory /absent does not exist"]);
@@ -143,10 +135,8 @@ fn ranks_keep_the_soft_descriptor_limit_that_the_daemon_raises() {
 #[test]
 fn a_job_with_too_few_descriptors_is_refused_before_any_rank_starts() {
     let job = limited(&mut shell("-n 64", "echo started"), Resource::Nofile, 128).finish();
-    assert_eq!(
-        job.fails_saying(&["too few file descriptors for 64 ranks", "limit is 128"]).stdout,
-        ""
-    );
+    let refused = job.fails_saying(&["too few file descriptors for 64 ranks", "limit is 128"]);
+    assert_eq!(refused.stdout, "");
 }
 
 #[test]
@@ -158,10 +148,8 @@ fn cargo_builds_the_named_binary_or_example() {
     };
     write("Cargo.toml", "[package]\nname = 'twin'\nedition = '2021'\n[workspace]\n");
     write("src/main.rs", r#"fn main() { println!("bin") }"#);
-    write(
-        "examples/twin.rs",
-        r#"fn main() { println!("example {}", std::env::args().nth(1).unwrap()) }"#,
-    );
+    let example = r#"fn main() { println!("example {}", std::env::args().nth(1).unwrap()) }"#;
+    write("examples/twin.rs", example);
     let run = |words| run(words).current_dir(&package).env_remove("CARGO_TARGET_DIR").finish();
     assert_eq!(run("-n 1 --example twin -- --top").succeeds().stdout, "example --top\n");
     assert_eq!(run("-n 1 --bin twin").succeeds().stdout, "bin\n");

@@ -12,9 +12,10 @@ const FAMILY: &str = "trap '' TERM; echo pid $$; sleep 600 & echo pid $!; setsid
 fn a_failing_rank_is_named_and_gives_its_code() {
     let flags = "-n 3 --local-nodes 2";
     let exited = shell(flags, "[ $R = 2 ] && echo $$ && exit 7; sleep 600").exits_with(7);
+    let pid = exited.stdout.trim();
     assert_eq!(
         exited.stderr,
-        format!("error: rank 2 (node node1, pid {}) exited with code 7\n", exited.stdout.trim())
+        format!("error: rank 2 (node node1, pid {pid}) exited with code 7\n")
     );
     let killed = shell(flags, "[ $R = 1 ] && kill -KILL $$; exec sleep 600").exits_with(137);
     assert!(
@@ -52,16 +53,13 @@ fn killing_the_launcher_leaves_no_process() {
 
 #[test]
 fn a_killed_daemon_is_blamed_and_leaves_no_process() {
-    let job =
-        shell("-n 2 --local-nodes 2", &format!("[ $R = 1 ] && echo $PPID >&2; {FAMILY} wait"))
-            .start();
+    let script = format!("[ $R = 1 ] && echo $PPID >&2; {FAMILY} wait");
+    let job = shell("-n 2 --local-nodes 2", &script).start();
     let family = pids(&job, 6);
     signal(job.stderr_until(|text| text.ends_with('\n')).trim().parse().unwrap(), Signal::KILL);
     let job = job.exits_with(1);
-    assert!(
-        job.stderr.ends_with("\nerror: node node1 is dead: its daemon died\n  rank 1 ran there\n"),
-        "{job:?}"
-    );
+    let blame = "\nerror: node node1 is dead: its daemon died\n  rank 1 ran there\n";
+    assert!(job.stderr.ends_with(blame), "{job:?}");
     assert!(!family.into_iter().any(is_alive));
 }
 
@@ -124,9 +122,8 @@ fn ctrl_z_stops_the_ranks_until_the_launcher_goes_on() {
 
 #[test]
 fn a_timeout_ends_the_job_with_124() {
-    shell("-n 2 --timeout 0.2", "sleep 600")
-        .exits_with(124)
-        .fails_saying(&["timed out after 0.2 s"]);
+    let late = shell("-n 2 --timeout 0.2", "sleep 600").exits_with(124);
+    late.fails_saying(&["timed out after 0.2 s"]);
     shell("-n 2 --timeout 600", "true").succeeds();
 }
 
@@ -138,9 +135,8 @@ fn keep_going_lists_the_lost_and_exits_with_the_survivors_code() {
         job.stderr_until(|text| text.matches("was killed by SIGKILL").count() == 2);
         assert!(job.exits_with(code).stderr.ends_with("warning: the job lost ranks 1-2\n"));
     }
-    shell("-n 2 --keep-going", "kill -KILL $$")
-        .exits_with(137)
-        .fails_saying(&["every rank was lost"]);
+    let all_lost = shell("-n 2 --keep-going", "kill -KILL $$").exits_with(137);
+    all_lost.fails_saying(&["every rank was lost"]);
 }
 
 #[test]

@@ -169,9 +169,8 @@ impl TestCluster {
 
     pub fn connect(&self, node: &str) -> SecureChannel {
         let cluster = self.load();
-        let channel =
-            SecureChannel::reach(cluster.node(node).unwrap(), &cluster.key().unwrap(), DEADLINE)
-                .unwrap();
+        let (node, key) = (cluster.node(node).unwrap(), cluster.key().unwrap());
+        let channel = SecureChannel::reach(node, &key, DEADLINE).unwrap();
         channel.set_timeout(Some(DEADLINE)).unwrap();
         channel
     }

@@ -16,10 +16,8 @@ fn nodes(words: &str) -> String {
 #[test]
 fn ranks_are_told_their_place_in_the_variables_of_both_libraries() {
     let job = mpiexec("-n 3 --local-nodes 2", PLACE).succeeds();
-    assert_eq!(
-        job.sorted_lines(),
-        ["0 3 0 2, 0 3 0 2, 2", "1 3 1 2, 1 3 1 2, 2", "2 3 0 1, 2 3 0 1, 1"]
-    );
+    let places = ["0 3 0 2, 0 3 0 2, 2", "1 3 1 2, 1 3 1 2, 2", "2 3 0 1, 2 3 0 1, 1"];
+    assert_eq!(job.sorted_lines(), places);
     assert_eq!(shell("-n 1", PLACE).succeeds().stdout, ", , 1\n");
 }
 
@@ -99,11 +97,8 @@ fn mapping_options_place_ranks_as_their_launchers_do() {
         ("-n 5 -rankmap 1,0,0", "baaba"),
         ("-rankmap 1,1", "bb"),
     ] {
-        assert_eq!(
-            nodes(&format!("-H a.example:3,b.example:3 {options} app")),
-            expected,
-            "{options}"
-        );
+        let placed = nodes(&format!("-H a.example:3,b.example:3 {options} app"));
+        assert_eq!(placed, expected, "{options}");
     }
 }
 
@@ -121,8 +116,8 @@ fn each_program_runs_on_its_own_hosts() {
 fn a_node_that_a_rank_map_passes_over_may_be_down() {
     let cluster = TestCluster::new(2, "");
     let _b = cluster.start("b");
-    let job =
-        mpiexec(&format!("--config {} -rankmap 1", cluster.config), "echo $RANKWIRE_NODE").finish();
+    let mut job =
+        mpiexec(&format!("--config {} -rankmap 1", cluster.config), "echo $RANKWIRE_NODE");
     assert_eq!(job.succeeds().stdout, "b\n");
 }
 
@@ -138,12 +133,9 @@ fn host_picks_among_a_host_file() {
 
 #[test]
 fn with_the_fork_launcher_hosts_are_nodes_of_this_machine() {
-    let job = mpiexec(
-        "-launcher fork -hosts 127.0.0.2,127.0.0.3:2 -iface absent0",
-        "echo $RANKWIRE_NODE",
-    )
-    .finish();
-    assert_eq!(job.succeeds().sorted_lines(), ["127.0.0.2", "127.0.0.3", "127.0.0.3"]);
+    let options = "-launcher fork -hosts 127.0.0.2,127.0.0.3:2 -iface absent0";
+    let job = mpiexec(options, "echo $RANKWIRE_NODE").succeeds();
+    assert_eq!(job.sorted_lines(), ["127.0.0.2", "127.0.0.3", "127.0.0.3"]);
 }
 
 #[test]

@@ -43,10 +43,8 @@ fn a_rank_file_or_a_sequential_one_names_each_ranks_host() {
         }
     }
     for text in as_saved("b.example\na.example slots=4\nb.example\n") {
-        assert_eq!(
-            beside(&text, "--dry-run --hostfile file --map-by seq app").succeeds().stdout,
-            expected
-        );
+        let job = beside(&text, "--dry-run --hostfile file --map-by seq app");
+        assert_eq!(job.succeeds().stdout, expected);
     }
 }
 

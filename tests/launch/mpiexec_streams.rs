@@ -50,10 +50,8 @@ fn with_no_reader_the_input_is_left_for_the_script() {
 fn lines_are_labelled_in_each_launchers_form() {
     let job = |options: &str| mpiexec(&format!("-n 1 --local-nodes 1 {options}"), BOTH).succeeds();
     let tagged = job("--tag-output");
-    assert_eq!(
-        (&*tagged.stdout, &*tagged.stderr),
-        ("[1,0]<stdout>: out 0\n", "[1,0]<stderr>: err 0\n")
-    );
+    assert_eq!(tagged.stdout, "[1,0]<stdout>: out 0\n");
+    assert_eq!(tagged.stderr, "[1,0]<stderr>: err 0\n");
     assert_eq!(job("-prepend-pattern %h/%p/%r/%g/%%/%q:").stdout, "node0/0/0/0/%/%q:out 0\n");
     let merged = job("-l --merge-stderr-to-stdout");
     assert_eq!((merged.sorted_lines(), &*merged.stderr), (vec!["[0] err 0", "[0] out 0"], ""));
@@ -79,9 +77,8 @@ fn lines_stay_whole_in_a_file_that_ranks_share() {
     let (_, read) = in_folder("-n 3 -outfile all", script);
     let mut lines: Vec<String> = read("all").lines().map(String::from).collect();
     lines.sort();
-    assert!(
-        lines == ["0", "0", "0", "1", "1", "1", "2", "2", "2"].map(|rank| rank.repeat(700_000))
-    );
+    let expected = ["0", "0", "0", "1", "1", "1", "2", "2", "2"].map(|rank| rank.repeat(700_000));
+    assert!(lines == expected);
 }
 
 #[test]
@@ -91,10 +88,8 @@ fn open_mpis_files_are_copies_unless_told_otherwise() {
     assert!(read("logs.1.0.out") == job.stdout);
 
     let (job, read) = in_folder("-n 2 --output dir=logs:nocopy", BOTH);
-    assert_eq!(
-        [read("logs/1/rank.0/stdout"), read("logs/1/rank.1/stderr")],
-        ["out 0\n", "err 1\n"]
-    );
+    let files = [read("logs/1/rank.0/stdout"), read("logs/1/rank.1/stderr")];
+    assert_eq!(files, ["out 0\n", "err 1\n"]);
     assert_eq!((&*job.stdout, &*job.stderr), ("", ""));
 }
 

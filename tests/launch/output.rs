@@ -19,17 +19,14 @@ fn pipeline(script: &str) -> Command {
 fn each_stream_goes_to_its_own_and_labels_name_the_rank() {
     let job = shell("-n 2 --label", "printf 'one\\n\\ntwo'; echo err $R >&2").succeeds();
     assert_eq!(job.sorted_lines(), ["[0] ", "[0] one", "[0] two", "[1] ", "[1] one", "[1] two"]);
-    assert!(
-        ["[0] err 0\n[1] err 1\n", "[1] err 1\n[0] err 0\n"].contains(&job.stderr.as_str()),
-        "{job:?}"
-    );
+    let either_order = ["[0] err 0\n[1] err 1\n", "[1] err 1\n[0] err 0\n"];
+    assert!(either_order.contains(&job.stderr.as_str()), "{job:?}");
 }
 
 #[test]
 fn binary_input_of_any_size_reaches_rank_0_and_comes_back_unchanged() {
-    let data: Vec<u8> = (0..3_000_000u64)
-        .map(|index| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8)
-        .collect();
+    let noise = |index: u64| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8;
+    let data: Vec<u8> = (0..3_000_000).map(noise).collect();
     let mut job = shell("-n 3 --local-nodes 2", "exec cat").start();
     job.stdin().write_all(&data).unwrap();
     assert!(job.succeeds().stdout_bytes == data);
@@ -45,19 +42,16 @@ fn endless_input_that_nobody_reads_holds_nothing_up() {
 fn lines_written_in_parts_never_tear() {
     let script = "for i in $(seq 300); do printf $R$R; printf $R$R; printf '%s\\n' $R; done";
     let job = shell("-n 4 --local-nodes 2", script).succeeds();
-    assert_eq!(
-        job.sorted_lines(),
-        ["00000", "11111", "22222", "33333"].map(|line| [line; 300]).concat()
-    );
+    let expected = ["00000", "11111", "22222", "33333"].map(|line| [line; 300]).concat();
+    assert_eq!(job.sorted_lines(), expected);
 }
 
 #[test]
 fn lines_longer_than_any_buffer_never_tear_even_where_both_streams_meet() {
     let line = "head -c 700000 /dev/zero | tr \"\\\\0\" $RANKWIRE_RANK; echo";
     let job = pipeline(&format!("run -n 3 sh -c 'l() {{ {line}; }}; l; l >&2' 2>&1")).succeeds();
-    assert!(
-        job.sorted_lines() == ["0", "0", "1", "1", "2", "2"].map(|digit| digit.repeat(700_000))
-    );
+    let expected = ["0", "0", "1", "1", "2", "2"].map(|digit| digit.repeat(700_000));
+    assert!(job.sorted_lines() == expected);
 }
 
 #[test]

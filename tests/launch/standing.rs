@@ -83,26 +83,18 @@ fn status_lists_a_job_and_kill_ends_it_on_every_node() {
     let job = cluster.shell("-n 3 --keep-going", WAIT).start();
     let ranks = pids(&job, 3);
     let listed = cluster.status("b").jobs.remove(0);
-    assert!(
-        listed.size == 3 && listed.command.starts_with("sh -c") && !listed.command.contains('\n')
-    );
-    assert!(
-        listed.ranks.len() == 1
-            && listed.ranks[0].rank == 2
-            && ranks.contains(&listed.ranks[0].pid.unwrap())
-    );
+    assert_eq!((listed.size, listed.ranks.len(), listed.ranks[0].rank), (3, 1, 2));
+    assert!(listed.command.starts_with("sh -c") && !listed.command.contains('\n'));
+    assert!(ranks.contains(&listed.ranks[0].pid.unwrap()));
 
-    assert!(matches!(cluster.ask("b", &DaemonRequest::Kill { job: listed.id }), DaemonReply::Done));
+    let kill = || cluster.ask("b", &DaemonRequest::Kill { job: listed.id });
+    assert!(matches!(kill(), DaemonReply::Done));
     assert_eq!(job.exits_with(137).stderr, "error: the job was killed by `rankwire kill`\n");
     assert!(!ranks.into_iter().any(is_alive));
     wait_until("the job is forgotten", || cluster.status("b").jobs.is_empty());
-    assert!(matches!(
-        cluster.ask("b", &DaemonRequest::Kill { job: listed.id }),
-        DaemonReply::Refused(_)
-    ));
-    assert!(
-        matches!(cluster.ask("b", &DaemonRequest::Logs), DaemonReply::Logs(log) if log.contains("killed on request"))
-    );
+    assert!(matches!(kill(), DaemonReply::Refused(_)));
+    let logs = cluster.ask("b", &DaemonRequest::Logs);
+    assert!(matches!(logs, DaemonReply::Logs(log) if log.contains("killed on request")));
 }
 
 #[test]
@@ -127,11 +119,8 @@ fn sigterm_of_a_daemon_ends_its_jobs_and_blames_no_rank() {
     let job = cluster.shell("", WAIT).start();
     let ranks = pids(&job, 4);
     b.signal(Signal::TERM);
-    let job = job.exits_with(1);
-    assert_eq!(
-        job.stderr,
-        "error: node b was shut down: its daemon was told to stop\n  ranks 2-3 ran there\n"
-    );
+    let blame = "error: node b was shut down: its daemon was told to stop\n  ranks 2-3 ran there\n";
+    assert_eq!(job.exits_with(1).stderr, blame);
     b.succeeds();
     assert!(!ranks.into_iter().any(is_alive));
 }
@@ -180,14 +169,12 @@ fn a_staged_program_is_cached_by_content_and_starts_beside_its_copy() {
         write!(file, "#!/bin/sh\necho {word} $0; pwd -P; exit\n{}", "#".repeat(1_500_000)).unwrap();
         let flags = format!("--config '{}' -ppn 1 --stage --wdir /absent ./tool", cluster.config);
         let job = crate::fixtures::run(&flags).current_dir(&cluster.folder).succeeds();
-        let copies: Vec<String> = job
-            .sorted_lines()
-            .iter()
-            .filter_map(|line| Some(line.strip_prefix(word)?.trim().into()))
-            .collect();
+        let lines = job.sorted_lines();
+        let copies: Vec<String> =
+            lines.iter().filter_map(|line| Some(line.strip_prefix(word)?.trim().into())).collect();
         for (copy, node) in copies.iter().zip(["a", "b"]) {
             assert!(copy.contains(&format!("cache-{node}/rankwire/staged/")), "{job:?}");
-            assert!(job.sorted_lines().contains(&copy.strip_suffix("/tool").unwrap()), "{job:?}");
+            assert!(lines.contains(&copy.strip_suffix("/tool").unwrap()), "{job:?}");
         }
         let [_, copy] = &copies[..] else { panic!("{job:?}") };
         (copy.clone(), fs::metadata(copy).unwrap().ino())

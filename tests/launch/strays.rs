@@ -77,10 +77,8 @@ fn a_thousand_strays_are_dropped_with_a_few_log_lines_while_jobs_go_on() {
     assert_eq!(bystander.succeeds().stderr, "");
     daemon.signal(Signal::TERM);
     let log = daemon.succeeds().stderr;
-    assert!(
-        log.contains("does not speak the Rankwire protocol") && log.matches("dropped").count() < 60,
-        "{log}"
-    );
+    assert!(log.contains("does not speak the Rankwire protocol"), "{log}");
+    assert!(log.matches("dropped").count() < 60, "{log}");
 }
 
 #[test]
@@ -107,9 +105,8 @@ fn a_replayed_launch_starts_nothing() {
     let (cluster, [_daemon]) = TestCluster::running();
     let (address, recordings) = relay(cluster.addresses[0].clone(), u64::MAX);
     let relayed = cluster.write("relayed.toml", &[address], "");
-    shell(&format!("--config '{relayed}' -n 1"), "echo ran >>runs")
-        .current_dir(&cluster.folder)
-        .succeeds();
+    let flags = format!("--config '{relayed}' -n 1");
+    shell(&flags, "echo ran >>runs").current_dir(&cluster.folder).succeeds();
     let recording = recordings.lock()[0].clone();
     assert!(!recording.windows(8).any(|window| window == b"echo ran"), "the launch went in clear");
     assert!(is_dropped(&cluster.addresses[0], &recording));

@@ -79,11 +79,8 @@ impl RelayedLink {
             if self.number < self.faults.swallowing_below.load(SeqCst) {
                 continue;
             }
-            let Some(left) =
-                self.life_bytes.checked_sub(self.carried_bytes.fetch_add(count as u64, SeqCst))
-            else {
-                break;
-            };
+            let carried = self.carried_bytes.fetch_add(count as u64, SeqCst);
+            let Some(left) = self.life_bytes.checked_sub(carried) else { break };
             let bytes = &buffer[..left.min(count as u64) as usize];
             if self.faults.captured.lock().len() < 1 << 16 {
                 self.faults.captured.lock().extend(bytes);
