@@ -1,8 +1,8 @@
 use rustix::process::Signal;
 
-use crate::fixtures::{signal, wait_until_gone};
+use crate::fixtures::wait_until_gone;
 use crate::scratch::{Scratch, WHERE};
-use crate::support::{Run, assert_mentions, is_alive, wait_until};
+use crate::support::{Run, assert_mentions, is_alive, signal, wait_until};
 
 fn daemon_pids(scratch: &Scratch) -> Vec<u32> {
     let pid = |node: &serde_json::Value| node["pid"].as_u64().unwrap() as u32;

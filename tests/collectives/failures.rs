@@ -4,24 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rankwire::{Comm, ErrorKind, Result, op};
 use rankwire_engine::Algorithm;
-use rustix::process::{Signal, getpid, kill_process};
 
-use crate::support::{Run, engine_program, program};
+use crate::support::{Run, assert_lost, die, engine_program, program};
 use crate::{assert_error, threads};
 
 pub const VICTIM: usize = 2;
-
-pub fn die() -> ! {
-    kill_process(getpid(), Signal::KILL).unwrap();
-    unreachable!("SIGKILL cannot be caught");
-}
-
-#[track_caller]
-pub fn assert_lost<T>(result: Result<T>) {
-    let error = result.map(drop).unwrap_err();
-    assert_eq!((error.kind(), error.world_rank()), (ErrorKind::RankLost, Some(VICTIM)), "{error}");
-    assert!(error.to_string().contains("rank 2"), "{error}");
-}
 
 fn survivors_add_up(survivors: &Comm) -> Result<()> {
     let mut count = [1];
@@ -41,27 +28,27 @@ fn with_keep_going_every_survivor_that_needs_a_dead_rank_is_told_its_name() {
         let _ = world.barrier();
         for algorithm in Algorithm::ALL {
             raw.force(Some(algorithm));
-            assert_lost(world.barrier());
+            assert_lost(world.barrier(), VICTIM);
             for len in [1, 40_000] {
                 let mut data = vec![world.rank(); len];
-                assert_lost(world.bcast(&mut data, VICTIM));
-                assert_lost(world.allreduce(&mut data, op::Sum));
-                assert_lost(world.allgather(&data, &mut vec![0; len * world.size()]));
+                assert_lost(world.bcast(&mut data, VICTIM), VICTIM);
+                assert_lost(world.allreduce(&mut data, op::Sum), VICTIM);
+                assert_lost(world.allgather(&data, &mut vec![0; len * world.size()]), VICTIM);
                 let reduced = world.reduce(&mut data, op::Sum, 0);
                 if world.rank() == 0 || reduced.is_err() {
-                    assert_lost(reduced);
+                    assert_lost(reduced, VICTIM);
                 }
                 data.fill(world.rank());
                 match world.bcast(&mut data, 0) {
                     Ok(()) => assert!(data.iter().all(|&item| item == 0)),
-                    failed => assert_lost(failed),
+                    failed => assert_lost(failed, VICTIM),
                 }
             }
         }
-        assert_lost(world.iallreduce(vec![1], op::Sum).and_then(|request| request.wait()));
-        assert_lost(world.alltoall_object(&vec![1; world.size()]));
-        assert_lost(world.allgather_object(&1));
-        assert_lost(world.split(Some(0), 0));
+        assert_lost(world.iallreduce(vec![1], op::Sum).and_then(|request| request.wait()), VICTIM);
+        assert_lost(world.alltoall_object(&vec![1; world.size()]), VICTIM);
+        assert_lost(world.allgather_object(&1), VICTIM);
+        assert_lost(world.split(Some(0), 0), VICTIM);
         survivors_add_up(&survivors)
     });
     for nodes in ["1", "3"] {
@@ -80,7 +67,7 @@ fn with_keep_going_a_multi_gather_loses_only_the_gathers_of_a_dead_rank() {
         let mut gathers = world.multi_gather();
         gathers.start(&[1], &[VICTIM, 1], 0)?;
         if world.rank() == 0 {
-            assert_lost(gathers.finish());
+            assert_lost(gathers.finish(), VICTIM);
         }
         gathers.start(&[2], &[1], 0)?;
         assert_eq!(gathers.finish()?.concat(), if world.rank() == 0 { vec![2] } else { vec![] });

@@ -4,8 +4,8 @@ use rankwire::{Comm, Result, op};
 use rankwire_engine::{Algorithm, Call, construct};
 
 use crate::engine_threads;
-use crate::failures::{VICTIM, assert_lost, die};
-use crate::support::{Run, program};
+use crate::failures::VICTIM;
+use crate::support::{Run, assert_lost, die, program};
 
 /// Numbers whose sum depends on the order in which they are added.
 fn share(rank: usize, len: usize) -> Vec<f64> {
@@ -101,7 +101,7 @@ fn a_failed_broadcast_frees_its_stage_and_a_late_reader_never_gets_the_next_ones
         if world.rank() == 0 {
             let failing = world.ibcast(vec![1u8; BYTES], 0)?;
             world.send::<u8>(&[], VICTIM, 0)?;
-            assert_lost(failing.wait());
+            assert_lost(failing.wait(), VICTIM);
             let next = survivors.ibcast(vec![2u8; BYTES], 0)?;
             survivors.barrier()?;
             return next.wait().map(drop);
@@ -109,7 +109,7 @@ fn a_failed_broadcast_frees_its_stage_and_a_late_reader_never_gets_the_next_ones
         let next = survivors.ibcast(vec![0u8; BYTES], 0)?;
         survivors.barrier()?;
         // The root's notices are here, but its stage now holds other data.
-        assert_lost(world.bcast(&mut vec![0u8; BYTES], 0));
+        assert_lost(world.bcast(&mut vec![0u8; BYTES], 0), VICTIM);
         assert!(next.wait()? == [2; BYTES]);
         Ok(())
     });

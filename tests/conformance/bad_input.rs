@@ -4,6 +4,7 @@ use rankwire::ErrorKind::{InvalidCount, InvalidRank, InvalidTag, Truncated, Type
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Layout, Result};
 
 use crate::suite::*;
+use crate::support::assert_error;
 
 suite! { wrong_calls_name_their_cause:
     a_rank_out_of_range_is_refused,
@@ -30,18 +31,18 @@ fn a_rank_out_of_range_is_refused(world: &Comm) -> Result<()> {
             world.probe(rank, 1).map(drop),
             world.improbe(rank, 1).map(drop),
         ] {
-            assert_fails(result, InvalidRank, &[&rank.to_string(), &world.size().to_string()]);
+            assert_error(result, InvalidRank, &[&rank.to_string(), &world.size().to_string()]);
         }
     }
-    assert_fails(world.send(&[0u8], ANY_SOURCE, 1), InvalidRank, &["ANY_SOURCE"]);
+    assert_error(world.send(&[0u8], ANY_SOURCE, 1), InvalidRank, &["ANY_SOURCE"]);
     Ok(())
 }
 
 fn a_negative_tag_is_refused(world: &Comm) -> Result<()> {
-    assert_fails(world.send(&[0u8], 0, -77), InvalidTag, &["-77"]);
-    assert_fails(world.recv(&mut [0u8], 0, -77), InvalidTag, &["-77"]);
-    assert_fails(world.iprobe(0, -77), InvalidTag, &["-77"]);
-    assert_fails(world.isend(vec![0u8], 0, ANY_TAG), InvalidTag, &["ANY_TAG"]);
+    assert_error(world.send(&[0u8], 0, -77), InvalidTag, &["-77"]);
+    assert_error(world.recv(&mut [0u8], 0, -77), InvalidTag, &["-77"]);
+    assert_error(world.iprobe(0, -77), InvalidTag, &["-77"]);
+    assert_error(world.isend(vec![0u8], 0, ANY_TAG), InvalidTag, &["ANY_TAG"]);
     Ok(())
 }
 
@@ -49,8 +50,8 @@ fn a_sendrecv_with_one_bad_half_does_neither(world: &Comm) -> Result<()> {
     let (before, after) = neighbours(world);
     world.send(&[5u8], after, 1)?;
     world.probe(before, 1)?;
-    assert_fails(world.sendrecv(&[0u8], after, 1, &mut [0u8], 99, 1), InvalidRank, &["99"]);
-    assert_fails(world.sendrecv(&[0u8], 99, 1, &mut [0u8], before, 1), InvalidRank, &["99"]);
+    assert_error(world.sendrecv(&[0u8], after, 1, &mut [0u8], 99, 1), InvalidRank, &["99"]);
+    assert_error(world.sendrecv(&[0u8], 99, 1, &mut [0u8], before, 1), InvalidRank, &["99"]);
     assert!(world.iprobe(before, 1)?.is_some(), "a call that failed took a message");
     assert_eq!(world.recv_vec::<u8>(before, 1)?.0, [5]);
     Ok(())
@@ -59,8 +60,8 @@ fn a_sendrecv_with_one_bad_half_does_neither(world: &Comm) -> Result<()> {
 fn a_layout_that_leaves_its_buffer_is_refused(world: &Comm) -> Result<()> {
     for stride in [4, -1] {
         let layout = Layout::strided(2, 1, stride, &Layout::of::<u32>())?;
-        assert_fails(world.send_layout(&[0u32; 4], &layout, 0, 1), InvalidCount, &[]);
-        assert_fails(world.recv_layout(&mut [0u32; 4], &layout, 0, 1), InvalidCount, &[]);
+        assert_error(world.send_layout(&[0u32; 4], &layout, 0, 1), InvalidCount, &[]);
+        assert_error(world.recv_layout(&mut [0u32; 4], &layout, 0, 1), InvalidCount, &[]);
     }
     Ok(())
 }
@@ -89,7 +90,7 @@ fn a_long_message_writes_nothing_past_its_buffer(world: &Comm) -> Result<()> {
                 result = world.recv(&mut memory[..room], before, 37);
             }
             let (sender, sent_len) = (format!("rank {before}"), len.to_string());
-            assert_fails(result, Truncated, &[&sender, "37", &sent_len, &room.to_string()]);
+            assert_error(result, Truncated, &[&sender, "37", &sent_len, &room.to_string()]);
             let is_intact = memory[room..] == vec![0xEE; len + 64 - room];
             assert!(is_intact, "{len} bytes overran a buffer of {room}");
             sent.wait()?;
@@ -109,11 +110,11 @@ fn one_primitive_is_not_received_as_another(world: &Comm) -> Result<()> {
         world.barrier()?;
         let send = |_| world.isend(vec![1.5f64; count], after, 1);
         let sends = (0..4).map(send).collect::<Result<Vec<_>>>()?;
-        assert_fails(posted.wait(), TypeMismatch, &["f64", "i64", &format!("rank {before}")]);
+        assert_error(posted.wait(), TypeMismatch, &["f64", "i64", &format!("rank {before}")]);
         let mut untouched = vec![0f32; 2 * count];
-        assert_fails(world.recv(&mut untouched, before, 1), TypeMismatch, &["f64", "f32"]);
+        assert_error(world.recv(&mut untouched, before, 1), TypeMismatch, &["f64", "f32"]);
         assert!(bytemuck::cast_slice::<f32, u8>(&untouched) == vec![0; 8 * count]);
-        assert_fails(world.recv_vec::<u64>(before, 1), TypeMismatch, &["f64", "u64"]);
+        assert_error(world.recv_vec::<u64>(before, 1), TypeMismatch, &["f64", "u64"]);
         assert_eq!(world.recv_vec::<f64>(before, 1)?.0[count - 1], 1.5);
         sends.into_iter().try_for_each(|send| send.wait().map(drop))?;
     }
@@ -131,8 +132,8 @@ fn bytes_and_compound_types_match_what_they_divide(world: &Comm) -> Result<()> {
     assert_eq!(numbers, [1.0, 2.0]);
 
     let ragged = world.sendrecv(&bytes[..11], after, 1, &mut numbers, before, 1);
-    assert_fails(ragged, TypeMismatch, &["11"]);
+    assert_error(ragged, TypeMismatch, &["11"]);
     world.send(&[1.0f64; 3], after, 1)?;
-    assert_fails(world.recv_vec::<[f64; 2]>(before, 1), TypeMismatch, &["24"]);
+    assert_error(world.recv_vec::<[f64; 2]>(before, 1), TypeMismatch, &["24"]);
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, Result};
 
 use crate::suite::*;
-use crate::support::wait_until;
+use crate::support::{assert_error, wait_until};
 
 suite! { transfers_outlive_their_calls_safely:
     a_scope_waits_for_its_requests,
@@ -46,7 +46,7 @@ fn a_scope_reports_a_failure_that_nobody_waited_for(world: &Comm) -> Result<()> 
     let mut cramped = [0u8];
     world.send(&[1u8, 2], after, 1)?;
     let outcome = world.scope(|scope| scope.irecv(&mut cramped, before, 1).map(drop));
-    assert_fails(outcome, ErrorKind::Truncated, &[]);
+    assert_error(outcome, ErrorKind::Truncated, &[]);
     Ok(())
 }
 
@@ -84,7 +84,7 @@ fn a_scope_left_during_a_transfer_never_writes_again(world: &Comm) -> Result<()>
         let left = world.scope(|scope| {
             scope.irecv(&mut incoming, peer, 1).and_then(|_| world.send(&[0u8], 99, 1))
         });
-        assert_fails(left, ErrorKind::InvalidRank, &[]);
+        assert_error(left, ErrorKind::InvalidRank, &[]);
         let as_left = incoming.clone();
         await_turn(world, peer)?;
         assert!(incoming == as_left, "the buffer changed after its scope had ended");

@@ -1,24 +1,10 @@
 //! Under `run --keep-going`, a call that needs a dead rank fails and names it, and the survivors go on.
 
-use rankwire::{ANY_SOURCE, Comm, ErrorKind, Result};
+use rankwire::{ANY_SOURCE, Comm, Result};
 use rankwire_engine::{Call, RecvBuf};
-use rustix::process::{Signal, getpid, kill_process};
 
 use crate::suite::*;
-use crate::support::{Ranks, Run, engine_program, program};
-
-fn die() -> ! {
-    kill_process(getpid(), Signal::KILL).unwrap();
-    unreachable!()
-}
-
-#[track_caller]
-fn assert_lost<T>(result: Result<T>, rank: usize) {
-    assert_eq!(
-        assert_fails(result, ErrorKind::RankLost, &[&format!("rank {rank}")]).world_rank(),
-        Some(rank)
-    );
-}
+use crate::support::{Ranks, Run, assert_lost, die, engine_program, program};
 
 /// A survivor that panicked would count as one more loss, so each says that it reached its end.
 fn survive(world: &Comm) -> Result<()> {

@@ -6,6 +6,7 @@ use rankwire::{ANY_SOURCE, ANY_TAG, Comm, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::suite::*;
+use crate::support::assert_error;
 
 suite! { objects_travel_with_no_size_known_in_advance:
     objects_of_any_size_keep_their_order,
@@ -63,7 +64,7 @@ fn a_posted_receive_takes_an_object_of_any_size(world: &Comm) -> Result<()> {
 fn a_receive_of_an_object_can_be_cancelled(world: &Comm) -> Result<()> {
     let receive = world.irecv_object::<Job>(ANY_SOURCE, 1)?;
     receive.cancel();
-    assert_fails(receive.wait(), ErrorKind::Cancelled, &[]);
+    assert_error(receive.wait(), ErrorKind::Cancelled, &[]);
     Ok(())
 }
 
@@ -77,8 +78,8 @@ impl Serialize for Secret {
 
 fn a_value_that_fails_to_serialise_sends_nothing(world: &Comm) -> Result<()> {
     let (_, after) = neighbours(world);
-    assert_fails(world.send_object(&Secret, after, 1), ErrorKind::Serialization, &["Secret"]);
-    assert_fails(world.isend_object(&Secret, after, 1), ErrorKind::Serialization, &["Secret"]);
+    assert_error(world.send_object(&Secret, after, 1), ErrorKind::Serialization, &["Secret"]);
+    assert_error(world.isend_object(&Secret, after, 1), ErrorKind::Serialization, &["Secret"]);
     Ok(())
 }
 
@@ -88,8 +89,8 @@ fn bytes_that_fail_to_deserialise_are_consumed(world: &Comm) -> Result<()> {
     world.send_object(&(1u8, 2u8), after, 1)?;
     world.send_object(&job(3), after, 1)?;
     let sender = format!("rank {before}");
-    assert_fails(world.recv_object::<Job>(before, 1), ErrorKind::Serialization, &[&sender, "Job"]);
-    assert_fails(world.irecv_object::<u8>(before, 1)?.wait(), ErrorKind::Serialization, &[&sender]);
+    assert_error(world.recv_object::<Job>(before, 1), ErrorKind::Serialization, &[&sender, "Job"]);
+    assert_error(world.irecv_object::<u8>(before, 1)?.wait(), ErrorKind::Serialization, &[&sender]);
     assert_eq!(world.recv_object::<Job>(before, 1)?.0, job(3));
     Ok(())
 }

@@ -6,12 +6,12 @@ use std::task::Wake;
 
 use rankwire::{ErrorKind, Result};
 use rankwire_engine::{Call, SendBuf};
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use rustix::process::{Pid, Signal, WaitOptions, waitpid};
 
 use crate::suite::*;
 use crate::support::{
-    Placement, Program, Run, assert_mentions, engine_program, is_alive, program, raw_program,
-    wait_until,
+    Placement, Program, Run, assert_error, assert_mentions, engine_program, is_alive, is_stopped,
+    program, raw_program, signal, wait_until,
 };
 
 fn without_launcher(program: &Program) -> Command {
@@ -54,7 +54,7 @@ fn local_gives_each_ranks_result_or_the_first_error() {
         2 => world.send(&[0u8], 99, 1),
         _ => world.recv(&mut [0u8], 2, 1).map(drop),
     });
-    assert_fails(failed, ErrorKind::InvalidRank, &["99"]);
+    assert_error(failed, ErrorKind::InvalidRank, &["99"]);
     assert!(rankwire::local(0, |_| Ok(())).is_err());
 }
 
@@ -95,7 +95,7 @@ fn finalize_waits_for_unfinished_sends_and_ends_the_calls() {
         world.bsend(&pattern(LARGE, 2), 0, 1)?;
         give_turn(&world, 0)?;
         world.clone().finalize()?;
-        assert_fails(world.send(&[0u8], 0, 1), ErrorKind::Closed, &["finalize"]);
+        assert_error(world.send(&[0u8], 0, 1), ErrorKind::Closed, &["finalize"]);
         Ok(())
     })
     .passes_everywhere(RANKS);
@@ -133,19 +133,16 @@ fn a_stopped_rank_holds_up_no_other_pair() {
             let expected = |peer| lens().map(move |len| (peer, len));
             let post = |(peer, len)| Ok((len, world.irecv(vec![0u8; len], peer, 1)?));
             let receives = (0..2).flat_map(expected).map(post).collect::<Result<Vec<_>>>()?;
-            (0..2).try_for_each(|peer| world.send(&[std::process::id() as i32], peer, 2))?;
+            (0..2).try_for_each(|peer| world.send(&[std::process::id()], peer, 2))?;
             for (len, receive) in receives {
                 assert_pattern(&receive.wait()?.0, len, 1);
             }
             return Ok(());
         }
-        let (peer, pid) = (1 - world.rank(), world.recv_vec::<i32>(2, 2)?.0[0]);
-        let signal = |signal| kill_process(Pid::from_raw(pid).unwrap(), signal).unwrap();
+        let (peer, pid) = (1 - world.rank(), world.recv_vec::<u32>(2, 2)?.0[0]);
         world.sendrecv::<u8, u8>(&[], peer, 3, &mut [], peer, 3)?;
-        signal(Signal::STOP);
-        wait_until("rank 2 stops", || {
-            std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap().contains(") T ")
-        });
+        signal(pid, Signal::STOP);
+        wait_until("rank 2 stops", || is_stopped(pid));
         let stuck =
             lens().map(|len| world.isend(pattern(len, 1), 2, 1)).collect::<Result<Vec<_>>>()?;
         for len in [8, LARGE, 12 << 20, 8] {
@@ -154,7 +151,7 @@ fn a_stopped_rank_holds_up_no_other_pair() {
             assert_pattern(&bytes, len, 2);
         }
         if world.rank() == 0 {
-            signal(Signal::CONT);
+            signal(pid, Signal::CONT);
         }
         stuck.into_iter().try_for_each(|send| send.wait().map(drop))
     });

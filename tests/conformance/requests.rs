@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, Pending, Request, RequestSet, Result, Status, Waited};
 
 use crate::suite::*;
-use crate::support::DEADLINE;
+use crate::support::{DEADLINE, assert_error};
 
 suite! { requests_complete_once_and_in_order:
     testing_alone_completes_a_transfer,
@@ -90,7 +90,7 @@ fn a_cancelled_receive_takes_no_message(world: &Comm) -> Result<()> {
         world.barrier()?;
         world.send(&[7u8], after, 1)?;
         assert_eq!(second.wait()?.0, [7]);
-        assert_fails(first.wait(), ErrorKind::Cancelled, &[]);
+        assert_error(first.wait(), ErrorKind::Cancelled, &[]);
     }
     Ok(())
 }
@@ -122,7 +122,7 @@ fn a_cancelled_send_arrives_whole_or_not_at_all(world: &Comm) -> Result<()> {
             assert_pattern(&receive.wait()?.0, len, 1);
         } else {
             receive.cancel();
-            assert_fails(receive.wait(), ErrorKind::Cancelled, &[]);
+            assert_error(receive.wait(), ErrorKind::Cancelled, &[]);
         }
         world.barrier()?;
     }
@@ -142,7 +142,7 @@ fn an_offered_send_is_cancelled_unless_a_probe_has_claimed_it(world: &Comm) -> R
     }
     world.barrier()?;
     sends.iter().for_each(Request::cancel);
-    sends.into_iter().for_each(|send| _ = assert_fails(send.wait(), ErrorKind::Cancelled, &[]));
+    sends.into_iter().for_each(|send| assert_error(send.wait(), ErrorKind::Cancelled, &[]));
     assert_pattern(&message.recv_vec()?.0, LARGE, 1);
     claimed.wait().map(drop)
 }
@@ -233,6 +233,6 @@ fn a_request_set_reports_a_failure_under_its_key(world: &Comm) -> Result<()> {
     world.send(&[3u8, 4], after, 2)?;
     let (first, second) = (set.wait_next().unwrap(), set.wait_next().unwrap());
     assert_eq!((first.0, second.0, second.1?), ("cramped", "roomy", vec![3, 4]));
-    assert_fails(first.1, ErrorKind::Truncated, &[]);
+    assert_error(first.1, ErrorKind::Truncated, &[]);
     Ok(())
 }

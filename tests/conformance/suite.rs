@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Error, ErrorKind, Result};
+use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Result};
 use rankwire_device::limits::DEFAULT_EAGER_LIMIT;
 
 use crate::support::{DEADLINE, Placement, Ranks, Run};
@@ -118,17 +118,6 @@ pub fn assert_pattern(bytes: &[u8], len: usize, salt: usize) {
         let first = bytes.iter().zip(&expected).position(|(a, b)| a != b);
         panic!("a message of {len} bytes differs from pattern {salt}, first at {first:?}");
     }
-}
-
-/// Asserts the kind of an error, and that `main` would print each of `phrases` with it.
-#[track_caller]
-pub fn assert_fails<T>(result: Result<T>, kind: ErrorKind, phrases: &[&str]) -> Error {
-    let Err(error) = result else { panic!("expected {kind:?}, but the call succeeded") };
-    assert_eq!(error.kind(), kind, "{error}");
-    for phrase in phrases {
-        assert!(format!("{error:?}").contains(phrase), "{phrase:?} is not in: {error:?}");
-    }
-    error
 }
 
 /// Repeats a call that never blocks until it finds something.

@@ -1,8 +1,8 @@
 use std::io::Write;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use crate::support::{Run, rankwire};
+use crate::support::{Run, rankwire, signal};
 use crate::{JOBS, example, file_of, run_example};
 
 /// Its length divides no power of two, so a piece would end inside a word if it were not extended.
@@ -64,11 +64,11 @@ fn the_counts_are_right_when_workers_are_killed() {
         ];
         let mut job = rankwire(&flags).start();
         let announced = job.stderr_until(|text| text.matches('\n').count() >= 3);
-        let signal_victims = |signal| {
+        let signal_victims = |which| {
             for rank in victims {
                 let prefix = format!("{rank} ");
                 let pid = announced.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap();
-                kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), signal).unwrap();
+                signal(pid.parse().unwrap(), which);
             }
         };
         let mut input = job.stdin();

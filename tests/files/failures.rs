@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use rankwire::ErrorKind::{InvalidArgument, InvalidCount, Io};
 use rankwire::{Comm, Error, ErrorKind, File, Layout, OpenOptions, Result, Seek};
-use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
+use rustix::process::{Resource, Rlimit, setrlimit};
 
-use crate::support::{Placement, Program, Run, assert_error, program};
+use crate::support::{Placement, Program, Run, assert_error, assert_lost, die, program};
 use crate::{contents, deal, file_program, fill, with_path};
 
 #[track_caller]
@@ -189,11 +189,6 @@ fn unlinked_file(world: &Comm) -> Result<File> {
 }
 
 #[track_caller]
-fn lost_rank_1<T>(outcome: Result<T>) {
-    assert_eq!(fails(outcome, ErrorKind::RankLost, &["rank 1"]).world_rank(), Some(1));
-}
-
-#[track_caller]
 fn three_survive(ranks: &Program, nodes: &str) {
     let finished =
         ranks.run(&["-n", "4", "--local-nodes", nodes, "--keep-going"]).finish().succeeds();
@@ -212,8 +207,8 @@ fn survivors_of_a_rank_that_dies_in_a_collective_write_get_its_name() {
             limit(Resource::Core, 0);
             limit(Resource::Fsize, 10_000);
         }
-        lost_rank_1(file.write_all(&[1u8; 50_000]));
-        lost_rank_1(file.close());
+        assert_lost(file.write_all(&[1u8; 50_000]), 1);
+        assert_lost(file.close(), 1);
         println!("survived");
         Ok(())
     });
@@ -228,7 +223,7 @@ fn survivors_that_wait_to_agree_with_a_rank_that_dies_get_its_name() {
             for _ in 1..world.size() {
                 world.recv::<u8>(&mut [], rankwire::ANY_SOURCE, 0)?;
             }
-            kill_process(getpid(), Signal::KILL).unwrap();
+            die();
         }
         world.send::<u8>(&[], 1, 0)?;
         let outcomes = [
@@ -239,7 +234,7 @@ fn survivors_that_wait_to_agree_with_a_rank_that_dies_get_its_name() {
             file.set_size(0),
             file.close(),
         ];
-        outcomes.into_iter().for_each(lost_rank_1);
+        outcomes.into_iter().for_each(|outcome| assert_lost(outcome, 1));
         println!("survived");
         Ok(())
     });
@@ -254,14 +249,14 @@ fn die_inside(world: &Comm, call: impl Fn(&File) -> Result<()>) -> Result<()> {
     if world.rank() == 1 {
         std::thread::spawn(|| {
             std::thread::sleep(Duration::from_millis(200));
-            kill_process(getpid(), Signal::KILL)
+            die();
         });
     } else if world.rank() == 2 {
-        lost_rank_1(world.recv::<u8>(&mut [], 1, 0));
+        assert_lost(world.recv::<u8>(&mut [], 1, 0), 1);
     }
-    lost_rank_1(call(&file));
-    lost_rank_1(call(&file));
-    lost_rank_1(file.close());
+    assert_lost(call(&file), 1);
+    assert_lost(call(&file), 1);
+    assert_lost(file.close(), 1);
     println!("survived");
     // No survivor leaves before the others are done, since leaving would end their waits.
     for other in (0..world.size()).filter(|&other| other != 1) {

@@ -7,9 +7,9 @@ use std::thread::{self, sleep};
 use std::time::Duration;
 
 use rankwire::{Comm, LocalJob, Result, op};
-use rustix::process::{Pid, Signal, getppid, kill_process};
+use rustix::process::Signal;
 
-use crate::support::{Program, Run};
+use crate::support::{Program, Run, parent_of, signal};
 use crate::{program, recv, send};
 
 const SEED_VARIABLE: &str = "CORRECT_PROGRAM_SEED";
@@ -47,10 +47,10 @@ fn look_stuck(world: &Comm, seed: u64, pause: Duration) -> Result<()> {
         }
         // Every rank sleeps in the library while a message sits in a daemon that does not run.
         5 if rank == slow && std::env::var_os(SEED_VARIABLE).is_some() => {
-            let daemon = daemon();
-            let script =
-                format!("sleep {}; kill -CONT {}", pause.as_secs_f64(), daemon.as_raw_pid());
-            kill_process(daemon, Signal::STOP).unwrap();
+            // This rank is a fork of the process that the daemon started.
+            let daemon = parent_of(parent_of(std::process::id()));
+            let script = format!("sleep {}; kill -CONT {daemon}", pause.as_secs_f64());
+            signal(daemon, Signal::STOP);
             let mut waker = std::process::Command::new("sh").args(["-c", &script]).spawn()?;
             world.barrier()?;
             waker.wait()?;
@@ -70,15 +70,6 @@ fn look_stuck(world: &Comm, seed: u64, pause: Duration) -> Result<()> {
         })?,
     }
     world.barrier()
-}
-
-/// The parent of the process that this rank was forked from.
-fn daemon() -> Pid {
-    let status =
-        std::fs::read_to_string(format!("/proc/{}/status", getppid().unwrap().as_raw_pid()))
-            .unwrap();
-    let parent = status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap();
-    Pid::from_raw(parent.trim().parse().unwrap()).unwrap()
 }
 
 fn seeded_program() -> Program {

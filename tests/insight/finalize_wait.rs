@@ -4,7 +4,7 @@ use std::io::Write;
 
 use rankwire::{ANY_SOURCE, Comm, Result};
 
-use crate::support::{Run, raw_program, wait_until};
+use crate::support::{Run, raw_program, status_field, wait_until};
 use crate::{assert_mentions, die, program, recv, wait_for_the_test};
 
 fn finalize_as_c_does(world: &Comm) -> Result<()> {
@@ -28,7 +28,7 @@ fn report_and_fail(world: Comm) -> Result<()> {
 }
 
 fn sleeps(pid: &str) -> bool {
-    std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap().contains(") S ")
+    status_field(pid.parse().unwrap(), "State").starts_with('S')
 }
 
 #[test]

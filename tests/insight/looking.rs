@@ -1,8 +1,8 @@
 //! `why` and `top`, on jobs that are running.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use crate::support::{Program, Run, Running, free_port, rankwire, wait_until};
+use crate::support::{Program, Run, Running, free_port, rankwire, signal, wait_until};
 use crate::{assert_mentions, program, recv, send, wait_for_the_test};
 
 /// Starts a job whose ranks each print the job's id, and gives that.
@@ -54,7 +54,7 @@ fn a_stopped_rank_or_launcher_holds_up_no_look_and_is_no_deadlock() {
     let ranks = program(|world| {
         if world.rank() == 1 {
             announce();
-            kill_process(rustix::process::getpid(), Signal::STOP).unwrap();
+            signal(std::process::id(), Signal::STOP);
         }
         world.barrier()
     });
@@ -66,7 +66,7 @@ fn a_stopped_rank_or_launcher_holds_up_no_look_and_is_no_deadlock() {
     why_until(&id, &stopped);
     job.signal(Signal::CONT);
     let pid = text.split_once("is process ").unwrap().1.split(' ').next().unwrap();
-    kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), Signal::CONT).unwrap();
+    signal(pid.parse().unwrap(), Signal::CONT);
     assert_eq!(job.finish().succeeds().stderr, "");
 }
 

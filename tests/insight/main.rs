@@ -10,8 +10,8 @@ mod recording;
 mod support;
 
 use rankwire::{Comm, Result};
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid};
-use support::{Program, assert_mentions, raw_program, wait_for_the_test};
+use rustix::process::{Pid, WaitOptions, waitpid};
+use support::{Program, assert_mentions, die, raw_program, wait_for_the_test};
 
 /// A program whose ranks have only the threads that `body` starts. The test harness has one of its own, which might
 /// still send for all that the launcher can know, so each rank runs in a fork that leaves that thread behind.
@@ -26,7 +26,7 @@ fn program(body: fn(Comm) -> Result<()>) -> Program {
         let (_, status) = waitpid(Some(child), WaitOptions::empty()).unwrap().unwrap();
         match status.exit_status() {
             Some(code) => std::process::exit(code),
-            None => die().unwrap(),
+            None => die(),
         }
     })
 }
@@ -39,9 +39,4 @@ fn recv(world: &Comm, source: usize, tag: i32) -> Result<()> {
 #[track_caller]
 fn send(world: &Comm, dest: usize, tag: i32) -> Result<()> {
     world.send(&[0u64], dest, tag)
-}
-
-/// Ends the rank without a final report.
-fn die() -> Result<()> {
-    Ok(kill_process(getpid(), Signal::KILL).map_err(std::io::Error::from)?)
 }

@@ -3,8 +3,8 @@
 use rankwire::{Comm, ErrorKind, Result};
 use rustix::process::Signal;
 
-use crate::fixtures::{pids, shell, signal};
-use crate::support::{Finished, Ranks, Run, program, raw_program};
+use crate::fixtures::{pids, shell};
+use crate::support::{Finished, Ranks, Run, die, program, raw_program, signal};
 
 /// Rank 2 hears from the others, then does `fail`, while they wait for a message from it.
 fn fail_while_awaited(world: Comm, fail: fn(&Comm)) -> Result<()> {
@@ -15,10 +15,6 @@ fn fail_while_awaited(world: Comm, fail: fn(&Comm)) -> Result<()> {
     }
     world.send(&[0u8], 2, 0)?;
     world.recv(&mut [0u8], 2, 0).map(drop)
-}
-
-fn die(_: &Comm) {
-    signal(std::process::id(), Signal::KILL);
 }
 
 /// The launcher's one error, from its first line on.
@@ -40,7 +36,7 @@ fn assert_blames_rank_2(ranks: &Ranks, code: i32, cause: &str) {
 
 #[test]
 fn a_killed_rank_is_blamed() {
-    let ranks = program(|world| fail_while_awaited(world, die));
+    let ranks = program(|world| fail_while_awaited(world, |_| die()));
     assert_blames_rank_2(&ranks, 137, "was killed by SIGKILL");
 }
 
@@ -114,7 +110,7 @@ fn a_rank_that_never_joins_is_blamed_by_those_that_wait_for_it() {
 
 #[test]
 fn a_program_that_dies_inside_a_lingering_wrapper_is_blamed() {
-    let ranks = program(|world| fail_while_awaited(world, die));
+    let ranks = program(|world| fail_while_awaited(world, |_| die()));
     let job = shell("-n 3", "\"$0\" \"$@\"; sleep 600").args(ranks.words()).exits_with(1);
     assert!(error_of(&job).starts_with("error: rank 2 "), "{job:?}");
     assert!(job.stderr.contains("had not finalized"), "{job:?}");

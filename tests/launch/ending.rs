@@ -2,8 +2,8 @@
 
 use rustix::process::Signal;
 
-use crate::fixtures::{parent_of, pids, shell, signal, status_field, wait_until_gone};
-use crate::support::{Run, is_alive, wait_until};
+use crate::fixtures::{pids, shell, wait_until_gone};
+use crate::support::{Run, is_alive, is_stopped, parent_of, signal, wait_until};
 
 /// A wrapper that ignores SIGTERM, its child, and a grandchild in a session of its own. Each prints its id.
 const FAMILY: &str = "trap '' TERM; echo pid $$; sleep 600 & echo pid $!; setsid sh -c 'echo pid $$; exec sleep 600' & ";
@@ -113,9 +113,7 @@ fn ctrl_z_stops_the_ranks_until_the_launcher_goes_on() {
     let job = shell("-n 1", "echo pid $$; read line; true").start();
     let rank = pids(&job, 1)[0];
     job.signal(Signal::TSTP);
-    wait_until("both are stopped", || {
-        [rank, job.pid()].iter().all(|&pid| status_field(pid, "State").starts_with('T'))
-    });
+    wait_until("both are stopped", || is_stopped(rank) && is_stopped(job.pid()));
     job.signal(Signal::CONT);
     job.succeeds();
 }

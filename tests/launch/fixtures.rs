@@ -7,10 +7,12 @@ use std::process::Command;
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Cluster;
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, NodeStatus};
-use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::process::{Resource, Rlimit, Signal};
 use tempfile::TempDir;
 
-use crate::support::{DEADLINE, Run, Running, free_port, is_alive, rankwire, wait_until};
+use crate::support::{
+    DEADLINE, Run, Running, free_port, is_alive, is_stopped, rankwire, status_field, wait_until,
+};
 
 /// `rankwire run WORDS`, split as a shell would.
 pub fn run(words: &str) -> Command {
@@ -52,10 +54,6 @@ pub fn pids(job: &Running, count: usize) -> Vec<u32> {
     parse(&job.stdout_until(|text| parse(text).len() >= count))
 }
 
-pub fn signal(pid: u32, signal: Signal) {
-    rustix::process::kill_process(Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
-}
-
 #[track_caller]
 pub fn wait_until_gone(pids: &[u32]) {
     wait_until("the job's processes have gone", || !pids.iter().any(|&pid| is_alive(pid)));
@@ -64,23 +62,12 @@ pub fn wait_until_gone(pids: &[u32]) {
 /// Returns once the command has stopped.
 pub fn stop(command: &Running) {
     command.signal(Signal::STOP);
-    wait_until("it has stopped", || status_field(command.pid(), "State").starts_with('T'));
-}
-
-/// A field of /proc/PID/status.
-pub fn status_field(pid: u32, name: &str) -> String {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
-    value.unwrap().trim().into()
+    wait_until("it has stopped", || is_stopped(command.pid()));
 }
 
 /// The most memory that the process has had resident.
 pub fn peak_kib(pid: u32) -> u64 {
     status_field(pid, "VmHWM").trim_end_matches(" kB").parse().unwrap()
-}
-
-pub fn parent_of(pid: u32) -> u32 {
-    status_field(pid, "PPid").parse().unwrap()
 }
 
 /// Sets both halves of a limit, and takes away root's exemptions from it.

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 
-use crate::fixtures::{parent_of, peak_kib, shell, signal, wait_until_gone};
-use crate::support::{RANKWIRE, Run, wait_until};
+use crate::fixtures::{peak_kib, shell, wait_until_gone};
+use crate::support::{RANKWIRE, Run, parent_of, signal, wait_until};
 
 /// `sh -c SCRIPT`, where `run` stands for `rankwire run`.
 fn pipeline(script: &str) -> Command {

@@ -11,10 +11,8 @@ use rankwire_daemon::protocol::{DaemonReply, DaemonRequest};
 use rankwire_link::SecureError;
 use rustix::process::{Resource, Signal};
 
-use crate::fixtures::{
-    TestCluster, limited, listening, pids, shell, status_field, stop, wait_until_gone,
-};
-use crate::support::{Run, is_alive, rankwire, wait_until};
+use crate::fixtures::{TestCluster, limited, listening, pids, shell, stop, wait_until_gone};
+use crate::support::{Run, is_alive, rankwire, status_field, wait_until};
 
 const WAIT: &str = "echo pid $$; exec sleep 600";
 

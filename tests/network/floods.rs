@@ -3,9 +3,9 @@
 use rankwire::{ANY_SOURCE, Comm, Result};
 use rustix::process::Signal;
 
-use crate::fixtures::{peak_kib, pids, signal, status_field};
+use crate::fixtures::{peak_kib, pids};
 use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
-use crate::support::{Program, Run, program, wait_for_the_test, wait_until};
+use crate::support::{Program, Run, is_stopped, program, signal, wait_for_the_test, wait_until};
 
 const LIMIT_KIB: u64 = 125_000;
 /// An unoptimised build sends fewer, which is still more than the limit would hold.
@@ -90,7 +90,7 @@ fn a_stopped_rank_is_not_dead_and_holds_up_no_other_pair_on_its_link() {
                 world.recv(&mut [0u8], 1, 1)?;
                 println!("pid {}", std::process::id());
                 world.send(&[0u8], 1, 1)?;
-                rustix::process::kill_process(rustix::process::getpid(), Signal::STOP).unwrap();
+                signal(std::process::id(), Signal::STOP);
                 assert!(receive.wait()?.0 == bulk);
                 (0..100).try_for_each(|_| {
                     world.recv_vec::<u8>(1, 2).map(|(got, _)| assert!(got == bulk[..100_000]))
@@ -114,7 +114,7 @@ fn a_stopped_rank_is_not_dead_and_holds_up_no_other_pair_on_its_link() {
     let job = relayed.start(&ranks, 3);
     let stopped = pids(&job, 1)[0];
     job.stdout_until(|text| text.contains("passed"));
-    wait_until("the rank has stopped", || status_field(stopped, "State").starts_with('T'));
+    wait_until("the rank has stopped", || is_stopped(stopped));
 
     // Heartbeats go on for longer than a silence may last.
     let heard = || relayed.cluster.status("b").links[0].bytes_received;

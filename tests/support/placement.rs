@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use rankwire::{Comm, Result};
+use rankwire::{Comm, ErrorKind, Result};
 use rankwire_engine as engine;
 
-use super::{DEADLINE, Program, Run, raw_program};
+use super::{DEADLINE, Program, Run, assert_mentions, raw_program};
 
 /// Where a job's ranks run.
 #[derive(Clone, Copy, Debug)]
@@ -54,12 +54,21 @@ pub fn within_deadline<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'stat
 
 /// Asserts that a call failed with this kind of error and all these phrases.
 #[track_caller]
-pub fn assert_error<T>(result: Result<T>, kind: rankwire::ErrorKind, phrases: &[&str]) {
+pub fn assert_error<T>(result: Result<T>, kind: ErrorKind, phrases: &[&str]) {
     let Err(error) = result else { panic!("the call succeeded") };
     assert_eq!(error.kind(), kind, "{error}");
-    for phrase in phrases {
-        assert!(error.to_string().contains(phrase), "`{phrase}` is missing from: {error}");
+    // `main` prints the second form.
+    for text in [error.to_string(), format!("{error:?}")] {
+        assert_mentions(&text, phrases);
     }
+}
+
+/// Asserts that a call failed because this rank is lost, and says so.
+#[track_caller]
+pub fn assert_lost<T>(result: Result<T>, rank: usize) {
+    let result = result.map(drop);
+    assert_error(result.clone(), ErrorKind::RankLost, &[&format!("rank {rank}")]);
+    assert_eq!(result.unwrap_err().world_rank(), Some(rank));
 }
 
 fn joining(body: impl FnOnce(Comm) -> Result<()>) -> Program {

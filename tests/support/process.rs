@@ -241,6 +241,31 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+pub fn signal(pid: u32, signal: Signal) {
+    rustix::process::kill_process(Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
+}
+
+/// Ends this rank without a final report.
+pub fn die() -> ! {
+    signal(std::process::id(), Signal::KILL);
+    unreachable!("SIGKILL cannot be caught");
+}
+
+/// A field of /proc/PID/status.
+pub fn status_field(pid: u32, name: &str) -> String {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    value.unwrap().trim().into()
+}
+
+pub fn parent_of(pid: u32) -> u32 {
+    status_field(pid, "PPid").parse().unwrap()
+}
+
+pub fn is_stopped(pid: u32) -> bool {
+    status_field(pid, "State").starts_with('T')
+}
+
 /// Whether a process exists and is no zombie.
 pub fn is_alive(pid: u32) -> bool {
     std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
