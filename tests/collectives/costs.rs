@@ -68,7 +68,7 @@ fn a_broadcasts_payload_enters_each_node_once() {
     let cluster = Scratch::with_cluster("127.0.0.1:3 127.0.0.2:3 127.0.0.3:3");
     cluster.run("up").succeeds();
     let mut job = cluster.command("run -n 8 --config cluster.toml --map-by node");
-    job.args(ranks.words()).finish().succeeds();
+    job.args(ranks.words()).succeeds();
 
     let from_links = |node: &Value| -> u64 {
         let links = node["links"].as_array().unwrap();

@@ -52,8 +52,7 @@ fn with_keep_going_every_survivor_that_needs_a_dead_rank_is_told_its_name() {
         survivors_add_up(&survivors)
     });
     for nodes in ["1", "3"] {
-        let finished =
-            ranks.run(&["-n", "6", "--local-nodes", nodes, "--keep-going"]).finish().succeeds();
+        let finished = ranks.run(&format!("-n 6 --local-nodes {nodes} --keep-going")).succeeds();
         assert!(!finished.stderr.contains("panicked"), "{finished:?}");
     }
 }
@@ -73,7 +72,7 @@ fn with_keep_going_a_multi_gather_loses_only_the_gathers_of_a_dead_rank() {
         assert_eq!(gathers.finish()?.concat(), if world.rank() == 0 { vec![2] } else { vec![] });
         Ok(())
     });
-    let finished = ranks.run(&["-n", "3", "--keep-going"]).finish().succeeds();
+    let finished = ranks.run("-n 3 --keep-going").succeeds();
     assert!(!finished.stderr.contains("panicked"), "{finished:?}");
 }
 

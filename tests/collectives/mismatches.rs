@@ -131,7 +131,7 @@ fn two_roots_are_told_by_the_next_collective() {
 fn two_roots_in_the_last_call_fail_the_job() {
     let ranks = program(|world| world.dup()?.bcast(&mut [0], world.rank()));
     for nodes in ["1", "2"] {
-        ranks.run(&["-n", "2", "--local-nodes", nodes]).finish().fails_saying(TWO_ROOTS);
+        ranks.run(&format!("-n 2 --local-nodes {nodes}")).fails_saying(TWO_ROOTS);
     }
     let outcome = try_threads(2, |world| world.bcast(&mut [0], world.rank()));
     assert_error(outcome, CollectiveMismatch, TWO_ROOTS);

@@ -73,7 +73,7 @@ fn threads_that_compete_for_the_stages_get_their_own_sums() {
         });
         Ok(())
     });
-    ranks.run(&["-n", "4"]).finish().succeeds();
+    ranks.run("-n 4").succeeds();
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn call_after_call_sends_no_data_in_messages() {
         }
         Ok(())
     });
-    let table = ranks.run(&["-n", "3", "--stats"]).finish().succeeds().stderr;
+    let table = ranks.run("-n 3 --stats").succeeds().stderr;
     assert_eq!(bytes_sent(&table), ["0", "B"], "{table}");
 }
 
@@ -113,7 +113,7 @@ fn a_failed_broadcast_frees_its_stage_and_a_late_reader_never_gets_the_next_ones
         assert!(next.wait()? == [2; BYTES]);
         Ok(())
     });
-    let table = ranks.run(&["-n", "4", "--stats", "--keep-going"]).finish().succeeds().stderr;
+    let table = ranks.run("-n 4 --stats --keep-going").succeeds().stderr;
     assert!(!table.contains("panicked"), "{table}");
     // The alarms are the only data in messages.
     assert_eq!(bytes_sent(&table)[1], "B", "{table}");

@@ -15,8 +15,7 @@ fn survive(world: &Comm) -> Result<()> {
 fn leaves_survivors(ranks: &Ranks, size: &str, survivors: usize) {
     for nodes in ["1", "2"] {
         let finished = ranks
-            .run(&["-n", size, "--keep-going", "--local-nodes", nodes, "--map-by", "node"])
-            .finish()
+            .run(&format!("-n {size} --keep-going --local-nodes {nodes} --map-by node"))
             .succeeds();
         assert_eq!(finished.stdout.matches("survivor").count(), survivors, "{finished:?}");
         assert!(finished.stderr.contains("rank 2"), "{finished:?}");

@@ -1,6 +1,5 @@
 //! Ranks as processes: joining, leaving, stopping and forking.
 
-use std::process::Command;
 use std::sync::{Arc, mpsc};
 use std::task::Wake;
 
@@ -10,40 +9,31 @@ use rustix::process::{Pid, Signal, WaitOptions, waitpid};
 
 use crate::suite::*;
 use crate::support::{
-    Placement, Program, Run, assert_error, assert_mentions, engine_program, is_alive, is_stopped,
-    program, raw_program, signal, wait_until,
+    Placement, Run, assert_error, assert_mentions, engine_program, is_alive, is_stopped, program,
+    raw_program, signal, wait_until,
 };
-
-fn without_launcher(program: &Program) -> Command {
-    let mut command = Command::new(&program.words()[0]);
-    command.args(&program.words()[1..]);
-    command
-}
 
 #[test]
 fn a_program_with_no_launcher_is_one_rank() {
-    let alone = program(|world| {
+    let rank = program(|world| {
         assert_eq!((world.rank(), world.size()), (0, 1));
         world.send(&pattern(LARGE, 1), 0, 1)?;
         assert_pattern(&world.recv_vec(0, 1)?.0, LARGE, 1);
         world.finalize()
     });
-    without_launcher(&alone).finish().succeeds();
+    rank.alone().succeeds();
 }
 
 #[test]
 fn one_of_several_started_by_another_launcher_refuses_to_run() {
     let ranks = program(|world| world.barrier());
     for variable in ["SLURM_STEP_NUM_TASKS", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE"] {
-        without_launcher(&ranks)
-            .env(variable, "4")
-            .finish()
-            .fails_saying(&[variable, "rankwire run"]);
-        without_launcher(&ranks).env(variable, "1").finish().succeeds();
+        ranks.alone().env(variable, "4").fails_saying(&[variable, "rankwire run"]);
+        ranks.alone().env(variable, "1").succeeds();
     }
     let from_own_mpiexec = [("PMI_SIZE", "4"), ("OMPI_COMM_WORLD_SIZE", "4")];
-    without_launcher(&ranks).envs(from_own_mpiexec).finish().succeeds();
-    ranks.run(&["-n", "2"]).env("PMI_SIZE", "4").finish().succeeds();
+    ranks.alone().envs(from_own_mpiexec).succeeds();
+    ranks.run("-n 2").env("PMI_SIZE", "4").succeeds();
 }
 
 #[test]
@@ -77,7 +67,7 @@ fn messages_sent_just_before_an_exit_arrive() {
             }
         }
     });
-    ranks.run(&["-n", "3", "--local-nodes", "2"]).finish().succeeds();
+    ranks.run("-n 3 --local-nodes 2").succeeds();
 }
 
 #[test]
@@ -112,7 +102,7 @@ fn an_exit_with_unfinished_sends_is_reported() {
         wait_until("the sender has gone", || !is_alive(pid));
         Ok(())
     });
-    assert_mentions(&ranks.run(&["-n", "2"]).finish().stderr, &["rank 1", "unfinished"]);
+    assert_mentions(&ranks.run("-n 2").finish().stderr, &["rank 1", "unfinished"]);
 }
 
 #[test]
@@ -121,7 +111,7 @@ fn abort_ends_the_job_with_its_code() {
         2 => world.abort(42),
         _ => world.recv(&mut [0u8], 2, 1).map(drop),
     });
-    ranks.run(&["-n", "3", "--local-nodes", "2"]).finish().exits_with(42).fails_saying(&["rank 2"]);
+    ranks.run("-n 3 --local-nodes 2").exits_with(42).fails_saying(&["rank 2"]);
 }
 
 /// Ranks 0 and 1 fill every queue toward rank 2, which is stopped with receives posted, and then talk to each other.
@@ -212,7 +202,7 @@ fn the_fast_path_can_be_turned_off() {
         println!("{}", raw.try_send(&SendBuf::of(&[0u8]), peer, 1).is_some());
         world.barrier()
     });
-    let job = || ranks.run(&["-n", "2"]);
+    let job = || ranks.run("-n 2");
     assert_eq!(job().env_remove(NO_FAST_PATH).finish().stdout.matches("true").count(), 2);
     assert_eq!(job().env(NO_FAST_PATH, "1").finish().stdout.matches("false").count(), 2);
 }

@@ -39,8 +39,8 @@ pub(crate) use {named, suite};
 /// In every placement, and in the mixed one also without the fast path.
 pub fn passes_both_ways(ranks: &Ranks) {
     ranks.passes_everywhere(RANKS);
-    let mixed = ["-n", &RANKS.to_string(), "--local-nodes", "2", "--map-by", "node"];
-    ranks.run(&mixed).env(NO_FAST_PATH, "1").finish().succeeds();
+    let mixed = format!("-n {RANKS} --local-nodes 2 --map-by node");
+    ranks.run(&mixed).env(NO_FAST_PATH, "1").succeeds();
 }
 
 pub fn passes_as_processes(ranks: &Ranks, size: usize) {

@@ -17,8 +17,7 @@ fn every_workload_prints_a_plain_line() {
     ];
     let folder = tempfile::tempdir().unwrap();
     let mut command = rankwire(&["bench", "-n", "3", "--plain"]);
-    let output =
-        command.args(cases.map(|(name, _)| name)).current_dir(&folder).finish().succeeds().stdout;
+    let output = command.args(cases.map(|(name, _)| name)).current_dir(&folder).succeeds().stdout;
     assert_eq!(output.lines().count(), cases.len(), "{output}");
     for (line, case) in output.lines().zip(cases) {
         let [name, value, unit] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
@@ -29,14 +28,14 @@ fn every_workload_prints_a_plain_line() {
 
 #[test]
 fn the_table_has_a_heading_and_nothing_prints_nothing() {
-    let table = rankwire(&["bench", "--local-nodes", "2", "match-10"]).finish().succeeds().stdout;
+    let table = rankwire(&["bench", "--local-nodes", "2", "match-10"]).succeeds().stdout;
     let first_column = Vec::from_iter(table.lines().filter_map(|line| line.split(' ').next()));
     assert_eq!(first_column, ["case", "match-10"]);
-    assert_eq!(rankwire(&["bench", "nothing"]).finish().succeeds().stdout, "");
+    assert_eq!(rankwire(&["bench", "nothing"]).succeeds().stdout, "");
 }
 
 #[test]
 fn a_case_that_cannot_run_is_named() {
-    rankwire(&["bench", "latency-8", "latncy-8"]).finish().fails_saying(&["latncy-8", "--help"]);
-    rankwire(&["bench", "-n", "1", "rate-8"]).finish().fails_saying(&["rate-8 needs 2 ranks"]);
+    rankwire(&["bench", "latency-8", "latncy-8"]).fails_saying(&["latncy-8", "--help"]);
+    rankwire(&["bench", "-n", "1", "rate-8"]).fails_saying(&["rate-8 needs 2 ranks"]);
 }

@@ -10,7 +10,7 @@ fn the_picture_is_the_same_on_any_number_of_ranks() {
     let pictures = JOBS.map(|job| {
         let file = tempfile::NamedTempFile::new().unwrap();
         let flags = ["--size", &SIZE.to_string(), "--steps", "100", "-o"];
-        run_example("heat", job).args(flags).arg(file.path()).finish().succeeds();
+        run_example("heat", job).args(flags).arg(file.path()).succeeds();
         std::fs::read(file).unwrap()
     });
     assert!(pictures.iter().all(|picture| *picture == pictures[0]));
@@ -25,5 +25,5 @@ fn the_picture_is_the_same_on_any_number_of_ranks() {
 
 #[test]
 fn a_plate_too_small_for_its_ranks_is_refused() {
-    run_example("heat", (3, 1)).args(["--size", "2"]).finish().fails_saying(&["--size 2"]);
+    run_example("heat", (3, 1)).args(["--size", "2"]).fails_saying(&["--size 2"]);
 }

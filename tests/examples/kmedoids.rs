@@ -36,7 +36,7 @@ fn one_seed_gives_one_true_answer_on_any_number_of_ranks() {
 fn most_seeds_come_close_to_the_best_medoids_and_some_find_them() {
     let alone = |seed: u32| {
         let arguments = ["--k", "3", "--seed", &seed.to_string(), IRIS];
-        Command::new(example("kmedoids")).args(arguments).finish().succeeds().stdout
+        Command::new(example("kmedoids")).args(arguments).succeeds().stdout
     };
     let total = |answer: &String| answer.split_whitespace().last().unwrap().parse::<f64>().unwrap();
     let mut answers: Vec<String> = (1..=40).map(alone).collect();

@@ -25,14 +25,7 @@ fn example(name: &str) -> String {
 }
 
 fn run_example(name: &str, (ranks, nodes): (usize, usize)) -> Command {
-    support::rankwire(&[
-        "run",
-        "-n",
-        &ranks.to_string(),
-        "--local-nodes",
-        &nodes.to_string(),
-        &example(name),
-    ])
+    support::run(&format!("-n {ranks} --local-nodes {nodes} '{}'", example(name)))
 }
 
 fn file_of(contents: impl AsRef<[u8]>) -> tempfile::NamedTempFile {

@@ -6,8 +6,7 @@ const LARGEST_ENTRY: u64 = 8 << 10;
 #[test]
 fn loads_end_even_and_no_entry_is_lost() {
     for job in JOBS {
-        let output =
-            run_example("relocate", job).args(["--entries", "500"]).finish().succeeds().stdout;
+        let output = run_example("relocate", job).args(["--entries", "500"]).succeeds().stdout;
         let loads = |when: &str| -> Vec<u64> {
             let line = output.lines().find_map(|line| line.strip_prefix(when)).unwrap();
             line.split_whitespace().map(|load| load.parse().unwrap()).collect()

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use rustix::process::Signal;
 
-use crate::support::{Run, rankwire, signal};
+use crate::support::{Run, run, signal};
 use crate::{JOBS, example, file_of, run_example};
 
 /// Its length divides no power of two, so a piece would end inside a word if it were not extended.
@@ -20,7 +20,7 @@ fn the_counts_are_the_same_on_any_number_of_ranks() {
     let files = [file_of(LINE.repeat(9000).trim_end()), file_of(""), file_of(LINE.repeat(1000))];
     for job in JOBS {
         let paths = files.iter().map(|file| file.path());
-        let finished = run_example("wordcount", job).args(paths).finish().succeeds();
+        let finished = run_example("wordcount", job).args(paths).succeeds();
         assert_eq!(finished.stdout, counts(10_000), "{job:?}");
     }
 }
@@ -29,7 +29,7 @@ fn the_counts_are_the_same_on_any_number_of_ranks() {
 fn ten_words_are_printed_unless_top_says_otherwise() {
     let file = file_of("l k j i h g f e d c b a z Z");
     let top = |flags: &[&str]| {
-        run_example("wordcount", (2, 1)).args(flags).arg(file.path()).finish().succeeds().stdout
+        run_example("wordcount", (2, 1)).args(flags).arg(file.path()).succeeds().stdout
     };
     assert_eq!(top(&[]), "2 z\n1 a\n1 b\n1 c\n1 d\n1 e\n1 f\n1 g\n1 h\n1 i\n");
     assert_eq!(top(&["--top", "2"]), "2 z\n1 a\n");
@@ -50,19 +50,8 @@ fn a_file_that_cannot_be_read_is_named() {
 fn the_counts_are_right_when_workers_are_killed() {
     for victims in [&[2][..], &[1, 2]] {
         let announce = r#"echo "$RANKWIRE_RANK $$" >&2; exec "$0" /dev/stdin"#;
-        let flags = [
-            "run",
-            "-n",
-            "3",
-            "--local-nodes",
-            "2",
-            "--keep-going",
-            "sh",
-            "-c",
-            announce,
-            &example("wordcount"),
-        ];
-        let mut job = rankwire(&flags).start();
+        let mut shell = run("-n 3 --local-nodes 2 --keep-going sh -c");
+        let mut job = shell.args([announce, &example("wordcount")]).start();
         let announced = job.stderr_until(|text| text.matches('\n').count() >= 3);
         let signal_victims = |which| {
             for rank in victims {
@@ -77,7 +66,7 @@ fn the_counts_are_right_when_workers_are_killed() {
         signal_victims(Signal::KILL);
         input.write_all(LINE.repeat(6900).as_bytes()).unwrap();
         drop(input);
-        let finished = job.finish().succeeds();
+        let finished = job.succeeds();
         assert_eq!(finished.stdout, counts(2 * 6900));
         assert!(finished.stderr.contains("rank 2"), "{finished:?}");
     }

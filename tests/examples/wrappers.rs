@@ -58,7 +58,7 @@ fn the_compiler_gets_link_flags_only_when_it_links() {
     assert_eq!(prefix.prints(&["mpicxx", "-c", "a.cc"]), "C++ -IP/include -c a.cc");
     assert_eq!(prefix.prints(&["rankwire", "cc", "--version"]), "C -IP/include --version");
     let mut missing = prefix.command(&["mpicc", "a.c"]);
-    missing.env("RANKWIRE_CC", "no-such-cc").finish().fails_saying(&["no-such-cc", "RANKWIRE_CC"]);
+    missing.env("RANKWIRE_CC", "no-such-cc").fails_saying(&["no-such-cc", "RANKWIRE_CC"]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn an_option_or_a_variable_of_any_library_chooses_the_compiler() {
     let chosen = |words: &[&str], variables: &[(&str, &str)]| {
         let mut command = prefix.command(&[words, &["-c", "-show"]].concat());
         command.env_clear().envs(variables.iter().copied());
-        command.finish().succeeds().stdout.split(" -I").next().unwrap().to_owned()
+        command.succeeds().stdout.split(" -I").next().unwrap().to_owned()
     };
     assert_eq!(chosen(&["mpicc"], &[("CC", "mpicc"), ("MPICH_CC", "")]), "cc");
     assert_eq!(chosen(&["mpicc"], &[("OMPI_CC", "ccache gcc")]), "ccache gcc");
@@ -78,8 +78,8 @@ fn an_option_or_a_variable_of_any_library_chooses_the_compiler() {
 
     let mpicc = prefix.root.join("bin/mpicc");
     let mut circular = prefix.command(&["mpicc", "a.c"]);
-    circular.env("RANKWIRE_CC", mpicc).finish().fails_saying(&["leads back", "RANKWIRE_CC"]);
-    prefix.command(&["mpicc", "-cc='gcc", "a.c"]).finish().fails_saying(&["-cc= is not a command"]);
+    circular.env("RANKWIRE_CC", mpicc).fails_saying(&["leads back", "RANKWIRE_CC"]);
+    prefix.command(&["mpicc", "-cc='gcc", "a.c"]).fails_saying(&["-cc= is not a command"]);
 }
 
 #[test]
@@ -145,26 +145,18 @@ fn mpiexec_and_mpirun_imply_the_mpich_abi() {
 #[test]
 fn a_command_without_libraries_says_how_to_get_them() {
     let bare = Installed::bare("prefix");
-    bare.command(&["mpicc", "a.c"]).finish().fails_saying(&["not installed", "packaging/archive"]);
-    bare.command(&["rankwire", "run", "--mpich-abi", "true"])
-        .finish()
-        .fails_saying(&["packaging/archive"]);
+    bare.command(&["mpicc", "a.c"]).fails_saying(&["not installed", "packaging/archive"]);
+    bare.command(&["rankwire", "run", "--mpich-abi", "true"]).fails_saying(&["packaging/archive"]);
     assert_eq!(bare.prints(&["mpiexec", "-n", "1", "echo", "runs"]), "runs");
 }
 
 #[test]
 fn bash_completes_subcommands_and_flags() {
-    let script = rankwire(&["completions", "bash"]).finish().succeeds().stdout;
+    let script = rankwire(&["completions", "bash"]).succeeds().stdout;
     let script = crate::file_of(script);
     let complete = |words: &[&str]| {
         let ask = r#". "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _rankwire rankwire "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}""#;
-        Command::new("bash")
-            .args(["-c", ask])
-            .arg(script.path())
-            .args(words)
-            .finish()
-            .succeeds()
-            .stdout
+        Command::new("bash").args(["-c", ask]).arg(script.path()).args(words).succeeds().stdout
     };
     assert_eq!(complete(&["rankwire", "ben"]), "bench\n");
     assert_eq!(complete(&["rankwire", "run", "--local"]), "--local-nodes\n");
@@ -172,7 +164,7 @@ fn bash_completes_subcommands_and_flags() {
 
 #[test]
 fn every_subcommands_help_has_an_example() {
-    let help = rankwire(&["--help"]).finish().succeeds().stdout;
+    let help = rankwire(&["--help"]).succeeds().stdout;
     let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let listed = commands.take_while(|line| !line.is_empty());
     let names: Vec<&str> = listed
@@ -181,7 +173,7 @@ fn every_subcommands_help_has_an_example() {
         .collect();
     assert!(names.contains(&"run"), "{help}");
     for name in names {
-        let help = rankwire(&[name, "--help"]).finish().succeeds().stdout;
+        let help = rankwire(&[name, "--help"]).succeeds().stdout;
         let (_, examples) = help.split_once("Example").unwrap_or_default();
         assert!(examples.contains("rankwire "), "{help}");
     }

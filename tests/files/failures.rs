@@ -190,8 +190,7 @@ fn unlinked_file(world: &Comm) -> Result<File> {
 
 #[track_caller]
 fn three_survive(ranks: &Program, nodes: &str) {
-    let finished =
-        ranks.run(&["-n", "4", "--local-nodes", nodes, "--keep-going"]).finish().succeeds();
+    let finished = ranks.run(&format!("-n 4 --local-nodes {nodes} --keep-going")).succeeds();
     assert_eq!(finished.stdout.matches("survived").count(), 3, "{finished:?}");
     assert!(!finished.stderr.contains("deadlock"), "{finished:?}");
 }

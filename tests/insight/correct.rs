@@ -87,8 +87,7 @@ fn run_seeds(ranks: &Program, seeds: u64) {
             && seed < seeds
         {
             let size = 2 + seed % 3;
-            let flags =
-                ["-n", &size.to_string(), "--local-nodes", &(1 + seed / 2 % size).to_string()];
+            let flags = format!("-n {size} --local-nodes {}", 1 + seed / 2 % size);
             let job = ranks.run(&flags).env(SEED_VARIABLE, seed.to_string()).start();
             let threads = LocalJob::new(size as usize).multithreaded(seed % KINDS == WITH_THREAD);
             let outcome = threads.run(|world| look_stuck(&world, seed, Duration::from_millis(200)));

@@ -1,7 +1,5 @@
 //! Jobs that can never continue, under `run` and as threads.
 
-use std::process::Command;
-
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, File, LocalJob, Result};
 
 use crate::support::{Run, raw_program, within_deadline};
@@ -34,10 +32,11 @@ fn deadlock_of(job: LocalJob, body: fn(Comm) -> Result<()>) -> String {
 #[test]
 fn a_wrong_tag_is_proved_and_explained_in_every_placement() {
     let ranks = program(wrong_tag);
-    let jobs = ["1", "2", "5"].map(|nodes| ranks.run(&["-n", "5", "--local-nodes", nodes]).start());
+    let jobs =
+        ["1", "2", "5"].map(|nodes| ranks.run(&format!("-n 5 --local-nodes {nodes}")).start());
     assert_mentions(&deadlock_of(LocalJob::new(5), wrong_tag), &WRONG_TAG);
     for job in jobs {
-        let finished = job.finish().exits_with(1).fails_saying(&WRONG_TAG);
+        let finished = job.exits_with(1).fails_saying(&WRONG_TAG);
         assert!(finished.stderr.starts_with(PROVED), "{finished:?}");
     }
 }
@@ -45,7 +44,7 @@ fn a_wrong_tag_is_proved_and_explained_in_every_placement() {
 #[test]
 fn large_sends_head_to_head_name_the_eager_limit() {
     let ranks = program(|world| world.send(&vec![0u8; 1 << 20], (world.rank() + 1) % 4, 3));
-    ranks.run(&["-n", "4", "--local-nodes", "2"]).finish().fails_saying(&[
+    ranks.run("-n 4 --local-nodes 2").fails_saying(&[
         "ranks 0-3 wait in send for the next rank to receive tag 3 of 1 MiB",
         "a send above the eager limit (128 KiB) waits for its receive",
     ]);
@@ -60,7 +59,7 @@ fn flood(world: Comm) -> Result<()> {
 #[test]
 fn an_exhausted_budget_is_named() {
     let ranks = program(flood);
-    let job = ranks.run(&["-n", "2", "--local-nodes", "2"]).start();
+    let job = ranks.run("-n 2 --local-nodes 2").start();
     let report =
         deadlock_of(rankwire_engine::LocalJob::new(2).limits(128 << 10, 1 << 20).into(), flood);
     let exhausted =
@@ -91,7 +90,7 @@ fn a_wait_for_several_requests_lists_them() {
 fn a_wildcard_receive_blames_the_rank_that_left() {
     let ranks =
         program(|world| if world.rank() == 0 { recv(&world, ANY_SOURCE, 7) } else { Ok(()) });
-    let finished = ranks.run(&["-n", "2"]).finish().exits_with(1);
+    let finished = ranks.run("-n 2").exits_with(1);
     assert!(finished.stderr.starts_with("error: deadlock: rank 1 (node "), "{finished:?}");
 }
 
@@ -101,10 +100,7 @@ fn survivors_of_a_lost_rank_can_still_deadlock() {
         2 => die(),
         rank => recv(&world, 1 - rank, 7),
     });
-    ranks
-        .run(&["-n", "3", "--local-nodes", "3", "--keep-going"])
-        .finish()
-        .fails_saying(&[PROVED, "rank 2 is lost"]);
+    ranks.run("-n 3 --local-nodes 3 --keep-going").fails_saying(&[PROVED, "rank 2 is lost"]);
 }
 
 #[test]
@@ -117,9 +113,7 @@ fn a_program_on_its_own_gets_an_error_instead_of_hanging() {
         assert_eq!(std::iter::from_fn(|| set.wait_next()?.1.err()).count(), 3);
         recv(&world, 0, 7)
     });
-    let mut alone = std::process::Command::new(&ranks.words()[0]);
-    alone.args(&ranks.words()[1..]);
-    alone.finish().fails_saying(&["deadlock", "rank 0 waits for itself", "rankwire run -n"]);
+    ranks.alone().fails_saying(&["deadlock", "rank 0 waits for itself", "rankwire run -n"]);
 }
 
 #[test]
@@ -129,11 +123,7 @@ fn two_blocked_threads_of_a_rank_are_a_deadlock() {
         std::thread::spawn(move || recv(&other, 1 - other.rank(), 5));
         recv(&world, 1 - world.rank(), 6)
     });
-    ranks.run(&["-n", "2"]).finish().fails_saying(&[
-        PROVED,
-        "for tag 5 from rank 0",
-        "for tag 6 from rank 0",
-    ]);
+    ranks.run("-n 2").fails_saying(&[PROVED, "for tag 5 from rank 0", "for tag 6 from rank 0"]);
 }
 
 #[test]
@@ -149,11 +139,11 @@ fn a_thread_that_might_still_send_earns_one_warning_and_the_job_goes_on() {
         recv(&world, 1 - world.rank(), 7)?;
         if world.rank() == 1 { send(&world, 0, 7) } else { Ok(()) }
     });
-    let job = ranks.run(&["-n", "2"]).start();
+    let job = ranks.run("-n 2").start();
     job.stderr_until(|text| text.contains("another thread of rank 0 might still send"));
     // Long enough for the next sweep, which must keep quiet.
     std::thread::sleep(std::time::Duration::from_millis(1200));
-    let stderr = job.finish().succeeds().stderr;
+    let stderr = job.succeeds().stderr;
     assert_eq!(stderr.matches("warning:").count(), 1, "{stderr}");
     assert_mentions(&stderr, &["rank 1 waits in recv for tag 7 from rank 0"]);
 }
@@ -175,9 +165,9 @@ fn a_job_of_threads_that_might_still_send_is_warned_and_goes_on() {
         });
         job.unwrap();
     });
-    let job = Command::new(&process.words()[0]).args(&process.words()[1..]).start();
+    let job = process.alone().start();
     job.stderr_until(|text| text.contains("rank 1 waits in recv for tag 7 from rank 0"));
-    let stderr = job.finish().succeeds().stderr;
+    let stderr = job.succeeds().stderr;
     assert_eq!(stderr.matches("warning:").count(), 1, "{stderr}");
 }
 
@@ -215,10 +205,10 @@ fn a_wait_for_a_finished_rank_lasts_while_another_thread_may_cancel_it() {
         Ok(())
     }
     let (ranks, beside_harness) = (program(body), crate::support::program(body));
-    let blamed = ranks.run(&["-n", "2"]).finish().fails_saying(&["others still needed it"]);
+    let blamed = ranks.run("-n 2").fails_saying(&["others still needed it"]);
     assert!(blamed.stdout.ends_with("Cancelled\n"), "{blamed:?}");
-    let survived = ranks.run(&["-n", "2", "--keep-going"]).finish();
+    let survived = ranks.run("-n 2 --keep-going").finish();
     assert!(survived.stdout.ends_with("Cancelled\nRankLost\n"), "{survived:?}");
-    let job = beside_harness.run(&["-n", "2"]).start();
+    let job = beside_harness.run("-n 2").start();
     job.stderr_until(|text| text.contains("another thread of rank 0 might still send"));
 }

@@ -8,10 +8,9 @@ fn strict_exposes_an_exchange_that_relies_on_buffering() {
     let ranks = program(|world| {
         send(&world, 1 - world.rank(), 1).and_then(|()| recv(&world, 1 - world.rank(), 1))
     });
-    ranks.run(&["-n", "2"]).finish().succeeds();
+    ranks.run("-n 2").succeeds();
     ranks
-        .run(&["-n", "2", "--strict"])
-        .finish()
+        .run("-n 2 --strict")
         .fails_saying(&["deadlock", "with --strict, every standard send waits"]);
 }
 
@@ -23,10 +22,9 @@ fn strict_reports_messages_that_were_never_received() {
         }
         world.barrier()
     });
-    assert_eq!(ranks.run(&["-n", "2"]).finish().succeeds().stderr, "");
+    assert_eq!(ranks.run("-n 2").succeeds().stderr, "");
     for nodes in ["1", "2"] {
-        ranks.run(&["-n", "2", "--strict", "--local-nodes", nodes])
-            .finish()
+        ranks.run(&format!("-n 2 --strict --local-nodes {nodes}"))
             .fails_saying(&["error: 3 messages were never received\n  rank 0 sent 3 messages with tag 8 (24 B) to rank 1"]);
     }
 }
@@ -41,17 +39,14 @@ fn strict_is_silent_about_a_correct_program() {
         recv(&world, world.rank(), 5)?;
         world.allreduce(&mut got, rankwire::op::Sum)
     });
-    assert_eq!(
-        ranks.run(&["-n", "5", "--strict", "--local-nodes", "2"]).finish().succeeds().stderr,
-        ""
-    );
+    assert_eq!(ranks.run("-n 5 --strict --local-nodes 2").succeeds().stderr, "");
 }
 
 #[test]
 fn two_roots_of_a_last_broadcast_fail_the_job() {
     let ranks = program(|world| world.bcast(&mut [0u64], world.rank()));
     for nodes in ["1", "2"] {
-        ranks.run(&["-n", "2", "--local-nodes", nodes]).finish().fails_saying(&[
+        ranks.run(&format!("-n 2 --local-nodes {nodes}")).fails_saying(&[
             "rank 0 called bcast (root 0, 8 bytes)",
             "rank 1 called bcast (root 1, 8 bytes)",
         ]);

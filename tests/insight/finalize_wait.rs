@@ -35,12 +35,12 @@ fn sleeps(pid: &str) -> bool {
 fn finalized_ranks_sleep_until_the_last_has_made_its_report() {
     let ranks = program(report_and_fail);
     for nodes in ["1", "3"] {
-        let job = ranks.run(&["-n", "3", "--local-nodes", nodes]).start();
+        let job = ranks.run(&format!("-n 3 --local-nodes {nodes}")).start();
         let said = job.stdout_until(|said| said.matches("pid").count() == 2);
         for pid in said.lines().filter_map(|line| line.strip_prefix("pid ")) {
             wait_until("the rank sleeps", || sleeps(pid));
         }
-        assert!(job.finish().exits_with(1).stdout.contains("the report"));
+        assert!(job.exits_with(1).stdout.contains("the report"));
     }
 }
 
@@ -51,10 +51,9 @@ fn a_waiting_rank_that_is_still_needed_is_blamed() {
         _ => finalize_as_c_does(&world),
     });
     for nodes in ["1", "2"] {
-        let job =
-            |flags: &[&str]| ranks.run(&[&["-n", "2", "--local-nodes", nodes], flags].concat());
-        job(&[]).finish().fails_saying(&["error: rank 1 ", "while others still needed it"]);
-        job(&["--keep-going"]).finish().fails_saying(&["which has already finished"]);
+        let job = |flags| ranks.run(&format!("-n 2 --local-nodes {nodes} {flags}"));
+        job("").fails_saying(&["error: rank 1 ", "while others still needed it"]);
+        job("--keep-going").fails_saying(&["which has already finished"]);
     }
 }
 
@@ -66,8 +65,7 @@ fn a_waiting_rank_counts_as_finished_in_a_deadlock() {
     });
     for nodes in ["1", "3"] {
         ranks
-            .run(&["-n", "3", "--local-nodes", nodes])
-            .finish()
+            .run(&format!("-n 3 --local-nodes {nodes}"))
             .fails_saying(&["deadlock: rank 2 ", "finished, and no other rank can ever continue"]);
     }
 }
@@ -90,7 +88,7 @@ fn a_waiting_rank_that_is_about_to_fail_is_the_cause_when_the_others_are_stuck()
         recv(&world, ANY_SOURCE, 7)
     });
     for variable in ["ONE_THREAD", "SECOND_THREAD"] {
-        let job = ranks.run(&["-n", "3", "--local-nodes", "2"]).env(variable, "1").finish();
+        let job = ranks.run("-n 3 --local-nodes 2").env(variable, "1").finish();
         assert_mentions(&job.exits_with(3).stderr, &["error: rank 2 ", "exited with code 3"]);
     }
 }
@@ -108,7 +106,7 @@ fn a_stall_before_any_rank_has_finalized_leaves_the_wait_as_it_is() {
         recv(&world, 0, 7)?;
         report_and_fail(world)
     });
-    let mut job = ranks.run(&["-n", "2"]).start();
+    let mut job = ranks.run("-n 2").start();
     job.stderr_until(|said| said.contains("warning"));
     let mut stdin = job.stdin();
     stdin.write_all(b"\n").unwrap();
@@ -116,7 +114,7 @@ fn a_stall_before_any_rank_has_finalized_leaves_the_wait_as_it_is() {
     let pid = said.lines().find_map(|line| line.strip_prefix("pid ")).unwrap();
     wait_until("the rank sleeps", || sleeps(pid));
     drop(stdin);
-    assert!(job.finish().exits_with(1).stdout.contains("the report"));
+    assert!(job.exits_with(1).stdout.contains("the report"));
 }
 
 #[test]
@@ -129,8 +127,8 @@ fn ranks_that_exit_die_or_never_join_count_as_arrived() {
     });
     let outsider = raw_program(|| {});
     for nodes in ["1", "3"] {
-        let mut job = joiners.run(&["--keep-going", "--local-nodes", nodes, "-n", "4"]);
-        let job = job.args([":", "-n", "1"]).args(outsider.words()).finish().succeeds();
+        let mut job = joiners.run(&format!("--keep-going --local-nodes {nodes} -n 4"));
+        let job = job.args([":", "-n", "1"]).args(outsider.words()).succeeds();
         assert!(job.stdout.contains("returned") && job.stderr.contains("lost rank 3"), "{job:?}");
     }
 }
@@ -141,7 +139,7 @@ fn a_rank_that_has_finalized_and_runs_on_holds_up_nobody() {
         0 => world.finalize().map(|()| wait_for_the_test()),
         _ => finalize_as_c_does(&world).map(|()| println!("returned")),
     });
-    let job = ranks.run(&["-n", "2"]).start();
+    let job = ranks.run("-n 2").start();
     job.stdout_until(|said| said.contains("returned"));
-    job.finish().succeeds();
+    job.succeeds();
 }

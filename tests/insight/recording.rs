@@ -31,8 +31,7 @@ fn stats_count_every_message_and_name_the_slow_rank() {
         std::thread::sleep(2 * began.elapsed() + std::time::Duration::from_millis(300));
         (0..10).try_for_each(|turn| world.send(&[0u8; 1024], turn % 2, 0))
     });
-    let stderr =
-        ranks.run(&["-n", "3", "--local-nodes", "2", "--stats"]).finish().succeeds().stderr;
+    let stderr = ranks.run("-n 3 --local-nodes 2 --stats").succeeds().stderr;
     let cells = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_mentions(&cells, &[" 1 8 B 5 5 KiB ", " 10 10 KiB 2 16 B ", "all 12 10 KiB 12 10 KiB"]);
     assert_mentions(&cells, &["waited most for rank 2"]);
@@ -47,8 +46,8 @@ fn a_trace_longer_than_its_ring_has_every_call_and_arrow() {
         })
     });
     let file = tempfile::NamedTempFile::new().unwrap();
-    let flags = ["-n", "2", "--local-nodes", "2", "--trace", file.path().to_str().unwrap()];
-    assert_eq!(ranks.run(&flags).finish().succeeds().stderr, "");
+    let flags = format!("-n 2 --local-nodes 2 --trace '{}'", file.path().display());
+    assert_eq!(ranks.run(&flags).succeeds().stderr, "");
 
     let events = events(file.path());
     let (sender, receiver) = (track_of(&events, "rank 0"), track_of(&events, "rank 1"));
@@ -81,8 +80,7 @@ fn a_trace_and_the_stats_survive_a_killed_rank() {
         die()
     });
     let file = tempfile::NamedTempFile::new().unwrap();
-    let finished =
-        ranks.run(&["-n", "2", "--stats", "--trace", file.path().to_str().unwrap()]).finish();
+    let finished = ranks.run(&format!("-n 2 --stats --trace '{}'", file.path().display())).finish();
     let finished = finished.exits_with(137).fails_saying(&["ranks 0-1 did not finish"]);
     assert!(finished.stderr.starts_with("error: rank 1 "), "{finished:?}");
 
@@ -96,10 +94,7 @@ fn a_trace_and_the_stats_survive_a_killed_rank() {
 fn a_deadlocked_call_is_in_the_trace_as_unfinished() {
     let ranks = program(|world| recv(&world, 1 - world.rank(), 7));
     let file = tempfile::NamedTempFile::new().unwrap();
-    ranks
-        .run(&["-n", "2", "--trace", file.path().to_str().unwrap()])
-        .finish()
-        .fails_saying(&["deadlock"]);
+    ranks.run(&format!("-n 2 --trace '{}'", file.path().display())).fails_saying(&["deadlock"]);
     let is_stuck = |event: &&Value| event["name"] == "recv" && event["args"]["unfinished"] == true;
     assert_eq!(events(file.path()).iter().filter(is_stuck).count(), 2);
 }
@@ -107,11 +102,8 @@ fn a_deadlocked_call_is_in_the_trace_as_unfinished() {
 #[test]
 fn a_trace_that_cannot_be_written_fails_the_run() {
     let ranks = program(|world| world.barrier());
-    let early = ranks.run(&["-n", "2", "--trace", "/no/such/folder/trace.json"]).finish();
+    let early = ranks.run("-n 2 --trace /no/such/folder/trace.json").finish();
     let early = early.fails_saying(&["cannot write the trace /no/such/folder/trace.json"]);
     assert_eq!(early.stdout, "");
-    ranks
-        .run(&["-n", "2", "--trace", "/dev/full"])
-        .finish()
-        .fails_saying(&["cannot write the trace /dev/full"]);
+    ranks.run("-n 2 --trace /dev/full").fails_saying(&["cannot write the trace /dev/full"]);
 }

@@ -103,8 +103,7 @@ fn the_helper_thread_leaves_only_a_mask_that_the_launcher_gave() {
         ("--use-hwthread-cpus --cpu-set 0".into(), String::new(), first, only(first)),
     ] {
         let script = format!("exec {wrapper} \"$0\" \"$@\"");
-        let job =
-            mpiexec(&format!("-n 1 {options}"), &script).args(rank.words()).finish().succeeds();
+        let job = mpiexec(&format!("-n 1 {options}"), &script).args(rank.words()).succeeds();
         let expected = [format!("Cpus_allowed_list:\t{helper}\n"), format!("main: {main}\n")];
         let is_as_expected = expected.iter().all(|line| job.stdout.contains(line));
         assert!(is_as_expected, "{options} {wrapper}: {job:?}");

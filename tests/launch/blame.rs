@@ -27,7 +27,7 @@ fn error_of(job: &Finished) -> &str {
 #[track_caller]
 fn assert_blames_rank_2(ranks: &Ranks, code: i32, cause: &str) {
     for (nodes, node) in [("1", "node0"), ("3", "node2")] {
-        let job = ranks.run(&["-n", "3", "--local-nodes", nodes]).exits_with(code);
+        let job = ranks.run(&format!("-n 3 --local-nodes {nodes}")).exits_with(code);
         let first_line = error_of(&job).lines().next().unwrap();
         assert!(first_line.starts_with(&format!("error: rank 2 (node {node}, pid ")), "{job:?}");
         assert!(first_line.contains(cause), "{job:?}");
@@ -55,7 +55,7 @@ fn a_panic_is_blamed_under_a_hook_that_the_program_sets_after_joining() {
         fail_while_awaited(world, |_| panic!("the mesh is inside out"))
     });
     assert_blames_rank_2(&ranks, 101, "the mesh is inside out");
-    let job = ranks.run(&["-n", "3"]).finish();
+    let job = ranks.run("-n 3").finish();
     assert!(job.stderr.contains("second hook") && !job.stderr.contains("first hook"), "{job:?}");
 }
 
@@ -76,14 +76,14 @@ fn an_abort_gives_its_code_but_never_zero() {
     ];
     assert_blames_rank_2(&three, 3, "called abort with code 3");
     assert_blames_rank_2(&zero, 1, "called abort with code 256");
-    three.run(&["-n", "3", "--keep-going"]).exits_with(3);
+    three.run("-n 3 --keep-going").exits_with(3);
 }
 
 #[test]
 fn a_rank_that_leaves_while_awaited_is_blamed_and_the_call_is_named() {
     let ranks = program(|world| fail_while_awaited(world, |_| ()));
     assert_blames_rank_2(&ranks, 1, "while others still needed it");
-    ranks.run(&["-n", "3"]).fails_saying(&["waiting for it in recv"]);
+    ranks.run("-n 3").fails_saying(&["waiting for it in recv"]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_rank_that_finalizes_and_lingers_is_blamed_without_waiting_for_its_exit() {
 #[test]
 fn a_rank_that_never_joins_is_blamed_by_those_that_wait_for_it() {
     let waiter = program(|world| world.recv(&mut [0u8], 1, 0).map(drop));
-    let job = waiter.run(&["-n", "1"]).args([":", "-n", "1", "true"]).exits_with(1);
+    let job = waiter.run("-n 1").args([":", "-n", "1", "true"]).exits_with(1);
     job.fails_saying(&[
         "error: rank 1 ",
         "exited with code 0",
@@ -127,7 +127,7 @@ fn a_caught_panic_explains_no_later_failure() {
             })
         });
     for (rank, code, cause) in [(exits, 4, "exited with code 4\n"), (aborts, 134, "by SIGABRT\n")] {
-        let job = rank.run(&["-n", "1"]).finish().exits_with(code);
+        let job = rank.run("-n 1").exits_with(code);
         assert!(error_of(&job).ends_with(cause), "{job:?}");
     }
 }

@@ -6,8 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::Resource;
 
-use crate::fixtures::{TestCluster, limited, run, shell};
-use crate::support::{RANKWIRE, Run};
+use crate::fixtures::{TestCluster, limited, shell};
+use crate::support::{RANKWIRE, Run, run};
 
 #[test]
 fn ranks_are_told_their_place() {

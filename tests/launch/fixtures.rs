@@ -11,15 +11,9 @@ use rustix::process::{Resource, Rlimit, Signal};
 use tempfile::TempDir;
 
 use crate::support::{
-    DEADLINE, Run, Running, free_port, is_alive, is_stopped, rankwire, status_field, wait_until,
+    DEADLINE, Run, Running, free_port, is_alive, is_stopped, rankwire, run, status_field,
+    wait_until,
 };
-
-/// `rankwire run WORDS`, split as a shell would.
-pub fn run(words: &str) -> Command {
-    let mut command = rankwire(&["run"]);
-    command.args(shlex::split(words).unwrap());
-    command
-}
 
 /// `rankwire run FLAGS sh -c SCRIPT`. In the script, `$R` is the rank.
 pub fn shell(flags: &str, script: &str) -> Command {

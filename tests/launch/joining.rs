@@ -32,7 +32,7 @@ fn refusal(speech: &[u8]) -> String {
 
 #[test]
 fn a_node_takes_128_ranks_under_a_limit_of_1024_descriptors() {
-    limited(&mut program(ring).run(&["-n", "128"]), Resource::Nofile, 1024).succeeds();
+    limited(&mut program(ring).run("-n 128"), Resource::Nofile, 1024).succeeds();
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn another_version_or_user_is_told_why_it_cannot_join() {
             assert!(refusal(b"").contains("another user"));
         }
     });
-    prober.run(&["-n", "1"]).succeeds();
+    prober.run("-n 1").succeeds();
 }
 
 #[test]
@@ -92,9 +92,9 @@ fn jobs_on_the_same_daemons_see_only_their_own_messages_even_when_one_scribbles(
     });
     let (cluster, [_a, _b]) = TestCluster::running();
     let talkers = ["MARK=1", "MARK=2"]
-        .map(|mark| talker.run(&["--config", &cluster.config, "-x", mark]).start());
+        .map(|mark| talker.run(&format!("--config '{}' -x {mark}", cluster.config)).start());
     talkers.iter().for_each(|job| drop(pids(job, 1)));
-    let scribbled = scribbler.run(&["--config", &cluster.config, "-ppn", "1"]).finish();
+    let scribbled = scribbler.run(&format!("--config '{}' -ppn 1", cluster.config)).finish();
     assert!(scribbled.code == 0 || scribbled.stderr.contains("broke the job"), "{scribbled:?}");
     for job in talkers {
         job.succeeds();

@@ -166,7 +166,7 @@ fn a_staged_program_is_cached_by_content_and_starts_beside_its_copy() {
         let mut file = fs::File::create(&program).unwrap();
         write!(file, "#!/bin/sh\necho {word} $0; pwd -P; exit\n{}", "#".repeat(1_500_000)).unwrap();
         let flags = format!("--config '{}' -ppn 1 --stage --wdir /absent ./tool", cluster.config);
-        let job = crate::fixtures::run(&flags).current_dir(&cluster.folder).succeeds();
+        let job = crate::support::run(&flags).current_dir(&cluster.folder).succeeds();
         let lines = job.sorted_lines();
         let copies: Vec<String> =
             lines.iter().filter_map(|line| Some(line.strip_prefix(word)?.trim().into())).collect();

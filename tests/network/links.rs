@@ -84,5 +84,5 @@ fn messages_cross_ipv6() {
     }
     let cluster = TestCluster::at((0..2).map(|_| format!("[::1]:{}", free_port())).collect(), "");
     let _daemons = [cluster.start("a"), cluster.start("b")];
-    ranks.run(&["-n", "2", "--map-by", "node", "--config", &cluster.config]).succeeds();
+    ranks.run(&format!("-n 2 --map-by node --config '{}'", cluster.config)).succeeds();
 }

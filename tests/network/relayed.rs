@@ -41,7 +41,7 @@ impl RelayedCluster {
 }
 
 fn start_dealt(program: &Program, ranks: usize, config: &str) -> Running {
-    program.run(&["-n", &ranks.to_string(), "--map-by", "node", "--config", config]).start()
+    program.run(&format!("-n {ranks} --map-by node --config '{config}'")).start()
 }
 
 /// What `source` sends as its message `number`.

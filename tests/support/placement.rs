@@ -89,9 +89,9 @@ impl Ranks {
             Placement::Nodes(nodes) => (nodes, "slot"),
             Placement::Dealt(nodes) => (nodes, "node"),
         };
-        let (ranks, nodes) = (size.to_string(), nodes.min(size).to_string());
-        let flags = ["-n", &ranks, "--local-nodes", &nodes, "--map-by", mapping];
-        let finished = self.run(&flags).finish();
+        let nodes = nodes.min(size);
+        let finished =
+            self.run(&format!("-n {size} --local-nodes {nodes} --map-by {mapping}")).finish();
         assert!(finished.code == 0, "{size} ranks failed in {placement:?} with {finished:?}");
     }
 

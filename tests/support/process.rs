@@ -22,6 +22,13 @@ pub fn rankwire(arguments: &[&str]) -> Command {
     command
 }
 
+/// `rankwire run WORDS`, split as a shell would.
+pub fn run(words: &str) -> Command {
+    let mut command = rankwire(&["run"]);
+    command.args(shlex::split(words).unwrap());
+    command
+}
+
 /// Starts a command with its output captured and its standard input on a pipe.
 pub trait Run: Sized {
     fn start(self) -> Running;

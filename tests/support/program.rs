@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::process::Command;
 
-use super::rankwire;
+use super::run;
 
 /// Marks a process as a rank, and says which of the test's programs it is. To the harness it is a filter that matches
 /// no test.
@@ -44,9 +44,16 @@ impl Program {
     }
 
     /// `rankwire run FLAGS PROGRAM`.
-    pub fn run(&self, flags: &[&str]) -> Command {
-        let mut command = rankwire(&["run"]);
-        command.args(flags).args(&self.words);
+    pub fn run(&self, flags: &str) -> Command {
+        let mut command = run(flags);
+        command.args(&self.words);
+        command
+    }
+
+    /// The program with no launcher.
+    pub fn alone(&self) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
         command
     }
 }
