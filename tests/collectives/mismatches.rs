@@ -145,9 +145,12 @@ fn two_ranks_that_each_wait_for_the_other_as_root_see_both_calls() {
 
 #[test]
 fn non_blocking_collectives_are_checked_too() {
-    let call = |world: &Comm, odd| match odd {
-        true => world.ibarrier()?.wait(),
-        false => world.iallreduce(vec![1u8], op::Or)?.wait().map(drop),
+    let call = |world: &Comm, odd: bool| {
+        if odd {
+            world.ibarrier()?.wait()
+        } else {
+            world.iallreduce(vec![1u8], op::Or)?.wait().map(drop)
+        }
     };
     disagree(call, &["barrier", "allreduce (Or of u8, 1 byte)"]);
 }

@@ -22,8 +22,8 @@ fn every_form_may_be_in_flight_at_once_and_finish_in_any_order() {
             (world.iexscan(one(), op::Sum)?, vec![[1, 1, 3][me]]),
         ];
         let at_root = |items: &[usize]| if me == 0 { items.to_vec() } else { room(3) };
-        let (scattered, summed) =
-            ([vec![10], vec![], vec![11, 12]], [vec![30], vec![], vec![33, 36]]);
+        let scattered = [vec![10], vec![], vec![11, 12]];
+        let summed = [vec![30], vec![], vec![33, 36]];
         let share = || room(counts[me]);
         let paired = [
             (world.igather(one(), room(3), 0)?, at_root(&[1, 2, 3])),

@@ -14,9 +14,8 @@ fn survive(world: &Comm) -> Result<()> {
 
 fn leaves_survivors(ranks: &Ranks, size: &str, survivors: usize) {
     for nodes in ["1", "2"] {
-        let finished = ranks
-            .run(&format!("-n {size} --keep-going --local-nodes {nodes} --map-by node"))
-            .succeeds();
+        let flags = format!("-n {size} --keep-going --local-nodes {nodes} --map-by node");
+        let finished = ranks.run(&flags).succeeds();
         assert_eq!(finished.stdout.matches("survivor").count(), survivors, "{finished:?}");
         assert!(finished.stderr.contains("rank 2"), "{finished:?}");
     }

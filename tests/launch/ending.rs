@@ -13,10 +13,8 @@ fn a_failing_rank_is_named_and_gives_its_code() {
     let flags = "-n 3 --local-nodes 2";
     let exited = shell(flags, "[ $R = 2 ] && echo $$ && exit 7; sleep 600").exits_with(7);
     let pid = exited.stdout.trim();
-    assert_eq!(
-        exited.stderr,
-        format!("error: rank 2 (node node1, pid {pid}) exited with code 7\n")
-    );
+    let blame = format!("error: rank 2 (node node1, pid {pid}) exited with code 7\n");
+    assert_eq!(exited.stderr, blame);
     let killed = shell(flags, "[ $R = 1 ] && kill -KILL $$; exec sleep 600").exits_with(137);
     assert!(
         killed.stderr.starts_with("error: rank 1 (node node0, pid ")

@@ -57,7 +57,7 @@ pub fn within_deadline<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'stat
 pub fn assert_error<T>(result: Result<T>, kind: ErrorKind, phrases: &[&str]) {
     let Err(error) = result else { panic!("the call succeeded") };
     assert_eq!(error.kind(), kind, "{error}");
-    // `main` prints the second form.
+    // A `main` that returns the error prints its `Debug` form.
     for text in [error.to_string(), format!("{error:?}")] {
         assert_mentions(&text, phrases);
     }
@@ -90,8 +90,8 @@ impl Ranks {
             Placement::Dealt(nodes) => (nodes, "node"),
         };
         let nodes = nodes.min(size);
-        let finished =
-            self.run(&format!("-n {size} --local-nodes {nodes} --map-by {mapping}")).finish();
+        let flags = format!("-n {size} --local-nodes {nodes} --map-by {mapping}");
+        let finished = self.run(&flags).finish();
         assert!(finished.code == 0, "{size} ranks failed in {placement:?} with {finished:?}");
     }
 

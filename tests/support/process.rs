@@ -1,4 +1,5 @@
-//! Runs a command so that a hang fails the test, and a failed test leaves no process behind.
+//! Runs a command so that a hang fails the test, and a failed test leaves no process behind. Signals and inspects
+//! processes.
 
 use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
