@@ -14,7 +14,8 @@ use rule::{Sleep, Wakeups, Work};
 
 use crate::{Bell, SharedMemory, Urgency, bell, check};
 
-/// An engine whose pieces of work are records that a peer counts up, and steps of its own. Each changes the epoch.
+/// An engine whose pieces of work are records that a peer counts up, and steps of its own. Each record changes the
+/// epoch, and so does the last step.
 struct Model {
     written: Rc<AtomicU64>,
     read: u64,
@@ -47,7 +48,7 @@ impl Work for Model {
     }
 
     fn wake_epoch(&self) -> u64 {
-        self.done
+        if self.steps > 0 { self.read } else { self.done }
     }
 
     fn delays_draining(&self) -> bool {
@@ -104,9 +105,10 @@ impl Rank {
         }
     }
 
-    fn add_steps(&self, steps: u64) {
+    /// A call that does not wait.
+    fn call(&self, change: fn(&mut Model)) {
         let mut guard = self.state.lock().unwrap();
-        guard.1.steps += steps;
+        change(&mut guard.1);
         self.unlock(guard, false);
     }
 
@@ -119,7 +121,7 @@ impl Rank {
         while let (wakeups, model) = &mut *guard
             && model.done < done
         {
-            if let Some(sleep) = wakeups.begin_sleep(model, model.done) {
+            if let Some(sleep) = wakeups.begin_sleep(model, model.wake_epoch()) {
                 drop(guard);
                 sleep.wait(&self.bell, None);
                 guard = self.state.lock().unwrap();
@@ -155,7 +157,7 @@ impl Rank {
 fn work_outlasts_a_wait(urgency: Urgency) {
     let rank = Rank::new(urgency, 3, 0);
     rank.spawn(Rank::help);
-    rank.add_steps(0);
+    rank.call(|_| {});
     rank.wait_for(0);
 }
 
@@ -171,19 +173,19 @@ fn work_that_a_call_leaves_behind_goes_to_the_helper() {
     check(2, || {
         let rank = Rank::new(Urgency::Answer, 0, 2);
         rank.spawn(Rank::help);
-        rank.add_steps(2);
+        rank.call(|model| model.steps = 2);
     });
 }
 
 #[test]
 fn a_sleeper_hears_of_what_another_thread_does_or_leaves_behind() {
-    fn run(steps: u64) {
+    fn run(steps: u64, change: fn(&mut Model)) {
         let rank = Rank::new(Urgency::Routine, 1, steps);
         rank.spawn(|rank| rank.wait_for(rank.total));
-        rank.add_steps(steps);
+        rank.call(change);
     }
-    check(3, || run(1));
-    check(3, || run(2));
+    check(3, || run(1, |model| model.done += 1));
+    check(3, || run(2, |model| model.steps = 2));
 }
 
 #[test]
