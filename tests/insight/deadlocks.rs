@@ -105,15 +105,17 @@ fn survivors_of_a_lost_rank_can_still_deadlock() {
 
 #[test]
 fn a_program_on_its_own_gets_an_error_instead_of_hanging() {
-    let ranks = program(|world| {
+    let ranks = program(|world| recv(&world, 0, 7));
+    let with_set = program(|world| {
         // The proof must wait for this thread to end.
         std::thread::spawn(|| std::thread::sleep(std::time::Duration::from_millis(200)));
         let mut set = rankwire::RequestSet::new();
         (0..3).try_for_each(|key| world.irecv(vec![0u8], 0, 7).map(|it| set.insert(key, it)))?;
         assert_eq!(std::iter::from_fn(|| set.wait_next()?.1.err()).count(), 3);
-        recv(&world, 0, 7)
+        Ok(())
     });
     ranks.alone().fails_saying(&["deadlock", "rank 0 waits for itself", "rankwire run -n"]);
+    with_set.alone().succeeds();
 }
 
 #[test]
