@@ -55,15 +55,19 @@ pub fn signature(function: &Function) -> String {
     format!("({parameters}) -> {}", rust_type(function.result.unwrap_or("int"), 0))
 }
 
+/// The C types of handle, separated by spaces.
+pub const HANDLES: &str = "Comm Datatype Errhandler File Group Info Message Op Request Session Win";
+
+pub fn is_handle(base: &str) -> bool {
+    HANDLES.split(' ').any(|handle| handle == base)
+}
+
 /// The Rust type that a handle of this C type stands for.
 pub fn object_type(base: &str) -> Option<&str> {
     match base {
         "Comm" => Some("Communicator"),
         "Win" | "Session" => Some("Absent"),
-        "Datatype" | "Errhandler" | "File" | "Group" | "Info" | "Message" | "Op" | "Request" => {
-            Some(base)
-        }
-        _ => None,
+        _ => is_handle(base).then_some(base),
     }
 }
 

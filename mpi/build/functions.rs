@@ -121,58 +121,55 @@ pub fn parse(table: &'static str) -> Vec<Function> {
         } else {
             let fortran = rows.next_if(|next| next.starts_with("in Fortran = "));
             let fortran = fortran.and_then(|row| split_optional(row, " = ").1);
-            functions.push(function(row, fortran, false, &context));
+            functions.push(context.function(row, fortran, false));
             if row.contains("[_c]") {
-                functions.push(function(row, fortran, true, &context));
+                functions.push(context.function(row, fortran, true));
             }
         }
     }
     functions
 }
 
-fn function(
-    row: &'static str,
-    fortran: Option<&str>,
-    large: bool,
-    context: &Definitions,
-) -> Function {
-    let (signature, expression) = split_optional(row, " = ");
-    let (signature, result) = split_optional(signature, " -> ");
-    let (head, list) =
-        signature.split_once('(').unwrap_or_else(|| panic!("no parameter list: {row}"));
-    let mut flags: Vec<&str> = head.split(' ').collect();
-    let name = flags.pop().unwrap_or_default();
-    flags.extend(&context.section_flags);
-    assert!(flags.iter().all(|flag| FLAGS.contains(flag)), "an unknown flag applies to: {row}");
-    let (prefix, name) = match name.split_once('_') {
-        Some((prefix @ ("MPIX" | "MPII"), name)) => (prefix, name),
-        _ => ("MPI", name),
-    };
+impl Definitions {
+    fn function(&self, row: &'static str, fortran: Option<&str>, large: bool) -> Function {
+        let (signature, expression) = split_optional(row, " = ");
+        let (signature, result) = split_optional(signature, " -> ");
+        let (head, list) =
+            signature.split_once('(').unwrap_or_else(|| panic!("no parameter list: {row}"));
+        let mut flags: Vec<&str> = head.split(' ').collect();
+        let name = flags.pop().unwrap_or_default();
+        flags.extend(&self.section_flags);
+        assert!(flags.iter().all(|flag| FLAGS.contains(flag)), "an unknown flag applies to: {row}");
+        let (prefix, name) = match name.split_once('_') {
+            Some((prefix @ ("MPIX" | "MPII"), name)) => (prefix, name),
+            _ => ("MPI", name),
+        };
 
-    let list = expand(list.trim_end_matches(')'), &context.lists);
-    let parameters: Vec<Parameter> = list
-        .split(", ")
-        .filter(|text| !matches!(*text, "" | "..."))
-        .map(|text| Parameter::parse(text, large))
-        .collect();
-    let complete = |written: &str| {
-        let text = expand(written, &context.meanings);
-        // Only arguments count as naming a parameter: a module or a function may share its name.
-        let named: Vec<&str> = words(text.split_once('(').unwrap_or_default().1).collect();
-        let rest = parameters.iter().map(|parameter| parameter.name.as_str());
-        let rest: Vec<&str> = rest.filter(|name| !named.contains(name)).collect();
-        text.replace("..", &rest.join(", ")).replace("(large,", &format!("({large},"))
-    };
-    Function {
-        section: context.section,
-        prefix,
-        name: name.replace("[_c]", if large { "_c" } else { "" }),
-        variadic: list.ends_with("..."),
-        result,
-        expression: expression.map(complete),
-        fortran_expression: fortran.map(complete),
-        parameters,
-        flags,
+        let list = expand(list.trim_end_matches(')'), &self.lists);
+        let parameters: Vec<Parameter> = list
+            .split(", ")
+            .filter(|text| !matches!(*text, "" | "..."))
+            .map(|text| Parameter::parse(text, large))
+            .collect();
+        let complete = |written: &str| {
+            let text = expand(written, &self.meanings);
+            // Only arguments count as naming a parameter: a module or a function may share its name.
+            let named: Vec<&str> = words(text.split_once('(').unwrap_or_default().1).collect();
+            let rest = parameters.iter().map(|parameter| parameter.name.as_str());
+            let rest: Vec<&str> = rest.filter(|name| !named.contains(name)).collect();
+            text.replace("..", &rest.join(", ")).replace("(large,", &format!("({large},"))
+        };
+        Function {
+            section: self.section,
+            prefix,
+            name: name.replace("[_c]", if large { "_c" } else { "" }),
+            variadic: list.ends_with("..."),
+            result,
+            expression: expression.map(complete),
+            fortran_expression: fortran.map(complete),
+            parameters,
+            flags,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::constants::{Constant, ERROR_CLASSES};
 use crate::each;
-use crate::functions::Function;
+use crate::functions::{Function, Parameter};
 
 pub fn text(constants: &[Constant], functions: &[Function]) -> String {
     let functions: Vec<&Function> =
@@ -35,20 +35,17 @@ fn define(constant: &Constant) -> String {
 
 fn enumeration(members: &[Constant]) -> String {
     let name = members[0].section.trim_start_matches("enum ");
-    let members: Vec<String> = members
-        .iter()
-        .map(|member| format!("    {} = {}", member.name, member.standard.unwrap_or_default()))
-        .collect();
+    let assign = |it: &Constant| format!("    {} = {}", it.name, it.standard.unwrap_or_default());
+    let members: Vec<String> = members.iter().map(assign).collect();
     format!("typedef enum {name} {{\n{}\n}} {name};\n", members.join(",\n"))
 }
 
 fn prototype(function: &Function, prefix: &str) -> String {
-    let mut parameters: Vec<String> = (function.parameters.iter())
-        .map(|parameter| {
-            let qualifier = if parameter.constant { "const " } else { "" };
-            format!("{qualifier}{} {}", c_type(&parameter.base), parameter.declarator)
-        })
-        .collect();
+    let declare = |parameter: &Parameter| {
+        let qualifier = if parameter.constant { "const " } else { "" };
+        format!("{qualifier}{} {}", c_type(&parameter.base), parameter.declarator)
+    };
+    let mut parameters: Vec<String> = function.parameters.iter().map(declare).collect();
     if function.variadic {
         parameters.push("...".to_owned());
     }

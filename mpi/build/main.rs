@@ -28,10 +28,8 @@ fn main() -> io::Result<()> {
 
 /// The lines of a table that are neither blank nor comments, without their indentation.
 fn rows(table: &str) -> impl Iterator<Item = &str> {
-    table
-        .lines()
-        .map(str::trim_start)
-        .filter(|line| !matches!(line.split(' ').next(), Some("" | "#")))
+    let lines = table.lines().map(str::trim_start);
+    lines.filter(|line| !matches!(line.split(' ').next(), Some("" | "#")))
 }
 
 /// The concatenation of what `text` makes of each item.

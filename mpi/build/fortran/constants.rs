@@ -2,9 +2,10 @@
 //!
 //! Every line here is valid in both fixed and free form: it starts in column 7, and ends by column 72.
 
-use super::{ApiStyle, HANDLES, Procedure};
+use super::{ApiStyle, Procedure};
 use crate::constants::{Constant, ERROR_CLASSES};
 use crate::each;
+use crate::exports::is_handle;
 use crate::functions::Function;
 
 const FIXED_FORM_COLUMNS: usize = 72;
@@ -25,12 +26,9 @@ const SYNONYMS: [(&str, &str); 2] =
     [("MPI_LONG_LONG_INT", "MPI_LONG_LONG"), ("MPI_C_COMPLEX", "MPI_C_FLOAT_COMPLEX")];
 
 pub fn include_file(constants: &[Constant], functions: &[Function]) -> String {
-    let procedures =
-        functions.iter().filter_map(|function| Procedure::of(function, ApiStyle::Integers));
-    let functions = each(procedures, |procedure| {
-        let (Some(result), name) = (procedure.function.result, procedure.name()) else {
-            return String::new();
-        };
+    let procedures = functions.iter().filter_map(|it| Procedure::of(it, ApiStyle::Integers));
+    let results = procedures.filter_map(|it| Some((it.function.result?, it.name())));
+    let functions = each(results, |(result, name)| {
         line(&format!("{}, EXTERNAL :: {name}, P{name}", result_type(result).to_uppercase()))
     });
     format!(
@@ -96,8 +94,7 @@ pub fn of_f08(constants: &[Constant]) -> String {
 
 /// The type, name and value of each predefined handle.
 fn handles(constants: &[Constant]) -> impl Iterator<Item = (&'static str, &'static str, i64)> {
-    let is_handle = |it: &&Constant| HANDLES.contains(&it.section.trim_start_matches("MPI_"));
-    let handles = constants.iter().filter(is_handle);
+    let handles = constants.iter().filter(|it| is_handle(it.section.trim_start_matches("MPI_")));
     let handles = handles.filter_map(|it| Some((it.section, it.name, value(it)?)));
     handles.flat_map(|(kind, name, value)| {
         let synonyms = SYNONYMS.iter().filter(move |pair| pair.1 == name).map(|pair| pair.0);

@@ -1,7 +1,7 @@
 //! What each C parameter is in Fortran, and how the library turns the one into the other.
 
-use super::{ApiStyle, HANDLES};
-use crate::exports::{object_type, rust_type};
+use super::ApiStyle;
+use crate::exports::{is_handle, object_type, rust_type};
 use crate::functions::{Function, Parameter};
 
 /// A dummy argument, as Fortran calls a procedure's parameter.
@@ -53,12 +53,6 @@ pub fn is_command_line(function: &Function, parameter: &Parameter) -> bool {
         && function.parameters.iter().any(|other| other.name == "argc")
 }
 
-fn dummy<'a>(function: &Function, parameter: &'a Parameter, style: ApiStyle) -> Dummy<'a> {
-    let (shape, passed_as, conversion) = passing(function, parameter, style);
-    let declaration = declaration(parameter, style);
-    Dummy { parameter, declaration, shape, passed_as, conversion }
-}
-
 fn declaration(parameter: &Parameter, style: ApiStyle) -> Declaration {
     let is_f08 = style != ApiStyle::Integers;
     let kind = match (parameter.written.as_str(), parameter.base.as_str()) {
@@ -75,13 +69,8 @@ fn declaration(parameter: &Parameter, style: ApiStyle) -> Declaration {
         ("value_t", _) | (_, "Aint" | "Count" | "Offset") => "integer(8)".to_owned(),
         (_, "char") => "character(*)".to_owned(),
         (_, "F08_status") => "type(MPI_Status)".to_owned(),
-        (_, base) if base == "Status" || HANDLES.contains(&base) => {
-            if is_f08 {
-                format!("type(MPI_{base})")
-            } else {
-                "integer(4)".to_owned()
-            }
-        }
+        (_, base) if is_f08 && (base == "Status" || is_handle(base)) => format!("type(MPI_{base})"),
+        (_, base) if base == "Status" || is_handle(base) => "integer(4)".to_owned(),
         (other, _) => panic!("Fortran has no type for {other} {}", parameter.declarator),
     };
     let is_string_list = parameter.base == "char" && parameter.is_array();
@@ -89,12 +78,7 @@ fn declaration(parameter: &Parameter, style: ApiStyle) -> Declaration {
     Declaration::Typed(kind + if is_input { ", intent(in)" } else { "" })
 }
 
-/// The dummy's shape, its type in Rust, and its conversion.
-fn passing(
-    function: &Function,
-    parameter: &Parameter,
-    style: ApiStyle,
-) -> (&'static str, String, Conversion) {
+fn dummy<'a>(function: &Function, parameter: &'a Parameter, style: ApiStyle) -> Dummy<'a> {
     use Conversion::{Section, Temporary, Unchanged, Value};
     let Parameter { name, written, base, .. } = parameter;
     let (by_value, is_array) = (parameter.indirection() == 0, parameter.is_array());
@@ -146,22 +130,23 @@ fn passing(
             };
             (address, Temporary(converter))
         }
-        handle if HANDLES.contains(&handle) && by_value => {
+        handle if is_handle(handle) && by_value => {
             (integer, Value(format!("numbers::handle::<{object}>({name})")))
         }
-        handle if HANDLES.contains(&handle) && !is_array => {
+        handle if is_handle(handle) && !is_array => {
             // What a call acts on comes first, and may be predefined, as in `MPI_Wait(MPI_REQUEST_NULL)`.
             let may_be_constant =
                 function.parameters[0].name == *name && !starts_with_result(function);
             (integer, Temporary(format!("OneHandle::<{object}>::new({name}, {may_be_constant})")))
         }
-        handle if HANDLES.contains(&handle) => {
+        handle if is_handle(handle) => {
             (integer, Temporary(format!("Handles::<{object}>::new({name}, {length})")))
         }
         _ if by_value => (number.as_str(), Value(format!("numbers::read({name})"))),
         _ => (number.as_str(), Unchanged),
     };
-    (shape(parameter, style), passed_as.to_owned(), conversion)
+    let (declaration, shape) = (declaration(parameter, style), shape(parameter, style));
+    Dummy { parameter, declaration, shape, passed_as: passed_as.to_owned(), conversion }
 }
 
 /// Whether the function's first parameter is a result.

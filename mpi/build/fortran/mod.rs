@@ -8,21 +8,6 @@ pub mod shims;
 use self::dummy::Dummy;
 use crate::functions::Function;
 
-/// The types of handle, which `mpi_f08` wraps in derived types.
-const HANDLES: [&str; 11] = [
-    "Comm",
-    "Datatype",
-    "Errhandler",
-    "File",
-    "Group",
-    "Info",
-    "Message",
-    "Op",
-    "Request",
-    "Session",
-    "Win",
-];
-
 /// One of the ways in which Fortran calls a function.
 #[derive(Clone, Copy, PartialEq)]
 enum ApiStyle {
@@ -52,11 +37,8 @@ impl<'a> Procedure<'a> {
                 Self::of(function, ApiStyle::F08).is_some() && keeps_buffer(function)
             }
         };
-        (exists && !function.is("c_only")).then(|| Self {
-            function,
-            style,
-            dummies: dummy::all(function, style),
-        })
+        let exists = exists && !function.is("c_only");
+        exists.then(|| Self { function, style, dummies: dummy::all(function, style) })
     }
 
     fn has_ierror(&self) -> bool {
@@ -90,10 +72,6 @@ fn repeats_plain_form(function: &Function) -> bool {
 fn keeps_buffer(function: &Function) -> bool {
     let has = |written: &str| function.parameters.iter().any(|it| it.written == written);
     let name = &function.name;
-    has("void")
-        && (has("Request")
-            || has("Win")
-            || name == "Get_address"
-            || name.contains("_begin")
-            || name.contains("attach"))
+    let is_lasting = name == "Get_address" || name.contains("_begin") || name.contains("attach");
+    has("void") && (has("Request") || has("Win") || is_lasting)
 }

@@ -1,9 +1,10 @@
 //! Writes the source of the modules `mpi` and `mpi_f08`, around the fixed parts in `modules.F90.in`.
 
 use super::dummy::{Declaration, Dummy};
-use super::{ApiStyle, HANDLES, Procedure, constants};
+use super::{ApiStyle, Procedure, constants};
 use crate::constants::Constant;
 use crate::each;
+use crate::exports::HANDLES;
 use crate::functions::Function;
 
 /// Free form allows 132 columns. The rest is left for what follows a list.
@@ -17,17 +18,17 @@ pub fn source(constants: &[Constant], functions: &[Function]) -> String {
     let f08: Vec<Procedure<'_>> = procedures(ApiStyle::F08).collect();
     let f08 = each(f08.chunk_by(|a, b| generic_name(a) == generic_name(b)), generic_interface);
 
-    let types = each(HANDLES, |handle| {
+    let types = each(HANDLES.split(' '), |handle| {
         format!("type, bind(C) :: MPI_{handle}\n  integer(4) :: MPI_VAL\nend type\n")
     });
     let operators = [("==", "equal"), ("/=", "unequal")];
     let operator_interfaces = each(operators, |(operator, name)| {
-        let names = list(HANDLES.map(|handle| format!("{name}_{handle}")));
+        let names = list(HANDLES.split(' ').map(|handle| format!("{name}_{handle}")));
         format!("interface operator({operator})\n  module procedure {names}\nend interface\n")
             + &format!("private :: {names}\n")
     });
     let operator_functions = each(operators, |(operator, name)| {
-        each(HANDLES, |handle| {
+        each(HANDLES.split(' '), |handle| {
             format!(
                 "elemental logical function {name}_{handle}(a, b)\n  \
                  type(MPI_{handle}), intent(in) :: a, b\n  \
