@@ -37,6 +37,11 @@ pub fn member(rank: i32, size: usize) -> Result<usize> {
     member.ok_or_else(|| error!(Rank, "there is no rank {rank} among {size}"))
 }
 
+/// An array of `len` ranks among `size`.
+pub fn members(ranks: Ptr<i32>, len: usize, size: usize) -> Result<Vec<usize>> {
+    (0..len).map(|index| member(ranks.get_at(index)?, size)).collect()
+}
+
 pub fn rank_or_undefined(rank: Option<usize>) -> i32 {
     rank.map_or(abi().undefined, |rank| rank as i32)
 }
@@ -97,9 +102,7 @@ pub fn select(
     new: HandlePtr<Group>,
 ) -> Result {
     let group = group.get()?;
-    let ranks = (0..args::natural("number of ranks", n)?)
-        .map(|index| member(ranks.get_at(index)?, group.size()))
-        .collect::<Result<Vec<_>>>()?;
+    let ranks = members(ranks, args::natural("number of ranks", n)?, group.size())?;
     publish(selection(&group, &ranks).map_err(Error::of_class(Class::Rank))?, new)
 }
 

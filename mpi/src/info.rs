@@ -20,9 +20,8 @@ impl Object for Info {
     table!(Info, Info);
 
     fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
-        static ENVIRONMENT: OnceLock<ObjectEntry<Info>> = OnceLock::new();
-        let entry =
-            || ENVIRONMENT.get_or_init(|| ObjectEntry::predefined(handle, Self::environment()));
+        static ENTRY: OnceLock<ObjectEntry<Info>> = OnceLock::new();
+        let entry = || ENTRY.get_or_init(|| ObjectEntry::predefined(handle, ENVIRONMENT.clone()));
         (handle == abi().info_env).then(entry)
     }
 }
@@ -39,14 +38,11 @@ impl<K: Into<Vec<u8>>, V: Into<Vec<u8>>> FromIterator<(K, V)> for Info {
     }
 }
 
-impl Info {
-    /// How the process was started. It is read once, and from the launcher's variables rather than from the job, so
-    /// that it is the same before and after `MPI_Init`.
-    fn environment() -> Self {
-        static FIRST_READ: LazyLock<Info> = LazyLock::new(Info::read_environment);
-        FIRST_READ.clone()
-    }
+/// How the process was started. It is read once, and from the launcher's variables rather than from the job, so
+/// that it is the same before and after `MPI_Init`.
+static ENVIRONMENT: LazyLock<Info> = LazyLock::new(Info::read_environment);
 
+impl Info {
     fn read_environment() -> Self {
         let mut words = std::env::args_os().map(|word| word.into_encoded_bytes());
         let command = words.next().unwrap_or_default();
@@ -71,17 +67,16 @@ impl Info {
             None => pairs.push((key.to_vec(), value.to_vec())),
         }
     }
-
-    pub fn pairs(&self) -> Vec<KeyAndValue> {
-        self.0.lock().clone()
-    }
 }
 
 /// The pairs of an info argument, of which `MPI_INFO_NULL` has none.
+pub fn pairs(info: Handle<Info>) -> Result<Vec<KeyAndValue>> {
+    Ok(info.optional()?.map(|info| info.0.lock().clone()).unwrap_or_default())
+}
+
 pub fn hints(info: Handle<Info>) -> Result<Vec<(String, String)>> {
-    let pairs = info.optional()?.map(|info| info.pairs()).unwrap_or_default();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ok(pairs.iter().map(|(key, value)| (text(key), text(value))).collect())
+    Ok(pairs(info)?.iter().map(|(key, value)| (text(key), text(value))).collect())
 }
 
 fn checked_key(key: &Text) -> Result<&[u8]> {
@@ -95,7 +90,7 @@ pub fn create(info: HandlePtr<Info>) -> Result {
 }
 
 pub fn create_env(info: HandlePtr<Info>) -> Result {
-    info.create(Info::environment())
+    info.create(ENVIRONMENT.clone())
 }
 
 pub fn dup(info: Handle<Info>, copy: HandlePtr<Info>) -> Result {

@@ -14,7 +14,8 @@ use crate::object::{Handle, HandlePtr, Ref};
 use crate::request::{Request, RequestKind};
 use crate::{attribute, environment, group, p2p};
 
-type New = HandlePtr<Communicator>;
+/// Where a call stores the communicator that it makes.
+pub type New = HandlePtr<Communicator>;
 
 const RESOURCE_KEY: &[u8] = b"mpi_hw_resource_type";
 const SHARED_MEMORY: &[u8] = b"mpi_shared_memory";

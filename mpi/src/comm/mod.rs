@@ -13,7 +13,7 @@ use crate::attribute::{self, Labelled, Labels};
 use crate::collective::{self, Invocation};
 use crate::errhandler::{HandlerOwner, HandlerSetting};
 use crate::error::{Result, error};
-use crate::info::Info;
+use crate::info::{self, Info};
 use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
 use crate::topology::Neighborhood;
 use crate::{buffer, codes, environment, group};
@@ -40,9 +40,8 @@ impl Object for Communicator {
     #[inline]
     fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
         let process = environment::process()?;
-        [&process.comm_world, &process.comm_self]
-            .into_iter()
-            .find(|it| it.handle().value() == handle)
+        let comms = [&process.comm_world, &process.comm_self];
+        comms.into_iter().find(|comm| comm.handle().value() == handle)
     }
 }
 
@@ -95,9 +94,8 @@ impl Communicator {
     }
 
     fn remote_group(&self) -> Result<&Group> {
-        self.raw()?
-            .remote_group()
-            .ok_or_else(|| error!(Comm, "the call needs an intercommunicator"))
+        let remote = self.raw()?.remote_group();
+        remote.ok_or_else(|| error!(Comm, "the call needs an intercommunicator"))
     }
 
     /// Publishes a communicator made from `self`, whose error handler the new one inherits.
@@ -115,7 +113,7 @@ impl Communicator {
 
     /// Keeps the hints that the standard defines for communicators. None changes what the library does.
     fn take_hints(&self, info: Handle<Info>) -> Result {
-        for (key, value) in info.optional()?.map(|info| info.pairs()).unwrap_or_default() {
+        for (key, value) in info::pairs(info)? {
             if key.starts_with(b"mpi_assert_") {
                 self.hints.insert(&key, &value);
             }
@@ -147,12 +145,8 @@ pub fn group(comm: Handle<Communicator>, group: HandlePtr<Group>) -> Result {
     group::publish(comm.get()?.raw()?.group().clone(), group)
 }
 
-pub fn compare(
-    first: Handle<Communicator>,
-    second: Handle<Communicator>,
-    result: Ptr<i32>,
-) -> Result {
-    result.set(group::comparison(first.get()?.raw()?.compare(second.get()?.raw()?)))
+pub fn compare(one: Handle<Communicator>, other: Handle<Communicator>, result: Ptr<i32>) -> Result {
+    result.set(group::comparison(one.get()?.raw()?.compare(other.get()?.raw()?)))
 }
 
 pub fn test_inter(comm: Handle<Communicator>, flag: Ptr<i32>) -> Result {

@@ -1,14 +1,14 @@
 //! Cartesian grids.
 
-use rankwire_engine::{Call, Comm, Geometry, construct};
+use rankwire_engine::{self as engine, Call, Comm, Geometry, construct};
 
 use super::{Neighborhood, TopologyKind, c_rank, first_ranks, write_up_to};
 use crate::abi::Class;
 use crate::args::Ptr;
-use crate::comm::Communicator;
+use crate::comm::{Communicator, derive::New};
 use crate::error::{Error, Result, ensure, error};
 use crate::group;
-use crate::object::{Handle, HandlePtr};
+use crate::object::Handle;
 
 fn geometry(comm: &Communicator) -> Result<&Geometry> {
     match &Neighborhood::of(comm)?.kind {
@@ -33,12 +33,7 @@ pub fn read(ndims: i32, dims: Ptr<i32>, periods: Ptr<i32>) -> Result<Geometry> {
     Geometry::new(&dims, &read_flags(periods, dims.len())?).map_err(Error::of_class(Class::Dims))
 }
 
-fn publish(
-    parent: &Communicator,
-    raw: Option<Comm>,
-    geometry: Geometry,
-    new: HandlePtr<Communicator>,
-) -> Result {
+fn publish(parent: &Communicator, raw: Option<Comm>, geometry: Geometry, new: New) -> Result {
     let Some(raw) = raw else { return new.clear() };
     let mut sources = Vec::new();
     for dim in 0..geometry.dims().len() {
@@ -53,27 +48,16 @@ fn publish(
 pub fn dims_create(ranks: i32, ndims: i32, dims: Ptr<i32>) -> Result {
     ensure!(ranks > 0, Arg, "a grid cannot have {ranks} ranks");
     let mut chosen = read_dims(ndims, dims)?;
-    rankwire_engine::dims_create(ranks as usize, &mut chosen)
-        .map_err(Error::of_class(Class::Dims))?;
+    engine::dims_create(ranks as usize, &mut chosen).map_err(Error::of_class(Class::Dims))?;
     write_up_to(dims, ndims, &chosen)
 }
 
-pub fn create(
-    call: Call,
-    comm: Handle<Communicator>,
-    geometry: Geometry,
-    new: HandlePtr<Communicator>,
-) -> Result {
+pub fn create(call: Call, comm: Handle<Communicator>, geometry: Geometry, new: New) -> Result {
     let comm = comm.get()?;
     publish(&comm, first_ranks(comm.intra()?, geometry.size(), call)?, geometry, new)
 }
 
-pub fn sub(
-    call: Call,
-    comm: Handle<Communicator>,
-    keep: Ptr<i32>,
-    new: HandlePtr<Communicator>,
-) -> Result {
+pub fn sub(call: Call, comm: Handle<Communicator>, keep: Ptr<i32>, new: New) -> Result {
     let comm = comm.get()?;
     let (raw, whole) = (comm.raw()?, geometry(&comm)?);
     let (part, color) = whole.sub(raw.rank(), &read_flags(keep, whole.dims().len())?)?;
@@ -123,11 +107,8 @@ pub fn shift(
 ) -> Result {
     let comm = comm.get()?;
     let geometry = geometry(&comm)?;
-    ensure!(
-        (0..geometry.dims().len() as i32).contains(&dim),
-        Arg,
-        "the grid has no dimension {dim}"
-    );
+    let ndims = geometry.dims().len() as i32;
+    ensure!((0..ndims).contains(&dim), Arg, "the grid has no dimension {dim}");
     let (from, to) = geometry.shift(comm.raw()?.rank(), dim as usize, by as isize)?;
     source.set(c_rank(from))?;
     destination.set(c_rank(to))

@@ -2,12 +2,13 @@
 
 use rankwire_engine::{Call, construct};
 
-use super::{Neighborhood, TopologyKind, read_ranks, write_up_to};
+use super::{Neighborhood, TopologyKind, write_up_to};
 use crate::abi::abi;
 use crate::args::{self, Ptr};
-use crate::comm::Communicator;
+use crate::comm::{Communicator, derive::New};
 use crate::error::{Result, ensure, error};
-use crate::object::{Handle, HandlePtr};
+use crate::group;
+use crate::object::Handle;
 
 /// The weights of the incoming edges, and of the outgoing ones.
 pub type Weights = [Vec<usize>; 2];
@@ -29,7 +30,7 @@ fn publish(
     comm: &Communicator,
     [sources, destinations]: [Vec<usize>; 2],
     weights: Option<Weights>,
-    new: HandlePtr<Communicator>,
+    new: New,
 ) -> Result {
     let topology = Neighborhood { sources, destinations, kind: TopologyKind::Distributed(weights) };
     comm.publish_child(Some(construct::dup(comm.intra()?, call)?), Some(topology), new)
@@ -47,12 +48,12 @@ pub fn create_adjacent(
     comm: Handle<Communicator>,
     incoming: Edges,
     outgoing: Edges,
-    new: HandlePtr<Communicator>,
+    new: New,
 ) -> Result {
     let comm = comm.get()?;
     let read = |(degree, ranks, weights): Edges| -> Result<_> {
         let degree = args::natural("degree", degree)?;
-        Ok((read_ranks(ranks, degree, comm.intra()?.size())?, read_weights(weights, degree)?))
+        Ok((group::members(ranks, degree, comm.intra()?.size())?, read_weights(weights, degree)?))
     };
     let ((sources, in_weights), (destinations, out_weights)) = (read(incoming)?, read(outgoing)?);
     let weights = in_weights.zip(out_weights).map(Weights::from);
@@ -68,17 +69,17 @@ pub fn create(
     degrees: Ptr<i32>,
     destinations: Ptr<i32>,
     weights: Ptr<i32>,
-    new: HandlePtr<Communicator>,
+    new: New,
 ) -> Result {
     let comm = comm.get()?;
     let raw = comm.intra()?;
     let mut origins = Vec::new();
-    let sources = read_ranks(sources, args::natural("number of sources", n)?, raw.size())?;
+    let sources = group::members(sources, args::natural("number of sources", n)?, raw.size())?;
     for (index, source) in sources.into_iter().enumerate() {
-        origins
-            .extend(std::iter::repeat_n(source, args::natural("degree", degrees.get_at(index)?)?));
+        let degree = args::natural("degree", degrees.get_at(index)?)?;
+        origins.extend(std::iter::repeat_n(source, degree));
     }
-    let destinations = read_ranks(destinations, origins.len(), raw.size())?;
+    let destinations = group::members(destinations, origins.len(), raw.size())?;
     let weights = read_weights(weights, origins.len())?;
 
     // For each rank: which of its lists the edge joins, the rank at the other end, and the weight.

@@ -2,12 +2,12 @@
 
 use rankwire_engine::Call;
 
-use super::{Neighborhood, TopologyKind, first_ranks, read_ranks, write_up_to};
+use super::{Neighborhood, TopologyKind, first_ranks, write_up_to};
 use crate::args::{self, Ptr};
-use crate::comm::Communicator;
+use crate::comm::{Communicator, derive::New};
 use crate::error::{Result, ensure, error};
 use crate::group;
-use crate::object::{Handle, HandlePtr};
+use crate::object::Handle;
 
 pub struct Graph {
     /// For each node, where its edges end.
@@ -21,7 +21,7 @@ impl Graph {
         let ends = (0..nodes).map(|node| args::natural("index", ends.get_at(node)?));
         let ends = ends.collect::<Result<Vec<_>>>()?;
         ensure!(ends.is_sorted(), Arg, "the graph's index decreases");
-        Ok(Self { edges: read_ranks(edges, ends.last().copied().unwrap_or(0), nodes)?, ends })
+        Ok(Self { edges: group::members(edges, ends.last().copied().unwrap_or(0), nodes)?, ends })
     }
 
     pub fn nodes(&self) -> usize {
@@ -42,12 +42,7 @@ impl Graph {
     }
 }
 
-pub fn create(
-    call: Call,
-    comm: Handle<Communicator>,
-    graph: Graph,
-    new: HandlePtr<Communicator>,
-) -> Result {
+pub fn create(call: Call, comm: Handle<Communicator>, graph: Graph, new: New) -> Result {
     let comm = comm.get()?;
     let Some(raw) = first_ranks(comm.intra()?, graph.nodes(), call)? else { return new.clear() };
     let sources = graph.neighbors(raw.rank() as i32)?.to_vec();

@@ -48,10 +48,6 @@ fn first_ranks(comm: &Comm, size: usize, call: Call) -> Result<Option<Comm>> {
     Ok(construct::split(comm, place(comm, size)?.map(|_| 0), 0, call)?)
 }
 
-fn read_ranks(ranks: Ptr<i32>, len: usize, size: usize) -> Result<Vec<usize>> {
-    (0..len).map(|index| group::member(ranks.get_at(index)?, size)).collect()
-}
-
 fn c_rank(rank: usize) -> i32 {
     if rank == PROC_NULL { abi().proc_null } else { rank as i32 }
 }
