@@ -51,16 +51,11 @@ impl Object for Errhandler {
     fn predefined(handle: u32) -> Option<&'static ObjectEntry<Self>> {
         // These are needed before `MPI_Init` has settled the ABI.
         static HANDLERS: LazyLock<Vec<ObjectEntry<Errhandler>>> = LazyLock::new(|| {
-            let handlers = [&STANDARD, &MPICH].into_iter().flat_map(|abi| {
-                [
-                    ObjectEntry::predefined(abi.errors_are_fatal, Errhandler::Fatal),
-                    ObjectEntry::predefined(abi.errors_abort, Errhandler::Fatal),
-                    ObjectEntry::predefined(abi.errors_return, Errhandler::Return),
-                ]
-            });
-            handlers
-                .chain([ObjectEntry::predefined(MPICH_THROWING_HANDLER, Errhandler::Return)])
-                .collect()
+            let fatal = [&STANDARD, &MPICH].map(|abi| [abi.errors_are_fatal, abi.errors_abort]);
+            let fatal = fatal.into_iter().flatten().map(|handle| (handle, Errhandler::Fatal));
+            let returning = [STANDARD.errors_return, MPICH.errors_return, MPICH_THROWING_HANDLER];
+            let all = fatal.chain(returning.map(|handle| (handle, Errhandler::Return)));
+            all.map(|(handle, handler)| ObjectEntry::predefined(handle, handler)).collect()
         });
         HANDLERS.iter().find(|entry| entry.handle().value() == handle)
     }
@@ -179,9 +174,7 @@ fn invoke(handler: &Errhandler, mut handle: u64, code: i32, message: &str) -> i3
     }
     // MPICH's C++ classes would call their handler once more for any code but success.
     let is_of_cxx_classes = match function {
-        HandlerFunction::Stateful(callback, _) => {
-            mpich::is_in_cxx_library(VoidPtr::new(*callback as *mut u8))
-        }
+        HandlerFunction::Stateful(callback, _) => mpich::is_in_cxx_library(*callback as *const _),
         HandlerFunction::Plain(_, proxy) => proxy.get().is_some(),
     };
     if is_of_cxx_classes { abi().success } else { code }

@@ -311,17 +311,15 @@ impl<T: HandleKind> HandlePtr<T> {
     #[inline]
     pub(crate) fn first_not_null(self, range: Range<usize>) -> Option<(usize, Handle<T>)> {
         let array = (!range.is_empty()).then(|| self.0.non_null())??;
+        let Range { start, end } = range;
         // SAFETY: by the caller's contract, the array has this many handles, of the ABI's width.
         let skipped = unsafe {
             match T::handle_bytes() {
-                4 => run_of(T::null(), &from_raw_parts(array, range.end)[range.start..]),
-                _ => run_of(
-                    u64::from(T::null()),
-                    &from_raw_parts(array.cast(), range.end)[range.start..],
-                ),
+                4 => run_of(T::null(), &from_raw_parts(array, end)[start..]),
+                _ => run_of(u64::from(T::null()), &from_raw_parts(array.cast(), end)[start..]),
             }
         };
-        let index = Some(range.start + skipped).filter(|index| range.contains(index))?;
+        let index = Some(start + skipped).filter(|index| range.contains(index))?;
         Some((index, self.read_at(index).ok()?))
     }
 

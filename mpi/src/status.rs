@@ -8,7 +8,7 @@
 use crate::abi::{self, abi};
 use crate::args::{self, Counts, Ptr};
 use crate::datatype::Datatype;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::object::Handle;
 
 /// The fields of a status, except the error field, which only calls that complete many requests set.
@@ -76,11 +76,8 @@ impl StatusPtr {
 
     /// The fields, for calls that do not accept `MPI_STATUS_IGNORE`.
     fn fields(self) -> Result<Ptr<i32>> {
-        if self.is_ignored() {
-            Err(error!(Arg, "the status is MPI_STATUS_IGNORE"))
-        } else {
-            Ok(self.0)
-        }
+        ensure!(!self.is_ignored(), Arg, "the status is MPI_STATUS_IGNORE");
+        Ok(self.0)
     }
 
     fn bytes_field() -> usize {

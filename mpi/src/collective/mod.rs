@@ -129,18 +129,11 @@ impl RootRole {
     fn new(comm: &Comm, root: i32) -> Result<Self> {
         if is_inter(comm) && (root == abi().root || root == abi().proc_null) {
             let is_root = root == abi().root;
-            return Ok(Self {
-                root: if is_root { ROOT } else { PROC_NULL },
-                is_root,
-                has_block: false,
-            });
+            let root = if is_root { ROOT } else { PROC_NULL };
+            return Ok(Self { root, is_root, has_block: false });
         }
-        let ranks = comm::peers(comm);
-        ensure!(
-            (0..ranks as i32).contains(&root),
-            Root,
-            "there is no root {root} among {ranks} ranks"
-        );
+        let ranks = comm::peers(comm) as i32;
+        ensure!((0..ranks).contains(&root), Root, "there is no root {root} among {ranks} ranks");
         let root = root as usize;
         Ok(Self { root, is_root: !is_inter(comm) && root == comm.rank(), has_block: true })
     }

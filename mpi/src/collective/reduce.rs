@@ -20,13 +20,8 @@ pub struct ReduceArgs {
 
 impl ReduceArgs {
     #[inline]
-    pub fn new(
-        from: VoidPtr,
-        to: VoidPtr,
-        datatype: Handle<Datatype>,
-        op: Handle<Op>,
-    ) -> Result<Self> {
-        Ok(Self { from, to, datatype: datatype.get()?, op })
+    pub fn new(from: VoidPtr, to: VoidPtr, item: Handle<Datatype>, op: Handle<Op>) -> Result<Self> {
+        Ok(Self { from, to, datatype: item.get()?, op })
     }
 
     #[inline]

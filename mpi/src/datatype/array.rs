@@ -63,7 +63,7 @@ pub fn darray(
         let coordinate = rank / grid[axis + 1..].iter().product::<i32>() % grid[axis];
         let (len, ranks) = (args::natural("size", sizes[axis])?, grid[axis] as usize);
         let block = block_len(distributions[axis], arguments[axis], len, ranks)?;
-        layout = cyclic_share(&layout, len, block, coordinate as usize, ranks)?;
+        layout = cyclic(&layout, len, block, coordinate as usize, ranks)?;
     }
     let construction = made.construction(abi().combiner_darray).integers(&[size, rank, ndims]);
     let construction = construction.counts(&sizes).integers(&distributions).integers(&arguments);
@@ -89,19 +89,13 @@ fn block_len(distribution: i32, argument: i32, len: usize, ranks: usize) -> Resu
     Ok(block)
 }
 
-/// The share of rank `coordinate` when a row of `len` items is distributed cyclically in blocks.
-fn cyclic_share(
-    item: &Layout,
-    len: usize,
-    block: usize,
-    coordinate: usize,
-    ranks: usize,
-) -> Result<Layout> {
+/// The share of `rank` when a row of `len` items is distributed cyclically in blocks.
+fn cyclic(item: &Layout, len: usize, block: usize, rank: usize, ranks: usize) -> Result<Layout> {
     let bytes = |items: usize| {
         let bytes = (items as isize).checked_mul(item.extent());
         bytes.ok_or_else(|| error!(Count, "the array is too large to address"))
     };
-    let (first, round) = ((coordinate * block).min(len), block * ranks);
+    let (first, round) = ((rank * block).min(len), block * ranks);
     let whole_blocks = (len - first + round - block) / round;
     let rest_at = (first + whole_blocks * round).min(len);
     let blocks = Layout::strided(whole_blocks, block, round as isize, item)?;

@@ -48,11 +48,8 @@ impl Construction {
     /// The lengths of the four arrays, if the caller has room for large counts or there are none.
     fn lengths(&self, takes_large: bool) -> Result<[i64; 4]> {
         let fits = takes_large || self.large_counts.is_empty();
-        ensure!(
-            fits,
-            Type,
-            "a _c constructor made the datatype, so it takes the _c form of this call"
-        );
+        let reason = "a _c constructor made the datatype, so it takes the _c form of this call";
+        ensure!(fits, Type, "{reason}");
         let Self { integers, addresses, large_counts, types, .. } = self;
         Ok([integers.len(), addresses.len(), large_counts.len(), types.len()].map(|len| len as i64))
     }
@@ -114,11 +111,8 @@ pub fn contents(
     types: HandlePtr<Datatype>,
 ) -> Result {
     let construction = &datatype.get()?.construction;
-    ensure!(
-        construction.combiner != abi().combiner_named,
-        Type,
-        "a named datatype has no contents"
-    );
+    let is_named = construction.combiner == abi().combiner_named;
+    ensure!(!is_named, Type, "a named datatype has no contents");
     let lengths = construction.lengths(large_counts.is_some())?;
     let fits = lengths.iter().zip(capacities).all(|(&len, capacity)| len <= capacity);
     ensure!(fits, Arg, "the arrays are shorter than MPI_Type_get_envelope says");
@@ -128,9 +122,6 @@ pub fn contents(
     integers.fill(construction.integers.iter().copied())?;
     fill(addresses, &construction.addresses)?;
     large_counts.map_or(Ok(()), |target| fill(target, &construction.large_counts))?;
-    construction
-        .types
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, part)| types.write_at(index, share(part)))
+    let mut parts = construction.types.iter().enumerate();
+    parts.try_for_each(|(index, part)| types.write_at(index, share(part)))
 }

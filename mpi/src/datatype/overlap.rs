@@ -14,10 +14,7 @@ const EXAMINED_BYTES: usize = 4 << 10;
 /// [`refuse`] for two buffers, if the job is strict.
 #[inline]
 pub fn check(source: &Region, target: &Region) -> Result {
-    if !environment::running().world.is_strict() {
-        return Ok(());
-    }
-    refuse([source], [target])
+    if environment::running().world.is_strict() { refuse([source], [target]) } else { Ok(()) }
 }
 
 /// Buffers whose items interleave are accepted, as the standard demands.
@@ -27,9 +24,8 @@ pub fn refuse<'a>(
     targets: impl IntoIterator<Item = &'a Region>,
 ) -> Result {
     let mut blocks: Vec<(Range<usize>, usize)> = Vec::new();
-    for (region, side) in
-        sources.into_iter().zip(repeat(0)).chain(targets.into_iter().zip(repeat(1)))
-    {
+    let sources = sources.into_iter().zip(repeat(0));
+    for (region, side) in sources.chain(targets.into_iter().zip(repeat(1))) {
         let limit = if region.as_contiguous().is_some() { usize::MAX } else { EXAMINED_BYTES };
         let examined = region.slice(0, region.len().min(limit));
         examined.for_each_block(|addresses| blocks.push((addresses, side)));

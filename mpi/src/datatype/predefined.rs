@@ -91,7 +91,8 @@ pub fn f90_integer(range: i32, new: HandlePtr<Datatype>) -> Result {
     let digits = [(2, Int::I8), (4, Int::I16), (9, Int::I32), (18, Int::I64), (38, Int::I128)];
     let fit = digits.into_iter().find(|&(digits, _)| range <= digits);
     let (_, int) = fit.ok_or_else(|| error!(Arg, "no integer has {range} digits"))?;
-    f90_type(Primitive::Integer(int), abi().combiner_f90_integer, &[range], new)
+    let construction = Construction::new(abi().combiner_f90_integer, false).integers(&[range]);
+    f90_type(Primitive::Integer(int), construction, new)
 }
 
 pub fn f90_float(complex: bool, precision: i32, range: i32, new: HandlePtr<Datatype>) -> Result {
@@ -111,21 +112,14 @@ pub fn f90_float(complex: bool, precision: i32, range: i32, new: HandlePtr<Datat
         true => (Primitive::Complex(float), abi().combiner_f90_complex),
         false => (Primitive::Real(float), abi().combiner_f90_real),
     };
-    f90_type(primitive, combiner, &[precision, range], new)
+    f90_type(primitive, Construction::new(combiner, false).integers(&[precision, range]), new)
 }
 
 /// The types of `MPI_Type_create_f90_*` count as predefined: the same arguments give the same handle, which is never freed.
-fn f90_type(
-    primitive: Primitive,
-    combiner: i32,
-    arguments: &[i32],
-    new: HandlePtr<Datatype>,
-) -> Result {
+fn f90_type(primitive: Primitive, construction: Construction, new: HandlePtr<Datatype>) -> Result {
     static MADE: Mutex<Vec<Ref<Datatype>>> = Mutex::new(Vec::new());
-    let construction = Construction::new(combiner, false).integers(arguments);
     let mut made = MADE.lock();
-    if let Some(known) = made.iter().find(|known| known.construction.has_numbers_of(&construction))
-    {
+    if let Some(known) = made.iter().find(|it| it.construction.has_numbers_of(&construction)) {
         return new.write(known.handle());
     }
     let datatype = Ref::new(committed(primitive, construction))?;

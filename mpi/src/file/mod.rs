@@ -25,7 +25,7 @@ use crate::object::{Handle, HandleKind, HandlePtr, Object, table};
 const FILE_SYSTEMS: [&str; 6] = ["ufs:", "nfs:", "lustre:", "gpfs:", "xfs:", "panfs:"];
 
 pub struct File {
-    raw: rankwire_engine::File,
+    raw: engine::File,
     mode: i32,
     view: Mutex<ViewArgs>,
     /// The split collective that has begun and not ended.
@@ -92,8 +92,7 @@ pub fn open(
 ) -> Result {
     file.clear()?;
     let (comm, hints) = (comm.get()?, info::hints(info)?);
-    let raw =
-        rankwire_engine::File::open(comm.intra()?, path(&name)?, access(mode)?, &hints, call)?;
+    let raw = engine::File::open(comm.intra()?, path(&name)?, access(mode)?, &hints, call)?;
     let (view, errhandler) =
         (Mutex::new(ViewArgs::of_bytes()?), HandlerSetting::new(FILE_DEFAULT.get()));
     file.create(File { raw, mode, view, split: Mutex::new(None), errhandler })
@@ -109,7 +108,7 @@ pub fn close(call: Call, handle: HandlePtr<File>) -> Result {
 
 pub fn delete(name: Text, info: Handle<Info>) -> Result {
     info.optional()?;
-    Ok(rankwire_engine::File::delete(path(&name)?)?)
+    Ok(engine::File::delete(path(&name)?)?)
 }
 
 pub fn set_size(call: Call, file: Handle<File>, size: i64) -> Result {

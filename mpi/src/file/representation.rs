@@ -61,9 +61,8 @@ impl Registered {
             let code = unsafe { (self.extent)(datatype.handle(), &mut extent, self.state) };
             Error::from_callback(code, "extent")?;
             if extent != datatype.extent() {
-                return Err(Error::unsupported(
-                    "extents in a file that differ from those in memory",
-                ));
+                let feature = "extents in a file that differ from those in memory";
+                return Err(Error::unsupported(feature));
             }
         }
         parts.iter().try_for_each(|part| self.check_extents(part))

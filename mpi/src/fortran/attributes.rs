@@ -44,12 +44,8 @@ pub fn create_key<T: Labelled, V: AttributeValue>(
     attribute::set_proxies(keyval.get()?, proxies)
 }
 
-pub fn set<T: Labelled, V: AttributeValue>(
-    object: Handle<T>,
-    keyval: i32,
-    value: Ptr<V>,
-) -> Result {
-    attribute::set(V::FORM, object, keyval, value.get()?.to_address())
+pub fn set<T: Labelled, V: AttributeValue>(object: Handle<T>, key: i32, value: Ptr<V>) -> Result {
+    attribute::set(V::FORM, object, key, value.get()?.to_address())
 }
 
 pub fn get<T: Labelled, V: AttributeValue>(

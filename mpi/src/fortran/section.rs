@@ -9,7 +9,7 @@ use super::sentinels;
 use crate::args::{self, Ptr, VoidPtr};
 use crate::datatype::construct::{self, Derivation, StrideUnit};
 use crate::datatype::{self, Datatype, predefined};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::object::{self, Handle, HandlePtr};
 
 /// A pointer to a `CFI_cdesc_t`, as gfortran and LLVM's flang lay it out.
@@ -50,15 +50,8 @@ impl TemporaryType {
     }
 
     fn strided(count: i64, stride_bytes: i64, item: Handle<Datatype>) -> Result<Self> {
-        Self::new(|new| {
-            construct::vector(
-                Derivation::new(true, item, new)?,
-                StrideUnit::Bytes,
-                count,
-                1,
-                stride_bytes,
-            )
-        })
+        let made = |new| Derivation::new(true, item, new);
+        Self::new(|new| construct::vector(made(new)?, StrideUnit::Bytes, count, 1, stride_bytes))
     }
 }
 
@@ -97,11 +90,9 @@ impl Descriptor {
     }
 
     pub(super) fn contiguous(self) -> Result<VoidPtr> {
-        ensure!(
-            self.is_contiguous(),
-            Buffer,
-            "this call cannot take an array section that has gaps: pass a contiguous array"
-        );
+        let reason =
+            "this call cannot take an array section that has gaps: pass a contiguous array";
+        ensure!(self.is_contiguous(), Buffer, "{reason}");
         Ok(self.first_element())
     }
 
@@ -123,12 +114,9 @@ impl Descriptor {
     fn datatype_of(self, count: i64, handle: Handle<Datatype>) -> Result<TemporaryType> {
         let (datatype, (head, dimensions)) = (handle.get()?, self.parts());
         let bytes = datatype.plain_bytes(head.first_element, args::count(count)?);
-        ensure!(
-            bytes.is_some(),
-            Type,
-            "a section that has gaps needs a committed datatype with none"
-        );
-        let bytes = bytes.unwrap_or_default() as i64;
+        let has_gaps =
+            || error!(Type, "a section that has gaps needs a committed datatype with none");
+        let bytes = bytes.ok_or_else(has_gaps)? as i64;
         let room = dimensions.iter().fold(head.element_bytes, |bytes, it| bytes * it.len);
         ensure!(bytes <= room, Count, "the message has {bytes} bytes, and the section only {room}");
 

@@ -107,11 +107,8 @@ impl<T> PointerArray<T> {
     }
 
     pub fn for_c(&mut self) -> VoidPtr {
-        if self.pointers.is_empty() {
-            VoidPtr::NULL
-        } else {
-            VoidPtr::new(self.pointers.as_mut_ptr())
-        }
+        let first = VoidPtr::new(self.pointers.as_mut_ptr());
+        if self.pointers.is_empty() { VoidPtr::NULL } else { first }
     }
 }
 

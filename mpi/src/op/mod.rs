@@ -37,20 +37,14 @@ enum OpFunction {
 impl OpFunction {
     /// # Safety
     /// Both buffers must hold `len` items of the datatype.
-    unsafe fn call(
-        &self,
-        input: *mut u8,
-        inout: *mut u8,
-        mut len: i64,
-        mut item: Handle<Datatype>,
-    ) {
+    unsafe fn call(&self, input: *mut u8, inout: *mut u8, len: i64, mut item: Handle<Datatype>) {
         // SAFETY: the program gave these functions to be called so.
         unsafe {
             match self {
                 Self::Stateful(function, state) => function(input, inout, len, item, state.pointer),
                 Self::Plain(function, proxy) => match proxy.get() {
                     Some(proxy) => proxy(input, inout, len as i32, item, *function),
-                    None => function(input, inout, &mut len, HandlePtr::to(&mut item)),
+                    None => function(input, inout, &mut { len }, HandlePtr::to(&mut item)),
                 },
             }
         }
@@ -93,12 +87,9 @@ fn is_one_sided(op: Handle<Op>) -> bool {
 #[inline]
 pub fn reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<(Reduction<'static>, usize)> {
     let Some(operator) = operator(op) else { return Ok((user_reduction(op, datatype)?, 1)) };
-    let primitive = datatype.signature.uniform;
-    let found =
-        primitive.and_then(|primitive| Some((builtin(operator, primitive)?, primitive.size())));
-    let (reduction, item_size) =
-        found.ok_or_else(|| error!(Op, "{operator:?} is not defined for this datatype"))?;
-    Ok((reduction, datatype.size() / item_size))
+    let undefined = || error!(Op, "{operator:?} is not defined for this datatype");
+    let primitive = datatype.signature.uniform.ok_or_else(undefined)?;
+    Ok((builtin(operator, primitive).ok_or_else(undefined)?, datatype.size() / primitive.size()))
 }
 
 fn builtin(operator: Operator, primitive: Primitive) -> Option<Reduction<'static>> {

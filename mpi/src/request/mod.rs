@@ -141,10 +141,8 @@ impl Request {
     }
 
     pub(crate) fn persistent(plan: MessageArgs, comm: Ref<Communicator>) -> Self {
-        Self {
-            plan: Some(Box::new(plan)),
-            ..Self::new(None, RequestKind::Inactive, HandlerOwner::Comm(comm))
-        }
+        let inactive = Self::new(None, RequestKind::Inactive, HandlerOwner::Comm(comm));
+        Self { plan: Some(Box::new(plan)), ..inactive }
     }
 
     pub(crate) fn and_send(self, send: Option<engine::Handle>, copy: Vec<u8>) -> Self {
@@ -172,10 +170,8 @@ impl Request {
     #[inline(always)]
     fn finish_directly(&mut self) -> Option<Status> {
         let is_receive = matches!(self.kind, RequestKind::Receive);
-        if !(is_receive || matches!(self.kind, RequestKind::Send))
-            || self.send.is_some()
-            || self.plan.is_some()
-        {
+        let is_transfer = is_receive || matches!(self.kind, RequestKind::Send);
+        if !is_transfer || self.send.is_some() || self.plan.is_some() {
             return None;
         }
         let done = self.operation.as_mut()?.finish_directly()?;
