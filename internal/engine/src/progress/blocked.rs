@@ -89,6 +89,8 @@ pub(super) struct BlockedCall {
     pub awaited: Awaited,
     /// The wake epoch at which the call last found that it must wait, while it sleeps.
     pub asleep_at: Option<u64>,
+    /// Only a cancel can complete it, and it ends by itself once no thread is left to cancel.
+    pub awaits_cancel: bool,
 }
 
 /// Waiting is timed from the end of a call's spin, so a quick answer costs no look at the clock.

@@ -33,9 +33,10 @@ impl EngineGuard<'_> {
             calls.iter().take(MAX_LISTED_CALLS).map(|call| self.waiting_call(call)).collect();
         let totals = self.totals(calls.first().and_then(|call| call.operations.first()?.peer()));
         let moved = driver.endpoint.work() + driver.endpoint.records_written();
+        let may_end = blocked.iter().any(|call| call.awaits_cancel);
         RankReport {
             activity: moved + self.wake_epoch() + blocked.returns() + totals.sent.messages,
-            free_threads: if busy { 0 } else { callers.free_threads(blocked) },
+            free_threads: if busy { 0 } else { callers.free_threads(blocked).max(may_end.into()) },
             departures_seen: self.peers().departures() as u32,
             unmatched: self.unmatched(MESSAGES_SAMPLED[usize::from(busy)]),
             queues: Queues {
@@ -156,16 +157,17 @@ impl EngineGuard<'_> {
     }
 
     fn block_reason(&self, send: &Operation) -> BlockReason {
-        match send.stage {
-            // A send that has not begun waits for room in a ring, which always comes, or for credit.
-            Stage::Queued if self.sender.lacks_envelopes(send.peer) => BlockReason::Budget,
-            Stage::Offered(_) | Stage::SelfSynchronous(_) if send.cleared == 0 => {
-                match send.flags.synchronous {
-                    true => BlockReason::Synchronous,
-                    false if self.sender.is_small(send) => BlockReason::Budget,
-                    false => BlockReason::Large,
-                }
-            }
+        let awaits_receive = match send.stage {
+            Stage::Queued => self.is_stranded(send),
+            Stage::Offered(_) | Stage::SelfSynchronous(_) => send.cleared == 0,
+            _ => false,
+        };
+        // A send that has not begun waits for room in a ring, which always comes, or for credit.
+        let lacks_credit = send.stage == Stage::Queued && self.sender.lacks_envelopes(send.peer);
+        match awaits_receive {
+            true if send.flags.synchronous => BlockReason::Synchronous,
+            true if !self.sender.is_small(send) => BlockReason::Large,
+            _ if awaits_receive || lacks_credit => BlockReason::Budget,
             _ => BlockReason::Moving,
         }
     }

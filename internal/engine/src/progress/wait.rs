@@ -253,6 +253,7 @@ impl EngineGuard<'_> {
                 deadline,
                 awaited: awaited(ids),
                 asleep_at: None,
+                awaits_cancel: false,
             })
         });
         let probe = blocked.get_mut(entry).awaited.probe();
@@ -271,6 +272,7 @@ impl EngineGuard<'_> {
         let mut timeout = deadline.map(|deadline| deadline - now);
         if self.peers().departures() > 0 && deadline.is_none() && !wait_state.has_blamed {
             timeout = self.end_if_stranded(entry, wait_state)?;
+            self.state.blocked.get_mut(entry).awaits_cancel = timeout.is_some();
         }
         // Nobody else will notice when the last thread of a lone program that could end this wait is gone.
         timeout = timeout.or(self.engine.is_alone().then_some(THREAD_CHECK_PERIOD));
