@@ -233,7 +233,7 @@ impl Comm {
     }
 
     /// Turns the world rank in a status from the engine into a rank of this communicator.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn localise(&self, status: Status) -> Status {
         Status { source: self.0.peers.rank_of(status.source).unwrap_or(PROC_NULL), ..status }
     }

@@ -76,8 +76,9 @@ impl<'a> TaskPort<'a> {
         let (pattern, fingerprint) = (Pattern::of(from as u32, &envelope), envelope.fingerprint);
         let element = Element::from_code(envelope.element);
         let expected = Expected { pattern, element, fingerprint, least_bytes: buffer.len() };
-        let attempt = |polls: &mut _| self.endpoint.try_receive(expected, &mut buffer, 1, polls);
-        if is_awaited && self.spin.as_mut().and_then(|it| it.spin_briefly(attempt)).is_some() {
+        if let Some(policy) = self.spin.as_mut().filter(|_| is_awaited)
+            && policy.try_receive(self.endpoint, expected, &mut buffer).is_some()
+        {
             return Ticket::Done;
         }
         self.receive(pattern, Sink { buffer: Some(buffer), element, fingerprint, ignores_size })

@@ -118,7 +118,7 @@ impl EngineGuard<'_> {
         let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
         // A spin holds the lock, which another waiting thread needs.
         (wakeups.waiting_threads() == 0).then_some(())?;
-        wait_policy.spin_briefly(|polls| driver.endpoint.try_receive(expected, buffer, 0, polls))
+        wait_policy.try_receive(&mut driver.endpoint, expected, buffer)
     }
 
     /// Finds the oldest unmatched message that fits, and takes it out of the matcher if `claim`.

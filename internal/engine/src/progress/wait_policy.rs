@@ -7,6 +7,9 @@ use rankwire_device::join::SHARED_CPUS_VARIABLE;
 use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 
 use super::core_spreader::CoreSpreader;
+use crate::buffer::HeldBuffer;
+use crate::status::Status;
+use crate::transport::{Endpoint, Expected};
 
 /// Polls before the first yield: a few microseconds.
 const SPIN_POLLS: u32 = 200;
@@ -45,17 +48,22 @@ impl WaitPolicy {
         self.is_crowded
     }
 
-    /// Runs a short cut that may spend some polls before it declines, and learns whether they paid.
+    /// The short cut of a blocking receive, which may spin briefly for its message.
     #[inline(always)]
-    pub fn spin_briefly<T>(&mut self, short_cut: impl FnOnce(&mut u32) -> Option<T>) -> Option<T> {
+    pub fn try_receive(
+        &mut self,
+        endpoint: &mut Endpoint,
+        expected: Expected,
+        buffer: &mut HeldBuffer,
+    ) -> Option<Status> {
         let may_spin = !self.is_crowded && self.fruitless_spins < FRUITLESS_SPINS;
         let allowance = if may_spin { SPIN_POLLS / 2 } else { 0 };
         let mut polls = allowance;
-        let found = short_cut(&mut polls)?;
+        let status = endpoint.try_receive(expected, buffer, &mut polls)?;
         if polls < allowance {
             self.note_spin(true);
         }
-        Some(found)
+        Some(status)
     }
 
     /// A program that tests in a loop would otherwise keep the core from the rank that it waits for.

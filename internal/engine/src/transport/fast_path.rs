@@ -79,18 +79,17 @@ impl Endpoint {
 }
 
 impl Endpoint {
-    /// For a blocking receive of a rank that has nothing in flight but the caller's `own_operations`: spends up to
+    /// For a blocking receive of a rank that has nothing in flight but the collective that it is a step of, if any: spends up to
     /// `polls` on waiting for the next record, and takes it if it is the expected message.
     #[inline(always)]
     pub fn try_receive(
         &mut self,
         expected: Expected,
         buffer: &mut HeldBuffer,
-        own_operations: usize,
         polls: &mut u32,
     ) -> Option<Status> {
         let is_idle = self.may_cut_short()
-            && self.protocol.operations.unfinished() == own_operations
+            && self.protocol.operations.unfinished() == usize::from(expected.fingerprint != 0)
             && self.protocol.receiver.matcher().arrival_count() == 0
             && self.protocol.peers().dead().is_empty()
             && !self.has_writes();

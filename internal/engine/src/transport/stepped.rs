@@ -59,7 +59,7 @@ impl SteppedRank {
         let (pattern, element, mut sink) = (pattern(source, tag), Element::BYTES, sink(room));
         if let Some(buffer) = &mut sink.buffer {
             let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
-            if let Some(status) = self.endpoint.try_receive(expected, buffer, 0, &mut 0) {
+            if let Some(status) = self.endpoint.try_receive(expected, buffer, &mut 0) {
                 return Started::Done(
                     Outcome { status, error: None },
                     sink.buffer.unwrap().into_vec(),
