@@ -55,14 +55,10 @@ pub fn irecv(
     comm: Handle<Communicator>,
     request: HandlePtr<Request>,
 ) -> Option<()> {
-    let (len, comm) = plain_arguments(items, comm)?;
     // Wildcards and `MPI_PROC_NULL` are negative in both ABIs.
-    let source = if source >= 0 {
-        source as usize
-    } else {
-        (source == abi().any_source).then_some(ANY_SOURCE)?
-    };
-    let tag = if tag >= 0 { tag } else { (tag == abi().any_tag).then_some(ANY_TAG)? };
+    let (source, tag) =
+        if source | tag >= 0 { (source as usize, tag) } else { wildcards(source, tag)? };
+    let (len, comm) = plain_arguments(items, comm)?;
     // The slot comes first, since a receive that is posted cannot be taken back.
     let (raw, request, vacancy) = (comm.raw.get()?, request.non_null()?, Vacancy::reserve().ok()?);
     let buffer = lend(Region::contiguous(items.0.pointer(), len));
@@ -73,4 +69,10 @@ pub fn irecv(
     request
         .write(vacancy.fill(Request::new(receive, RequestKind::Receive, HandlerOwner::Comm(comm))))
         .ok()
+}
+
+#[cold]
+fn wildcards(source: i32, tag: i32) -> Option<(usize, i32)> {
+    let source = if source == abi().any_source { ANY_SOURCE } else { source.try_into().ok()? };
+    Some((source, if tag == abi().any_tag { ANY_TAG } else { (tag >= 0).then_some(tag)? }))
 }

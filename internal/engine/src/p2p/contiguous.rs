@@ -28,8 +28,11 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Option<Handle> {
-        // SAFETY: the buffer is not used again.
-        Some(Handle::live(self, unsafe { self.try_post(None, &buffer, source, tag) }?))
+        let (base, len, element) = (buffer.as_contiguous()?, buffer.len(), buffer.element());
+        // A buffer that outlived the call would have to lie in memory, for unwinding to drop.
+        drop(buffer);
+        // SAFETY: the buffer's borrow has no end, and the buffer is gone.
+        Some(Handle::live(self, unsafe { self.post_run(base, len, source, tag, element, None) }?))
     }
 
     /// # Safety

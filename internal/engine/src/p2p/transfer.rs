@@ -1,5 +1,7 @@
 //! Sends and receives, blocking or with a handle.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use rankwire_device::Envelope;
 
 use crate::buffer::{Element, HeldBuffer, RecvBuf, SendBuf};
@@ -51,15 +53,16 @@ impl Comm {
     #[inline(always)]
     pub fn recv(&self, buffer: RecvBuf, source: usize, tag: i32, call: Call) -> Result<Outcome> {
         let _slice = self.engine().slice(call);
-        let pattern = self.pattern(source, tag)?;
-        let mut guard = self.engine().enter()?;
-        let Some(pattern) = pattern else { return Ok(Outcome::AT_ONCE) };
+        let Some(pattern) = self.pattern(source, tag)? else {
+            return self.engine().enter().map(|_| Outcome::AT_ONCE);
+        };
         // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
         let (element, mut buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
         let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
-        if let Some(status) = guard.try_receive(expected, &mut buffer) {
-            return Ok(Outcome { status: self.localise(status), error: None });
-        }
+        let mut guard = match self.engine().receive_or_enter(expected, &mut buffer)? {
+            Break(status) => return Ok(Outcome { status: self.localise(status), error: None }),
+            Continue(guard) => guard,
+        };
         let sink = Sink::plain(Some(buffer), element);
         let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
         Ok(self.localise_outcome(guard.finish_blocking(id, call)?))

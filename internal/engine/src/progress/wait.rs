@@ -9,12 +9,11 @@ use rankwire_sys::thread::ThreadMark;
 use super::blocked::{Awaited, BlockedCall};
 use super::engine::{EngineGuard, State};
 use super::lock::Guard;
-use crate::buffer::HeldBuffer;
 use crate::call::Call;
 use crate::error::Result;
 use crate::protocol::{MessageId, Operation, OperationId, Outcome, Owner, Pattern, Protocol};
 use crate::status::Status;
-use crate::transport::{Endpoint, Expected};
+use crate::transport::Endpoint;
 
 /// How often a call that only another thread can end looks whether such a thread is left.
 const THREAD_CHECK_PERIOD: Duration = Duration::from_millis(100);
@@ -110,15 +109,6 @@ impl EngineGuard<'_> {
             None => {}
         }
         is_over
-    }
-
-    /// The short cut of a blocking receive. The status's source is a world rank.
-    #[inline(always)]
-    pub fn try_receive(&mut self, expected: Expected, buffer: &mut HeldBuffer) -> Option<Status> {
-        let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
-        // A spin holds the lock, which another waiting thread needs.
-        (wakeups.waiting_threads() == 0).then_some(())?;
-        wait_policy.try_receive(&mut driver.endpoint, expected, buffer)
     }
 
     /// Finds the oldest unmatched message that fits, and takes it out of the matcher if `claim`.
