@@ -29,7 +29,7 @@ pub fn send_tag(tag: i32) -> Result<i32> {
     Ok(tag)
 }
 
-#[inline]
+#[inline(always)]
 fn peer(comm: &Communicator, rank: i32) -> Result<Option<usize>> {
     if rank == abi().proc_null {
         return Ok(None);
@@ -38,7 +38,7 @@ fn peer(comm: &Communicator, rank: i32) -> Result<Option<usize>> {
 }
 
 /// The source and the tag of a receive or a probe, wildcards included.
-#[inline]
+#[inline(always)]
 pub fn pattern(comm: &Communicator, source: i32, tag: i32) -> Result<(Option<usize>, i32)> {
     let source = if source == abi().any_source { Some(ANY_SOURCE) } else { peer(comm, source)? };
     Ok((source, if tag == abi().any_tag { ANY_TAG } else { send_tag(tag)? }))

@@ -238,7 +238,7 @@ impl Comm {
         Status { source: self.0.peers.rank_of(status.source).unwrap_or(PROC_NULL), ..status }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn localise_outcome(&self, outcome: Outcome) -> Outcome {
         Outcome { status: self.localise(outcome.status), ..outcome }
     }

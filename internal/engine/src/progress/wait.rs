@@ -65,9 +65,11 @@ impl EngineGuard<'_> {
     /// Waits for an operation that no other thread can reach.
     #[inline(always)]
     pub fn wait_for(&mut self, id: OperationId, call: Call) -> Result<()> {
-        let is_complete =
-            |protocol: &mut Protocol| protocol.operations.is_complete(id).then_some(());
-        self.block(Wait::new(call, &|_| Awaited::One(id)), is_complete)
+        if !self.operations.is_complete(id) {
+            let is_complete = &mut |it: &mut Endpoint| it.protocol.operations.is_complete(id);
+            self.block_until(Wait::new(call, &|_| Awaited::One(id)), is_complete)?;
+        }
+        Ok(())
     }
 
     /// Waits for an operation that other threads may cancel, or for the deadline. Says whether it is complete.
