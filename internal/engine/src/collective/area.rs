@@ -2,6 +2,8 @@
 //!
 //! An area starts as a whole buffer and can only be cut smaller, so no area reaches outside its buffer.
 
+use rankwire_device::limits::STAGE_BYTES;
+
 /// A run of packed bytes that a step reads or writes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Area {
@@ -121,5 +123,26 @@ impl Slots {
             Slots::Even { whole, .. } => Some(whole),
             Slots::Listed { whole, .. } => whole,
         }
+    }
+}
+
+/// Some bytes of a neighbour's stage, or of this rank's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StageSlot {
+    /// A world rank.
+    pub(super) owner: usize,
+    pub(super) at: usize,
+    pub(super) len: usize,
+}
+
+impl StageSlot {
+    /// The first `len` bytes of a slot, in a stage that is cut into `slots` which are used in turn.
+    pub fn new(owner: usize, turn: usize, slots: usize, len: usize) -> Self {
+        assert!(len <= STAGE_BYTES / slots, "a step reaches beyond its slot of a stage");
+        Self { owner, at: turn % slots * (STAGE_BYTES / slots), len }
+    }
+
+    pub fn len(self) -> usize {
+        self.len
     }
 }

@@ -4,9 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::area::Backing;
-use super::run::{Prepared, Run};
+use super::blob::{BlobOutput, bundle};
+use super::repeat::Prepared;
+use super::run::Run;
 use super::schedule::{Action, Area, Content, Posted, Schedule};
-use super::{BlobOutput, object};
 use crate::buffer::{Region, Side};
 use crate::comm::CollectiveState;
 use crate::progress::{Step, Task, TaskPort};
@@ -141,7 +142,7 @@ impl Executor<'_> {
                 Action::Fold { dst, left, right } => self.fold(dst, left, right),
                 Action::Copy { from, to } => self.copy(from, to),
                 Action::ReleaseStage => self.release_stage(),
-                Action::Bundle => self.run.blobs = vec![object::bundle(&self.run.blobs)],
+                Action::Bundle => self.run.blobs = vec![bundle(&self.run.blobs)],
                 Action::Wait(transfer) => {
                     if !self.is_complete(port, transfer.0)? {
                         return self.pause(port, transfer.0);

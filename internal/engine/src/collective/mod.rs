@@ -6,6 +6,7 @@
 mod alarm;
 mod algorithm;
 mod area;
+mod blob;
 pub mod construct;
 mod description;
 mod execute;
@@ -25,14 +26,12 @@ mod tests;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::Mutex;
-
 pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
 pub use description::{Blocks, Collective, ROOT};
 pub use multigather::PendingGather;
 pub use plan::Algorithm;
 #[cfg(fuzzing)]
-pub use {alarm::fuzz_alarm, object::fuzz_bundle};
+pub use {alarm::fuzz_alarm, blob::fuzz_bundle};
 
 use crate::buffer::Element;
 use crate::call::Call;
@@ -41,15 +40,10 @@ use crate::protocol::fingerprint::Fingerprint;
 use crate::protocol::tag::TagClass;
 use crate::request::Handle;
 use crate::{Comm, Result};
+use blob::{Blob, BlobOutput};
 use execute::{Executor, SpawnedRun};
 use plan::{Forcing, Planner};
-use repeat::Arguments;
-use run::Prepared;
-
-/// A run of bytes whose length only its sender knows.
-type Blob = Vec<u8>;
-/// Where a non-blocking run leaves its blobs when it succeeds.
-type BlobOutput = Arc<Mutex<Vec<Blob>>>;
+use repeat::{Arguments, Prepared};
 
 impl Comm {
     /// Returns when this rank has done its part.

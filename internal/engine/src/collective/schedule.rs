@@ -12,8 +12,7 @@
 use rankwire_device::Envelope;
 
 use super::area::Backing;
-pub(super) use super::area::{Area, Slots};
-use super::stage::StageSlot;
+pub(super) use super::area::{Area, Slots, StageSlot};
 use crate::buffer::{Buffer, Kernel, Reduction, Region, Side};
 
 /// Scratch memory is handed out in whole cache lines.

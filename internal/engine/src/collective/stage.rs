@@ -14,10 +14,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU64, fence};
 
 use rankwire_device::Envelope;
-use rankwire_device::limits::STAGE_BYTES;
 
 use super::execute::Executor;
-use super::schedule::Area;
+use super::schedule::{Area, StageSlot};
 use crate::buffer::Region;
 use crate::progress::TaskPort;
 use crate::protocol::tag;
@@ -28,27 +27,6 @@ const FREE: u64 = 0;
 const GIVEN_UP: u64 = 1;
 /// The value of `visiting` between visits. Any other is a world rank plus one.
 const NOBODY: u64 = 0;
-
-/// Some bytes of a neighbour's stage, or of this rank's.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StageSlot {
-    /// A world rank.
-    owner: usize,
-    at: usize,
-    len: usize,
-}
-
-impl StageSlot {
-    /// The first `len` bytes of a slot, in a stage that is cut into `slots` which are used in turn.
-    pub fn new(owner: usize, turn: usize, slots: usize, len: usize) -> Self {
-        assert!(len <= STAGE_BYTES / slots, "a step reaches beyond its slot of a stage");
-        Self { owner, at: turn % slots * (STAGE_BYTES / slots), len }
-    }
-
-    pub fn len(self) -> usize {
-        self.len
-    }
-}
 
 impl Executor<'_> {
     /// Says whether it could. Where another run holds the stage, the data has to go in messages.

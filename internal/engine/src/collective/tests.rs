@@ -2,9 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::area::StageSlot;
 use super::run::Prepared;
 use super::schedule::{Action, Area, Schedule};
-use super::stage::StageSlot;
 use super::{Algorithm, Collective, Plan};
 use crate::buffer::{Element, Number, Operator, RecvBuf, Reduction, SendBuf, Side};
 use crate::call::Call;

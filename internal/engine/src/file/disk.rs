@@ -8,8 +8,13 @@ use std::{fmt, fs, io};
 use parking_lot::{Mutex, MutexGuard};
 use rankwire_sys::file::{self as sys, LockKind};
 
-use super::Direction;
 use crate::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Direction {
+    Read,
+    Write,
+}
 
 /// Below this size, reserving space before a write costs more than it saves.
 const RESERVE_FROM_BYTES: usize = 1 << 20;

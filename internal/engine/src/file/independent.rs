@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::transfer::FileTransfer;
+use super::shared::FileTransfer;
 use super::{Direction, Disk};
 use crate::buffer::Footprint;
 use crate::{Error, ErrorKind, Result};

@@ -11,6 +11,8 @@ mod open;
 mod options;
 mod participants;
 mod queue;
+mod seek;
+mod shared;
 mod transfer;
 mod two_phase;
 mod view;
@@ -23,18 +25,17 @@ use std::{fmt, io};
 use parking_lot::Mutex;
 
 use crate::call::Call;
-use crate::progress::Counter;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::{Comm, Error, ErrorKind, Result};
-use disk::Disk;
+use disk::{Direction, Disk};
 use hints::Hints;
 pub use options::Access;
 use participants::Participants;
 use queue::CallQueue;
+pub use seek::Seek;
+use shared::OpenFile;
 pub use transfer::At;
-use transfer::Direction;
 use view::FileView;
-pub use view::Seek;
 
 /// A file that the ranks of a communicator have opened together. Every method that takes a [`Call`] is collective, but
 /// for transfers, where [`At`] says which are. `rankwire::File` describes the methods that it wraps.
@@ -47,14 +48,6 @@ pub struct File {
     /// Non-blocking calls. Independent ones have their own queue, so that none waits for another rank.
     independent_calls: CallQueue,
     collective_calls: CallQueue,
-}
-
-/// What a transfer needs, on whichever thread it runs.
-struct OpenFile {
-    ranks: Participants,
-    disk: Disk,
-    /// The shared pointer, which lives with rank 0.
-    pointer: Counter,
 }
 
 struct FileState {

@@ -2,19 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{File, FileView, Hints, OpenFile, independent, two_phase};
-use crate::buffer::{Buffer, Footprint, Owned, OwnedMut, Region};
+use super::shared::{FileTransfer, OpenFile};
+use super::{Direction, File, independent, two_phase};
+use crate::buffer::{Buffer, Owned, OwnedMut, Region};
 use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::request::{Handle, Request};
 use crate::status::Status;
 use crate::{ErrorKind, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
-    Read,
-    Write,
-}
 
 /// Where in the view a transfer begins. The last three are collective.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,18 +26,6 @@ impl At {
     fn is_collective(self) -> bool {
         matches!(self, Self::OffsetAll(_) | Self::OwnAll | Self::Ordered)
     }
-}
-
-/// A transfer with the settings that held when it was asked for.
-pub(super) struct FileTransfer {
-    pub direction: Direction,
-    pub memory: Region,
-    pub hints: Hints,
-    pub atomic: bool,
-    pub call: Call,
-    /// A read that meets the end of the file delivers only whole items of this size.
-    item_bytes: usize,
-    view: FileView,
 }
 
 /// Where a transfer starts. In a collective one, a rank's bad argument is kept for all ranks to hear of.
@@ -149,13 +132,6 @@ impl File {
     }
 }
 
-impl OpenFile {
-    /// Adds to the shared pointer, wrapping, and returns where it was.
-    pub fn advance(&self, elements: u64) -> Result<u64> {
-        self.ranks.comm.counter_add(self.pointer, elements as i64).map(|old| old as u64)
-    }
-}
-
 impl FileTransfer {
     /// # Safety
     /// The memory must be valid for the direction.
@@ -182,17 +158,5 @@ impl FileTransfer {
                 file.ranks.confirm(Fingerprint::of(kind), moved, self.call)
             }
         }
-    }
-
-    /// The bytes of the file to move, from element `offset` of the view on.
-    fn locate(&self, file: &OpenFile, offset: u64) -> Result<Footprint> {
-        let wanted = self.view.locate(offset, self.memory.len());
-        let wanted = wanted.map_err(|cause| file.disk.error(ErrorKind::InvalidArgument, cause))?;
-        if self.direction == Direction::Write || self.item_bytes <= 1 {
-            return Ok(wanted);
-        }
-        let present =
-            file.disk.end()?.map_or(wanted.size(), |end| wanted.bytes_before_reaching(end));
-        Ok(wanted.clip(0..present - present % self.item_bytes))
     }
 }

@@ -3,8 +3,8 @@
 //! For large data on one node. It takes `p` copies, where passing messages takes `2(p - 1)`, and
 //! all readers copy at the same time. Empty messages say that a chunk is there, or has been read.
 
+use crate::collective::area::StageSlot;
 use crate::collective::schedule::{Action, Area, Schedule};
-use crate::collective::stage::StageSlot;
 use crate::comm::Team;
 
 /// The stage holds this many chunks, so that the root can write one while others are being read.

@@ -7,8 +7,8 @@
 //! A member whose stage is busy with another call sends its block itself, and so does each member after it. The order
 //! of the operands is the same either way.
 
+use crate::collective::area::StageSlot;
 use crate::collective::schedule::{Action, Area, Schedule};
-use crate::collective::stage::StageSlot;
 use crate::comm::Team;
 
 /// Rounds use the halves of a stage in turn. A member finishes a round only when all have begun it, and so are done with

@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::transfer::FileTransfer;
+use super::shared::FileTransfer;
 use super::{Direction, OpenFile, independent};
 use crate::Result;
 use crate::buffer::{Footprint, RecvBuf, SendBuf};

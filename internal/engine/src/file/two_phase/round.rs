@@ -11,7 +11,7 @@ use super::domains::Domains;
 use crate::buffer::{Footprint, RecvBuf, Region, SendBuf};
 use crate::file::independent::{self, BounceBuffer};
 use crate::file::participants::{DATA_TAG, PLACE_TAG};
-use crate::file::transfer::FileTransfer;
+use crate::file::shared::FileTransfer;
 use crate::file::{Direction, OpenFile};
 use crate::protocol::Mode;
 use crate::request::{Handle, wait_any};

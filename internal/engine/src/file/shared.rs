@@ -1,0 +1,50 @@
+//! What a transfer works with, on whichever thread it runs.
+
+use super::disk::{Direction, Disk};
+use super::hints::Hints;
+use super::participants::Participants;
+use super::view::FileView;
+use crate::buffer::{Footprint, Region};
+use crate::call::Call;
+use crate::progress::Counter;
+use crate::{ErrorKind, Result};
+
+pub(super) struct OpenFile {
+    pub ranks: Participants,
+    pub disk: Disk,
+    /// The shared pointer, which lives with rank 0.
+    pub pointer: Counter,
+}
+
+impl OpenFile {
+    /// Adds to the shared pointer, wrapping, and returns where it was.
+    pub fn advance(&self, elements: u64) -> Result<u64> {
+        self.ranks.comm.counter_add(self.pointer, elements as i64).map(|old| old as u64)
+    }
+}
+
+/// A transfer with the settings that held when it was asked for.
+pub(super) struct FileTransfer {
+    pub direction: Direction,
+    pub memory: Region,
+    pub hints: Hints,
+    pub atomic: bool,
+    pub call: Call,
+    /// A read that meets the end of the file delivers only whole items of this size.
+    pub item_bytes: usize,
+    pub view: FileView,
+}
+
+impl FileTransfer {
+    /// The bytes of the file to move, from element `offset` of the view on.
+    pub fn locate(&self, file: &OpenFile, offset: u64) -> Result<Footprint> {
+        let wanted = self.view.locate(offset, self.memory.len());
+        let wanted = wanted.map_err(|cause| file.disk.error(ErrorKind::InvalidArgument, cause))?;
+        if self.direction == Direction::Write || self.item_bytes <= 1 {
+            return Ok(wanted);
+        }
+        let present =
+            file.disk.end()?.map_or(wanted.size(), |end| wanted.bytes_before_reaching(end));
+        Ok(wanted.clip(0..present - present % self.item_bytes))
+    }
+}
