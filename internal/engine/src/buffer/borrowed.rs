@@ -35,7 +35,7 @@ impl<'a> SendBuf<'a> {
     /// A packed copy. `what` names the bytes if there is no memory for them.
     pub fn to_vec(self, what: &str) -> Result<Vec<u8>> {
         // SAFETY: the held buffer is used up before this returns.
-        Ok(unsafe { self.extend() }.hold().into_owned(what)?.into_vec())
+        Ok(unsafe { self.extend() }.hold().0.into_owned(what)?.into_vec())
     }
 }
 
@@ -83,9 +83,9 @@ impl<const RECEIVES: bool> Buffer<'_, RECEIVES> {
 impl<const RECEIVES: bool> Buffer<'static, RECEIVES> {
     /// The form in which an operation keeps the buffer. Only a [`RecvBuf`] may be given to a receive.
     #[inline(always)]
-    pub(crate) fn hold(self) -> HeldBuffer {
+    pub(crate) fn hold(self) -> (HeldBuffer, Element) {
         // SAFETY: the borrow has no end.
-        unsafe { HeldBuffer::new(self.region) }
+        (unsafe { HeldBuffer::new(self.region) }, self.element)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::area::StageSlot;
-use super::run::Prepared;
+use super::repeat::Prepared;
 use super::schedule::{Action, Area, Schedule};
 use super::{Algorithm, Collective, Plan};
 use crate::buffer::{Element, Number, Operator, RecvBuf, Reduction, SendBuf, Side};

@@ -70,8 +70,7 @@ impl Message {
 
     /// As [`Comm::start_recv`].
     pub fn start_recv(mut self, buffer: RecvBuf<'static>) -> Result<Handle> {
-        let element = buffer.element();
-        let sink = Sink::plain(Some(buffer.hold()), element);
+        let sink = Sink::of(buffer);
         let state = self.comm.begin_for_handle(None, "imrecv", || {
             let mut guard = self.comm.engine().enter()?;
             let started = self.id.take().map(|id| guard.receive_claimed(id, sink));

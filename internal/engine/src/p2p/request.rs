@@ -67,10 +67,8 @@ impl<'scope> Scope<'scope, '_> {
         // SAFETY: as in `isend`; and the request gives the slice back only once the receive is complete.
         unsafe {
             let lent = RecvBuf::of(&mut *slice).select(layout)?.extend();
-            Ok(Request::borrowing(
-                self.comm.start_recv_in(Some(self.id), lent, source, tag)?,
-                slice,
-            ))
+            let handle = self.comm.start_recv_in(Some(self.id), lent, source, tag)?;
+            Ok(Request::borrowing(handle, slice))
         }
     }
 }

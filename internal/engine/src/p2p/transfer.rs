@@ -44,8 +44,8 @@ impl Comm {
     ) -> Result<()> {
         let _slice = self.engine().slice(call);
         // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
-        let (element, buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
-        let (mut guard, started) = self.begin_send(buffer, element, dest, tag, mode)?;
+        let buffer = unsafe { buffer.extend() }.hold();
+        let (mut guard, started) = self.begin_send(buffer, dest, tag, mode)?;
         started.map_or(Ok(()), |id| guard.finish_blocking(id, call)?.into_result().map(drop))
     }
 
@@ -57,7 +57,7 @@ impl Comm {
             return self.engine().enter().map(|_| Outcome::AT_ONCE);
         };
         // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
-        let (element, mut buffer) = (buffer.element(), unsafe { buffer.extend() }.hold());
+        let (mut buffer, element) = unsafe { buffer.extend() }.hold();
         let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
         let mut guard = match self.engine().receive_or_enter(expected, &mut buffer)? {
             Break(status) => return Ok(Outcome { status: self.localise(status), error: None }),
@@ -88,8 +88,8 @@ impl Comm {
 
     /// Starts to send bytes, which the engine frees afterwards.
     pub fn start_send_bytes(&self, bytes: Vec<u8>, dest: usize, tag: i32) -> Result<Handle> {
-        let buffer = HeldBuffer::owning(bytes);
-        let begin = || self.begin_send(buffer, Element::BYTES, dest, tag, Mode::Standard);
+        let buffer = (HeldBuffer::owning(bytes), Element::BYTES);
+        let begin = || self.begin_send(buffer, dest, tag, Mode::Standard);
         Ok(Handle::new(self, self.begin_for_handle(None, "isend_object", begin)?))
     }
 
@@ -126,7 +126,8 @@ impl Comm {
         mode: Mode,
     ) -> Result<Handle> {
         let order = (mode == Mode::Standard).then(|| self.try_send(&buffer, dest, tag)).flatten();
-        let ordinary = || self.begin_isend(scope, buffer, dest, tag, mode);
+        let begin = || self.begin_send(buffer.hold(), dest, tag, mode);
+        let ordinary = || self.begin_for_handle(scope, "isend", begin);
         Ok(Handle::new(self, order.map(HandleState::Done).map_or_else(ordinary, Ok)?))
     }
 
@@ -140,7 +141,8 @@ impl Comm {
     ) -> Result<Handle> {
         // SAFETY: the buffer is not used again once it is posted.
         let posted = unsafe { self.try_post(scope, &buffer, source, tag) };
-        let ordinary = || self.begin_irecv(scope, buffer, source, tag);
+        let begin = || self.begin_recv(Sink::of(buffer), source, tag);
+        let ordinary = || self.begin_for_handle(scope, "irecv", begin);
         Ok(Handle::new(self, posted.map(HandleState::Live).map_or_else(ordinary, Ok)?))
     }
 
@@ -152,7 +154,8 @@ impl Comm {
         tag: i32,
         mode: Mode,
     ) -> Result<Handle> {
-        Ok(Handle::new(self, self.begin_isend(None, buffer, dest, tag, mode)?))
+        let begin = || self.begin_send(buffer.hold(), dest, tag, mode);
+        Ok(Handle::new(self, self.begin_for_handle(None, "isend", begin)?))
     }
 
     /// As [`Comm::start_recv`], for a caller that has called [`Comm::try_start_recv`] itself.
@@ -162,36 +165,8 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Result<Handle> {
-        Ok(Handle::new(self, self.begin_irecv(None, buffer, source, tag)?))
-    }
-
-    #[inline(always)]
-    fn begin_isend(
-        &self,
-        scope: Option<u32>,
-        buffer: SendBuf<'static>,
-        dest: usize,
-        tag: i32,
-        mode: Mode,
-    ) -> Result<HandleState> {
-        let element = buffer.element();
-        self.begin_for_handle(scope, "isend", || {
-            self.begin_send(buffer.hold(), element, dest, tag, mode)
-        })
-    }
-
-    #[inline(always)]
-    fn begin_irecv(
-        &self,
-        scope: Option<u32>,
-        buffer: RecvBuf<'static>,
-        source: usize,
-        tag: i32,
-    ) -> Result<HandleState> {
-        let element = buffer.element();
-        self.begin_for_handle(scope, "irecv", || {
-            self.begin_recv(Sink::plain(Some(buffer.hold()), element), source, tag)
-        })
+        let begin = || self.begin_recv(Sink::of(buffer), source, tag);
+        Ok(Handle::new(self, self.begin_for_handle(None, "irecv", begin)?))
     }
 
     /// Begins an operation the ordinary way, for a handle.
@@ -212,8 +187,7 @@ impl Comm {
     #[inline(always)]
     fn begin_send(
         &self,
-        buffer: HeldBuffer,
-        element: Element,
+        (buffer, element): (HeldBuffer, Element),
         dest: usize,
         tag: i32,
         mode: Mode,
@@ -239,11 +213,8 @@ impl Comm {
     fn begin_recv(&self, sink: Sink, source: usize, tag: i32) -> Result<Begun<'_>> {
         let pattern = self.pattern(source, tag)?;
         let mut guard = self.engine().enter()?;
-        let started = match pattern {
-            Some(pattern) => Some(guard.endpoint().receive(pattern, sink, Owner::Caller)?),
-            None => None,
-        };
-        Ok((guard, started))
+        let started = pattern.map(|pattern| guard.endpoint().receive(pattern, sink, Owner::Caller));
+        Ok((guard, started.transpose()?))
     }
 
     /// What a receive or a probe asks for; `None` for `PROC_NULL`.
@@ -266,9 +237,8 @@ impl Comm {
     fn bad_tag(&self, tag: i32) -> Error {
         let named =
             if tag == ANY_TAG { "ANY_TAG to a send".to_owned() } else { format!("the tag {tag}") };
-        Error::new(
-            ErrorKind::InvalidTag,
-            format!("rank {} gave {named}, but tags are from 0 to {}", self.rank(), i32::MAX),
-        )
+        let message =
+            format!("rank {} gave {named}, but tags are from 0 to {}", self.rank(), i32::MAX);
+        Error::new(ErrorKind::InvalidTag, message)
     }
 }

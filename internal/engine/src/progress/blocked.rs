@@ -52,17 +52,14 @@ impl Awaited {
     ) -> Option<OperationId> {
         let operations = &protocol.operations;
         let is_hopeless = |&id: &OperationId| operations.in_flight(id).is_some_and(&hopeless);
-        let mut blockers =
-            self.operations(protocol).into_iter().map(|id| match operations[id].stage {
-                Stage::Task(_) => operations.steps_of(id).into_iter().find(is_hopeless),
-                _ => Some(id).filter(is_hopeless),
-            });
-        match self {
-            Awaited::Any(_) | Awaited::List(_) => {
-                blockers.collect::<Option<Vec<_>>>()?.first().copied()
-            }
-            _ => blockers.find_map(|blocker| blocker),
-        }
+        let blocker_of = |&id: &OperationId| match operations[id].stage {
+            Stage::Task(_) => operations.steps_of(id).into_iter().find(is_hopeless),
+            _ => Some(id).filter(is_hopeless),
+        };
+        let (ids, needs_one) =
+            (self.operations(protocol), matches!(self, Self::Any(_) | Self::List(_)));
+        let has_hope = needs_one && ids.iter().any(|id| blocker_of(id).is_none());
+        if has_hope { None } else { ids.iter().find_map(blocker_of) }
     }
 
     #[inline]
@@ -77,6 +74,21 @@ fn holds_up_finalize(protocol: &Protocol, operation: &Operation) -> bool {
         Stage::Task(_) | Stage::Background => true,
         Stage::Receiving => !protocol.is_stranded(operation),
         stage => stage.is_sending(),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wait<'a> {
+    pub(super) call: Call,
+    pub(super) deadline: Option<Instant>,
+    /// Asked only of a wait that lasts. It is given an empty list that it may use.
+    pub(super) awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited,
+}
+
+impl<'a> Wait<'a> {
+    #[inline]
+    pub fn new(call: Call, awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited) -> Self {
+        Self { call, deadline: None, awaited }
     }
 }
 
@@ -107,9 +119,19 @@ pub(super) struct BlockedCalls {
 }
 
 impl BlockedCalls {
-    /// `describe` is given an empty list that it may use.
-    pub fn insert(&mut self, describe: impl FnOnce(Vec<OperationId>) -> BlockedCall) -> usize {
-        self.calls.insert(describe(std::mem::take(&mut self.spare_ids)))
+    pub fn insert(&mut self, wait: Wait<'_>, since: Instant) -> usize {
+        let (Wait { call, deadline, awaited }, thread) = (wait, ThreadMark::current());
+        let awaited = awaited(std::mem::take(&mut self.spare_ids));
+        let (asleep_at, awaits_cancel) = (None, false);
+        self.calls.insert(BlockedCall {
+            call,
+            thread,
+            since,
+            deadline,
+            awaited,
+            asleep_at,
+            awaits_cancel,
+        })
     }
 
     pub fn get(&self, entry: usize) -> &BlockedCall {

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use rankwire_device::Handler;
 use rankwire_device::limits::COUNTERS_PER_RANK;
+use rankwire_device::{Handler, Header};
 
 use super::engine::Engine;
 use crate::call::Call;
@@ -30,17 +30,15 @@ impl Counter {
 impl Engine {
     /// A counter of this rank's, at zero.
     pub fn counter_open(&self) -> Result<Counter> {
-        let mut in_use = self.counters.lock();
-        let local = self.placement().local_index(self.rank);
+        let (mut in_use, rank) = (self.counters.lock(), self.rank);
+        let local = self.placement().local_index(rank);
         let Some(word) = self.segment.counter(local, in_use.vacant_key()) else {
-            let message = format!(
-                "rank {} has {COUNTERS_PER_RANK} files open, which is the limit",
-                self.rank
-            );
+            let message =
+                format!("rank {rank} has {COUNTERS_PER_RANK} files open, which is the limit");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         };
         word.store(0, SeqCst);
-        Ok(Counter { owner: self.rank, index: in_use.insert(()) as u32 })
+        Ok(Counter { owner: rank, index: in_use.insert(()) as u32 })
     }
 
     /// Does nothing on a rank other than the owner.
@@ -51,15 +49,10 @@ impl Engine {
     }
 
     /// Adds, and gives the value before.
-    pub fn counter_add(
-        &self,
-        Counter { owner, index }: Counter,
-        amount: i64,
-        call: Call,
-    ) -> Result<i64> {
-        let mut guard = self.enter()?;
-        let id =
-            guard.endpoint().request(Handler::CounterAdd, owner, index.into(), amount as u64)?;
+    pub fn counter_add(&self, counter: Counter, amount: i64, call: Call) -> Result<i64> {
+        let (Counter { owner, index }, mut guard) = (counter, self.enter()?);
+        let request = Header::request(Handler::CounterAdd, owner, 0, index.into(), amount as u64);
+        let id = guard.endpoint().request(request)?;
         Ok(guard.finish_blocking(id, call)?.into_result()?.bytes as i64)
     }
 }

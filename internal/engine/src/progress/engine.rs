@@ -84,10 +84,10 @@ impl Engine {
         let placement = segment.placement();
         let survives_deaths = placement.settings().keep_going || matches!(host, Host::Process(_));
         let shares_process = matches!(&host, Host::Process(job) if job.is_threads());
-        let tracer = Tracer::new(&segment, rank).map(Arc::new);
         let (bell, wait_policy) =
             (segment.bell(placement.local_index(rank)), WaitPolicy::new(&segment, rank));
-        let mut endpoint = Endpoint::new(&segment, rank, survives_deaths, tracer.clone());
+        let mut endpoint = Endpoint::new(&segment, rank, survives_deaths);
+        let tracer = endpoint.tracer.clone();
         if !wait_policy.is_crowded() {
             endpoint.expect_other_cores();
         }

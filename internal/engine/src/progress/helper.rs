@@ -119,10 +119,8 @@ pub(crate) struct Worker {
 impl Worker {
     /// Comes before the thread is spawned, so that the rank is never taken for stuck in between.
     pub fn expect(engine: &Arc<Engine>) -> Result<Self> {
-        Ok(Self {
-            entry: engine.enter()?.state.callers.workers.insert(None),
-            engine: engine.clone(),
-        })
+        let entry = engine.enter()?.state.callers.workers.insert(None);
+        Ok(Self { engine: engine.clone(), entry })
     }
 
     /// The first thing that the thread does.

@@ -6,9 +6,8 @@ use rankwire_device::join::RankMessage;
 use rankwire_device::{BoardField, Departure};
 use rankwire_report::Notice;
 
-use super::blocked::Awaited;
+use super::blocked::{Awaited, Wait};
 use super::engine::{Engine, EngineGuard, Host};
-use super::wait::Wait;
 use crate::call::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::{Operation, Protocol, Stage};
@@ -73,10 +72,8 @@ impl Engine {
             let notice = Notice::Final(guard.final_report(departure == Some(Departure::Finished)));
             self.tell_launcher(&RankMessage::Insight(notice.encode()));
         }
-        guard.operations.close(Error::new(
-            ErrorKind::Closed,
-            format!("rank {} has already finalized", self.rank),
-        ));
+        let message = format!("rank {} has already finalized", self.rank);
+        guard.operations.close(Error::new(ErrorKind::Closed, message));
         guard.state.has_left = true;
         guard.state.wakeups.dismiss_helper();
         drop(guard);
@@ -97,11 +94,9 @@ impl Engine {
     pub fn abort(&self, code: i32, reason: Option<String>) -> ! {
         use std::io::Write;
         let _ = std::io::stdout().flush();
-        match (&self.host, reason) {
-            (Host::Launcher { .. }, reason) => {
-                self.tell_launcher(&RankMessage::Abort { code, reason })
-            }
-            (Host::Process(job), reason) => job.abort(self.rank, code, reason),
+        match &self.host {
+            Host::Launcher { .. } => self.tell_launcher(&RankMessage::Abort { code, reason }),
+            Host::Process(job) => job.abort(self.rank, code, reason),
         }
         rankwire_sys::process::exit_at_once(code)
     }
@@ -110,8 +105,7 @@ impl Engine {
 impl EngineGuard<'_> {
     fn describe_unfinished(&self) -> Option<String> {
         let sends = self.operations.in_flight_where(|operation| operation.stage.is_sending());
-        let file_calls =
-            self.operations.in_flight_where(|operation| operation.stage == Stage::Background).len();
+        let file_calls = self.operations.in_flight_where(|it| it.stage == Stage::Background).len();
         let what = match sends.first().map(|&id| &self.operations[id]) {
             Some(Operation { len, peer, envelope, .. }) => format!(
                 "{} unfinished send(s), such as {len} bytes to rank {peer} with tag {}",
@@ -121,10 +115,8 @@ impl EngineGuard<'_> {
             None if file_calls > 0 => format!("{file_calls} unfinished file call(s)"),
             None => return None,
         };
-        Some(format!(
-            "rank {} exited with {what}; wait for them, or call finalize",
-            self.engine.rank
-        ))
+        let rank = self.engine.rank;
+        Some(format!("rank {rank} exited with {what}; wait for them, or call finalize"))
     }
 
     /// A synchronous sender needs the answer to a message that this rank has received, even if its ring was full.

@@ -23,10 +23,9 @@ mod wait;
 mod wait_policy;
 mod wakeups;
 
-pub(crate) use blocked::Awaited;
+pub(crate) use blocked::{Awaited, Wait};
 pub use counter::Counter;
 pub(crate) use engine::{Engine, EngineGuard, Host, Supervisor};
 pub(crate) use helper::Worker;
 pub(crate) use task_port::{TaskPort, Ticket};
 pub(crate) use tasks::{Step, Task};
-pub(crate) use wait::Wait;

@@ -2,11 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::blocked::Awaited;
+use super::blocked::{Awaited, Wait};
 use super::engine::{EngineGuard, State};
 use super::task_port::TaskPort;
 use super::tasks::{Step, Task};
-use super::wait::Wait;
 use crate::call::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::{OperationId, Turn};
@@ -27,17 +26,18 @@ impl EngineGuard<'_> {
     pub fn run_task(&mut self, task: &mut impl Task, call: Call) -> Result<()> {
         self.operations.check_open()?;
         let id = self.operations.begin_task(Turn::WithCaller);
+        let awaited = &|_| Awaited::One(id);
+        let wait = Wait::new(call, awaited);
         let result = loop {
             let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
             let may_spin = (wakeups.waiting_threads() == 0).then_some(wait_policy);
-            let mut step =
-                task.advance(&mut TaskPort::new(&mut driver.endpoint, id).spinning(may_spin));
+            let port = &mut TaskPort::new(&mut driver.endpoint, id).spinning(may_spin);
+            let mut step = task.advance(port);
             if matches!(step, Step::Waiting)
-                && let Err(error) =
-                    self.block_until(Wait::new(call, &|_| Awaited::One(id)), &mut |endpoint| {
-                        step = task.advance(&mut TaskPort::new(endpoint, id));
-                        !matches!(step, Step::Waiting)
-                    })
+                && let Err(error) = self.block_until(wait, &mut |endpoint| {
+                    step = task.advance(&mut TaskPort::new(endpoint, id));
+                    !matches!(step, Step::Waiting)
+                })
             {
                 task.abandon(&mut TaskPort::new(&mut self.state.driver.endpoint, id));
                 break Err(error);

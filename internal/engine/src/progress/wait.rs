@@ -4,9 +4,8 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
-use rankwire_sys::thread::ThreadMark;
 
-use super::blocked::{Awaited, BlockedCall};
+use super::blocked::{Awaited, BlockedCall, Wait};
 use super::engine::{EngineGuard, State};
 use super::lock::Guard;
 use crate::call::Call;
@@ -17,21 +16,6 @@ use crate::transport::Endpoint;
 
 /// How often a call that only another thread can end looks whether such a thread is left.
 const THREAD_CHECK_PERIOD: Duration = Duration::from_millis(100);
-
-#[derive(Clone, Copy)]
-pub(crate) struct Wait<'a> {
-    call: Call,
-    deadline: Option<Instant>,
-    /// Asked only of a wait that lasts. It is given an empty list that it may use.
-    awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited,
-}
-
-impl<'a> Wait<'a> {
-    #[inline]
-    pub fn new(call: Call, awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited) -> Self {
-        Self { call, deadline: None, awaited }
-    }
-}
 
 /// Where a wait stands.
 #[derive(Default)]
@@ -83,10 +67,9 @@ impl EngineGuard<'_> {
             ids.push(id);
             Awaited::All(ids)
         };
-        let is_complete =
-            &mut |endpoint: &mut Endpoint| endpoint.protocol.operations.is_complete(id);
-        Ok(is_complete(self.endpoint())
-            || self.block_until(Wait { call, deadline, awaited }, is_complete)?)
+        let is_complete = &mut |it: &mut Endpoint| it.protocol.operations.is_complete(id);
+        let wait = Wait { call, deadline, awaited };
+        Ok(is_complete(self.endpoint()) || self.block_until(wait, is_complete)?)
     }
 
     /// Waits for an operation on the caller's own memory, and frees it whatever happens.
@@ -229,25 +212,14 @@ impl EngineGuard<'_> {
     #[inline(never)]
     fn idle(&mut self, wait: Wait<'_>, wait_state: &mut WaitState, seen: u64) -> Result<bool> {
         self.operations.check_open()?;
-        let (now, Wait { call, deadline, awaited }) = (Instant::now(), wait);
+        let (now, deadline) = (Instant::now(), wait.deadline);
         if deadline.is_some_and(|deadline| now >= deadline) {
             return Ok(false);
         }
         let heard = self.operations.take_first_heard();
         let blocked = &mut self.state.blocked;
         blocked.note_waiting(now, heard);
-        let entry = *wait_state.entry.get_or_insert_with(|| {
-            let thread = ThreadMark::current();
-            blocked.insert(|ids| BlockedCall {
-                call,
-                thread,
-                since: now,
-                deadline,
-                awaited: awaited(ids),
-                asleep_at: None,
-                awaits_cancel: false,
-            })
-        });
+        let entry = *wait_state.entry.get_or_insert_with(|| blocked.insert(wait, now));
         let probe = blocked.get_mut(entry).awaited.probe();
         self.admit_awaited(probe);
         self.run_user_code();

@@ -22,8 +22,6 @@ mod sender;
 mod sink;
 pub(crate) mod tag;
 
-use std::sync::Arc;
-
 use handlers::Handlers;
 pub(crate) use matcher::{ANY_PEER, Pattern};
 use operation::Cancellation;
@@ -32,7 +30,7 @@ pub(crate) use operation::{
     DeferredDrop, MessageId, Operation, OperationId, Owner, Stage, Tally, Turn,
 };
 pub(crate) use operations::Operations;
-use rankwire_device::{Checked, Envelope, Handler, Header, Kind, Placement, Span, Violation};
+use rankwire_device::{Checked, Envelope, Handler, Header, Kind, Segment, Span, Violation};
 pub(crate) use receiver::{Arrival, Receiver};
 pub(crate) use sender::{Sender, Unsent};
 pub(crate) use sink::Sink;
@@ -68,18 +66,14 @@ pub(crate) struct Protocol {
 }
 
 impl Protocol {
-    pub fn new(
-        placement: &Arc<Placement>,
-        rank: u32,
-        survives_deaths: bool,
-        is_traced: bool,
-    ) -> Self {
+    pub fn new(segment: &Segment, rank: u32, survives_deaths: bool) -> Self {
+        let placement = segment.placement();
         Self {
             peers: Peers::new(placement.clone(), rank),
             contexts: Contexts::default(),
             operations: Operations::default(),
             sender: Sender::new(placement.settings().eager_limit),
-            receiver: Receiver::new(placement, rank, is_traced),
+            receiver: Receiver::new(placement, rank),
             handlers: Handlers::default(),
             survives_deaths,
             may_have_stranded: false,
@@ -155,11 +149,10 @@ impl Protocol {
     /// The oldest unmatched message that fits, which is taken out of the matcher if `claim`.
     pub fn probe(&mut self, pattern: Pattern, claim: bool) -> Result<Option<(MessageId, Status)>> {
         self.skip_reported_deaths(pattern);
-        let Some((id, status)) =
-            self.receiver.find(pattern).map(|(id, found)| (id, found.arrival.status()))
-        else {
+        let Some((id, found)) = self.receiver.find(pattern) else {
             return self.probe_error(pattern).map_or(Ok(None), Err);
         };
+        let status = found.arrival.status();
         if claim {
             self.receiver.claim(id);
         }
@@ -183,20 +176,14 @@ impl Protocol {
         true
     }
 
-    /// Asks a peer's handler. The operation completes with the reply's value as its count of bytes.
-    pub fn request(
-        &mut self,
-        handler: Handler,
-        peer: u32,
-        subject: u64,
-        argument: u64,
-    ) -> OperationId {
-        let id = self.operations.begin_work(Stage::Requesting, peer);
-        if !self.peers.dead().contains(&peer) {
-            self.handlers.request(Header::request(handler, peer, id, subject, argument));
+    /// Numbers a request and sends it. The operation completes with the reply's value as its count of bytes.
+    pub fn request(&mut self, mut request: Header) -> OperationId {
+        request.transfer = self.operations.begin_work(Stage::Requesting, request.peer);
+        if !self.peers.dead().contains(&request.peer) {
+            self.handlers.request(request);
         }
-        self.check_peer(id);
-        id
+        self.check_peer(request.transfer);
+        request.transfer
     }
 
     /// Cancels a receive or a send that is not matched. Anything else goes on.

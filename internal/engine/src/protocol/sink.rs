@@ -6,7 +6,7 @@ use super::fingerprint::Fingerprint;
 use super::matcher::{ANY_PEER, Pattern};
 use super::operation::{Flags, Operation, OperationId, Owner, Stage};
 use super::operations::Operations;
-use crate::buffer::{Element, HeldBuffer};
+use crate::buffer::{Element, HeldBuffer, RecvBuf};
 use crate::error::{Error, ErrorKind, out_of_memory};
 
 pub(crate) struct Sink {
@@ -24,6 +24,12 @@ impl Sink {
     #[inline(always)]
     pub fn plain(buffer: Option<HeldBuffer>, element: Element) -> Self {
         Self { buffer, element, fingerprint: 0, ignores_size: false }
+    }
+
+    #[inline(always)]
+    pub fn of(buffer: RecvBuf<'static>) -> Self {
+        let (buffer, element) = buffer.hold();
+        Self::plain(Some(buffer), element)
     }
 
     /// Makes the operation of a receive, which the caller then posts or matches.

@@ -1,4 +1,4 @@
-//! Looks for deadlocks in jobs that have no launcher: threads of one process, or a lone rank.
+//! Looks for deadlocks in jobs whose ranks are threads of one process.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -32,28 +32,25 @@ impl DeadlockWatcher {
         departures: &[Option<Departure>],
     ) -> Option<Error> {
         let shape = engines.first()?.placement().shape();
-        let previous = std::mem::replace(&mut self.previous, sweep(engines, departures));
+        let previous = std::mem::replace(&mut self.previous, snapshot(engines, departures));
         let (first, second) = previous.as_ref().zip(self.previous.as_ref()).unzip();
         let verdict =
             first.zip(second).map_or(Verdict::Undecided, |(first, second)| judge(first, second));
         self.stalled_looks = if verdict == Verdict::Stalled { self.stalled_looks + 1 } else { 0 };
         if self.stalled_looks == STALLED_LOOKS && !std::mem::replace(&mut self.warned, true) {
             // Not `eprintln`, whose output a test harness holds back until the test has ended.
-            let _ = std::io::stderr().write_all(
-                format!("warning: {}\n", explain_stall(second?, &shape.settings)).as_bytes(),
-            );
+            let warning = format!("warning: {}\n", explain_stall(second?, &shape.settings));
+            let _ = std::io::stderr().write_all(warning.as_bytes());
         }
         let second = second.filter(|_| verdict == Verdict::Deadlock)?;
         let hint = "if other threads of a rank call the library too, use `LocalJob::multithreaded`";
-        Some(Error::new(
-            ErrorKind::Deadlock,
-            format!("{}\n  {hint}", explain_deadlock(second, shape)),
-        ))
+        let report = explain_deadlock(second, shape);
+        Some(Error::new(ErrorKind::Deadlock, format!("{report}\n  {hint}")))
     }
 }
 
 /// `None` if some rank is awake, in which case no rank's lock is taken.
-fn sweep(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Snapshot> {
+fn snapshot(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Snapshot> {
     let members = || engines.iter().zip(departures);
     if members().any(|(engine, departure)| departure.is_none() && !engine.is_asleep()) {
         return None;

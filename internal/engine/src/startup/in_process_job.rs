@@ -28,12 +28,8 @@ impl InProcessJob {
     pub fn new(ranks: usize, settings: Settings, is_threads: bool) -> Result<Arc<Self>> {
         rankwire_sys::checkers::load_memcheck_suppressions();
         let node_names = vec![rankwire_sys::process::host_name()];
-        let shape = JobShape {
-            id: uuid::Uuid::new_v4(),
-            node_of_rank: vec![0; ranks],
-            node_names,
-            settings,
-        };
+        let (id, node_of_rank) = (uuid::Uuid::new_v4(), vec![0; ranks]);
+        let shape = JobShape { id, node_of_rank, node_names, settings };
         let segment = Segment::create(&shape, 0).map_err(|error| {
             Error::new(ErrorKind::Startup, format!("cannot start a job of {ranks} ranks: {error}"))
         })?;

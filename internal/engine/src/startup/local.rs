@@ -84,21 +84,15 @@ impl LocalJob {
         let mut engines = Vec::new();
         let first = std::thread::scope(|scope| {
             for rank in 0..self.ranks as u32 {
-                let (sender, job) = (failures.clone(), &job);
                 let started = job.start_rank(rank, !self.multithreaded).and_then(|engine| {
-                    let thread = std::thread::Builder::new()
-                        .name(format!("rank {rank}"))
-                        .stack_size(STACK_BYTES);
                     engines.push(engine.clone());
-                    let rank_engine = engine.clone();
-                    let spawned = thread
-                        .spawn_scoped(scope, move || run_rank(rank_engine, rank_main, &sender));
-                    spawned.map_err(|error| {
+                    let (own, sender) = (engine.clone(), failures.clone());
+                    let run = move || run_rank(own, rank_main, &sender);
+                    let thread = std::thread::Builder::new().name(format!("rank {rank}"));
+                    thread.stack_size(STACK_BYTES).spawn_scoped(scope, run).map_err(|error| {
                         engine.quit(Some(Departure::Lost));
-                        Error::new(
-                            ErrorKind::Startup,
-                            format!("cannot start a thread for rank {rank}: {error}"),
-                        )
+                        let message = format!("cannot start a thread for rank {rank}: {error}");
+                        Error::new(ErrorKind::Startup, message)
                     })
                 });
                 if let Err(error) = started {

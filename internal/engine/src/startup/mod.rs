@@ -44,9 +44,9 @@ pub fn leave_at_exit() {
 /// `single_caller` promises that only one thread calls the library, which lets a deadlock be proved.
 pub fn init(single_caller: bool) -> Result<Comm> {
     let world = WORLD.get_or_init(|| {
-        let engine = match join::join()
-            .map_err(|error| Error::new(ErrorKind::Startup, error.to_string()))?
-        {
+        let joined =
+            join::join().map_err(|error| Error::new(ErrorKind::Startup, error.to_string()));
+        let engine = match joined? {
             Some(joined) => start_launched(joined, single_caller)?,
             None => start_alone(single_caller)?,
         };
@@ -75,21 +75,15 @@ fn with_engine(run: impl FnOnce(&Engine)) {
 
 fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
     let Joined { shape, rank, program_index, memory, daemon_bell, control_socket } = joined;
-    let segment =
-        Segment::open(memory, &shape, shape.node_of_rank[rank as usize]).map_err(|error| {
-            Error::new(
-                ErrorKind::Startup,
-                format!("rank {rank} cannot map the job's shared memory: {error}"),
-            )
-        })?;
+    let node = shape.node_of_rank[rank as usize];
+    let segment = Segment::open(memory, &shape, node).map_err(|error| {
+        let message = format!("rank {rank} cannot map the job's shared memory: {error}");
+        Error::new(ErrorKind::Startup, message)
+    })?;
     panic::wrap_hook();
     rankwire_sys::checkers::load_memcheck_suppressions();
-    Engine::start(
-        segment.with_daemon_bell(daemon_bell),
-        rank,
-        Host::Launcher { control_socket, program_index },
-        single_caller,
-    )
+    let host = Host::Launcher { control_socket, program_index };
+    Engine::start(segment.with_daemon_bell(daemon_bell), rank, host, single_caller)
 }
 
 fn start_alone(single_caller: bool) -> Result<Arc<Engine>> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rankwire_device::{Checked, Envelope, Handler, Header, Inbox, Kind, Pool, Segment, Violation};
+use rankwire_device::{Checked, Envelope, Header, Inbox, Kind, Pool, Segment, Violation};
 
 use super::transports::{Transport, Transports};
 use crate::buffer::HeldBuffer;
@@ -29,19 +29,15 @@ pub(crate) struct Endpoint {
     /// A rough count of bytes moved, by which turns are measured. It changes with every record.
     pub(super) work: u64,
     pub(super) has_fast_path: bool,
-    tracer: Option<Arc<Tracer>>,
+    pub tracer: Option<Arc<Tracer>>,
 }
 
 impl Endpoint {
-    pub fn new(
-        segment: &Segment,
-        rank: u32,
-        survives_deaths: bool,
-        tracer: Option<Arc<Tracer>>,
-    ) -> Self {
+    pub fn new(segment: &Segment, rank: u32, survives_deaths: bool) -> Self {
+        let tracer = Tracer::new(segment, rank).map(Arc::new);
         let local = segment.placement().local_index(rank);
         Self {
-            protocol: Protocol::new(segment.placement(), rank, survives_deaths, tracer.is_some()),
+            protocol: Protocol::new(segment, rank, survives_deaths),
             transports: Transports::new(segment.clone(), local),
             inbox: segment.inbox(local),
             receive_pool: segment.receive_pool(local),
@@ -98,25 +94,15 @@ impl Endpoint {
     }
 
     /// As [`Protocol::request`]. On this node the rank itself serves a handler that needs only shared memory.
-    pub fn request(
-        &mut self,
-        handler: Handler,
-        peer: u32,
-        subject: u64,
-        argument: u64,
-    ) -> Result<OperationId> {
+    pub fn request(&mut self, request: Header) -> Result<OperationId> {
         self.protocol.operations.check_open()?;
-        let Some(local) = self.participant_of(peer).filter(|_| !handler.needs_rank()) else {
-            return Ok(self.protocol.request(handler, peer, subject, argument));
+        let serve = |local| self.transports.segment.serve(local, &request).transpose();
+        let Some(value) = self.participant_of(request.peer).and_then(serve) else {
+            return Ok(self.protocol.request(request));
         };
-        let served = self
-            .transports
-            .segment
-            .serve(local, &Header::request(handler, peer, 0, subject, argument));
-        let value =
-            served.map_err(|cause| Error::new(ErrorKind::InvalidArgument, cause.to_string()));
-        let id = self.protocol.operations.begin_work(Stage::Requesting, peer);
-        self.protocol.operations.conclude(id, value.map(Option::unwrap_or_default));
+        let refusal = |cause: Violation| Error::new(ErrorKind::InvalidArgument, cause.to_string());
+        let id = self.protocol.operations.begin_work(Stage::Requesting, request.peer);
+        self.protocol.operations.conclude(id, value.map_err(refusal));
         Ok(id)
     }
 
@@ -258,10 +244,9 @@ impl Endpoint {
     fn read_event(&mut self, daemon: usize, event: &Header) -> Checked {
         let source = self.protocol.peers().get(event.peer);
         let source = source.ok_or(Violation("an event about a rank that the job does not have"))?;
+        let (reader, uplink) = (self.inbox.reader(daemon), &mut self.transports.uplink);
         match (event.kind(), event.piece()) {
-            (Some(Kind::PieceFree), _) => {
-                self.transports.uplink.loans.give_back(event.tag as usize)?
-            }
+            (Some(Kind::PieceFree), _) => uplink.loans.give_back(event.tag as usize)?,
             (Some(Kind::Departed), _) => {
                 // What a neighbour wrote before it left is still to be delivered.
                 if let Some(neighbour) = self.participant_of(source.id) {
@@ -276,11 +261,9 @@ impl Endpoint {
             (_, Some(piece)) => {
                 let payload = self.receive_pool.piece(piece, event.payload_len())?;
                 self.protocol.handle(source, event, payload)?;
-                self.transports.uplink.outlet.send(Header::piece_free(piece));
+                uplink.outlet.send(Header::piece_free(piece));
             }
-            (_, None) => {
-                self.protocol.handle(source, event, self.inbox.reader(daemon).payload())?
-            }
+            (_, None) => self.protocol.handle(source, event, reader.payload())?,
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ pub enum Started {
 
 impl SteppedRank {
     pub fn new(segment: &Segment, rank: u32, has_fast_path: bool) -> Self {
-        let mut endpoint = Endpoint::new(segment, rank, true, None);
+        let mut endpoint = Endpoint::new(segment, rank, true);
         endpoint.has_fast_path = has_fast_path;
         let world = Group::world(segment.placement().size() as usize);
         Self { _world: endpoint.protocol.contexts.open(0, world), endpoint }
@@ -42,7 +42,7 @@ impl SteppedRank {
 
     pub fn send(&mut self, to: u32, tag: i32, bytes: &'static [u8], mode: Mode) -> Started {
         let (envelope, buffer) =
-            (Envelope { tag, ..Envelope::default() }, SendBuf::of(bytes).hold());
+            (Envelope { tag, ..Envelope::default() }, SendBuf::of(bytes).hold().0);
         let is_sent = mode != Mode::Synchronous && self.endpoint.try_send(to, &envelope, &buffer);
         let send = || self.endpoint.send(to, envelope, buffer, mode, Owner::Caller).unwrap();
         let id = (!is_sent).then(send).flatten();
@@ -60,14 +60,11 @@ impl SteppedRank {
         if let Some(buffer) = &mut sink.buffer {
             let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
             if let Some(status) = self.endpoint.try_receive(expected, buffer, &mut 0) {
-                return Started::Done(
-                    Outcome { status, error: None },
-                    sink.buffer.unwrap().into_vec(),
-                );
+                let bytes = sink.buffer.unwrap().into_vec();
+                return Started::Done(Outcome { status, error: None }, bytes);
             }
-            if let Some(id) =
-                self.endpoint.try_post(pattern, element, || sink.buffer.take().unwrap())
-            {
+            let buffer = || sink.buffer.take().unwrap();
+            if let Some(id) = self.endpoint.try_post(pattern, element, buffer) {
                 return Started::InFlight(id);
             }
         }
@@ -85,7 +82,8 @@ impl SteppedRank {
 
     /// Adds 1 to the first counter of `owner`. The outcome's count of bytes is the value before.
     pub fn add_to_counter(&mut self, owner: u32) -> Started {
-        Started::InFlight(self.endpoint.request(Handler::CounterAdd, owner, 0, 1).unwrap())
+        let request = Header::request(Handler::CounterAdd, owner, 0, 0, 1);
+        Started::InFlight(self.endpoint.request(request).unwrap())
     }
 
     pub fn cancel(&mut self, started: &Started) {
@@ -96,10 +94,8 @@ impl SteppedRank {
 
     /// Makes a complete operation `Done`. As in a wait, an operation fails if it needs a peer that has left.
     pub fn test(&mut self, started: &mut Started) {
-        let (&mut Started::InFlight(id), protocol) = (&mut *started, &mut self.endpoint.protocol)
-        else {
-            return;
-        };
+        let &mut Started::InFlight(id) = started else { return };
+        let protocol = &mut self.endpoint.protocol;
         if protocol.operations.in_flight(id).is_some_and(|it| protocol.is_stranded(it)) {
             protocol.fail_stranded(id);
         }

@@ -69,7 +69,7 @@ pub(crate) struct Receiver {
 
 /// What the application does.
 impl Receiver {
-    pub(super) fn new(placement: &Placement, rank: u32, is_traced: bool) -> Self {
+    pub(super) fn new(placement: &Placement, rank: u32) -> Self {
         Self {
             rank,
             budget: Budget::new(placement, rank),
@@ -81,7 +81,7 @@ impl Receiver {
             discarded_tags: FxHashSet::default(),
             overflow: None,
             changes: 0,
-            matches: is_traced.then(Vec::new),
+            matches: placement.settings().trace.then(Vec::new),
         }
     }
 
