@@ -8,8 +8,8 @@ use crate::{Comparison, Group, Result};
 /// A group of ranks that exchange messages. A message is only ever received through the communicator that it was sent
 /// through.
 ///
-/// [`init`](crate::init) gives the communicator of all ranks. A clone is the same communicator, and any number of threads
-/// may use it at once.
+/// [`init`](crate::init) gives the communicator of all ranks. A clone is the same communicator, and any number of
+/// threads may use it at once.
 #[derive(Clone)]
 pub struct Comm(pub(crate) engine::Comm);
 
@@ -37,7 +37,7 @@ impl Comm {
         self.0.node()
     }
 
-    /// Waits until this rank's sends, collectives and file calls are complete, dropped ones included, and leaves the job.
+    /// Waits until this rank's sends, collectives and file calls are complete, even dropped ones, and leaves the job.
     ///
     /// It does not wait for the other ranks otherwise. Afterwards every call on any communicator fails with
     /// [`ErrorKind::Closed`](crate::ErrorKind::Closed). A program that has waited for its own sends need not call it.

@@ -9,8 +9,8 @@ use crate::{Comm, Layout, RecvBuffer, Request, Result, SendBuffer, Status};
 impl Comm {
     /// Sends `values` to rank `dest`, and returns when they may be changed.
     ///
-    /// A small message leaves at once. One above the eager limit, 128 KiB by default, waits for its receive. Messages from
-    /// one rank that fit the same receive arrive in the order sent.
+    /// A small message leaves at once. One above the eager limit, 128 KiB by default, waits for its receive. Messages
+    /// from one rank that fit the same receive arrive in the order sent.
     ///
     /// ```
     /// # rankwire::local(2, |world| {
@@ -52,9 +52,10 @@ impl Comm {
     /// The source may be [`ANY_SOURCE`](crate::ANY_SOURCE), and the tag [`ANY_TAG`](crate::ANY_TAG).
     ///
     /// # Errors
-    /// [`ErrorKind::Truncated`](crate::ErrorKind::Truncated) if the message is longer than `values`, which then holds its start.
-    /// [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch) if it was sent as another primitive type, or is not a whole number of `T`s; `u8` and
-    /// compound types are not told apart. Either way the message is consumed, and later ones still arrive.
+    /// [`ErrorKind::Truncated`](crate::ErrorKind::Truncated) if the message is longer than `values`, which then holds
+    /// its start. [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch) if it was sent as another primitive type,
+    /// or is not a whole number of `T`s; `u8` and compound types are not told apart. Either way the message is
+    /// consumed, and later ones still arrive.
     #[track_caller]
     #[inline]
     pub fn recv<T: Pod>(&self, values: &mut [T], source: usize, tag: i32) -> Result<Status> {
@@ -86,7 +87,7 @@ impl Comm {
         Ok(Status(self.0.sendrecv(send, recv, Call::here("sendrecv"))?))
     }
 
-    /// Sends the parts of `values` that `layout` selects, packed. The receiver may use any layout of that size, or none.
+    /// Sends the parts of `values` that `layout` selects, packed. Any layout of that size, or none, receives them.
     #[track_caller]
     pub fn send_layout<T: Pod>(
         &self,
@@ -134,8 +135,8 @@ impl Comm {
     }
 }
 
-/// Non-blocking sends and receives. Each owns its buffer, and its request gives the buffer back. To lend a slice instead,
-/// see [`Comm::scope`].
+/// Non-blocking sends and receives. Each owns its buffer, and its request gives the buffer back. To lend a slice
+/// instead, see [`Comm::scope`].
 impl Comm {
     /// Starts a [`send`](Self::send), which goes on while the application computes.
     #[inline]

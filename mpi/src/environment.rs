@@ -83,8 +83,8 @@ impl ProcessState {
     }
 }
 
-/// Makes the C libraries of a Rust program use the same rank as `rankwire::init`. Link the program with `-rdynamic`, so that
-/// the libraries find this crate's `MPI_*` functions before those of `libmpi`.
+/// Makes the C libraries of a Rust program use the same rank as `rankwire::init`. Link the program with `-rdynamic`, so
+/// that the libraries find this crate's `MPI_*` functions before those of `libmpi`.
 ///
 /// # Errors
 /// If `MPI_Init` has been called already.

@@ -162,7 +162,7 @@ fn invoke(handler: &Errhandler, mut handle: u64, code: i32, message: &str) -> i3
         }
         Errhandler::User(subject, function) => (*subject, function),
     };
-    // SAFETY: the program gave these functions to be called so. The target is little-endian, so the handle may be read at either width.
+    // SAFETY: the program gave these functions for this. Being little-endian, the handle reads at either width.
     unsafe {
         match function {
             HandlerFunction::Stateful(callback, state) => callback(handle, code, state.pointer),

@@ -1,7 +1,7 @@
 //! `mpiexec` and `mpirun`: reads the command lines of Open MPI, MPICH's Hydra and Intel MPI, and runs the job as `run`.
 //!
-//! [`options`] says what becomes of each option. [`parse`] applies them to a [`CommandLine`], which is then turned into the
-//! arguments of `run`. An option that is not in the table is one of `run`'s own.
+//! [`options`] says what becomes of each option. [`parse`] applies them to a [`CommandLine`], which is then turned into
+//! the arguments of `run`. An option that is not in the table is one of `run`'s own.
 
 mod command_line;
 mod config_file;

@@ -60,7 +60,8 @@ impl Comm {
     /// Receives a value that [`send_object`](Self::send_object) sent.
     ///
     /// # Errors
-    /// [`ErrorKind::Serialization`](crate::ErrorKind::Serialization) if the bytes are not a `T`. The message is consumed, and later ones still arrive.
+    /// [`ErrorKind::Serialization`](crate::ErrorKind::Serialization) if the bytes are not a `T`. The message is
+    /// consumed, and later ones still arrive.
     #[track_caller]
     pub fn recv_object<T: DeserializeOwned>(&self, source: usize, tag: i32) -> Result<(T, Status)> {
         let call = Call::here("recv_object");

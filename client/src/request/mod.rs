@@ -60,8 +60,8 @@ impl<T> Request<T> {
 
     /// Tries to cancel: it works for a receive or a send that is not yet matched, unless the send has gone eagerly.
     ///
-    /// [`wait`](Request::wait) then fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). If it was too late,
-    /// the operation completes as usual, so no message is lost.
+    /// [`wait`](Request::wait) then fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). If it was too
+    /// late, the operation completes as usual, so no message is lost.
     pub fn cancel(&self) {
         self.0.handle().cancel();
     }

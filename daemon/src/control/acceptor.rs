@@ -82,8 +82,8 @@ impl TcpAcceptor {
     fn admit(&mut self, accepted: (TcpStream, SocketAddr), registry: &Registry, now: Instant) {
         let (mut stream, address) = accepted;
         if self.handshakes.len() >= self.capacity {
-            // A real peer sends at once, so connections that have sent nothing are dropped first. Those accepted in this
-            // turn, at most half of the table, are spared, since they have not been read yet.
+            // A real peer sends at once, so connections that have sent nothing are dropped first. Those accepted in
+            // this turn, at most half of the table, are spared, since they have not been read yet.
             let older = self.handshakes.iter().filter(|(_, other)| other.since < now);
             let least = older.min_by_key(|(_, other)| (other.handshake.is_some(), other.since));
             if let Some((key, _)) = least {

@@ -14,7 +14,7 @@ pub(crate) fn shared_cpu_count(cpus_of_ranks: &[Vec<u32>], daemons_cpus: usize) 
     if bound < cpus_of_ranks.len() { bound } else { daemons_cpus }
 }
 
-/// Runs `start` on share number `index` of `count` even shares of the cores, which the processes that it starts inherit.
+/// Runs `start` on share `index` of `count` even shares of the cores, which the processes that it starts inherit.
 ///
 /// With fewer cores than shares, or cores left over, it runs on all of them.
 pub fn on_share_of_cores<T>(

@@ -136,8 +136,8 @@ fn start_child(setup: &mut ChildSetup) -> io::Result<Pid> {
     let stack_top = stack.spare_capacity_mut().as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     with_signals_blocked(|| {
-        // SAFETY: the stack is aligned and the child's alone, and CLONE_VFORK holds this thread until the child has done
-        // with the stack and with `setup`. With every signal blocked, none of the daemon's handlers can run in the child.
+        // SAFETY: the stack is aligned and the child's alone, and CLONE_VFORK holds this thread until it has done
+        // with the stack and with `setup`. With every signal blocked, no handler of the daemon runs in the child.
         let pid = unsafe { libc::clone(child, stack_top, flags, ptr::from_mut(setup).cast()) };
         Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
     })
@@ -168,7 +168,7 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
         if libc::fcntl(kill_pipe, F_SETSIG, libc::SIGKILL) == 0 {
             libc::fcntl(kill_pipe, libc::F_SETFL, libc::O_ASYNC);
         }
-        // Rust ignores SIGPIPE, and a shell starts a background daemon with more ignored. Only `nohup` is meant to last.
+        // Rust ignores SIGPIPE, and a shell starts a background daemon with more ignored. Only `nohup` should last.
         for signal in (1..32).filter(|&signal| signal != libc::SIGHUP || !is_ignored(signal)) {
             libc::signal(signal, libc::SIG_DFL);
         }

@@ -1,7 +1,8 @@
 //! What the command and a daemon say to each other, inside an encrypted session.
 //!
-//! A connection carries any number of [`DaemonRequest`]s, each answered by one [`DaemonReply`]. Once a launch or a resumption is
-//! accepted, the connection belongs to that job, and carries [`JobCommand`]s one way and [`JobEvent`]s the other.
+//! A connection carries any number of [`DaemonRequest`]s, each answered by one [`DaemonReply`]. Once a launch or a
+//! resumption is accepted, the connection belongs to that job, and carries [`JobCommand`]s one way and [`JobEvent`]s
+//! the other.
 
 mod connection;
 mod job;
@@ -37,8 +38,8 @@ pub enum DaemonRequest {
     Kill { job: Uuid },
     /// Answered by [`DaemonReply::Logs`].
     Logs,
-    /// Ends every job and then the daemon. Answered by [`DaemonReply::Done`] once the port is free; the connection closes
-    /// when the daemon exits.
+    /// Ends every job and then the daemon. Answered by [`DaemonReply::Done`] once the port is free; the connection
+    /// closes when the daemon exits.
     Shutdown,
     /// Has the daemon dial a peer and prove the key. Answered by [`DaemonReply::Probed`].
     Probe(NodeAddress),

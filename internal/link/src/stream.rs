@@ -43,7 +43,7 @@ pub trait LinkStream {
         Ok(())
     }
 
-    /// Fills `piece` and then `buffer`. The count is short only if no more has arrived, and zero at the end of the stream.
+    /// Fills `piece` and then `buffer`. The count is short only if no more has arrived, and zero at the stream's end.
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize>;
 }
 

@@ -42,7 +42,7 @@ pub enum Notice {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FinalReport {
     pub totals: Totals,
-    /// Whether `unmatched`, `sent_to` and `received_from` are filled in, as they are when a rank of a strict job ends well.
+    /// Whether `unmatched`, `sent_to` and `received_from` are filled in, as when a strict job's rank ends well.
     pub audited: bool,
     /// A sample of the messages that it never received.
     pub unmatched: Vec<UnmatchedMessages>,

@@ -65,8 +65,8 @@ unsafe fn copy_with_avx<const PAST_CACHE: bool>(src: *const u8, dst: *mut u8, le
     // The target's whole cache lines run from `head` to `tail`.
     let head = dst.align_offset(LINE).min(len);
     let tail = len - (len - head) % LINE;
-    // SAFETY: the three ranges divide `len` bytes, for which both pointers are valid; the stores of the middle range are
-    // aligned; and the fence orders streaming stores before whatever tells another thread that the data is there.
+    // SAFETY: the three ranges divide `len` bytes, for which both pointers are valid; the stores of the middle range
+    // are aligned; and the fence orders streaming stores before whatever tells another thread that the data is there.
     unsafe {
         ptr::copy_nonoverlapping(src, dst, head);
         for line in (head..tail).step_by(LINE) {

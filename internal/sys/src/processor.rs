@@ -17,9 +17,9 @@ pub fn prefetch_for_write(line: *const u8) {
 
 /// Whether a ring's reader should write to each cache line that it has read: on AMD's Zen 3 and Zen 4.
 ///
-/// Measured on Zen 4, a writer takes back a line that the reader has written two to four times sooner than one that they
-/// share. On Zen 5 it gains nothing between near cores and slows a stream of small messages by a fifth. Other processors
-/// are left alone, since there the reader's write may be one more trip between cores.
+/// Measured on Zen 4, a writer takes back a line that the reader has written two to four times sooner than one that
+/// they share. On Zen 5 it gains nothing between near cores and slows a stream of small messages by a fifth. Other
+/// processors are left alone, since there the reader's write may be one more trip between cores.
 #[cfg(target_arch = "x86_64")]
 pub fn returns_dirty_lines_sooner() -> bool {
     use std::arch::x86_64::__cpuid;

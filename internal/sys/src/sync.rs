@@ -26,7 +26,7 @@ pub fn signal_eventfd(eventfd: &OwnedFd) {
     let _ = rustix::io::write(eventfd, &1u64.to_ne_bytes());
 }
 
-/// Says whether [`process_barrier`] may be used. The kernel takes milliseconds over this once there are several threads.
+/// Says whether [`process_barrier`] may be used. This takes the kernel milliseconds once there are several threads.
 pub fn register_process_barrier() -> bool {
     membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok()
 }

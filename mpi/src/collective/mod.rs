@@ -203,7 +203,7 @@ fn neighbors(
     let sends = pair(&topology.destinations, block_for)?;
     let mut recvs = pair(&topology.sources, &|index| to.block(index))?;
     if topology.is_cartesian() {
-        // In a ring of one or two, both neighbours are the same rank, whose message to the rank below arrives from above.
+        // In a ring of one or two, both neighbours are one rank, whose message to the rank below arrives from above.
         recvs.chunks_exact_mut(2).for_each(<[_]>::reverse);
     }
     on.run(Collective::Neighbors { sends, recvs })

@@ -97,7 +97,7 @@ impl Datatype {
         }
     }
 
-    /// The length of `count` items, if they are one run of bytes, the datatype is committed and any bytes have an address.
+    /// The length of `count` items, if they are contiguous, the datatype is committed and any bytes have an address.
     #[inline(always)]
     pub(crate) fn plain_bytes(&self, buffer: VoidPtr, count: usize) -> Option<usize> {
         let is_address = buffer.value() != 0 && buffer.value() != abi().in_place;

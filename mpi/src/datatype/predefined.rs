@@ -16,7 +16,7 @@ use crate::object::{Handle, HandlePtr, ObjectEntry, Ref};
 
 static NAMED: OnceLock<[Option<Box<ObjectEntry<Datatype>>>; 256]> = OnceLock::new();
 
-/// The low byte of the handle tells the named types apart, except MPICH's pair types, whose handles have the top bit set.
+/// A handle's low byte tells the named types apart, except MPICH's pair types, whose handles have the top bit set.
 #[inline]
 pub fn index(handle: u32) -> usize {
     usize::from(handle as u8 | (handle >> 31 << 7) as u8)
@@ -115,7 +115,7 @@ pub fn f90_float(complex: bool, precision: i32, range: i32, new: HandlePtr<Datat
     f90_type(primitive, Construction::new(combiner, false).integers(&[precision, range]), new)
 }
 
-/// The types of `MPI_Type_create_f90_*` count as predefined: the same arguments give the same handle, which is never freed.
+/// The types of `MPI_Type_create_f90_*` count as predefined: equal arguments give one handle, which is never freed.
 fn f90_type(primitive: Primitive, construction: Construction, new: HandlePtr<Datatype>) -> Result {
     static MADE: Mutex<Vec<Ref<Datatype>>> = Mutex::new(Vec::new());
     let mut made = MADE.lock();

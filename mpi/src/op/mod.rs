@@ -14,7 +14,7 @@ use crate::error::{Result, ensure, error};
 use crate::mpich::ExtraState;
 use crate::object::{Handle, HandlePtr, Object, Ref, handle_kind, table};
 
-/// `(input, input and output, count, datatype)`. The target is little-endian, so the last two may be read at either width.
+/// `(input, input and output, count, datatype)`. The target is little-endian, so the last two read at either width.
 type UserFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, &mut i64, HandlePtr<Datatype>);
 /// `(input, input and output, count, datatype, extra state)`
 type StatefulFn = unsafe extern "C-unwind" fn(*mut u8, *mut u8, i64, Handle<Datatype>, VoidPtr);
@@ -129,7 +129,7 @@ fn integer(int: Int) -> Number {
 
 fn user_reduction(op: Handle<Op>, datatype: &Ref<Datatype>) -> Result<Reduction<'static>> {
     ensure!(!is_one_sided(op), Op, "MPI_REPLACE and MPI_NO_OP are for one-sided calls");
-    // The program may free the operation and the datatype meanwhile, but the function needs its state and the datatype's handle.
+    // The program may free the operation and the datatype meanwhile, but the function needs what they hold.
     let (op, held) = (op.get()?, datatype.clone());
     let Op { commutative, max_count, .. } = **op;
     let apply = move |input: *mut u8, inout: *mut u8, count: usize| {

@@ -13,8 +13,8 @@ use crate::error::{Error, Result};
 use crate::object::{Handle, HandlePtr};
 use crate::status::{Status, StatusPtr};
 
-/// How the families of `MPI_Wait`, `MPI_Test` and `MPI_Request_get_status` differ. To retire a request is to free it, or to
-/// make it inactive if it is persistent.
+/// How the families of `MPI_Wait`, `MPI_Test` and `MPI_Request_get_status` differ. To retire a request is to free it,
+/// or to make it inactive if it is persistent.
 #[derive(Clone, Copy)]
 pub struct CompletionMode {
     call: Call,

@@ -233,8 +233,8 @@ impl Request {
         Ok(())
     }
 
-    /// The standard forbids freeing a collective's request, and MPICH allows it. An incomplete collective then goes on by
-    /// itself, except under `--strict`, and except for `MPI_Comm_idup`, whose result nothing would then make usable.
+    /// The standard forbids freeing a collective's request, and MPICH allows it. An incomplete collective then goes on
+    /// by itself, except under `--strict`, and except for `MPI_Comm_idup`, whose result nothing would then make usable.
     fn may_be_freed(&self) -> bool {
         let is_complete = || self.operations().all(engine::Handle::test);
         match self.kind {
@@ -287,7 +287,7 @@ pub fn free(pointer: HandlePtr<Request>) -> Result {
     if Request::is_done(handle) {
         return pointer.clear();
     }
-    // SAFETY: this call frees the request. If it leaves that to `MPI_Grequest_complete`, it does not use the claim again.
+    // SAFETY: this call frees the request. If it leaves that to `MPI_Grequest_complete`, the claim is not used again.
     let mut claim = unsafe { Claim::new() };
     let request = claim.get(handle).ok_or_else(|| handle.invalid())?;
     if !request.may_be_freed() {

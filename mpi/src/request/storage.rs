@@ -5,7 +5,7 @@
 //! ask for its status, and does so inside [`visit`].
 //!
 //! The taker marks the slot `TAKEN` and then waits until `visitors` is 0. A visitor raises `visitors` and then checks
-//! the mark. Each needs a fence between its store and its load. Most programs never visit from a second thread, so takers
+//! the mark. Each needs a fence between its store and its load. Few programs visit from a second thread, so takers
 //! skip the fence until the first such visitor sets `HAS_VISITORS` and has the kernel run a barrier on every core.
 
 use std::cell::{RefCell, UnsafeCell};
@@ -157,7 +157,7 @@ impl Claim {
             vacancy.slot.state.store(FULL, Release);
             return None;
         };
-        // A finished request of `MPI_COMM_WORLD`, which is not counted, owns nothing, and dropping would check every field.
+        // A finished request of `MPI_COMM_WORLD`, which is not counted, owns nothing; a drop would check each field.
         if !matches!(&request.owner, HandlerOwner::Comm(Ref::Predefined(comm)) if comm.handle().value() == abi().comm_world)
         {
             // SAFETY: the slot is not `FULL`, so the request is not used again.
@@ -202,7 +202,7 @@ impl Drop for VisitGuard {
     }
 }
 
-/// Looks at a request that another thread may be waiting for. `look` holds that thread up, so it must not call the program.
+/// Looks at a request that another thread may wait for. `look` holds that thread up, so must not call the program.
 ///
 /// Gives `None` for a request that is inactive, or that another thread is just retiring or starting.
 pub fn visit<T>(handle: Handle<Request>, look: impl FnOnce(&Request) -> T) -> Result<Option<T>> {

@@ -1,5 +1,5 @@
-//! Which links between a job's nodes are silent. A node that is cut off finds all its peers silent, so one node's report
-//! does not say which end of a link is at fault.
+//! Which links between a job's nodes are silent. A node that is cut off finds all its peers silent, so one node's
+//! report does not say which end of a link is at fault.
 
 use std::collections::BTreeSet;
 

@@ -46,7 +46,7 @@ impl Launcher {
         }
     }
 
-    /// Comes after [`Launcher::run`] and before [`Launcher::release`], while the daemons still hold the end of the trace.
+    /// Comes between [`Launcher::run`] and [`Launcher::release`], while the daemons still hold the end of the trace.
     pub fn finish_monitoring(&mut self) {
         let Some(monitor) = self.monitor.take() else { return };
         let closing = monitor.finish(!self.exit.has_cause());

@@ -25,7 +25,7 @@ use super::peer::{PeerKey, PeerNodes};
 /// Records taken from one rank before the next rank is read, and such turns before the next job is served.
 const RECORDS_PER_TURN: usize = 128;
 const TURNS_PER_ROUND: usize = 16;
-/// More than a ring holds. The limit stops a process that still writes to a departed rank's ring from occupying the loop.
+/// More than a ring holds. Without it, a process that still writes to a departed rank's ring could occupy the loop.
 const RECORDS_AT_DEPARTURE: usize = 1 << 16;
 /// Once a rank has lent this many send pieces, its peers are asked to acknowledge at once, which frees the pieces.
 const PRESSING_PIECES: usize = PIECES_PER_LINK * 3 / 4;

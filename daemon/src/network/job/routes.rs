@@ -68,7 +68,7 @@ impl Routes {
         }
     }
 
-    /// Opens the route to the next node after `node`. Every daemon does so, so a dead node is noticed even if no data flows.
+    /// Opens the route to the next node after `node`. All daemons do, so a dead node is noticed even if no data flows.
     pub fn watch_after(&mut self, node: u32, peers: &mut PeerNodes) {
         let is_usable = |&next: &u32| self.routes[next as usize].state != RouteState::Closed;
         if let Some(next) = (node + 1..self.len()).chain(0..node).find(is_usable) {

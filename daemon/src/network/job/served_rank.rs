@@ -1,4 +1,4 @@
-//! A local rank as the data loop serves it: the rank's device, the ring to the rank, and payloads that wait for that ring.
+//! A local rank as the data loop serves it: its device, the ring to it, and payloads that wait for that ring.
 
 use std::collections::VecDeque;
 
@@ -112,7 +112,7 @@ impl ServedRank {
         self.freed.push_back(piece);
     }
 
-    /// Takes a frame from `node`; `frame.peer` is the source rank. The payload's piece is kept or freed, even on an error.
+    /// Takes a frame from rank `frame.peer` on `node`. The payload's piece is kept or freed, even on an error.
     pub fn arrive(&mut self, frame: &Header, payload: Payload<'_>, node: u32) -> Checked {
         let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
         match (kept, payload) {
@@ -167,7 +167,7 @@ impl ServedRank {
         self.untold.take().map(|urgency| self.ring.notify(urgency)).is_some()
     }
 
-    /// Writes queued events until the ring is full (false). `newest` is the payload of the last arrival, if not yet parked.
+    /// Writes queued events until the ring is full (false). `newest` is the last arrival's payload, unless parked.
     fn write_events(&mut self, newest: &[u8]) -> bool {
         while let Some(&piece) = self.freed.front() {
             if !self.write(&Header::piece_free(piece), &[]) {
@@ -189,7 +189,7 @@ impl ServedRank {
                 return false;
             }
             self.device.poll_event();
-            // Stop once `newest` is written, so that true tells `place` that the payload is in the ring. `serve` writes the rest.
+            // Stop after `newest`, so that true tells `place` that it is in the ring. `serve` writes the rest.
             if has_payload && self.parked.pop_front().is_none() {
                 break;
             }

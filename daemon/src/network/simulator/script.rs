@@ -1,4 +1,4 @@
-//! What a simulated job is to do, drawn from a seed, and the record of what it did, which is checked against MPI's rules.
+//! What a simulated job is to do, drawn from a seed, and the record of what it did, checked against MPI's rules.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 //! Lends a rank's budget for unmatched messages to the ranks that send to it.
 //!
-//! A rank keeps a lender for its neighbours, and its daemon keeps another for the ranks of other nodes. After every call
-//! the host drains [`Lender::poll`].
+//! A rank keeps a lender for its neighbours, and its daemon keeps another for the ranks of other nodes. After every
+//! call the host drains [`Lender::poll`].
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -51,7 +51,7 @@ impl Bell {
     /// Tells the owner that participant `from` has written to its ring. No system call is made if the owner is awake.
     #[inline(always)]
     pub fn ring(&self, from: usize, urgency: Urgency) {
-        // Pairs with the fences in `announce`, `unwatch` and `arm_helper`: the owner sees the record, or this call sees its flag.
+        // Pairs with the fences in `announce`, `unwatch` and `arm_helper`: the record or the owner's flag is seen.
         fence(SeqCst);
         let (word, bit) = self.doorbell_bit(from);
         if word.load(Relaxed) & bit == 0 {
@@ -186,9 +186,9 @@ impl Bell {
         }
     }
 
-    /// From now on, a notification of at least `threshold` wakes the helper. A stalled writer does only if `wakes_for_stalls`.
+    /// Makes a notification of at least `threshold` wake the helper. A stalled writer does only if `wakes_for_stalls`.
     ///
-    /// Returns true if such a notification may have come since the last call, in which case the caller must poll every ring.
+    /// Returns true if such a notification may have come since the last call, and the caller must then poll every ring.
     #[inline]
     pub fn arm_helper(&self, threshold: Urgency, wakes_for_stalls: bool) -> bool {
         let answers = if threshold == Urgency::Stalled { 0 } else { Urgency::Answer as u32 };

@@ -10,7 +10,7 @@ pub struct Inbox {
     readers: Vec<RingReader>,
     /// Where the next search starts, so that no writer starves the others.
     next: usize,
-    /// Beyond this many polled rings in one doorbell word, an empty ring is no longer polled until its writer rings again.
+    /// Beyond this many polled rings in one doorbell word, an empty ring is not polled until its writer rings again.
     max_watched: u32,
 }
 
@@ -45,7 +45,7 @@ impl Inbox {
         None
     }
 
-    /// Whether some ring holds a record, and all that do are from `wanted` participants. The order of polling stays the same.
+    /// Whether some ring holds a record, and all that do are from `wanted` participants. The polling order is kept.
     pub fn has_records_only_from(&mut self, wanted: impl Fn(usize) -> bool) -> bool {
         let Some(first) = self.next_ready() else { return false };
         let rings = self.readers.len();

@@ -285,7 +285,7 @@ impl RingReader {
         }
         self.cursor.advance(bytes);
         self.records += 1;
-        // A writer lacks room only with half the ring unread or unpublished, so publishing this rarely cannot block it for ever.
+        // A writer lacks room only with half the ring unread or unpublished, so it cannot wait for this for ever.
         if self.cursor.position - self.published >= self.cursor.capacity() as u64 / 8 {
             self.publish();
         }

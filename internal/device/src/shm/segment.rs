@@ -43,8 +43,8 @@ struct Offsets {
     traces: usize,
 }
 
-/// A rank's rings take at most 2 MiB, unless that makes them too short to use. Even so they are no longer than they need
-/// be, since they would push the buffers that they carry out of a core's cache.
+/// A rank's rings take at most 2 MiB, unless that makes them too short to use. Even so they are no longer than they
+/// need be, since they would push the buffers that they carry out of a core's cache.
 fn ring_bytes(ranks: usize) -> usize {
     let neighbours = ranks.saturating_sub(1).max(1);
     let enough = ((512 << 10) / neighbours).clamp(64 << 10, 256 << 10);

@@ -1,4 +1,5 @@
-//! The real ring, doorbell and sleep protocol, in every interleaving that loom finds. A lost wake-up is a deadlock there.
+//! The real ring, doorbell and sleep protocol, in every interleaving that loom finds. A lost wake-up is a deadlock
+//! there.
 
 #[allow(dead_code)]
 #[path = "../../src/shm/bell.rs"]
@@ -151,7 +152,7 @@ fn a_payload_that_looks_like_a_later_stamp_is_not_taken_for_one() {
     });
 }
 
-/// A notification races with the application's leaving the library: either the application sees it, or the helper is woken.
+/// A notification races with the application's leaving the library: the application sees it, or the helper is woken.
 fn notification_is_answered(urgency: Urgency) {
     let RingEnds { mut writer, mut inbox, reader_bell, .. } = ring_ends(8);
     reader_bell.disarm_helper();

@@ -264,8 +264,8 @@ pub fn intercomm_from_groups(
     finish_intercomm(world.plan_in_group(local, local_leader, tag, call)?, local, remote)
 }
 
-/// Makes an intercommunicator from the `remote` group that the leader has learnt, which `bcast` passes to the rest of `local`. A leader
-/// that has failed passes its error, since its group is waiting for it.
+/// Makes an intercommunicator from the `remote` group that the leader has learnt, which `bcast` passes to the rest of
+/// `local`. A leader that has failed passes its error, since its group is waiting for it.
 fn finish_intercomm(
     bcast: Plan,
     local: &Group,

@@ -1,7 +1,8 @@
 //! Collectives, and the calls that make communicators.
 //!
-//! A call is described once ([`Collective`]), and is checked and turned into this rank's [`Schedule`](schedule::Schedule)
-//! ([`plan`], [`algorithm`]). A [`run`] follows the schedule as one of the engine's tasks ([`execute`]), blocking or not.
+//! A call is described once ([`Collective`]), and is checked and turned into this rank's
+//! [`Schedule`](schedule::Schedule) ([`plan`], [`algorithm`]). A [`run`] follows the schedule as one of the engine's
+//! tasks ([`execute`]), blocking or not.
 
 mod alarm;
 mod algorithm;

@@ -23,7 +23,7 @@ impl PendingGather {
 }
 
 impl Comm {
-    /// Starts to gather at `root` the blobs of `sources`, each of which passes `mine`. Other ranks have no part in that.
+    /// Starts to gather at `root` the blobs of `sources`, each of which passes `mine`. Other ranks take no part.
     pub fn start_gather(
         &self,
         mut mine: Option<Blob>,

@@ -67,7 +67,7 @@ impl Executor<'_> {
         self.leave_stage(FREE);
     }
 
-    /// Releases the stage of a run that has failed, and says whether it held one. If so, every neighbour needs an alarm.
+    /// Releases the stage of a failed run, and says whether it held one. If so, every neighbour needs an alarm.
     pub fn give_up_stage(&mut self) -> bool {
         self.leave_stage(GIVEN_UP)
     }

@@ -29,8 +29,8 @@ impl<'a> Team<'a> {
         self.size
     }
 
-    /// Cuts a team on one node into subgroups of `members`. Gives this rank's subgroup and, if it is the first of that, the
-    /// team of all the first.
+    /// Cuts a team on one node into subgroups of `members`. Gives this rank's subgroup and, if it is the first of that,
+    /// the team of all the first.
     pub fn subgroups(self, members: usize) -> (Team<'a>, Option<Team<'a>>) {
         let first = self.me / members * members;
         let (world_ranks, size) = (&self.world_ranks[first * self.stride..], self.size - first);

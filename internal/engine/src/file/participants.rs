@@ -67,7 +67,7 @@ impl Participants {
         })
     }
 
-    /// Fails all further collectives on the file, on every rank, and keeps other ranks from waiting to send to this one.
+    /// Fails the file's further collectives on every rank, and keeps other ranks from waiting to send to this one.
     pub fn give_up(&self, error: &Error) {
         if self.failure.set(error.clone()).is_ok() {
             self.comm.give_up_next_collective(error, &[PLACE_TAG, DATA_TAG]);

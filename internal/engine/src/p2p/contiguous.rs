@@ -1,6 +1,6 @@
 //! The way into the engine's short cuts for contiguous buffers, whose address and length can stay in registers.
 //!
-//! `None` means that nothing was done. The call then goes the ordinary way, which is also where bad arguments are refused.
+//! `None` means that nothing was done. The call then goes the ordinary way, which also refuses bad arguments.
 
 use std::mem::ManuallyDrop;
 

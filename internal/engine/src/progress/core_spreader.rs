@@ -1,8 +1,8 @@
 //! Keeps a node's ranks spread over its cores without binding them.
 //!
-//! The scheduler wakes a thread on its waker's core, and is slow to separate two threads that keep yielding to each other.
-//! So a thread that finds itself sharing a core moves to another within its mask, by narrowing the mask for one call.
-//! A thread whose mask the program has set is left alone.
+//! The scheduler wakes a thread on its waker's core, and is slow to separate two threads that keep yielding to each
+//! other. So a thread that finds itself sharing a core moves to another within its mask, by narrowing the mask for one
+//! call. A thread whose mask the program has set is left alone.
 
 use std::time::{Duration, Instant};
 

@@ -219,14 +219,14 @@ impl Engine {
 
 /// The engine's lock, held. Letting go of it hands whatever is unfinished to another thread.
 ///
-/// A panic under the lock may leave an operation with a buffer that unwinding is about to free, so it closes the engine.
+/// A panic under the lock may leave an operation with a buffer that unwinding frees, so it closes the engine.
 pub(crate) struct EngineGuard<'a> {
     pub engine: &'a Engine,
     pub(super) state: Guard<'a, State>,
     role: Role,
 }
 
-/// A whole word, since moving an `EngineGuard` would otherwise load a word from a narrower store just made, which stalls.
+/// A whole word, since moving an `EngineGuard` would otherwise load a word just after a narrower store, and stall.
 #[derive(PartialEq, Eq)]
 #[repr(usize)]
 enum Role {

@@ -1,4 +1,4 @@
-//! What a collective may do while the engine advances it: start transfers, take their results, and look at unmatched messages.
+//! What a collective may do while the engine advances it: start and finish transfers, and look at unmatched messages.
 
 use rankwire_device::Envelope;
 

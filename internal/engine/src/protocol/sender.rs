@@ -1,7 +1,7 @@
 //! Sends to other ranks: the choice between eager and rendezvous, and the writing of data as credit and room allow.
 //!
-//! This is the rank's only record of its credit and its offers. For a peer on another node the daemon checks them again,
-//! since it does not trust the rank.
+//! This is the rank's only record of its credit and its offers. For a peer on another node the daemon checks them
+//! again, since it does not trust the rank.
 
 use std::collections::VecDeque;
 

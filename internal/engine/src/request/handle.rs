@@ -75,8 +75,8 @@ impl Handle {
         self.poll(None)
     }
 
-    /// As [`Handle::test`]. If it gives false, `waker` is woken once it would give true, whether or not any thread is in
-    /// the library then. Only the last waker counts, and the handle must not be in a completed list.
+    /// As [`Handle::test`]. If it gives false, `waker` is woken once it would give true, whether or not any thread is
+    /// in the library then. Only the last waker counts, and the handle must not be in a completed list.
     pub fn poll(&self, waker: Option<Waker>) -> bool {
         let (Some(id), Ok(mut guard)) = (self.id(), self.comm.engine().enter()) else {
             return true;
@@ -99,7 +99,7 @@ impl Handle {
         self.comm.engine().enter()?.wait_for_shared(id, deadline, call)
     }
 
-    /// Frees an operation that has succeeded already, and gives its status. Any other operation needs [`Handle::finish`].
+    /// Frees an operation that has succeeded already, and gives its status. Any other needs [`Handle::finish`].
     #[inline(always)]
     pub fn finish_directly(&mut self) -> Option<Status> {
         let id = self.id()?;
@@ -111,7 +111,7 @@ impl Handle {
         Some(self.comm.localise(status))
     }
 
-    /// Waits, and frees the operation. After an error here the operation may be unfinished, and the handle still stands.
+    /// Waits, and frees the operation. After an error the operation may be unfinished, and the handle stays valid.
     #[inline]
     pub fn finish(&mut self, call: Call) -> Result<Outcome> {
         match self.finish_directly() {

@@ -1,6 +1,6 @@
 //! Waiting for any, some or all of many handles.
 //!
-//! Each handle comes with its index. A function blocks if it is given a call to name in reports, and otherwise polls once.
+//! Each handle comes with its index. A function blocks if it is given a call to name in reports, or else polls once.
 
 use std::sync::Arc;
 

@@ -19,8 +19,8 @@ use crate::{Result, Status};
 
 /// An operation in flight, and the value that owns or borrows its memory. Waiting gives the value back.
 ///
-/// Dropping a request never waits: the engine keeps the value for as long as the operation goes on. Forgetting a request
-/// forgets the value too, so the memory stays valid.
+/// Dropping a request never waits: the engine keeps the value for as long as the operation goes on. Forgetting a
+/// request forgets the value too, so the memory stays valid.
 pub struct Request<T> {
     handle: Handle,
     /// `None` once waiting or mapping has taken the value.
@@ -37,7 +37,7 @@ type Finisher<T> = Box<dyn FnOnce(Vec<u8>, Status) -> Result<T> + Send>;
 #[derive(Clone, Copy)]
 struct ErasedSlice(*mut (), usize);
 
-// SAFETY: the slice is only ever made into the request's `T`, and a request that holds such a slice is `Send` only if `T` is.
+// SAFETY: the slice only ever becomes the request's `T`, and a request that holds one is `Send` only if `T` is.
 unsafe impl Send for ErasedSlice {}
 
 enum Deferred<T> {
@@ -48,7 +48,7 @@ enum Deferred<T> {
         /// Keeps a dropped request's memory alive.
         keep: fn(T) -> DeferredDrop,
     },
-    /// A scope guards the memory. The slice is held as a pointer, since moving a `&mut` claims that nothing else points there.
+    /// A scope guards the memory. This is a pointer, since moving a `&mut` claims that nothing else points there.
     Borrowed {
         slice: ErasedSlice,
         /// May be called once the operation is complete.

@@ -31,9 +31,9 @@ impl Drop for Reclaim<'_> {
 }
 
 impl Comm {
-    /// Runs `body`, whose non-blocking calls may borrow memory, and takes that memory back from the engine on every path.
+    /// Runs `body`, whose non-blocking calls may borrow memory, and takes it back from the engine on every path.
     ///
-    /// If `body` succeeds, this waits for all its requests. Otherwise receives are cancelled, and sends go on from a copy.
+    /// If `body` succeeds, this waits for its requests. Otherwise receives are cancelled, and sends go on from a copy.
     pub fn scope<'env, T>(
         &'env self,
         call: Call,

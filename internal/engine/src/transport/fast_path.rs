@@ -79,8 +79,8 @@ impl Endpoint {
 }
 
 impl Endpoint {
-    /// For a blocking receive of a rank that has nothing in flight but the collective that it is a step of, if any: spends up to
-    /// `polls` on waiting for the next record, and takes it if it is the expected message.
+    /// For a blocking receive of a rank that has nothing in flight but the collective that it is a step of, if any:
+    /// spends up to `polls` on waiting for the next record, and takes it if it is the expected message.
     #[inline(always)]
     pub fn try_receive(
         &mut self,

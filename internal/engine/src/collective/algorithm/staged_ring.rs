@@ -11,8 +11,8 @@ use crate::collective::area::StageSlot;
 use crate::collective::schedule::{Action, Area, Schedule};
 use crate::comm::Team;
 
-/// Rounds use the halves of a stage in turn. A member finishes a round only when all have begun it, and so are done with
-/// the other half.
+/// Rounds use the halves of a stage in turn. A member finishes a round only when all have begun it, and so are done
+/// with the other half.
 const HALVES: usize = 2;
 
 /// Who gets the result.

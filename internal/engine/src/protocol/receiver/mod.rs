@@ -235,7 +235,7 @@ impl Receiver {
         }
     }
 
-    /// Takes more envelopes from senders that ran out of them, if a message that is waited for may be behind the others.
+    /// Takes more envelopes from senders that ran out of them, if an awaited message may be behind the others.
     #[inline]
     pub fn admit_awaited(&mut self, ops: &mut Operations, probe: Option<Pattern>) {
         if self.budget.is_any_crowded() {
