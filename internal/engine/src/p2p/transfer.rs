@@ -52,18 +52,17 @@ impl Comm {
     /// Returns when a message has arrived. The outcome of a truncated message has both a status and an error.
     #[inline(always)]
     pub fn recv(&self, buffer: RecvBuf, source: usize, tag: i32, call: Call) -> Result<Outcome> {
+        // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
+        let mut sink = Sink::of(unsafe { buffer.extend() });
         let _slice = self.engine().slice(call);
         let Some(pattern) = self.pattern(source, tag)? else {
             return self.engine().enter().map(|_| Outcome::AT_ONCE);
         };
-        // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
-        let (mut buffer, element) = unsafe { buffer.extend() }.hold();
-        let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
-        let mut guard = match self.engine().receive_or_enter(expected, &mut buffer)? {
+        let expected = Expected { pattern, element: sink.element, fingerprint: 0, least_bytes: 0 };
+        let mut guard = match self.engine().receive_or_enter(expected, &mut sink.buffer)? {
             Break(status) => return Ok(Outcome { status: self.localise(status), error: None }),
             Continue(guard) => guard,
         };
-        let sink = Sink::plain(Some(buffer), element);
         let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
         Ok(self.localise_outcome(guard.finish_blocking(id, call)?))
     }
@@ -95,7 +94,7 @@ impl Comm {
 
     /// Starts a receive that allocates for its message. [`Handle::finish_vec`] gives the bytes.
     pub fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
-        let begin = || self.begin_recv(Sink::plain(None, Element::BYTES), source, tag);
+        let begin = || self.begin_recv(Sink::growing(), source, tag);
         Ok(Handle::new(self, self.begin_for_handle(None, "irecv_object", begin)?))
     }
 

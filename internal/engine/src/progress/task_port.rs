@@ -81,13 +81,13 @@ impl<'a> TaskPort<'a> {
         {
             return Ticket::Done;
         }
-        self.receive(pattern, Sink { buffer: Some(buffer), element, fingerprint, ignores_size })
+        self.receive(pattern, Sink { buffer, grows: false, element, fingerprint, ignores_size })
     }
 
     /// Receives a message of any size, which [`TaskPort::take_bytes`] gives.
     pub fn recv_vec(&mut self, from: usize, envelope: Envelope, ignores_size: bool) -> Ticket {
         let (element, fingerprint) = (Element::from_code(envelope.element), envelope.fingerprint);
-        let sink = Sink { buffer: None, element, fingerprint, ignores_size };
+        let sink = Sink { element, fingerprint, ignores_size, ..Sink::growing() };
         self.receive(Pattern::of(from as u32, &envelope), sink)
     }
 

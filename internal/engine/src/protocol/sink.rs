@@ -10,8 +10,9 @@ use crate::buffer::{Element, HeldBuffer, RecvBuf};
 use crate::error::{Error, ErrorKind, out_of_memory};
 
 pub(crate) struct Sink {
-    /// `None` to allocate for the message.
-    pub buffer: Option<HeldBuffer>,
+    pub buffer: HeldBuffer,
+    /// Whether to allocate for the message. Unpacking an optional buffer would cost every receive a copy.
+    pub grows: bool,
     pub element: Element,
     /// A message whose fingerprint differs from this one is discarded.
     pub fingerprint: u64,
@@ -22,23 +23,27 @@ pub(crate) struct Sink {
 impl Sink {
     /// For a message that belongs to no collective.
     #[inline(always)]
-    pub fn plain(buffer: Option<HeldBuffer>, element: Element) -> Self {
-        Self { buffer, element, fingerprint: 0, ignores_size: false }
+    pub fn plain(buffer: HeldBuffer, element: Element) -> Self {
+        Self { buffer, grows: false, element, fingerprint: 0, ignores_size: false }
+    }
+
+    /// Takes a message of any size.
+    pub fn growing() -> Self {
+        Self { grows: true, ..Self::plain(HeldBuffer::nothing(), Element::BYTES) }
     }
 
     #[inline(always)]
     pub fn of(buffer: RecvBuf<'static>) -> Self {
         let (buffer, element) = buffer.hold();
-        Self::plain(Some(buffer), element)
+        Self::plain(buffer, element)
     }
 
     /// Makes the operation of a receive, which the caller then posts or matches.
     #[inline(always)]
     pub(super) fn begin(self, ops: &mut Operations, pattern: Pattern, owner: Owner) -> OperationId {
-        let (Pattern { context, source, tag }, grows) = (pattern, self.buffer.is_none());
+        let (Pattern { context, source, tag }, grows) = (pattern, self.grows);
         let envelope = Envelope { context, tag, element: 0, fingerprint: self.fingerprint };
-        let buffer = || self.buffer.unwrap_or_else(HeldBuffer::nothing);
-        let (id, receive) = ops.begin(Stage::Posted, owner, source, envelope, buffer);
+        let (id, receive) = ops.begin(Stage::Posted, owner, source, envelope, || self.buffer);
         let (is_wildcard, ignores_size) = (source == ANY_PEER, self.ignores_size);
         receive.flags = Flags { is_wildcard, grows, ignores_size, ..Flags::default() };
         receive.element = self.element;

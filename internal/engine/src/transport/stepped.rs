@@ -57,13 +57,13 @@ impl SteppedRank {
         room: Option<usize>,
     ) -> Started {
         let (pattern, element, mut sink) = (pattern(source, tag), Element::BYTES, sink(room));
-        if let Some(buffer) = &mut sink.buffer {
+        if !sink.grows {
             let expected = Expected { pattern, element, fingerprint: 0, least_bytes: 0 };
-            if let Some(status) = self.endpoint.try_receive(expected, buffer, &mut 0) {
-                let bytes = sink.buffer.unwrap().into_vec();
+            if let Some(status) = self.endpoint.try_receive(expected, &mut sink.buffer, &mut 0) {
+                let bytes = sink.buffer.into_vec();
                 return Started::Done(Outcome { status, error: None }, bytes);
             }
-            let buffer = || sink.buffer.take().unwrap();
+            let buffer = || std::mem::replace(&mut sink.buffer, HeldBuffer::nothing());
             if let Some(id) = self.endpoint.try_post(pattern, element, buffer) {
                 return Started::InFlight(id);
             }
@@ -148,5 +148,6 @@ fn pattern(source: Option<u32>, tag: Option<i32>) -> Pattern {
 }
 
 fn sink(room: Option<usize>) -> Sink {
-    Sink::plain(room.map(|room| HeldBuffer::owning(vec![0; room])), Element::BYTES)
+    let with_room = |room| Sink::plain(HeldBuffer::owning(vec![0; room]), Element::BYTES);
+    room.map_or_else(Sink::growing, with_room)
 }

@@ -151,7 +151,7 @@ impl Receiver {
 
     /// Throws away a message that is out of the matcher, and lets its sender go on.
     pub(super) fn discard(&mut self, ops: &mut Operations, message: MessageId) -> OperationId {
-        let sink = Sink::plain(Some(HeldBuffer::nothing()), Element::BYTES);
+        let sink = Sink::plain(HeldBuffer::nothing(), Element::BYTES);
         self.start_claimed(ops, message, sink, Owner::Nobody)
     }
 
