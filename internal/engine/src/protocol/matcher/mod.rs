@@ -3,6 +3,7 @@
 //! A receive takes the oldest arrival that fits it, and an arrival the oldest receive. Both are known here only by a
 //! number that the caller chooses, which is an index into a table of its own.
 
+mod hash;
 mod queue;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ use crate::status::ANY_TAG;
 pub(crate) const ANY_PEER: u32 = u32::MAX;
 
 /// What a receive asks for or, with no wildcard, what a message is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
     pub context: u64,
     pub source: u32,

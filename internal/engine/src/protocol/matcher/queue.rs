@@ -3,10 +3,7 @@
 //! Most look-ups are answered by the oldest entry of all, so an index is brought up to date only when it is asked. Each
 //! entry is indexed at most once, which keeps the amortised cost constant.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
-
+use super::hash::PatternMap;
 use super::{Pattern, Wildcards};
 
 /// The caller's number for an entry, and its index here. The numbers in use must be dense.
@@ -34,7 +31,7 @@ struct Ends {
 }
 
 struct Index {
-    lists: FxHashMap<Pattern, Ends>,
+    lists: PatternMap<Ends>,
     /// Entries from this one on are not yet in `lists`.
     first_missing: Place,
 }
@@ -51,7 +48,7 @@ pub struct Queue<const INDEXES: usize> {
 
 impl<const INDEXES: usize> Default for Queue<INDEXES> {
     fn default() -> Self {
-        let empty_index = |_| Index { lists: FxHashMap::default(), first_missing: NONE };
+        let empty_index = |_| Index { lists: PatternMap::default(), first_missing: NONE };
         let ends = Ends { oldest: NONE, newest: NONE };
         let indexes = std::array::from_fn(empty_index);
         Self { nodes: Vec::new(), len: 0, ends, indexes, next_serial: 0 }
@@ -131,15 +128,12 @@ impl<const INDEXES: usize> Queue<INDEXES> {
         if newer != NONE {
             self.node(newer).same_key[index].older = older;
         }
-        if (older == NONE || newer == NONE)
-            && let Entry::Occupied(mut list) =
-                self.indexes[index].lists.entry(pattern.widened(Wildcards(index)))
-        {
-            match (older, newer) {
-                (NONE, NONE) => drop(list.remove()),
-                (NONE, _) => list.get_mut().oldest = newer,
-                _ => list.get_mut().newest = older,
-            }
+        let (lists, key) = (&mut self.indexes[index].lists, pattern.widened(Wildcards(index)));
+        match (older, newer) {
+            (NONE, NONE) => _ = lists.remove(&key),
+            (NONE, _) => _ = lists.entry(key).and_modify(|list| list.oldest = newer),
+            (_, NONE) => _ = lists.entry(key).and_modify(|list| list.newest = older),
+            _ => {}
         }
     }
 
@@ -150,10 +144,16 @@ impl<const INDEXES: usize> Queue<INDEXES> {
 
     /// The oldest entry that index number `index` files under `key`.
     pub fn oldest_under(&mut self, index: usize, key: Pattern) -> Option<Place> {
-        let Index { lists, first_missing } = &mut self.indexes[index];
-        if *first_missing != NONE {
-            lists.reserve(self.len.saturating_sub(lists.len()));
+        if self.indexes[index].first_missing != NONE {
+            self.file_missing(index);
         }
+        self.indexes[index].lists.get(&key).map(|list| list.oldest)
+    }
+
+    #[inline(never)]
+    fn file_missing(&mut self, index: usize) {
+        let Index { lists, first_missing } = &mut self.indexes[index];
+        lists.reserve(self.len.saturating_sub(lists.len()));
         while let Some(node) = self.nodes.get_mut(*first_missing as usize) {
             let place = std::mem::replace(first_missing, node.order.newer);
             let list = lists
@@ -165,7 +165,6 @@ impl<const INDEXES: usize> Queue<INDEXES> {
                 older.same_key[index].newer = place;
             }
         }
-        lists.get(&key).map(|list| list.oldest)
     }
 
     /// The entries that index number `index` files under `key`, oldest first.

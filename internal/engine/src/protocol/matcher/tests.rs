@@ -12,7 +12,8 @@ enum Step {
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let exact = (0..2u64, 0..3u32, 0..3i32).prop_map(|(context, source, tag)| Pattern {
+    // The tags lie in two of the runs that the hash keeps together.
+    let exact = (0..2u64, 0..3u32, 6..9i32).prop_map(|(context, source, tag)| Pattern {
         context,
         source,
         tag,
