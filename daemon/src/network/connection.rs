@@ -5,7 +5,7 @@ use std::io;
 use rankwire_device::Span;
 use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
 use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
-use rankwire_link::{Decoded, Link, Loan, SecureError, Time, WritePart};
+use rankwire_link::{Decoded, Link, PieceRef, SecureError, Time, WritePart};
 use uuid::Uuid;
 
 use super::job::{Jobs, Payload};
@@ -21,7 +21,7 @@ const TURN_BYTES: usize = 1 << 20;
 /// Scratch memory that all connections share.
 pub struct ReadScratch {
     buffer: Box<[u8]>,
-    repaid: Vec<Loan>,
+    repaid: Vec<PieceRef>,
 }
 
 impl Default for ReadScratch {
@@ -36,14 +36,14 @@ struct PartialPayload {
     length: usize,
     filled: usize,
     /// The pool piece that the payload is read into. If no piece was free, the payload collects in `spare`.
-    reserved: Option<Loan>,
+    reserved: Option<PieceRef>,
     spare: Vec<u8>,
 }
 
 impl PartialPayload {
     /// What is left of the piece. Empty if there is none, or its job is gone.
     fn vacancy<'a>(&self, jobs: &'a Jobs) -> Span<'a> {
-        let piece = self.reserved.and_then(|loan| jobs.reserved_memory(loan));
+        let piece = self.reserved.and_then(|piece_ref| jobs.reserved_memory(piece_ref));
         piece.map_or(Span::EMPTY, |piece| piece.slice(self.filled, self.length - self.filled))
     }
 
@@ -89,10 +89,10 @@ impl Connection {
 
     /// A payload that was cut short comes again in full on the next connection.
     pub fn close(self, jobs: &mut Jobs) {
-        if let Some(loan) = self.partial.and_then(|partial| partial.reserved)
-            && let Some(job) = jobs.owner_mut(loan)
+        if let Some(piece_ref) = self.partial.and_then(|partial| partial.reserved)
+            && let Some(job) = jobs.owner_mut(piece_ref)
         {
-            job.abandon(loan);
+            job.abandon(piece_ref);
         }
     }
 
@@ -124,8 +124,8 @@ impl Connection {
         link.gather(|part| {
             sources[count] = match part {
                 WritePart::Bytes(bytes) => SendSlice::Private(bytes),
-                WritePart::Loaned(loan, offset) => {
-                    let piece = jobs.lent_memory(loan);
+                WritePart::Piece(piece_ref, offset) => {
+                    let piece = jobs.lent_memory(piece_ref);
                     SendSlice::Shared(piece.slice(offset, piece.len() - offset))
                 }
             };
@@ -189,7 +189,7 @@ impl Connection {
         key: PeerKey,
         peers: &mut PeerNodes,
         jobs: &mut Jobs,
-        repaid: &mut Vec<Loan>,
+        repaid: &mut Vec<PieceRef>,
     ) -> io::Result<bool> {
         let (mut heard, now) = (false, peers.now);
         loop {
@@ -226,13 +226,15 @@ impl Connection {
 
 fn hand_over(whole: &PartialPayload, key: PeerKey, peers: &mut PeerNodes, jobs: &mut Jobs) {
     let (job, payload) = match whole.reserved {
-        Some(loan) => (jobs.owner_mut(loan), Payload::Piece(loan.piece as u16, loan.length)),
+        Some(piece_ref) => {
+            (jobs.owner_mut(piece_ref), Payload::Piece(piece_ref.piece as u16, piece_ref.length))
+        }
         None => (jobs.by_id(Uuid::from_bytes(whole.head.job)), Payload::Bytes(&whole.spare)),
     };
     if let Some(job) = job
         && !job.take_frame(&whole.head, payload, key, peers)
-        && let Some(loan) = whole.reserved
+        && let Some(piece_ref) = whole.reserved
     {
-        job.abandon(loan);
+        job.abandon(piece_ref);
     }
 }

@@ -58,7 +58,7 @@ impl PeerNode {
     /// Whether to drop the peer: no job needs it, and it has no connection or still holds frames of ended jobs.
     pub fn is_obsolete(&self) -> bool {
         let queue = &self.link.queue;
-        let holds_frames = || queue.has_unwritten() || queue.loans().next().is_some();
+        let holds_frames = || queue.has_unwritten() || queue.pieces().next().is_some();
         self.liveness.is_none() && (self.connection.is_none() || holds_frames())
     }
 

@@ -17,7 +17,8 @@ pub use header::{
 pub use peers::PeerTable;
 pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
 pub use shm::{
-    Bell, Board, BoardField, Inbox, Loans, Pool, RingReader, RingWriter, Segment, SleepTicket, Span,
+    Bell, Board, BoardField, Inbox, PieceHolders, Pool, RingReader, RingWriter, Segment,
+    SleepTicket, Span,
 };
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.

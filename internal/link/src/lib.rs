@@ -31,7 +31,7 @@ pub use encrypted::EncryptedStream;
 pub use key::ClusterKey;
 pub use link::{Decoded, Link};
 pub use liveness::{LivenessEvent, LivenessMonitor, SilenceLimits};
-pub use queue::{FrameBody, FrameQueue, Loan, WritePart};
+pub use queue::{FrameBody, FrameQueue, PieceRef, WritePart};
 pub use secure::{Handshake, Hello, Purpose, RELEASE, SecureError, Session};
 
 /// The time since an instant of the caller's choice, such as the start of its event loop.

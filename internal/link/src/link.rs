@@ -9,7 +9,7 @@ use crate::wire::{
     ACK_REQUESTED, FRAME, FrameHead, HAS_ACK, HEAD_BYTES, HEARTBEAT, LinkResult, LinkViolation,
     PREAMBLE_BYTES, Preamble, RESUME, Resume,
 };
-use crate::{FrameQueue, Loan, Time, WritePart};
+use crate::{FrameQueue, PieceRef, Time, WritePart};
 
 /// A payload up to this size is handed over whole. A longer one may be read straight to where it belongs.
 const SHORT_PAYLOAD_BYTES: usize = 4 << 10;
@@ -84,7 +84,7 @@ impl Link {
         (self.ack_due_at, self.unacknowledged_bytes) = (None, 0);
     }
 
-    /// Asks the peer for an immediate acknowledgement, as a sign of life or to get loans back.
+    /// Asks the peer for an immediate acknowledgement, as a sign of life or to get pieces back.
     pub fn request_ack(&mut self) {
         self.request_ack = true;
     }
@@ -140,13 +140,13 @@ impl Link {
     }
 
     /// Takes one record from the front of `input`. `None` leaves `input` as it was, to be offered again with more
-    /// behind it. Loans that the peer has acknowledged are added to `returned`.
+    /// behind it. Pieces that the peer has acknowledged are added to `returned`.
     #[inline(always)]
     pub fn decode<'a>(
         &mut self,
         input: &mut &'a [u8],
         now: Time,
-        returned: &mut Vec<Loan>,
+        returned: &mut Vec<PieceRef>,
     ) -> LinkResult<Option<Decoded<'a>>> {
         let Some((preamble, rest)) = input.split_at_checked(PREAMBLE_BYTES) else {
             return Ok(None);
@@ -205,7 +205,7 @@ impl Link {
     }
 
     #[cold]
-    fn resume(&mut self, peer: Resume, returned: &mut Vec<Loan>) -> LinkResult {
+    fn resume(&mut self, peer: Resume, returned: &mut Vec<PieceRef>) -> LinkResult {
         // A connection from one of the peer's earlier epochs can arrive after a newer connection.
         if peer.epoch < self.peer_epoch.max(1) {
             return Err(LinkViolation::Resume);

@@ -21,16 +21,16 @@ const IDLE_CAPACITY_BYTES: usize = 256 << 10;
 
 /// A payload that stays in a rank's shared memory until the peer has acknowledged it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Loan {
+pub struct PieceRef {
     /// The job's serial number in this daemon.
     pub job: u64,
-    /// The lender's index among the node's ranks.
+    /// Its rank's index among the node's ranks.
     pub local_rank: u32,
     pub piece: u32,
     pub length: u32,
 }
 
-impl Loan {
+impl PieceRef {
     #[inline]
     pub fn new(job: u64, local_rank: usize, piece: usize, length: usize) -> Self {
         Self { job, local_rank: local_rank as u32, piece: piece as u32, length: length as u32 }
@@ -41,15 +41,15 @@ impl Loan {
 #[derive(Debug)]
 pub enum WritePart<'a> {
     Bytes(&'a [u8]),
-    /// A loan from this offset to its end.
-    Loaned(Loan, usize),
+    /// A piece from this offset to its end.
+    Piece(PieceRef, usize),
 }
 
 /// What follows the head of a frame.
 pub enum FrameBody<'a> {
     /// Bytes that the link copies.
     Inline(Span<'a>),
-    Lent(Loan),
+    Piece(PieceRef),
 }
 
 impl FrameBody<'_> {
@@ -60,18 +60,18 @@ impl FrameBody<'_> {
 struct BulkFrame {
     head: FrameHead,
     inline: Vec<u8>,
-    loan: Option<Loan>,
+    piece_ref: Option<PieceRef>,
 }
 
 struct LogEntry {
     logged_bytes: u32,
-    loan: Option<Loan>,
+    piece_ref: Option<PieceRef>,
 }
 
 impl LogEntry {
     #[inline]
     fn wire_bytes(&self) -> usize {
-        self.logged_bytes as usize + self.loan.map_or(0, |loan| loan.length as usize)
+        self.logged_bytes as usize + self.piece_ref.map_or(0, |piece_ref| piece_ref.length as usize)
     }
 }
 
@@ -87,7 +87,7 @@ struct WriteCursor {
 
 #[derive(Default)]
 pub struct FrameQueue {
-    /// Every numbered frame, without its loaned payload. The bytes before `acknowledged_bytes` are acknowledged.
+    /// Every numbered frame, without a payload that lies in a piece. The bytes before `acknowledged_bytes` are acknowledged.
     log: Vec<u8>,
     acknowledged_bytes: usize,
     entries: VecDeque<LogEntry>,
@@ -134,23 +134,23 @@ impl FrameQueue {
     /// Queues a frame. Later frames may overtake rendezvous data and departures, but a transfer's data stays in order.
     #[inline]
     pub fn push(&mut self, head: &FrameHead, payload: FrameBody<'_>) {
-        let (inline, loan) = match payload {
+        let (inline, piece_ref) = match payload {
             FrameBody::Inline(span) => (span, None),
-            FrameBody::Lent(loan) => (Span::EMPTY, Some(loan)),
+            FrameBody::Piece(piece_ref) => (Span::EMPTY, Some(piece_ref)),
         };
         let is_bulk = match head.header.kind() {
             Some(Kind::Data) => {
-                loan.is_some()
+                piece_ref.is_some()
                     || self.bulk.iter().rev().any(|frame| frame.head.shares_transfer(head))
             }
             kind => kind == Some(Kind::Departed),
         };
         if is_bulk {
-            let mut frame = BulkFrame { head: *head, inline: Vec::new(), loan };
+            let mut frame = BulkFrame { head: *head, inline: Vec::new(), piece_ref };
             inline.append_to(&mut frame.inline);
             self.bulk.push_back(frame);
         } else {
-            self.number(head, inline.len(), loan);
+            self.number(head, inline.len(), piece_ref);
             inline.append_to(&mut self.log);
         }
     }
@@ -164,9 +164,16 @@ impl FrameQueue {
 
     /// Logs a frame up to its inline payload, which the caller appends.
     #[inline(always)]
-    fn number(&mut self, head: &FrameHead, inline_bytes: usize, loan: Option<Loan>) -> usize {
-        let entry =
-            LogEntry { logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32, loan };
+    fn number(
+        &mut self,
+        head: &FrameHead,
+        inline_bytes: usize,
+        piece_ref: Option<PieceRef>,
+    ) -> usize {
+        let entry = LogEntry {
+            logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32,
+            piece_ref,
+        };
         let wire_bytes = entry.wire_bytes();
         let preamble = Preamble::new(FRAME, wire_bytes - PREAMBLE_BYTES, self.next());
         self.log.extend_from_slice(bytemuck::bytes_of(&preamble));
@@ -185,7 +192,7 @@ impl FrameQueue {
         while admitted_bytes < BULK_BURST_BYTES
             && let Some(frame) = self.bulk.pop_front()
         {
-            admitted_bytes += self.number(&frame.head, frame.inline.len(), frame.loan);
+            admitted_bytes += self.number(&frame.head, frame.inline.len(), frame.piece_ref);
             self.log.extend_from_slice(&frame.inline);
         }
     }
@@ -221,11 +228,11 @@ impl FrameQueue {
             let logged_bytes = entry.logged_bytes as usize;
             run.start += written.min(logged_bytes);
             run.end += logged_bytes;
-            if let Some(loan) = entry.loan {
+            if let Some(piece_ref) = entry.piece_ref {
                 if !run.is_empty() && !take(WritePart::Bytes(&self.log[run.clone()])) {
                     return;
                 }
-                if !take(WritePart::Loaned(loan, written.saturating_sub(logged_bytes))) {
+                if !take(WritePart::Piece(piece_ref, written.saturating_sub(logged_bytes))) {
                     return;
                 }
                 run.start = run.end;
@@ -257,7 +264,7 @@ impl FrameQueue {
 
     /// Takes an acknowledgement from a preamble. A stale acknowledgement is ignored.
     #[inline]
-    pub fn acknowledge(&mut self, low_half: u32, returned: &mut Vec<Loan>) -> LinkResult {
+    pub fn acknowledge(&mut self, low_half: u32, returned: &mut Vec<PieceRef>) -> LinkResult {
         match usize::try_from(low_half.wrapping_sub(self.first as u32) as i32) {
             Ok(0) | Err(_) => Ok(()),
             Ok(frames) if frames > self.cursor.entry => Err(LinkViolation::Acknowledgement),
@@ -269,7 +276,12 @@ impl FrameQueue {
     }
 
     /// Starts a new connection at the first frame that the peer lacks, given how many it has.
-    pub fn rewind(&mut self, peer_has: u64, received: u64, returned: &mut Vec<Loan>) -> LinkResult {
+    pub fn rewind(
+        &mut self,
+        peer_has: u64,
+        received: u64,
+        returned: &mut Vec<PieceRef>,
+    ) -> LinkResult {
         if peer_has > self.next() {
             return Err(LinkViolation::Acknowledgement);
         }
@@ -285,10 +297,10 @@ impl FrameQueue {
         Ok(())
     }
 
-    fn discard(&mut self, frames: usize, returned: &mut Vec<Loan>) {
+    fn discard(&mut self, frames: usize, returned: &mut Vec<PieceRef>) {
         for entry in self.entries.drain(..frames) {
             self.acknowledged_bytes += entry.logged_bytes as usize;
-            returned.extend(entry.loan);
+            returned.extend(entry.piece_ref);
         }
         self.first += frames as u64;
         self.cursor.entry -= frames;
@@ -309,10 +321,10 @@ impl FrameQueue {
         }
     }
 
-    /// Every loan that is still out.
+    /// Every piece that is still out.
     #[inline]
-    pub fn loans(&self) -> impl Iterator<Item = Loan> {
-        let numbered = self.entries.iter().filter_map(|entry| entry.loan);
-        numbered.chain(self.bulk.iter().filter_map(|frame| frame.loan))
+    pub fn pieces(&self) -> impl Iterator<Item = PieceRef> {
+        let numbered = self.entries.iter().filter_map(|entry| entry.piece_ref);
+        numbered.chain(self.bulk.iter().filter_map(|frame| frame.piece_ref))
     }
 }

@@ -16,10 +16,10 @@ fn head(header: Header) -> FrameHead {
 }
 
 fn push(link: &mut Link, kind: Kind, transfer: u32, piece: Option<u32>) {
-    let loan = piece.map(|piece| Loan { job: 1, local_rank: 0, piece, length: PIECE });
+    let piece_ref = piece.map(|piece| PieceRef { job: 1, local_rank: 0, piece, length: PIECE });
     link.queue.push(
         &head(Header::new(kind, 1, transfer, 0)),
-        loan.map_or(FrameBody::NONE, FrameBody::Lent),
+        piece_ref.map_or(FrameBody::NONE, FrameBody::Piece),
     );
 }
 
@@ -30,8 +30,8 @@ fn written(link: &mut Link, now: Time) -> Vec<u8> {
         link.gather(|part| {
             match part {
                 WritePart::Bytes(part) => bytes.extend(part),
-                WritePart::Loaned(loan, offset) => {
-                    bytes.resize(bytes.len() + loan.length as usize - offset, 0)
+                WritePart::Piece(piece_ref, offset) => {
+                    bytes.resize(bytes.len() + piece_ref.length as usize - offset, 0)
                 }
             }
             true
@@ -51,7 +51,7 @@ fn taken(link: &mut Link, mut bytes: &[u8]) -> Result<(Vec<u32>, Vec<u32>), Link
             Decoded::Resumed | Decoded::Heartbeat => {}
         }
     }
-    Ok((transfers, returned.iter().map(|loan| loan.piece).collect()))
+    Ok((transfers, returned.iter().map(|piece_ref| piece_ref.piece).collect()))
 }
 
 fn pass(from: &mut Link, to: &mut Link) -> Vec<u32> {
@@ -112,7 +112,7 @@ fn a_piece_is_kept_until_its_acknowledgement_comes_by_itself() {
     let (mut a, mut b) = pair();
     push(&mut a, Kind::Data, 1, Some(5));
     pass(&mut a, &mut b);
-    assert_eq!(a.queue.loans().count(), 1);
+    assert_eq!(a.queue.pieces().count(), 1);
     let due = b.deadline().unwrap();
     assert_eq!(taken(&mut a, &written(&mut b, due)).unwrap().1, [5]);
     assert_eq!(a.deadline(), None, "an acknowledgement is not acknowledged");

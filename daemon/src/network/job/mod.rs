@@ -11,7 +11,7 @@ mod table;
 use rankwire_device::limits::PIECES_PER_LINK;
 use rankwire_device::{Bell, Checked, Departure, Header, Inbox, Kind, Segment, Violation};
 use rankwire_link::wire::FrameHead;
-use rankwire_link::{FrameBody, Loan};
+use rankwire_link::{FrameBody, PieceRef};
 use rankwire_report::Traffic;
 pub use routes::Routes;
 pub use served_rank::Payload;
@@ -44,7 +44,7 @@ pub struct Job {
     listed: Vec<usize>,
     departed: Vec<bool>,
     /// How many send pieces links still hold, because the peer has not acknowledged them.
-    loans_out: usize,
+    pieces_out: usize,
 }
 
 impl Job {
@@ -60,7 +60,7 @@ impl Job {
             ranks: ranks.collect(),
             listed: Vec::new(),
             departed: vec![false; segment.placement().size() as usize],
-            loans_out: 0,
+            pieces_out: 0,
             segment,
         }
     }
@@ -115,19 +115,20 @@ impl Job {
         }
         let frame = match command.kind() {
             Some(Kind::PieceFree) => {
-                served.receive_loans.give_back(command.tag as usize).map(|()| None)?
+                served.receive_holders.give_back(command.tag as usize).map(|()| None)?
             }
             _ => served.device.handle_command(&command)?,
         };
         if let Some(frame) = frame {
             let filled = piece.filter(|_| frame.len > 0);
-            let loan = filled.map(|piece| Loan::new(self.serial, local, piece, frame.len as usize));
-            let payload = loan.map_or(FrameBody::Inline(ring.payload()), FrameBody::Lent);
+            let piece_ref =
+                filled.map(|piece| PieceRef::new(self.serial, local, piece, frame.len as usize));
+            let payload = piece_ref.map_or(FrameBody::Inline(ring.payload()), FrameBody::Piece);
             let node = placement.node_of(frame.peer);
             let peer = self.routes.send(node, served.rank, frame, payload, peers);
-            if let Some(peer) = peer.filter(|_| loan.is_some()) {
+            if let Some(peer) = peer.filter(|_| piece_ref.is_some()) {
                 piece = None;
-                self.loans_out += 1;
+                self.pieces_out += 1;
                 if served.lent_pieces() >= PRESSING_PIECES {
                     peers[peer].link.request_ack();
                 }
@@ -184,13 +185,13 @@ impl Job {
         length: usize,
         peer: PeerKey,
         peers: &mut PeerNodes,
-    ) -> Option<Loan> {
+    ) -> Option<PieceRef> {
         let (node, local) = (self.origin(head, peer, peers)?, self.local_index(head.header.peer)?);
-        let piece = self.ranks[local].receive_loans.take(node)?;
-        Some(Loan::new(self.serial, local, piece, length))
+        let piece = self.ranks[local].receive_holders.take(node)?;
+        Some(PieceRef::new(self.serial, local, piece, length))
     }
 
-    pub fn abandon(&mut self, reserved: Loan) {
+    pub fn abandon(&mut self, reserved: PieceRef) {
         self.ranks[reserved.local_rank as usize].abandon(reserved.piece as usize);
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rankwire_device::limits::{PIECE_BYTES, POOL_PIECES};
 use rankwire_device::{
-    Checked, Device, Header, Kind, Loans, Pool, RingWriter, Segment, Urgency, Violation,
+    Checked, Device, Header, Kind, PieceHolders, Pool, RingWriter, Segment, Urgency, Violation,
     credit_cost,
 };
 
@@ -36,7 +36,7 @@ pub struct ServedRank {
     pub device: Device,
     pub send_pool: Pool,
     pub receive_pool: Pool,
-    pub receive_loans: Loans,
+    pub receive_holders: PieceHolders,
     /// The rank has left or broken the protocol. Nothing more passes in either direction.
     pub closed: bool,
     /// Whether the rank is in its job's `listed`.
@@ -63,7 +63,7 @@ impl ServedRank {
             device: Device::new(segment.placement().clone(), rank),
             send_pool: segment.send_pool(local),
             receive_pool: segment.receive_pool(local),
-            receive_loans: Loans::default(),
+            receive_holders: PieceHolders::default(),
             closed: false,
             listed: false,
             ring: segment.writer(segment.daemon(), local),
@@ -140,7 +140,7 @@ impl ServedRank {
     /// Frees a receive piece that the rank was never told of.
     pub fn abandon(&mut self, piece: usize) {
         // It fails only if the rank has freed a piece that it did not hold, which spoils nothing but its own data.
-        let _ = self.receive_loans.give_back(piece);
+        let _ = self.receive_holders.give_back(piece);
     }
 
     /// Stores the newest arrival's payload in the ring if possible, else in a pool piece, else in the spill.
@@ -149,7 +149,7 @@ impl ServedRank {
             if self.parked.is_empty() && self.write_events(bytes) {
                 return;
             }
-        } else if let Some(piece) = self.receive_loans.take(node)
+        } else if let Some(piece) = self.receive_holders.take(node)
             && let Ok(span) = self.receive_pool.piece(piece, bytes.len())
         {
             span.write(bytes);

@@ -1,7 +1,7 @@
 //! The jobs of this node. They are few, and every round visits them all, so they are kept in a plain list.
 
 use rankwire_device::Span;
-use rankwire_link::Loan;
+use rankwire_link::PieceRef;
 use uuid::Uuid;
 
 use super::Job;
@@ -23,7 +23,7 @@ impl Jobs {
     pub fn remove(&mut self, id: Uuid, peers: &mut PeerNodes) {
         for mut job in self.running.extract_if(.., |job| job.id == id) {
             (0..job.routes.len()).for_each(|node| job.routes.close(node, peers));
-            if job.loans_out > 0 {
+            if job.pieces_out > 0 {
                 job.ranks.iter_mut().for_each(|served| served.close());
                 self.lending.push(job);
             }
@@ -31,34 +31,36 @@ impl Jobs {
     }
 
     /// The bytes of a receive piece, unless its job has been removed since the piece was reserved.
-    pub fn reserved_memory(&self, reserved: Loan) -> Option<Span<'_>> {
+    pub fn reserved_memory(&self, reserved: PieceRef) -> Option<Span<'_>> {
         let job = self.running.iter().find(|job| job.serial == reserved.job)?;
         let pool = &job.ranks[reserved.local_rank as usize].receive_pool;
         pool.piece(reserved.piece as usize, reserved.length as usize).ok()
     }
 
     /// The job that a receive piece was reserved in, unless that job has been removed since.
-    pub fn owner_mut(&mut self, reserved: Loan) -> Option<&mut Job> {
+    pub fn owner_mut(&mut self, reserved: PieceRef) -> Option<&mut Job> {
         self.running.iter_mut().find(|job| job.serial == reserved.job)
     }
 
     /// The bytes of a send piece that has not been repaid.
-    pub fn lent_memory(&self, loan: Loan) -> Span<'_> {
-        let lender = self.running.iter().chain(&self.lending).find(|job| job.serial == loan.job);
+    pub fn lent_memory(&self, piece_ref: PieceRef) -> Span<'_> {
+        let lender =
+            self.running.iter().chain(&self.lending).find(|job| job.serial == piece_ref.job);
         let lender = lender.expect("a job is kept until its pieces are repaid");
-        let pool = &lender.ranks[loan.local_rank as usize].send_pool;
-        pool.piece(loan.piece as usize, loan.length as usize).expect("it was checked when lent")
+        let pool = &lender.ranks[piece_ref.local_rank as usize].send_pool;
+        pool.piece(piece_ref.piece as usize, piece_ref.length as usize)
+            .expect("it was checked when lent")
     }
 
-    pub fn repay(&mut self, loans: impl Iterator<Item = Loan>) {
-        for loan in loans {
+    pub fn repay(&mut self, pieces: impl Iterator<Item = PieceRef>) {
+        for piece_ref in pieces {
             let mut jobs = self.running.iter_mut().chain(&mut self.lending);
-            if let Some(job) = jobs.find(|job| job.serial == loan.job) {
-                job.loans_out -= 1;
-                job.ranks[loan.local_rank as usize].give_back(loan.piece as usize);
-                job.list(loan.local_rank as usize);
+            if let Some(job) = jobs.find(|job| job.serial == piece_ref.job) {
+                job.pieces_out -= 1;
+                job.ranks[piece_ref.local_rank as usize].give_back(piece_ref.piece as usize);
+                job.list(piece_ref.local_rank as usize);
             }
         }
-        self.lending.retain(|job| job.loans_out > 0);
+        self.lending.retain(|job| job.pieces_out > 0);
     }
 }

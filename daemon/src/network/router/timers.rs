@@ -81,7 +81,7 @@ impl Router {
     pub(super) fn forget(&mut self, key: PeerKey) {
         let peer = self.peers.remove(key);
         self.readable.retain(|&readable| readable != key);
-        self.jobs.repay(peer.link.queue.loans());
+        self.jobs.repay(peer.link.queue.pieces());
         if let Some(connection) = peer.connection {
             connection.close(&mut self.jobs);
         }

@@ -17,6 +17,6 @@ use rankwire_sys::{processor, sync};
 pub use bell::{Bell, SleepTicket};
 pub use board::{Board, BoardField};
 pub use inbox::Inbox;
-pub use pool::{Loans, Pool};
+pub use pool::{PieceHolders, Pool};
 pub use ring::{RingReader, RingWriter};
 pub use segment::Segment;

@@ -27,15 +27,15 @@ impl Pool {
 }
 
 /// The pool owner's private record of which node each piece is in use for.
-pub struct Loans([Option<u32>; POOL_PIECES]);
+pub struct PieceHolders([Option<u32>; POOL_PIECES]);
 
-impl Default for Loans {
+impl Default for PieceHolders {
     fn default() -> Self {
         Self([None; POOL_PIECES])
     }
 }
 
-impl Loans {
+impl PieceHolders {
     /// The lowest free piece, which is the likeliest to be in cache, unless `node` has its share.
     pub fn take(&mut self, node: u32) -> Option<usize> {
         let free = self.0.iter().position(Option::is_none);

@@ -1,7 +1,7 @@
 //! The transport to the ranks of other nodes: through this node's daemon.
 
 use rankwire_device::limits::PIECE_BYTES;
-use rankwire_device::{Header, Kind, Loans, Pool, Segment, Urgency};
+use rankwire_device::{Header, Kind, PieceHolders, Pool, Segment, Urgency};
 
 use super::outlet::Outlet;
 use crate::protocol::Unsent;
@@ -12,13 +12,13 @@ pub(super) const INLINE_BYTES: usize = 16 << 10;
 pub(super) struct Uplink {
     pub outlet: Outlet,
     pool: Pool,
-    pub loans: Loans,
+    pub holders: PieceHolders,
 }
 
 impl Uplink {
     pub fn new(segment: &Segment, local: usize) -> Self {
         let outlet = Outlet::new(segment.writer(local, segment.daemon()));
-        Self { outlet, pool: segment.send_pool(local), loans: Loans::default() }
+        Self { outlet, pool: segment.send_pool(local), holders: PieceHolders::default() }
     }
 
     /// As the sender's `Write`, to a rank of `node`.
@@ -37,13 +37,13 @@ impl Uplink {
         let (ring, Unsent(buffer, at)) = (&mut self.outlet.ring, unsent);
         if record.payload_len() > INLINE_BYTES {
             ring.reserve(0)?;
-            match self.loans.take(node) {
+            match self.holders.take(node) {
                 Some(piece) => {
                     buffer.copy_out(at, self.pool.piece(piece, record.payload_len()).ok()?);
                     record = record.with_piece(Some(piece));
                 }
                 // The pieces of this node's link come back as the link moves; those that other links hold may never.
-                None if self.loans.held_for(node) > 0 || record.kind() == Some(Kind::Eager) => {
+                None if self.holders.held_for(node) > 0 || record.kind() == Some(Kind::Eager) => {
                     return None;
                 }
                 None => record.len = INLINE_BYTES as u64,

@@ -246,7 +246,7 @@ impl Endpoint {
         let source = source.ok_or(Violation("an event about a rank that the job does not have"))?;
         let (reader, uplink) = (self.inbox.reader(daemon), &mut self.transports.uplink);
         match (event.kind(), event.piece()) {
-            (Some(Kind::PieceFree), _) => uplink.loans.give_back(event.tag as usize)?,
+            (Some(Kind::PieceFree), _) => uplink.holders.give_back(event.tag as usize)?,
             (Some(Kind::Departed), _) => {
                 // What a neighbour wrote before it left is still to be delivered.
                 if let Some(neighbour) = self.participant_of(source.id) {

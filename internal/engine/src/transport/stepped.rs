@@ -124,7 +124,7 @@ impl SteppedRank {
 
     /// The pieces of the send pool that the daemon has yet to give back.
     pub fn lent_pieces(&self) -> usize {
-        self.endpoint.transports.uplink.loans.held()
+        self.endpoint.transports.uplink.holders.held()
     }
 
     /// The bytes of the messages from other nodes that are matched and not yet whole.
