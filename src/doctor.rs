@@ -174,9 +174,9 @@ pub fn outdated_settings(client: &ClusterClient, status: &NodeStatus) -> Vec<Fai
             "mixed versions: its daemon is version {release}, and this command is {RELEASE}"
         ));
     }
-    // The launcher sends these two settings with each job, so a daemon's own values do not matter.
-    let Tuning { eager_limit, unmatched_budget, .. } = client.cluster.tuning;
-    let old = Tuning { eager_limit, unmatched_budget, ..status.tuning }
+    // The launcher sends these settings with each job, so a daemon's own values do not matter.
+    let Tuning { eager_limit, unmatched_budget, lent_connections, .. } = client.cluster.tuning;
+    let old = Tuning { eager_limit, unmatched_budget, lent_connections, ..status.tuning }
         .differences(&client.cluster.tuning);
     if !old.is_empty() {
         let old = old.join(", ");

@@ -92,6 +92,7 @@ fn launch(
     let settings = Settings {
         eager_limit: tuning.eager_limit,
         unmatched_budget: tuning.unmatched_budget,
+        lent_connections: tuning.lent_connections,
         strict: args.strict,
         keep_going: args.keep_going,
         trace: args.monitor.trace.is_some(),

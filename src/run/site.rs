@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rankwire_daemon::cluster::{Cluster, NodeAddress, NodeConfig, Tuning};
+use rankwire_daemon::cluster::{Cluster, NodeAddress, NodeConfig, Tuning, check_lent_connections};
 use rankwire_daemon::process::Unit;
 use rankwire_link::ClusterKey;
 
@@ -161,6 +161,7 @@ impl Site {
 
     /// Starts the daemons that are not up yet.
     pub fn open(&self, args: &Args, size: Option<u32>) -> Result<LaunchRole<RunningDaemons>> {
+        let lent_connections = lent_connections_from_environment()?;
         let (mut embedded, mut tuning) = (Embedded::default(), Tuning::default());
         let (mut config, mut remote) = (None, None);
         let (key, nodes) = match self {
@@ -185,7 +186,19 @@ impl Site {
                 }
             },
         };
+        tuning.lent_connections = lent_connections.unwrap_or(tuning.lent_connections);
         Ok(LaunchRole::Leader(RunningDaemons { key, tuning, embedded, nodes, config, remote }))
+    }
+}
+
+/// The value that overrides the cluster file's. An empty variable counts as unset.
+fn lent_connections_from_environment() -> Result<Option<u32>> {
+    const VARIABLE: &str = "RANKWIRE_LENT_CONNECTIONS";
+    let value = std::env::var_os(VARIABLE).unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" => Ok(None),
+        text => (check_lent_connections(text.parse().ok()).map(Some))
+            .map_err(|expected| failure!("{VARIABLE} is {text:?}, but must be {expected}")),
     }
 }
 

@@ -170,3 +170,18 @@ fn ranks_start_with_no_signal_blocked_or_ignored_and_no_stray_descriptor() {
     // Each rank has one more: the pipe that kills it if its daemon dies.
     assert_eq!(descriptors(run("-n 3 ls /proc/self/fd")), 3 * (descriptors(bare) + 1));
 }
+
+#[test]
+fn the_variable_for_lent_connections_takes_only_a_count_within_the_limit() {
+    let with = |value| {
+        let mut job = shell("-n 2 --local-nodes 2", "echo $R");
+        job.env("RANKWIRE_LENT_CONNECTIONS", value).finish()
+    };
+    for value in ["0", " 64", ""] {
+        assert_eq!(with(value).succeeds().sorted_lines(), ["0", "1"]);
+    }
+    for value in ["65", "-1", "off"] {
+        let refused = with(value).fails_saying(&["RANKWIRE_LENT_CONNECTIONS", value, "0 to 64"]);
+        assert_eq!(refused.stdout, "");
+    }
+}

@@ -12,12 +12,14 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rankwire_device::DEFAULT_LENT_CONNECTIONS;
 use rankwire_device::limits::{DEFAULT_EAGER_LIMIT, DEFAULT_UNMATCHED_BUDGET};
 use serde::{Deserialize, Serialize};
 
 pub use address::{DEFAULT_PORT, NodeAddress, is_own};
 use address::{is_name, parse_destination};
 pub use hosts::{HostEntry, parse_host_file, parse_host_list, parse_tasks_per_node};
+pub use parse::check_lent_connections;
 use rankwire_link::ClusterKey;
 pub use text::{FileError, MAX_FILE_BYTES, read_text};
 
@@ -57,6 +59,8 @@ pub struct Tuning {
     pub eager_limit: u64,
     /// How many bytes of unmatched messages a rank holds.
     pub unmatched_budget: u64,
+    /// The most connections that one rank is lent at a time. Zero turns lending off.
+    pub lent_connections: u32,
     /// Whether message data between nodes is encrypted.
     pub encrypt: bool,
     /// The silence after which a node is reported.
@@ -70,6 +74,7 @@ impl Default for Tuning {
         Tuning {
             eager_limit: DEFAULT_EAGER_LIMIT,
             unmatched_budget: DEFAULT_UNMATCHED_BUDGET,
+            lent_connections: DEFAULT_LENT_CONNECTIONS,
             encrypt: false,
             warn_after: Duration::from_secs(5),
             dead_after: Duration::from_secs(60),

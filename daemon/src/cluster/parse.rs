@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rankwire_device::MAX_LENT_CONNECTIONS;
 use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_NODES};
 use toml::de::{DeTable, DeValue};
 
@@ -18,6 +19,7 @@ const TOP_KEYS: &[&str] = &[
     "key_file",
     "eager_limit",
     "unmatched_budget",
+    "lent_connections",
     "encrypt",
     "warn_after",
     "dead_after",
@@ -36,6 +38,10 @@ pub(super) fn cluster(text: &str, path: &Path) -> Result<Cluster, ParseError> {
             "key_file" => key_file = entry.text()?,
             "eager_limit" => tuning.eager_limit = entry.bytes()?,
             "unmatched_budget" => tuning.unmatched_budget = entry.bytes()?,
+            "lent_connections" => {
+                tuning.lent_connections = check_lent_connections(entry.whole_number())
+                    .map_err(|expected| entry.must_be(&expected))?;
+            }
             "encrypt" => tuning.encrypt = entry.flag()?,
             "warn_after" => tuning.warn_after = silence(entry)?,
             "dead_after" => tuning.dead_after = silence(entry)?,
@@ -73,6 +79,14 @@ fn silence(entry: TomlEntry) -> Result<Duration, ParseError> {
     Some(entry.duration()?)
         .filter(|duration| (MIN_SILENCE..=MAX_SILENCE).contains(duration))
         .ok_or_else(|| entry.fault("must be between 10 ms and a year"))
+}
+
+/// Checks a value of `lent_connections`, which is `None` if it is not a whole number. The error says what it must be.
+pub fn check_lent_connections(number: Option<u64>) -> Result<u32, String> {
+    match number {
+        Some(count) if count <= MAX_LENT_CONNECTIONS.into() => Ok(count as u32),
+        _ => Err(format!("a whole number from 0 to {MAX_LENT_CONNECTIONS}; 0 turns lending off")),
+    }
 }
 
 /// Lowers a default that contradicts a written setting. Two written settings that contradict each other are an error.

@@ -38,10 +38,11 @@ impl Tuning {
         self.lines().into_iter().filter(|line| !theirs.contains(line)).collect()
     }
 
-    fn lines(&self) -> [String; 5] {
+    fn lines(&self) -> [String; 6] {
         [
             format!("eager_limit = {}", self.eager_limit),
             format!("unmatched_budget = {}", self.unmatched_budget),
+            format!("lent_connections = {}", self.lent_connections),
             format!("encrypt = {}", self.encrypt),
             format!("warn_after = {}", quoted(format_duration(self.warn_after))),
             format!("dead_after = {}", quoted(format_duration(self.dead_after))),

@@ -68,6 +68,14 @@ fn sizes_and_times_take_units() {
 }
 
 #[test]
+fn lent_connections_go_from_none_to_the_limit() {
+    assert_eq!(tuning("").lent_connections, 16);
+    for (text, count) in [("0", 0), ("64", 64), ("\" 8 \"", 8)] {
+        assert_eq!(tuning(&format!("lent_connections = {text}")).lent_connections, count);
+    }
+}
+
+#[test]
 fn a_default_gives_way_to_a_setting() {
     assert_eq!(tuning("dead_after = 2").warn_after, Duration::from_secs(1));
     assert_eq!(tuning("unmatched_budget = \"64K\"").eager_limit, 65_536);
@@ -84,6 +92,12 @@ fn each_fault_has_its_line_and_its_cause() {
         ("eager_limit = -1", "number of bytes"),
         ("eager_limit = \"1,5 MiB\"", "number of bytes"),
         ("eager_limit = \"65 MiB\"", "`eager_limit` is more than"),
+        ("lent_connections = 65", "from 0 to 64"),
+        ("lent_connections = 4294967296", "from 0 to 64"),
+        ("lent_connections = -1", "from 0 to 64"),
+        ("lent_connections = true", "a whole number"),
+        ("lent_connections = false", "0 turns lending off"),
+        ("lent_connections = \"off\"", "is \"off\", but must be a whole number"),
         ("warn_after = 61", "longer than `dead_after`"),
         ("dead_after = 0", "between"),
         ("dead_after = nan", "seconds"),
@@ -145,7 +159,7 @@ fn addresses_have_one_spelling() {
 #[test]
 fn a_cluster_reads_back_from_its_own_text() {
     let text = "ssh_command = 'ssh -o \"A b\"'\neager_limit = 9\nunmatched_budget = '1M'\nencrypt = true\ndead_after = 1.5\n\
-                [[node]]\naddress = '::1'\nslots = 3\nlogin = 'me@front.example'";
+                lent_connections = 0\n[[node]]\naddress = '::1'\nslots = 3\nlogin = 'me@front.example'";
     let cluster = parse(text).unwrap();
     assert_eq!(format!("{:?}", parse(&cluster.to_string()).unwrap()), format!("{cluster:?}"));
 }

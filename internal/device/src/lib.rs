@@ -15,7 +15,10 @@ pub use header::{
     Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost,
 };
 pub use peers::PeerTable;
-pub use shape::{Departure, JobShape, Placement, Settings, ShapeError};
+pub use shape::{
+    DEFAULT_LENT_CONNECTIONS, Departure, JobShape, MAX_LENT_CONNECTIONS, Placement, Settings,
+    ShapeError,
+};
 pub use shm::{
     Bell, Board, BoardField, Inbox, PieceHolders, Pool, RingReader, RingWriter, Segment,
     SleepTicket, Span,

@@ -7,6 +7,11 @@ use crate::limits::{
     DEFAULT_EAGER_LIMIT, DEFAULT_UNMATCHED_BUDGET, MAX_LOCAL_RANKS, MAX_NODES, MAX_RANKS,
 };
 
+/// The default of [`Settings::lent_connections`].
+pub const DEFAULT_LENT_CONNECTIONS: u32 = 16;
+/// The most that [`Settings::lent_connections`] may be. Each connection takes one of the rank's descriptors.
+pub const MAX_LENT_CONNECTIONS: u32 = 64;
+
 /// A job as the launcher describes it to every daemon and rank.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JobShape {
@@ -34,6 +39,8 @@ pub struct Settings {
     pub eager_limit: u64,
     /// Bytes of unmatched data that one rank holds at most.
     pub unmatched_budget: u64,
+    /// The most connections to ranks on other nodes that one rank is lent at a time. Zero turns lending off.
+    pub lent_connections: u32,
     /// Every standard send is synchronous.
     pub strict: bool,
     /// Calls that need a dead rank fail, and the job goes on.
@@ -46,6 +53,7 @@ impl Default for Settings {
         Self {
             eager_limit: DEFAULT_EAGER_LIMIT,
             unmatched_budget: DEFAULT_UNMATCHED_BUDGET,
+            lent_connections: DEFAULT_LENT_CONNECTIONS,
             strict: false,
             keep_going: false,
             trace: false,
