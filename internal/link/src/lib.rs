@@ -6,7 +6,7 @@
 //! |---|---|
 //! | [`Handshake`] | proves the [`ClusterKey`], and gives a [`Session`] |
 //! | [`Link`] | numbers frames, keeps them until they are acknowledged, and resends them on a new connection |
-//! | [`EncryptedStream`] | encrypts a link's bytes with a session's ciphers |
+//! | [`EncryptedStream`] | encrypts a link's bytes with a session's [`SessionKeys`] |
 //! | [`LivenessMonitor`] | decides when a peer is silent or dead |
 //! | [`Dialler`] | decides when to open a connection, and which of two to keep |
 //!
@@ -32,7 +32,7 @@ pub use key::ClusterKey;
 pub use link::{Decoded, Link};
 pub use liveness::{LivenessEvent, LivenessMonitor, SilenceLimits};
 pub use queue::{FrameBody, FrameQueue, PieceRef, WritePart};
-pub use secure::{Handshake, Hello, Purpose, RELEASE, SecureError, Session};
+pub use secure::{Handshake, Hello, Purpose, RELEASE, SecureError, Session, SessionKeys};
 
 /// The time since an instant of the caller's choice, such as the start of its event loop.
 pub type Time = std::time::Duration;

@@ -16,7 +16,7 @@ use std::mem;
 
 use snow::HandshakeState;
 
-use super::record::{self, LENGTH_BYTES, Opener, Sealer};
+use super::record::{self, LENGTH_BYTES, Opener, Sealer, SessionKeys};
 use super::{Hello, PROTOCOL_VERSION, Result, SecureError, Session, transfer};
 use crate::ClusterKey;
 
@@ -81,13 +81,13 @@ impl Handshake {
                 self.incoming.extend_from_slice(&buffer[..bytes]);
                 continue;
             }
-            let step = mem::take(&mut self.incoming);
+            let mut step = mem::take(&mut self.incoming);
             self.stage = match mem::replace(&mut self.stage, HandshakeStep::Nothing) {
                 HandshakeStep::Preamble(noise) => self.take_preamble(noise, &step)?,
                 HandshakeStep::Noise(noise) => self.take_noise(noise, &step)?,
                 HandshakeStep::FirstRecord(sealer, mut opener) => {
                     let mut plain = Vec::new();
-                    opener.open(&step, &mut plain)?;
+                    opener.open(&mut step, &mut plain)?;
                     let peer = postcard::from_bytes(&plain)?;
                     HandshakeStep::Flush(Session::new(sealer, opener), peer)
                 }
@@ -144,8 +144,7 @@ impl Handshake {
         if !initiator {
             write_noise(&mut noise, &greeting, &mut self.outgoing);
         }
-        let keys = noise.into_stateless_transport_mode().expect("both messages have passed");
-        let (mut sealer, opener) = record::ciphers(keys);
+        let (mut sealer, opener) = SessionKeys::from_handshake(&mut noise).into_ciphers();
         if !initiator {
             return Ok(HandshakeStep::FirstRecord(sealer, opener));
         }
@@ -162,7 +161,7 @@ fn preamble() -> [u8; PREAMBLE_BYTES] {
     bytes
 }
 
-fn noise(key: &ClusterKey, initiator: bool) -> Box<HandshakeState> {
+pub(super) fn noise(key: &ClusterKey, initiator: bool) -> Box<HandshakeState> {
     let preamble = preamble();
     let build = || {
         let builder = snow::Builder::new(PATTERN.parse()?).prologue(&preamble)?;

@@ -1,13 +1,14 @@
 //! Connections that prove the cluster key, and then encrypt what they carry.
 //!
-//! A [`Handshake`] gives a [`Session`], which carries serde messages, or else the [`Sealer`] and
-//! [`Opener`] of plain records. None of them owns a socket or reads a clock.
+//! A [`Handshake`] gives a [`Session`], which carries serde messages, or else the [`SessionKeys`]
+//! for a stream of plain records. None of them owns a socket or reads a clock.
 
+mod cipher;
 mod handshake;
 mod record;
 mod session;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::io;
 
@@ -16,7 +17,9 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub use handshake::Handshake;
-pub use record::{MAX_RECORD_PLAIN_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer};
+pub use record::{
+    MAX_RECORD_BYTES, MAX_RECORD_PLAIN_BYTES, Opener, Sealer, SessionKeys, starts_with_whole_record,
+};
 pub use session::{MAX_MESSAGE_BYTES, Session};
 
 type Result<T, E = SecureError> = std::result::Result<T, E>;

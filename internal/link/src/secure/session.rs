@@ -9,7 +9,7 @@ use std::io::{Read, Write};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::record::{Opener, Sealer};
+use super::record::{Opener, Sealer, SessionKeys};
 use super::{Result, SecureError, transfer};
 
 /// The longest message that a session carries.
@@ -38,8 +38,13 @@ impl Session {
         Session { sealer, opener, outgoing, written: 0, incoming, plain, taken: 0 }
     }
 
-    /// The bare ciphers, for a link with framing of its own. Whatever is buffered is dropped, so
-    /// call this on a session that has carried no message.
+    /// The keys for an [`EncryptedStream`](crate::EncryptedStream), in this process or another. Whatever is
+    /// buffered is dropped, so call this when all is flushed, and nothing has been read beyond the last message.
+    pub fn into_keys(self) -> SessionKeys {
+        SessionKeys::from_ciphers(self.sealer, self.opener)
+    }
+
+    /// The bare ciphers, with which tests seal what no session would. Whatever is buffered is dropped.
     pub fn into_ciphers(self) -> (Sealer, Opener) {
         (self.sealer, self.opener)
     }
@@ -84,7 +89,7 @@ impl Session {
         let Some(bytes) = transfer(|| stream.read(&mut buffer))? else { return Ok(false) };
         self.incoming.extend_from_slice(&buffer[..bytes]);
         self.plain.drain(..std::mem::take(&mut self.taken));
-        let used = self.opener.open(&self.incoming, &mut self.plain)?;
+        let used = self.opener.open(&mut self.incoming, &mut self.plain)?;
         self.incoming.drain(..used);
         Ok(true)
     }

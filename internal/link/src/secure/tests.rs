@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::cipher::Cipher;
 use super::*;
 use crate::ClusterKey;
 
@@ -63,7 +64,7 @@ fn handshake(keys: [&ClusterKey; 2], step: usize) -> ([HandshakeResult; 2], Vec<
     (outcomes, ends[0].outgoing.clone())
 }
 
-fn sessions() -> [Session; 2] {
+pub(crate) fn sessions() -> [Session; 2] {
     let key = ClusterKey::generate().unwrap();
     handshake([&key, &key], usize::MAX).0.map(|outcome| outcome.unwrap().unwrap().0)
 }
@@ -138,6 +139,56 @@ fn a_length_past_the_limit_is_refused_before_its_body_comes() {
         receiver.receive::<String>(&mut &bytes[..]),
         Err(SecureError::TooLong { .. })
     ));
+}
+
+#[test]
+fn records_are_the_transport_messages_of_noise() {
+    let key = ClusterKey::generate().unwrap();
+    let mut sides = [true, false].map(|initiator| handshake::noise(&key, initiator));
+    let mut message = vec![0; MAX_RECORD_BYTES];
+    for writer in [0, 1] {
+        let bytes = sides[writer].write_message(&[], &mut message).unwrap();
+        sides[1 - writer].read_message(&message[..bytes], &mut []).unwrap();
+    }
+    for mut side in sides {
+        let (mut sealer, _) = SessionKeys::from_handshake(&mut side).into_ciphers();
+        let mut noise = side.into_transport_mode().unwrap();
+        for length in [1, 300, MAX_RECORD_PLAIN_BYTES] {
+            let (plain, mut record) = (vec![7; length], Vec::new());
+            sealer.seal(&plain, &mut record);
+            let bytes = noise.write_message(&plain, &mut message).unwrap();
+            assert!(record == [&(bytes as u16).to_be_bytes(), &message[..bytes]].concat());
+        }
+    }
+}
+
+#[test]
+fn nodes_whose_processors_need_different_libraries_understand_each_other() {
+    let ciphers = [Cipher::new(&[9; 32]), Cipher::portable(&[9; 32])];
+    for length in (1..600).chain([MAX_RECORD_PLAIN_BYTES]) {
+        let plain: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
+        for sender in [0, 1] {
+            let (mut text, nonce) = (plain.clone(), (length as u64) << 28);
+            let tag = ciphers[sender].encrypt(nonce, &mut text);
+            assert!(ciphers[1 - sender].decrypt(nonce + 1, &mut text.clone(), &tag).is_err());
+            ciphers[1 - sender].decrypt(nonce, &mut text, &tag).unwrap();
+            assert!(text == plain, "{length} bytes");
+        }
+    }
+}
+
+#[test]
+fn serialized_keys_go_on_where_their_session_stopped_and_print_no_secret() {
+    let [mut near, mut far] = sessions();
+    let bytes = sealed(&mut far, &1u8);
+    assert_eq!(near.receive(&mut &bytes[..]).unwrap(), Some(1u8));
+    let serialized = postcard::to_stdvec(&near.into_keys()).unwrap();
+    let keys: SessionKeys = postcard::from_bytes(&serialized).unwrap();
+    assert_eq!(format!("{keys:?}"), "SessionKeys { .. }");
+    let (sealer, opener) = keys.into_ciphers();
+    let mut near = Session::new(sealer, opener);
+    assert_eq!(near.receive(&mut &sealed(&mut far, &2u8)[..]).unwrap(), Some(2u8));
+    assert_eq!(far.receive(&mut &sealed(&mut near, &3u8)[..]).unwrap(), Some(3u8));
 }
 
 proptest! {
