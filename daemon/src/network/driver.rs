@@ -256,9 +256,9 @@ fn open(
     registry: &Registry,
 ) -> io::Result<Box<dyn LinkStream>> {
     registry.register(&mut stream, link_token(key), BOTH)?;
-    let socket = Box::new(Socket::new(stream)?);
+    let socket = Socket::new(stream)?;
     Ok(match session {
-        Some(session) => Box::new(EncryptedStream::new(socket, session)),
-        None => socket,
+        Some(session) => Box::new(EncryptedStream::new(socket, session.into_keys())),
+        None => Box::new(socket),
     })
 }

@@ -207,14 +207,14 @@ impl Cluster {
 }
 
 fn streams(ends: [End; 2], encrypted: bool) -> [Box<dyn LinkStream>; 2] {
-    let [near, far] = ends.map(|end| Box::new(end) as Box<dyn LinkStream>);
+    let [near, far] = ends;
     if !encrypted {
-        return [near, far];
+        return [Box::new(near), Box::new(far)];
     }
     let [near_session, far_session] = sessions();
     [
-        Box::new(EncryptedStream::new(near, near_session)),
-        Box::new(EncryptedStream::new(far, far_session)),
+        Box::new(EncryptedStream::new(near, near_session.into_keys())),
+        Box::new(EncryptedStream::new(far, far_session.into_keys())),
     ]
 }
 
