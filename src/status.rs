@@ -62,6 +62,7 @@ fn as_json(survey: &NodeStatuses) -> Value {
             "peer": link.node, "address": link.address, "state": link.state.to_string(), "encrypted": link.encrypted,
             "bytes_sent": link.bytes_sent, "bytes_received": link.bytes_received,
             "unacknowledged_frames": link.unacknowledged_frames, "reconnects": link.reconnects,
+            "lent_connections": link.loans,
         })
     };
     let node = |(node, status): &(&NodeConfig, Result<NodeStatus>)| match status {
@@ -126,13 +127,14 @@ fn as_tables(survey: &NodeStatuses) -> String {
                 link.bytes_received.to_string(),
                 link.unacknowledged_frames.to_string(),
                 link.reconnects.to_string(),
+                link.loans.to_string(),
             ]
         })
     });
     let tables = [
         table("NODE,ADDRESS,STATE,VERSION,PID,UPTIME,SLOTS,RANKS", nodes),
         table("JOB,RANKS,NODES,AGE,COMMAND", jobs),
-        table("FROM,TO,LINK,BYTES OUT,BYTES IN,UNACKED,RECONNECTS", links),
+        table("FROM,TO,LINK,BYTES OUT,BYTES IN,UNACKED,RECONNECTS,LENT", links),
     ];
     tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Layout, PROC_NULL, Result};
-use rankwire_device::limits::{BULK_WINDOW_BYTES, PIECE_BYTES, POOL_PIECES};
+use rankwire_device::limits::{NEAR_WINDOW_BYTES, PIECE_BYTES, POOL_PIECES};
 
 use crate::suite::*;
 use crate::support::program;
@@ -29,7 +29,7 @@ suite! { data_arrives_whole:
 /// windows and pools are all such powers, or a header short of one.
 fn sizes() -> impl Iterator<Item = usize> {
     const _: () = assert!(
-        EAGER.is_power_of_two() && PIECE_BYTES.is_power_of_two() && BULK_WINDOW_BYTES == 1 << 22
+        EAGER.is_power_of_two() && PIECE_BYTES.is_power_of_two() && NEAR_WINDOW_BYTES == 1 << 22
     );
     let near_headers =
         (9..=18).flat_map(|power| [64, 49, 48, 47].map(|short| (1 << power) - short));

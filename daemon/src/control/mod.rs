@@ -188,12 +188,14 @@ impl Daemon {
             PollSource::TcpAcceptor => self.acceptor.iter_mut().for_each(|tcp| tcp.wake(now)),
             PollSource::Handshake(key) => {
                 let Some(acceptor) = &mut self.acceptor else { return };
-                match acceptor.advance_handshake(key, &self.host.registry, now) {
-                    Some((stream, session, hello)) if hello.purpose == Purpose::Link => {
-                        self.host.network.adopt(stream.into(), session, hello);
+                let proved = acceptor.advance_handshake(key, &self.host.registry, now);
+                let Some((stream, session, hello)) = proved else { return };
+                match hello.purpose {
+                    Purpose::Command => self.add_command(stream, session),
+                    Purpose::Link => self.host.network.adopt(stream.into(), session, hello),
+                    Purpose::Loan(id) => {
+                        self.host.network.adopt_loan(id, stream.into(), session, hello)
                     }
-                    Some((stream, session, _)) => self.add_command(stream, session),
-                    None => {}
                 }
             }
             PollSource::Command(key) => self.serve(key, now),
@@ -248,6 +250,12 @@ impl Daemon {
                     }
                 }
             }
+        }
+        while let Some(handover) = self.host.network.poll_handover() {
+            let (id, job) = (handover.id, self.job_key(handover.id.job));
+            let is_passed = job.is_ok_and(|key| self.jobs[key].pass_loan(&handover));
+            drop(handover);
+            self.host.network.handed_over(id, is_passed);
         }
         while let Some((job, report)) = self.host.network.poll_report() {
             let Ok(key) = self.job_key(job) else { continue };

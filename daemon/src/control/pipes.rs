@@ -115,13 +115,13 @@ impl RankSocket {
         mut welcome: Vec<u8>,
         descriptors: [BorrowedFd; 2],
     ) -> io::Result<RankSocket> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-        let mut ancillary = SendAncillaryBuffer::new(&mut space);
-        ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
-        let bytes = [IoSlice::new(&welcome)];
-        let sent = rustix::net::sendmsg(&stream, &bytes, &mut ancillary, SendFlags::NOSIGNAL)?;
-        let unsent = welcome.split_off(sent);
+        let unsent = welcome.split_off(send_descriptors(&stream, &welcome, descriptors)?);
         Ok(RankSocket { stream, unsent, received: Vec::new(), ready: true })
+    }
+
+    /// Sends a frame so short that the kernel takes all of it or none, and says whether it did.
+    pub fn pass(&self, frame: &[u8], descriptors: [BorrowedFd; 2]) -> bool {
+        self.unsent.is_empty() && send_descriptors(&self.stream, frame, descriptors).is_ok()
     }
 
     /// The next message, or `None` once the socket would block. The end of the stream is an error.
@@ -151,4 +151,15 @@ impl RankSocket {
             bytes => self.received.write_all(&piece[..bytes]),
         }
     }
+}
+
+fn send_descriptors(
+    stream: &UnixStream,
+    bytes: &[u8],
+    descriptors: [BorrowedFd; 2],
+) -> io::Result<usize> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut ancillary = SendAncillaryBuffer::new(&mut space);
+    ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+    Ok(rustix::net::sendmsg(stream, &[IoSlice::new(bytes)], &mut ancillary, SendFlags::NOSIGNAL)?)
 }

@@ -1,4 +1,4 @@
-//! The data loop's thread: it gives the router sockets and time, and polls, then yields, then sleeps.
+//! The data loop's thread: it gives the router sockets and time, and waits as [`Idling`] says.
 
 use std::collections::VecDeque;
 use std::io;
@@ -11,26 +11,26 @@ use mio::{Events, Interest, Poll, Registry, Token};
 use rankwire_device::SleepTicket;
 use rankwire_link::stream::LinkStream;
 use rankwire_link::{EncryptedStream, Handshake, Hello, Session, SilenceLimits, Time};
+use rankwire_sys::socket::Socket;
 use rustc_hash::FxHashMap;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use slab::Slab;
 use uuid::Uuid;
 
+use super::idling::{BATCHING_TIME, Idle, Idling};
+use super::loan_dials::{FIRST_TOKEN, Handover, LoanDial};
 use super::peer::PeerKey;
 use super::router::{Router, RouterAction};
-use super::socket::Socket;
 use super::{NetworkCommand, NetworkConfig, NetworkEvent};
 use crate::cluster::Tuning;
 use crate::mailbox::Mailbox;
 
 /// The eventfd through which ranks and the control loop wake this loop. It is never read, since each write is an edge.
 pub const BELL: Token = Token(usize::MAX);
-const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
+pub const BOTH: Interest = Interest::READABLE.add(Interest::WRITABLE);
 
-/// How long the loop goes on polling after the last thing that moved. A wake-up costs several times a message.
-const POLLING_TIME: Duration = Duration::from_micros(500);
-/// A yield this long means that a computing thread took the core. The scheduler lets a waking thread preempt such a
-/// thread, but not a yielding thread. So for [`CONTENDED_TIME`] the loop sleeps instead of yielding.
-const LONG_YIELD: Duration = Duration::from_micros(1_500);
-const CONTENDED_TIME: Duration = Duration::from_millis(10);
+/// Set in a daemon's environment, this has it lend at the first message and take loans back all the time, for tests.
+const CHURN_VARIABLE: &str = "RANKWIRE_CHURN_LOANS";
 /// While one connection is read directly, how long the other connections may go without an `epoll_wait`.
 const READINESS_INTERVAL: Duration = Duration::from_micros(50);
 /// How soon a report that found its channel full is tried again.
@@ -47,7 +47,9 @@ fn dial_token(key: PeerKey) -> Token {
 pub struct DataLoop {
     pub config: NetworkConfig,
     pub router: Router,
-    poll: Poll,
+    pub poll: Poll,
+    pub loan_dials: Slab<LoanDial>,
+    pub handovers: Mailbox<Box<Handover>>,
     events: Events,
     dials: FxHashMap<PeerKey, (TcpStream, Handshake)>,
     commands: Receiver<NetworkCommand>,
@@ -65,10 +67,18 @@ impl DataLoop {
         poll: Poll,
         commands: Receiver<NetworkCommand>,
         reports: Mailbox<(Uuid, NetworkEvent)>,
+        handovers: Mailbox<Box<Handover>>,
     ) -> Self {
         let Tuning { warn_after, dead_after, .. } = config.tuning;
+        let mut router =
+            Router::new(config.hello.incarnation, SilenceLimits { warn_after, dead_after });
+        if std::env::var_os(CHURN_VARIABLE).is_some() {
+            router.churn_loans();
+        }
         Self {
-            router: Router::new(config.hello.incarnation, SilenceLimits { warn_after, dead_after }),
+            router,
+            loan_dials: Slab::new(),
+            handovers,
             config,
             poll,
             events: Events::with_capacity(256),
@@ -84,45 +94,44 @@ impl DataLoop {
     }
 
     pub fn run(mut self) -> io::Result<()> {
-        let (mut polling_until, mut contended_until) = (Time::ZERO, Time::ZERO);
-        let mut now = self.update_time();
+        rankwire_sys::thread::preempt_promptly();
+        let cpus = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut idling = Idling::default();
+        self.update_time();
         while !self.stopped {
-            let moved = self.round(now)?;
-            let worked_until = self.update_time();
-            if moved {
-                polling_until = worked_until + POLLING_TIME;
+            let (has_sent, has_received) = (self.router.send_round(), self.router.receive_round());
+            self.carry_out_actions();
+            let (start, has_spare_core) = (self.update_time(), cpus > self.router.rank_count());
+            let idle = idling.choose(has_sent, has_received, has_spare_core, start);
+            match idle {
+                Idle::Yield => self.poll_once()?,
+                Idle::Batch => self.let_burst_collect()?,
+                Idle::Sleep => self.sleep()?,
             }
-            let is_contended = now < contended_until;
-            if !moved && (is_contended || now >= polling_until) {
-                self.sleep()?;
-                now = self.update_time();
-            } else if is_contended {
-                now = worked_until;
-            } else {
-                // A daemon seldom has a core to itself. Where it has, a yield costs less than a read.
-                std::thread::yield_now();
-                now = self.update_time();
-                if now - worked_until >= LONG_YIELD {
-                    contended_until = now + CONTENDED_TIME;
-                }
-            }
+            idling.note(idle, start, self.update_time());
+            self.handle_events();
         }
         Ok(())
     }
 
-    fn round(&mut self, now: Time) -> io::Result<bool> {
-        let sent = self.router.send_round();
-        if let Some(key) = self.router.only_active_peer()
-            && now < self.asked_at + READINESS_INTERVAL
-        {
-            self.router.readable(key, false);
-        } else {
-            self.wait(Some(Duration::ZERO))?;
-            self.handle_events();
+    fn poll_once(&mut self) -> io::Result<()> {
+        std::thread::yield_now();
+        match self.router.only_active_peer() {
+            Some(key) if self.started.elapsed() < self.asked_at + READINESS_INTERVAL => {
+                self.router.readable(key, false);
+                Ok(())
+            }
+            _ => self.wait(Some(Duration::ZERO)),
         }
-        let received = self.router.receive_round();
-        self.carry_out_actions();
-        Ok(sent || received)
+    }
+
+    fn let_burst_collect(&mut self) -> io::Result<()> {
+        if !self.router.has_backlog() && !self.router.has_commands() {
+            // The timeout of `epoll_wait` is in whole milliseconds. An early return only makes the batch smaller.
+            let timeout = Timespec { tv_sec: 0, tv_nsec: BATCHING_TIME.subsec_nanos().into() };
+            let _ = poll(&mut [PollFd::new(self.poll.registry(), PollFlags::IN)], Some(&timeout));
+        }
+        self.wait(Some(Duration::ZERO))
     }
 
     fn update_time(&mut self) -> Time {
@@ -131,20 +140,18 @@ impl DataLoop {
         now
     }
 
+    /// Only looks at the sockets if there is work.
     fn sleep(&mut self) -> io::Result<()> {
         self.tickets.clear();
         self.tickets.extend(self.router.bells().map(|bell| bell.announce_sleep()));
-        let has_work = self.router.send_round() || self.router.has_backlog();
+        let has_work = self.router.send_round();
         self.carry_out_actions();
-        // The previous round may have consumed the wake-up that said to stop, and no other will come.
-        if !has_work && !self.router.has_backlog() && !self.stopped {
-            let retry = (!self.unsent_reports.is_empty()).then_some(REPORT_RETRY);
-            let now = self.started.elapsed();
-            let until_timer = self.router.deadline().map(|deadline| deadline.saturating_sub(now));
-            self.wait(until_timer.into_iter().chain(retry).min())?;
-        }
+        let at_once = (has_work || self.router.has_backlog()).then_some(Duration::ZERO);
+        let retry = (!self.unsent_reports.is_empty()).then_some(REPORT_RETRY);
+        let now = self.started.elapsed();
+        let until_timer = self.router.deadline().map(|deadline| deadline.saturating_sub(now));
+        self.wait([at_once, retry, until_timer].into_iter().flatten().min())?;
         self.router.cancel_sleep(&self.tickets);
-        self.handle_events();
         Ok(())
     }
 
@@ -157,11 +164,13 @@ impl DataLoop {
     }
 
     fn handle_events(&mut self) {
-        let (mut rung, mut dials) = (false, Vec::new());
+        let (mut rung, mut dials, mut loan_dials) = (false, Vec::new(), Vec::new());
         for event in &self.events {
             let key = event.token().0 / 2;
             if event.token() == BELL {
                 rung = true;
+            } else if let Some(key) = event.token().0.checked_sub(FIRST_TOKEN) {
+                loan_dials.push(key);
             } else if event.token() == dial_token(key) {
                 dials.push(key);
             } else {
@@ -176,6 +185,7 @@ impl DataLoop {
         }
         self.events.clear();
         dials.into_iter().for_each(|key| self.advance_dial(key));
+        loan_dials.into_iter().for_each(|key| self.advance_loan_dial(key));
         if rung {
             self.take_commands();
         }
@@ -210,10 +220,12 @@ impl DataLoop {
                     self.dials.remove(&key);
                     failed.retain(|(failed, _)| *failed != key);
                 }
+                RouterAction::DialLoan(id, address) => self.dial_loan(id, address),
                 RouterAction::Report(job, event) => self.unsent_reports.push_back((job, event)),
             }
         }
         failed.into_iter().for_each(|(key, error)| self.router.dial_failed(key, error.to_string()));
+        self.abandon_needless_loan_dials();
         while let Some(report) = self.unsent_reports.pop_front() {
             if let Err(report) = self.reports.try_send(report) {
                 return self.unsent_reports.push_front(report);
@@ -256,7 +268,7 @@ fn open(
     registry: &Registry,
 ) -> io::Result<Box<dyn LinkStream>> {
     registry.register(&mut stream, link_token(key), BOTH)?;
-    let socket = Socket::new(stream)?;
+    let socket = Socket::new(stream.into())?;
     Ok(match session {
         Some(session) => Box::new(EncryptedStream::new(socket, session.into_keys())),
         None => Box::new(socket),

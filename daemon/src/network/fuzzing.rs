@@ -101,7 +101,7 @@ impl FuzzedNode {
         preamble.acknowledge(acknowledged.into(), false);
         self.sequence += 1;
         self.feed(bytemuck::bytes_of(&preamble));
-        let head = FrameHead { job: JOB.into_bytes(), source, reserved: 0, header };
+        let head = FrameHead { job: JOB.into_bytes(), source, replayed: 0, header };
         self.feed(bytemuck::bytes_of(&head));
         self.feed(&vec![0; length]);
     }

@@ -4,7 +4,7 @@
 //! Network --commands--> driver      sockets, dials, the clock, and when to sleep
 //!                        router      one round of work; timers
 //!       job, served_rank          peer, connection, link
-//!   rings, pools, devices         numbering, resending, heartbeats
+//!   rings, pools, devices, loans  numbering, resending, heartbeats
 //! ```
 //!
 //! From the router down there is no system call but through a `LinkStream`, so the simulator runs all of it.
@@ -13,12 +13,13 @@ mod connection;
 mod driver;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod idling;
 mod job;
+mod loan_dials;
 mod peer;
 mod router;
 #[cfg(test)]
 mod simulator;
-mod socket;
 
 use std::net::{SocketAddr, TcpStream};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
@@ -30,9 +31,11 @@ use std::{fmt, io};
 
 use crossbeam::channel::{self, Receiver, Sender};
 use driver::{BELL, DataLoop};
+pub use loan_dials::Handover;
 use mio::unix::SourceFd;
 use mio::{Interest, Poll, Waker};
 use rankwire_device::{Departure, Segment};
+use rankwire_link::loan::LoanId;
 use rankwire_link::{ClusterKey, Hello, Session};
 use rankwire_report::Traffic;
 use rustix::event::{EventfdFlags, eventfd};
@@ -85,13 +88,15 @@ pub struct LinkStatus {
     pub address: Option<SocketAddr>,
     pub state: LinkState,
     pub encrypted: bool,
-    /// Bytes written to the peer, resent ones included.
+    /// Bytes written to the peer, with resent ones and those of lent connections.
     pub bytes_sent: u64,
     pub bytes_received: u64,
     /// Frames that are kept because the peer may not have them.
     pub unacknowledged_frames: u64,
     /// Connections after the first.
     pub reconnects: u64,
+    /// Connections to the peer that are lent to pairs of ranks.
+    pub loans: u64,
 }
 
 /// Whether frames can flow on a link.
@@ -128,19 +133,21 @@ type NetworkCommand = Box<dyn FnOnce(&mut DataLoop) + Send>;
 pub struct Network {
     bell: OwnedFd,
     reports: Receiver<(Uuid, NetworkEvent)>,
+    handovers: Receiver<Box<Handover>>,
     running: Option<(Sender<NetworkCommand>, JoinHandle<()>)>,
 }
 
 impl Network {
-    /// Starts the thread. It wakes `report_waker` whenever [`Network::poll_report`] has something.
+    /// Starts the thread. It wakes `report_waker` whenever it has a report or a handover.
     pub fn start(config: NetworkConfig, report_waker: Arc<Waker>) -> io::Result<Self> {
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
         let poll = Poll::new()?;
         poll.registry().register(&mut SourceFd(&bell.as_raw_fd()), BELL, Interest::READABLE)?;
         let (commands, command_receiver) = channel::bounded(CHANNEL_DEPTH);
-        let (mailbox, reports) = Mailbox::new(report_waker);
+        let (mailbox, reports) = Mailbox::new(report_waker.clone());
+        let (handover_mailbox, handovers) = Mailbox::new(report_waker);
         let thread = std::thread::Builder::new().name("rankwire-data".into()).spawn(move || {
-            let driver = DataLoop::new(config, poll, command_receiver, mailbox);
+            let driver = DataLoop::new(config, poll, command_receiver, mailbox, handover_mailbox);
             // Without this thread every job would hang in silence, whereas a dead daemon is noticed and named.
             match catch_unwind(AssertUnwindSafe(|| driver.run())) {
                 Ok(Ok(())) => return,
@@ -149,7 +156,7 @@ impl Network {
             }
             std::process::abort();
         })?;
-        Ok(Self { bell, reports, running: Some((commands, thread)) })
+        Ok(Self { bell, reports, handovers, running: Some((commands, thread)) })
     }
 
     /// The eventfd through which ranks wake the data loop.
@@ -183,14 +190,37 @@ impl Network {
         self.tell(move |data| data.adopt(stream, session, &hello));
     }
 
+    /// As [`Network::adopt`], for a connection that was dialled for a loan.
+    pub fn adopt_loan(&self, id: LoanId, stream: TcpStream, session: Session, hello: Hello) {
+        self.tell(move |data| data.lend(id, stream.into(), session, &hello));
+    }
+
+    /// The next loan to pass to its rank. [`Network::handed_over`] follows.
+    pub fn poll_handover(&self) -> Option<Box<Handover>> {
+        self.handovers.try_recv().ok()
+    }
+
+    /// Says whether a loan's descriptors are in its rank's control socket.
+    pub fn handed_over(&self, id: LoanId, is_passed: bool) {
+        self.tell(move |data| match is_passed {
+            true => data.router.loan_passed(id),
+            false => data.router.loan_failed(id),
+        });
+    }
+
     /// The socket table.
     pub fn sockets(&self) -> Vec<LinkStatus> {
-        self.ask(|data| data.router.sockets(data.config.tuning.encrypt)).unwrap_or_default()
+        let sockets = self.ask(|data| {
+            data.router.settle_loans();
+            data.router.sockets(data.config.tuning.encrypt)
+        });
+        sockets.unwrap_or_default()
     }
 
     /// What a job has in flight here, taken at one moment just after its rings were polled.
     pub fn traffic(&self, job: Uuid) -> Option<Traffic> {
         self.ask(move |data| {
+            data.router.settle_loans();
             data.router.round();
             data.router.traffic(job)
         })?

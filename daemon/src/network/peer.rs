@@ -12,6 +12,7 @@ use slab::Slab;
 use uuid::Uuid;
 
 use super::connection::Connection;
+use super::job::Lending;
 use super::{LinkState, LinkStatus, NodeIdentity};
 
 /// How long a finished rank's departure waits before a link is opened only to carry it. Most jobs end sooner.
@@ -35,6 +36,8 @@ pub struct PeerNode {
     pub last_error: Option<String>,
     /// The connection may hold bytes that have not been read.
     pub readable: bool,
+    /// As it was when the last connection was made.
+    pub round_trip: Duration,
     pub bytes_sent: u64,
     pub bytes_received: u64,
     resumes: u64,
@@ -66,7 +69,7 @@ impl PeerNode {
         self.liveness.as_ref().is_some_and(LivenessMonitor::is_silent)
     }
 
-    pub fn status(&self, encrypted: bool) -> LinkStatus {
+    pub fn status(&self, encrypted: bool, loans: u64) -> LinkStatus {
         let is_dialling = self.connection.is_some() || self.dialler.deadline().is_some();
         let state = match self.link.is_up() {
             _ if self.is_silent() => LinkState::Silent,
@@ -83,6 +86,7 @@ impl PeerNode {
             bytes_received: self.bytes_received,
             unacknowledged_frames: self.link.queue.frames() as u64,
             reconnects: self.resumes.saturating_sub(1),
+            loans,
         }
     }
 }
@@ -91,6 +95,7 @@ impl PeerNode {
 pub struct PeerNodes {
     /// The time of the current round.
     pub now: Time,
+    pub lending: Lending,
     incarnation: Uuid,
     silence_limits: SilenceLimits,
     table: Slab<PeerNode>,

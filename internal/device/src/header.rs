@@ -19,7 +19,8 @@ const _: () = assert!(
 
 pub const HEADER_BYTES: usize = size_of::<Header>();
 
-/// What a header means. Each says whether it is a command (C), a frame (F) or an event (E).
+/// What a header means. Each says whether it is a command (C), a frame (F) or an event (E), or passes only on a
+/// lent connection (L).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Kind {
@@ -61,6 +62,26 @@ pub enum Kind {
     Request,
     /// CFE. The answer to the `Request` with the same `transfer`. Its value is `len`.
     Reply,
+    /// L. As `Data`, but the sender has logged only the header. Replayed, it says that the data is lost.
+    Borrowed,
+    /// L. It is sent only for the acknowledgement that every record of a loan carries.
+    Acknowledgement,
+    /// C. The device takes over the peer's `transfer` of `len` bytes, which was offered on a loan. `tag` is 1 if the
+    /// offer is small.
+    Adopt,
+    /// C. The peer has spent credit on its loan, as the loan's memory shows.
+    Spent,
+    /// F. Asks the peer's daemon to dial a connection for the pair. `transfer` numbers the loan, here and below.
+    LoanRequest,
+    /// E. The descriptors of a loan are in the rank's control socket.
+    Lent,
+    /// CFE. The sender's next messages are on the loan.
+    LoanStarts,
+    /// F. The sender has logged `len` frames, so the loan is stuck if they do not come.
+    LoanCheck,
+    /// CFE. The loan is over, and its log has been replayed. The sender took `len` frames from it. As a command, it asks
+    /// the daemon to end the loan.
+    LoanEnds,
 }
 
 impl Kind {
@@ -69,7 +90,9 @@ impl Kind {
     pub fn urgency(self) -> Urgency {
         match self {
             Kind::Eager | Kind::EagerStart | Kind::More => Urgency::Routine,
-            Kind::SmallOffer | Kind::Request => Urgency::Stalled,
+            Kind::SmallOffer | Kind::Request | Kind::Lent | Kind::LoanStarts | Kind::LoanEnds => {
+                Urgency::Stalled
+            }
             _ => Urgency::Answer,
         }
     }
@@ -175,6 +198,10 @@ impl Header {
 
     pub fn departed(peer: u32, departure: Departure) -> Self {
         Self::new(Kind::Departed, peer, u32::from(departure == Departure::Lost), 0)
+    }
+
+    pub fn adopt(peer: u32, transfer: u32, len: u64, is_small: bool) -> Self {
+        Self::new(Kind::Adopt, peer, transfer, len).with_tag(is_small.into())
     }
 
     pub fn piece_free(piece: usize) -> Self {
@@ -308,7 +335,7 @@ mod tests {
     fn every_kind_survives_its_encoding() {
         let decoded =
             (0..=u8::MAX).filter_map(|kind| Header { kind, ..Header::default() }.check().ok());
-        assert!(decoded.map(|kind| kind as u8).eq(1..=Kind::Reply as u8));
+        assert!(decoded.map(|kind| kind as u8).eq(1..=Kind::LoanEnds as u8));
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! rank -> daemon   protocol version (u32, little-endian), then a frame holding a `JoinRequest`
 //! daemon -> rank   a frame holding a `JoinReply`; a welcome carries the memory and the bell as descriptors
 //! rank -> daemon   frames holding `RankMessage`s, for as long as the rank lives
+//! daemon -> rank   a frame for each loan, which carries its connection and its memory as descriptors
 //!
 //! frame            length (u32, little-endian), then that many bytes of postcard
 //! ```
@@ -17,6 +18,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -113,13 +115,24 @@ pub enum JoinError {
 
 /// A rank's open connection to its daemon.
 #[derive(Debug)]
-pub struct ControlSocket(Mutex<UnixStream>);
+pub struct ControlSocket {
+    socket: UnixStream,
+    /// Keeps the frames of several threads apart.
+    sending: Mutex<()>,
+}
 
 impl ControlSocket {
     /// Sends one message, and blocks until the kernel has all of it.
     pub fn send(&self, message: &RankMessage) -> io::Result<()> {
         let frame = encode_frame(message)?;
-        send_all(&self.0.lock().unwrap_or_else(PoisonError::into_inner), &frame)
+        let _sending = self.sending.lock().unwrap_or_else(PoisonError::into_inner);
+        send_all(&self.socket, &frame)
+    }
+
+    /// Takes a frame that the daemon has already sent, with its two descriptors.
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, [OwnedFd; 2])> {
+        let (value, descriptors) = receive_frame(&self.socket, RecvFlags::DONTWAIT)?;
+        Ok((value, both(descriptors)?))
     }
 }
 
@@ -136,15 +149,13 @@ pub fn join() -> Result<Option<Joined>, JoinError> {
     }
     send_all(&socket, &[&PROTOCOL_VERSION.to_le_bytes()[..], &encode_frame(&request)?].concat())?;
 
-    let (answer, descriptors) = receive_answer(&socket)?;
+    let (answer, descriptors) = receive_frame(&socket, RecvFlags::WAITALL)?;
     let (shape, program_index) = match answer {
         JoinReply::Refused(reason) => return Err(JoinError::Refused(reason)),
         JoinReply::Welcome { shape, program_index } => (shape, program_index),
     };
-    // The kernel drops the descriptors that a process has no room for.
-    let [memory, daemon_bell] =
-        descriptors.try_into().map_err(|_| io::Error::from(Errno::MFILE))?;
-    let (rank, control_socket) = (request.rank, ControlSocket(Mutex::new(socket)));
+    let [memory, daemon_bell] = both(descriptors)?;
+    let (rank, control_socket) = (request.rank, ControlSocket { socket, sending: Mutex::new(()) });
     Ok(Some(Joined { shape, rank, program_index, memory, daemon_bell, control_socket }))
 }
 
@@ -184,11 +195,19 @@ fn send_all(socket: &UnixStream, mut bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn receive_answer(mut socket: &UnixStream) -> io::Result<(JoinReply, Vec<OwnedFd>)> {
+/// The kernel drops the descriptors that a process has no room for.
+fn both(descriptors: Vec<OwnedFd>) -> io::Result<[OwnedFd; 2]> {
+    descriptors.try_into().map_err(|_| Errno::MFILE.into())
+}
+
+fn receive_frame<T: DeserializeOwned>(
+    mut socket: &UnixStream,
+    flags: RecvFlags,
+) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut prefix = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
-    let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::WAITALL;
+    let flags = flags | RecvFlags::CMSG_CLOEXEC;
     let got = retry_on_intr(|| {
         rustix::net::recvmsg(socket, &mut [IoSliceMut::new(&mut prefix)], &mut ancillary, flags)
     })?;

@@ -25,4 +25,4 @@ pub use shm::{
 };
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;

@@ -1,5 +1,7 @@
 //! Every bound of the transport, in one place.
 
+use std::time::Duration;
+
 /// Ranks in one job.
 pub const MAX_RANKS: usize = 65_536;
 /// Ranks of one job on one node.
@@ -29,17 +31,21 @@ pub const DEFAULT_EAGER_LIMIT: u64 = 128 << 10;
 pub const DEFAULT_UNMATCHED_BUDGET: u64 = 64 << 20;
 /// Charged to the budget for each unmatched message besides its data, so that empty messages are bounded too.
 pub const MESSAGE_OVERHEAD_BYTES: u64 = 128;
-/// The most credit that one sender holds unspent.
-pub const MAX_CREDIT_WINDOW_BYTES: u64 = 4 << 20;
+/// The most credit that one sender holds unspent, and the bulk data that it may have on its way to a rank, on a path
+/// with no delay.
+pub const NEAR_WINDOW_BYTES: u64 = 4 << 20;
+/// No window is wider, whatever the delay and the budget.
+pub const MAX_WINDOW_BYTES: u64 = 96 << 20;
+/// The most envelope credit that one sender holds unspent.
+pub const MAX_ENVELOPE_WINDOW: u32 = 256;
 
 /// Unmatched envelopes that a device takes while its rank computes.
 pub const IDLE_ENVELOPES: u32 = 1 << 16;
 /// Unmatched envelopes that a device takes while its rank waits for one of their senders.
 pub const MAX_ENVELOPES: u32 = 1 << 19;
 
-/// Bulk data from one sender that may be on its way to a rank.
-pub const BULK_WINDOW_BYTES: u64 = 4 << 20;
-/// Bulk data on its way to one rank beyond which each sender gets only [`MIN_BULK_WINDOW_BYTES`].
+/// Bulk data on its way to one rank beyond which each sender gets only [`MIN_BULK_WINDOW_BYTES`], unless that sender's
+/// own window is wider.
 pub const BULK_BUDGET_BYTES: u64 = 16 << 20;
 /// What a sender may always have on its way, so that stopped senders cannot starve it.
 pub const MIN_BULK_WINDOW_BYTES: u64 = PIECE_BYTES as u64;
@@ -51,3 +57,14 @@ pub const MAX_OPEN_REQUESTS: u32 = 1 << 16;
 
 /// Shared counters, one for each open file, that a rank can own at a time.
 pub const COUNTERS_PER_RANK: usize = 4_096;
+
+/// What is in flight on a path with this round trip, at 4 GB/s, which is about the most that one stream carries.
+pub fn bytes_in_flight(round_trip: Duration) -> u64 {
+    round_trip.as_nanos().saturating_mul(4).min(MAX_WINDOW_BYTES.into()) as u64
+}
+
+/// The window that fills a path with this round trip, as far as a rank's `unmatched_budget` allows.
+pub fn window_bytes(round_trip: Duration, unmatched_budget: u64) -> u64 {
+    let widest = (unmatched_budget / 2).clamp(NEAR_WINDOW_BYTES, MAX_WINDOW_BYTES);
+    (NEAR_WINDOW_BYTES + bytes_in_flight(round_trip)).min(widest)
+}

@@ -9,6 +9,7 @@
 //! | [`EncryptedStream`] | encrypts a link's bytes with a session's [`SessionKeys`] |
 //! | [`LivenessMonitor`] | decides when a peer is silent or dead |
 //! | [`Dialler`] | decides when to open a connection, and which of two to keep |
+//! | [`loan`] | does the job of a link on a connection that is lent to a pair of ranks |
 //!
 //! This crate is internal to Rankwire, and may change in any release.
 
@@ -19,6 +20,7 @@ mod encrypted;
 mod key;
 mod link;
 mod liveness;
+pub mod loan;
 mod queue;
 mod secure;
 pub mod stream;

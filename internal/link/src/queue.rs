@@ -65,13 +65,30 @@ struct BulkFrame {
 
 struct LogEntry {
     logged_bytes: u32,
-    piece_ref: Option<PieceRef>,
+    payload: Option<HeldPayload>,
+}
+
+/// A payload that lies outside the log.
+enum HeldPayload {
+    Piece(PieceRef),
+    /// What a piece held before it was given back.
+    Copy(Box<[u8]>),
 }
 
 impl LogEntry {
     #[inline]
+    fn piece(&self) -> Option<PieceRef> {
+        if let Some(HeldPayload::Piece(piece)) = self.payload { Some(piece) } else { None }
+    }
+
+    #[inline]
     fn wire_bytes(&self) -> usize {
-        self.logged_bytes as usize + self.piece_ref.map_or(0, |piece_ref| piece_ref.length as usize)
+        self.logged_bytes as usize
+            + match &self.payload {
+                None => 0,
+                Some(HeldPayload::Piece(piece)) => piece.length as usize,
+                Some(HeldPayload::Copy(bytes)) => bytes.len(),
+            }
     }
 }
 
@@ -87,12 +104,15 @@ struct WriteCursor {
 
 #[derive(Default)]
 pub struct FrameQueue {
-    /// Every numbered frame, without a payload that lies in a piece. The bytes before `acknowledged_bytes` are acknowledged.
+    /// Every numbered frame, without the payloads in pieces. The bytes before `acknowledged_bytes` are acknowledged.
     log: Vec<u8>,
     acknowledged_bytes: usize,
     entries: VecDeque<LogEntry>,
     /// The number of the oldest entry.
     first: u64,
+    /// No frame below this number has its payload in a piece.
+    copied_until: u64,
+    copied_bytes: usize,
     cursor: WriteCursor,
     bulk: VecDeque<BulkFrame>,
 }
@@ -123,7 +143,7 @@ impl FrameQueue {
     /// The private memory that unacknowledged frames take.
     pub fn held_bytes(&self) -> usize {
         let bulk = self.bulk.iter().map(|frame| size_of::<BulkFrame>() + frame.inline.len());
-        self.log.len() - self.acknowledged_bytes + bulk.sum::<usize>()
+        self.log.len() - self.acknowledged_bytes + self.copied_bytes + bulk.sum::<usize>()
     }
 
     #[inline]
@@ -172,7 +192,7 @@ impl FrameQueue {
     ) -> usize {
         let entry = LogEntry {
             logged_bytes: (PREAMBLE_BYTES + HEAD_BYTES + inline_bytes) as u32,
-            piece_ref,
+            payload: piece_ref.map(HeldPayload::Piece),
         };
         let wire_bytes = entry.wire_bytes();
         let preamble = Preamble::new(FRAME, wire_bytes - PREAMBLE_BYTES, self.next());
@@ -228,11 +248,15 @@ impl FrameQueue {
             let logged_bytes = entry.logged_bytes as usize;
             run.start += written.min(logged_bytes);
             run.end += logged_bytes;
-            if let Some(piece_ref) = entry.piece_ref {
+            if let Some(payload) = &entry.payload {
                 if !run.is_empty() && !take(WritePart::Bytes(&self.log[run.clone()])) {
                     return;
                 }
-                if !take(WritePart::Piece(piece_ref, written.saturating_sub(logged_bytes))) {
+                let offset = written.saturating_sub(logged_bytes);
+                if !take(match payload {
+                    HeldPayload::Piece(piece) => WritePart::Piece(*piece, offset),
+                    HeldPayload::Copy(bytes) => WritePart::Bytes(&bytes[offset..]),
+                }) {
                     return;
                 }
                 run.start = run.end;
@@ -260,6 +284,21 @@ impl FrameQueue {
             cursor.start += entry.logged_bytes as usize;
             cursor.entry += 1;
         }
+    }
+
+    /// Replaces each piece that has been written with a copy, and gives those pieces. On a path with delay, far more is
+    /// in flight than a pool holds. The copies take no more memory than the connection has taken unacknowledged.
+    pub fn copy_written<'a>(&mut self, memory: impl Fn(PieceRef) -> Span<'a>) -> Vec<PieceRef> {
+        let start = (self.copied_until.saturating_sub(self.first) as usize).min(self.cursor.entry);
+        self.copied_until = self.first + self.cursor.entry as u64;
+        let copy = |entry: &mut LogEntry| {
+            let (piece, mut bytes) = (entry.piece()?, Vec::new());
+            memory(piece).append_to(&mut bytes);
+            self.copied_bytes += bytes.len();
+            entry.payload = Some(HeldPayload::Copy(bytes.into()));
+            Some(piece)
+        };
+        self.entries.range_mut(start..self.cursor.entry).filter_map(copy).collect()
     }
 
     /// Takes an acknowledgement from a preamble. A stale acknowledgement is ignored.
@@ -300,7 +339,10 @@ impl FrameQueue {
     fn discard(&mut self, frames: usize, returned: &mut Vec<PieceRef>) {
         for entry in self.entries.drain(..frames) {
             self.acknowledged_bytes += entry.logged_bytes as usize;
-            returned.extend(entry.piece_ref);
+            match entry.payload {
+                Some(HeldPayload::Copy(bytes)) => self.copied_bytes -= bytes.len(),
+                _ => returned.extend(entry.piece()),
+            }
         }
         self.first += frames as u64;
         self.cursor.entry -= frames;
@@ -324,7 +366,7 @@ impl FrameQueue {
     /// Every piece that is still out.
     #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = PieceRef> {
-        let numbered = self.entries.iter().filter_map(|entry| entry.piece_ref);
+        let numbered = self.entries.iter().filter_map(LogEntry::piece);
         numbered.chain(self.bulk.iter().filter_map(|frame| frame.piece_ref))
     }
 }

@@ -1,37 +1,11 @@
 //! What a link needs of a connection. TCP, encryption over TCP, and the simulator each provide it.
 
 use std::io;
+use std::time::Duration;
 
 use rankwire_device::Span;
-
-/// The most sources that one [`LinkStream::send`] is given.
-pub const MAX_SOURCES: usize = 16;
-
-/// Bytes to send.
-#[derive(Clone, Copy)]
-pub enum SendSlice<'a> {
-    Private(&'a [u8]),
-    Shared(Span<'a>),
-}
-
-#[expect(clippy::len_without_is_empty, reason = "a slice to send is never empty")]
-impl SendSlice<'_> {
-    #[inline]
-    pub fn len(&self) -> usize {
-        match self {
-            SendSlice::Private(bytes) => bytes.len(),
-            SendSlice::Shared(span) => span.len(),
-        }
-    }
-
-    /// Copies the first `length` bytes.
-    pub fn append_to(&self, length: usize, out: &mut Vec<u8>) {
-        match self {
-            SendSlice::Private(bytes) => out.extend_from_slice(&bytes[..length]),
-            SendSlice::Shared(span) => span.slice(0, length).append_to(out),
-        }
-    }
-}
+use rankwire_sys::socket::Socket;
+pub use rankwire_sys::socket::{MAX_SOURCES, SendSlice};
 
 /// A connection that never blocks, and that closes when it is dropped.
 pub trait LinkStream {
@@ -45,6 +19,32 @@ pub trait LinkStream {
 
     /// Fills `piece` and then `buffer`. The count is short only if no more has arrived, and zero at the stream's end.
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize>;
+
+    /// Whether `receive` would give bytes that have left the socket already, so that polling does not show them.
+    fn holds_input(&self) -> bool {
+        false
+    }
+
+    /// The shortest round trip that has been measured, or zero.
+    fn round_trip(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+impl LinkStream for Socket {
+    #[inline]
+    fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
+        Socket::send(self, sources)
+    }
+
+    #[inline]
+    fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {
+        Socket::receive(self, piece, buffer)
+    }
+
+    fn round_trip(&self) -> Duration {
+        Socket::round_trip(self)
+    }
 }
 
 /// Copies the front of `bytes` into `piece` and then `buffer`, skipping their first `filled` bytes. Returns the count.

@@ -12,7 +12,7 @@ const LIMITS: SilenceLimits =
     SilenceLimits { warn_after: Duration::from_secs(4), dead_after: Duration::from_secs(60) };
 
 fn head(header: Header) -> FrameHead {
-    FrameHead { job: [0; 16], source: 0, reserved: 0, header }
+    FrameHead { job: [0; 16], source: 0, replayed: 0, header }
 }
 
 fn push(link: &mut Link, kind: Kind, transfer: u32, piece: Option<u32>) {

@@ -4,7 +4,7 @@
 //! preamble  0        4      5       6     8          12             16
 //!           | length | kind | flags | 0 0 | sequence | acknowledged |
 //! resume    | epoch | peer's epoch | first | received |                   4 x 8 bytes
-//! frame     | job (16) | source (4) | 0 (4) | header (40) | payload ...
+//! frame     | job (16) | source (4) | replayed (4) | header (40) | payload ...
 //! ```
 
 use bytemuck::{Pod, Zeroable};
@@ -93,7 +93,8 @@ pub struct Resume {
 pub struct FrameHead {
     pub job: [u8; 16],
     pub source: u32,
-    pub reserved: u32,
+    /// For a frame from the log of a loan that has ended, one more than its number there. Otherwise zero.
+    pub replayed: u32,
     /// Its `peer` is the destination.
     pub header: Header,
 }

@@ -10,5 +10,7 @@ pub mod file;
 pub mod memory;
 pub mod process;
 pub mod processor;
+pub mod socket;
 pub mod sync;
 pub mod thread;
+pub mod timer;

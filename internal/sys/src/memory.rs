@@ -149,7 +149,7 @@ impl SharedMemory {
     }
 }
 
-/// Bytes of shared memory that hold a payload.
+/// Bytes that hold a payload, and to which no reference is made. They are usually in shared memory.
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
     start: *mut u8,
@@ -157,7 +157,20 @@ pub struct Span<'a> {
     memory: PhantomData<&'a SharedMemory>,
 }
 
-impl Span<'_> {
+impl<'a> Span<'a> {
+    #[inline]
+    pub fn of(bytes: &'a mut [u8]) -> Self {
+        Self { start: bytes.as_mut_ptr(), len: bytes.len(), memory: PhantomData }
+    }
+
+    /// # Safety
+    /// For `'a` the bytes must be valid for every access that is made through the span, and no reference to them may be
+    /// used that such an access would break.
+    #[inline]
+    pub unsafe fn from_raw_parts(start: *mut u8, len: usize) -> Self {
+        Self { start, len, memory: PhantomData }
+    }
+
     /// No bytes, for a record without a payload.
     pub const EMPTY: Self = Self { start: ptr::dangling_mut(), len: 0, memory: PhantomData };
 

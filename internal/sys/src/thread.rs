@@ -51,3 +51,23 @@ pub fn never_preempt() {
     // SAFETY: the parameters outlive the call. A failure leaves the thread as it was.
     unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &parameters) };
 }
+
+/// Has this thread, which runs only briefly, preempt a thread that computes as soon as it is woken. Its share of
+/// processor time stays the same. Kernels before 6.12 ignore this, and favour such a thread by themselves or not at all.
+pub fn preempt_promptly() {
+    const SHORTEST_SLICE_NANOS: u64 = 100_000;
+    // SAFETY: a `sched_attr` is integers, for which zero is valid.
+    let mut attributes: libc::sched_attr = unsafe { std::mem::zeroed() };
+    let size = size_of_val(&attributes);
+    // SAFETY: the kernel touches at most `size` bytes of the attributes. A failure leaves the thread as it was.
+    unsafe {
+        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size, 0) == 0
+            && attributes.sched_policy == libc::SCHED_OTHER as u32
+        {
+            attributes.sched_runtime = SHORTEST_SLICE_NANOS;
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
+        }
+    }
+    // By default a timed sleep may last 50 us longer than it was asked to.
+    let _ = rustix::thread::set_current_timer_slack(std::num::NonZeroU64::new(1_000));
+}

@@ -1,6 +1,7 @@
 //! The life of a job's ranks: each is started, may join, is listened to, and is reaped.
 
 use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
 use std::time::Instant;
 
 use mio::Interest;
@@ -16,6 +17,7 @@ use crate::control::pipes::{OutputPipe, RankSocket};
 use crate::control::programs::RankPlace;
 use crate::control::rank::RankProcess;
 use crate::control::source::{JobSource, PollSource, READ_WRITE};
+use crate::network::Handover;
 use crate::process::spawn_rank;
 use crate::protocol::{JobEvent, RankExit, StdStream};
 
@@ -85,6 +87,14 @@ impl NodeJob {
                 ));
             }
         }
+    }
+
+    /// Sends a loan's descriptors to its rank. False if the rank has not joined, or cannot be sent them.
+    pub fn pass_loan(&self, handover: &Handover) -> bool {
+        let socket = self.index_of(handover.id.rank).and_then(|it| self.ranks[it].socket.as_ref());
+        let descriptors = [handover.connection.as_fd(), handover.memory.as_fd()];
+        let frame = encode_frame(&handover.terms);
+        socket.zip(frame.ok()).is_some_and(|(socket, frame)| socket.pass(&frame, descriptors))
     }
 
     pub(super) fn read_from(&mut self, index: usize, host: &NodeContext, now: Instant) {

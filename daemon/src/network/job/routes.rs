@@ -1,7 +1,10 @@
 //! Which link a job uses for each of its other nodes.
 
+use std::time::Duration;
+
 use rankwire_device::{Header, Segment, Span};
 use rankwire_link::FrameBody;
+use rankwire_link::loan::FrameCount;
 use rankwire_link::wire::FrameHead;
 use uuid::Uuid;
 
@@ -45,6 +48,18 @@ impl Routes {
 
     pub fn len(&self) -> u32 {
         self.routes.len() as u32
+    }
+
+    pub fn identity(&self, node: u32) -> &NodeIdentity {
+        &self.routes[node as usize].identity
+    }
+
+    /// Zero until the node has been reached.
+    pub fn round_trip(&self, node: u32, peers: &PeerNodes) -> Duration {
+        match self.routes[node as usize].state {
+            RouteState::Through(peer) => peers[peer].round_trip,
+            _ => Duration::ZERO,
+        }
     }
 
     /// The node that this job reaches through `peer`, if the job has used that link.
@@ -93,9 +108,38 @@ impl Routes {
         payload: FrameBody<'_>,
         peers: &mut PeerNodes,
     ) -> Option<PeerKey> {
+        self.queue(node, self.head(source, header), payload, peers)
+    }
+
+    /// As [`Routes::send`], for the frame with this number in the log of a loan.
+    pub fn replay(
+        &mut self,
+        node: u32,
+        source: u32,
+        number: FrameCount,
+        header: Header,
+        payload: Span<'_>,
+        peers: &mut PeerNodes,
+    ) {
+        let head = FrameHead { replayed: number.get() as u32 + 1, ..self.head(source, header) };
+        self.queue(node, head, FrameBody::Inline(payload), peers);
+    }
+
+    #[inline(always)]
+    fn head(&self, source: u32, header: Header) -> FrameHead {
+        FrameHead { job: self.job.into_bytes(), source, replayed: 0, header }
+    }
+
+    #[inline]
+    fn queue(
+        &mut self,
+        node: u32,
+        head: FrameHead,
+        payload: FrameBody<'_>,
+        peers: &mut PeerNodes,
+    ) -> Option<PeerKey> {
         let peer = self.open(node, peers)?;
         self.routes[node as usize].frames_to += 1;
-        let head = FrameHead { job: self.job.into_bytes(), source, reserved: 0, header };
         peers.send(peer, &head, payload);
         Some(peer)
     }
@@ -114,8 +158,7 @@ impl Routes {
         match route.state {
             RouteState::Through(peer) if peers[peer].link.is_up() => {
                 route.frames_to += 1;
-                let head = FrameHead { job: self.job.into_bytes(), source, reserved: 0, header };
-                peers[peer].link.queue.push_ordinary(head, payload);
+                peers[peer].link.queue.push_ordinary(self.head(source, header), payload);
                 peers.list(peer);
             }
             _ => _ = self.send(node, source, header, FrameBody::Inline(payload), peers),

@@ -8,6 +8,7 @@ use rankwire_device::{
     credit_cost,
 };
 
+use super::loans::Borrower;
 use super::spill::Spill;
 
 /// A payload up to this size is copied into the ring, which spares the rank from giving a pool piece back.
@@ -34,6 +35,7 @@ enum Parked {
 pub struct ServedRank {
     pub rank: u32,
     pub device: Device,
+    pub borrower: Borrower,
     pub send_pool: Pool,
     pub receive_pool: Pool,
     pub receive_holders: PieceHolders,
@@ -61,6 +63,7 @@ impl ServedRank {
         Self {
             rank,
             device: Device::new(segment.placement().clone(), rank),
+            borrower: Borrower::default(),
             send_pool: segment.send_pool(local),
             receive_pool: segment.receive_pool(local),
             receive_holders: PieceHolders::default(),
@@ -113,8 +116,22 @@ impl ServedRank {
     }
 
     /// Takes a frame from rank `frame.peer` on `node`. The payload's piece is kept or freed, even on an error.
-    pub fn arrive(&mut self, frame: &Header, payload: Payload<'_>, node: u32) -> Checked {
-        let kept = if self.closed { Ok(false) } else { self.device.handle_frame(frame) };
+    pub fn arrive(
+        &mut self,
+        frame: &Header,
+        payload: Payload<'_>,
+        node: u32,
+        is_replayed: bool,
+    ) -> Checked {
+        let kept = match frame.kind() {
+            _ if self.closed => Ok(false),
+            // The rank has cleared this data itself, on the loan that it was logged for.
+            Some(Kind::Data) if is_replayed => {
+                self.device.pass_on(*frame);
+                Ok(true)
+            }
+            _ => self.device.handle_frame(frame),
+        };
         match (kept, payload) {
             (Ok(true), Payload::Piece(piece, _)) => self.parked.push_back(Parked::Piece(piece)),
             (Ok(true), Payload::Bytes(bytes)) if !bytes.is_empty() => self.place(bytes, node),

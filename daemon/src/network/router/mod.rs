@@ -3,13 +3,16 @@
 //! Its caller sets the time, says which connections are ready, calls [`Router::round`] while that finds work, and
 //! carries out the [`RouterAction`]s.
 
+mod loans;
 mod timers;
 
 use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use rankwire_device::{Bell, Departure, Segment, SleepTicket};
+use rankwire_link::loan::LoanId;
 use rankwire_link::stream::LinkStream;
 use rankwire_link::{SilenceLimits, Time};
 use rankwire_report::Traffic;
@@ -21,6 +24,9 @@ use super::job::{Job, Jobs, Routes};
 use super::peer::{PeerKey, PeerNodes};
 use super::{LinkStatus, NetworkEvent, NodeIdentity};
 
+/// On a path with a longer round trip, a rank's pieces would all be waiting for their acknowledgements.
+const DISTANT_ROUND_TRIP: Duration = Duration::from_micros(300);
+
 /// What the router's caller must do. It must have done all of them before it next reports a dial's result.
 #[derive(Debug)]
 pub enum RouterAction {
@@ -28,6 +34,8 @@ pub enum RouterAction {
     Dial(PeerKey, SocketAddr),
     /// Drop that peer's dial, if there is one.
     Abandon(PeerKey),
+    /// Connect and shake hands for a loan, then call [`Router::loan_connected`] or [`Router::loan_failed`].
+    DialLoan(LoanId, SocketAddr),
     /// Tell the control loop of an event in this job.
     Report(Uuid, NetworkEvent),
 }
@@ -86,8 +94,28 @@ impl Router {
         Some(self.jobs.by_id(job)?.traffic(&self.peers))
     }
 
+    /// Brings the credit and the byte counts of every loan up to date.
+    pub fn settle_loans(&mut self) {
+        self.jobs.running.iter_mut().for_each(|job| job.settle_loans(&mut self.peers));
+    }
+
     pub fn sockets(&self, encrypted: bool) -> Vec<LinkStatus> {
-        self.peers.iter().map(|(_, peer)| peer.status(encrypted)).collect()
+        let loans_through = |key| -> usize {
+            let of_job = |job: &Job| {
+                let node = job.routes.node_behind(key);
+                job.lent_nodes().filter(|&lent| Some(lent) == node).count()
+            };
+            self.jobs.running.iter().map(of_job).sum()
+        };
+        self.peers
+            .iter()
+            .map(|(key, peer)| peer.status(encrypted, loans_through(key) as u64))
+            .collect()
+    }
+
+    /// The ranks of all jobs on this node.
+    pub fn rank_count(&self) -> usize {
+        self.jobs.running.iter().map(Job::rank_count).sum()
     }
 
     /// The daemon's bell in each job.
@@ -143,6 +171,7 @@ impl Router {
 
     fn install(&mut self, key: PeerKey, stream: Box<dyn LinkStream>) {
         let peer = &mut self.peers[key];
+        peer.round_trip = stream.round_trip();
         if let Some(old) = peer.connection.replace(Connection::new(stream)) {
             old.close(&mut self.jobs);
         }
@@ -220,6 +249,11 @@ impl Router {
         !self.readable.is_empty() || self.peers.has_listed()
     }
 
+    /// Whether a rank's ring holds a command.
+    pub fn has_commands(&mut self) -> bool {
+        self.jobs.running.iter_mut().any(Job::has_commands)
+    }
+
     /// From the rings to the connections.
     pub fn send_round(&mut self) -> bool {
         let mut moved = false;
@@ -253,6 +287,8 @@ impl Router {
                 moved |= self.serve_peer(key);
             }
             self.batch = batch;
+            // Writing frees pieces, and reading after a failed write brings events.
+            moved |= self.serve_ranks();
         }
         moved
     }
@@ -263,6 +299,9 @@ impl Router {
             moved |= job.serve_ranks(&mut self.peers);
             let report = |event| RouterAction::Report(job.id, event);
             self.actions.extend(job.reports.drain(..).map(report));
+            let dial = |(id, address)| RouterAction::DialLoan(id, address);
+            self.actions.extend(job.loan_dials.drain(..).map(dial));
+            self.deadline = self.deadline.into_iter().chain(job.loan_check_at).min();
         }
         moved
     }
@@ -279,7 +318,7 @@ impl Router {
         if turn.bytes == 0 && outcome.is_ok() {
             return false;
         }
-        peer.bytes_received += turn.bytes as u64;
+        peer.bytes_received = peer.bytes_received.wrapping_add(turn.bytes as u64);
         if turn.heard {
             peer.dialler.connection_confirmed();
             peer.last_error = None;
@@ -306,8 +345,12 @@ impl Router {
         {
             match connection.write(&mut peer.link, &self.jobs, now) {
                 Ok(turn) => {
-                    peer.bytes_sent += turn.bytes as u64;
+                    peer.bytes_sent = peer.bytes_sent.wrapping_add(turn.bytes as u64);
                     moved = turn.bytes > 0;
+                    if peer.round_trip >= DISTANT_ROUND_TRIP {
+                        let copied = peer.link.queue.copy_written(|it| self.jobs.lent_memory(it));
+                        self.jobs.repay(copied.into_iter());
+                    }
                     if turn.unfinished {
                         self.peers.list(key);
                     }

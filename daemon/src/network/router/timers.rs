@@ -11,6 +11,7 @@ impl Router {
     pub(super) fn run_timers(&mut self) {
         self.deadline = None;
         let now = self.peers.now;
+        self.jobs.running.iter_mut().for_each(|job| job.check_loans(&mut self.peers));
         let mut batch = std::mem::take(&mut self.batch);
         for (key, peer) in self.peers.iter() {
             match peer.deadline() {
@@ -31,6 +32,7 @@ impl Router {
             }
         }
         self.batch = batch;
+        self.serve_ranks();
     }
 
     fn handle_liveness(&mut self, key: PeerKey, event: LivenessEvent) {

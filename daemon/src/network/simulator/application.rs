@@ -32,6 +32,9 @@ pub struct Application {
     pub paused_until: Time,
     /// Until this time the rank makes progress, but posts no receive.
     pub receives_from: Time,
+    /// Until this time it starts no send. A rank that `pauses_sends` moves that time on now and then.
+    pub sends_from: Time,
+    pub pauses_sends: bool,
     pub left: Option<Departure>,
     /// The rank does not leave when it is done, but stays to hear of the departure of every rank that does leave.
     pub lingers: bool,
@@ -60,6 +63,8 @@ impl Application {
             engine: SteppedRank::new(segment, rank, rng.u8(..3) > 0),
             paused_until: Time::ZERO,
             receives_from: Duration::from_millis(rng.u64(..30).saturating_sub(20)),
+            sends_from: Time::ZERO,
+            pauses_sends: false,
             left: None,
             lingers: rng.u8(..4) == 0,
             next_send: 0,
@@ -122,12 +127,17 @@ impl Application {
 
     /// Starts a random call. Says whether any call was ready to start, even if none was drawn this time.
     fn start_something(&mut self, script: &mut Script, now: Time, rng: &mut Rng) -> bool {
-        let unsent = script.messages[self.number as usize].get(self.next_send);
+        let unsent = script.messages[self.number as usize]
+            .get(self.next_send)
+            .filter(|_| now >= self.sends_from);
         let may_receive = now >= self.receives_from && self.open_receives < self.max_open_receives;
         let (call, started) = match (rng.u8(..8), unsent) {
             (0..3, Some(message)) => {
                 let (to, index) = (message.destination, self.next_send);
                 self.next_send += 1;
+                if self.pauses_sends && rng.u8(..3) == 0 {
+                    self.sends_from = now + Duration::from_micros(rng.u64(..3_000));
+                }
                 let started = self.engine.send(to, index as i32, message.bytes(), message.mode);
                 (ScriptedCall::Send(index), started)
             }

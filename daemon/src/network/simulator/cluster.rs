@@ -12,6 +12,7 @@ use rankwire_link::{
 };
 use uuid::Uuid;
 
+use super::loans::LoanSetups;
 use super::wires::{End, Readiness, Wire};
 use crate::network::peer::PeerKey;
 use crate::network::router::{Router, RouterAction};
@@ -23,7 +24,7 @@ pub const LIMITS: SilenceLimits =
 pub struct Node {
     /// `None` once the node has crashed.
     router: Option<Router>,
-    incarnation: Uuid,
+    pub incarnation: Uuid,
     /// The sleep announced in each job, while the loop sleeps.
     tickets: Option<Vec<SleepTicket>>,
     /// The keys being dialled, with the node that each leads to.
@@ -73,16 +74,26 @@ pub struct Cluster {
     pub reports: Vec<(usize, Uuid, NetworkEvent)>,
     /// How many more dials are to fail.
     pub refusals: u32,
+    pub loan_setups: LoanSetups,
     adoptions: Vec<Adoption>,
-    encrypted: bool,
-    wire_capacity: usize,
+    pub encrypted: bool,
+    pub wire_capacity: usize,
 }
 
 impl Cluster {
     pub fn new(nodes: usize, encrypted: bool, wire_capacity: usize, rng: &mut Rng) -> Self {
         let nodes = (0..nodes).map(|_| Node::new(rng)).collect();
-        let (wires, reports, adoptions) = Default::default();
-        Self { nodes, wires, reports, refusals: 0, adoptions, encrypted, wire_capacity }
+        let (wires, reports, loan_setups, adoptions) = Default::default();
+        Self {
+            nodes,
+            wires,
+            reports,
+            refusals: 0,
+            loan_setups,
+            adoptions,
+            encrypted,
+            wire_capacity,
+        }
     }
 
     /// A node's port is its index. Nothing is ever sent to these addresses.
@@ -99,6 +110,7 @@ impl Cluster {
     pub fn crash(&mut self, node: usize, loses_power: bool) {
         self.nodes[node].router = None;
         self.nodes[node].dials.clear();
+        self.loan_setups.forget_node(node);
         for wire in self.wires.iter_mut().filter(|wire| wire.nodes.contains(&node)) {
             wire.reset([!loses_power; 2]);
         }
@@ -136,11 +148,9 @@ impl Cluster {
         }
         for wire in self.wires.iter_mut().filter(|wire| !wire.is_abandoned()) {
             for side in 0..2 {
-                let (Some(readiness), Some(key)) = (wire.advance(side, now), wire.keys[side])
-                else {
-                    continue;
-                };
+                let Some(readiness) = wire.advance(side, now) else { continue };
                 busy = true;
+                let Some(key) = wire.keys[side] else { continue };
                 let node = &mut self.nodes[wire.nodes[side]];
                 if node.router().is_some_and(|router| readiness.tell(router, key)) {
                     node.command(now);
@@ -169,6 +179,9 @@ impl Cluster {
             match action {
                 RouterAction::Dial(key, address) => node.dials.push((key, address.port().into())),
                 RouterAction::Abandon(key) => node.dials.retain(|dial| dial.0 != key),
+                RouterAction::DialLoan(id, address) => {
+                    self.loan_setups.dial(index, id, address.port().into())
+                }
                 RouterAction::Report(job, event) => self.reports.push((index, job, event)),
             }
         }
@@ -219,7 +232,7 @@ fn streams(ends: [End; 2], encrypted: bool) -> [Box<dyn LinkStream>; 2] {
 }
 
 /// The keys differ from run to run, but no length does, so a seed still replays.
-fn sessions() -> [Session; 2] {
+pub fn sessions() -> [Session; 2] {
     let (key, hello) =
         (ClusterKey::from_hex(&"5a".repeat(32)).unwrap(), || Hello::anonymous(Purpose::Link));
     let mut sockets: [UnixStream; 2] = UnixStream::pair().unwrap().into();

@@ -9,6 +9,7 @@
 
 mod application;
 mod cluster;
+mod loans;
 mod script;
 mod wires;
 mod world;
@@ -27,6 +28,7 @@ fn simulate(seed: u64) -> RunStats {
         0..3 => Workload::Flood,
         3..8 => Workload::Bulk,
         8..16 => Workload::Stream,
+        16..40 => Workload::Conversation,
         _ => Workload::Mixed,
     };
     let nodes = rng.usize(2..=4);
@@ -36,6 +38,8 @@ fn simulate(seed: u64) -> RunStats {
         ranks: nodes + rng.usize(..3),
         encrypted: rng.u8(..50) == 0,
         has_bystander: rng.u8(..5) == 0,
+        lent_connections: [0, 1, 1, 16][rng.usize(..4)],
+        churns_loans: workload != Workload::Conversation || rng.bool(),
         faults: rng.u32(..12),
     };
     World::new(plan, rng).run()
@@ -60,6 +64,9 @@ fn every_seed_delivers_once_in_order_and_within_its_memory() {
         }
     }
     println!("seeds {:?}: {total:?}", chosen_seeds());
+    if chosen_seeds() == QUICK_SEEDS {
+        assert!(total.loans > 500 && total.loan_resets > 50 && total.killed_borrowers > 5);
+    }
 }
 
 #[test]
@@ -77,6 +84,8 @@ fn a_thousand_ranks_on_64_nodes_deliver_through_faults() {
         ranks: 1024,
         encrypted: false,
         has_bystander: false,
+        lent_connections: 1,
+        churns_loans: true,
         faults: 40,
     };
     let stats = World::new(plan, Rng::with_seed(chosen_seeds().start)).run();

@@ -66,6 +66,8 @@ pub enum Workload {
     Bulk,
     /// Short and long messages to rank 0, which sends none. They fill rings, and are matched while they arrive.
     Stream,
+    /// Enough messages of every kind, over a long enough time, for their path to change again and again.
+    Conversation,
     /// For many ranks: each sends one message to the next rank, which is on the next node, and one to a random rank.
     Wide,
 }
@@ -90,7 +92,13 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(workload: Workload, nodes: usize, ranks: usize, rng: &mut Rng) -> Self {
+    pub fn new(
+        workload: Workload,
+        nodes: usize,
+        ranks: usize,
+        lent_connections: u32,
+        rng: &mut Rng,
+    ) -> Self {
         let place = |rank| {
             if rank < nodes || workload == Workload::Wide {
                 rank % nodes
@@ -102,7 +110,7 @@ impl Script {
         };
         let node_of_rank: Vec<u32> = (0..ranks).map(place).map(|node| node as u32).collect();
         let mut settings = Settings {
-            eager_limit: [0, 3_000, 128 << 10, 128 << 10][rng.usize(..4)],
+            eager_limit: [0, 3_000, 128 << 10, 128 << 10, 256 << 10][rng.usize(..5)],
             unmatched_budget: [0, rng.u64(..8 << 10), 8 << 10, 64 << 10, 4 << 20, 4 << 20]
                 [rng.usize(..6)],
             ..Settings::default()
@@ -110,10 +118,12 @@ impl Script {
         if workload == Workload::Stream {
             settings = Settings::default();
         }
+        settings.lent_connections = lent_connections;
         let (mut messages, mut expected) = (Vec::new(), vec![Vec::new(); ranks]);
         for source in 0..ranks {
             let count = match workload {
                 Workload::Mixed => rng.usize(..12),
+                Workload::Conversation => 60,
                 Workload::Flood => 600 / nodes,
                 Workload::Bulk | Workload::Wide => 2,
                 Workload::Stream if source == 0 => 0,
@@ -290,6 +300,7 @@ fn draw_length(workload: Workload, rng: &mut Rng) -> usize {
         (Workload::Flood, _) => 2_000,
         (Workload::Bulk, 0) => rng.usize(4 << 20..LONGEST_MESSAGE_BYTES),
         (Workload::Bulk, _) => rng.usize(30_000..300_000),
+        (Workload::Conversation, 92..) => rng.usize(60_000..500_000),
         (Workload::Stream, 75..) => rng.usize(20_000..130_000),
         (_, 0..10) => 0,
         (_, 10..60) => rng.usize(1..200),

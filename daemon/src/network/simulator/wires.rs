@@ -1,10 +1,11 @@
 //! Connections that delay, split, stall and lose their bytes. They report readiness on edges, as `epoll` does.
 
-use std::cell::RefCell;
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 use rankwire_device::Span;
 use rankwire_link::Time;
 use rankwire_link::stream::{LinkStream, SendSlice, scatter};
@@ -37,13 +38,14 @@ struct Shared {
 
 /// One side of a wire.
 pub struct End {
-    shared: Rc<RefCell<Shared>>,
+    shared: Arc<Mutex<Shared>>,
     side: usize,
+    round_trip: Duration,
 }
 
 impl LinkStream for End {
     fn send(&mut self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
-        let Shared { pipes, capacity, rng } = &mut *self.shared.borrow_mut();
+        let Shared { pipes, capacity, rng } = &mut *self.shared.lock();
         if pipes[self.side].reset {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
@@ -65,7 +67,7 @@ impl LinkStream for End {
     }
 
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {
-        let pipe = &mut self.shared.borrow_mut().pipes[self.side];
+        let pipe = &mut self.shared.lock().pipes[self.side];
         if pipe.reset {
             return Err(io::ErrorKind::ConnectionReset.into());
         }
@@ -80,11 +82,15 @@ impl LinkStream for End {
         }
         Ok(count)
     }
+
+    fn round_trip(&self) -> Duration {
+        self.round_trip
+    }
 }
 
 impl Drop for End {
     fn drop(&mut self) {
-        let pipes = &mut self.shared.borrow_mut().pipes;
+        let pipes = &mut self.shared.lock().pipes;
         (pipes[self.side].reader_gone, pipes[1 - self.side].writer_gone) = (true, true);
     }
 }
@@ -113,37 +119,41 @@ impl Readiness {
 
 /// The network's view of a connection.
 pub struct Wire {
-    shared: Rc<RefCell<Shared>>,
+    shared: Arc<Mutex<Shared>>,
     pub nodes: [usize; 2],
     /// Each side's key, once that side's router has taken the connection.
     pub keys: [Option<PeerKey>; 2],
+    /// Ranks hold its ends, and poll them in each of their steps.
+    pub is_lent: bool,
     pub stalled_until: Time,
 }
 
 impl Wire {
-    pub fn new(nodes: [usize; 2], capacity: usize, rng: Rng) -> (Wire, [End; 2]) {
-        let shared = Rc::new(RefCell::new(Shared { pipes: Default::default(), capacity, rng }));
-        let ends = [0, 1].map(|side| End { shared: shared.clone(), side });
-        (Wire { shared, nodes, keys: [None; 2], stalled_until: Time::ZERO }, ends)
+    pub fn new(nodes: [usize; 2], capacity: usize, mut rng: Rng) -> (Wire, [End; 2]) {
+        // It decides only what is copied and how wide windows grow. The wire's delays are random.
+        let round_trip = Duration::from_micros([0, 0, 40, 1_000][rng.usize(..4)]);
+        let shared = Arc::new(Mutex::new(Shared { pipes: Default::default(), capacity, rng }));
+        let ends = [0, 1].map(|side| End { shared: shared.clone(), side, round_trip });
+        (Wire { shared, nodes, keys: [None; 2], is_lent: false, stalled_until: Time::ZERO }, ends)
     }
 
     pub fn is_abandoned(&self) -> bool {
-        self.shared.borrow().pipes.iter().all(|pipe| pipe.reader_gone)
+        self.shared.lock().pipes.iter().all(|pipe| pipe.reader_gone)
     }
 
     /// Resets the given sides. A side that is not reset only sees the wire fall silent.
     pub fn reset(&mut self, sides: [bool; 2]) {
         self.stalled_until = Time::MAX;
-        for (pipe, reset) in self.shared.borrow_mut().pipes.iter_mut().zip(sides) {
+        for (pipe, reset) in self.shared.lock().pipes.iter_mut().zip(sides) {
             pipe.reset |= reset;
         }
     }
 
     /// Lets some bytes reach `side`, and gives that side's events. `None` if there is no event and no byte on its way.
     pub fn advance(&mut self, side: usize, now: Time) -> Option<Readiness> {
-        let Shared { pipes, capacity, rng } = &mut *self.shared.borrow_mut();
+        let Shared { pipes, capacity, rng } = &mut *self.shared.lock();
         let [pipe, back] = pipes.get_disjoint_mut([side, 1 - side]).unwrap();
-        if pipe.reader_gone || self.keys[side].is_none() {
+        if pipe.reader_gone || (self.keys[side].is_none() && !self.is_lent) {
             return None;
         }
         let mut ready = Readiness::default();

@@ -23,6 +23,9 @@ pub struct Plan {
     pub encrypted: bool,
     /// A second job shares the links, and may be scribbled on or removed at any moment.
     pub has_bystander: bool,
+    pub lent_connections: u32,
+    /// Loans are made at the first message, and taken back all the time.
+    pub churns_loans: bool,
     pub faults: u32,
 }
 
@@ -37,6 +40,10 @@ pub struct RunStats {
     pub stalls: u64,
     pub killed_ranks: u64,
     pub crashed_nodes: u64,
+    /// The ends of loans that ranks were given, the resets of loans, and the killed ranks whose nodes had any.
+    pub loans: u64,
+    pub loan_resets: u64,
+    pub killed_borrowers: u64,
 }
 
 impl RunStats {
@@ -49,6 +56,9 @@ impl RunStats {
         self.stalls += other.stalls;
         self.killed_ranks += other.killed_ranks;
         self.crashed_nodes += other.crashed_nodes;
+        self.loans += other.loans;
+        self.loan_resets += other.loan_resets;
+        self.killed_borrowers += other.killed_borrowers;
     }
 }
 
@@ -109,6 +119,7 @@ impl SimulatedJob {
         let rank = &mut self.ranks[index];
         if rank.left.is_none() {
             rank.left = Some(departure);
+            rank.engine.exit();
             let router = cluster.nodes[rank.node].command(now).unwrap();
             router.rank_departed(self.script.shape.id, rank.number, departure);
         }
@@ -144,8 +155,12 @@ impl World {
         let wire_capacity =
             [smallest_wire, 16 << 10, 1 << 20, 1 << 20][rng.usize(..4)] + rng.usize(..2_000);
         let mut cluster = Cluster::new(plan.nodes, plan.encrypted, wire_capacity, &mut rng);
+        if plan.churns_loans {
+            cluster.command_all(Time::ZERO).for_each(|router| router.churn_loans());
+        }
         let mut start = |workload| {
-            let script = Script::new(workload, plan.nodes, plan.ranks, &mut rng);
+            let script =
+                Script::new(workload, plan.nodes, plan.ranks, plan.lent_connections, &mut rng);
             SimulatedJob::start(script, &mut cluster, &mut rng)
         };
         let (mut job, bystander) =
@@ -153,7 +168,14 @@ impl World {
         if plan.workload != Workload::Wide && rng.u8(..3) == 0 {
             job.ranks[0].paused_until = Duration::from_millis(rng.u64(..5_000));
         }
-        let fault_period = if plan.workload == Workload::Wide { 1 } else { rng.u32(2..20) };
+        for rank in job.ranks.iter_mut().filter(|_| plan.workload != Workload::Wide) {
+            rank.pauses_sends = plan.workload == Workload::Conversation || rng.bool();
+        }
+        let fault_period = match plan.workload {
+            Workload::Wide => 1,
+            Workload::Conversation => rng.u32(10..60),
+            _ => rng.u32(2..20),
+        };
         let (now, stats) = Default::default();
         Self {
             rng,
@@ -177,6 +199,7 @@ impl World {
                 busy |= job.step(&mut self.cluster, self.now, &mut self.rng);
             }
             busy |= self.cluster.step(self.now, &mut self.rng);
+            busy |= self.step_loans();
             busy |= self.take_reports();
             if self.faults > 0 && self.rng.u32(..self.fault_period) == 0 {
                 self.faults -= 1;
@@ -198,6 +221,20 @@ impl World {
         }
     }
 
+    fn step_loans(&mut self) -> bool {
+        let Self { cluster, job, bystander, stats, .. } = self;
+        cluster.step_loans(self.now, &mut self.rng, |id, end, memory, terms| {
+            let job = [Some(&mut *job), bystander.as_mut()]
+                .into_iter()
+                .flatten()
+                .find(|it| it.script.shape.id == id.job);
+            let rank =
+                job.map(|job| &mut job.ranks[id.rank as usize]).filter(|it| it.left.is_none());
+            stats.loans += u64::from(rank.is_some());
+            rank.map(|rank| rank.engine.hand_loan(id.peer, end, memory, terms)).is_some()
+        })
+    }
+
     fn describe(&mut self) -> String {
         let mut text = format!("{:?} after {:?}\n", self.stats, self.now);
         for rank in self.job.ranks.iter().filter(|rank| rank.left.is_none()).take(8) {
@@ -211,7 +248,11 @@ impl World {
     }
 
     fn skip_ahead(&mut self) {
-        let ends = self.job.ranks.iter().flat_map(|rank| [rank.paused_until, rank.receives_from]);
+        let ends = self
+            .job
+            .ranks
+            .iter()
+            .flat_map(|rank| [rank.paused_until, rank.receives_from, rank.sends_from]);
         let pauses = ends.filter(|&end| end > self.now);
         let next = pauses.chain(self.cluster.next_time(self.now)).min();
         self.now = next.unwrap_or(TIME_LIMIT).max(self.now);
@@ -226,6 +267,7 @@ impl World {
             (0..60, Some(wire)) => {
                 wire.reset(if rng.u8(..4) > 0 { [true; 2] } else { [rng.bool(), rng.bool()] });
                 stats.resets += 1;
+                stats.loan_resets += u64::from(wire.is_lent);
             }
             (60..70, Some(wire)) => {
                 wire.stalled_until = wire.stalled_until.max(*now + a_while);
@@ -234,7 +276,11 @@ impl World {
             (70..76, _) => cluster.refusals += rng.u32(1..4),
             (76..82, _) => rng.choice(&mut job.ranks).unwrap().paused_until = *now + a_while,
             (82..85, _) => {
-                job.depart(rng.usize(..job.ranks.len()), Departure::Lost, cluster, *now);
+                let index = rng.usize(..job.ranks.len());
+                let links =
+                    cluster.nodes[job.ranks[index].node].router().map(|it| it.sockets(false));
+                stats.killed_borrowers += u64::from(links.iter().flatten().any(|it| it.loans > 0));
+                job.depart(index, Departure::Lost, cluster, *now);
                 stats.killed_ranks += 1;
             }
             (85..88, _) if job.script.crashed.is_none() => self.crash(),

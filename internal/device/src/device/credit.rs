@@ -1,7 +1,7 @@
 //! The terms on which a receiver lends, which its senders work out for themselves so that the first message needs no
 //! round trip.
 
-use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES, MIN_PART_BYTES};
+use crate::limits::{IDLE_ENVELOPES, MAX_ENVELOPE_WINDOW, MIN_PART_BYTES, NEAR_WINDOW_BYTES};
 use crate::{Checked, Placement, Violation};
 
 /// Which of a rank's peers a lender serves.
@@ -58,8 +58,8 @@ impl Terms {
             placement.settings().unmatched_budget / if local > 0 && remote > 0 { 2 } else { 1 };
         let senders = if reach == Reach::Local { local } else { remote };
         // Credit cannot be recalled from a sender that never uses it, so only a quarter is lent in advance.
-        let bytes = (budget / 4 / senders.max(1)).min(MAX_CREDIT_WINDOW_BYTES);
-        let envelopes = (u64::from(IDLE_ENVELOPES) / 2 / senders.max(1)).clamp(2, 256) as u32;
+        let bytes = (budget / 4 / senders.max(1)).min(NEAR_WINDOW_BYTES);
+        let envelopes = (IDLE_ENVELOPES / 2 / senders.max(1) as u32).clamp(2, MAX_ENVELOPE_WINDOW);
         Self { budget, senders, window: Credit { bytes, envelopes } }
     }
 }

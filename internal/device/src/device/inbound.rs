@@ -8,12 +8,12 @@ use super::credit::check_part;
 use super::lender::{FetchOrder, Lender};
 use super::output::DeviceOutput;
 use crate::limits::{
-    BULK_BUDGET_BYTES, BULK_WINDOW_BYTES, MAX_OPEN_REQUESTS, MIN_BULK_WINDOW_BYTES,
+    BULK_BUDGET_BYTES, MAX_ENVELOPES, MAX_OPEN_REQUESTS, MIN_BULK_WINDOW_BYTES, NEAR_WINDOW_BYTES,
 };
 use crate::{Checked, Header, Kind, PeerTable, Violation};
 
 /// One clear-to-send covers at most this much, so that a sender's transfers take turns.
-const GRANT_BYTES: u64 = BULK_WINDOW_BYTES / 4;
+const GRANT_BYTES: u64 = NEAR_WINDOW_BYTES / 4;
 
 enum InboundTransfer {
     /// Only the envelope is here.
@@ -91,6 +91,18 @@ impl Inbound {
         Ok(())
     }
 
+    /// Takes over an offer that the rank has had on a loan.
+    pub fn adopt(&mut self, command: &Header) -> Checked {
+        let is_full = self.lender.held().envelopes >= 2 * MAX_ENVELOPES;
+        if is_full || self.source(command.peer).transfers.contains_key(&command.transfer) {
+            return Err(Violation("an offer that is repeated, or that no credit explains"));
+        }
+        let order = self.lender.hold_offer(command, command.tag == 1);
+        let offered = InboundTransfer::Offered { len: command.len, order };
+        self.source(command.peer).transfers.insert(command.transfer, offered);
+        Ok(())
+    }
+
     pub fn accept(&mut self, command: &Header, output: &mut DeviceOutput) -> Checked {
         let (peer, id, wanted) = (command.peer, command.transfer, command.len);
         let source = self.source(peer);
@@ -147,9 +159,11 @@ impl Inbound {
         (*unanswered <= MAX_OPEN_REQUESTS).then_some(()).ok_or(Violation("too many open requests"))
     }
 
-    pub fn reply(&mut self, peer: u32) -> Checked {
+    /// The request may have come on a loan, if the pair `has_borrowed`.
+    pub fn reply(&mut self, peer: u32, has_borrowed: bool) -> Checked {
         let unanswered = &mut self.source(peer).unanswered_requests;
-        *unanswered = unanswered.checked_sub(1).ok_or(Violation("a reply to no request"))?;
+        let left = unanswered.checked_sub(1).or(has_borrowed.then_some(0));
+        *unanswered = left.ok_or(Violation("a reply to no request"))?;
         Ok(())
     }
 
@@ -174,12 +188,13 @@ impl Inbound {
 
     fn clear_bulk(&mut self, peer: u32, output: &mut DeviceOutput) {
         let Some(source) = self.sources.get_mut(peer) else { return };
+        let widest = self.lender.path_bytes(peer);
         while let Some(&id) = source.uncleared.front()
             && let Some(InboundTransfer::Flowing { wanted, cleared, .. }) =
                 source.transfers.get_mut(&id)
         {
-            let has_budget = self.bulk_bytes < BULK_BUDGET_BYTES;
-            let window = if has_budget { BULK_WINDOW_BYTES } else { MIN_BULK_WINDOW_BYTES };
+            let has_budget = self.bulk_bytes < BULK_BUDGET_BYTES.max(widest);
+            let window = if has_budget { widest } else { MIN_BULK_WINDOW_BYTES };
             let grant = (*wanted - *cleared).min(GRANT_BYTES).min(window);
             if source.bulk_bytes + grant > window {
                 return;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::credit::{Credit, Reach, Terms};
-use crate::limits::{IDLE_ENVELOPES, MAX_CREDIT_WINDOW_BYTES, MAX_ENVELOPES};
+use crate::limits::{IDLE_ENVELOPES, MAX_ENVELOPES, NEAR_WINDOW_BYTES};
 use crate::{Checked, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 /// A small offer's place in the queue of those that wait for budget.
@@ -19,6 +19,8 @@ struct Account {
     unspent: Credit,
     /// The data credit that `unspent` is topped up to.
     window_bytes: u64,
+    /// How much wider than [`NEAR_WINDOW_BYTES`] the path from the sender needs its windows.
+    delay_bytes: u64,
     held_envelopes: u32,
     /// Whether the sender is on the list of those that were refused envelopes.
     is_refused: bool,
@@ -77,31 +79,64 @@ impl Lender {
         let account = self.account(peer);
         let left = account.unspent.bytes.checked_sub(cost);
         account.unspent.bytes = left.ok_or(Violation("an eager message without credit"))?;
-        if account.unspent.bytes < account.window_bytes / 2 {
+        if account.unspent.bytes < account.window_bytes - account.window_bytes / 4 {
             self.lend_bytes(peer);
         }
         self.held_bytes += cost;
         Ok(())
     }
 
+    /// Messages of this cost have come from `peer` on a loan. The rank holds the offers among them.
+    pub fn spend_on_loan(&mut self, peer: u32, spent: Credit) -> Checked {
+        self.spend_bytes(peer, spent.bytes)?;
+        if spent.envelopes > 0 {
+            self.spend_envelopes(peer, spent.envelopes)?;
+        }
+        Ok(())
+    }
+
     /// An offer has come. A small offer is queued to be fetched, and its place goes to [`Lender::accept`].
     pub fn spend_envelope(&mut self, offer: &Header) -> Checked<Option<FetchOrder>> {
-        let (peer, cost) = (offer.peer, credit_cost(offer.len));
+        let order = self.hold_offer(offer, offer.kind() == Some(Kind::SmallOffer));
+        self.spend_envelopes(offer.peer, 1).map(|()| order)
+    }
+
+    fn spend_envelopes(&mut self, peer: u32, count: u32) -> Checked {
         let account = self.account(peer);
-        let left = account.unspent.envelopes.checked_sub(1);
+        let left = account.unspent.envelopes.checked_sub(count);
         account.unspent.envelopes = left.ok_or(Violation("an offer without credit"))?;
-        account.held_envelopes += 1;
-        self.held_envelopes += 1;
         self.lend_envelopes(peer);
+        Ok(())
+    }
+
+    /// As [`Lender::spend_envelope`], for an offer whose credit is accounted for apart.
+    pub fn hold_offer(&mut self, offer: &Header, is_small: bool) -> Option<FetchOrder> {
+        let (peer, cost) = (offer.peer, credit_cost(offer.len));
+        self.account(peer).held_envelopes += 1;
+        self.held_envelopes += 1;
         // Half the budget may lie unspent with other senders, so a larger message might never be fetched.
-        if offer.kind() != Some(Kind::SmallOffer) || cost > self.terms.budget / 2 {
-            return Ok(None);
+        if !is_small || cost > self.terms.budget / 2 {
+            return None;
         }
         self.next_order += 1;
         let fetching = Header::new(Kind::Fetching, peer, offer.transfer, offer.len);
         self.small_offers.insert(FetchOrder(self.next_order), fetching);
         self.widen_window(peer, cost);
-        Ok(Some(FetchOrder(self.next_order)))
+        Some(FetchOrder(self.next_order))
+    }
+
+    /// What `peer` is kept topped up to.
+    pub fn window(&mut self, peer: u32) -> Credit {
+        Credit { bytes: self.account(peer).window_bytes, ..self.terms.window }
+    }
+
+    /// The widest window that the path from `peer` needs.
+    pub fn path_bytes(&mut self, peer: u32) -> u64 {
+        NEAR_WINDOW_BYTES + self.account(peer).delay_bytes
+    }
+
+    pub fn set_path_bytes(&mut self, peer: u32, bytes: u64) {
+        self.account(peer).delay_bytes = bytes.saturating_sub(NEAR_WINDOW_BYTES);
     }
 
     /// An offer that was not fetched has met its receive.
@@ -177,8 +212,8 @@ impl Lender {
     /// A sender that ran out of credit gets a wider window, while all windows together stay within half the budget.
     fn widen_window(&mut self, peer: u32, cost: u64) {
         let spare = (self.terms.budget / 2).saturating_sub(self.window_bytes);
-        let account = self.account(peer);
-        let wished = (account.window_bytes.max(cost) * 2).min(MAX_CREDIT_WINDOW_BYTES);
+        let (widest, account) = (self.path_bytes(peer), self.account(peer));
+        let wished = (account.window_bytes.max(cost) * 2).min(widest);
         let growth = wished.saturating_sub(account.window_bytes).min(spare);
         account.window_bytes += growth;
         self.window_bytes += growth;
@@ -189,12 +224,12 @@ impl Lender {
         // Messages that already wait come before new ones.
         let free = if self.small_offers.is_empty() { self.free_bytes } else { 0 };
         let account = self.account(peer);
-        let loan = (account.window_bytes - account.unspent.bytes).min(free);
-        // Smaller loans would cost a frame for each message.
-        if loan > 0 && loan >= account.window_bytes / 4 {
-            account.unspent.bytes += loan;
-            self.free_bytes -= loan;
-            self.output.push_back(Header::new(Kind::Credit, peer, 0, loan));
+        let grant = (account.window_bytes - account.unspent.bytes).min(free);
+        // Smaller grants would cost a frame for each message.
+        if grant > 0 && grant >= account.window_bytes / 4 {
+            account.unspent.bytes += grant;
+            self.free_bytes -= grant;
+            self.output.push_back(Header::new(Kind::Credit, peer, 0, grant));
         }
     }
 
@@ -214,7 +249,7 @@ impl Lender {
 
     fn grant_envelopes(&mut self, peer: u32) {
         let window = self.terms.window.envelopes;
-        let loan = window - std::mem::replace(&mut self.account(peer).unspent.envelopes, window);
-        self.output.push_back(Header::new(Kind::Credit, peer, loan, 0));
+        let grant = window - std::mem::replace(&mut self.account(peer).unspent.envelopes, window);
+        self.output.push_back(Header::new(Kind::Credit, peer, grant, 0));
     }
 }

@@ -18,6 +18,7 @@ mod output;
 mod tests;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use credit::Terms;
 pub use credit::{Credit, Reach};
@@ -26,7 +27,7 @@ pub use lender::{FetchOrder, Lender};
 use outbound::Outbound;
 use output::DeviceOutput;
 
-use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES};
+use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES, window_bytes};
 use crate::{Checked, Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +83,10 @@ impl Device {
             Kind::Offer | Kind::SmallOffer => self.outbound(peer).offer(command)?,
             Kind::Data => self.outbound(peer).data(command)?,
             Kind::Request => command.handler().and_then(|_| self.outbound(peer).request())?,
-            Kind::Reply => self.inbound.reply(peer)?,
+            Kind::Reply => {
+                let has_borrowed = self.outbound(peer).has_borrowed;
+                self.inbound.reply(peer, has_borrowed)?
+            }
             _ => return self.answer(kind, command).map(|()| None),
         }
         Ok(Some(command.with_piece(None)))
@@ -113,6 +117,7 @@ impl Device {
         match kind {
             Kind::Release => self.inbound.lender.release(command.len)?,
             Kind::Admit => self.inbound.lender.admit(command.peer),
+            Kind::Adopt => self.inbound.adopt(command)?,
             Kind::Accept => self.inbound.accept(command, &mut self.output)?,
             _ => return Err(Violation("a record that is no command")),
         }
@@ -134,7 +139,8 @@ impl Device {
             Kind::Request => self.inbound.request(peer)?,
             Kind::Data => return self.inbound.data(frame, &mut self.output).map(|()| true),
             _ => {
-                self.outbound(peer).answer(kind, frame)?;
+                let widest = self.window_for(Duration::MAX);
+                self.outbound(peer).answer(kind, frame, widest)?;
                 self.output.completions.push_back(*frame);
                 return Ok(true);
             }
@@ -200,6 +206,17 @@ impl Device {
         Some(event)
     }
 
+    /// Lets the windows for `peer` grow to fill a path with this round trip.
+    pub fn set_round_trip(&mut self, peer: u32, round_trip: Duration) {
+        if self.is_present(peer) == Ok(true) {
+            self.inbound.lender.set_path_bytes(peer, self.window_for(round_trip));
+        }
+    }
+
+    fn window_for(&self, round_trip: Duration) -> u64 {
+        window_bytes(round_trip, self.placement.settings().unmatched_budget)
+    }
+
     #[inline]
     fn is_present(&self, peer: u32) -> Checked<bool> {
         match self.peers.get(peer as usize) {
@@ -213,5 +230,34 @@ impl Device {
     fn outbound(&mut self, peer: u32) -> &mut Outbound {
         let make = || Outbound::new(Credit::initial(&self.placement, self.rank, peer));
         self.outbound.get_or_insert_with(peer, make)
+    }
+}
+
+/// Loans. The device still lends the credit that is spent on a loan, so a pair's credit never moves.
+impl Device {
+    /// Whether `peer` is a rank of another node that has not left.
+    pub fn serves(&self, peer: u32) -> bool {
+        self.is_present(peer) == Ok(true)
+    }
+
+    /// From now on frames may pass between the rank and `peer` that the device does not see.
+    pub fn begin_loan(&mut self, peer: u32) {
+        self.outbound(peer).has_borrowed = true;
+    }
+
+    /// Takes the credit that `peer` has spent on a loan, and gives what that peer is kept topped up to.
+    pub fn spend_on_loan(&mut self, peer: u32, spent: Credit) -> Checked<Credit> {
+        self.inbound.lender.spend_on_loan(peer, spent)?;
+        self.inbound.poll_lender(&mut self.output);
+        Ok(self.inbound.lender.window(peer))
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.peek_event().is_some() || !self.output.frames.is_empty()
+    }
+
+    /// Queues an event behind all that has come: news of a loan, or data that the rank itself had cleared on a loan.
+    pub fn pass_on(&mut self, event: Header) {
+        self.output.arrive(event);
     }
 }

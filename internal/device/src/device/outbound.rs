@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::credit::{Credit, check_part};
-use crate::limits::MAX_OPEN_REQUESTS;
+use crate::limits::{MAX_ENVELOPE_WINDOW, MAX_OPEN_REQUESTS};
 use crate::{Checked, Header, Kind, Violation, credit_cost};
 
 struct Offered {
@@ -19,11 +19,19 @@ pub(super) struct Outbound {
     eager_left: u64,
     offered: FxHashMap<u32, Offered>,
     open_requests: u32,
+    /// Whether the pair has ever had a loan, on which the rank may have made offers and requests unseen.
+    pub has_borrowed: bool,
 }
 
 impl Outbound {
     pub fn new(credit: Credit) -> Self {
-        Self { credit, eager_left: 0, offered: FxHashMap::default(), open_requests: 0 }
+        Self {
+            credit,
+            eager_left: 0,
+            offered: FxHashMap::default(),
+            open_requests: 0,
+            has_borrowed: false,
+        }
     }
 
     /// The peer has left. Its daemon may still answer requests.
@@ -63,17 +71,27 @@ impl Outbound {
     }
 
     /// Takes the peer's answer to what the rank sent.
-    pub fn answer(&mut self, kind: Kind, frame: &Header) -> Checked {
+    pub fn answer(&mut self, kind: Kind, frame: &Header, widest_window: u64) -> Checked {
         match kind {
             Kind::ClearToSend => self.clear_to_send(frame)?,
-            Kind::Credit => self.credit.add(frame.len, frame.transfer),
+            Kind::Credit => {
+                // What the rank spends on a loan is not seen here, but it never holds more than a window.
+                self.credit.add(frame.len, frame.transfer);
+                self.credit.bytes = self.credit.bytes.min(widest_window);
+                self.credit.envelopes = self.credit.envelopes.min(MAX_ENVELOPE_WINDOW);
+            }
             Kind::Reply if self.open_requests > 0 => self.open_requests -= 1,
+            Kind::Reply if self.has_borrowed => {}
             _ => return Err(Violation("a record that is no frame, or a reply to no request")),
         }
         Ok(())
     }
 
     fn clear_to_send(&mut self, frame: &Header) -> Checked {
+        if self.has_borrowed {
+            let unseen = Offered { wanted: frame.context, cleared: 0, sent: 0 };
+            self.offered.entry(frame.transfer).or_insert(unseen);
+        }
         let offered =
             self.offered.get_mut(&frame.transfer).ok_or(Violation("clear-to-send for no offer"))?;
         let (wanted, cleared) = (frame.context, offered.cleared.saturating_add(frame.len));

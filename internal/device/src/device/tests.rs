@@ -1,7 +1,7 @@
 //! What a device refuses, and how it paces and accounts. The daemon's simulator tests devices with whole jobs.
 
 use super::*;
-use crate::limits::{BULK_WINDOW_BYTES, MAX_OPEN_REQUESTS, MAX_PAYLOAD_BYTES};
+use crate::limits::{MAX_OPEN_REQUESTS, MAX_PAYLOAD_BYTES, NEAR_WINDOW_BYTES};
 use crate::{Handler, JobShape, Settings};
 
 const RANKS: u32 = 3;
@@ -27,8 +27,8 @@ fn bulk_data_is_cleared_only_as_fast_as_the_rank_takes_it() {
     assert_eq!(newly_cleared(&mut device), 0);
     device.handle_command(&Header::new(Kind::Accept, 1, 5, 1 << 30)).unwrap();
     for _ in 0..3 {
-        assert_eq!(newly_cleared(&mut device), BULK_WINDOW_BYTES);
-        for _ in 0..BULK_WINDOW_BYTES / part {
+        assert_eq!(newly_cleared(&mut device), NEAR_WINDOW_BYTES);
+        for _ in 0..NEAR_WINDOW_BYTES / part {
             device.handle_frame(&Header::new(Kind::Data, 1, 5, part)).unwrap();
         }
         assert_eq!(newly_cleared(&mut device), 0);

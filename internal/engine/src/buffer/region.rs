@@ -263,6 +263,15 @@ impl HeldBuffer {
         self.region.len
     }
 
+    /// The bytes `at..at + len` where they lie, for a socket to read or write. `None` unless the buffer is contiguous
+    /// and has them. The span of a buffer that is sent must only be read.
+    #[inline]
+    pub fn span(&self, at: usize, len: usize) -> Option<Span<'_>> {
+        let base = self.region.as_contiguous().filter(|_| at + len <= self.len())?;
+        // SAFETY: the range is inside the region, which is valid and not otherwise used by the promise of `new`.
+        Some(unsafe { Span::from_raw_parts(base.wrapping_add(at), len) })
+    }
+
     /// Fills `place` with the bytes from `at` on.
     #[inline(always)]
     pub fn copy_out(&self, at: usize, place: Span<'_>) {

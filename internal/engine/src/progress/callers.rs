@@ -14,12 +14,14 @@ pub(super) struct Callers {
     /// The library's own threads that make calls, as the application's do. Each is entered before it is spawned, and
     /// marked once it runs.
     pub workers: Slab<Option<ThreadMark>>,
+    /// The helper, and the watcher if there is one. They are the only threads that can start nothing.
+    pub passive_threads: u32,
 }
 
 impl Callers {
     pub fn new(single_caller: bool, shares_process: bool) -> Self {
         let only_caller = single_caller.then(ThreadMark::current);
-        Self { only_caller, shares_process, workers: Slab::new() }
+        Self { only_caller, shares_process, workers: Slab::new(), passive_threads: 1 }
     }
 
     pub fn adopt_main_thread(&mut self) {
@@ -40,7 +42,7 @@ impl Callers {
             return 0;
         }
         let process = (!self.shares_process).then(|| ProcessStat::read("self")).flatten();
-        // The helper is the one thread that can start nothing.
-        process.map_or(1, |process| process.threads.saturating_sub(1 + blocked.iter().len() as u32))
+        let unable = self.passive_threads + blocked.iter().len() as u32;
+        process.map_or(1, |process| process.threads.saturating_sub(unable))
     }
 }

@@ -36,7 +36,7 @@ thread_local! {
 /// Who started the rank.
 pub(crate) enum Host {
     Launcher {
-        control_socket: ControlSocket,
+        control_socket: Arc<ControlSocket>,
         program_index: u32,
     },
     /// The rank is a thread of `local`, or a program on its own.
@@ -286,6 +286,9 @@ impl EngineGuard<'_> {
     fn hand_over(&mut self) {
         let State { driver, wakeups, .. } = &mut *self.state;
         wakeups.hand_over(driver, self.role == Role::Helper);
+        if driver.endpoint.has_loans() && wakeups.waiting_threads() == 0 {
+            driver.endpoint.note_unattended();
+        }
     }
 
     #[cold]

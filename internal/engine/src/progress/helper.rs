@@ -1,5 +1,5 @@
-//! The library's own threads: the helper, which keeps transfers moving while the application is outside the library,
-//! and the workers that carry out file calls.
+//! The library's own threads: the helper, which keeps transfers moving while the application is outside the library;
+//! the watcher, which tells it of lent connections; and the workers that carry out file calls.
 
 use std::io;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::{BINDING_VARIABLE, RankMessage};
-use rankwire_device::{BoardField, Segment};
+use rankwire_device::{BoardField, Segment, Urgency};
 use rankwire_report::Notice;
 use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 use rankwire_sys::thread::ThreadMark;
@@ -15,24 +15,22 @@ use rankwire_sys::thread::ThreadMark;
 use super::engine::{Engine, EngineGuard, Host, IS_LIBRARY_THREAD, State};
 use super::wakeups::Sleep;
 use crate::error::{Error, ErrorKind, Result};
+use crate::transport::{Alert, Watch};
 
 /// The next part of a transfer is usually this close, and staying awake for it saves the peer a system call.
 const LINGER: Duration = Duration::from_micros(100);
 const STACK_BYTES: usize = 256 << 10;
 
-fn spawn(engine: Arc<Engine>) -> io::Result<JoinHandle<()>> {
-    let builder =
-        std::thread::Builder::new().name("rankwire-helper".to_owned()).stack_size(STACK_BYTES);
+fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    let builder = std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES);
     let wider_mask = wider_mask();
     // The thread inherits the signal mask, so that it never takes the application's signals.
     rankwire_sys::thread::with_signals_blocked(|| {
         builder.spawn(move || {
             // If this fails, the thread keeps the mask that it inherited.
             let _ = wider_mask.as_ref().map(CpuMask::apply);
-            rankwire_sys::thread::never_preempt();
             IS_LIBRARY_THREAD.set(true);
-            let mut answered = 0;
-            while engine.help(&mut answered) {}
+            run();
         })
     })
 }
@@ -56,12 +54,45 @@ impl Engine {
         single_caller: bool,
     ) -> Result<Arc<Self>> {
         let engine = Arc::new(Self::new(segment, rank, host, single_caller));
-        let helper = spawn(engine.clone()).map_err(|error| {
+        engine.start_watcher().and_then(|()| engine.start_helper()).map_err(|error| {
             let message = format!("rank {rank} cannot start its helper thread: {error}");
             Error::new(ErrorKind::Startup, message)
         })?;
-        *engine.helper.lock() = Some(helper);
         Ok(engine)
+    }
+
+    fn start_helper(self: &Arc<Self>) -> io::Result<()> {
+        let engine = self.clone();
+        *self.helper.lock() = Some(spawn("rankwire-helper", move || {
+            rankwire_sys::thread::never_preempt();
+            let mut answered = 0;
+            while engine.help(&mut answered) {}
+        })?);
+        Ok(())
+    }
+
+    /// Does nothing for a rank that will be lent no connection.
+    fn start_watcher(self: &Arc<Self>) -> io::Result<()> {
+        let (engine, placement) = (self.clone(), self.placement());
+        let may_borrow = placement.settings().lent_connections > 0
+            && self.segment.ranks().len() < placement.size() as usize;
+        let (Host::Launcher { control_socket, .. }, true) = (&self.host, may_borrow) else {
+            return Ok(());
+        };
+        let (watch, mut guard) = (Arc::new(Watch::new()?), self.enter_as_helper());
+        guard.endpoint().accept_loans(control_socket.clone(), watch.clone());
+        guard.state.callers.passive_threads += 1;
+        let watcher = spawn("rankwire-watch", move || {
+            rankwire_sys::thread::preempt_promptly();
+            while let Some(alert) = watch.wait() {
+                match alert {
+                    Alert::SocketReady => engine.bell.wake(Urgency::Stalled),
+                    // The helper would wait for the application's time slice to end.
+                    Alert::HeldWrites => engine.enter_as_helper().endpoint().write_held_messages(),
+                }
+            }
+        });
+        watcher.map(drop)
     }
 
     /// Works until there is nothing to do, then sleeps. False once the engine is closed.
@@ -81,6 +112,9 @@ impl Engine {
             }
             let expects_more = caught_up.is_some() && guard.operations.unfinished() > 0;
             let timeout = guard.state.driver.drain_delay.time_left();
+            if sleep.is_some() && !moved && caught_up.is_some() {
+                guard.endpoint().note_sleep(true);
+            }
             drop(guard);
             match sleep {
                 _ if moved => idle_since = None,

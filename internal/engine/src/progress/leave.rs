@@ -75,6 +75,7 @@ impl Engine {
         let message = format!("rank {} has already finalized", self.rank);
         guard.operations.close(Error::new(ErrorKind::Closed, message));
         guard.state.has_left = true;
+        guard.endpoint().close_loans();
         guard.state.wakeups.dismiss_helper();
         drop(guard);
         match (&self.host, departure) {

@@ -216,6 +216,7 @@ impl EngineGuard<'_> {
         if deadline.is_some_and(|deadline| now >= deadline) {
             return Ok(false);
         }
+        self.endpoint().note_idle(now);
         let heard = self.operations.take_first_heard();
         let blocked = &mut self.state.blocked;
         blocked.note_waiting(now, heard);
@@ -246,6 +247,7 @@ impl EngineGuard<'_> {
             return Ok(true);
         };
         blocked.get_mut(entry).asleep_at = Some(seen);
+        driver.endpoint.note_sleep(false);
         if !self.finds_lone_deadlock() {
             let bell = &self.engine.bell;
             // Looking for threads leaves the sleep announced, so that the launcher still sees the job stand still.

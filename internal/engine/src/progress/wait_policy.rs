@@ -17,8 +17,8 @@ const SPIN_POLLS: u32 = 200;
 const FRUITLESS_SPINS: u32 = 3;
 /// While spinning is stopped, it is tried again in one wait of this many.
 const SPIN_RETRY_PERIOD: u32 = 64;
-/// Waking a sleeper takes 30 to 50 us, which is negligible only after a wait this long.
-const YIELD_TIME: Duration = Duration::from_millis(1);
+/// Waking a sleeper takes 30 to 100 us, which is negligible only after a wait this long.
+const YIELD_TIME: Duration = Duration::from_micros(4_200);
 /// A yield that takes this long gave a whole time slice to a thread that computes. Beside such a thread every yield
 /// is slow, whereas a sleeping thread is woken at once. So repeated slow yields stop yielding for longer and longer.
 const SLOW_YIELD: Duration = Duration::from_micros(1_500);
@@ -38,9 +38,7 @@ pub(crate) struct WaitPolicy {
 
 impl WaitPolicy {
     pub fn new(segment: &Segment, rank: u32) -> Self {
-        let ranks = segment.ranks().len();
-        let busy_daemons = usize::from(ranks < segment.placement().size() as usize);
-        let is_crowded = ranks + busy_daemons > shared_cpus();
+        let is_crowded = segment.ranks().len() > shared_cpus();
         Self { is_crowded, core_spreader: CoreSpreader::new(segment, rank), ..Self::default() }
     }
 

@@ -278,10 +278,38 @@ impl Protocol {
             // Another thread of a neighbour that has left may still write.
             _ if self.peers.departure(source.id).is_some() => Ok(()),
             Some(Kind::Request) => handlers.handle_request(ops, receiver, header),
-            Some(Kind::ClearToSend) => sender.handle_clear_to_send(ops, header),
+            Some(Kind::ClearToSend) => sender.handle_clear_to_send(ops, header, false),
             Some(Kind::Credit) => sender.handle_credit(header),
             _ => receiver.handle(ops, source, header, payload),
         }
+    }
+
+    /// Takes a frame from a loan. It has no `payload` if that was read to its [place](Receiver::place).
+    #[inline]
+    pub fn handle_lent(
+        &mut self,
+        source: Peer,
+        frame: &Header,
+        payload: Option<Span<'_>>,
+    ) -> Checked {
+        let Self { operations: ops, sender, receiver, handlers, .. } = self;
+        match frame.kind() {
+            Some(Kind::Acknowledgement) => Ok(()),
+            Some(Kind::Request) => handlers.handle_request(ops, receiver, frame),
+            Some(Kind::ClearToSend) => sender.handle_clear_to_send(ops, frame, true),
+            _ => receiver.handle_lent(ops, source, frame, payload),
+        }
+    }
+
+    /// The messages to `peer` go on a loan from now on.
+    pub fn begin_loan(&mut self, peer: u32) {
+        self.sender.begin_loan(&self.peers, peer);
+    }
+
+    /// Hands the transfers that began on the loan with `peer` to the daemons.
+    pub fn end_loan(&mut self, peer: u32) {
+        self.sender.end_loan(&self.operations, peer);
+        self.receiver.end_loan(peer);
     }
 
     #[inline(always)]

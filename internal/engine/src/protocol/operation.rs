@@ -101,6 +101,10 @@ pub(crate) struct Flags {
     pub grows: bool,
     /// A collective's receive that takes a message whatever the size in its fingerprint.
     pub ignores_size: bool,
+    /// A send that was cleared on a loan, where its data goes too.
+    pub is_lent: bool,
+    /// A send whose buffer a loan may still have to send again.
+    pub is_borrowed: bool,
 }
 
 /// Only the protocol can change an operation: the layers above get shared references.
@@ -118,7 +122,7 @@ pub(crate) struct Operation {
     pub moved: u64,
     /// Offered sends: the bytes that the receiver has cleared so far.
     pub cleared: u64,
-    /// Offered sends: the bytes that the receiver wants in all, once it has cleared any.
+    /// Offered sends: the bytes that the receiver wants in all. Zero until it has cleared any.
     pub wanted: u64,
     pub scope: Option<u32>,
     pub error: Option<Error>,

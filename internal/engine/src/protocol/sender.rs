@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use rankwire_device::limits::MAX_PAYLOAD_BYTES;
 use rankwire_device::{Checked, Credit, Header, Kind, PeerTable, Violation, credit_cost};
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,8 @@ const WRITE_TURN_BYTES: usize = 128 << 10;
 pub(crate) struct Unsent<'a>(pub &'a HeldBuffer, pub usize);
 
 /// Writes a record with as much of the unsent bytes as its payload needs. It gives the record as written, or `None` if
-/// there is no room. It may cut `More` and `Data` short, and may write an `EagerStart` for an `Eager`.
+/// there is no room. It may cut `More` and `Data` short, and may write an `EagerStart` for an `Eager`. For a
+/// `Borrowed` record it writes `Data` if it has copied the bytes, and else [`Sender::return_borrowed`] follows.
 pub(crate) trait Write: FnMut(Header, Unsent<'_>) -> Option<Header> {}
 impl<F: FnMut(Header, Unsent<'_>) -> Option<Header>> Write for F {}
 
@@ -34,10 +36,17 @@ pub(crate) struct Channel {
     /// Rendezvous sends with bytes that are cleared and not written. They take turns.
     cleared: VecDeque<OperationId>,
     is_in_backlog: bool,
+    is_lent: bool,
     sent: Tally,
 }
 
 impl Channel {
+    /// A loan takes no message in parts, since it could end between two of them. A longer one is offered instead.
+    #[inline(always)]
+    pub fn takes_eagerly(&self, len: u64) -> bool {
+        self.credit.bytes >= credit_cost(len) && (!self.is_lent || len <= MAX_PAYLOAD_BYTES as u64)
+    }
+
     /// Accounts for a message that was written as [`Sender::idle_channel`] allowed.
     #[inline(always)]
     pub fn note_written(&mut self, len: u64) {
@@ -79,6 +88,18 @@ impl Sender {
         !send.flags.synchronous && send.len <= self.eager_limit
     }
 
+    #[inline(always)]
+    pub fn eager_limit(&self) -> u64 {
+        self.eager_limit
+    }
+
+    /// Whether a message of `len` bytes would go eagerly but for its credit.
+    #[inline]
+    pub fn lacks_credit(&self, peer: u32, len: u64) -> bool {
+        let is_short = |channel: &Channel| channel.credit.bytes < credit_cost(len);
+        len <= self.eager_limit && self.channels.get(peer).is_some_and(is_short)
+    }
+
     pub fn lacks_envelopes(&self, peer: u32) -> bool {
         self.channels.get(peer).is_some_and(|channel| channel.credit.envelopes == 0)
     }
@@ -109,10 +130,15 @@ impl Sender {
 
     /// Counts a send, and queues it if it has an operation. [`Sender::write_to`] follows.
     pub(super) fn enqueue(&mut self, peers: &Peers, peer: u32, len: u64, id: Option<OperationId>) {
-        let new = || Channel { credit: peers.initial_credit(peer), ..Channel::default() };
-        let channel = self.channels.get_or_insert_with(peer, new);
+        let channel = self.open_channel(peers, peer);
         channel.sent.add(1, len);
         channel.queue.extend(id);
+    }
+
+    #[inline]
+    fn open_channel(&mut self, peers: &Peers, peer: u32) -> &mut Channel {
+        let new = || Channel { credit: peers.initial_credit(peer), ..Channel::default() };
+        self.channels.get_or_insert_with(peer, new)
     }
 
     /// Gives one peer a turn. The result is about the number of bytes written, and 0 only if nothing was.
@@ -175,7 +201,7 @@ impl Sender {
             send.moved += record.payload_len() as u64;
             *turn = turn.saturating_sub(record.payload_len().max(64));
             if matches!(record.kind(), Some(Kind::Offer | Kind::SmallOffer)) {
-                send.stage = Stage::Offered(record.transfer);
+                (send.stage, send.wanted) = (Stage::Offered(record.transfer), 0);
                 self.offers.insert(record.transfer, id);
                 self.next_transfer = record.transfer.wrapping_add(1);
                 self.channel(peer).credit.envelopes -= 1;
@@ -200,7 +226,7 @@ impl Sender {
         if send.stage == Stage::Streaming {
             return Some(Header::new(Kind::More, peer, 0, len - moved));
         }
-        if is_small && credit.bytes >= credit_cost(len) {
+        if is_small && self.channel(peer).takes_eagerly(len) {
             return Some(Header::message(Kind::Eager, peer, envelope, 0, len));
         }
         // Numbers are not reused soon, since an answer to an old offer may still be on its way.
@@ -227,27 +253,43 @@ impl Sender {
                 return Pause::EndOfTurn;
             }
             let send = ops.get_mut(id);
-            let due = Header::new(Kind::Data, peer, transfer, send.cleared - send.moved);
+            let kind = if send.flags.is_lent { Kind::Borrowed } else { Kind::Data };
+            let due = Header::new(kind, peer, transfer, send.cleared - send.moved);
             let Some(record) = write(due, Unsent(&send.buffer, send.moved as usize)) else {
                 return Pause::NoRoom;
             };
             send.moved += record.len;
-            *turn = turn.saturating_sub(record.payload_len());
+            send.flags.is_borrowed |= record.kind() == Some(Kind::Borrowed);
+            *turn = turn.saturating_sub(record.len as usize);
             if send.moved == send.cleared {
                 self.channel(peer).cleared.pop_front();
             }
-            if send.moved == send.wanted {
+            if send.moved == send.wanted && !send.flags.is_borrowed {
                 self.end_transfer(ops, id, transfer);
             }
         }
         Pause::Idle
     }
 
-    pub(super) fn handle_clear_to_send(&mut self, ops: &mut Operations, frame: &Header) -> Checked {
+    /// The data goes the way that this frame came: on a loan if `is_lent`.
+    pub(super) fn handle_clear_to_send(
+        &mut self,
+        ops: &mut Operations,
+        frame: &Header,
+        is_lent: bool,
+    ) -> Checked {
         let id = self.offers.get(&frame.transfer).filter(|&&id| ops[id].peer == frame.peer);
         let &id = id.ok_or(Violation("an answer to an offer that was not made"))?;
         let send = ops.get_mut(id);
-        let (wanted, cleared) = (frame.context, send.cleared.saturating_add(frame.len));
+        if std::mem::replace(&mut send.flags.is_lent, is_lent) && !is_lent {
+            // The loan has ended, and the peer's daemon asks for the part of the transfer that had not arrived.
+            let arrived = send.wanted.checked_sub(frame.context).filter(|&it| it <= send.moved);
+            send.moved = arrived.ok_or(Violation("a transfer resumed beyond what was sent"))?;
+            (send.cleared, send.flags.is_borrowed) = (send.moved, false);
+            self.channel(frame.peer).cleared.retain(|&cleared| cleared != id);
+        }
+        let wanted = if send.wanted > 0 { send.wanted } else { frame.context };
+        let cleared = send.cleared.saturating_add(frame.len);
         if wanted > send.len || cleared > wanted || (frame.len == 0 && wanted != 0) {
             return Err(Violation("clear-to-send for bytes that were not offered"));
         }
@@ -319,6 +361,43 @@ impl Sender {
     pub(super) fn close(&mut self, peer: u32) {
         if let Some(channel) = self.channels.get_mut(peer) {
             (channel.credit, channel.queue, channel.cleared) = Default::default();
+        }
+    }
+}
+
+/// Loans.
+impl Sender {
+    /// Whether a message to `peer` is partly written.
+    pub fn is_streaming(&self, ops: &Operations, peer: u32) -> bool {
+        let first = self.channels.get(peer).and_then(|channel| channel.queue.front());
+        first.is_some_and(|&id| ops[id].stage == Stage::Streaming)
+    }
+
+    pub(super) fn begin_loan(&mut self, peers: &Peers, peer: u32) {
+        self.open_channel(peers, peer).is_lent = true;
+    }
+
+    /// The transfers that were cleared on the loan wait until the peer's daemon clears them again.
+    pub(super) fn end_loan(&mut self, ops: &Operations, peer: u32) {
+        if let Some(channel) = self.channels.get_mut(peer) {
+            channel.is_lent = false;
+            channel.cleared.retain(|&id| !ops[id].flags.is_lent);
+            self.schedule(peer);
+        }
+    }
+
+    /// The buffer of a transfer that has not ended.
+    #[inline]
+    pub fn offered_buffer<'a>(&self, ops: &'a Operations, transfer: u32) -> Option<&'a HeldBuffer> {
+        self.offers.get(&transfer).map(|&id| &ops[id].buffer)
+    }
+
+    /// The peer has all of a transfer's data that its loan had borrowed.
+    pub fn return_borrowed(&mut self, ops: &mut Operations, transfer: u32) {
+        let Some(&id) = self.offers.get(&transfer) else { return };
+        let send = ops.get_mut(id);
+        if std::mem::take(&mut send.flags.is_borrowed) && send.moved == send.wanted {
+            self.end_transfer(ops, id, transfer);
         }
     }
 }

@@ -82,7 +82,7 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
     })?;
     panic::wrap_hook();
     rankwire_sys::checkers::load_memcheck_suppressions();
-    let host = Host::Launcher { control_socket, program_index };
+    let host = Host::Launcher { control_socket: Arc::new(control_socket), program_index };
     Engine::start(segment.with_daemon_bell(daemon_bell), rank, host, single_caller)
 }
 

@@ -7,7 +7,7 @@ use super::outlet::Outlet;
 use crate::protocol::Unsent;
 
 /// A longer payload goes in a pool piece, which the socket reads in place.
-pub(super) const INLINE_BYTES: usize = 16 << 10;
+pub(super) const INLINE_BYTES: usize = 32 << 10;
 
 pub(super) struct Uplink {
     pub outlet: Outlet,
@@ -23,6 +23,10 @@ impl Uplink {
 
     /// As the sender's `Write`, to a rank of `node`.
     pub fn write(&mut self, node: u32, mut record: Header, unsent: Unsent<'_>) -> Option<Header> {
+        // A transfer that was cleared on a loan that has ended waits to be cleared again.
+        if record.kind() == Some(Kind::Borrowed) {
+            return None;
+        }
         let (is_eager, fits) =
             (record.kind() == Some(Kind::Eager), record.payload_len() <= PIECE_BYTES);
         if is_eager {

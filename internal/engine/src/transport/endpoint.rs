@@ -1,9 +1,11 @@
-//! One rank's protocol, joined to its rings. It never blocks, and has no thread of its own.
+//! One rank's protocol, joined to its rings and its loans. It never blocks, and has no thread of its own.
 
 use std::sync::Arc;
 
+use rankwire_device::join::ControlSocket;
 use rankwire_device::{Checked, Envelope, Header, Inbox, Kind, Pool, Segment, Violation};
 
+use super::lent::Watch;
 use super::transports::{Transport, Transports};
 use crate::buffer::HeldBuffer;
 use crate::error::{Error, ErrorKind, Result};
@@ -15,6 +17,9 @@ use crate::trace::Tracer;
 pub(crate) const TURN_BYTES: u64 = 128 << 10;
 /// What a record counts for besides its payload.
 pub(crate) const RECORD_WORK: u64 = 512;
+
+/// Enough for the daemon's ring and the sockets, and few enough that a send never waits for a flood to end.
+const ROUNDS_BEFORE_SEND: usize = 8;
 
 /// Set in a rank's environment, this turns off every short cut, so that tests can show the two ways to agree.
 const NO_FAST_PATH_VARIABLE: &str = "RANKWIRE_NO_FAST_PATH";
@@ -54,6 +59,11 @@ impl Endpoint {
         self.inbox.expect_other_cores(self.neighbours.len());
     }
 
+    /// Lets the rank take the connections that its daemon lends.
+    pub fn accept_loans(&mut self, control_socket: Arc<ControlSocket>, watch: Arc<Watch>) {
+        self.transports.loans.host(control_socket, watch);
+    }
+
     /// Starts a send in the ordinary way, and gives its operation unless it is already complete.
     #[inline(never)]
     pub fn send(
@@ -64,6 +74,10 @@ impl Endpoint {
         mode: Mode,
         owner: Owner,
     ) -> Result<Option<OperationId>> {
+        // A collective's steps must not complete while it is being advanced.
+        if !matches!(owner, Owner::Task(_)) && self.should_poll_before_send(to, buffer.len()) {
+            _ = (0..ROUNDS_BEFORE_SEND).all(|_| self.round());
+        }
         let Self { protocol, transports, .. } = self;
         protocol.operations.check_open()?;
         if let Some(tracer) = &self.tracer {
@@ -78,19 +92,39 @@ impl Endpoint {
         let id = protocol.send(to, envelope, buffer, mode, owner);
         let write = &mut |record, unsent: Unsent<'_>| transports.write(record, unsent);
         self.work += protocol.sender.write_to(&mut protocol.operations, to, write) as u64;
-        if is_buffered && protocol.operations[id].error.is_none() {
-            protocol.operations.detach(id, None);
+        self.write_due_loans();
+        if is_buffered && self.protocol.operations[id].error.is_none() {
+            self.protocol.operations.detach(id, None);
             return Ok(None);
         }
         Ok(Some(id))
     }
 
+    /// A rank that only sends never waits, so credit and acknowledgements from another node may lie unread. To go on
+    /// without them would cost a round trip.
+    #[inline]
+    fn should_poll_before_send(&self, to: u32, len: usize) -> bool {
+        self.protocol.peers().get(to).is_some_and(|peer| peer.address == Address::Remote)
+            && (self.protocol.sender.lacks_credit(to, len as u64)
+                || self
+                    .transports
+                    .loan_of(to)
+                    .is_some_and(|it| self.transports.loans.needs_poll(it)))
+    }
+
     /// As [`Protocol::receive`], and answers an offer at once.
     #[inline(always)]
     pub fn receive(&mut self, pattern: Pattern, sink: Sink, owner: Owner) -> Result<OperationId> {
+        self.transports.loans.expects_rendezvous |=
+            self.may_need_rendezvous(&sink.buffer) || sink.grows;
         let id = self.protocol.receive(pattern, sink, owner)?;
         self.flush();
         Ok(id)
+    }
+
+    #[inline(always)]
+    pub(super) fn may_need_rendezvous(&self, buffer: &HeldBuffer) -> bool {
+        buffer.len() as u64 > self.protocol.sender.eager_limit()
     }
 
     /// As [`Protocol::request`]. On this node the rank itself serves a handler that needs only shared memory.
@@ -111,7 +145,7 @@ impl Endpoint {
         self.neighbours.binary_search(&peer).ok()
     }
 
-    /// Reads one ring and writes what was waiting, a bounded amount of each. Says whether anything moved.
+    /// Reads one ring and the loans, and writes what was waiting, a bounded amount of each. Says whether anything moved.
     #[inline(always)]
     pub fn round(&mut self) -> bool {
         if self.protocol.operations.failure().is_some() {
@@ -124,7 +158,12 @@ impl Endpoint {
             self.protocol.break_down(violation);
             return true;
         }
-        (self.has_writes() && self.write_waiting()) || from.is_some()
+        let has_served_loans = self.has_loans()
+            && self.serve_loans(from.is_some()).unwrap_or_else(|violation| {
+                self.protocol.break_down(violation);
+                true
+            });
+        (self.has_writes() && self.write_waiting()) || from.is_some() || has_served_loans
     }
 
     /// Whether something waits to be written, for its turn or for room in a ring.
@@ -135,10 +174,12 @@ impl Endpoint {
             || self.transports.is_backed_up()
     }
 
-    /// Whether something waits to be written for no reason but that no round has run.
+    /// Whether something waits for no reason but that no round has run.
     #[inline(always)]
     pub fn is_runnable(&self) -> bool {
-        self.protocol.has_frames() || self.protocol.sender.is_runnable()
+        self.protocol.has_frames()
+            || self.protocol.sender.is_runnable()
+            || self.transports.loans.holds_input()
     }
 
     /// Whether a record with no payload waits for room in a ring.
@@ -177,12 +218,13 @@ impl Endpoint {
         let write = &mut |record, unsent: Unsent<'_>| transports.write(record, unsent);
         let written = protocol.sender.write_backlog(&mut protocol.operations, write);
         self.work += written as u64;
+        self.write_due_loans();
         had_frames || flushed || written > 0
     }
 
     /// Passes on the protocol's frames, and its matches if the job is traced.
     #[inline(always)]
-    fn flush(&mut self) {
+    pub(super) fn flush(&mut self) {
         if self.protocol.has_frames() || self.tracer.is_some() {
             self.flush_slowly();
         }
@@ -198,6 +240,7 @@ impl Endpoint {
                 self.transports.send_control(peer, frame);
             }
         }
+        self.write_due_loans();
         if let Some(tracer) = &self.tracer {
             for Arrival { source, envelope, len } in self.protocol.receiver.take_matches() {
                 tracer.matched(source.id, &envelope, len);
@@ -252,11 +295,15 @@ impl Endpoint {
                 if let Some(neighbour) = self.participant_of(source.id) {
                     while self.read_record(neighbour)? {}
                 }
+                self.drop_loan_of(source.id);
                 self.transports.disconnect(source.id);
                 self.protocol.handle_departure(source, event.departure());
             }
             _ if source.address != Address::Remote => {
                 return Err(Violation("an event about a neighbour"));
+            }
+            (Some(Kind::Lent | Kind::LoanStarts | Kind::LoanEnds), _) => {
+                self.handle_loan_event(event)
             }
             (_, Some(piece)) => {
                 let payload = self.receive_pool.piece(piece, event.payload_len())?;

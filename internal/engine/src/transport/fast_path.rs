@@ -9,7 +9,7 @@ use rankwire_device::{Checked, Envelope, Header, Kind, Urgency};
 use super::endpoint::{Endpoint, RECORD_WORK};
 use crate::buffer::{Element, HeldBuffer};
 use crate::peers::{Address, Peer};
-use crate::protocol::{Arrival, OperationId, Pattern, Protocol, Tally};
+use crate::protocol::{ANY_PEER, Arrival, OperationId, Pattern, Protocol, Tally, Unsent};
 use crate::status::Status;
 
 /// The message that a receive can take without complaint.
@@ -35,7 +35,7 @@ impl Expected {
 
 /// These three leave nothing for a round of progress to do, and nobody to wake.
 impl Endpoint {
-    /// Writes a standard send straight into a ring, and says whether it could.
+    /// Writes a standard send straight into a ring or a lent connection, and says whether it could.
     #[inline(always)]
     pub fn try_send(&mut self, to: u32, envelope: &Envelope, buffer: &HeldBuffer) -> bool {
         let len = buffer.len();
@@ -48,6 +48,24 @@ impl Endpoint {
             ring.commit(&Header::message(Kind::Eager, to, envelope, 0, len as u64));
             channel.note_written(len as u64);
             ring.notify(Urgency::Routine);
+            return true;
+        }
+        self.has_loans() && self.try_send_on_loan(to, envelope, buffer)
+    }
+
+    #[inline(never)]
+    fn try_send_on_loan(&mut self, to: u32, envelope: &Envelope, buffer: &HeldBuffer) -> bool {
+        let len = buffer.len() as u64;
+        let record = Header::message(Kind::Eager, to, envelope, 0, len);
+        if self.may_cut_short()
+            && let Some(key) = self.transports.loan_of(to)
+            && !self.transports.loans.needs_poll(key)
+            && let Some(channel) = self.protocol.sender.idle_channel(to, len)
+            && channel.takes_eagerly(len)
+            && self.transports.loans.log(key, record, Unsent(buffer, 0)).is_ok()
+        {
+            channel.note_written(len);
+            self.write_due_loans();
             return true;
         }
         false
@@ -66,7 +84,12 @@ impl Endpoint {
             && self.protocol.receiver.matcher().arrival_count() == 0
             && self.protocol.peers().departures() == 0;
         let Protocol { receiver, operations, .. } = &mut self.protocol;
-        is_plain.then(|| receiver.post(operations, pattern, element, buffer))
+        let id = is_plain.then(|| receiver.post(operations, pattern, element, buffer))?;
+        if self.has_loans() && self.may_need_rendezvous(&self.protocol.operations[id].buffer) {
+            self.transports.loans.expects_rendezvous = true;
+            self.note_unattended();
+        }
+        Some(id)
     }
 
     /// Frees an operation if it has succeeded. The status's source is a world rank.
@@ -92,7 +115,8 @@ impl Endpoint {
             && self.protocol.operations.unfinished() == usize::from(expected.fingerprint != 0)
             && self.protocol.receiver.matcher().arrival_count() == 0
             && self.protocol.peers().dead().is_empty()
-            && !self.has_writes();
+            && !self.has_writes()
+            && (!self.has_loans() || self.may_ignore_loans(expected.pattern.source));
         if !is_idle {
             return None;
         }
@@ -142,6 +166,13 @@ impl Endpoint {
             self.settle(source, run)?;
         }
         Ok(run.messages > 0)
+    }
+
+    /// Whether a receive from `source` can do without a look at the loans.
+    #[inline(never)]
+    fn may_ignore_loans(&self, source: u32) -> bool {
+        let loans = &self.transports.loans;
+        source != ANY_PEER && loans.key_of(source).is_none() && !loans.has_writes()
     }
 
     #[inline(always)]

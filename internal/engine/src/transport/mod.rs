@@ -1,9 +1,10 @@
-//! Carries the protocol's records through shared memory: into a neighbour's ring, or to and from the daemon.
+//! Carries the protocol's records into a neighbour's ring, to and from the daemon, or over a lent connection.
 
 mod copy_tuner;
 mod daemon;
 mod endpoint;
 mod fast_path;
+mod lent;
 mod neighbour;
 mod outlet;
 mod stepped;
@@ -11,4 +12,5 @@ mod transports;
 
 pub(crate) use endpoint::{Endpoint, RECORD_WORK, TURN_BYTES};
 pub(crate) use fast_path::Expected;
+pub(crate) use lent::{Alert, Watch};
 pub use stepped::{Started, SteppedRank};

@@ -1,6 +1,10 @@
 //! An endpoint for the daemon's simulator, which steps many ranks on one thread.
 
+use std::os::fd::OwnedFd;
+
 use rankwire_device::{Departure, Envelope, Handler, Header, Segment};
+use rankwire_link::loan::LoanTerms;
+use rankwire_link::stream::LinkStream;
 
 use super::{Endpoint, Expected};
 use crate::buffer::{Element, HeldBuffer, SendBuf};
@@ -103,6 +107,22 @@ impl SteppedRank {
             let bytes = protocol.operations.take_bytes(id);
             *started = Started::Done(protocol.operations.take(id), bytes);
         }
+    }
+
+    /// Stands for the control socket, through which the daemon passes a loan before its `Lent` event.
+    pub fn hand_loan(
+        &mut self,
+        peer: u32,
+        stream: impl LinkStream + Send + 'static,
+        memory: OwnedFd,
+        terms: LoanTerms,
+    ) {
+        self.endpoint.transports.loans.hand(peer, stream, memory, terms).unwrap();
+    }
+
+    /// Closes the rank's lent connections, as the end of its process does.
+    pub fn exit(&mut self) {
+        self.endpoint.close_loans();
     }
 
     /// Writes any record to the daemon, as a program that overwrites its shared memory might.

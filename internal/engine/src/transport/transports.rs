@@ -1,8 +1,10 @@
 //! Which transport leads to each peer.
 
-use rankwire_device::{Header, PeerTable, RingWriter, Segment};
+use rankwire_device::{Handler, Header, Kind, PeerTable, RingWriter, Segment};
+use rankwire_link::loan::Refusal;
 
 use super::daemon::{INLINE_BYTES, Uplink};
+use super::lent::Loans;
 use super::neighbour::Neighbour;
 use crate::peers::{Address, Peer};
 use crate::protocol::Unsent;
@@ -16,6 +18,11 @@ pub(super) enum Transport {
     Daemon {
         node: u32,
     },
+    /// The daemon still carries the transfers that it has cleared.
+    Lent {
+        node: u32,
+        key: usize,
+    },
 }
 
 pub(super) struct Transports {
@@ -24,6 +31,7 @@ pub(super) struct Transports {
     local: usize,
     by_peer: PeerTable<Transport>,
     pub uplink: Uplink,
+    pub loans: Loans,
     /// The neighbours whose outlets are backed up.
     backed_up: Vec<u32>,
 }
@@ -31,7 +39,8 @@ pub(super) struct Transports {
 impl Transports {
     pub fn new(segment: Segment, local: usize) -> Self {
         let uplink = Uplink::new(&segment, local);
-        Self { segment, local, by_peer: PeerTable::default(), uplink, backed_up: Vec::new() }
+        let (by_peer, loans, backed_up) = Default::default();
+        Self { segment, local, by_peer, uplink, loans, backed_up }
     }
 
     /// A peer's transport is made when it is first needed.
@@ -49,12 +58,35 @@ impl Transports {
         })
     }
 
+    /// Has a remote peer's messages go on the loan with this key, or with `None` through the daemon.
+    pub fn route(&mut self, peer: u32, key: Option<usize>) {
+        let node = self.segment.placement().node_of(peer);
+        *self.connect(Peer { id: peer, address: Address::Remote }) =
+            key.map_or(Transport::Daemon { node }, |key| Transport::Lent { node, key });
+    }
+
+    /// The key of the loan that takes this peer's messages.
+    #[inline]
+    pub fn loan_of(&self, peer: u32) -> Option<usize> {
+        if let &Transport::Lent { key, .. } = self.by_peer.get(peer)? { Some(key) } else { None }
+    }
+
     /// Writes part of a send to a peer that is connected, as the sender's `Write`.
     pub fn write(&mut self, record: Header, unsent: Unsent<'_>) -> Option<Header> {
         match self.by_peer.get_mut(record.peer)? {
             Transport::Own => None,
             Transport::SharedMemory(neighbour) => neighbour.write(record, unsent),
-            Transport::Daemon { node } => self.uplink.write(*node, record, unsent),
+            &mut Transport::Daemon { node } => self.uplink.write(node, record, unsent),
+            &mut Transport::Lent { node, .. } if record.kind() == Some(Kind::Data) => {
+                self.uplink.write(node, record, unsent)
+            }
+            &mut Transport::Lent { node, key } => match self.loans.log(key, record, unsent) {
+                Err(Refusal::Sealed) => {
+                    self.route(record.peer, None);
+                    self.uplink.write(node, record, unsent)
+                }
+                logged => logged.ok(),
+            },
         }
     }
 
@@ -78,14 +110,23 @@ impl Transports {
                     self.backed_up.push(peer.id);
                 }
             }
-            Transport::Daemon { .. } => self.uplink.outlet.send(record),
+            // Only an offer that came on a loan is cleared by the rank itself.
+            _ if record.kind() == Some(Kind::ClearToSend) => self.loans.send_control(record),
+            // A request may be about an offer, and must not overtake it.
+            Transport::Lent { .. }
+                if record.kind() == Some(Kind::Request)
+                    && record.handler().is_ok_and(Handler::needs_rank) =>
+            {
+                self.loans.send_control(record)
+            }
+            Transport::Daemon { .. } | Transport::Lent { .. } => self.uplink.outlet.send(record),
         }
     }
 
-    /// Whether a record with no payload waits for room in a ring.
+    /// Whether a record with no payload waits for room in a ring or on a loan.
     #[inline(always)]
     pub fn is_backed_up(&self) -> bool {
-        !self.backed_up.is_empty() || self.uplink.outlet.is_backed_up()
+        !self.backed_up.is_empty() || self.uplink.outlet.is_backed_up() || self.loans.is_backed_up()
     }
 
     /// Writes the records that were waiting for room, and says whether there was room for any.

@@ -6,6 +6,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::time::Duration;
 
 use rankwire_device::Span;
 
@@ -45,13 +46,6 @@ impl<S: LinkStream> EncryptedStream<S> {
         let (sealer, opener) = keys.into_ciphers();
         let (outgoing, incoming) = Default::default();
         Self { inner, sealer, opener, outgoing, written: 0, incoming, opened: 0..0, sealed: 0..0 }
-    }
-
-    /// Whether `receive` would give bytes, or find a forged record, without reading the inner stream.
-    ///
-    /// The inner stream's readiness says nothing of these bytes, so ask this before sleeping on its descriptor.
-    pub fn has_buffered_input(&self) -> bool {
-        !self.opened.is_empty() || starts_with_whole_record(&self.incoming[self.sealed.clone()])
     }
 
     /// Reads more, once all that is left in `incoming` is the start of one record. Returns the count.
@@ -96,6 +90,14 @@ impl<S: LinkStream> LinkStream for EncryptedStream<S> {
                 self.inner.send(&[SendSlice::Private(&self.outgoing[self.written..])])?;
         }
         Ok(())
+    }
+
+    fn holds_input(&self) -> bool {
+        !self.opened.is_empty() || starts_with_whole_record(&self.incoming[self.sealed.clone()])
+    }
+
+    fn round_trip(&self) -> Duration {
+        self.inner.round_trip()
     }
 
     fn receive(&mut self, piece: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {

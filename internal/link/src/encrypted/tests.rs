@@ -81,10 +81,10 @@ fn input_counts_as_buffered_only_if_it_needs_no_read() {
         send_whole(&mut sender, text.as_bytes());
     }
     let last_byte = pipe.borrow_mut().bytes.pop().unwrap();
-    assert!(!receiver.has_buffered_input());
+    assert!(!receiver.holds_input());
     for (text, is_more_buffered) in [("on", true), ("e", true), ("two", false)] {
         assert_eq!(receive(&mut receiver, text.len()).unwrap(), text.as_bytes());
-        assert_eq!(receiver.has_buffered_input(), is_more_buffered, "after {text}");
+        assert_eq!(receiver.holds_input(), is_more_buffered, "after {text}");
     }
     assert_eq!(pipe.borrow().reads, 1);
     assert_eq!(receive(&mut receiver, 9), Err(io::ErrorKind::WouldBlock));
@@ -173,13 +173,13 @@ proptest! {
             let outcome = if sent < TOTAL { sender.send(&sources) } else { sender.flush().map(|()| 0) };
             sent += outcome.unwrap_or(0);
 
-            let was_buffered = receiver.has_buffered_input();
+            let was_buffered = receiver.holds_input();
             let count = receiver.receive(piece, &mut buffer).unwrap_or_else(|error| {
                 assert_eq!((error.kind(), was_buffered), (io::ErrorKind::WouldBlock, false));
                 0
             });
             if count < piece_bytes + buffer_bytes {
-                prop_assert!(pipe.borrow().bytes.is_empty() && !receiver.has_buffered_input());
+                prop_assert!(pipe.borrow().bytes.is_empty() && !receiver.holds_input());
             }
             piece.slice(0, count.min(piece_bytes)).append_to(&mut received);
             received.extend_from_slice(&buffer[..count.saturating_sub(piece_bytes)]);

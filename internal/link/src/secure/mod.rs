@@ -16,6 +16,8 @@ use rankwire_device::PROTOCOL_VERSION;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::loan::LoanId;
+
 pub use handshake::Handshake;
 pub use record::{
     MAX_RECORD_BYTES, MAX_RECORD_PLAIN_BYTES, Opener, Sealer, SessionKeys, starts_with_whole_record,
@@ -34,6 +36,8 @@ pub enum Purpose {
     Command,
     /// Messages between two daemons' ranks.
     Link,
+    /// Messages between one pair of ranks. The loan is named as the accepting side sees it.
+    Loan(LoanId),
 }
 
 /// What each side of a handshake says of itself.

@@ -33,7 +33,7 @@ impl Budget {
         Self {
             lender: Lender::new(placement, rank, Reach::Local),
             unreleased_bytes: 0,
-            batch_bytes: placement.settings().unmatched_budget / 256,
+            batch_bytes: placement.settings().unmatched_budget / 32,
             is_urgent: false,
             crowded: Vec::new(),
             heard: 0,

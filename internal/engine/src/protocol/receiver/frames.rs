@@ -24,7 +24,9 @@ impl Receiver {
             Kind::Eager | Kind::EagerStart => {
                 self.handle_eager(ops, Arrival::of(source, header), payload)?
             }
-            Kind::Offer | Kind::SmallOffer => self.handle_offer(ops, source, header)?,
+            Kind::Offer | Kind::SmallOffer => {
+                self.handle_offer(ops, source, header, source.is_neighbour())?
+            }
             Kind::More => {
                 let target = self.source(source.id).arriving;
                 let target = target.ok_or(Violation("more of a message that was not begun"))?;
@@ -33,7 +35,7 @@ impl Receiver {
                     self.finish(ops, target);
                 }
             }
-            Kind::Data => self.handle_data(ops, source, header, payload)?,
+            Kind::Data => self.handle_data(ops, source, header, Some(payload))?,
             _ if source.is_neighbour() => return Err(Violation("a record that is no frame")),
             Kind::Received => self.end_transfer(ops, source.id, header.transfer),
             Kind::Fetching | Kind::Crowded | Kind::Full => {
@@ -100,7 +102,12 @@ impl Receiver {
     }
 
     /// Takes the start of an eager message, with all of its data or none.
-    fn handle_eager(&mut self, ops: &mut Operations, arrival: Arrival, data: Span<'_>) -> Checked {
+    pub(super) fn handle_eager(
+        &mut self,
+        ops: &mut Operations,
+        arrival: Arrival,
+        data: Span<'_>,
+    ) -> Checked {
         let Arrival { source, len, .. } = arrival;
         let is_whole = data.len() as u64 == len;
         let cost = self.charge(source, Tally { messages: 1, bytes: len })?;
@@ -120,7 +127,13 @@ impl Receiver {
         Ok(())
     }
 
-    fn handle_offer(&mut self, ops: &mut Operations, source: Peer, offer: &Header) -> Checked {
+    pub(super) fn handle_offer(
+        &mut self,
+        ops: &mut Operations,
+        source: Peer,
+        offer: &Header,
+        is_direct: bool,
+    ) -> Checked {
         let mut fetch_order = None;
         if source.is_neighbour() {
             fetch_order = self.budget.lender.spend_envelope(offer)?;
@@ -129,7 +142,7 @@ impl Receiver {
             self.budget.tell_daemon(source, true);
         }
         let target = Target::Unmatched(self.messages.vacant_key() as MessageId);
-        let transfer = Transfer { target, fetch_order, due_bytes: 0 };
+        let transfer = Transfer { target, fetch_order, is_direct, due_bytes: 0 };
         if self.transfers.insert((source.id, offer.transfer), transfer).is_some() {
             return Err(Violation("a transfer offered twice"));
         }
@@ -169,22 +182,27 @@ impl Receiver {
         }
     }
 
-    fn handle_data(
+    /// There is no `payload` if the data is in its receive's buffer already.
+    pub(super) fn handle_data(
         &mut self,
         ops: &mut Operations,
         source: Peer,
         data: &Header,
-        payload: Span<'_>,
+        payload: Option<Span<'_>>,
     ) -> Checked {
         let unasked = Violation("data that was not asked for");
         let transfer = self.transfers.get_mut(&(source.id, data.transfer)).ok_or(unasked)?;
-        if source.is_neighbour() {
+        if transfer.is_direct {
             let left = transfer.due_bytes.checked_sub(data.len).filter(|_| data.len > 0);
             transfer.due_bytes = left.ok_or(unasked)?;
         }
-        let Transfer { target, due_bytes, .. } = *transfer;
-        self.store(ops, target, payload)?;
-        if source.is_neighbour() && due_bytes == 0 {
+        let Transfer { target, is_direct, due_bytes, .. } = *transfer;
+        match (payload, target) {
+            (Some(part), _) => _ = self.store(ops, target, part)?,
+            (None, Target::Receive(id)) => ops.get_mut(id).moved += data.len,
+            (None, Target::Unmatched(_)) => return Err(unasked),
+        }
+        if is_direct && due_bytes == 0 {
             self.end_transfer(ops, source.id, data.transfer);
         }
         Ok(())

@@ -1,10 +1,11 @@
 //! Receives, and what happens at a match.
 //!
-//! This is the rank's only record of its neighbours' offers. The daemon paces the transfers from other nodes, and says
-//! when each has ended.
+//! This is the rank's only record of its neighbours' offers, and of those that come on a loan. The daemon paces the
+//! other transfers, and says when each has ended.
 
 mod budget;
 mod frames;
+mod lent;
 mod unmatched;
 
 use budget::Budget;
@@ -37,7 +38,9 @@ struct Transfer {
     target: Target,
     /// For a neighbour's small offer that waits for budget.
     fetch_order: Option<FetchOrder>,
-    /// What a neighbour has been cleared to send, and has not sent.
+    /// Whether the rank clears the transfer itself. Otherwise the daemon does.
+    is_direct: bool,
+    /// What the rank has cleared, and the peer has not sent.
     due_bytes: u64,
 }
 
@@ -215,18 +218,22 @@ impl Receiver {
     fn accept(&mut self, ops: &mut Operations, id: OperationId, source: Peer, transfer: u32) {
         self.overflow = None;
         let wanted = ops[id].len.min(ops[id].buffer.len() as u64);
-        let Some(&mut Transfer { fetch_order, .. }) = self.retarget(source, transfer, id) else {
+        let Some(&mut Transfer { fetch_order, is_direct, .. }) =
+            self.retarget(source, transfer, id)
+        else {
             return;
         };
         if source.is_neighbour() {
             self.budget.lender.accept(source.id, fetch_order);
+        }
+        if is_direct {
             self.clear(ops, source.id, transfer, wanted);
         } else {
             self.budget.output.push_back(Header::new(Kind::Accept, source.id, transfer, wanted));
         }
     }
 
-    /// Clears a neighbour's whole transfer at once, since the ring itself paces it.
+    /// Clears a whole transfer at once, since its ring or its lent connection paces it.
     fn clear(&mut self, ops: &mut Operations, peer: u32, transfer: u32, wanted: u64) {
         self.budget.output.push_back(Header::clear_to_send(peer, transfer, wanted, wanted));
         self.transfers.entry((peer, transfer)).and_modify(|entry| entry.due_bytes = wanted);

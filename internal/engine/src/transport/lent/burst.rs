@@ -1,0 +1,103 @@
+//! Whether a small message leaves at once, or is held back to share a system call with those that follow.
+//!
+//! A burst is a run of sends to one peer with no wait and no pause between them. Its first messages leave at once. The
+//! rest leave with the rank's next round of progress, or else when the watcher's timer is due.
+
+use std::time::{Duration, Instant};
+
+/// A longer gap between two sends ends a burst. A system call for each message is then no great cost.
+const PAUSE: Duration = Duration::from_micros(5);
+/// How many messages of a burst leave at once, unless bursts have been ending in computing.
+const LEAST_PROMPT: u32 = 2;
+/// A burst longer than this is a stream, which gains more from batching than its last messages lose.
+const MOST_PROMPT: u32 = 32;
+
+pub(super) struct Burst {
+    messages: u32,
+    prompt: u32,
+    last_sent: Option<Instant>,
+}
+
+impl Default for Burst {
+    fn default() -> Self {
+        Self { messages: 0, prompt: LEAST_PROMPT, last_sent: None }
+    }
+}
+
+impl Burst {
+    /// Counts a message, and says whether to hold it back. `clock` is read only if that depends on it.
+    #[inline]
+    pub fn holds(&mut self, clock: impl FnOnce() -> Instant) -> bool {
+        self.messages = self.messages.saturating_add(1);
+        if self.messages <= self.prompt {
+            return false;
+        }
+        let now = clock();
+        if self.last_sent.replace(now).is_none_or(|last| now - last > PAUSE) {
+            self.messages = 1;
+        } else if self.messages > MOST_PROMPT {
+            self.prompt = LEAST_PROMPT;
+        }
+        self.messages > 1
+    }
+
+    /// A system call has just sent the burst so far. The time that it took is no pause.
+    #[inline]
+    pub fn note_write(&mut self, clock: impl FnOnce() -> Instant) {
+        if self.messages >= self.prompt {
+            self.last_sent = Some(clock());
+        }
+    }
+
+    #[inline]
+    pub fn end(&mut self) {
+        self.messages = 0;
+    }
+
+    /// No call followed the burst, so its last messages were late. The next one of its length is not held back.
+    pub fn end_late(&mut self) {
+        if self.messages <= MOST_PROMPT {
+            self.prompt = self.prompt.max(self.messages);
+        }
+        self.end();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of `count` messages, `gap` apart, leave at once.
+    fn prompt_of(burst: &mut Burst, count: u32, gap: Duration) -> usize {
+        let start = Instant::now();
+        let leaves = |index: &u32| {
+            let clock = || start + gap * *index;
+            let leaves = !burst.holds(clock);
+            if leaves {
+                burst.note_write(clock);
+            }
+            leaves
+        };
+        (0..count).filter(leaves).count()
+    }
+
+    #[test]
+    fn only_the_first_messages_of_a_burst_leave_at_once() {
+        let mut burst = Burst::default();
+        assert_eq!(prompt_of(&mut burst, 64, PAUSE / 10), 2);
+        burst.end();
+        assert_eq!(prompt_of(&mut burst, 64, PAUSE * 2), 64);
+    }
+
+    #[test]
+    fn a_short_burst_that_ends_in_computing_is_not_held_back_again() {
+        let mut burst = Burst::default();
+        assert_eq!(prompt_of(&mut burst, 26, PAUSE / 10), 2);
+        burst.end_late();
+        assert_eq!(prompt_of(&mut burst, 26, PAUSE / 10), 26);
+        burst.end();
+        assert_eq!(prompt_of(&mut burst, 1_000, PAUSE / 10), 26);
+        burst.end_late();
+        assert_eq!(prompt_of(&mut burst, 1_000, PAUSE / 10), 2);
+    }
+}

@@ -1,0 +1,266 @@
+//! A rank's end of a loan: it numbers, logs, writes and acknowledges frames.
+//!
+//! To write, call [`LoanEnd::log`] or [`LoanEnd::log_borrowed`], and later [`LoanEnd::write`]. To read, call
+//! [`LoanEnd::read`], and then [`LoanEnd::take`] until it gives `None`. After an error the daemon must end the loan.
+
+use std::collections::VecDeque;
+use std::io;
+
+use rankwire_device::{Credit, Header, Kind, Span, credit_cost};
+
+use super::log::{ACKNOWLEDGEMENT_BYTES, Log, RESERVED_BYTES};
+use super::memory::{FrameCount, LoanMemory, Taken};
+use super::reader::{Frame, RecordReader};
+use super::{ACK_REQUESTED, HEAD_BYTES, RecordHead};
+use crate::stream::{LinkStream, MAX_SOURCES, SendSlice};
+
+/// Why a frame was not logged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// An acknowledgement will make room.
+    Full,
+    /// The loan is over, and all that was logged will arrive before anything that is now given to the daemon.
+    Sealed,
+}
+
+/// Bytes that the connection has yet to take.
+#[derive(Clone, Copy)]
+struct Run {
+    /// The transfer in whose buffer they lie. `None` for the log.
+    transfer: Option<u32>,
+    offset: usize,
+    len: usize,
+}
+
+pub struct LoanEnd {
+    stream: Box<dyn LinkStream + Send>,
+    memory: LoanMemory,
+    log: Log,
+    unwritten: VecDeque<Run>,
+    unwritten_bytes: usize,
+    is_blocked: bool,
+    /// The transfers whose buffers are needed until this many frames are acknowledged.
+    borrowed: VecDeque<(FrameCount, u32)>,
+    acknowledged: FrameCount,
+    reader: RecordReader,
+    taken: Taken,
+    /// What had been taken when the daemon was last asked to look.
+    reported: Taken,
+    /// How much of the peer's log an acknowledgement would free.
+    unacknowledged_bytes: usize,
+}
+
+/// Writing.
+impl LoanEnd {
+    pub fn new(stream: Box<dyn LinkStream + Send>, memory: LoanMemory) -> Self {
+        Self {
+            stream,
+            memory,
+            log: Log::default(),
+            unwritten: VecDeque::new(),
+            unwritten_bytes: 0,
+            is_blocked: false,
+            borrowed: VecDeque::new(),
+            acknowledged: FrameCount::default(),
+            reader: RecordReader::default(),
+            taken: Taken::default(),
+            reported: Taken::default(),
+            unacknowledged_bytes: 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_sealed(&self) -> bool {
+        self.memory.is_sealed()
+    }
+
+    /// Logs a frame, whose payload `fill` writes. From then on it arrives even if the rank dies.
+    #[inline]
+    pub fn log(&mut self, header: Header, fill: impl FnOnce(Span<'_>)) -> Result<(), Refusal> {
+        self.append(header, 0, RESERVED_BYTES, fill)
+    }
+
+    /// Logs a `Borrowed` frame, whose payload stays in its transfer's buffer at `offset`. After the transfer's last
+    /// such frame, [`LoanEnd::poll_returned`] says when that buffer is no longer needed.
+    pub fn log_borrowed(
+        &mut self,
+        header: Header,
+        offset: usize,
+        is_last: bool,
+    ) -> Result<(), Refusal> {
+        self.append(header, if is_last { ACK_REQUESTED } else { 0 }, RESERVED_BYTES, |_| {})?;
+        self.queue(Run { transfer: Some(header.transfer), offset, len: header.len as usize });
+        self.borrowed.extend(is_last.then_some((self.log.next(), header.transfer)));
+        Ok(())
+    }
+
+    #[inline]
+    fn append(
+        &mut self,
+        header: Header,
+        flags: u32,
+        spare: usize,
+        fill: impl FnOnce(Span<'_>),
+    ) -> Result<(), Refusal> {
+        let (number, acknowledged) = (self.log.next(), self.taken.frames());
+        let head = RecordHead { number, acknowledged, flags, reserved: 0, header };
+        let offset = self.log.append(&self.memory, &head, spare, fill)?;
+        self.queue(Run { transfer: None, offset, len: HEAD_BYTES + header.payload_len() });
+        self.unacknowledged_bytes = 0;
+        Ok(())
+    }
+
+    #[inline]
+    fn queue(&mut self, run: Run) {
+        self.unwritten_bytes += run.len;
+        match self.unwritten.back_mut() {
+            Some(last) if last.transfer == run.transfer && last.offset + last.len == run.offset => {
+                last.len += run.len
+            }
+            _ => self.unwritten.push_back(run),
+        }
+    }
+
+    #[inline]
+    pub fn unwritten_bytes(&self) -> usize {
+        self.unwritten_bytes
+    }
+
+    /// Whether the last write ended because the connection took no more.
+    #[inline]
+    pub fn is_blocked(&self) -> bool {
+        self.is_blocked
+    }
+
+    #[inline]
+    pub fn has_writes(&self) -> bool {
+        self.unwritten_bytes > 0
+            || self.is_blocked
+            || self.unacknowledged_bytes >= ACKNOWLEDGEMENT_BYTES
+    }
+
+    /// Writes what the connection takes, and gives the count. `buffer` gives a transfer's bytes at an offset.
+    #[inline]
+    pub fn write<'a>(
+        &mut self,
+        buffer: impl Fn(u32, usize, usize) -> Option<Span<'a>>,
+    ) -> io::Result<usize> {
+        if self.unacknowledged_bytes >= ACKNOWLEDGEMENT_BYTES {
+            self.append(Header::new(Kind::Acknowledgement, 0, 0, 0), 0, 0, |_| {})
+                .map_err(|_| io::Error::other("an acknowledgement cannot be logged"))?;
+        }
+        let before = self.unwritten_bytes;
+        let outcome = self.write_runs(buffer).and_then(|()| self.stream.flush());
+        self.memory.add_sent(before - self.unwritten_bytes);
+        self.is_blocked = outcome.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::WouldBlock);
+        if !self.is_blocked {
+            outcome?;
+        }
+        Ok(before - self.unwritten_bytes)
+    }
+
+    #[inline]
+    fn write_runs<'a>(
+        &mut self,
+        buffer: impl Fn(u32, usize, usize) -> Option<Span<'a>>,
+    ) -> io::Result<()> {
+        while !self.unwritten.is_empty() {
+            let mut sources = [SendSlice::Private(&[]); MAX_SOURCES];
+            for (source, &Run { transfer, offset, len }) in sources.iter_mut().zip(&self.unwritten)
+            {
+                *source = SendSlice::Shared(match transfer {
+                    None => self.memory.log(offset, len),
+                    Some(transfer) => buffer(transfer, offset, len)
+                        .ok_or_else(|| io::Error::other("a transfer has ended elsewhere"))?,
+                });
+            }
+            let mut sent = self.stream.send(&sources[..self.unwritten.len().min(MAX_SOURCES)])?;
+            self.unwritten_bytes -= sent;
+            while let Some(run) = self.unwritten.pop_front_if(|run| run.len <= sent) {
+                sent -= run.len;
+            }
+            if let Some(run) = self.unwritten.front_mut() {
+                (run.offset, run.len) = (run.offset + sent, run.len - sent);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn acknowledged(&self) -> FrameCount {
+        self.acknowledged
+    }
+
+    /// The peer took this many frames before the loan ended.
+    pub fn acknowledge_finally(&mut self, count: FrameCount) {
+        self.acknowledged = count;
+    }
+
+    /// The next transfer of which the peer has all the borrowed data.
+    #[inline]
+    pub fn poll_returned(&mut self) -> Option<u32> {
+        let is_acknowledged = |it: &mut (FrameCount, u32)| self.acknowledged.since(it.0).is_some();
+        self.borrowed.pop_front_if(is_acknowledged).map(|(_, transfer)| transfer)
+    }
+}
+
+/// Reading.
+impl LoanEnd {
+    /// Reads once, and gives the count. `place` says where a part of a transfer belongs, if it can go straight there.
+    #[inline]
+    pub fn read<'a>(
+        &mut self,
+        expects_data: bool,
+        place: impl Fn(&Header) -> Option<Span<'a>>,
+    ) -> io::Result<usize> {
+        match self.reader.fill(&mut *self.stream, expects_data, place) {
+            Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(0),
+            read => read.inspect(|&count| self.memory.add_received(count)),
+        }
+    }
+
+    /// Whether a read would give bytes that the socket no longer shows.
+    #[inline]
+    pub fn holds_input(&self) -> bool {
+        self.stream.holds_input()
+    }
+
+    /// The next frame, which now counts as received and must be handled.
+    #[inline]
+    pub fn take(&mut self) -> io::Result<Option<Frame<'_>>> {
+        let Some((head, payload)) = self.reader.next()? else { return Ok(None) };
+        let header = head.header;
+        if head.number != self.taken.frames()
+            || !self.log.acknowledge(&self.memory, head.acknowledged)
+        {
+            return Err(io::Error::other("a record is out of sequence"));
+        }
+        self.acknowledged = head.acknowledged;
+        let taken = self.taken.with_frame(match header.kind() {
+            Some(Kind::Eager) => Credit { bytes: credit_cost(header.len), envelopes: 0 },
+            Some(Kind::Offer | Kind::SmallOffer) => Credit { bytes: 0, envelopes: 1 },
+            _ => Credit::default(),
+        });
+        if !self.memory.commit_taken(self.taken, taken) {
+            return Err(io::Error::other("the daemon has ended the loan"));
+        }
+        self.taken = taken;
+        self.unacknowledged_bytes += match head.flags {
+            ACK_REQUESTED => ACKNOWLEDGEMENT_BYTES,
+            _ => HEAD_BYTES + header.payload_len(),
+        };
+        Ok(Some(Frame { header, payload }))
+    }
+
+    /// Whether the peer has spent so much since the last such answer that the daemon should lend it more.
+    #[inline]
+    pub fn is_report_due(&mut self) -> bool {
+        let (spent, window) = (self.taken.spent_since(self.reported), self.memory.window());
+        let is_due =
+            spent.bytes > window.bytes / 4 || spent.envelopes >= (window.envelopes / 4).max(1);
+        if is_due {
+            self.reported = self.taken;
+        }
+        is_due
+    }
+}

@@ -1,0 +1,128 @@
+//! TCP that never blocks, and in which the kernel reads and writes a [`Span`] in place.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::sync::Arc;
+use std::time::Duration;
+
+use socket2::{SockRef, TcpKeepalive};
+
+use crate::memory::Span;
+
+/// The most sources that one [`Socket::send`] is given.
+pub const MAX_SOURCES: usize = 16;
+/// The kernel queues no more unsent bytes than this, so a small frame finds little bulk data in front of it.
+const UNSENT_BYTES: u32 = 256 << 10;
+/// A link that no job uses has no heartbeat. After this long the kernel probes it, and ends it if its peer is gone.
+const IDLE_TIME: Duration = Duration::from_secs(120);
+
+/// Bytes to send.
+#[derive(Clone, Copy)]
+pub enum SendSlice<'a> {
+    Private(&'a [u8]),
+    Shared(Span<'a>),
+}
+
+#[expect(clippy::len_without_is_empty, reason = "a slice to send is never empty")]
+impl SendSlice<'_> {
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            SendSlice::Private(bytes) => bytes.len(),
+            SendSlice::Shared(span) => span.len(),
+        }
+    }
+
+    /// Copies the first `length` bytes.
+    pub fn append_to(&self, length: usize, out: &mut Vec<u8>) {
+        match self {
+            SendSlice::Private(bytes) => out.extend_from_slice(&bytes[..length]),
+            SendSlice::Shared(span) => span.slice(0, length).append_to(out),
+        }
+    }
+
+    fn vector(&self) -> libc::iovec {
+        match self {
+            SendSlice::Private(bytes) => vector(bytes.as_ptr(), bytes.len()),
+            SendSlice::Shared(span) => vector(span.as_ptr(), span.len()),
+        }
+    }
+}
+
+/// A connected socket, which closes with its last clone.
+#[derive(Clone)]
+pub struct Socket(Arc<OwnedFd>);
+
+impl Socket {
+    /// `connection` must not block.
+    pub fn new(connection: OwnedFd) -> io::Result<Self> {
+        let options = SockRef::from(&connection);
+        options.set_tcp_nodelay(true)?;
+        options.set_tcp_notsent_lowat(UNSENT_BYTES)?;
+        options.set_tcp_keepalive(&TcpKeepalive::new().with_time(IDLE_TIME))?;
+        Ok(Self(Arc::new(connection)))
+    }
+
+    pub fn send(&self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
+        let (fd, flags) = (self.0.as_raw_fd(), libc::MSG_NOSIGNAL);
+        if let [only] = sources {
+            let libc::iovec { iov_base, iov_len } = only.vector();
+            // SAFETY: `only` borrows that memory, and the kernel only reads it.
+            return counted(unsafe {
+                libc::syscall(libc::SYS_sendto, fd, iov_base, iov_len, flags, 0usize, 0usize)
+            });
+        }
+        let mut vectors = [vector(std::ptr::null(), 0); MAX_SOURCES];
+        vectors.iter_mut().zip(sources).for_each(|(slot, source)| *slot = source.vector());
+        let message = message(&mut vectors[..sources.len()]);
+        // SAFETY: each vector describes memory that `sources` borrows, and the kernel only reads it.
+        counted(unsafe { libc::syscall(libc::SYS_sendmsg, fd, &raw const message, flags) })
+    }
+
+    /// Fills `place` and then `buffer`.
+    pub fn receive(&self, place: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {
+        if place.is_empty() {
+            return Ok(rustix::net::recv(&self.0, buffer, rustix::net::RecvFlags::empty())?.0);
+        }
+        let mut vectors =
+            [vector(place.as_ptr(), place.len()), vector(buffer.as_mut_ptr(), buffer.len())];
+        let (fd, mut message) = (self.0.as_raw_fd(), message(&mut vectors));
+        // SAFETY: `buffer` is borrowed uniquely, and no reference points into the span, which is valid for writes.
+        counted(unsafe { libc::syscall(libc::SYS_recvmsg, fd, &raw mut message, 0) })
+    }
+
+    /// The shortest round trip that the kernel has measured, or zero if it does not say.
+    pub fn round_trip(&self) -> Duration {
+        // SAFETY: a `tcp_info` is integers, for which zero is valid.
+        let mut info: libc::tcp_info = unsafe { std::mem::zeroed() };
+        let (fd, mut length) = (self.0.as_raw_fd(), size_of_val(&info) as libc::socklen_t);
+        // SAFETY: the kernel writes at most `length` bytes to `info`.
+        unsafe {
+            libc::getsockopt(fd, libc::SOL_TCP, libc::TCP_INFO, (&raw mut info).cast(), &mut length)
+        };
+        // Before its first measurement the kernel gives the highest number.
+        Duration::from_micros(info.tcpi_min_rtt.min(info.tcpi_rtt).into())
+    }
+}
+
+impl AsFd for Socket {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+fn vector(start: *const u8, length: usize) -> libc::iovec {
+    libc::iovec { iov_base: start.cast_mut().cast(), iov_len: length }
+}
+
+fn message(vectors: &mut [libc::iovec]) -> libc::msghdr {
+    // SAFETY: a `msghdr` is integers and raw pointers, for which zero is valid.
+    let mut message: libc::msghdr = unsafe { std::mem::zeroed() };
+    (message.msg_iov, message.msg_iovlen) = (vectors.as_mut_ptr(), vectors.len() as _);
+    message
+}
+
+/// The calls are made directly, because glibc's wrappers let `pthread_cancel` end a thread that holds a rank's lock.
+fn counted(result: libc::c_long) -> io::Result<usize> {
+    usize::try_from(result).map_err(|_| io::Error::last_os_error())
+}
