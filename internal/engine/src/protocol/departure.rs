@@ -61,10 +61,16 @@ impl Protocol {
         let is_leftover = owner == Owner::Nobody && contexts::is_for_collectives(envelope.context);
         let is_cancelled = flags.cancellation == Cancellation::Granted
             || (flags.cancellation == Cancellation::Asked && cleared == 0 && !has_ended);
+        // A receiver that wanted nothing may have matched the offer or thrown it away, and has died before it said which.
+        let is_in_doubt = flags.cancellation == Cancellation::Asked
+            && cleared == 0
+            && departure == Departure::Lost;
         if is_cancelled {
             self.withdraw(id);
             self.operations.cancel(id);
-        } else if has_ended || ((is_small || is_leftover) && departure == Departure::Finished) {
+        } else if (has_ended && !is_in_doubt)
+            || ((is_small || is_leftover) && departure == Departure::Finished)
+        {
             self.withdraw(id);
             self.operations.complete(id);
         } else if self.survives_deaths
