@@ -11,10 +11,14 @@ use std::time::Duration;
 use rankwire_device::Span;
 
 use crate::secure::{
-    MAX_RECORD_BYTES, MAX_RECORD_PLAIN_BYTES, Opener, Sealer, SessionKeys, starts_with_whole_record,
+    MAX_RECORD_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer, SessionKeys, starts_with_whole_record,
 };
 use crate::stream::{LinkStream, SendSlice, scatter};
 
+/// The most that this side puts in a record. The longest record is a few bytes more than TCP passes down as one packet
+/// (just under 64 KiB), so each write would end in a tiny packet of its own. This is also a multiple of the 256 bytes
+/// that the cipher takes at a time.
+const SENT_PLAIN_BYTES: usize = 255 * 256;
 /// How many full records one call of the inner stream moves at most.
 const BATCH_RECORDS: usize = 2;
 const MAX_BUFFER_BYTES: usize = BATCH_RECORDS * MAX_RECORD_BYTES;
@@ -73,12 +77,12 @@ impl<S: LinkStream> LinkStream for EncryptedStream<S> {
         self.outgoing.clear();
         self.written = 0;
         let offered: usize = sources.iter().map(SendSlice::len).sum();
-        let taken = offered.min(BATCH_RECORDS * MAX_RECORD_PLAIN_BYTES);
+        let taken = offered.min(BATCH_RECORDS * SENT_PLAIN_BYTES);
         // Left to itself, a vector doubles, and so could end up at nearly twice the limit.
-        let needed = taken + BATCH_RECORDS * (MAX_RECORD_BYTES - MAX_RECORD_PLAIN_BYTES);
+        let needed = taken + BATCH_RECORDS * RECORD_OVERHEAD_BYTES;
         self.outgoing.reserve_exact(needed.next_power_of_two().min(MAX_BUFFER_BYTES));
-        for start in (0..taken).step_by(MAX_RECORD_PLAIN_BYTES) {
-            let range = start..taken.min(start + MAX_RECORD_PLAIN_BYTES);
+        for start in (0..taken).step_by(SENT_PLAIN_BYTES) {
+            let range = start..taken.min(start + SENT_PLAIN_BYTES);
             self.sealer.seal_record(&mut self.outgoing, |record| gather(sources, range, record));
         }
         Ok(taken)

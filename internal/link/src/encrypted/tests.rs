@@ -69,9 +69,18 @@ fn shared_memory(bytes: usize) -> SharedMemory {
 fn send_only_seals_and_its_records_leave_in_one_write() {
     let (mut sender, _, pipe) = connected(usize::MAX);
     let taken = sender.send(&[SendSlice::Private(&vec![7; 1 << 20])]).unwrap();
-    assert_eq!((taken, pipe.borrow().writes), (BATCH_RECORDS * MAX_RECORD_PLAIN_BYTES, 0));
+    assert_eq!((taken, pipe.borrow().writes), (BATCH_RECORDS * SENT_PLAIN_BYTES, 0));
     sender.flush().unwrap();
-    assert_eq!((pipe.borrow().bytes.len(), pipe.borrow().writes), (MAX_BUFFER_BYTES, 1));
+    let sealed = taken + BATCH_RECORDS * RECORD_OVERHEAD_BYTES;
+    assert_eq!((pipe.borrow().bytes.len(), pipe.borrow().writes), (sealed, 1));
+}
+
+#[test]
+fn the_longest_record_is_taken_although_none_is_sent() {
+    let (mut sender, mut receiver, pipe) = connected(usize::MAX);
+    let plain = vec![7; 3 * (MAX_RECORD_BYTES - RECORD_OVERHEAD_BYTES)];
+    sender.sealer.seal(&plain, &mut pipe.borrow_mut().bytes);
+    assert!(receive(&mut receiver, 1 << 20).unwrap() == plain);
 }
 
 #[test]
@@ -140,7 +149,7 @@ fn short_messages_keep_the_buffers_small() {
 }
 
 fn lengths() -> impl Strategy<Value = usize> {
-    prop_oneof![1..300usize, 4_070..4_100usize, 65_500..65_540usize, 1..200_000usize]
+    prop_oneof![1..300usize, 4_070..4_100usize, 65_270..65_310usize, 1..200_000usize]
 }
 
 proptest! {

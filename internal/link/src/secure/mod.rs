@@ -20,7 +20,7 @@ use crate::loan::LoanId;
 
 pub use handshake::Handshake;
 pub use record::{
-    MAX_RECORD_BYTES, MAX_RECORD_PLAIN_BYTES, Opener, Sealer, SessionKeys, starts_with_whole_record,
+    MAX_RECORD_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer, SessionKeys, starts_with_whole_record,
 };
 pub use session::{MAX_MESSAGE_BYTES, Session};
 

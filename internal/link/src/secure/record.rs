@@ -18,6 +18,8 @@ use super::{Result, SecureError};
 
 pub(super) const LENGTH_BYTES: usize = 2;
 
+/// What sealing adds to each record.
+pub const RECORD_OVERHEAD_BYTES: usize = LENGTH_BYTES + TAG_BYTES;
 /// The most that one record holds.
 pub const MAX_RECORD_PLAIN_BYTES: usize = u16::MAX as usize - TAG_BYTES;
 /// The length of a full record on the wire.

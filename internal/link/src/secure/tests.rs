@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::cipher::Cipher;
+use super::record::MAX_RECORD_PLAIN_BYTES;
 use super::*;
 use crate::ClusterKey;
 
