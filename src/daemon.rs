@@ -25,11 +25,15 @@ pub struct Args {
     /// Serve one `rankwire run` on loopback, as a node of this name
     #[arg(long, value_name = "NAME", hide = true)]
     embedded: Option<String>,
+
+    /// Encrypt that job's message data
+    #[arg(long, requires = "embedded", hide = true)]
+    encrypt: bool,
 }
 
 pub fn main(args: Args) -> Result<()> {
     if let Some(name) = args.embedded {
-        return serve_embedded(name);
+        return serve_embedded(name, args.encrypt);
     }
     let cluster = Cluster::load(&args.config)?;
     let node = args.node.map_or_else(|| cluster.local_node(), |name| cluster.node(&name))?;
@@ -46,14 +50,14 @@ pub fn main(args: Args) -> Result<()> {
 }
 
 /// Takes a key from standard input, says where it listens, and serves until standard input closes.
-fn serve_embedded(node_name: String) -> Result<()> {
+fn serve_embedded(node_name: String, encrypt: bool) -> Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line).context("cannot read the job's key")?;
     let key = ClusterKey::from_hex(&line)
         .ok_or_else(|| failure!("standard input does not start with the job's key"))?;
     let listener = listen(&node_name, &[(Ipv4Addr::LOCALHOST, 0).into()])?;
     writeln!(io::stdout(), "{}", listener.local_addr()?)?;
-    serve(config_for_one_job(node_name, key, listener)?)
+    serve(config_for_one_job(node_name, key, listener, encrypt)?)
 }
 
 /// The settings of a daemon that serves until its standard input closes.
@@ -61,9 +65,14 @@ pub fn config_for_one_job(
     node_name: String,
     key: ClusterKey,
     listener: TcpListener,
+    encrypt: bool,
 ) -> Result<DaemonConfig> {
     let (lifeline, journal) = (Some(io::stdin().as_fd().try_clone_to_owned()?), start_log(false));
-    Ok(DaemonConfig { node_name, key, tuning: Tuning::default(), listener, lifeline, journal })
+    let tuning = Tuning { encrypt, ..Tuning::default() };
+    if tuning.encrypt {
+        log::info!("node {node_name} encrypts message data");
+    }
+    Ok(DaemonConfig { node_name, key, tuning, listener, lifeline, journal })
 }
 
 /// Installs the logger. Lines go to standard error only if `echo` or `RANKWIRE_LOG` asks for them.

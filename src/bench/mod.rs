@@ -26,6 +26,9 @@ pub struct Args {
     /// Run on the daemons of this cluster file, dealing the ranks to its nodes in turn
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Encrypt message data between nodes. With --config, fail unless its daemons do
+    #[arg(long)]
+    encrypt: bool,
     /// Print `CASE VALUE UNIT` lines instead of a table
     #[arg(long)]
     plain: bool,
@@ -62,6 +65,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         // The other nodes may keep the command at another path, and the first two ranks are to time the network.
         words.extend(["--stage", "--map-by", "node"].map(OsString::from));
     }
+    words.extend(args.encrypt.then(|| "--encrypt".into()));
     words.push("--".into());
     words.push(std::env::current_exe().context("cannot find this command's own path")?.into());
     words.extend(["bench", "--as-rank", "-n", &ranks].map(OsString::from));

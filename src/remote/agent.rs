@@ -44,6 +44,7 @@ pub struct Serve {
     pub name: Option<String>,
     pub key: String,
     pub listen: Listen,
+    pub encrypt: bool,
 }
 
 /// A daemon for one job, once it listens.
@@ -85,12 +86,12 @@ pub fn main() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn prepare(Serve { name, key, listen }: Serve) -> Result<(Daemon, Serving)> {
+fn prepare(Serve { name, key, listen, encrypt }: Serve) -> Result<(Daemon, Serving)> {
     let name = name
         .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    Ok((Daemon::new(config_for_one_job(name, parse_key(&key)?, listener)?)?, serving))
+    Ok((Daemon::new(config_for_one_job(name, parse_key(&key)?, listener, encrypt)?)?, serving))
 }
 
 fn parse_key(text: &str) -> Result<ClusterKey> {

@@ -51,6 +51,9 @@ pub struct HostOptions {
     /// The TCP port that the job's own daemons listen on [default: any free one]
     #[arg(long)]
     port: Option<u16>,
+    /// Encrypt message data between nodes. With --config, fail unless its daemons do
+    #[arg(long)]
+    pub encrypt: bool,
     #[command(flatten)]
     pub ssh: ssh::SshOptions,
     #[command(flatten)]
@@ -111,6 +114,7 @@ pub struct RemoteHosts {
     /// As far as they are known without contacting any.
     pub hosts: Vec<HostEntry>,
     listen: Listen,
+    encrypt: bool,
     way: StartMethod,
 }
 
@@ -147,13 +151,13 @@ impl RemoteHosts {
             port: options.port.unwrap_or(0),
             ..Listen::default()
         };
+        let site = |hosts, way| RemoteHosts { hosts, listen, encrypt: options.encrypt, way };
         let mut hosts = options.hosts()?;
         if let Some(join_group) = options.join.join_group()? {
             if hosts.is_some() {
                 bail!("--join takes no list of hosts: its nodes are those that join");
             }
-            let (hosts, way) = (join_group.hosts(), StartMethod::Join(join_group));
-            return Ok(Some(RemoteHosts { hosts, listen, way }));
+            return Ok(Some(site(join_group.hosts(), StartMethod::Join(join_group))));
         }
         // Every `mpiexec` gives one slot to a bare name in --host.
         for host in hosts.iter_mut().flatten().filter(|_| options.hostfile.is_none()) {
@@ -162,10 +166,10 @@ impl RemoteHosts {
         if let Some(allocation) = Allocation::from_environment()?
             && let Some(hosts) = allocation.select(hosts.as_deref())
         {
-            return Ok(Some(RemoteHosts { hosts, listen, way: StartMethod::Slurm(allocation) }));
+            return Ok(Some(site(hosts, StartMethod::Slurm(allocation))));
         }
         let Some(hosts) = hosts else { return Ok(None) };
-        Ok(Some(RemoteHosts { hosts, listen, way: StartMethod::Ssh(options.ssh.resolve(None)?) }))
+        Ok(Some(site(hosts, StartMethod::Ssh(options.ssh.resolve(None)?))))
     }
 
     /// Leaves out the hosts whose indices are not in `kept`.
@@ -185,8 +189,10 @@ impl RemoteHosts {
         }
         Ok(LaunchRole::Leader(match &self.way {
             StartMethod::Ssh(ssh) => self.start_over(ssh)?,
-            StartMethod::Slurm(allocation) => allocation.start(&self.hosts, &self.listen)?,
-            StartMethod::Join(join_group) => return join_group.start(&self.listen),
+            StartMethod::Slurm(allocation) => {
+                allocation.start(&self.hosts, &self.listen, self.encrypt)?
+            }
+            StartMethod::Join(join_group) => return join_group.start(&self.listen, self.encrypt),
         }))
     }
 
@@ -208,7 +214,7 @@ impl RemoteHosts {
                 let (known_as, toward) = (known_as.clone(), toward.clone());
                 let listen = Listen { known_as, toward, one_machine, ..self.listen.clone() };
                 let agent = ssh.agent(&host.name, host.login().as_deref(), here);
-                serve(agent?, host.name.clone(), &daemons.key, listen)
+                serve(agent?, host.name.clone(), &daemons.key, listen, self.encrypt)
             });
             for ((host, ..), outcome) in batch.iter().zip(started) {
                 let started = outcome.context(format!("cannot start a daemon on {}", host.name))?;
@@ -227,9 +233,10 @@ fn serve(
     name: String,
     key: &ClusterKey,
     listen: Listen,
+    encrypt: bool,
 ) -> Result<(AgentProcess, Serving)> {
-    let serving =
-        agent.ask(&AgentTask::Serve(Serve { name: Some(name), key: key.to_hex(), listen }))?;
+    let task = Serve { name: Some(name), key: key.to_hex(), listen, encrypt };
+    let serving = agent.ask(&AgentTask::Serve(task))?;
     agent.pass_on_output();
     Ok((agent, serving))
 }

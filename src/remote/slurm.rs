@@ -76,19 +76,21 @@ impl Allocation {
     }
 
     /// Starts a daemon on each of `hosts`, as one job step.
-    pub fn start(&self, hosts: &[HostEntry], listen: &Listen) -> Result<JobDaemons> {
+    pub fn start(&self, hosts: &[HostEntry], listen: &Listen, encrypt: bool) -> Result<JobDaemons> {
         let mut daemons = JobDaemons::new(ClusterKey::generate()?);
         if let [host] = hosts
             && is_this_node(&host.name)
         {
             let listen = Listen { one_machine: true, ..listen.clone() };
-            let started = serve(AgentProcess::local()?, host.name.clone(), &daemons.key, listen)?;
+            let started =
+                serve(AgentProcess::local()?, host.name.clone(), &daemons.key, listen, encrypt)?;
             daemons.add(started, host.slots);
             return Ok(daemons);
         }
         let toward = hosts.iter().take(2).map(|host| host.name.clone()).collect();
         let listen = Listen { toward, ..listen.clone() };
-        let task = AgentTask::Serve(Serve { name: None, key: daemons.key.to_hex(), listen });
+        let task =
+            AgentTask::Serve(Serve { name: None, key: daemons.key.to_hex(), listen, encrypt });
         let mut started: Vec<Serving> = Vec::new();
         let mut start_step = || {
             let mut agent = AgentProcess::bootstrap(self.srun(hosts)?, hosts.len())?;

@@ -24,11 +24,17 @@ pub struct Embedded(Vec<Child>);
 
 impl Embedded {
     /// Starts a daemon for each name, all at once, and says where they listen.
-    pub fn start(&mut self, names: &[String], key: &ClusterKey) -> Result<Vec<NodeConfig>> {
+    pub fn start(
+        &mut self,
+        names: &[String],
+        key: &ClusterKey,
+        encrypt: bool,
+    ) -> Result<Vec<NodeConfig>> {
         orphans::adopt()?;
         for (index, name) in names.iter().enumerate() {
             let mut daemon = own_command("daemon")?;
             daemon.args(["--embedded", name]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            daemon.args(encrypt.then_some("--encrypt"));
             // The terminal's Ctrl-C is for the launcher alone, which passes it on.
             daemon.process_group(0);
             // Each daemon gets cores of its own, as on a real node. It then shares a cache with its own ranks, and runs

@@ -63,7 +63,14 @@ impl Site {
 
     fn named_by(args: &Args, size: Option<u32>) -> Result<Site> {
         if let Some(path) = &args.config {
-            return Ok(Site::Cluster(args.remote.narrow(Cluster::load(path)?)?));
+            let cluster = Cluster::load(path)?;
+            // Where the file does ask for encryption, a daemon that was started without it refuses the job.
+            if args.remote.encrypt && !cluster.tuning.encrypt {
+                let path = path.display();
+                return Err(failure!("--encrypt was given, but the standing daemons of {path} are not set to encrypt")
+                    .hint(format!("put `encrypt = true` at the top of that file, and run `rankwire up --restart --config {path}`")));
+            }
+            return Ok(Site::Cluster(args.remote.narrow(cluster)?));
         }
         if args.local_nodes.is_none()
             && let Some(site) = remote::RemoteHosts::choose(&args.remote)?
@@ -162,13 +169,15 @@ impl Site {
     /// Starts the daemons that are not up yet.
     pub fn open(&self, args: &Args, size: Option<u32>) -> Result<LaunchRole<RunningDaemons>> {
         let lent_connections = lent_connections_from_environment()?;
-        let (mut embedded, mut tuning) = (Embedded::default(), Tuning::default());
+        let (mut embedded, mut tuning) =
+            (Embedded::default(), Tuning { encrypt: args.remote.encrypt, ..Tuning::default() });
         let (mut config, mut remote) = (None, None);
         let (key, nodes) = match self {
             Site::Here(slots) => {
                 let (names, node_of_rank) = self.preview(args, size)?;
                 let key = ClusterKey::generate()?;
-                let mut nodes = embedded.start(&names[..nodes_used(&node_of_rank)], &key)?;
+                let used = &names[..nodes_used(&node_of_rank)];
+                let mut nodes = embedded.start(used, &key, tuning.encrypt)?;
                 for (node, (_, slots)) in nodes.iter_mut().zip(slots) {
                     node.slots = Some(*slots);
                 }

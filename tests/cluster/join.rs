@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use crate::scratch::Scratch;
 use crate::support::{Run, wait_until};
 
-fn node(scratch: &Scratch, rank: u32, nodes: u32, rest: &str) -> Command {
+pub fn node(scratch: &Scratch, rank: u32, nodes: u32, rest: &str) -> Command {
     let join = format!("--join 127.0.0.1:{} --key-file cluster.key", scratch.port);
     scratch.command(&format!("run --nodes {nodes} --node-rank {rank} {join} {rest}"))
 }

@@ -4,6 +4,7 @@
 mod support;
 
 mod doctor;
+mod encrypt;
 #[allow(dead_code, reason = "these tests need only a part of the launch tests' fixtures")]
 #[path = "../launch/fixtures.rs"]
 mod fixtures;

@@ -13,7 +13,7 @@ const SCONTROL: &str = r#"#!/bin/sh
 "#;
 
 /// Starts the command once for each node, and gives both its standard input.
-const SRUN: &str = r#"#!/bin/sh
+pub const SRUN: &str = r#"#!/bin/sh
 echo "$@" >"$SCRATCH/srun.log"
 while case $1 in -[Nn]) shift ;; -*) ;; *) false ;; esac; do shift; done
 mkfifo "$SCRATCH/input"
@@ -22,7 +22,7 @@ tee "$SCRATCH/input" | SLURMD_NODENAME=127.0.0.1 "$@"
 wait
 "#;
 
-fn in_allocation(scratch: &Scratch, tasks: &str, line: &str) -> Command {
+pub fn in_allocation(scratch: &Scratch, tasks: &str, line: &str) -> Command {
     scratch.script("scontrol", SCONTROL);
     let mut command = scratch.command(line);
     command.env("SLURM_JOB_ID", "7").env("SLURM_JOB_NODELIST", "127.0.0.[1-2]");

@@ -18,7 +18,12 @@ const MAX_PAUSE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(5);
 
 impl JoinGroup {
-    pub(super) fn follow(&self, key: &ClusterKey, listen: &Listen) -> Result<u8> {
+    pub(super) fn follow(
+        &self,
+        key: &ClusterKey,
+        listen: &Listen,
+        needs_encryption: bool,
+    ) -> Result<u8> {
         let mut leader = self.find_leader(key)?;
         // Node 0 says nothing while the job runs, so only the kernel can notice that its machine has gone.
         let socket = SockRef::from(leader.stream());
@@ -32,8 +37,14 @@ impl JoinGroup {
         let mut _daemon = None;
         loop {
             match leader.recv().context(&lost)? {
-                LeaderMessage::Serve { name } => {
-                    let started = serve_here(name, key, own_ip, listen);
+                LeaderMessage::Serve { name, encrypt } => {
+                    // Node 0's flags count, but whoever asked for encryption must not silently go without.
+                    let started = if needs_encryption && !encrypt {
+                        Err(failure!("node {node_rank} has --encrypt, but node 0 does not")
+                            .hint("give --encrypt to node 0 too"))
+                    } else {
+                        serve_here(name, key, own_ip, listen, encrypt)
+                    };
                     let reply = started.as_ref().map(|(_, serving)| serving);
                     leader.send(&reply.map_err(Failure::to_string)).context(&lost)?;
                     _daemon = Some(started?);

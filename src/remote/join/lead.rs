@@ -61,11 +61,16 @@ impl Followers {
 }
 
 impl JoinGroup {
-    pub(super) fn lead(&self, key: ClusterKey, listen: &Listen) -> Result<JobDaemons> {
+    pub(super) fn lead(
+        &self,
+        key: ClusterKey,
+        listen: &Listen,
+        encrypt: bool,
+    ) -> Result<JobDaemons> {
         let mut daemons = JobDaemons::new(key);
         let started = self
             .gather(&daemons.key, &mut daemons.followers)
-            .and_then(|()| start_daemons(&mut daemons, listen));
+            .and_then(|()| start_daemons(&mut daemons, listen, encrypt));
         if let Err(failure) = &started {
             daemons.followers.send_to_all(&LeaderMessage::Abandon { reason: failure.to_string() });
         }
@@ -153,7 +158,7 @@ fn is_open(stream: &TcpStream) -> bool {
     peeked == Err(rustix::io::Errno::AGAIN)
 }
 
-fn start_daemons(daemons: &mut JobDaemons, listen: &Listen) -> Result<()> {
+fn start_daemons(daemons: &mut JobDaemons, listen: &Listen, encrypt: bool) -> Result<()> {
     let followers = &mut daemons.followers.0;
     let own_name = host_name();
     let distinct: HashSet<&String> =
@@ -166,10 +171,12 @@ fn start_daemons(daemons: &mut JobDaemons, listen: &Listen) -> Result<()> {
     let met_at = followers.values().filter_map(|(channel, _)| channel.stream().local_addr().ok());
     let own_ip = met_at.map(|address| address.ip().to_canonical()).min_by_key(IpAddr::is_loopback);
     for (&rank, (channel, host)) in followers.iter_mut() {
-        channel.send(&LeaderMessage::Serve { name: node_name(host, rank) }).context(lost(rank))?;
+        let name = node_name(host, rank);
+        channel.send(&LeaderMessage::Serve { name, encrypt }).context(lost(rank))?;
     }
     let own_ip = own_ip.unwrap_or(Ipv4Addr::LOCALHOST.into());
-    let (own_agent, serving) = serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen)?;
+    let (own_agent, serving) =
+        serve_here(node_name(&own_name, 0), &daemons.key, own_ip, listen, encrypt)?;
     daemons.agents.push(own_agent);
     daemons.nodes.push(serving.into_node(None));
     for (&rank, (channel, _)) in followers.iter_mut() {

@@ -81,7 +81,7 @@ struct NodeHello {
 
 #[derive(Serialize, Deserialize)]
 enum LeaderMessage {
-    Serve { name: String },
+    Serve { name: String, encrypt: bool },
     Abandon { reason: String },
     Exit { code: u8 },
 }
@@ -122,7 +122,7 @@ impl JoinGroup {
     }
 
     /// Meets the other nodes. On a follower, this returns when the job has ended.
-    pub fn start(&self, listen: &Listen) -> Result<LaunchRole> {
+    pub fn start(&self, listen: &Listen, encrypt: bool) -> Result<LaunchRole> {
         let key = key_file::load(&self.key_file)?;
         // A container's first process ignores every signal for which it has no handler.
         let waiting = Arc::new(AtomicBool::new(true));
@@ -130,9 +130,9 @@ impl JoinGroup {
             register_conditional_shutdown(signal, 128 + signal, waiting.clone())?;
         }
         if self.node_rank > 0 {
-            return self.follow(&key, listen).map(LaunchRole::Follower);
+            return self.follow(&key, listen, encrypt).map(LaunchRole::Follower);
         }
-        let daemons = self.lead(key, listen)?;
+        let daemons = self.lead(key, listen, encrypt)?;
         waiting.store(false, std::sync::atomic::Ordering::SeqCst);
         Ok(LaunchRole::Leader(daemons))
     }
@@ -144,7 +144,8 @@ fn serve_here(
     key: &ClusterKey,
     ip: IpAddr,
     listen: &Listen,
+    encrypt: bool,
 ) -> Result<(AgentProcess, Serving)> {
     let listen = Listen { known_as: vec![ip], one_machine: ip.is_loopback(), ..listen.clone() };
-    serve(AgentProcess::local()?, name, key, listen)
+    serve(AgentProcess::local()?, name, key, listen, encrypt)
 }
