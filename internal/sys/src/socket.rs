@@ -15,6 +15,8 @@ pub const MAX_SOURCES: usize = 16;
 const UNSENT_BYTES: u32 = 256 << 10;
 /// A link that no job uses has no heartbeat. After this long the kernel probes it, and ends it if its peer is gone.
 const IDLE_TIME: Duration = Duration::from_secs(120);
+/// A path with a shorter round trip than this is taken to lie within one cluster.
+const NEAR_ROUND_TRIP: Duration = Duration::from_micros(500);
 
 /// Bytes to send.
 #[derive(Clone, Copy)]
@@ -60,7 +62,21 @@ impl Socket {
         options.set_tcp_nodelay(true)?;
         options.set_tcp_notsent_lowat(UNSENT_BYTES)?;
         options.set_tcp_keepalive(&TcpKeepalive::new().with_time(IDLE_TIME))?;
-        Ok(Self(Arc::new(connection)))
+        let socket = Self(Arc::new(connection));
+        socket.avoid_pacing();
+        Ok(socket)
+    }
+
+    /// BBR spreads a burst out at the rate that it has seen so far, which halves the speed of long messages with pauses
+    /// between them. That suits a long path, but within a cluster it only delays. Any other choice is left alone.
+    fn avoid_pacing(&self) {
+        let options = SockRef::from(&self.0);
+        if options.tcp_congestion().is_ok_and(|name| name.starts_with(b"bbr"))
+            && self.round_trip() < NEAR_ROUND_TRIP
+        {
+            // Every kernel has Reno, and lets any user choose it. On a short path the usual CUBIC acts like it.
+            let _ = options.set_tcp_congestion(b"reno");
+        }
     }
 
     pub fn send(&self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
