@@ -49,17 +49,16 @@ impl Burst {
         }
     }
 
+    /// What was held back is about to be written. If that has had to wait for computing, the next burst of this length
+    /// is not held back.
     #[inline]
-    pub fn end(&mut self) {
-        self.messages = 0;
-    }
-
-    /// No call followed the burst, so its last messages were late. The next one of its length is not held back.
-    pub fn end_late(&mut self) {
-        if self.messages <= MOST_PROMPT {
-            self.prompt = self.prompt.max(self.messages);
+    pub fn end(&mut self, clock: impl FnOnce() -> Instant) {
+        let messages = std::mem::take(&mut self.messages);
+        if (self.prompt + 1..=MOST_PROMPT).contains(&messages)
+            && self.last_sent.is_some_and(|last| clock() - last > PAUSE)
+        {
+            self.prompt = messages;
         }
-        self.end();
     }
 }
 
@@ -67,8 +66,8 @@ impl Burst {
 mod tests {
     use super::*;
 
-    /// How many of `count` messages, `gap` apart, leave at once.
-    fn prompt_of(burst: &mut Burst, count: u32, gap: Duration) -> usize {
+    /// How many of `count` messages, `gap` apart, leave at once. The rank then waits after `computing`.
+    fn prompt_of(burst: &mut Burst, count: u32, gap: Duration, computing: Duration) -> usize {
         let start = Instant::now();
         let leaves = |index: &u32| {
             let clock = || start + gap * *index;
@@ -78,26 +77,25 @@ mod tests {
             }
             leaves
         };
-        (0..count).filter(leaves).count()
+        let prompt = (0..count).filter(leaves).count();
+        burst.end(|| start + gap * count + computing);
+        prompt
     }
 
     #[test]
     fn only_the_first_messages_of_a_burst_leave_at_once() {
         let mut burst = Burst::default();
-        assert_eq!(prompt_of(&mut burst, 64, PAUSE / 10), 2);
-        burst.end();
-        assert_eq!(prompt_of(&mut burst, 64, PAUSE * 2), 64);
+        for count in [20, 20, 64] {
+            assert_eq!(prompt_of(&mut burst, count, PAUSE / 10, Duration::ZERO), 2);
+        }
+        assert_eq!(prompt_of(&mut burst, 64, PAUSE * 2, Duration::ZERO), 64);
     }
 
     #[test]
     fn a_short_burst_that_ends_in_computing_is_not_held_back_again() {
         let mut burst = Burst::default();
-        assert_eq!(prompt_of(&mut burst, 26, PAUSE / 10), 2);
-        burst.end_late();
-        assert_eq!(prompt_of(&mut burst, 26, PAUSE / 10), 26);
-        burst.end();
-        assert_eq!(prompt_of(&mut burst, 1_000, PAUSE / 10), 26);
-        burst.end_late();
-        assert_eq!(prompt_of(&mut burst, 1_000, PAUSE / 10), 2);
+        let prompt =
+            [26, 26, 1_000, 1_000].map(|count| prompt_of(&mut burst, count, PAUSE / 10, PAUSE * 4));
+        assert_eq!(prompt, [2, 26, 26, 2]);
     }
 }

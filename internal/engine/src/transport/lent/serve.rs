@@ -26,7 +26,7 @@ impl Endpoint {
         let mut moved = self.start_loans();
         let loans = &mut self.transports.loans;
         moved |= loans.is_backed_up() && loans.log_waiting();
-        loans.table.iter_mut().for_each(|(_, loan)| loan.burst.end());
+        loans.table.iter_mut().for_each(|(_, loan)| loan.burst.end(Instant::now));
         moved |= self.write_loans();
         let loans = &mut self.transports.loans;
         loans.skipped_polls =
@@ -53,7 +53,7 @@ impl Endpoint {
     /// For the watcher, when no call has followed the messages that were held back.
     pub fn write_held_messages(&mut self) {
         let loans = self.transports.loans.table.iter_mut();
-        loans.filter(|(_, loan)| loan.has_writes()).for_each(|(_, loan)| loan.burst.end_late());
+        loans.for_each(|(_, loan)| loan.burst.end(Instant::now));
         if self.protocol.operations.failure().is_none() {
             self.write_loans();
         }
