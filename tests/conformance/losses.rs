@@ -4,7 +4,7 @@ use rankwire::{ANY_SOURCE, Comm, Result};
 use rankwire_engine::{Call, RecvBuf};
 
 use crate::suite::*;
-use crate::support::{Ranks, Run, assert_lost, die, engine_program, program};
+use crate::support::{Lending, Ranks, Run, assert_lost, die, engine_program, program};
 
 /// A survivor that panicked would count as one more loss, so each says that it reached its end.
 fn survive(world: &Comm) -> Result<()> {
@@ -13,9 +13,11 @@ fn survive(world: &Comm) -> Result<()> {
 }
 
 fn leaves_survivors(ranks: &Ranks, size: &str, survivors: usize) {
-    for nodes in ["1", "2"] {
+    for (nodes, lending) in
+        Lending::ALL.map(|it| (2, it)).into_iter().chain([(1, Lending::Default)])
+    {
         let flags = format!("-n {size} --keep-going --local-nodes {nodes} --map-by node");
-        let finished = ranks.run(&flags).succeeds();
+        let finished = lending.apply(&mut ranks.run(&flags)).succeeds();
         assert_eq!(finished.stdout.matches("survivor").count(), survivors, "{finished:?}");
         assert!(finished.stderr.contains("rank 2"), "{finished:?}");
     }
@@ -105,4 +107,43 @@ fn a_death_is_reported_once_also_by_a_wildcard_receive_that_matched_the_dead_ran
         survive(&world)
     });
     leaves_survivors(&ranks, "3", 2);
+}
+
+#[test]
+fn a_rank_that_is_killed_in_full_flow_has_delivered_every_send_that_returned() {
+    const LENGTHS: [usize; 5] = [8, 3_000, 70_000, 8, LARGE];
+    let ranks = program(|world| {
+        let folder = std::path::PathBuf::from(std::env::var_os("SENT_COUNTS").unwrap());
+        let length = |number: usize| LENGTHS[number % LENGTHS.len()];
+        if world.rank() == 2 {
+            // A second thread kills the rank wherever its first is, once that has reached this message.
+            let (fatal, (reached, is_reached)) =
+                (fastrand::usize(200..400), std::sync::mpsc::channel());
+            std::thread::spawn(move || is_reached.recv().map(|()| die()));
+            let count = std::fs::File::create(folder.join("count")).unwrap();
+            for number in 0.. {
+                world.send(&pattern(length(number), number), 1, 0)?;
+                std::os::unix::fs::FileExt::write_all_at(&count, &(number + 1).to_le_bytes(), 0)
+                    .unwrap();
+                if number == fatal {
+                    reached.send(()).unwrap();
+                }
+            }
+        }
+        for number in (0..).take_while(|_| world.rank() == 1) {
+            let Ok((bytes, _)) = world.recv_vec::<u8>(2, 0) else {
+                let sent = std::fs::read(folder.join("count")).unwrap().try_into().unwrap();
+                assert!(number >= usize::from_le_bytes(sent), "message {number} is lost");
+                break;
+            };
+            assert_pattern(&bytes, length(number), number);
+        }
+        survive(&world)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    for lending in Lending::ALL {
+        let mut job = ranks.run("-n 3 --keep-going --local-nodes 3");
+        let finished = lending.apply(&mut job).env("SENT_COUNTS", folder.path()).succeeds();
+        assert_eq!(finished.stdout.matches("survivor").count(), 2, "{finished:?}");
+    }
 }

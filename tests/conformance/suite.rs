@@ -8,7 +8,7 @@ use std::time::Instant;
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, Result};
 use rankwire_device::limits::DEFAULT_EAGER_LIMIT;
 
-use crate::support::{DEADLINE, Placement, Ranks, Run};
+use crate::support::{DEADLINE, Lending, Placement, Ranks, Run};
 
 /// In the mixed placement, rank 0 then has one peer on its own node and one on another.
 pub const RANKS: usize = 3;
@@ -36,17 +36,25 @@ macro_rules! named {
 }
 pub(crate) use {named, suite};
 
-/// In every placement, and in the mixed one also without the fast path.
+/// In every placement and with every way of lending, and in the mixed placement also without the fast path.
 pub fn passes_both_ways(ranks: &Ranks) {
     ranks.passes_everywhere(RANKS);
     let mixed = format!("-n {RANKS} --local-nodes 2 --map-by node");
     ranks.run(&mixed).env(NO_FAST_PATH, "1").succeeds();
+    passes_with_other_lending(ranks, RANKS);
+}
+
+fn passes_with_other_lending(ranks: &Ranks, size: usize) {
+    for lending in [Lending::Off, Lending::Churning] {
+        lending.apply(&mut ranks.run(&format!("-n {size} --local-nodes {size}"))).succeeds();
+    }
 }
 
 pub fn passes_as_processes(ranks: &Ranks, size: usize) {
     for placement in [Placement::Nodes(1), Placement::Nodes(size), Placement::Dealt(2)] {
         ranks.passes(size, placement);
     }
+    passes_with_other_lending(ranks, size);
 }
 
 /// A check must also leave no message behind, which would be one delivered twice.

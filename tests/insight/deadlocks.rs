@@ -2,7 +2,7 @@
 
 use rankwire::{ANY_SOURCE, Comm, ErrorKind, File, LocalJob, Result};
 
-use crate::support::{Run, raw_program, within_deadline};
+use crate::support::{Run, borrow_connection, raw_program, within_deadline};
 use crate::{assert_mentions, die, program, recv, send, wait_for_the_test};
 
 const PROVED: &str = "error: deadlock: no rank can ever continue\n";
@@ -39,6 +39,21 @@ fn a_wrong_tag_is_proved_and_explained_in_every_placement() {
         let finished = job.exits_with(1).fails_saying(&WRONG_TAG);
         assert!(finished.stderr.starts_with(PROVED), "{finished:?}");
     }
+}
+
+#[test]
+fn a_deadlock_on_a_lent_connection_is_proved_and_explained() {
+    let ranks = program(|world| {
+        let peer = 1 - world.rank();
+        borrow_connection(&world, peer)?;
+        send(&world, peer, 8)?;
+        if peer == 1 { recv(&world, 1, 7) } else { world.send(&vec![0u8; 1 << 20], 0, 3) }
+    });
+    ranks.run("-n 2 --local-nodes 2").fails_saying(&[
+        PROVED,
+        "rank 0 waits in recv for tag 7 from rank 1",
+        "receive tag 3 of 1 MiB",
+    ]);
 }
 
 #[test]

@@ -5,7 +5,9 @@ use rustix::process::Signal;
 
 use crate::fixtures::{peak_kib, pids};
 use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
-use crate::support::{Program, Run, is_stopped, program, signal, wait_for_the_test, wait_until};
+use crate::support::{
+    Lending, Program, Run, is_stopped, program, signal, wait_for_the_test, wait_until,
+};
 
 const LIMIT_KIB: u64 = 125_000;
 /// An unoptimised build sends fewer, which is still more than the limit would hold.
@@ -46,7 +48,19 @@ fn flood(world: Comm) -> Result<()> {
 }
 
 fn floods_within_bounds(flood: &Program, bystander: &Program, ranks: usize, stops_receiver: bool) {
-    let relayed = RelayedCluster::new(ranks.min(3), "");
+    for lending in Lending::ALL {
+        let relayed = RelayedCluster::lending(ranks.min(3), "", lending);
+        floods_cluster(&relayed, flood, bystander, ranks, stops_receiver);
+    }
+}
+
+fn floods_cluster(
+    relayed: &RelayedCluster,
+    flood: &Program,
+    bystander: &Program,
+    ranks: usize,
+    stops_receiver: bool,
+) {
     let job = relayed.start(flood, ranks);
     let receiver = pids(&job, 1)[0];
     if stops_receiver {

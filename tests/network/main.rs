@@ -5,6 +5,7 @@
 mod fixtures;
 mod floods;
 mod links;
+mod loans;
 mod relay;
 mod relayed;
 mod resets;

@@ -22,10 +22,20 @@ pub struct LinkFaults {
     pub refusing: AtomicBool,
     /// Links with a number below this swallow all that is sent.
     pub swallowing_below: AtomicU64,
+    /// One more than the number of a single connection that does so.
+    swallowing: AtomicU64,
     pub links: AtomicU64,
     pub resets: AtomicU64,
     /// The first bytes that links carried.
     pub captured: Mutex<Vec<u8>>,
+}
+
+impl LinkFaults {
+    /// Has the newest connection swallow all that is sent, and gives the number of connections so far.
+    pub fn swallow_newest(&self) -> u64 {
+        self.swallowing.store(self.links.load(SeqCst), SeqCst);
+        self.swallowing.load(SeqCst)
+    }
 }
 
 /// Listens for `target`, and gives its own address. The first connection is the launcher's, and gets no faults.
@@ -76,7 +86,9 @@ impl RelayedLink {
             while self.faults.silent.load(SeqCst) {
                 thread::sleep(Duration::from_millis(5));
             }
-            if self.number < self.faults.swallowing_below.load(SeqCst) {
+            if self.number < self.faults.swallowing_below.load(SeqCst)
+                || self.number + 1 == self.faults.swallowing.load(SeqCst)
+            {
                 continue;
             }
             let carried = self.carried_bytes.fetch_add(count as u64, SeqCst);

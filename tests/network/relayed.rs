@@ -6,9 +6,9 @@ use std::sync::{Arc, LazyLock};
 
 use rankwire::{Comm, Result};
 
-use crate::fixtures::TestCluster;
+use crate::fixtures::{TestCluster, listening};
 use crate::relay::{LinkFaults, relay};
-use crate::support::{Program, Run, Running, wait_for_the_test};
+use crate::support::{Lending, Program, Run, Running, wait_for_the_test};
 
 const LENGTHS: [usize; 8] = [0, 8, 1_000, 5_000, 20_000, 128 << 10, (128 << 10) + 1, 700_000];
 
@@ -17,31 +17,42 @@ pub struct RelayedCluster {
     pub daemons: Vec<Running>,
     pub faults: Arc<LinkFaults>,
     relayed_config: String,
+    lending: Lending,
 }
 
 impl RelayedCluster {
     pub fn new(nodes: usize, settings: &str) -> RelayedCluster {
+        RelayedCluster::lending(nodes, settings, Lending::Default)
+    }
+
+    pub fn lending(nodes: usize, settings: &str, lending: Lending) -> RelayedCluster {
         let (cluster, faults) = (TestCluster::new(nodes, settings), Arc::<LinkFaults>::default());
-        let daemons = ('a'..).take(nodes).map(|name| cluster.start(&name.to_string())).collect();
+        let start =
+            |name: char| listening(lending.apply(&mut cluster.daemon_command(&name.to_string())));
+        let daemons = ('a'..).take(nodes).map(start).collect();
         let relays: Vec<String> =
             cluster.addresses.iter().map(|real| relay(real.clone(), faults.clone())).collect();
         let relayed_config = cluster.write("relayed.toml", &relays, settings);
-        RelayedCluster { cluster, daemons, faults, relayed_config }
+        RelayedCluster { cluster, daemons, faults, relayed_config, lending }
     }
 
-    /// Deals the ranks to the nodes in turn. Only one job may go through the relays.
+    /// They deal the ranks to the nodes in turn. Only one job may go through the relays.
+    pub fn relayed_flags(&self, ranks: usize) -> String {
+        dealt(ranks, &self.relayed_config)
+    }
+
     pub fn start_relayed(&self, program: &Program, ranks: usize) -> Running {
-        start_dealt(program, ranks, &self.relayed_config)
+        self.lending.apply(&mut program.run(&self.relayed_flags(ranks))).start()
     }
 
     /// The same, straight to the daemons.
     pub fn start(&self, program: &Program, ranks: usize) -> Running {
-        start_dealt(program, ranks, &self.cluster.config)
+        self.lending.apply(&mut program.run(&dealt(ranks, &self.cluster.config))).start()
     }
 }
 
-fn start_dealt(program: &Program, ranks: usize, config: &str) -> Running {
-    program.run(&format!("-n {ranks} --map-by node --config '{config}'")).start()
+fn dealt(ranks: usize, config: &str) -> String {
+    format!("-n {ranks} --map-by node --config '{config}'")
 }
 
 /// What `source` sends as its message `number`.

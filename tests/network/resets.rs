@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
-use crate::support::{Program, Run, Running, program, wait_for_the_test, wait_until};
+use crate::support::{Lending, Program, Run, Running, program, wait_for_the_test, wait_until};
 
 /// Two nodes, and a job that is exchanging messages between them through the relays.
 fn relayed_pair(settings: &str) -> (RelayedCluster, Running) {
@@ -14,8 +14,8 @@ fn relayed_pair(settings: &str) -> (RelayedCluster, Running) {
     (relayed, job)
 }
 
-fn survives_resets(ranks: &Program, settings: &str, resets: u64) {
-    let relayed = RelayedCluster::new(2, settings);
+fn survives_resets(ranks: &Program, settings: &str, resets: u64, lending: Lending) {
+    let relayed = RelayedCluster::lending(2, settings, lending);
     relayed.faults.longest_life_bytes.store(400_000, SeqCst);
     let job = relayed.start_relayed(ranks, 4);
     // The deadline is on each step, so that a slow machine passes and a link that stops does not.
@@ -28,12 +28,16 @@ fn survives_resets(ranks: &Program, settings: &str, resets: u64) {
 
 #[test]
 fn one_job_survives_a_thousand_resets_with_every_byte_intact() {
-    survives_resets(&program(exchange_in_ring), "", 1_000);
+    let ranks = program(exchange_in_ring);
+    Lending::ALL.into_iter().for_each(|lending| survives_resets(&ranks, "", 1_000, lending));
 }
 
 #[test]
 fn an_encrypted_link_survives_resets() {
-    survives_resets(&program(exchange_in_ring), "encrypt = true", 20);
+    let ranks = program(exchange_in_ring);
+    Lending::ALL
+        .into_iter()
+        .for_each(|lending| survives_resets(&ranks, "encrypt = true", 20, lending));
 }
 
 #[test]

@@ -3,10 +3,12 @@
 #![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
 
 pub mod allocator;
+mod lending;
 mod placement;
 mod process;
 mod program;
 
+pub use lending::*;
 pub use placement::*;
 pub use process::*;
 pub use program::{Program, raw_program};
