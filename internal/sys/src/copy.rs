@@ -37,10 +37,26 @@ pub unsafe fn copy_past_cache(src: *const u8, dst: *mut u8, len: usize) {
     unsafe { copy_long::<true>(src, dst, len) }
 }
 
-/// As `copy_nonoverlapping`, prefetching the target's cache lines, which another core has read.
+/// As `copy_nonoverlapping`, for a target whose cache lines another core has read, and which are best claimed in bulk.
 pub unsafe fn copy_claiming(src: *const u8, dst: *mut u8, len: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if crate::processor::favours_string_copies() {
+        // SAFETY: the caller's promises are passed on.
+        return unsafe { copy_string(src, dst, len) };
+    }
     // SAFETY: the caller's promises are passed on.
     unsafe { copy_long::<false>(src, dst, len) }
+}
+
+/// Whether `memcpy` would use this instruction depends on the version and the settings of glibc.
+#[cfg(target_arch = "x86_64")]
+unsafe fn copy_string(src: *const u8, dst: *mut u8, len: usize) {
+    // SAFETY: both pointers are valid for `len` bytes, and the direction flag is clear on entry to any `asm!`. Later
+    // stores, such as the one that tells another thread of the data, do not pass those of a string instruction.
+    unsafe {
+        std::arch::asm!("rep movsb", inout("rsi") src => _, inout("rdi") dst => _, inout("rcx") len => _,
+            options(nostack, preserves_flags));
+    }
 }
 
 unsafe fn copy_long<const PAST_CACHE: bool>(src: *const u8, dst: *mut u8, len: usize) {
@@ -94,7 +110,9 @@ mod tests {
     #[test]
     fn each_copy_writes_exactly_its_range_at_any_alignment() {
         let source: Vec<u8> = (1..=255).collect();
-        for copy in [super::copy, super::copy_past_cache, super::copy_claiming] {
+        for copy in
+            [super::copy, super::copy_past_cache, super::copy_claiming, super::copy_long::<false>]
+        {
             for (offset, len) in (0..70)
                 .flat_map(|offset| [0, 1, 4, 8, 63, 64, 65, 130, 255].map(|len| (offset, len)))
             {

@@ -1,7 +1,12 @@
 //! How cache lines pass from core to core.
 
+use std::sync::LazyLock;
+
 /// The bytes in a cache line.
 pub const LINE: usize = 64;
+
+const FAMILY_OF_ZEN_3_AND_4: u32 = 0x19;
+const FAMILY_OF_ZEN_5: u32 = 0x1a;
 
 /// Starts to take a cache line from whichever core last read it.
 #[inline(always)]
@@ -20,17 +25,35 @@ pub fn prefetch_for_write(line: *const u8) {
 /// Measured on Zen 4, a writer takes back a line that the reader has written two to four times sooner than one that
 /// they share. On Zen 5 it gains nothing between near cores and slows a stream of small messages by a fifth. Other
 /// processors are left alone, since there the reader's write may be one more trip between cores.
-#[cfg(target_arch = "x86_64")]
 pub fn returns_dirty_lines_sooner() -> bool {
+    amd_family() == Some(FAMILY_OF_ZEN_3_AND_4)
+}
+
+/// Whether `rep movsb` is the quickest way to overwrite cache lines that another core has read: on AMD's Zen 5.
+///
+/// Measured there, it takes half the time of vector stores between cores that share a cache, and under a third between
+/// cores that do not, where it also beats going through memory.
+#[inline]
+pub fn favours_string_copies() -> bool {
+    amd_family() == Some(FAMILY_OF_ZEN_5)
+}
+
+#[inline]
+fn amd_family() -> Option<u32> {
+    // In a virtual machine each `cpuid` traps to the host.
+    static FAMILY: LazyLock<Option<u32>> = LazyLock::new(read_amd_family);
+    *FAMILY
+}
+
+#[cfg(target_arch = "x86_64")]
+fn read_amd_family() -> Option<u32> {
     use std::arch::x86_64::__cpuid;
-    const FAMILY_OF_ZEN_3_AND_4: u32 = 0x19;
     let (maker, signature) = (__cpuid(0), __cpuid(1).eax);
-    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-    [maker.ebx, maker.edx, maker.ecx].map(u32::to_le_bytes).as_flattened() == b"AuthenticAMD"
-        && family == FAMILY_OF_ZEN_3_AND_4
+    ([maker.ebx, maker.edx, maker.ecx].map(u32::to_le_bytes).as_flattened() == b"AuthenticAMD")
+        .then_some((signature >> 8 & 0xf) + (signature >> 20 & 0xff))
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub fn returns_dirty_lines_sooner() -> bool {
-    false
+fn read_amd_family() -> Option<u32> {
+    None
 }

@@ -3,16 +3,21 @@
 //! Between cores that share a cache, ordinary stores are quickest, on some processors with the lines claimed ahead.
 //! Between cores that do not, taking each line from the reader is so slow that going through memory wins by half. Which
 //! holds can change as ranks move, so all are timed.
+//!
+//! Where string copies are favoured, they win at any distance. Nothing is timed there: trials would only cost time.
 
 use std::time::Instant;
 
 use rankwire_device::Span;
+use rankwire_sys::processor::favours_string_copies;
 
 use crate::buffer::HeldBuffer;
 use crate::buffer::Stores;
 
 /// Shorter copies are too quick to time.
-pub(super) const TUNED_BYTES: usize = 8 << 10;
+const TUNED_BYTES: usize = 8 << 10;
+/// A shorter copy ends before a string instruction would have got going.
+const STRING_BYTES: usize = 2 << 10;
 /// One copy in this many times the way in use, and one in `TRIAL_PERIOD` another.
 /// Both are odd, so that every part of a message that repeats gets its turn.
 const TIMING_PERIOD: u32 = 5;
@@ -32,6 +37,12 @@ pub(super) struct CopyTuner {
 impl CopyTuner {
     #[inline(never)]
     pub fn copy_out(&mut self, buffer: &HeldBuffer, at: usize, place: Span<'_>) {
+        if favours_string_copies() && place.len() >= STRING_BYTES {
+            return buffer.copy_out_with(Stores::Claiming, at, place);
+        }
+        if place.len() < TUNED_BYTES {
+            return buffer.copy_out(at, place);
+        }
         let (way, is_timed) = self.choose();
         let start = is_timed.then(Instant::now);
         buffer.copy_out_with(WAYS[way].0, at, place);

@@ -1,26 +1,62 @@
 //! The transport to a rank of the same node: straight into its ring.
 
 use rankwire_device::{Header, Kind, RingWriter};
+use rankwire_sys::processor::favours_string_copies;
 
-use super::copy_tuner::{CopyTuner, TUNED_BYTES};
+use super::copy_tuner::CopyTuner;
 use super::outlet::Outlet;
 use crate::protocol::Unsent;
 
-/// A longer message goes in parts, so that both sides copy at once.
-const WHOLE_BYTES: usize = 8 << 10;
-const MAX_PART_BYTES: usize = 32 << 10;
+/// Parts are multiples of this, and so of 64 bytes, which a receive that reduces its data relies on.
+const PART_UNIT_BYTES: usize = 4 << 10;
+
+/// How messages are cut into parts, so that both sides copy at once.
+#[derive(Clone, Copy)]
+struct Cutting {
+    /// A message up to this long is not cut.
+    whole_bytes: usize,
+    parts: usize,
+    /// The reader is idle while the first part is written, so parts start no longer than this, and double.
+    first_part_bytes: usize,
+    max_part_bytes: usize,
+}
+
+impl Cutting {
+    const FINE: Self = Self {
+        whole_bytes: 8 << 10,
+        parts: 8,
+        first_part_bytes: 32 << 10,
+        max_part_bytes: 32 << 10,
+    };
+    /// A string copy is quick but slow to start, so it gains from fewer parts.
+    const COARSE: Self = Self {
+        whole_bytes: 16 << 10,
+        parts: 4,
+        first_part_bytes: 16 << 10,
+        max_part_bytes: 60 << 10,
+    };
+
+    /// The length of the part that starts `at` bytes into a message.
+    fn part_bytes(self, message_bytes: usize, at: usize) -> usize {
+        let longest = at.clamp(self.first_part_bytes, self.max_part_bytes);
+        (message_bytes / self.parts).clamp(1, longest).next_multiple_of(PART_UNIT_BYTES)
+    }
+}
 
 pub(super) struct Neighbour {
     pub outlet: Outlet,
     /// The longest eager message that goes in one record.
     pub whole_bytes: usize,
+    /// For contiguous data. Packing is slow on any processor, so scattered data is always cut finely.
+    cutting: &'static Cutting,
     copy_tuner: CopyTuner,
 }
 
 impl Neighbour {
     pub fn new(ring: RingWriter) -> Self {
-        let whole_bytes = ring.max_inline().min(WHOLE_BYTES);
-        Self { outlet: Outlet::new(ring), whole_bytes, copy_tuner: CopyTuner::default() }
+        let cutting = if favours_string_copies() { &Cutting::COARSE } else { &Cutting::FINE };
+        let whole_bytes = ring.max_inline().min(cutting.whole_bytes);
+        Self { outlet: Outlet::new(ring), whole_bytes, cutting, copy_tuner: CopyTuner::default() }
     }
 
     /// As the sender's `Write`.
@@ -28,15 +64,14 @@ impl Neighbour {
         let (ring, Unsent(buffer, at)) = (&mut self.outlet.ring, unsent);
         let (kind, len) = (record.kind()?, record.payload_len());
         if kind != Kind::Eager && len > 0 {
-            // A part is a multiple of 64 bytes, which a receive that reduces its data relies on.
-            let eighth = (buffer.len() / 8).clamp(1, MAX_PART_BYTES);
-            let part = eighth.next_multiple_of(WHOLE_BYTES / 2).min(ring.max_inline());
-            record.len = len.min(part) as u64;
+            let cutting = if buffer.is_plain() { self.cutting } else { &Cutting::FINE };
+            record.len =
+                len.min(cutting.part_bytes(buffer.len(), at)).min(ring.max_inline()) as u64;
         } else if kind == Kind::Eager && (len > self.whole_bytes || ring.reserve(len).is_none()) {
             record = record.in_parts();
         }
         let place = ring.reserve(record.payload_len())?;
-        if kind != Kind::Eager && place.len() >= TUNED_BYTES {
+        if kind != Kind::Eager {
             self.copy_tuner.copy_out(buffer, at, place);
         } else {
             buffer.copy_out(at, place);
@@ -44,5 +79,28 @@ impl Neighbour {
         ring.commit(&record);
         ring.notify(kind.urgency());
         Some(record)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_parts_in_kib(cutting: Cutting, message_bytes: usize) -> [usize; 5] {
+        let mut at = 0;
+        std::array::from_fn(|_| {
+            let part = cutting.part_bytes(message_bytes, at);
+            assert!(part.is_multiple_of(64));
+            at += part;
+            part >> 10
+        })
+    }
+
+    #[test]
+    fn parts_grow_to_a_share_of_the_message_or_to_their_limit() {
+        assert_eq!(first_parts_in_kib(Cutting::COARSE, 1 << 20), [16, 16, 32, 60, 60]);
+        assert_eq!(first_parts_in_kib(Cutting::COARSE, 100_001), [16, 16, 28, 28, 28]);
+        assert_eq!(first_parts_in_kib(Cutting::FINE, 1 << 20), [32; 5]);
+        assert_eq!(first_parts_in_kib(Cutting::FINE, 20_001), [4; 5]);
     }
 }
