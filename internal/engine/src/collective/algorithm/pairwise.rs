@@ -10,6 +10,21 @@ use crate::comm::Team;
 /// How many peers a member deals with at once, which bounds what piles up at a slow one.
 const WINDOW: usize = 32;
 
+/// What a root can write in the time that its offer of the rest takes to be answered.
+const HEAD_BYTES: usize = 16 << 10;
+
+/// For large data between two members, which would otherwise both be idle during the rendezvous.
+pub fn bcast_between_two(s: &mut Schedule, team: Team, root: usize, data: Area) {
+    let (peer, head) = (team.peer(team.after(1)), HEAD_BYTES.min(data.len()));
+    let pieces = [data.slice(head, data.len() - head), data.slice(0, head)];
+    if team.me == root {
+        pieces.into_iter().for_each(|piece| _ = s.send(peer, piece));
+    } else {
+        let arrivals = pieces.map(|piece| s.recv(peer, piece));
+        arrivals.into_iter().for_each(|arrival| s.wait(arrival));
+    }
+}
+
 pub fn alltoall(s: &mut Schedule, team: Team, outgoing: Slots, incoming: Slots) {
     exchange(s, team, |s, member| s.slot(outgoing, member), incoming);
 }

@@ -106,6 +106,10 @@ impl Forcing {
     }
 
     pub(super) fn bcast(self, team: Team, bytes: usize) -> Algorithm {
+        let is_long = self.0.map_or(bytes > SEGMENT_BYTES, |forced| forced == Pairwise);
+        if team.is_local && team.size() == 2 && is_long {
+            return Pairwise;
+        }
         let pays = team.size() > 2
             && bytes > SEGMENT_BYTES
             && self.chunks(bytes) * team.size() <= MAX_NOTICES;

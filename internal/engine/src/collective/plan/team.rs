@@ -43,6 +43,9 @@ impl Planner<'_> {
             (Algorithm::Staged, Content::Bytes(area)) => {
                 staged::bcast(self.s, team, root, area, self.forcing.chunks(area.len()))
             }
+            (Algorithm::Pairwise, Content::Bytes(area)) => {
+                pairwise::bcast_between_two(self.s, team, root, area)
+            }
             _ => tree::bcast(self.s, team, root, data),
         }
     }
