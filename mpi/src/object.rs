@@ -332,6 +332,30 @@ impl<T: HandleKind> HandlePtr<T> {
         self.write_at(0, handle)
     }
 
+    /// Each index in `range` with its handle. A null pointer gives null handles.
+    #[inline(always)]
+    pub(crate) fn read_each(self, range: Range<usize>) -> impl Iterator<Item = (usize, Handle<T>)> {
+        let (array, words, null) =
+            (self.0.non_null().map(Ptr::new), T::handle_bytes() / 4, T::null());
+        range.map(move |index| {
+            let value = array.and_then(|array| array.get_at(index * words).ok());
+            (index, Handle::new(value.unwrap_or(null)))
+        })
+    }
+
+    /// Stores the null handle all over `range`, unless the pointer is null.
+    #[inline]
+    pub(crate) fn clear_all(self, range: Range<usize>) {
+        let Some(array) = self.0.non_null() else { return };
+        let null = T::null();
+        _ = match T::handle_bytes() {
+            4 => range.into_iter().try_for_each(|index| self.0.set_at(index, null)),
+            _ => range
+                .into_iter()
+                .try_for_each(|index| Ptr::new(array.cast()).set_at(index, u64::from(null))),
+        };
+    }
+
     /// Stores the null handle.
     pub fn clear(self) -> Result {
         self.write(Handle::new(T::null()))

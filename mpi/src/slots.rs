@@ -1,6 +1,7 @@
 //! An array that grows without moving, so that finding a handle's slot takes no lock.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicPtr;
 
 use parking_lot::Mutex;
 
@@ -8,9 +9,9 @@ use crate::error::{Result, ensure};
 
 /// A handle that is not predefined is a prefix in the top byte, and its slot's index below.
 pub const INDEX_BITS: u32 = 24;
-/// Chunk `k` has `FIRST_CHUNK << k` slots.
-const FIRST_CHUNK: usize = 64;
-const CHUNKS: usize = (INDEX_BITS - FIRST_CHUNK.ilog2() + 1) as usize;
+/// This many slots lie in the table itself, where finding one takes no load. Chunk `k` has `FIRST_SLOTS << k` more.
+const FIRST_SLOTS: usize = 256;
+const CHUNKS: usize = (INDEX_BITS - FIRST_SLOTS.ilog2()) as usize;
 
 /// The kinds of handle. Neither ABI has a predefined handle with one of these top bytes.
 #[derive(Clone, Copy)]
@@ -29,8 +30,18 @@ pub enum HandlePrefix {
     DoneRequest,
 }
 
+pub trait HandleSlot {
+    /// What a slot holds before its first use.
+    const UNUSED: Self;
+}
+
+impl<T> HandleSlot for AtomicPtr<T> {
+    const UNUSED: Self = Self::new(std::ptr::null_mut());
+}
+
 pub struct HandleSlots<S> {
     prefix: HandlePrefix,
+    first: [S; FIRST_SLOTS],
     chunks: [OnceLock<Box<[S]>>; CHUNKS],
     vacancies: Mutex<Vacancies>,
 }
@@ -40,19 +51,25 @@ struct Vacancies {
     never_used: u32,
 }
 
-impl<S: Default> HandleSlots<S> {
+impl<S: HandleSlot> HandleSlots<S> {
     pub const fn new(prefix: HandlePrefix) -> Self {
         let vacancies = Mutex::new(Vacancies { released: Vec::new(), never_used: 0 });
-        Self { prefix, chunks: [const { OnceLock::new() }; CHUNKS], vacancies }
+        Self {
+            prefix,
+            first: [const { S::UNUSED }; FIRST_SLOTS],
+            chunks: [const { OnceLock::new() }; CHUNKS],
+            vacancies,
+        }
     }
 
     #[inline]
     pub fn get(&self, handle: u32) -> Option<&S> {
-        if handle >> INDEX_BITS != self.prefix as u32 {
-            return None;
-        }
-        let (chunk, offset) = locate(handle);
-        self.chunks[chunk].get()?.get(offset)
+        // With another prefix, the index is beyond every chunk.
+        let index = (handle ^ (self.prefix as u32) << INDEX_BITS) as usize;
+        self.first.get(index).or_else(|| {
+            let (chunk, offset) = locate(index)?;
+            self.chunks.get(chunk)?.get()?.get(offset)
+        })
     }
 
     /// The handle of an unused slot, which is the caller's until `release`.
@@ -64,9 +81,10 @@ impl<S: Default> HandleSlots<S> {
         let index = vacancies.never_used;
         ensure!(index >> INDEX_BITS == 0, NoMem, "{index} handles of this kind are in use");
         vacancies.never_used += 1;
-        let (chunk, _) = locate(index);
-        self.chunks[chunk]
-            .get_or_init(|| (0..FIRST_CHUNK << chunk).map(|_| S::default()).collect());
+        if let Some((chunk, _)) = locate(index as usize) {
+            self.chunks[chunk]
+                .get_or_init(|| (0..FIRST_SLOTS << chunk).map(|_| S::UNUSED).collect());
+        }
         Ok((self.prefix as u32) << INDEX_BITS | index)
     }
 
@@ -75,9 +93,9 @@ impl<S: Default> HandleSlots<S> {
     }
 }
 
+/// The chunk and the offset in it. `None` for one of the first slots.
 #[inline]
-fn locate(handle: u32) -> (usize, usize) {
-    let position = (handle & ((1 << INDEX_BITS) - 1)) as usize + FIRST_CHUNK;
-    let chunk = (position.ilog2() - FIRST_CHUNK.ilog2()) as usize;
-    (chunk, position - (FIRST_CHUNK << chunk))
+fn locate(index: usize) -> Option<(usize, usize)> {
+    let chunk = (index / FIRST_SLOTS).checked_ilog2()? as usize;
+    Some((chunk, index - (FIRST_SLOTS << chunk)))
 }

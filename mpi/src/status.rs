@@ -62,8 +62,13 @@ impl StatusPtr {
     }
 
     #[inline]
-    fn is_ignored(self) -> bool {
+    pub(crate) fn is_ignored(self) -> bool {
         self.0.address() == abi().status_ignore
+    }
+
+    #[inline]
+    pub(crate) fn is_null(self) -> bool {
+        self.0.non_null().is_none()
     }
 
     #[inline]

@@ -180,6 +180,32 @@ TEST(a_truncated_receive_fails_in_its_own_status_and_writes_no_further) {
     CHECK(statuses[1].MPI_SOURCE == left && statuses[1].MPI_TAG == 1 && in[2] == -1);
 }
 
+TEST(waitall_retires_a_long_array_of_every_kind_of_request) {
+    enum { PAIRS = 400 };
+    static MPI_Request requests[3 * PAIRS];
+    static MPI_Status statuses[3 * PAIRS];
+    static int out[PAIRS], in[PAIRS];
+    for (int with_statuses = 0; with_statuses < 2; with_statuses++) {
+        MPI_Comm reversed;
+        MPI_Comm_split(WORLD, 0, -rank, &reversed);
+        for (int i = 0; i < PAIRS; i++) {
+            MPI_Comm comm = i % 3 ? WORLD : reversed;
+            int from = i % 3 ? left : size - 1 - left, to = i % 3 ? right : size - 1 - right;
+            out[i] = rank + i, in[i] = -1;
+            MPI_Irecv(&in[i], 1, MPI_INT, from, i, comm, &requests[i]);
+            MPI_Isend(&out[i], 1, MPI_INT, to, i, comm, &requests[PAIRS + 2 * i]);
+            requests[PAIRS + 2 * i + 1] = MPI_REQUEST_NULL;
+        }
+        /* The requests now hold the last references to it. */
+        MPI_Comm_free(&reversed);
+        MPI_Waitall(3 * PAIRS, requests, with_statuses ? statuses : MPI_STATUSES_IGNORE);
+        for (int i = 0; i < 3 * PAIRS; i++) CHECK(requests[i] == MPI_REQUEST_NULL);
+        for (int i = 0; i < PAIRS; i++) CHECK(in[i] == left + i);
+        for (int i = 0; i < PAIRS && with_statuses; i++)
+            CHECK(statuses[i].MPI_TAG == i && statuses[i].MPI_SOURCE == (i % 3 ? left : size - 1 - left));
+    }
+}
+
 static void *cancel_request(void *request) {
     MPI_Cancel(request);
     return NULL;

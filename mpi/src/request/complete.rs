@@ -215,6 +215,31 @@ impl Statuses {
         Ok(())
     }
 
+    /// Pushes the next requests for as long as they are plain sends and receives that have succeeded. It gives the
+    /// index of the first that is left.
+    #[inline(never)]
+    fn push_run(&mut self, requests: &mut Requests) -> usize {
+        let (array, handles, rest) = (self.array, requests.handles, self.filled..requests.len);
+        if let Some(claim) = &mut requests.claim
+            && !rest.is_empty()
+            && self.first_failure.is_none()
+            && (array.is_ignored() || !array.is_null())
+            && !environment::running().has_concurrent_callers()
+        {
+            // SAFETY: the program's threads take turns in the library.
+            self.filled = unsafe {
+                match array.is_ignored() {
+                    true => claim.finish_run(handles, rest, None::<fn(usize, Status)>),
+                    // Only a null pointer fails.
+                    false => {
+                        claim.finish_run(handles, rest, Some(|at, it| _ = array.at(at).set(it)))
+                    }
+                }
+            };
+        }
+        self.filled
+    }
+
     #[cold]
     fn note_result(&mut self, status: StatusPtr, result: Result) -> Result {
         if self.first_failure.is_none() {
@@ -259,7 +284,9 @@ pub fn all(mut requests: Requests, flag: Option<Ptr<i32>>, statuses: StatusPtr) 
         return Ok(());
     }
     let mut statuses = Statuses::new(statuses);
-    (0..requests.len).try_for_each(|index| statuses.push(&mut requests, index))?;
+    while statuses.push_run(&mut requests) < requests.len {
+        statuses.push(&mut requests, statuses.filled)?;
+    }
     statuses.result()
 }
 

@@ -14,7 +14,7 @@ use self::generalized::Generalized;
 use self::storage::{Claim, Vacancy};
 use crate::args;
 use crate::comm::Communicator;
-use crate::environment;
+use crate::environment::{self, ProcessState};
 use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result, ensure, error};
 use crate::object::{Handle, HandlePtr, Ref, handle_kind};
@@ -166,16 +166,28 @@ impl Request {
         self.operation.iter().chain(self.send.as_ref().map(|send| &send.0))
     }
 
-    /// The status of a plain send or receive that has succeeded already. Any other request needs `finish`.
+    /// The operation of a plain send or receive, which is all that such a request waits for.
     #[inline(always)]
-    fn finish_directly(&mut self) -> Option<Status> {
-        let is_receive = matches!(self.kind, RequestKind::Receive);
-        let is_transfer = is_receive || matches!(self.kind, RequestKind::Send);
-        if !is_transfer || self.send.is_some() || self.plan.is_some() {
-            return None;
+    fn plain_transfer(&mut self) -> Option<&mut engine::Handle> {
+        let is_transfer = matches!(self.kind, RequestKind::Receive | RequestKind::Send);
+        self.operation
+            .as_mut()
+            .filter(|_| is_transfer && self.send.is_none() && self.plan.is_none())
+    }
+
+    /// The status of a plain send or receive whose operation has succeeded.
+    #[inline(always)]
+    fn plain_status(&self, done: &engine::Status) -> Status {
+        match self.kind {
+            RequestKind::Receive => Status::of_message(done),
+            _ => Status::empty(),
         }
-        let done = self.operation.as_mut()?.finish_directly()?;
-        Some(if is_receive { Status::of_message(&done) } else { Status::empty() })
+    }
+
+    /// Whether a plain send or receive that has finished leaves nothing to drop. `MPI_COMM_WORLD` is not counted.
+    #[inline(always)]
+    fn is_of_world(&self, process: &ProcessState) -> bool {
+        matches!(self.owner, HandlerOwner::Comm(Ref::Predefined(comm)) if std::ptr::eq(comm, &process.comm_world))
     }
 
     /// Waits for the request, and leaves it inactive.

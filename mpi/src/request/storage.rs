@@ -9,20 +9,20 @@
 //! skip the fence until the first such visitor sets `HAS_VISITORS` and has the kernel run a barrier on every core.
 
 use std::cell::{RefCell, UnsafeCell};
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, replace};
+use std::ops::Range;
 use std::sync::Once;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, compiler_fence, fence};
 
+use rankwire_engine as engine;
 use rankwire_sys::sync::{process_barrier, register_process_barrier};
 
 use super::Request;
-use crate::abi::abi;
 use crate::environment;
-use crate::errhandler::HandlerOwner;
 use crate::error::Result;
-use crate::object::{Handle, Ref};
-use crate::slots::{HandlePrefix, HandleSlots};
+use crate::object::{Handle, HandlePtr};
+use crate::slots::{HandlePrefix, HandleSlot, HandleSlots};
 use crate::status::Status;
 
 /// How many vacant slots a thread keeps for itself before it gives half of them back.
@@ -39,10 +39,12 @@ struct Slot {
     visitors: AtomicU32,
 }
 
-impl Default for Slot {
-    fn default() -> Self {
-        Self { request: MaybeUninit::uninit().into(), state: 0.into(), visitors: 0.into() }
-    }
+impl HandleSlot for Slot {
+    const UNUSED: Self = Self {
+        request: UnsafeCell::new(MaybeUninit::uninit()),
+        state: AtomicU32::new(0),
+        visitors: AtomicU32::new(0),
+    };
 }
 
 // SAFETY: a request is changed only while its slot is not `FULL` and has no visitor; see the module's comment.
@@ -153,18 +155,89 @@ impl Claim {
         let vacancy = self.close(handle)?;
         // SAFETY: as in `take`.
         let request = unsafe { (*vacancy.slot.request.get()).assume_init_mut() };
-        let Some(status) = request.finish_directly() else {
+        let Some(done) = request.plain_transfer().and_then(engine::Handle::finish_directly) else {
             vacancy.slot.state.store(FULL, Release);
             return None;
         };
-        // A finished request of `MPI_COMM_WORLD`, which is not counted, owns nothing; a drop would check each field.
-        if !matches!(&request.owner, HandlerOwner::Comm(Ref::Predefined(comm)) if comm.handle().value() == abi().comm_world)
-        {
+        let status = request.plain_status(&done);
+        // A drop would check each field.
+        if !request.is_of_world(environment::running()) {
             // SAFETY: the slot is not `FULL`, so the request is not used again.
             unsafe { std::ptr::drop_in_place(request) };
         }
         vacancy.release();
         Some(status)
+    }
+
+    /// As [`Claim::finish_directly`] for each handle in `range`, under one hold of the engine's lock. It stops at the
+    /// first handle that needs more, and gives that index. `report` gets each index and status.
+    ///
+    /// # Safety
+    /// No other thread may be in the library, since this does not look for visitors.
+    #[inline(always)]
+    pub unsafe fn finish_run(
+        &mut self,
+        handles: HandlePtr<Request>,
+        range: Range<usize>,
+        mut report: Option<impl FnMut(usize, Status)>,
+    ) -> usize {
+        let (process, start) = (environment::running(), range.start);
+        let (mut end, mut needs_drops) = (start, false);
+        process.world.finish_run(
+            #[inline(always)]
+            |run| {
+                let (mut first_spare, mut next) = (FIRST_SPARE.load(Relaxed), range.end);
+                for (index, handle) in handles.read_each(range) {
+                    if Request::is_done(handle) {
+                        report.iter_mut().for_each(|report| report(index, Status::empty()));
+                        continue;
+                    }
+                    let Some(slot) = full_slot(handle) else {
+                        next = index;
+                        break;
+                    };
+                    // SAFETY: the slot is `FULL`, and no other thread can look inside.
+                    let request = unsafe { (*slot.request.get()).assume_init_mut() };
+                    let is_of_world = request.is_of_world(process);
+                    let finished = match (request.plain_transfer(), &mut report) {
+                        (None, _) => None,
+                        (Some(transfer), None) => run.free(transfer),
+                        (Some(transfer), Some(report)) => run
+                            .finish(transfer)
+                            .map(|done| report(index, request.plain_status(&done))),
+                    };
+                    match finished {
+                        None => {
+                            next = index;
+                            break;
+                        }
+                        Some(()) if is_of_world => {
+                            slot.state.store(replace(&mut first_spare, handle.value()), Relaxed)
+                        }
+                        Some(()) => needs_drops = true,
+                    }
+                }
+                FIRST_SPARE.store(first_spare, Relaxed);
+                end = next;
+            },
+        );
+        if needs_drops {
+            self.drop_finished(handles, start..end);
+        }
+        handles.clear_all(start..end);
+        end
+    }
+
+    /// Dropping a request may drop its communicator, which takes the engine's lock.
+    #[inline(never)]
+    fn drop_finished(&mut self, handles: HandlePtr<Request>, range: Range<usize>) {
+        for (_, handle) in handles.read_each(range) {
+            if let Some(vacancy) = self.close(handle) {
+                // SAFETY: the slot was `FULL` and no longer is, so the request is not used again.
+                unsafe { (*vacancy.slot.request.get()).assume_init_drop() };
+                vacancy.release();
+            }
+        }
     }
 
     /// Keeps new visitors out of a slot that is `FULL`, and waits for the others to go.

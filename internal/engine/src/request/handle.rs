@@ -6,8 +6,9 @@ use std::task::Waker;
 use std::time::Instant;
 
 use crate::call::Call;
-use crate::progress::Task;
+use crate::progress::{Engine, Task};
 use crate::protocol::{ANY_PEER, DeferredDrop, OperationId, Operations, Outcome, Protocol, Stage};
+use crate::transport::Endpoint;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
 /// An operation in flight. Dropping the handle cancels a receive, or discards its data; any other operation goes on.
@@ -221,6 +222,34 @@ impl Drop for Handle {
     }
 }
 
+/// The engine's lock, held for finishing many operations in a row.
+pub struct FinishingRun<'a> {
+    engine: &'a Engine,
+    endpoint: &'a mut Endpoint,
+}
+
+impl FinishingRun<'_> {
+    /// As [`Handle::finish_directly`]. It declines another rank's handle.
+    #[inline(always)]
+    pub fn finish(&mut self, handle: &mut Handle) -> Option<Status> {
+        self.take(handle).map(|status| handle.comm.localise(status))
+    }
+
+    /// As [`FinishingRun::finish`], for a caller that has no use for the status.
+    #[inline(always)]
+    pub fn free(&mut self, handle: &mut Handle) -> Option<()> {
+        self.take(handle).map(drop)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, handle: &mut Handle) -> Option<Status> {
+        let id = handle.id().filter(|_| std::ptr::eq(&**handle.comm.engine(), self.engine))?;
+        let status = self.endpoint.try_take(id)?;
+        handle.state = HandleState::Released;
+        Some(status)
+    }
+}
+
 /// Completes an operation that runs outside the engine. Dropping it completes the operation with an error.
 pub struct Completer {
     comm: Comm,
@@ -251,6 +280,20 @@ impl Drop for Completer {
 }
 
 impl Comm {
+    /// Calls `finish` under the engine's lock, so it must not call the library or drop a handle. Like any short cut this
+    /// may decline, and then `finish` is not called.
+    #[inline(always)]
+    pub fn finish_run(&self, finish: impl FnOnce(&mut FinishingRun<'_>)) {
+        let engine: &Engine = self.engine();
+        engine.briefly(
+            #[inline(always)]
+            |endpoint| {
+                finish(&mut FinishingRun { engine, endpoint });
+                Some(())
+            },
+        );
+    }
+
     /// Starts an operation that the application completes.
     pub fn start_external(&self) -> Result<(Handle, Completer)> {
         self.start_outside(Stage::External)
