@@ -28,6 +28,8 @@ pub struct Datatype {
     pub(crate) signature: Arc<Signature>,
     /// Whether any number of items is one block, which begins at the buffer's address.
     dense: bool,
+    /// The layout's, which takes several steps to find there.
+    size: usize,
     committed: AtomicBool,
     construction: Construction,
     labels: Labels,
@@ -56,6 +58,7 @@ impl Datatype {
     fn new(layout: Layout, signature: Signature, construction: Construction) -> Self {
         Self {
             dense: layout.contiguous_offset(2) == Some(0),
+            size: layout.size(),
             layout,
             signature: Arc::new(signature),
             committed: AtomicBool::new(false),
@@ -66,7 +69,7 @@ impl Datatype {
 
     #[inline]
     pub fn size(&self) -> usize {
-        self.layout.size()
+        self.size
     }
 
     pub fn extent(&self) -> i64 {
@@ -100,9 +103,9 @@ impl Datatype {
     /// The length of `count` items, if they are contiguous, the datatype is committed and any bytes have an address.
     #[inline(always)]
     pub(crate) fn plain_bytes(&self, buffer: VoidPtr, count: usize) -> Option<usize> {
-        let is_address = buffer.value() != 0 && buffer.value() != abi().in_place;
-        let len = count.checked_mul(self.size()).filter(|&len| len <= isize::MAX as usize)?;
-        (self.dense && (is_address || len == 0) && self.committed.load(Relaxed)).then_some(len)
+        let len = count.checked_mul(self.size).filter(|&len| len <= isize::MAX as usize)?;
+        let is_address = || buffer.value() != 0 && buffer.value() != abi().in_place;
+        (self.dense && self.committed.load(Relaxed) && (is_address() || len == 0)).then_some(len)
     }
 
     fn unusual_region(&self, buffer: VoidPtr, base: *mut u8, count: usize) -> Result<Region> {

@@ -29,8 +29,8 @@ impl Comm {
         tag: i32,
     ) -> Option<Handle> {
         let (base, len, element) = (buffer.as_contiguous()?, buffer.len(), buffer.element());
-        // A buffer that outlived the call would have to lie in memory, for unwinding to drop.
-        drop(buffer);
+        // A contiguous buffer owns nothing, and a drop would make it lie in memory.
+        std::mem::forget(buffer);
         // SAFETY: the buffer's borrow has no end, and the buffer is gone.
         Some(Handle::live(self, unsafe { self.post_run(base, len, source, tag, element, None) }?))
     }
