@@ -1,5 +1,6 @@
 //! An application's memory, seen as a stream of packed bytes, so that a layout needs no whole copy.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use rankwire_device::Span;
 use rankwire_sys::copy::{Stores, copy, copy_claiming, copy_past_cache};
+use rankwire_sys::processor::favours_string_copies;
 
 use super::{Kernel, Layout};
 use crate::error::Result;
@@ -282,6 +284,9 @@ impl HeldBuffer {
     /// As [`HeldBuffer::copy_out`], with these stores if the buffer is contiguous.
     pub fn copy_out_with(&self, stores: Stores, at: usize, place: Span<'_>) {
         let Some(src) = self.region.slice(at, place.len()).as_contiguous() else {
+            if stores == Stores::Claiming && favours_string_copies() {
+                return self.pack_and_claim(at, place);
+            }
             return self.copy_out(at, place);
         };
         let copy = match stores {
@@ -291,6 +296,19 @@ impl HeldBuffer {
         };
         // SAFETY: as in `copy_out`, and `slice` checked the range.
         unsafe { copy(src, place.as_ptr(), place.len()) }
+    }
+
+    /// Packs into the core's own cache first: small stores to lines that a distant core has read take twice as long.
+    fn pack_and_claim(&self, at: usize, place: Span<'_>) {
+        let mut chunk = [MaybeUninit::<u8>::uninit(); 8 << 10];
+        for done in (0..place.len()).step_by(chunk.len()) {
+            let len = chunk.len().min(place.len() - done);
+            // SAFETY: as in `copy_out`; `chunk` has room for `len` bytes, and is written before it is read.
+            unsafe {
+                self.region.read(at + done, chunk.as_mut_ptr().cast(), len);
+                copy_claiming(chunk.as_ptr().cast(), place.as_ptr().add(done), len);
+            }
+        }
     }
 
     /// Stores `part` from `at` on, as far as it fits.
