@@ -15,6 +15,9 @@ pub enum BoardField {
     AwaitsPeers,
     /// Not 0 once that wait is over. The daemon sets it, and then wakes the rank.
     FinalizeWaitEnded,
+    /// On a crowded node, the nanoseconds for which the job's ranks have run on one CPU. Each CPU's sum is on the board
+    /// of the rank with its number.
+    CpuTime,
 }
 
 #[derive(Clone)]

@@ -7,6 +7,7 @@ mod blocked;
 mod callers;
 mod core_spreader;
 mod counter;
+mod cpu_ledger;
 mod drain_delay;
 mod driver;
 mod engine;

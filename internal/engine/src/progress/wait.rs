@@ -8,6 +8,7 @@ use rankwire_device::join::RankMessage;
 use super::blocked::{Awaited, BlockedCall, Wait};
 use super::engine::{EngineGuard, State};
 use super::lock::Guard;
+use super::wait_policy::Pause;
 use crate::call::Call;
 use crate::error::Result;
 use crate::protocol::{MessageId, Operation, OperationId, Outcome, Owner, Pattern, Protocol};
@@ -225,11 +226,20 @@ impl EngineGuard<'_> {
         self.admit_awaited(probe);
         self.run_user_code();
         let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
-        if wait_policy.may_yield(*wait_state.idle_since.get_or_insert(now), now) {
-            wakeups.wake_sleepers(driver);
-            self.unlocked(std::thread::yield_now);
-            self.state.wait_policy.note_yield(now, Instant::now());
-            return Ok(true);
+        match wait_policy.pause(*wait_state.idle_since.get_or_insert(now), now) {
+            Pause::Spin => {
+                wakeups.wake_sleepers(driver);
+                self.unlocked(std::hint::spin_loop);
+                return Ok(true);
+            }
+            Pause::Yield => {
+                wakeups.wake_sleepers(driver);
+                wait_policy.begin_pause(now);
+                self.unlocked(std::thread::yield_now);
+                self.state.wait_policy.end_yield(now, Instant::now());
+                return Ok(true);
+            }
+            Pause::Sleep => {}
         }
         if self.wake_epoch() != seen {
             return Ok(true);
@@ -241,13 +251,14 @@ impl EngineGuard<'_> {
         }
         // Nobody else will notice when the last thread of a lone program that could end this wait is gone.
         timeout = timeout.or(self.engine.is_alone().then_some(THREAD_CHECK_PERIOD));
-        let State { driver, wakeups, blocked, .. } = &mut *self.state;
+        let State { driver, wakeups, wait_policy, blocked, .. } = &mut *self.state;
         let Some(sleep) = wakeups.begin_sleep(driver, seen) else {
             wait_state.idle_since = None;
             return Ok(true);
         };
         blocked.get_mut(entry).asleep_at = Some(seen);
         driver.endpoint.note_sleep(false);
+        wait_policy.begin_pause(now);
         if !self.finds_lone_deadlock() {
             let bell = &self.engine.bell;
             // Looking for threads leaves the sleep announced, so that the launcher still sees the job stand still.
@@ -259,6 +270,7 @@ impl EngineGuard<'_> {
         }
         self.state.blocked.get_mut(entry).asleep_at = None;
         self.state.wakeups.end_sleep(sleep);
+        self.state.wait_policy.end_sleep();
         Ok(true)
     }
 

@@ -7,6 +7,7 @@ use rankwire_device::join::SHARED_CPUS_VARIABLE;
 use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 
 use super::core_spreader::CoreSpreader;
+use super::cpu_ledger::CpuLedger;
 use crate::buffer::HeldBuffer;
 use crate::status::Status;
 use crate::transport::{Endpoint, Expected};
@@ -20,9 +21,19 @@ const SPIN_RETRY_PERIOD: u32 = 64;
 /// Waking a sleeper takes 30 to 100 us, which is negligible only after a wait this long.
 const YIELD_TIME: Duration = Duration::from_micros(4_200);
 /// A yield that takes this long gave a whole time slice to a thread that computes. Beside such a thread every yield
-/// is slow, whereas a sleeping thread is woken at once. So repeated slow yields stop yielding for longer and longer.
+/// is slow, whereas a sleeping thread is woken at once. Time that went to the job's own ranks is not lost, though.
 const SLOW_YIELD: Duration = Duration::from_micros(1_500);
-const MAX_YIELD_BAN: Duration = Duration::from_millis(200);
+const MIN_YIELD_BAN: Duration = Duration::from_millis(32);
+const MAX_YIELD_BAN: Duration = Duration::from_millis(256);
+/// While it may not yield, a rank spins for about what a sleep would cost it.
+const BANNED_SPIN_TIME: Duration = Duration::from_micros(100);
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Pause {
+    Spin,
+    Yield,
+    Sleep,
+}
 
 #[derive(Default)]
 pub(crate) struct WaitPolicy {
@@ -31,15 +42,17 @@ pub(crate) struct WaitPolicy {
     core_spreader: CoreSpreader,
     fruitless_spins: u32,
     fruitless_polls: u32,
-    quick_yields: u32,
-    yield_ban: Duration,
-    banned_until: Option<Instant>,
+    yield_ban: YieldBan,
+    /// Only on a crowded node.
+    cpu_ledger: Option<CpuLedger>,
 }
 
 impl WaitPolicy {
     pub fn new(segment: &Segment, rank: u32) -> Self {
         let is_crowded = segment.ranks().len() > shared_cpus();
-        Self { is_crowded, core_spreader: CoreSpreader::new(segment, rank), ..Self::default() }
+        let (core_spreader, cpu_ledger) =
+            (CoreSpreader::new(segment, rank), is_crowded.then(|| CpuLedger::new(segment)));
+        Self { is_crowded, core_spreader, cpu_ledger, ..Self::default() }
     }
 
     pub fn is_crowded(&self) -> bool {
@@ -91,22 +104,51 @@ impl WaitPolicy {
         self.fruitless_spins = if paid { 0 } else { self.fruitless_spins + 1 };
     }
 
-    pub fn may_yield(&self, idle_since: Instant, now: Instant) -> bool {
-        now - idle_since < YIELD_TIME && self.banned_until.is_none_or(|end| now >= end)
+    /// What a thread that has found nothing to do since `idle_since` does next.
+    pub fn pause(&self, idle_since: Instant, now: Instant) -> Pause {
+        match self.yield_ban.is_in_force(now) {
+            false if now - idle_since < YIELD_TIME => Pause::Yield,
+            true if now - idle_since < BANNED_SPIN_TIME && !self.is_crowded => Pause::Spin,
+            _ => Pause::Sleep,
+        }
     }
 
-    pub fn note_yield(&mut self, start: Instant, end: Instant) {
+    /// The thread is about to give up its core.
+    pub fn begin_pause(&mut self, now: Instant) {
+        self.cpu_ledger.iter_mut().for_each(|ledger| ledger.stop_running(now));
+    }
+
+    pub fn end_sleep(&mut self) {
+        self.cpu_ledger.iter_mut().for_each(|ledger| _ = ledger.start_running(Instant::now()));
+    }
+
+    pub fn end_yield(&mut self, start: Instant, end: Instant) {
+        let ranks_ran = self.cpu_ledger.as_mut().map(|ledger| ledger.start_running(end));
         if end - start < SLOW_YIELD {
-            self.quick_yields = self.quick_yields.saturating_add(1);
-            return self.core_spreader.note_yield(end - start, end);
+            self.core_spreader.note_yield(end - start, end);
+        } else if ranks_ran.is_none_or(|ran| ran < (end - start) / 2) {
+            self.yield_ban.note_slow_yield(start, end);
         }
-        let again = std::mem::take(&mut self.quick_yields) < 16 && self.banned_until.is_some();
-        self.yield_ban = if again {
-            (self.yield_ban * 2).clamp(SLOW_YIELD, MAX_YIELD_BAN)
-        } else {
-            Duration::ZERO
-        };
-        self.banned_until = Some(end + self.yield_ban);
+    }
+}
+
+/// Stops yielding, for longer and longer, while slow yields take much of the time in which it is allowed.
+#[derive(Default)]
+struct YieldBan {
+    length: Duration,
+    until: Option<Instant>,
+}
+
+impl YieldBan {
+    fn is_in_force(&self, now: Instant) -> bool {
+        self.until.is_some_and(|until| now < until)
+    }
+
+    fn note_slow_yield(&mut self, start: Instant, end: Instant) {
+        let is_repeated = self.until.is_some_and(|until| end - until < 4 * (end - start));
+        let longer = (4 * self.length).clamp(MIN_YIELD_BAN, MAX_YIELD_BAN);
+        self.length = if is_repeated { longer } else { Duration::ZERO };
+        self.until = Some(end + self.length);
     }
 }
 
@@ -119,4 +161,60 @@ fn shared_cpus() -> usize {
         // A rank that a wrapper such as `taskset` bound to one core has been given its share of its parent's CPUs.
         if own <= cpus_in_current_core() { count(CpuMask::of_parent_process()) } else { own }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SLICE: Duration = Duration::from_millis(3);
+
+    #[test]
+    fn a_wait_answers_at_once_for_four_milliseconds_and_then_sleeps() {
+        let (policy, start) = (WaitPolicy::default(), Instant::now());
+        let after = |millis| policy.pause(start, start + Duration::from_millis(millis));
+        assert_eq!([0, 4, 5].map(after), [Pause::Yield, Pause::Yield, Pause::Sleep]);
+    }
+
+    #[test]
+    fn only_slow_yields_that_come_close_together_stop_the_yielding() {
+        let (mut policy, mut now) = (WaitPolicy::default(), Instant::now());
+        let pauses = [100, 100, 1].map(|gap| {
+            let start = now + gap * SLICE;
+            now = start + SLICE;
+            policy.end_yield(start, now);
+            policy.pause(now, now)
+        });
+        assert_eq!(pauses, [Pause::Yield, Pause::Yield, Pause::Spin]);
+        assert_eq!(policy.pause(now, now + BANNED_SPIN_TIME), Pause::Sleep);
+        assert_eq!(policy.pause(now + MIN_YIELD_BAN, now + MIN_YIELD_BAN), Pause::Yield);
+    }
+
+    #[test]
+    fn a_slow_yield_to_the_jobs_own_rank_does_not_stop_the_yielding() {
+        let shape = rankwire_device::JobShape {
+            id: uuid::Uuid::nil(),
+            node_of_rank: vec![0],
+            node_names: vec!["a".into()],
+            settings: Default::default(),
+        };
+        let (segment, mut now) = (Segment::create(&shape, 0).unwrap(), Instant::now());
+        let [mut waiting, mut other] = [(); 2].map(|()| WaitPolicy {
+            is_crowded: true,
+            cpu_ledger: Some(CpuLedger::new(&segment)),
+            ..WaitPolicy::default()
+        });
+        let pauses = [true, true, true, false, false].map(|is_own_rank| {
+            let start = now;
+            now += SLICE;
+            waiting.begin_pause(start);
+            if is_own_rank {
+                other.cpu_ledger.as_mut().unwrap().start_running(start);
+                other.begin_pause(now);
+            }
+            waiting.end_yield(start, now);
+            waiting.pause(now, now)
+        });
+        assert_eq!(pauses, [Pause::Yield, Pause::Yield, Pause::Yield, Pause::Yield, Pause::Sleep]);
+    }
 }
