@@ -117,7 +117,9 @@ impl Device {
         match kind {
             Kind::Release => self.inbound.lender.release(command.len)?,
             Kind::Admit => self.inbound.lender.admit(command.peer),
-            Kind::Adopt => self.inbound.adopt(command)?,
+            Kind::Adopt if self.outbound(command.peer).has_borrowed => {
+                self.inbound.adopt(command)?
+            }
             Kind::Accept => self.inbound.accept(command, &mut self.output)?,
             _ => return Err(Violation("a record that is no command")),
         }
@@ -139,6 +141,10 @@ impl Device {
             Kind::Request => self.inbound.request(peer)?,
             Kind::Data => return self.inbound.data(frame, &mut self.output).map(|()| true),
             _ => {
+                // After a loan, the device cannot tell whether its rank has asked for an answer.
+                if self.output.completions.len() > 2 * self.max_events {
+                    return Err(Violation("more answers than credit explains"));
+                }
                 let widest = self.window_for(Duration::MAX);
                 self.outbound(peer).answer(kind, frame, widest)?;
                 self.output.completions.push_back(*frame);

@@ -15,7 +15,7 @@ use rankwire_sys::thread::ThreadMark;
 use super::engine::{Engine, EngineGuard, Host, IS_LIBRARY_THREAD, State};
 use super::wakeups::Sleep;
 use crate::error::{Error, ErrorKind, Result};
-use crate::transport::{Alert, Watch};
+use crate::transport::{Alert, Rest, Watch};
 
 /// The next part of a transfer is usually this close, and staying awake for it saves the peer a system call.
 const LINGER: Duration = Duration::from_micros(100);
@@ -84,7 +84,8 @@ impl Engine {
         guard.state.callers.passive_threads += 1;
         let watcher = spawn("rankwire-watch", move || {
             rankwire_sys::thread::preempt_promptly();
-            while let Some(alert) = watch.wait() {
+            let mut rest = Rest::default();
+            while let Some(alert) = watch.wait(&mut rest) {
                 match alert {
                     Alert::SocketReady => engine.bell.wake(Urgency::Stalled),
                     // The helper would wait for the application's time slice to end.

@@ -386,6 +386,11 @@ impl Sender {
         }
     }
 
+    /// A socket has taken bytes, which may be the room that a send in the backlog lacked. No bell says so.
+    pub fn retry_backlog(&mut self) {
+        self.is_runnable |= self.has_backlog();
+    }
+
     /// The buffer of a transfer that has not ended.
     #[inline]
     pub fn offered_buffer<'a>(&self, ops: &'a Operations, transfer: u32) -> Option<&'a HeldBuffer> {

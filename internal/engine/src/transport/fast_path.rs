@@ -60,6 +60,7 @@ impl Endpoint {
         if self.may_cut_short()
             && let Some(key) = self.transports.loan_of(to)
             && !self.transports.loans.needs_poll(key)
+            && !self.protocol.sender.has_backlog()
             && let Some(channel) = self.protocol.sender.idle_channel(to, len)
             && channel.takes_eagerly(len)
             && self.transports.loans.log(key, record, Unsent(buffer, 0)).is_ok()

@@ -111,7 +111,7 @@ impl Transports {
                 }
             }
             // Only an offer that came on a loan is cleared by the rank itself.
-            _ if record.kind() == Some(Kind::ClearToSend) => self.loans.send_control(record),
+            _ if record.kind() == Some(Kind::ClearToSend) => self.clear_on_loan(record),
             // A request may be about an offer, and must not overtake it.
             Transport::Lent { .. }
                 if record.kind() == Some(Kind::Request)
@@ -120,6 +120,16 @@ impl Transports {
                 self.loans.send_control(record)
             }
             Transport::Daemon { .. } | Transport::Lent { .. } => self.uplink.outlet.send(record),
+        }
+    }
+
+    fn clear_on_loan(&mut self, frame @ Header { peer, transfer, len, .. }: Header) {
+        if len > 0 {
+            self.loans.send_control(frame);
+        } else if !self.loans.try_send_control(frame) {
+            // The receive is complete already, so the rank may leave before the loan has room or has ended.
+            self.uplink.outlet.send(Header::adopt(peer, transfer, 0, false));
+            self.uplink.outlet.send(Header::new(Kind::Accept, peer, transfer, 0));
         }
     }
 

@@ -89,8 +89,20 @@ impl RecordHead {
 
     #[inline]
     fn is_well_formed(&self) -> bool {
-        self.header.check().is_ok()
-            && self.header.piece().is_none()
+        use Kind::{
+            Acknowledgement, Borrowed, ClearToSend, Data, Eager, Offer, Request, SmallOffer,
+        };
+        matches!(
+            self.header.check(),
+            Ok(Eager
+                | Offer
+                | SmallOffer
+                | ClearToSend
+                | Data
+                | Borrowed
+                | Request
+                | Acknowledgement)
+        ) && self.header.piece().is_none()
             && self.payload_bytes() <= MAX_PAYLOAD_BYTES
             && self.flags & !ACK_REQUESTED == 0
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rankwire_device::PeerTable;
 use rankwire_link::Time;
 use rankwire_link::loan::{FrameCount, LoanMemory, Taken};
+use rustc_hash::FxHashSet;
 
 /// A pair is lent a connection after this many short messages. That number doubles with each try, up to the second.
 const FIRST_THRESHOLD: u32 = 16;
@@ -50,7 +51,7 @@ pub struct Loan {
     /// The bytes received by the last check, and how many checks in a row have found that too few.
     pub stall: (u64, u32),
     /// The transfers of which the peer's replay lacked a part. Their later parts are of no use.
-    pub broken_transfers: Vec<u32>,
+    pub broken_transfers: FxHashSet<u32>,
     pub replayed_bytes: usize,
     /// The byte counts when they were last seen to change, and when that was.
     last_use: ([u64; 2], Time),
@@ -72,7 +73,7 @@ impl Loan {
             checked: FrameCount::default(),
             expected: None,
             stall: (0, 0),
-            broken_transfers: Vec::new(),
+            broken_transfers: FxHashSet::default(),
             replayed_bytes: 0,
             last_use: ([0; 2], now),
         }

@@ -69,16 +69,12 @@ impl Job {
             return Err(Violation("a replay longer than any log"));
         }
         let is_news = number.since(loan.settled.frames()).is_some();
-        // A transfer's frames come in runs, so its newest entry is the likeliest.
-        let is_broken = || loan.broken_transfers.iter().rev().any(|&it| it == frame.transfer);
         Ok(match frame.kind() {
             Some(Kind::Borrowed) => {
-                if is_news && !is_broken() {
-                    loan.broken_transfers.push(frame.transfer);
-                }
+                loan.broken_transfers.extend(is_news.then_some(frame.transfer));
                 false
             }
-            Some(Kind::Data) => is_news && !is_broken(),
+            Some(Kind::Data) => is_news && !loan.broken_transfers.contains(&frame.transfer),
             _ => is_news,
         })
     }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 /// A longer gap between two sends ends a burst. A system call for each message is then no great cost.
 const PAUSE: Duration = Duration::from_micros(5);
-/// How many messages of a burst leave at once, unless bursts have been ending in computing.
-const LEAST_PROMPT: u32 = 2;
-/// A burst longer than this is a stream, which gains more from batching than its last messages lose.
+/// How many messages of a burst leave at once, until the rank's bursts have shown what suits them.
+const FIRST_PROMPT: u32 = 2;
+/// A burst longer than this is a stream, which gains more from batching than its last messages lose. After one, only
+/// the first message of a burst leaves at once.
 const MOST_PROMPT: u32 = 32;
 
 pub(super) struct Burst {
@@ -20,7 +21,7 @@ pub(super) struct Burst {
 
 impl Default for Burst {
     fn default() -> Self {
-        Self { messages: 0, prompt: LEAST_PROMPT, last_sent: None }
+        Self { messages: 0, prompt: FIRST_PROMPT, last_sent: None }
     }
 }
 
@@ -36,7 +37,7 @@ impl Burst {
         if self.last_sent.replace(now).is_none_or(|last| now - last > PAUSE) {
             self.messages = 1;
         } else if self.messages > MOST_PROMPT {
-            self.prompt = LEAST_PROMPT;
+            self.prompt = 1;
         }
         self.messages > 1
     }
@@ -96,6 +97,6 @@ mod tests {
         let mut burst = Burst::default();
         let prompt =
             [26, 26, 1_000, 1_000].map(|count| prompt_of(&mut burst, count, PAUSE / 10, PAUSE * 4));
-        assert_eq!(prompt, [2, 26, 26, 2]);
+        assert_eq!(prompt, [2, 26, 26, 1]);
     }
 }

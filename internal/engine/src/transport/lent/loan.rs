@@ -15,7 +15,7 @@ use super::burst::Burst;
 use crate::protocol::Unsent;
 
 /// A transfer's data is logged no further ahead of the socket than this, so that other frames find little in front.
-const DATA_AHEAD_BYTES: usize = 512 << 10;
+const DATA_AHEAD_BYTES: usize = 1 << 20;
 /// Copying this much costs less than an acknowledgement, however near the peer is.
 const LEAST_COPIED_BYTES: usize = 64 << 10;
 

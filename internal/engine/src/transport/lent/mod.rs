@@ -24,9 +24,10 @@ use rankwire_device::{Header, Kind};
 use rankwire_link::loan::{LoanTerms, Refusal};
 use rankwire_link::stream::LinkStream;
 use rankwire_sys::socket::Socket;
+use rustix::event::PollFlags;
 use slab::Slab;
 use watch::WatchRequests;
-pub(crate) use watch::{Alert, Watch};
+pub(crate) use watch::{Alert, Rest, Watch};
 
 use crate::protocol::Unsent;
 
@@ -144,27 +145,40 @@ impl Loans {
         Ok(record)
     }
 
+    /// Logs a frame that has no payload, and says whether its loan took it.
+    pub fn try_send_control(&mut self, frame: Header) -> bool {
+        let Some(loan) = self.key_of(frame.peer).map(|key| &mut self.table[key]) else {
+            return false;
+        };
+        let is_logged = loan.is_started && loan.end.log(frame, |_| {}).is_ok();
+        if is_logged && frame.kind() == Some(Kind::ClearToSend) {
+            loan.due_bytes += frame.len;
+        }
+        self.expects_rendezvous = true;
+        self.has_due_writes |= is_logged;
+        is_logged
+    }
+
     /// Logs a frame that has no payload, now or as soon as its loan takes it.
     pub fn send_control(&mut self, frame: Header) {
-        self.waiting.push_back(frame);
-        self.log_waiting();
+        if !self.try_send_control(frame) && self.key_of(frame.peer).is_some() {
+            self.waiting.push_back(frame);
+        }
     }
 
     /// Says whether any frame was logged.
+    #[inline]
     fn log_waiting(&mut self) -> bool {
         let before = self.waiting.len();
-        self.waiting.retain(|&frame| {
-            let mut loans = self.table.iter_mut().map(|(_, loan)| loan);
-            let Some(loan) = loans.find(|loan| loan.peer == frame.peer) else { return false };
-            let is_logged = loan.is_started && loan.end.log(frame, |_| {}).is_ok();
-            if is_logged && frame.kind() == Some(Kind::ClearToSend) {
-                loan.due_bytes += frame.len;
-            }
-            !is_logged
-        });
-        self.expects_rendezvous = true;
-        self.has_due_writes |= self.waiting.len() < before;
+        for _ in 0..before {
+            self.waiting.pop_front().into_iter().for_each(|frame| self.send_control(frame));
+        }
         self.waiting.len() < before
+    }
+
+    /// Whether a socket has refused bytes that are still to be written.
+    fn is_blocked(&self) -> bool {
+        self.table.iter().any(|(_, loan)| loan.events().contains(PollFlags::OUT))
     }
 
     /// Tells the watcher which sockets are worth its while.

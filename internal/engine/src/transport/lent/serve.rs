@@ -1,5 +1,6 @@
 //! An endpoint's work on its loans: reading and writing them, and their beginning and end.
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::Instant;
 
@@ -25,7 +26,7 @@ impl Endpoint {
     pub(in crate::transport) fn serve_loans(&mut self, has_read_ring: bool) -> Checked<bool> {
         let mut moved = self.start_loans();
         let loans = &mut self.transports.loans;
-        moved |= loans.is_backed_up() && loans.log_waiting();
+        moved |= loans.log_waiting();
         loans.table.iter_mut().for_each(|(_, loan)| loan.burst.end(Instant::now));
         moved |= self.write_loans();
         let loans = &mut self.transports.loans;
@@ -39,6 +40,8 @@ impl Endpoint {
             moved |= self.read_loan(ready.trailing_zeros() as usize)?;
             ready &= ready - 1;
         }
+        // What was read may have made room in a log, and the caller may not come for another round.
+        self.transports.loans.log_waiting();
         self.write_due_loans();
         Ok(moved)
     }
@@ -80,6 +83,15 @@ impl Endpoint {
         loans.host.iter().for_each(|host| host.watcher.note_written());
         if has_changed {
             loans.list_sockets();
+            // A short cut leaves the library with no further word to the watcher.
+            if loans.is_blocked()
+                && let Some(watcher) = loans.watcher()
+            {
+                watcher.watch_soon();
+            }
+        }
+        if written > 0 {
+            self.protocol.sender.retry_backlog();
         }
         failures.into_iter().for_each(|(key, error)| self.break_loan(key, &error));
         self.work += written;
@@ -241,20 +253,14 @@ impl Endpoint {
         while let Some(transfer) = loan.end.poll_returned() {
             self.protocol.sender.return_borrowed(&mut self.protocol.operations, transfer);
         }
-        let outlet = &mut self.transports.uplink.outlet;
-        self.transports.loans.waiting.retain(|&frame @ Header { peer, transfer, len, .. }| {
-            match frame.kind() {
-                _ if peer != loan.peer => return true,
-                // The receiver has forgotten a transfer of which it wants nothing, and hands over the others below.
-                Some(Kind::ClearToSend) if len > 0 => {}
-                Some(Kind::ClearToSend) => {
-                    outlet.send(Header::adopt(peer, transfer, 0, false));
-                    outlet.send(Header::new(Kind::Accept, peer, transfer, 0));
-                }
-                _ => outlet.send(frame),
-            }
-            false
-        });
+        let (ended, others) = std::mem::take(&mut self.transports.loans.waiting)
+            .into_iter()
+            .partition::<VecDeque<_>, _>(|frame| frame.peer == loan.peer);
+        self.transports.loans.waiting = others;
+        // The daemon clears the transfers afresh, once it has adopted them.
+        for request in ended.into_iter().filter(|frame| frame.kind() != Some(Kind::ClearToSend)) {
+            self.transports.uplink.outlet.send(request);
+        }
         self.protocol.end_loan(loan.peer);
     }
 
@@ -286,6 +292,7 @@ impl Endpoint {
         loans.expects_rendezvous &= operations.unfinished() > 0;
         loans.expects_rendezvous
             || loans.is_backed_up()
+            || loans.is_blocked()
             || operations.are_watched()
             || self.protocol.sender.has_backlog()
     }

@@ -24,7 +24,7 @@ use rankwire_sys::timer::Timer;
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 
 /// Each rest costs a rank that communicates one interruption.
-const REST: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+const REST: Duration = Duration::from_millis(5);
 /// The timer is due between half of this and all of it after a request. A call that follows sooner spares the wake-up.
 const SOON: Duration = Duration::from_micros(160);
 
@@ -34,6 +34,10 @@ pub(crate) enum Alert {
     /// Messages are held back, and no call has followed them.
     HeldWrites,
 }
+
+/// The count of polls at the start of the watcher's rest, and the rest's end. Other alerts do not put that off.
+#[derive(Default)]
+pub(crate) struct Rest(Option<(u64, Instant)>);
 
 pub(crate) struct Watch {
     timer: Timer,
@@ -63,16 +67,23 @@ impl Watch {
     }
 
     /// The watcher's wait. `None` once the rank has left.
-    pub fn wait(&self) -> Option<Alert> {
+    pub fn wait(&self, Rest(rest): &mut Rest) -> Option<Alert> {
         while !self.is_closed.load(SeqCst) {
-            let (polls, is_watching) = (self.polls.load(Relaxed), self.is_watching.load(SeqCst));
+            let (polls, now) = (self.polls.load(Relaxed), Instant::now());
+            if rest.take_if(|(_, end)| *end <= now).is_some_and(|(before, _)| before == polls) {
+                self.is_watching.store(true, SeqCst);
+            }
+            let is_watching = self.is_watching.load(SeqCst);
+            *rest = (!is_watching).then(|| rest.unwrap_or((polls, now + REST)));
+            let timeout = rest.and_then(|(_, end)| Timespec::try_from(end - now).ok());
             let sockets = if is_watching { self.sockets.lock().clone() } else { Vec::new() };
             let mut polled = vec![
                 PollFd::new(&self.changed, PollFlags::IN),
                 PollFd::new(&self.timer, PollFlags::IN),
             ];
             polled.extend(sockets.iter().map(|(socket, events)| PollFd::new(socket, *events)));
-            let ready = poll(&mut polled, (!is_watching).then_some(&REST));
+            // After a failure nothing is ready, and the loop tries again.
+            let _ = poll(&mut polled, timeout.as_ref());
             let is_ready = |entry: &PollFd| !entry.revents().is_empty();
             if is_ready(&polled[0]) {
                 let _ = rustix::io::read(&self.changed, &mut [0; 8]);
@@ -87,9 +98,6 @@ impl Watch {
                 // A thread that has just found this true is about to sleep, and the bell that follows wakes it.
                 self.is_watching.store(false, SeqCst);
                 return Some(Alert::SocketReady);
-            }
-            if ready == Ok(0) && self.polls.load(Relaxed) == polls {
-                self.is_watching.store(true, SeqCst);
             }
         }
         None
