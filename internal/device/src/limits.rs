@@ -63,8 +63,8 @@ pub fn bytes_in_flight(round_trip: Duration) -> u64 {
     round_trip.as_nanos().saturating_mul(4).min(MAX_WINDOW_BYTES.into()) as u64
 }
 
-/// The window that fills a path with this round trip, as far as a rank's `unmatched_budget` allows.
-pub fn window_bytes(round_trip: Duration, unmatched_budget: u64) -> u64 {
-    let widest = (unmatched_budget / 2).clamp(NEAR_WINDOW_BYTES, MAX_WINDOW_BYTES);
-    (NEAR_WINDOW_BYTES + bytes_in_flight(round_trip)).min(widest)
+/// A sender is topped up once it has spent this much of its window. Smaller grants would cost a frame for each message.
+#[inline]
+pub fn grant_bytes(window_bytes: u64) -> u64 {
+    (window_bytes.min(NEAR_WINDOW_BYTES) / 4).max(window_bytes / 16)
 }

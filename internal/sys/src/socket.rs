@@ -11,12 +11,12 @@ use crate::memory::Span;
 
 /// The most sources that one [`Socket::send`] is given.
 pub const MAX_SOURCES: usize = 16;
-/// The kernel queues no more unsent bytes than this, so a small frame finds little bulk data in front of it.
+/// On a short path the kernel queues no more unsent bytes than this, so a small frame finds little in front of it.
 const UNSENT_BYTES: u32 = 256 << 10;
 /// A link that no job uses has no heartbeat. After this long the kernel probes it, and ends it if its peer is gone.
 const IDLE_TIME: Duration = Duration::from_secs(120);
 /// A path with a shorter round trip than this is taken to lie within one cluster.
-const NEAR_ROUND_TRIP: Duration = Duration::from_micros(500);
+pub const NEAR_ROUND_TRIP: Duration = Duration::from_micros(500);
 
 /// Bytes to send.
 #[derive(Clone, Copy)]
@@ -60,23 +60,25 @@ impl Socket {
     pub fn new(connection: OwnedFd) -> io::Result<Self> {
         let options = SockRef::from(&connection);
         options.set_tcp_nodelay(true)?;
-        options.set_tcp_notsent_lowat(UNSENT_BYTES)?;
         options.set_tcp_keepalive(&TcpKeepalive::new().with_time(IDLE_TIME))?;
         let socket = Self(Arc::new(connection));
-        socket.avoid_pacing();
-        Ok(socket)
+        socket.suit_to_path().map(|()| socket)
     }
 
-    /// BBR spreads a burst out at the rate that it has seen so far, which halves the speed of long messages with pauses
-    /// between them. That suits a long path, but within a cluster it only delays. Any other choice is left alone.
-    fn avoid_pacing(&self) {
-        let options = SockRef::from(&self.0);
-        if options.tcp_congestion().is_ok_and(|name| name.starts_with(b"bbr"))
-            && self.round_trip() < NEAR_ROUND_TRIP
+    fn suit_to_path(&self) -> io::Result<()> {
+        let (options, round_trip) = (SockRef::from(&self.0), self.round_trip());
+        // BBR spreads a burst out at the rate that it has seen so far, which halves the speed of long messages with
+        // pauses between them. That suits a long path, but within a cluster it only delays.
+        if round_trip < NEAR_ROUND_TRIP
+            && options.tcp_congestion().is_ok_and(|it| it.starts_with(b"bbr"))
         {
             // Every kernel has Reno, and lets any user choose it. On a short path the usual CUBIC acts like it.
             let _ = options.set_tcp_congestion(b"reno");
         }
+        // On a long path the kernel must not run dry while it probes for more speed, so it may queue what 1 GB/s sends
+        // in a round trip. Its own limit keeps that in proportion to what the path really carries.
+        let unsent_bytes = round_trip.as_nanos().clamp(UNSENT_BYTES.into(), i32::MAX as u128);
+        options.set_tcp_notsent_lowat(unsent_bytes as u32)
     }
 
     pub fn send(&self, sources: &[SendSlice<'_>]) -> io::Result<usize> {

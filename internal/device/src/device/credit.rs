@@ -1,8 +1,13 @@
 //! The terms on which a receiver lends, which its senders work out for themselves so that the first message needs no
 //! round trip.
 
-use crate::limits::{IDLE_ENVELOPES, MAX_ENVELOPE_WINDOW, MIN_PART_BYTES, NEAR_WINDOW_BYTES};
-use crate::{Checked, Placement, Violation};
+use std::time::Duration;
+
+use crate::limits::{
+    IDLE_ENVELOPES, MAX_ENVELOPE_WINDOW, MAX_WINDOW_BYTES, MIN_PART_BYTES, NEAR_WINDOW_BYTES,
+    bytes_in_flight,
+};
+use crate::{Checked, Placement, Violation, credit_cost};
 
 /// Which of a rank's peers a lender serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +49,8 @@ impl Credit {
 pub(super) struct Terms {
     /// This lender's share of its rank's budget for unmatched data.
     pub budget: u64,
+    /// The most of it that may lie unspent with senders, if they are distant. Near ones get no more than half.
+    pub lendable: u64,
     pub senders: u64,
     /// What each sender starts with.
     pub window: Credit,
@@ -60,7 +67,16 @@ impl Terms {
         // Credit cannot be recalled from a sender that never uses it, so only a quarter is lent in advance.
         let bytes = (budget / 4 / senders.max(1)).min(NEAR_WINDOW_BYTES);
         let envelopes = (IDLE_ENVELOPES / 2 / senders.max(1) as u32).clamp(2, MAX_ENVELOPE_WINDOW);
-        Self { budget, senders, window: Credit { bytes, envelopes } }
+        // What is not lent must be enough to fetch any small message.
+        let is_roomy = credit_cost(placement.settings().eager_limit) <= budget / 4;
+        let lendable = if is_roomy { budget / 4 * 3 } else { budget / 2 };
+        Self { budget, lendable, senders, window: Credit { bytes, envelopes } }
+    }
+
+    /// The window that fills a path with this round trip, as far as the budget allows.
+    pub fn path_bytes(&self, round_trip: Duration) -> u64 {
+        let widest = self.lendable.clamp(NEAR_WINDOW_BYTES, MAX_WINDOW_BYTES);
+        (NEAR_WINDOW_BYTES + bytes_in_flight(round_trip)).min(widest)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::credit::{Credit, Reach, Terms};
-use crate::limits::{IDLE_ENVELOPES, MAX_ENVELOPES, NEAR_WINDOW_BYTES};
+use crate::limits::{IDLE_ENVELOPES, MAX_ENVELOPES, NEAR_WINDOW_BYTES, grant_bytes};
 use crate::{Checked, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 /// A small offer's place in the queue of those that wait for budget.
@@ -79,7 +79,7 @@ impl Lender {
         let account = self.account(peer);
         let left = account.unspent.bytes.checked_sub(cost);
         account.unspent.bytes = left.ok_or(Violation("an eager message without credit"))?;
-        if account.unspent.bytes < account.window_bytes - account.window_bytes / 4 {
+        if account.unspent.bytes < account.window_bytes - grant_bytes(account.window_bytes) {
             self.lend_bytes(peer);
         }
         self.held_bytes += cost;
@@ -209,10 +209,12 @@ impl Lender {
         self.output.pop_front()
     }
 
-    /// A sender that ran out of credit gets a wider window, while all windows together stay within half the budget.
+    /// A sender that ran out of credit gets a wider window, while all windows together stay within their share.
     fn widen_window(&mut self, peer: u32, cost: u64) {
-        let spare = (self.terms.budget / 2).saturating_sub(self.window_bytes);
-        let (widest, account) = (self.path_bytes(peer), self.account(peer));
+        let widest = self.path_bytes(peer);
+        let is_distant = widest >= 2 * NEAR_WINDOW_BYTES;
+        let share = if is_distant { self.terms.lendable } else { self.terms.budget / 2 };
+        let (spare, account) = (share.saturating_sub(self.window_bytes), self.account(peer));
         let wished = (account.window_bytes.max(cost) * 2).min(widest);
         let growth = wished.saturating_sub(account.window_bytes).min(spare);
         account.window_bytes += growth;
@@ -225,8 +227,7 @@ impl Lender {
         let free = if self.small_offers.is_empty() { self.free_bytes } else { 0 };
         let account = self.account(peer);
         let grant = (account.window_bytes - account.unspent.bytes).min(free);
-        // Smaller grants would cost a frame for each message.
-        if grant > 0 && grant >= account.window_bytes / 4 {
+        if grant > 0 && grant >= grant_bytes(account.window_bytes) {
             account.unspent.bytes += grant;
             self.free_bytes -= grant;
             self.output.push_back(Header::new(Kind::Credit, peer, 0, grant));

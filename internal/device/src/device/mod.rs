@@ -27,7 +27,7 @@ pub use lender::{FetchOrder, Lender};
 use outbound::Outbound;
 use output::DeviceOutput;
 
-use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES, window_bytes};
+use crate::limits::{MAX_ENVELOPES, MESSAGE_OVERHEAD_BYTES};
 use crate::{Checked, Departure, Header, Kind, PeerTable, Placement, Violation, credit_cost};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,7 +145,7 @@ impl Device {
                 if self.output.completions.len() > 2 * self.max_events {
                     return Err(Violation("more answers than credit explains"));
                 }
-                let widest = self.window_for(Duration::MAX);
+                let widest = self.window_at(peer, Duration::MAX);
                 self.outbound(peer).answer(kind, frame, widest)?;
                 self.output.completions.push_back(*frame);
                 return Ok(true);
@@ -215,12 +215,13 @@ impl Device {
     /// Lets the windows for `peer` grow to fill a path with this round trip.
     pub fn set_round_trip(&mut self, peer: u32, round_trip: Duration) {
         if self.is_present(peer) == Ok(true) {
-            self.inbound.lender.set_path_bytes(peer, self.window_for(round_trip));
+            self.inbound.lender.set_path_bytes(peer, self.window_at(self.rank, round_trip));
         }
     }
 
-    fn window_for(&self, round_trip: Duration) -> u64 {
-        window_bytes(round_trip, self.placement.settings().unmatched_budget)
+    /// The widest window that `receiver` gives a sender at this distance.
+    pub fn window_at(&self, receiver: u32, round_trip: Duration) -> u64 {
+        Terms::of(&self.placement, receiver, Reach::Remote).path_bytes(round_trip)
     }
 
     #[inline]

@@ -94,3 +94,24 @@ fn a_departure_comes_behind_the_peers_messages_and_silences_it() {
     assert_eq!(events, [eager, offer, Header::departed(1, Departure::Lost)]);
     assert_eq!(device.inbound.lender.held().envelopes, 0);
 }
+
+#[test]
+fn windows_grow_with_the_round_trip_and_stay_within_the_budget() {
+    let (node_of_rank, node_names) = (vec![0, 1], vec!["a".into(), "b".into()]);
+    let (id, settings) = (uuid::Uuid::nil(), Settings::default());
+    let placement =
+        Arc::new(Placement::new(JobShape { id, node_of_rank, node_names, settings }).unwrap());
+    let windows = [0, 1, 10, 1_000].map(|millis| {
+        let mut device = Device::new(placement.clone(), 0);
+        device.set_round_trip(1, Duration::from_millis(millis));
+        // Each small offer says that its sender has run out of credit.
+        for transfer in 0..10 {
+            device.handle_frame(&Header::new(Kind::SmallOffer, 1, transfer, 8)).unwrap();
+        }
+        newly_cleared(&mut device);
+        device.handle_frame(&Header::new(Kind::Offer, 1, 10, 1 << 30)).unwrap();
+        device.handle_command(&Header::new(Kind::Accept, 1, 10, 1 << 30)).unwrap();
+        [device.inbound.lender.window(1).bytes >> 20, newly_cleared(&mut device) >> 20]
+    });
+    assert_eq!(windows, [[4; 2], [7; 2], [42; 2], [48; 2]]);
+}

@@ -226,6 +226,10 @@ impl EngineGuard<'_> {
         self.admit_awaited(probe);
         self.run_user_code();
         let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
+        if let Some(slack) = driver.endpoint.slack(now) {
+            self.sleep_briefly(deadline.map_or(slack, |deadline| slack.min(deadline - now)), seen);
+            return Ok(true);
+        }
         match wait_policy.pause(*wait_state.idle_since.get_or_insert(now), now) {
             Pause::Spin => {
                 wakeups.wake_sleepers(driver);
@@ -272,6 +276,15 @@ impl EngineGuard<'_> {
         self.state.wakeups.end_sleep(sleep);
         self.state.wait_policy.end_sleep();
         Ok(true)
+    }
+
+    /// Sleeps with no help from the watcher. The bell still ends the sleep.
+    fn sleep_briefly(&mut self, timeout: Duration, seen: u64) {
+        let (State { driver, wakeups, .. }, bell) = (&mut *self.state, &self.engine.bell);
+        if let Some(sleep) = wakeups.begin_sleep(driver, seen) {
+            self.unlocked(|| sleep.wait(bell, Some(timeout)));
+            self.state.wakeups.end_sleep(sleep);
+        }
     }
 
     /// Ends a wait that only a departed rank could end: with an error where ranks survive each other, and else by

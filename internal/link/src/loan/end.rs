@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 use std::io;
 
+use rankwire_device::limits::grant_bytes;
 use rankwire_device::{Credit, Header, Kind, Span, credit_cost};
 
-use super::log::{ACKNOWLEDGEMENT_BYTES, Log, RESERVED_BYTES};
+use super::log::{Log, RESERVED_BYTES, acknowledgement_bytes};
 use super::memory::{FrameCount, LoanMemory, Taken};
 use super::reader::{Frame, RecordReader};
 use super::{ACK_REQUESTED, HEAD_BYTES, RecordHead};
@@ -46,8 +47,10 @@ pub struct LoanEnd {
     taken: Taken,
     /// What had been taken when the daemon was last asked to look.
     reported: Taken,
-    /// How much of the peer's log an acknowledgement would free.
-    unacknowledged_bytes: usize,
+    /// How much of the log no acknowledgement has been asked for.
+    unasked_bytes: usize,
+    /// Whether the peer has asked for an acknowledgement, and no frame has been logged since.
+    owes_acknowledgement: bool,
 }
 
 /// Writing.
@@ -65,7 +68,8 @@ impl LoanEnd {
             reader: RecordReader::default(),
             taken: Taken::default(),
             reported: Taken::default(),
-            unacknowledged_bytes: 0,
+            unasked_bytes: 0,
+            owes_acknowledgement: false,
         }
     }
 
@@ -77,7 +81,14 @@ impl LoanEnd {
     /// Logs a frame, whose payload `fill` writes. From then on it arrives even if the rank dies.
     #[inline]
     pub fn log(&mut self, header: Header, fill: impl FnOnce(Span<'_>)) -> Result<(), Refusal> {
-        self.append(header, 0, RESERVED_BYTES, fill)
+        // To run out of credit empties the path for a round trip, whereas a full log only waits for the next
+        // acknowledgement. So messages may fill just so much of the log that credit comes back in time.
+        if header.kind() == Some(Kind::Eager)
+            && self.log.bytes() > self.memory.log_bytes() / 16 * 13
+        {
+            return Err(if self.is_sealed() { Refusal::Sealed } else { Refusal::Full });
+        }
+        self.append(header, false, RESERVED_BYTES, fill)
     }
 
     /// Logs a `Borrowed` frame, whose payload stays in its transfer's buffer at `offset`. After the transfer's last
@@ -88,7 +99,7 @@ impl LoanEnd {
         offset: usize,
         is_last: bool,
     ) -> Result<(), Refusal> {
-        self.append(header, if is_last { ACK_REQUESTED } else { 0 }, RESERVED_BYTES, |_| {})?;
+        self.append(header, is_last, RESERVED_BYTES, |_| {})?;
         self.queue(Run { transfer: Some(header.transfer), offset, len: header.len as usize });
         self.borrowed.extend(is_last.then_some((self.log.next(), header.transfer)));
         Ok(())
@@ -98,15 +109,20 @@ impl LoanEnd {
     fn append(
         &mut self,
         header: Header,
-        flags: u32,
+        must_ask: bool,
         spare: usize,
         fill: impl FnOnce(Span<'_>),
     ) -> Result<(), Refusal> {
         let (number, acknowledged) = (self.log.next(), self.taken.frames());
+        let len = HEAD_BYTES + header.payload_len();
+        let unasked_bytes = self.unasked_bytes.min(self.log.bytes()) + len;
+        let asks = must_ask || unasked_bytes >= acknowledgement_bytes(&self.memory);
+        let flags = if asks { ACK_REQUESTED } else { 0 };
         let head = RecordHead { number, acknowledged, flags, reserved: 0, header };
         let offset = self.log.append(&self.memory, &head, spare, fill)?;
-        self.queue(Run { transfer: None, offset, len: HEAD_BYTES + header.payload_len() });
-        self.unacknowledged_bytes = 0;
+        self.queue(Run { transfer: None, offset, len });
+        (self.unasked_bytes, self.owes_acknowledgement) =
+            (if asks { 0 } else { unasked_bytes }, false);
         Ok(())
     }
 
@@ -126,6 +142,12 @@ impl LoanEnd {
         self.unwritten_bytes
     }
 
+    /// How much of the log the peer has yet to acknowledge.
+    #[inline]
+    pub fn logged_bytes(&self) -> usize {
+        self.log.bytes()
+    }
+
     /// Whether the last write ended because the connection took no more.
     #[inline]
     pub fn is_blocked(&self) -> bool {
@@ -134,9 +156,7 @@ impl LoanEnd {
 
     #[inline]
     pub fn has_writes(&self) -> bool {
-        self.unwritten_bytes > 0
-            || self.is_blocked
-            || self.unacknowledged_bytes >= ACKNOWLEDGEMENT_BYTES
+        self.unwritten_bytes > 0 || self.is_blocked || self.owes_acknowledgement
     }
 
     /// Writes what the connection takes, and gives the count. `buffer` gives a transfer's bytes at an offset.
@@ -145,8 +165,8 @@ impl LoanEnd {
         &mut self,
         buffer: impl Fn(u32, usize, usize) -> Option<Span<'a>>,
     ) -> io::Result<usize> {
-        if self.unacknowledged_bytes >= ACKNOWLEDGEMENT_BYTES {
-            self.append(Header::new(Kind::Acknowledgement, 0, 0, 0), 0, 0, |_| {})
+        if self.owes_acknowledgement {
+            self.append(Header::new(Kind::Acknowledgement, 0, 0, 0), false, 0, |_| {})
                 .map_err(|_| io::Error::other("an acknowledgement cannot be logged"))?;
         }
         let before = self.unwritten_bytes;
@@ -245,10 +265,7 @@ impl LoanEnd {
             return Err(io::Error::other("the daemon has ended the loan"));
         }
         self.taken = taken;
-        self.unacknowledged_bytes += match head.flags {
-            ACK_REQUESTED => ACKNOWLEDGEMENT_BYTES,
-            _ => HEAD_BYTES + header.payload_len(),
-        };
+        self.owes_acknowledgement |= head.flags == ACK_REQUESTED;
         Ok(Some(Frame { header, payload }))
     }
 
@@ -256,8 +273,8 @@ impl LoanEnd {
     #[inline]
     pub fn is_report_due(&mut self) -> bool {
         let (spent, window) = (self.taken.spent_since(self.reported), self.memory.window());
-        let is_due =
-            spent.bytes > window.bytes / 4 || spent.envelopes >= (window.envelopes / 4).max(1);
+        let is_due = spent.bytes > grant_bytes(window.bytes)
+            || spent.envelopes >= (window.envelopes / 4).max(1);
         if is_due {
             self.reported = self.taken;
         }

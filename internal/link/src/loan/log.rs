@@ -9,13 +9,14 @@ use super::end::Refusal;
 use super::memory::{FrameCount, LoanMemory};
 use super::{HEAD_BYTES, MAX_RECORD_BYTES, RecordHead, WRAP};
 
-/// How much may arrive before it is acknowledged, if no frame goes the other way.
-pub(super) const ACKNOWLEDGEMENT_BYTES: usize = 256 << 10;
 /// Only acknowledgements may use the last of a log, so that two full logs do not wait for each other.
 pub(super) const RESERVED_BYTES: usize = 32 << 10;
-/// The log starts again at its front once that has this much room, so that it touches little more memory than is in
-/// flight. The peer has been sent enough to acknowledge before that room is used up.
-const EARLY_WRAP_BYTES: usize = ACKNOWLEDGEMENT_BYTES + MAX_RECORD_BYTES + 2 * RESERVED_BYTES;
+
+/// How much is logged before an acknowledgement is asked for, if none comes with a frame that goes the other way.
+#[inline]
+pub(super) fn acknowledgement_bytes(memory: &LoanMemory) -> usize {
+    (memory.log_bytes() / 32).max(256 << 10)
+}
 
 #[derive(Default)]
 pub(super) struct Log {
@@ -24,6 +25,8 @@ pub(super) struct Log {
     offsets: VecDeque<u32>,
     /// Where the newest record ends.
     end: usize,
+    /// Where the records ended before the last wrap.
+    wrapped_at: usize,
 }
 
 impl Log {
@@ -31,6 +34,16 @@ impl Log {
     #[inline]
     pub fn next(&self) -> FrameCount {
         self.first.plus(self.offsets.len())
+    }
+
+    /// What the unacknowledged records take.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        match self.offsets.front().map(|&it| it as usize) {
+            None => 0,
+            Some(oldest) if oldest < self.end => self.end - oldest,
+            Some(oldest) => self.wrapped_at - oldest + self.end,
+        }
     }
 
     /// Logs a record if that leaves `spare` bytes free, and gives its offset. `fill` writes its payload.
@@ -55,6 +68,9 @@ impl Log {
             return Err(Refusal::Sealed);
         }
         self.offsets.push_back(offset as u32);
+        if offset == 0 {
+            self.wrapped_at = self.end;
+        }
         self.end = offset + bytes;
         Ok(offset)
     }
@@ -67,7 +83,10 @@ impl Log {
         }
         // There is always room left for the mark of a wrap.
         let fits = self.end + bytes + HEAD_BYTES <= memory.log_bytes();
-        if bytes < oldest && (!fits || oldest >= EARLY_WRAP_BYTES + 2 * (self.end - oldest)) {
+        // The log starts again as soon as its front has ample room, so that it touches little more memory than is in
+        // flight. An acknowledgement has been asked for before that room is used up.
+        let ample = acknowledgement_bytes(memory) + MAX_RECORD_BYTES + 2 * RESERVED_BYTES;
+        if bytes < oldest && (!fits || oldest >= ample + 2 * (self.end - oldest)) {
             let mark = RecordHead { flags: WRAP, ..RecordHead::zeroed() };
             memory.log(self.end, HEAD_BYTES).write(bytemuck::bytes_of(&mark));
             return Some(0);

@@ -13,7 +13,6 @@ use std::time::Duration;
 
 pub use borrower::Borrower;
 use borrower::{Loan, Phase};
-use rankwire_device::limits::window_bytes;
 use rankwire_device::{Checked, Header, Kind, Violation};
 use rankwire_link::FrameBody;
 use rankwire_link::loan::{LoanId, LoanMemory};
@@ -181,7 +180,7 @@ impl Job {
         let placement = self.segment.placement();
         let is_peer = self.routes.identity(placement.node_of(id.peer)).incarnation == incarnation;
         // The memory is sparse, and a log touches about as much of it as is in flight.
-        let log_bytes = window_bytes(round_trip, placement.settings().unmatched_budget) as usize;
+        let log_bytes = self.ranks[local].device.window_at(id.peer, round_trip) as usize;
         let Some((memory, file)) = is_peer.then(|| LoanMemory::create(log_bytes).ok()).flatten()
         else {
             self.end_loan(local, index, peers);

@@ -2,13 +2,14 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
 
 use rankwire_device::limits::{MAX_PAYLOAD_BYTES, bytes_in_flight};
 use rankwire_device::{Header, Kind};
 use rankwire_link::EncryptedStream;
 use rankwire_link::loan::{LoanEnd, LoanMemory, LoanTerms, Refusal};
 use rankwire_link::stream::LinkStream;
-use rankwire_sys::socket::Socket;
+use rankwire_sys::socket::{NEAR_ROUND_TRIP, Socket};
 use rustix::event::PollFlags;
 
 use super::burst::Burst;
@@ -18,6 +19,11 @@ use crate::protocol::Unsent;
 const DATA_AHEAD_BYTES: usize = 1 << 20;
 /// Copying this much costs less than an acknowledgement, however near the peer is.
 const LEAST_COPIED_BYTES: usize = 64 << 10;
+/// A message this long fills packets by itself, and no more than [`BATCH_BYTES`] of others are held back.
+const LONG_MESSAGE_BYTES: u64 = 32 << 10;
+const BATCH_BYTES: usize = 256 << 10;
+/// With this much in flight, the peer has enough to read until the next batch is full.
+const STREAMING_BYTES: usize = 1 << 20;
 
 pub(super) struct Loan {
     pub peer: u32,
@@ -35,6 +41,9 @@ pub(super) struct Loan {
     pub due_bytes: u64,
     /// How much has been logged since the last look for acknowledgements.
     pub unpolled_bytes: usize,
+    round_trip: Duration,
+    /// When a long run of bytes last passed, if the path is long.
+    streamed_at: Option<Instant>,
     /// The end of a transfer is copied to the log, as far as that is quicker than to wait for its acknowledgement.
     copied_bytes: usize,
 }
@@ -61,6 +70,8 @@ impl Loan {
             burst: Burst::default(),
             due_bytes: 0,
             unpolled_bytes: 0,
+            round_trip: terms.round_trip,
+            streamed_at: None,
             copied_bytes: LEAST_COPIED_BYTES.max(bytes_in_flight(terms.round_trip) as usize),
         })
     }
@@ -74,6 +85,28 @@ impl Loan {
     #[inline]
     pub fn has_writes(&self) -> bool {
         self.end.has_writes() && self.is_started && !self.is_broken
+    }
+
+    /// Whether to leave the message just logged for a later write.
+    #[inline]
+    pub fn holds_back(&mut self, len: u64) -> bool {
+        let is_in_burst = len < LONG_MESSAGE_BYTES && self.burst.holds(Instant::now);
+        (is_in_burst || self.end.logged_bytes() >= STREAMING_BYTES)
+            && self.end.unwritten_bytes() < BATCH_BYTES
+    }
+
+    /// One system call has moved this much.
+    #[inline]
+    pub fn note_moved(&mut self, bytes: usize) {
+        if bytes as u64 >= LONG_MESSAGE_BYTES && self.round_trip >= NEAR_ROUND_TRIP {
+            self.streamed_at = Some(Instant::now());
+        }
+    }
+
+    /// While data streams over a long path: a time that is short beside its round trip.
+    pub fn slack(&self, now: Instant) -> Option<Duration> {
+        let is_streaming = self.streamed_at.is_some_and(|at| now - at < 2 * self.round_trip);
+        is_streaming.then(|| (self.round_trip / 32).min(Duration::from_millis(1)))
     }
 
     /// What would let the loan move on.

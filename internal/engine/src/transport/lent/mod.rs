@@ -16,7 +16,6 @@ use std::collections::VecDeque;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
-use std::time::Instant;
 
 use loan::Loan;
 use rankwire_device::join::ControlSocket;
@@ -31,9 +30,6 @@ pub(crate) use watch::{Alert, Rest, Watch};
 
 use crate::protocol::Unsent;
 
-/// A message this long is never held back, and no more than [`BATCH_BYTES`] of shorter ones are.
-const LONG_MESSAGE_BYTES: u64 = 32 << 10;
-const BATCH_BYTES: usize = 120 << 10;
 /// A rank that only sends looks for acknowledgements after this much, which keeps its log short and in the cache.
 const UNPOLLED_BYTES: usize = 512 << 10;
 
@@ -133,10 +129,8 @@ impl Loans {
         loan.unpolled_bytes += record.payload_len() + size_of::<Header>();
         self.expects_rendezvous |= !is_eager;
         if is_eager
-            && record.len < LONG_MESSAGE_BYTES
             && let Some(Host { watcher, .. }) = &mut self.host
-            && loan.burst.holds(Instant::now)
-            && loan.end.unwritten_bytes() < BATCH_BYTES
+            && loan.holds_back(record.len)
         {
             watcher.hold_writes();
         } else {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rankwire_device::{Checked, Header, Kind, Urgency};
 use rankwire_link::loan::{Frame, FrameCount, FramePayload};
@@ -73,7 +73,10 @@ impl Endpoint {
                 protocol.sender.offered_buffer(&protocol.operations, transfer)?.span(at, len)
             };
             match loan.end.write(buffer) {
-                Ok(bytes) => written += bytes as u64,
+                Ok(bytes) => {
+                    written += bytes as u64;
+                    loan.note_moved(bytes);
+                }
                 Err(error) => failures.push((key, error)),
             }
             loan.burst.note_write(Instant::now);
@@ -132,7 +135,10 @@ impl Endpoint {
                 |part: &Header| protocol.receiver.place(&protocol.operations, source.id, part);
             match loan.end.read(loan.due_bytes > 0, place) {
                 Ok(0) => return Ok(Ok(())),
-                Ok(bytes) => self.work += bytes as u64,
+                Ok(bytes) => {
+                    self.work += bytes as u64;
+                    loan.note_moved(bytes);
+                }
                 Err(error) => return Ok(Err(error)),
             }
             while protocol.operations.failure().is_none() {
@@ -314,6 +320,12 @@ impl Endpoint {
         {
             watcher.watch_now();
         }
+    }
+
+    /// How long a wait may leave the sockets alone, if the rank's loans all stream over long paths. To poll them
+    /// sooner would take a core, and gain nothing that shows beside a round trip.
+    pub fn slack(&self, now: Instant) -> Option<Duration> {
+        self.transports.loans.table.iter().map(|(_, loan)| loan.slack(now)).min()?
     }
 
     /// A thread waits, and has found nothing to do.
