@@ -10,11 +10,15 @@ const RUNNING_ON_VALGRIND: usize = 0x1001;
 const CHANGE_OPTION: usize = 0x1203;
 const MAKE_MEMORY_DEFINED: usize = 0x4d43_0002;
 
+pub fn is_under_valgrind() -> bool {
+    valgrind_request(RUNNING_ON_VALGRIND, 0, 0) != 0
+}
+
 /// Gives valgrind `memcheck.supp`, if this process runs under it.
 pub fn load_memcheck_suppressions() {
     const RULES: &[u8] = include_bytes!("memcheck.supp");
     static LOADED: Once = Once::new();
-    if valgrind_request(RUNNING_ON_VALGRIND, 0, 0) == 0 {
+    if !is_under_valgrind() {
         return;
     }
     LOADED.call_once(|| {

@@ -9,6 +9,7 @@ use rankwire_device::{Header, Kind};
 use rankwire_link::EncryptedStream;
 use rankwire_link::loan::{LoanEnd, LoanMemory, LoanTerms, Refusal};
 use rankwire_link::stream::LinkStream;
+use rankwire_sys::checkers::is_under_valgrind;
 use rankwire_sys::socket::{NEAR_ROUND_TRIP, Socket};
 use rustix::event::PollFlags;
 
@@ -59,6 +60,11 @@ impl Loan {
             Some(keys) => Box::new(EncryptedStream::new(stream, keys)),
             None => Box::new(stream),
         };
+        // Memcheck would object to sending a struct's padding straight from its buffer.
+        let copied_bytes = match is_under_valgrind() {
+            true => usize::MAX,
+            false => LEAST_COPIED_BYTES.max(bytes_in_flight(terms.round_trip) as usize),
+        };
         Ok(Self {
             peer,
             serial: terms.serial,
@@ -72,7 +78,7 @@ impl Loan {
             unpolled_bytes: 0,
             round_trip: terms.round_trip,
             streamed_at: None,
-            copied_bytes: LEAST_COPIED_BYTES.max(bytes_in_flight(terms.round_trip) as usize),
+            copied_bytes,
         })
     }
 
