@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
+use std::os::fd::OwnedFd;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -18,7 +19,7 @@ use uuid::Uuid;
 
 use super::NodeIdentity;
 use super::peer::PeerKey;
-use super::router::Router;
+use super::router::{Router, RouterAction};
 
 const JOB: Uuid = Uuid::nil();
 const PEER: Uuid = Uuid::from_u128(2);
@@ -47,6 +48,8 @@ struct FuzzedNode {
     segment: Segment,
     ranks: Vec<(RingWriter, Inbox)>,
     fed: Rc<RefCell<VecDeque<u8>>>,
+    /// The memory of the newest loan. Its ranks never take it, so it holds only what the input writes there.
+    loan_memory: Option<OwnedFd>,
     key: PeerKey,
     epoch: u64,
     sequence: u64,
@@ -70,7 +73,7 @@ impl FuzzedNode {
             .map(|local| (segment.writer(local, segment.daemon()), segment.inbox(local)))
             .collect();
         let (fed, now) = (Rc::default(), Time::ZERO);
-        Self { router, segment, ranks, fed, key: 0, epoch: 0, sequence: 0, now }
+        Self { router, segment, ranks, fed, loan_memory: None, key: 0, epoch: 0, sequence: 0, now }
     }
 
     fn connect(&mut self) {
@@ -118,7 +121,14 @@ impl FuzzedNode {
     fn settle(&mut self) {
         self.router.set_time(self.now);
         assert!((0..10_000).any(|_| !self.router.round()), "the router does not come to rest");
-        while self.router.poll_action().is_some() {}
+        while let Some(action) = self.router.poll_action() {
+            if let RouterAction::DialLoan(id, _) = action
+                && let Some((memory, _)) = self.router.loan_connected(id, PEER, Duration::ZERO)
+            {
+                self.loan_memory = Some(memory);
+                self.router.loan_passed(id);
+            }
+        }
         assert!(self.router.traffic(JOB).is_none_or(|traffic| traffic.held_bytes < 64 << 20));
     }
 }
@@ -189,6 +199,10 @@ pub fn rings_and_devices(mut input: &[u8]) -> Option<()> {
             12 => bench.router.rank_departed(JOB, (argument % 5).into(), Departure::Lost),
             13 => bench.connect_and_resume(),
             14 if argument == 0 => bench.router.remove_job(JOB),
+            15 if let Some(memory) = &bench.loan_memory => {
+                rustix::io::pwrite(memory, &take::<8>(&mut input)?, u64::from(argument) * 8)
+                    .ok()?;
+            }
             _ => bench.now += Duration::from_millis(argument.into()) * 2,
         }
         bench.settle();
