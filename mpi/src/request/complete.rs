@@ -134,6 +134,14 @@ impl Requests {
         Ok(engine::wait_all(requests.flat_map(Request::operations).enumerate(), self.mode.block())?)
     }
 
+    /// As [`Requests::all_ready`], for the `MPI_Test` of a usual request, on which a program may loop.
+    #[inline(always)]
+    fn test_sole_operation(&self) -> Option<bool> {
+        let claim = self.claim.as_ref().filter(|_| !self.mode.blocks)?;
+        let request = claim.get(self.handles.non_null()?.read_at(0).ok()?)?;
+        request.sole_operation().map(engine::Handle::test)
+    }
+
     /// Gives the status and the result of a request, and retires it if the call does that.
     #[inline(always)]
     fn report(&mut self, index: usize, status: StatusPtr) -> Result {
@@ -267,7 +275,8 @@ pub fn one(
     status: StatusPtr,
 ) -> Result {
     let mut requests = Requests::new(mode, 1, handle)?;
-    if set_flag(flag, requests.all_ready()?)? { requests.report(0, status) } else { Ok(()) }
+    let is_ready = requests.test_sole_operation().map_or_else(|| requests.all_ready(), Ok)?;
+    if set_flag(flag, is_ready)? { requests.report(0, status) } else { Ok(()) }
 }
 
 pub fn get_status(

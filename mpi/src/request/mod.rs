@@ -175,6 +175,12 @@ impl Request {
             .filter(|_| is_transfer && self.send.is_none() && self.plan.is_none())
     }
 
+    /// The engine's handle, if the request has exactly one.
+    #[inline(always)]
+    fn sole_operation(&self) -> Option<&engine::Handle> {
+        self.operation.as_ref().filter(|_| self.send.is_none())
+    }
+
     /// The status of a plain send or receive whose operation has succeeded.
     #[inline(always)]
     fn plain_status(&self, done: &engine::Status) -> Status {

@@ -10,7 +10,7 @@ use rankwire_device::Segment;
 use rankwire_sys::affinity::{CpuMask, current_cpu};
 
 /// A yield that takes longer than this has let another thread run.
-const LONE_YIELD: Duration = Duration::from_nanos(1_500);
+pub(super) const LONE_YIELD: Duration = Duration::from_nanos(1_500);
 /// This many such yields in a row mean that the core is shared.
 const SHARED_YIELDS: u32 = 8;
 /// The pause between moves doubles while the scheduler keeps undoing them, since the scheduler may have a reason.

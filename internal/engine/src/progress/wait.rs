@@ -24,6 +24,8 @@ struct WaitState {
     /// Its entry among the blocked calls.
     entry: Option<usize>,
     idle_since: Option<Instant>,
+    /// How often to poll before the next yield.
+    polls_left: u32,
     /// The launcher has been told that a departed rank holds this call up.
     has_blamed: bool,
 }
@@ -84,9 +86,10 @@ impl EngineGuard<'_> {
     }
 
     /// Says whether a wait for the operation would return at once. If not, `waker` is woken when that changes.
+    #[inline]
     pub fn poll_operation(&mut self, id: OperationId, waker: Option<Waker>) -> bool {
         if !self.operations.is_complete(id) {
-            self.poll(None);
+            self.poll_until_done(None, |protocol| protocol.operations.is_complete(id));
         }
         let is_over = self.operations.is_complete(id) || self.operations.failure().is_some();
         match waker {
@@ -118,8 +121,17 @@ impl EngineGuard<'_> {
 
     /// Makes what progress can be made at once, for a call that must not block.
     pub fn poll(&mut self, probe: Option<Pattern>) {
-        let work = self.endpoint().work();
-        self.catch_up();
+        self.poll_until_done(probe, |_| false);
+    }
+
+    /// As [`EngineGuard::poll`], but one round is enough if that gives the caller what it wants.
+    #[inline(always)]
+    fn poll_until_done(&mut self, probe: Option<Pattern>, is_done: impl Fn(&Protocol) -> bool) {
+        let State { driver, wakeups, .. } = &mut *self.state;
+        let work = driver.endpoint.work();
+        if wakeups.round(driver) && !is_done(self) {
+            self.catch_up();
+        }
         self.admit_awaited(probe);
         self.run_user_code();
         let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
@@ -183,6 +195,9 @@ impl EngineGuard<'_> {
             } else if idle_polls < spins {
                 idle_polls += 1;
                 std::hint::spin_loop();
+            } else if is_alone && wait_state.polls_left > 0 {
+                wait_state.polls_left -= 1;
+                std::hint::spin_loop();
             } else {
                 if spins > 0 {
                     self.state.wait_policy.note_spin(false);
@@ -240,7 +255,7 @@ impl EngineGuard<'_> {
                 wakeups.wake_sleepers(driver);
                 wait_policy.begin_pause(now);
                 self.unlocked(std::thread::yield_now);
-                self.state.wait_policy.end_yield(now, Instant::now());
+                wait_state.polls_left = self.state.wait_policy.end_yield(now, Instant::now());
                 return Ok(true);
             }
             Pause::Sleep => {}

@@ -6,7 +6,7 @@ use rankwire_device::Segment;
 use rankwire_device::join::SHARED_CPUS_VARIABLE;
 use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 
-use super::core_spreader::CoreSpreader;
+use super::core_spreader::{CoreSpreader, LONE_YIELD};
 use super::cpu_ledger::CpuLedger;
 use crate::buffer::HeldBuffer;
 use crate::status::Status;
@@ -19,7 +19,7 @@ const FRUITLESS_SPINS: u32 = 3;
 /// While spinning is stopped, it is tried again in one wait of this many.
 const SPIN_RETRY_PERIOD: u32 = 64;
 /// Waking a sleeper takes 30 to 100 us, which is negligible only after a wait this long.
-const YIELD_TIME: Duration = Duration::from_micros(4_200);
+const YIELD_TIME: Duration = Duration::from_micros(4_400);
 /// A yield that takes this long gave a whole time slice to a thread that computes. Beside such a thread every yield
 /// is slow, whereas a sleeping thread is woken at once. Time that went to the job's own ranks is not lost, though.
 const SLOW_YIELD: Duration = Duration::from_micros(1_500);
@@ -122,13 +122,15 @@ impl WaitPolicy {
         self.cpu_ledger.iter_mut().for_each(|ledger| _ = ledger.start_running(Instant::now()));
     }
 
-    pub fn end_yield(&mut self, start: Instant, end: Instant) {
+    /// Says how often to poll before the next yield. Where nobody wanted the core, a poll answers sooner than a yield.
+    pub fn end_yield(&mut self, start: Instant, end: Instant) -> u32 {
         let ranks_ran = self.cpu_ledger.as_mut().map(|ledger| ledger.start_running(end));
         if end - start < SLOW_YIELD {
             self.core_spreader.note_yield(end - start, end);
         } else if ranks_ran.is_none_or(|ran| ran < (end - start) / 2) {
             self.yield_ban.note_slow_yield(start, end);
         }
+        if end - start <= LONE_YIELD && !self.is_crowded { SPIN_POLLS } else { 0 }
     }
 }
 
