@@ -79,8 +79,8 @@ pub enum Kind {
     LoanStarts,
     /// F. The sender has logged `len` frames, so the loan is stuck if they do not come.
     LoanCheck,
-    /// CFE. The loan is over, and its log has been replayed. The sender took `len` frames from it. As a command, it asks
-    /// the daemon to end the loan.
+    /// CFE. The loan is over, and its log has been replayed. The sender took `len` frames from it. As a command, it
+    /// asks the daemon to end the loan.
     LoanEnds,
 }
 

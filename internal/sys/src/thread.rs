@@ -53,7 +53,7 @@ pub fn never_preempt() {
 }
 
 /// Has this thread, which runs only briefly, preempt a thread that computes as soon as it is woken. Its share of
-/// processor time stays the same. Kernels before 6.12 ignore this, and favour such a thread by themselves or not at all.
+/// processor time stays the same. Kernels before 6.12 ignore the request.
 pub fn preempt_promptly() {
     const SHORTEST_SLICE_NANOS: u64 = 100_000;
     // SAFETY: a `sched_attr` is integers, for which zero is valid.

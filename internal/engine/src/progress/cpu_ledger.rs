@@ -1,7 +1,7 @@
 //! Tells a rank on a crowded node who had its core while it yielded: the job's other ranks, or an unrelated process.
 //!
-//! Each rank adds the time for which it has run to a sum for its CPU whenever it pauses. A rank that computes for longer
-//! than a time slice has added nothing yet, and so counts as unrelated, which suits it: sleeping is better beside it too.
+//! Each rank adds the time for which it has run to a sum for its CPU whenever it pauses. A rank that computes for
+//! longer than a time slice has added nothing yet, and so counts as unrelated. Sleeping is better beside it too.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};

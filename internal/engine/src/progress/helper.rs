@@ -87,8 +87,8 @@ impl Engine {
             let mut rest = Rest::default();
             while let Some(alert) = watch.wait(&mut rest) {
                 match alert {
-                    // An urgent notice would stay in the bell, and have the helper empty the socket into unmatched memory
-                    // as soon as the sleeper had its message.
+                    // An urgent notice would stay in the bell, and have the helper empty the socket into unmatched
+                    // memory as soon as the sleeper had its message.
                     Alert::SocketReady if engine.is_asleep() => engine.bell.wake(Urgency::Routine),
                     Alert::SocketReady => engine.bell.wake(Urgency::Stalled),
                     // The helper would wait for the application's time slice to end.

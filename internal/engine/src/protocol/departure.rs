@@ -61,7 +61,7 @@ impl Protocol {
         let is_leftover = owner == Owner::Nobody && contexts::is_for_collectives(envelope.context);
         let is_cancelled = flags.cancellation == Cancellation::Granted
             || (flags.cancellation == Cancellation::Asked && cleared == 0 && !has_ended);
-        // A receiver that wanted nothing may have matched the offer or thrown it away, and has died before it said which.
+        // A receiver that wanted nothing may have matched the offer or thrown it away, and died before it said which.
         let is_in_doubt = flags.cancellation == Cancellation::Asked
             && cleared == 0
             && departure == Departure::Lost;

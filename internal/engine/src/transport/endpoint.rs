@@ -145,7 +145,7 @@ impl Endpoint {
         self.neighbours.binary_search(&peer).ok()
     }
 
-    /// Reads one ring and the loans, and writes what was waiting, a bounded amount of each. Says whether anything moved.
+    /// Reads one ring and the loans, and writes what waits, a bounded amount of each. Says whether anything moved.
     #[inline(always)]
     pub fn round(&mut self) -> bool {
         if self.protocol.operations.failure().is_some() {

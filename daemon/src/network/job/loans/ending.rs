@@ -79,7 +79,7 @@ impl Job {
         })
     }
 
-    /// Forgets a loan after the other daemon's `LoanEnds`, which the rank is given, or with none if that daemon is gone.
+    /// Forgets a loan after the other daemon's `LoanEnds`, which the rank is given. A dead daemon sends none.
     pub(super) fn forget_loan(
         &mut self,
         local: usize,

@@ -8,8 +8,10 @@
 //! | `LoanEnds` | it follows the resent frames. The daemon then adopts the transfers that had begun on the loan |
 
 mod burst;
+mod lifecycle;
 mod loan;
 mod serve;
+mod waiting;
 mod watch;
 
 use std::collections::VecDeque;

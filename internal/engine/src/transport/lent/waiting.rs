@@ -1,0 +1,55 @@
+//! What the threads that make progress tell the loans when they idle, sleep or leave the library.
+
+use std::time::{Duration, Instant};
+
+use crate::transport::endpoint::Endpoint;
+
+impl Endpoint {
+    #[inline(always)]
+    pub fn has_loans(&self) -> bool {
+        !self.transports.loans.is_empty()
+    }
+
+    /// Whether a frame may come on a loan that must be answered although no thread waits.
+    fn needs_watcher(&mut self) -> bool {
+        let (loans, operations) = (&mut self.transports.loans, &self.protocol.operations);
+        loans.expects_rendezvous &= operations.unfinished() > 0;
+        loans.expects_rendezvous
+            || loans.is_backed_up()
+            || loans.is_blocked()
+            || operations.are_watched()
+            || self.protocol.sender.has_backlog()
+    }
+
+    /// The last thread has left the library.
+    #[inline(never)]
+    pub fn note_unattended(&mut self) {
+        if self.needs_watcher()
+            && let Some(watcher) = self.transports.loans.watcher()
+        {
+            watcher.watch_soon();
+        }
+    }
+
+    /// A thread has announced its sleep. The helper's matters only if an answer may be needed.
+    pub fn note_sleep(&mut self, is_helper: bool) {
+        if (!is_helper || self.needs_watcher())
+            && let Some(watcher) = self.transports.loans.watcher()
+        {
+            watcher.watch_now();
+        }
+    }
+
+    /// How long a wait may leave the sockets alone, if the rank's loans all stream over long paths. To poll them
+    /// sooner would take a core, and gain nothing that shows beside a round trip.
+    pub fn slack(&self, now: Instant) -> Option<Duration> {
+        self.transports.loans.table.iter().map(|(_, loan)| loan.slack(now)).min()?
+    }
+
+    /// A thread waits, and has found nothing to do.
+    pub fn note_idle(&mut self, now: Instant) {
+        if let Some(watcher) = self.transports.loans.watcher() {
+            watcher.withdraw(now);
+        }
+    }
+}
