@@ -135,7 +135,7 @@ impl Cluster {
             let is_awake = self.nodes[node].is_awake(now);
             busy |= is_awake || !self.nodes[node].dials.is_empty();
             if is_awake && rng.u8(..4) > 0 {
-                self.run(node, now);
+                self.run(node, now, rng);
             }
             for _ in 0..self.nodes[node].dials.len() {
                 if !self.nodes[node].dials.is_empty() && rng.bool() {
@@ -160,9 +160,12 @@ impl Cluster {
         busy
     }
 
-    fn run(&mut self, node: usize, now: Time) {
+    fn run(&mut self, node: usize, now: Time, rng: &mut Rng) {
         let Some(router) = self.nodes[node].command(now) else { return };
-        if !router.round() {
+        if rng.u8(..3) == 0 {
+            // A real rank may write to its ring just after the loop has read it, and before the loop reads a socket.
+            router.receive_round();
+        } else if !router.round() {
             let tickets = router.bells().map(|bell| bell.announce_sleep()).collect();
             let has_work = router.send_round() || router.has_backlog();
             self.nodes[node].tickets = Some(tickets);
