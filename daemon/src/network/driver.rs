@@ -13,11 +13,10 @@ use rankwire_link::stream::LinkStream;
 use rankwire_link::{EncryptedStream, Handshake, Hello, Session, SilenceLimits, Time};
 use rankwire_sys::socket::Socket;
 use rustc_hash::FxHashMap;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use slab::Slab;
 use uuid::Uuid;
 
-use super::idling::{BATCHING_TIME, Idle, Idling};
+use super::idling::{Idle, Idling};
 use super::loan_dials::{FIRST_TOKEN, Handover, LoanDial};
 use super::peer::PeerKey;
 use super::router::{Router, RouterAction};
@@ -99,13 +98,12 @@ impl DataLoop {
         let mut idling = Idling::default();
         self.update_time();
         while !self.stopped {
-            let (has_sent, has_received) = (self.router.send_round(), self.router.receive_round());
+            let has_moved = self.router.round();
             self.carry_out_actions();
             let (start, has_spare_core) = (self.update_time(), cpus > self.router.rank_count());
-            let idle = idling.choose(has_sent, has_received, has_spare_core, start);
+            let idle = idling.choose(has_moved, has_spare_core, start);
             match idle {
                 Idle::Yield => self.poll_once()?,
-                Idle::Batch => self.let_burst_collect()?,
                 Idle::Sleep => self.sleep()?,
             }
             idling.note(idle, start, self.update_time());
@@ -123,15 +121,6 @@ impl DataLoop {
             }
             _ => self.wait(Some(Duration::ZERO)),
         }
-    }
-
-    fn let_burst_collect(&mut self) -> io::Result<()> {
-        if !self.router.has_backlog() && !self.router.has_commands() {
-            // The timeout of `epoll_wait` is in whole milliseconds. An early return only makes the batch smaller.
-            let timeout = Timespec { tv_sec: 0, tv_nsec: BATCHING_TIME.subsec_nanos().into() };
-            let _ = poll(&mut [PollFd::new(self.poll.registry(), PollFlags::IN)], Some(&timeout));
-        }
-        self.wait(Some(Duration::ZERO))
     }
 
     fn update_time(&mut self) -> Time {

@@ -1,28 +1,24 @@
-//! What the data loop does between rounds. It polls only where that takes no time from a rank.
+//! What the data loop does between rounds. It polls only where that takes no time from a rank that computes.
 //!
-//! A loop that yields its core to a rank gets it back only when that rank's time slice ends, and a message lies in its
-//! ring until then. A loop that sleeps is woken by the message, and preempts the rank.
+//! A loop that yields its core to such a rank gets it back only when that rank's time slice ends, and a message lies in
+//! its ring until then. A loop that sleeps is woken by the message, and preempts the rank. But a wake-up costs several
+//! times a message, so the loop does poll on a spare core, and while its ranks do nothing but communicate.
 
 use std::time::Duration;
 
 use rankwire_link::Time;
 
-/// How long the loop goes on polling after the last thing that moved. A wake-up costs several times a message.
+/// How long the loop goes on polling after the last thing that moved.
 const POLLING_TIME: Duration = Duration::from_micros(500);
-/// A yield this long means that the core is not spare after all. For [`CONTENDED_TIME`] the loop then does not poll.
-const LONG_YIELD: Duration = Duration::from_micros(100);
-const CONTENDED_TIME: Duration = Duration::from_millis(200);
-/// A rank that rings again within this time is sending a burst, and this many such sleeps in a row show it.
-const SHORT_SLEEP: Duration = Duration::from_micros(8);
-const SHORT_SLEEPS: u32 = 3;
-/// How long the rest of a burst is left to collect in its ring.
-pub const BATCHING_TIME: Duration = Duration::from_micros(20);
+/// A longer pause means that a rank has computed. After such a yield, the loop does not poll for [`CONTENDED_TIME`].
+const LONG_PAUSE: Duration = Duration::from_micros(150);
+const CONTENDED_TIME: Duration = Duration::from_millis(50);
+/// This many shorter sleeps in a row show that the ranks only communicate.
+const SHORT_SLEEPS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Idle {
     Yield,
-    /// Wait for the sockets for [`BATCHING_TIME`], and let no rank wake the loop.
-    Batch,
     Sleep,
 }
 
@@ -31,38 +27,31 @@ pub struct Idling {
     polling_until: Time,
     contended_until: Time,
     short_sleeps: u32,
+    /// When the last long yield ended.
+    long_yield_at: Option<Time>,
 }
 
 impl Idling {
-    /// `has_sent` and `has_received` say what the last round did.
-    pub fn choose(
-        &mut self,
-        has_sent: bool,
-        has_received: bool,
-        has_spare_core: bool,
-        now: Time,
-    ) -> Idle {
-        if has_sent || has_received {
+    pub fn choose(&mut self, has_moved: bool, has_spare_core: bool, now: Time) -> Idle {
+        if has_moved {
             self.polling_until = now + POLLING_TIME;
         }
-        if !has_sent || has_received {
-            self.short_sleeps = 0;
-        }
-        if has_spare_core && (self.contended_until..self.polling_until).contains(&now) {
-            Idle::Yield
-        } else if self.short_sleeps >= SHORT_SLEEPS {
-            Idle::Batch
-        } else {
-            Idle::Sleep
-        }
+        let may_poll = has_spare_core || self.short_sleeps >= SHORT_SLEEPS;
+        let is_due = (self.contended_until..self.polling_until).contains(&now);
+        if may_poll && is_due { Idle::Yield } else { Idle::Sleep }
     }
 
     pub fn note(&mut self, idle: Idle, start: Time, end: Time) {
-        match idle {
-            Idle::Yield if end - start >= LONG_YIELD => self.contended_until = end + CONTENDED_TIME,
-            Idle::Sleep if end - start < SHORT_SLEEP => self.short_sleeps += 1,
-            Idle::Sleep => self.short_sleeps = 0,
-            _ => {}
+        if end - start < LONG_PAUSE {
+            self.short_sleeps = self.short_sleeps.saturating_add(u32::from(idle == Idle::Sleep));
+            return;
+        }
+        self.short_sleeps = 0;
+        // A single long yield may be the kernel's own work.
+        if idle == Idle::Yield
+            && self.long_yield_at.replace(end).is_some_and(|last| start - last < CONTENDED_TIME)
+        {
+            self.contended_until = end + CONTENDED_TIME;
         }
     }
 }
@@ -74,25 +63,27 @@ mod tests {
     const START: Time = Duration::from_secs(1);
 
     #[test]
-    fn the_loop_polls_only_on_a_core_that_proves_to_be_spare() {
+    fn the_loop_polls_on_a_spare_core_until_that_proves_to_be_shared() {
         let mut idling = Idling::default();
-        assert_eq!(idling.choose(true, false, false, START), Idle::Sleep);
-        assert_eq!(idling.choose(false, false, true, START), Idle::Yield);
-        assert_eq!(idling.choose(false, false, true, START + POLLING_TIME), Idle::Sleep);
-        idling.note(Idle::Yield, START, START + LONG_YIELD);
-        assert_eq!(idling.choose(true, false, true, START + POLLING_TIME), Idle::Sleep);
+        assert_eq!(idling.choose(true, false, START), Idle::Sleep);
+        assert_eq!(idling.choose(false, true, START + POLLING_TIME), Idle::Sleep);
+        let chosen = [1, 2].map(|count| {
+            let end = START + count * LONG_PAUSE;
+            idling.note(Idle::Yield, end - LONG_PAUSE, end);
+            idling.choose(true, true, end)
+        });
+        assert_eq!(chosen, [Idle::Yield, Idle::Sleep]);
     }
 
     #[test]
-    fn the_first_messages_of_a_burst_wake_the_loop_and_the_rest_are_batched() {
+    fn on_a_shared_core_the_loop_polls_only_while_no_rank_computes() {
         let mut idling = Idling::default();
-        let mut after_round = |has_sent| {
-            let idle = idling.choose(has_sent, false, false, START);
-            idling.note(idle, START, START + SHORT_SLEEP / 2);
-            idle
-        };
-        let chosen = [true, true, true, true, true, false].map(&mut after_round);
-        let (sleep, batch) = (Idle::Sleep, Idle::Batch);
-        assert_eq!(chosen, [sleep, sleep, sleep, batch, batch, sleep]);
+        for _ in 0..SHORT_SLEEPS {
+            assert_eq!(idling.choose(true, false, START), Idle::Sleep);
+            idling.note(Idle::Sleep, START, START + LONG_PAUSE / 2);
+        }
+        assert_eq!(idling.choose(true, false, START), Idle::Yield);
+        idling.note(Idle::Yield, START, START + LONG_PAUSE);
+        assert_eq!(idling.choose(true, false, START + LONG_PAUSE), Idle::Sleep);
     }
 }

@@ -68,6 +68,4 @@ pub fn preempt_promptly() {
             libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
         }
     }
-    // By default a timed sleep may last 50 us longer than it was asked to.
-    let _ = rustix::thread::set_current_timer_slack(std::num::NonZeroU64::new(1_000));
 }

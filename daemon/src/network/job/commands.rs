@@ -27,10 +27,6 @@ impl Job {
         records > 0
     }
 
-    pub fn has_commands(&mut self) -> bool {
-        self.inbox.next_ready().inspect(|&local| self.inbox.return_to(local)).is_some()
-    }
-
     pub(super) fn read_ring(&mut self, local: usize, limit: usize, peers: &mut PeerNodes) -> usize {
         (0..limit).take_while(|_| self.read_command(local, peers)).count()
     }

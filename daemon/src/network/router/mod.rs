@@ -249,11 +249,6 @@ impl Router {
         !self.readable.is_empty() || self.peers.has_listed()
     }
 
-    /// Whether a rank's ring holds a command.
-    pub fn has_commands(&mut self) -> bool {
-        self.jobs.running.iter_mut().any(Job::has_commands)
-    }
-
     /// From the rings to the connections.
     pub fn send_round(&mut self) -> bool {
         let mut moved = false;

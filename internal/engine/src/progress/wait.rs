@@ -170,8 +170,10 @@ impl EngineGuard<'_> {
     ) -> Result<bool> {
         let (mut seen, mut idle_polls) = (self.wake_epoch(), 0);
         // A spin holds the lock, which another waiting thread needs.
-        let is_alone = self.state.wakeups.waiting_threads() == 1;
-        let mut spins = if is_alone { self.state.wait_policy.spin_polls() } else { 0 };
+        let State { driver, wakeups, wait_policy, .. } = &*self.state;
+        let may_spin =
+            wakeups.waiting_threads() == 1 && !wait_policy.delays_daemon(&driver.endpoint);
+        let mut spins = if may_spin { self.state.wait_policy.spin_polls() } else { 0 };
         loop {
             let State { driver, wakeups, .. } = &mut *self.state;
             let moved = wakeups.round(driver);
@@ -195,7 +197,7 @@ impl EngineGuard<'_> {
             } else if idle_polls < spins {
                 idle_polls += 1;
                 std::hint::spin_loop();
-            } else if is_alone && wait_state.polls_left > 0 {
+            } else if may_spin && wait_state.polls_left > 0 {
                 wait_state.polls_left -= 1;
                 std::hint::spin_loop();
             } else {

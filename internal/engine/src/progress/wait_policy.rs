@@ -39,6 +39,8 @@ pub(crate) enum Pause {
 pub(crate) struct WaitPolicy {
     /// Whether this node's ranks outnumber its cores, so that spinning would only delay a peer.
     is_crowded: bool,
+    /// Whether the node's daemon has work, and no core of its own.
+    lacks_core_for_daemon: bool,
     core_spreader: CoreSpreader,
     fruitless_spins: u32,
     fruitless_polls: u32,
@@ -49,14 +51,22 @@ pub(crate) struct WaitPolicy {
 
 impl WaitPolicy {
     pub fn new(segment: &Segment, rank: u32) -> Self {
-        let is_crowded = segment.ranks().len() > shared_cpus();
+        let (ranks, cpus) = (segment.ranks().len(), shared_cpus());
+        let is_crowded = ranks > cpus;
+        let lacks_core_for_daemon = ranks >= cpus && ranks < segment.placement().size() as usize;
         let (core_spreader, cpu_ledger) =
             (CoreSpreader::new(segment, rank), is_crowded.then(|| CpuLedger::new(segment)));
-        Self { is_crowded, core_spreader, cpu_ledger, ..Self::default() }
+        Self { is_crowded, lacks_core_for_daemon, core_spreader, cpu_ledger, ..Self::default() }
     }
 
     pub fn is_crowded(&self) -> bool {
         self.is_crowded
+    }
+
+    /// Whether spinning would keep the core from the daemon, which carries all of the rank's messages to other nodes.
+    #[inline(always)]
+    pub fn delays_daemon(&self, endpoint: &Endpoint) -> bool {
+        self.lacks_core_for_daemon && !endpoint.has_loans()
     }
 
     /// The short cut of a blocking receive, which may spin briefly for its message.
@@ -67,7 +77,9 @@ impl WaitPolicy {
         expected: Expected,
         buffer: &mut HeldBuffer,
     ) -> Option<Status> {
-        let may_spin = !self.is_crowded && self.fruitless_spins < FRUITLESS_SPINS;
+        let may_spin = !self.is_crowded
+            && !self.delays_daemon(endpoint)
+            && self.fruitless_spins < FRUITLESS_SPINS;
         let allowance = if may_spin { SPIN_POLLS / 2 } else { 0 };
         let mut polls = allowance;
         let status = endpoint.try_receive(expected, buffer, &mut polls)?;
