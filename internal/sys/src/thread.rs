@@ -55,7 +55,8 @@ pub fn never_preempt() {
 /// Has this thread, which runs only briefly, preempt a thread that computes as soon as it is woken. Its share of
 /// processor time stays the same. Kernels before 6.12 ignore the request.
 pub fn preempt_promptly() {
-    const SHORTEST_SLICE_NANOS: u64 = 100_000;
+    // Any slice below the usual one preempts. A much shorter one has the kernel set a timer at every switch.
+    const SLICE_NANOS: u64 = 1_000_000;
     // SAFETY: a `sched_attr` is integers, for which zero is valid.
     let mut attributes: libc::sched_attr = unsafe { std::mem::zeroed() };
     let size = size_of_val(&attributes);
@@ -64,7 +65,7 @@ pub fn preempt_promptly() {
         if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size, 0) == 0
             && attributes.sched_policy == libc::SCHED_OTHER as u32
         {
-            attributes.sched_runtime = SHORTEST_SLICE_NANOS;
+            attributes.sched_runtime = SLICE_NANOS;
             libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
         }
     }
