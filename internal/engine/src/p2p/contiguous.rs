@@ -92,10 +92,6 @@ impl Comm {
         })?;
         // SAFETY: as the caller promises.
         let buffer = || unsafe { HeldBuffer::new(Region::contiguous(base, len)) };
-        self.engine().briefly(|endpoint| {
-            let id = endpoint.try_post(pattern, element, buffer)?;
-            scope.inspect(|&scope| endpoint.protocol.operations.enlist(id, scope));
-            Some(id)
-        })
+        self.engine().try_post(pattern, element, scope, buffer)
     }
 }

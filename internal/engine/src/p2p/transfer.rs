@@ -1,12 +1,10 @@
 //! Sends and receives, blocking or with a handle.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use rankwire_device::Envelope;
 
 use crate::buffer::{Element, HeldBuffer, RecvBuf, SendBuf};
 use crate::call::Call;
-use crate::progress::EngineGuard;
+use crate::progress::{DirectReceive, EngineGuard};
 use crate::protocol::{ANY_PEER, Mode, OperationId, Outcome, Owner, Pattern, Sink};
 use crate::request::{Handle, HandleState};
 use crate::transport::Expected;
@@ -46,7 +44,7 @@ impl Comm {
         // SAFETY: `finish_blocking` takes the buffer back from the engine whatever happens.
         let buffer = unsafe { buffer.extend() }.hold();
         let (mut guard, started) = self.begin_send(buffer, dest, tag, mode)?;
-        started.map_or(Ok(()), |id| guard.finish_blocking(id, call)?.into_result().map(drop))
+        started.map_or(Ok(()), |id| guard.finish_blocking(id, call, None)?.into_result().map(drop))
     }
 
     /// Returns when a message has arrived. The outcome of a truncated message has both a status and an error.
@@ -59,12 +57,15 @@ impl Comm {
             return self.engine().enter().map(|_| Outcome::AT_ONCE);
         };
         let expected = Expected { pattern, element: sink.element, fingerprint: 0, least_bytes: 0 };
-        let mut guard = match self.engine().receive_or_enter(expected, &mut sink.buffer)? {
-            Break(status) => return Ok(Outcome { status: self.localise(status), error: None }),
-            Continue(guard) => guard,
-        };
-        let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
-        Ok(self.localise_outcome(guard.finish_blocking(id, call)?))
+        match self.engine().receive_directly(expected, &mut sink.buffer, call)? {
+            DirectReceive::Done(status) => {
+                Ok(Outcome { status: self.localise(status), error: None })
+            }
+            DirectReceive::Declined(mut guard, idle_since) => {
+                let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
+                Ok(self.localise_outcome(guard.finish_blocking(id, call, idle_since)?))
+            }
+        }
     }
 
     /// The send goes on even if its handle is dropped.

@@ -8,7 +8,7 @@ use rankwire_sys::thread::ThreadMark;
 use slab::Slab;
 
 use crate::call::Call;
-use crate::protocol::{ANY_PEER, Operation, OperationId, Pattern, Protocol, Stage};
+use crate::protocol::{Operation, OperationId, Pattern, Protocol, Stage};
 
 /// What a blocked call waits for.
 #[derive(Clone, Debug)]
@@ -81,6 +81,8 @@ fn holds_up_finalize(protocol: &Protocol, operation: &Operation) -> bool {
 pub(crate) struct Wait<'a> {
     pub(super) call: Call,
     pub(super) deadline: Option<Instant>,
+    /// For a call that has been polling before this wait.
+    pub(super) idle_since: Option<Instant>,
     /// Asked only of a wait that lasts. It is given an empty list that it may use.
     pub(super) awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited,
 }
@@ -88,7 +90,7 @@ pub(crate) struct Wait<'a> {
 impl<'a> Wait<'a> {
     #[inline]
     pub fn new(call: Call, awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited) -> Self {
-        Self { call, deadline: None, awaited }
+        Self { call, deadline: None, idle_since: None, awaited }
     }
 }
 
@@ -120,7 +122,7 @@ pub(super) struct BlockedCalls {
 
 impl BlockedCalls {
     pub fn insert(&mut self, wait: Wait<'_>, since: Instant) -> usize {
-        let (Wait { call, deadline, awaited }, thread) = (wait, ThreadMark::current());
+        let (Wait { call, deadline, awaited, .. }, thread) = (wait, ThreadMark::current());
         let awaited = awaited(std::mem::take(&mut self.spare_ids));
         let (asleep_at, awaits_cancel) = (None, false);
         self.calls.insert(BlockedCall {
@@ -156,10 +158,16 @@ impl BlockedCalls {
     }
 
     pub fn remove(&mut self, entry: usize, heard: Option<u32>) {
-        let awaited = self.calls.remove(entry).awaited;
-        let probed = awaited.probe().map(|probe| probe.source).filter(|&source| source != ANY_PEER);
-        self.returns += 1;
+        let probed = self.calls[entry].awaited.probe().and_then(Pattern::sole_source);
         self.charge(Instant::now(), heard.or(probed));
+        self.remove_charged(entry);
+    }
+
+    /// For a call that names its peer in every [`BlockedCalls::note_waiting`]. Its last spin goes uncounted.
+    #[inline]
+    pub fn remove_charged(&mut self, entry: usize) {
+        let awaited = self.calls.remove(entry).awaited;
+        self.returns += 1;
         self.charged_until.take_if(|_| self.calls.is_empty());
         if let Awaited::All(mut ids) | Awaited::Any(mut ids) = awaited {
             ids.clear();

@@ -53,6 +53,6 @@ impl Engine {
         let (Counter { owner, index }, mut guard) = (counter, self.enter()?);
         let request = Header::request(Handler::CounterAdd, owner, 0, index.into(), amount as u64);
         let id = guard.endpoint().request(request)?;
-        Ok(guard.finish_blocking(id, call)?.into_result()?.bytes as i64)
+        Ok(guard.finish_blocking(id, call, None)?.into_result()?.bytes as i64)
     }
 }

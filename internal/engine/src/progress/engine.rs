@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::ops::{ControlFlow, Deref, DerefMut};
+use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -20,13 +20,11 @@ use super::driver::Driver;
 use super::lock::{self, Guard, Lock};
 use super::wait_policy::WaitPolicy;
 use super::wakeups::Wakeups;
-use crate::buffer::HeldBuffer;
 use crate::call::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::Protocol;
-use crate::status::Status;
 use crate::trace::{Slice, Tracer};
-use crate::transport::{Endpoint, Expected};
+use crate::transport::Endpoint;
 
 thread_local! {
     /// Keeps the destructors of dropped requests off the library's own threads, which such a destructor may wait for.
@@ -64,7 +62,7 @@ pub(super) struct State {
 }
 
 pub(crate) struct Engine {
-    state: Lock<State>,
+    pub(super) state: Lock<State>,
     pub rank: u32,
     pub segment: Segment,
     pub host: Host,
@@ -136,7 +134,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn lock(&self) -> Result<Guard<'_, State>> {
+    pub(super) fn lock(&self) -> Result<Guard<'_, State>> {
         if self.is_forked() {
             let message = "a forked child cannot use its parent's communicators";
             return Err(Error::new(ErrorKind::Closed, message));
@@ -145,44 +143,13 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn guard<'a>(&'a self, state: Guard<'a, State>) -> EngineGuard<'a> {
+    pub(super) fn guard<'a>(&'a self, state: Guard<'a, State>) -> EngineGuard<'a> {
         let role = if std::thread::panicking() { Role::Unwinding } else { Role::Application };
         EngineGuard { engine: self, state, role }
     }
 
     pub(super) fn enter_as_helper(&self) -> EngineGuard<'_> {
         EngineGuard { engine: self, state: self.state.lock(), role: Role::Helper }
-    }
-
-    /// Takes the lock for a change that leaves nothing to hand over, such as a short cut.
-    #[inline(always)]
-    pub fn briefly<T>(&self, change: impl FnOnce(&mut Endpoint) -> Option<T>) -> Option<T> {
-        let endpoint = &mut (!self.is_forked()).then(|| self.state.lock())?.driver.endpoint;
-        // Only an ordinary call drops the buffers of requests that were given up.
-        if endpoint.protocol.operations.has_deferred_drops() { None } else { change(endpoint) }
-    }
-
-    /// Tries the short cut of a blocking receive, and else keeps the lock. The status's source is a world rank.
-    #[inline(always)]
-    pub fn receive_or_enter(
-        &self,
-        expected: Expected,
-        buffer: &mut HeldBuffer,
-    ) -> Result<ControlFlow<Status, EngineGuard<'_>>> {
-        let mut state = self.lock()?;
-        let State { driver: Driver { endpoint, .. }, wakeups, wait_policy, .. } = &mut *state;
-        // A spin holds the lock, which another waiting thread needs.
-        if wakeups.waiting_threads() == 0
-            && !endpoint.protocol.operations.has_deferred_drops()
-            && let Some(status) = wait_policy.try_receive(endpoint, expected, buffer)
-        {
-            // All that can be left to hand over is credit for the sender.
-            if endpoint.protocol.has_frames() {
-                drop(self.guard(state));
-            }
-            return Ok(ControlFlow::Break(status));
-        }
-        Ok(ControlFlow::Continue(self.guard(state)))
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@ mod leave;
 mod lock;
 mod report;
 mod run_task;
+mod short_cuts;
 mod task_port;
 mod tasks;
 #[cfg(test)]
@@ -28,5 +29,6 @@ pub(crate) use blocked::{Awaited, Wait};
 pub use counter::Counter;
 pub(crate) use engine::{Engine, EngineGuard, Host, Supervisor};
 pub(crate) use helper::Worker;
+pub(crate) use short_cuts::DirectReceive;
 pub(crate) use task_port::{TaskPort, Ticket};
 pub(crate) use tasks::{Step, Task};

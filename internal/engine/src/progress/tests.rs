@@ -48,7 +48,7 @@ fn a_panic_under_the_lock_closes_the_engine() {
     let run = || blocking.enter()?.run_task(&mut Faulty(0), Call::named("test"));
     let poll = || {
         let id = polled.enter()?.spawn_task(Box::new(Faulty(0)), 0)?;
-        polled.enter()?.wait_for(id, Call::named("test"))
+        polled.enter()?.wait_for(id, Call::named("test"), None)
     };
     assert!(
         catch_unwind(AssertUnwindSafe(run)).is_err()

@@ -26,6 +26,8 @@ struct WaitState {
     idle_since: Option<Instant>,
     /// How often to poll before the next yield.
     polls_left: u32,
+    /// The last pause was a spin in place of a yield.
+    is_spinning: bool,
     /// The launcher has been told that a departed rank holds this call up.
     has_blamed: bool,
 }
@@ -51,10 +53,16 @@ impl EngineGuard<'_> {
 
     /// Waits for an operation that no other thread can reach.
     #[inline(always)]
-    pub fn wait_for(&mut self, id: OperationId, call: Call) -> Result<()> {
+    pub fn wait_for(
+        &mut self,
+        id: OperationId,
+        call: Call,
+        idle_since: Option<Instant>,
+    ) -> Result<()> {
         if !self.operations.is_complete(id) {
             let is_complete = &mut |it: &mut Endpoint| it.protocol.operations.is_complete(id);
-            self.block_until(Wait::new(call, &|_| Awaited::One(id)), is_complete)?;
+            let awaited = &|_| Awaited::One(id);
+            self.block_until(Wait { idle_since, ..Wait::new(call, awaited) }, is_complete)?;
         }
         Ok(())
     }
@@ -71,14 +79,19 @@ impl EngineGuard<'_> {
             Awaited::All(ids)
         };
         let is_complete = &mut |it: &mut Endpoint| it.protocol.operations.is_complete(id);
-        let wait = Wait { call, deadline, awaited };
+        let wait = Wait { deadline, ..Wait::new(call, awaited) };
         Ok(is_complete(self.endpoint()) || self.block_until(wait, is_complete)?)
     }
 
     /// Waits for an operation on the caller's own memory, and frees it whatever happens.
     #[inline(always)]
-    pub fn finish_blocking(&mut self, id: OperationId, call: Call) -> Result<Outcome> {
-        if let Err(error) = self.wait_for(id, call) {
+    pub fn finish_blocking(
+        &mut self,
+        id: OperationId,
+        call: Call,
+        idle_since: Option<Instant>,
+    ) -> Result<Outcome> {
+        if let Err(error) = self.wait_for(id, call, idle_since) {
             self.abandon(id);
             return Err(error);
         }
@@ -137,7 +150,9 @@ impl EngineGuard<'_> {
         let State { driver, wakeups, wait_policy, .. } = &mut *self.state;
         if wait_policy.should_yield_after_poll(driver.endpoint.work() != work) {
             wakeups.wake_sleepers(driver);
+            let start = Instant::now();
             self.unlocked(std::thread::yield_now);
+            self.state.wait_policy.end_yield_after_poll(start.elapsed());
         }
     }
 }
@@ -151,10 +166,13 @@ impl EngineGuard<'_> {
         ready: &mut dyn FnMut(&mut Endpoint) -> bool,
     ) -> Result<bool> {
         self.state.wakeups.begin_wait();
-        let mut wait_state = WaitState::default();
+        let mut wait_state = WaitState { idle_since: wait.idle_since, ..WaitState::default() };
         let result = self.poll_until(wait, ready, &mut wait_state);
         self.state.wakeups.end_wait();
         if let Some(entry) = wait_state.entry {
+            if wait_state.is_spinning {
+                self.state.wait_policy.note_banned_spin(true);
+            }
             let heard = self.operations.take_first_heard();
             self.state.blocked.remove(entry, heard);
         }
@@ -238,7 +256,9 @@ impl EngineGuard<'_> {
         let heard = self.operations.take_first_heard();
         let blocked = &mut self.state.blocked;
         blocked.note_waiting(now, heard);
-        let entry = *wait_state.entry.get_or_insert_with(|| blocked.insert(wait, now));
+        let entry = *wait_state
+            .entry
+            .get_or_insert_with(|| blocked.insert(wait, wait.idle_since.unwrap_or(now)));
         let probe = blocked.get_mut(entry).awaited.probe();
         self.admit_awaited(probe);
         self.run_user_code();
@@ -247,7 +267,12 @@ impl EngineGuard<'_> {
             self.sleep_briefly(deadline.map_or(slack, |deadline| slack.min(deadline - now)), seen);
             return Ok(true);
         }
-        match wait_policy.pause(*wait_state.idle_since.get_or_insert(now), now) {
+        let pause = wait_policy.pause(*wait_state.idle_since.get_or_insert(now), now);
+        let was_spinning = std::mem::replace(&mut wait_state.is_spinning, pause == Pause::Spin);
+        if was_spinning && pause == Pause::Sleep {
+            wait_policy.note_banned_spin(false);
+        }
+        match pause {
             Pause::Spin => {
                 wakeups.wake_sleepers(driver);
                 self.unlocked(std::hint::spin_loop);

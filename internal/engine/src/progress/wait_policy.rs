@@ -18,6 +18,8 @@ const SPIN_POLLS: u32 = 200;
 const FRUITLESS_SPINS: u32 = 3;
 /// While spinning is stopped, it is tried again in one wait of this many.
 const SPIN_RETRY_PERIOD: u32 = 64;
+/// A loop of tests yields after this many, once it has spun and found that another thread wants the core.
+const SHARED_CORE_POLLS: u32 = 8;
 /// Waking a sleeper takes 30 to 100 us, which is negligible only after a wait this long.
 const YIELD_TIME: Duration = Duration::from_micros(4_400);
 /// A yield that takes this long gave a whole time slice to a thread that computes. Beside such a thread every yield
@@ -42,7 +44,9 @@ pub(crate) struct WaitPolicy {
     /// Whether the node's daemon has work, and no core of its own.
     lacks_core_for_daemon: bool,
     core_spreader: CoreSpreader,
-    fruitless_spins: u32,
+    spins: SpinRecord,
+    /// Of the spins that take the place of banned yields.
+    banned_spins: SpinRecord,
     fruitless_polls: u32,
     yield_ban: YieldBan,
     /// Only on a crowded node.
@@ -69,7 +73,14 @@ impl WaitPolicy {
         self.lacks_core_for_daemon && !endpoint.has_loans()
     }
 
-    /// The short cut of a blocking receive, which may spin briefly for its message.
+    /// How often the short cut of a blocking receive may poll for its message.
+    #[inline(always)]
+    pub fn direct_polls(&self, endpoint: &Endpoint) -> u32 {
+        let may_spin = !self.is_crowded && !self.delays_daemon(endpoint) && self.spins.pays();
+        if may_spin { SPIN_POLLS } else { 0 }
+    }
+
+    /// The short cut of a collective's receive, which may spin briefly for its message.
     #[inline(always)]
     pub fn try_receive(
         &mut self,
@@ -77,10 +88,7 @@ impl WaitPolicy {
         expected: Expected,
         buffer: &mut HeldBuffer,
     ) -> Option<Status> {
-        let may_spin = !self.is_crowded
-            && !self.delays_daemon(endpoint)
-            && self.fruitless_spins < FRUITLESS_SPINS;
-        let allowance = if may_spin { SPIN_POLLS / 2 } else { 0 };
+        let allowance = self.direct_polls(endpoint) / 2;
         let mut polls = allowance;
         let status = endpoint.try_receive(expected, buffer, &mut polls)?;
         if polls < allowance {
@@ -92,35 +100,40 @@ impl WaitPolicy {
     /// A program that tests in a loop would otherwise keep the core from the rank that it waits for.
     pub fn should_yield_after_poll(&mut self, moved: bool) -> bool {
         self.fruitless_polls = if moved { 0 } else { self.fruitless_polls.saturating_add(1) };
-        self.fruitless_polls > SPIN_POLLS && self.fruitless_polls.is_multiple_of(8)
+        self.fruitless_polls > SPIN_POLLS
+    }
+
+    pub fn end_yield_after_poll(&mut self, took: Duration) {
+        let is_lone = took <= LONE_YIELD && !self.is_crowded;
+        self.fruitless_polls = if is_lone { 0 } else { SPIN_POLLS + 1 - SHARED_CORE_POLLS };
     }
 
     /// How often to poll before the first yield.
     #[inline]
     pub fn spin_polls(&mut self) -> u32 {
-        if self.is_crowded {
-            return 0;
-        }
-        if self.fruitless_spins >= FRUITLESS_SPINS {
-            self.fruitless_spins += 1;
-            if !self.fruitless_spins.is_multiple_of(SPIN_RETRY_PERIOD) {
-                return 0;
-            }
-            self.fruitless_spins = FRUITLESS_SPINS;
-        }
-        SPIN_POLLS
+        if !self.is_crowded && self.spins.is_worth_a_try() { SPIN_POLLS } else { 0 }
     }
 
     #[inline]
     pub fn note_spin(&mut self, paid: bool) {
-        self.fruitless_spins = if paid { 0 } else { self.fruitless_spins + 1 };
+        self.spins.note(paid);
+    }
+
+    pub fn note_banned_spin(&mut self, paid: bool) {
+        self.banned_spins.note(paid);
     }
 
     /// What a thread that has found nothing to do since `idle_since` does next.
-    pub fn pause(&self, idle_since: Instant, now: Instant) -> Pause {
+    pub fn pause(&mut self, idle_since: Instant, now: Instant) -> Pause {
+        let idled = now - idle_since;
         match self.yield_ban.is_in_force(now) {
-            false if now - idle_since < YIELD_TIME => Pause::Yield,
-            true if now - idle_since < BANNED_SPIN_TIME && !self.is_crowded => Pause::Spin,
+            false if idled < YIELD_TIME => Pause::Yield,
+            true if idled < BANNED_SPIN_TIME
+                && !self.is_crowded
+                && self.banned_spins.is_worth_a_try() =>
+            {
+                Pause::Spin
+            }
             _ => Pause::Sleep,
         }
     }
@@ -142,7 +155,42 @@ impl WaitPolicy {
         } else if ranks_ran.is_none_or(|ran| ran < (end - start) / 2) {
             self.yield_ban.note_slow_yield(start, end);
         }
-        if end - start <= LONE_YIELD && !self.is_crowded { SPIN_POLLS } else { 0 }
+        if end - start > LONE_YIELD || self.is_crowded {
+            return 0;
+        }
+        self.spins.note(true);
+        SPIN_POLLS
+    }
+}
+
+/// Stops a kind of spin that keeps finding nothing, and tries it again now and then.
+#[derive(Default)]
+struct SpinRecord {
+    /// Spins in a row that found nothing, and then the waits that have gone without one.
+    fruitless: u32,
+}
+
+impl SpinRecord {
+    #[inline(always)]
+    fn pays(&self) -> bool {
+        self.fruitless < FRUITLESS_SPINS
+    }
+
+    /// Once true, this stays true until the spin is noted.
+    #[inline]
+    fn is_worth_a_try(&mut self) -> bool {
+        if !self.pays() {
+            self.fruitless += 1;
+            if self.fruitless == SPIN_RETRY_PERIOD {
+                self.fruitless = FRUITLESS_SPINS - 1;
+            }
+        }
+        self.pays()
+    }
+
+    #[inline]
+    fn note(&mut self, paid: bool) {
+        self.fruitless = if paid { 0 } else { FRUITLESS_SPINS.min(self.fruitless + 1) };
     }
 }
 
@@ -185,7 +233,7 @@ mod tests {
 
     #[test]
     fn a_wait_answers_at_once_for_four_milliseconds_and_then_sleeps() {
-        let (policy, start) = (WaitPolicy::default(), Instant::now());
+        let (mut policy, start) = (WaitPolicy::default(), Instant::now());
         let after = |millis| policy.pause(start, start + Duration::from_millis(millis));
         assert_eq!([0, 4, 5].map(after), [Pause::Yield, Pause::Yield, Pause::Sleep]);
     }

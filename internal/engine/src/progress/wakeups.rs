@@ -81,6 +81,12 @@ impl Wakeups {
         self.waiting_threads
     }
 
+    /// Whether a receive may be posted with no [`Wakeups::hand_over`], since an offer for it would wake the helper.
+    #[inline(always)]
+    pub fn hears_offers(&self) -> bool {
+        self.armed.is_some_and(|(urgency, _)| urgency != Urgency::Stalled)
+    }
+
     #[inline(always)]
     pub fn needs_poll(&self) -> bool {
         self.needs_poll
@@ -147,7 +153,7 @@ impl Wakeups {
     /// Restores the rule. Every thread calls this before it lets go of the lock for longer than a yield.
     #[inline(always)]
     pub fn hand_over(&mut self, work: &mut impl Work, is_helper: bool) {
-        if self.is_work_due(work) {
+        if self.is_work_due(work, is_helper) {
             self.pass_on_work(work, is_helper);
         }
         self.wake_sleepers(work);
@@ -155,9 +161,14 @@ impl Wakeups {
 
     /// Arms the bell if no thread waits, and says whether [`Wakeups::hand_over`] has work to do or to pass on.
     #[inline(always)]
-    fn is_work_due(&mut self, work: &impl Work) -> bool {
+    fn is_work_due(&mut self, work: &impl Work, is_helper: bool) -> bool {
         if self.waiting_threads == 0 {
-            let interest = work.interest();
+            let interest = match (work.interest(), self.armed) {
+                // A program that tests its requests soon starts the next. If it does not, one offer wakes the helper in
+                // vain, and the helper lowers the interest.
+                (Urgency::Stalled, Some((Urgency::Answer, _))) if !is_helper => Urgency::Answer,
+                (interest, _) => interest,
+            };
             let wanted = (interest, interest == Urgency::Routine || !work.delays_draining());
             if self.armed != Some(wanted) {
                 self.armed = Some(wanted);
@@ -177,7 +188,7 @@ impl Wakeups {
             // The helper must learn when the delay ends.
             self.bell.wake_helper();
         }
-        if !self.is_work_due(work) {
+        if !self.is_work_due(work, is_helper) {
             return;
         }
         match self.waiting_threads {

@@ -135,7 +135,7 @@ impl Handle {
         let _slice = self.comm.engine().slice(call);
         let Some(id) = self.id() else { return Ok((Outcome::AT_ONCE, T::default())) };
         let mut guard = self.comm.engine().enter()?;
-        guard.wait_for(id, call)?;
+        guard.wait_for(id, call, None)?;
         let taken = last(&mut guard.operations, id);
         self.state = HandleState::Released;
         Ok((self.comm.localise_outcome(guard.operations.take(id)), taken))

@@ -72,16 +72,18 @@ impl Endpoint {
         false
     }
 
-    /// Posts a receive that no message can have come for, beside other operations that keep the helper interested.
+    /// Posts a receive that no message can have come for. Some thread must be going to hear of an offer for it: as
+    /// `hears_offers` says, or because other operations are unfinished.
     #[inline(always)]
     pub fn try_post(
         &mut self,
         pattern: Pattern,
         element: Element,
+        hears_offers: bool,
         buffer: impl FnOnce() -> HeldBuffer,
     ) -> Option<OperationId> {
         let is_plain = self.may_cut_short()
-            && self.protocol.operations.unfinished() > 0
+            && (hears_offers || self.protocol.operations.unfinished() > 0)
             && self.protocol.receiver.matcher().arrival_count() == 0
             && self.protocol.peers().departures() == 0;
         let Protocol { receiver, operations, .. } = &mut self.protocol;
@@ -167,6 +169,14 @@ impl Endpoint {
             self.settle(source, run)?;
         }
         Ok(run.messages > 0)
+    }
+
+    /// Whether a wait that sees every ring empty has nothing else to look after.
+    #[inline]
+    pub fn may_only_watch_rings(&self) -> bool {
+        !self.has_loans()
+            && self.protocol.peers().departures() == 0
+            && !self.protocol.receiver.budget.is_any_crowded()
     }
 
     /// Whether a receive from `source` can do without a look at the loans.

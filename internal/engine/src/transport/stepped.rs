@@ -68,7 +68,7 @@ impl SteppedRank {
                 return Started::Done(Outcome { status, error: None }, bytes);
             }
             let buffer = || std::mem::replace(&mut sink.buffer, HeldBuffer::nothing());
-            if let Some(id) = self.endpoint.try_post(pattern, element, buffer) {
+            if let Some(id) = self.endpoint.try_post(pattern, element, true, buffer) {
                 return Started::InFlight(id);
             }
         }

@@ -45,6 +45,12 @@ impl Pattern {
             && (self.tag == message.tag || self.tag == ANY_TAG)
     }
 
+    /// `None` for a wildcard.
+    #[inline]
+    pub fn sole_source(self) -> Option<u32> {
+        (self.source != ANY_PEER).then_some(self.source)
+    }
+
     pub fn hears(self, source: u32) -> bool {
         self.source == source || self.source == ANY_PEER
     }

@@ -74,7 +74,7 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn is_any_crowded(&self) -> bool {
+    pub fn is_any_crowded(&self) -> bool {
         !self.crowded.is_empty()
     }
 
