@@ -19,9 +19,8 @@ const UNUSED_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// This daemon has asked the other to dial.
-    Requested,
-    Dialling,
+    /// One of the two daemons is to dial.
+    Connecting,
     /// The control loop is passing the descriptors to the rank.
     Passing,
     Active,

@@ -52,7 +52,7 @@ impl Job {
             // The two daemons number loans apart, so the lowest bit says which of them asked.
             self.last_loan = self.last_loan.wrapping_add(2);
             let serial = self.last_loan | u32::from(self.ranks[local].rank < peer);
-            let loan = Loan::new(peer, serial, Phase::Requested, setup, peers.now);
+            let loan = Loan::new(peer, serial, Phase::Connecting, setup, peers.now);
             if self.open_loan(local, loan, peers) {
                 self.tell_peer(local, Header::new(Kind::LoanRequest, peer, serial, 0), peers);
             }
@@ -138,8 +138,10 @@ impl Job {
             None => {}
         }
         let (id, now) = (LoanId { job: self.id, rank: served.rank, peer, serial }, peers.now);
-        let loan =
-            peers.lending.begin_setup().map(|it| Loan::new(peer, serial, Phase::Dialling, it, now));
+        let loan = peers
+            .lending
+            .begin_setup()
+            .map(|it| Loan::new(peer, serial, Phase::Connecting, it, now));
         if loan.is_some_and(|loan| self.open_loan(local, loan, peers)) {
             let node = self.routes.identity(self.segment.placement().node_of(peer));
             self.loan_dials.push((id, node.address));
@@ -160,10 +162,7 @@ impl Job {
 
     pub fn awaits_connection(&self, id: LoanId) -> bool {
         self.find_loan(id).is_some_and(|(local, index)| {
-            matches!(
-                self.ranks[local].borrower.loans[index].phase,
-                Phase::Requested | Phase::Dialling
-            )
+            self.ranks[local].borrower.loans[index].phase == Phase::Connecting
         })
     }
 
