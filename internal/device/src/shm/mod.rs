@@ -18,5 +18,5 @@ pub use bell::{Bell, SleepTicket};
 pub use board::{Board, BoardField};
 pub use inbox::Inbox;
 pub use pool::{PieceHolders, Pool};
-pub use ring::{RingReader, RingWriter};
+pub use ring::{RingReader, RingWriter, Skew};
 pub use segment::Segment;

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! ring:    | consumed | wants room | ... 128 | record | record | ...
-//! record:  | stamp 8 | header 40 | payload | padding to a cache line |
+//! record:  | stamp 8 | header 40 | skew | payload | padding to a cache line |
 //! ```
 //!
-//! A record's stamp is its position in the endless stream, with a mark in the low bits, and is written last. The reader
-//! polls the place of the next stamp, so a small message moves one cache line between cores. If an earlier lap's
-//! payload left a value there that equals the next stamp, the writer clears that value first.
+//! A record's stamp is its position in the endless stream, with a mark and its skew in the low bits, and is
+//! written last. The reader polls the place of the next stamp, so a small message moves one cache line between cores.
+//! If an earlier lap's payload left a value there that could pass for the next stamp, the writer clears it first.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
@@ -27,14 +27,28 @@ const PAYLOAD: usize = STAMP_BYTES + HEADER_BYTES;
 const RECORD: u64 = 1;
 /// The rest of the ring is empty, and the next record is at its start.
 const SKIP: u64 = 2;
+const SKEW: u64 = 0x30;
 
 /// A ring that has carried this much is in real use, and is worth faulting in whole.
 const POPULATE_AFTER_BYTES: u64 = 32 << 10;
 const PREFETCH_AHEAD_BYTES: usize = 4 * LINE;
 
 #[inline]
-fn record_bytes(inline_len: usize) -> usize {
-    (PAYLOAD + inline_len + LINE - 1) & !(LINE - 1)
+fn record_bytes(Skew(skew): Skew, inline_len: usize) -> usize {
+    (PAYLOAD + skew + inline_len + LINE - 1) & !(LINE - 1)
+}
+
+/// The gap before a payload: 0, 16, 32 or 48 bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Skew(usize);
+
+impl Skew {
+    /// Puts a payload where `address` is within its cache line, if that is a multiple of 16 as `malloc` gives. A long
+    /// copy then writes each line whole, and so need not fetch it from the other core.
+    #[inline]
+    pub fn matching(address: usize) -> Self {
+        Self(address.wrapping_sub(PAYLOAD) & SKEW as usize)
+    }
 }
 
 /// One end's place in a ring.
@@ -105,6 +119,12 @@ impl RingWriter {
         (self.cursor.capacity() / 4 - LINE) / LINE * LINE
     }
 
+    /// Likewise with any skew, so that a ring still holds four such records.
+    #[inline]
+    pub fn max_skewed_inline(&self) -> usize {
+        self.max_inline() - LINE
+    }
+
     /// Records written so far.
     pub fn records(&self) -> u64 {
         self.records
@@ -115,16 +135,23 @@ impl RingWriter {
     /// If the ring is full, the reader is notified, and wakes the writer when there is room.
     #[inline(always)]
     pub fn reserve(&mut self, inline_len: usize) -> Option<Span<'_>> {
-        let bytes = record_bytes(inline_len);
+        self.reserve_skewed(Skew::default(), inline_len)
+    }
+
+    /// As [`RingWriter::reserve`]. [`RingWriter::commit_skewed`] must be given the same skew.
+    #[inline(always)]
+    pub fn reserve_skewed(&mut self, skew: Skew, inline_len: usize) -> Option<Span<'_>> {
+        let bytes = record_bytes(skew, inline_len);
         let fits = bytes <= self.cursor.until_end()
             && self.cursor.position + bytes as u64 <= self.free_until;
         (fits || self.make_room(bytes))
-            .then(|| self.cursor.memory.span(self.cursor.offset + PAYLOAD, inline_len))
+            .then(|| self.cursor.memory.span(self.cursor.offset + PAYLOAD + skew.0, inline_len))
     }
 
     #[inline(never)]
     fn make_room(&mut self, bytes: usize) -> bool {
-        assert!(bytes <= record_bytes(self.max_inline()), "a record too long for its ring");
+        let longest = record_bytes(Skew::default(), self.max_inline());
+        assert!(bytes <= longest, "a record too long for its ring");
         let skipped = if bytes > self.cursor.until_end() { self.cursor.until_end() } else { 0 };
         let end = self.cursor.position + (skipped + bytes) as u64;
         if !self.is_free_until(end) && !self.ask_for_room(end) {
@@ -167,8 +194,13 @@ impl RingWriter {
     /// Publishes a record whose payload is in the place just reserved. [`RingWriter::notify`] must follow.
     #[inline(always)]
     pub fn commit(&mut self, header: &Header) {
+        self.commit_skewed(Skew::default(), header);
+    }
+
+    #[inline(always)]
+    pub fn commit_skewed(&mut self, skew: Skew, header: &Header) {
         self.cursor.memory.write_after_first_word(self.cursor.offset, header.to_words());
-        self.stamp(record_bytes(header.inline_len()), RECORD);
+        self.stamp(record_bytes(skew, header.inline_len()), RECORD | skew.0 as u64);
         self.records += 1;
     }
 
@@ -177,7 +209,7 @@ impl RingWriter {
         let (offset, position) = (self.cursor.offset, self.cursor.position);
         self.cursor.advance(bytes);
         let next = self.cursor.memory.word(self.cursor.offset);
-        if next.load(Relaxed) & !(RECORD | SKIP) == self.cursor.position {
+        if next.load(Relaxed) & !(RECORD | SKIP | SKEW) == self.cursor.position {
             next.store(0, Relaxed);
         }
         self.cursor.memory.word(offset).store(position | mark, Release);
@@ -206,7 +238,8 @@ pub struct RingReader {
     cursor: RingCursor,
     /// The position that the writer has been told of.
     published: u64,
-    /// The payload length of the record that was peeked at.
+    /// Of the record that was peeked at.
+    skew: Skew,
     inline_len: usize,
     writer: Bell,
     dirties_lines: bool,
@@ -216,7 +249,8 @@ pub struct RingReader {
 impl RingReader {
     pub(super) fn new(memory: SharedMemory, writer: Bell) -> Self {
         let cursor = RingCursor::new(memory);
-        Self { cursor, published: 0, inline_len: 0, writer, dirties_lines: false, records: 0 }
+        let (skew, inline_len) = Default::default();
+        Self { cursor, published: 0, skew, inline_len, writer, dirties_lines: false, records: 0 }
     }
 
     /// From now on the reader writes to the cache lines that it frees, which some processors then hand back sooner.
@@ -231,10 +265,17 @@ impl RingReader {
 
     #[inline(always)]
     pub fn has_record(&mut self) -> bool {
+        self.next_skew().is_some()
+    }
+
+    /// The skew of the next record, if there is one.
+    #[inline(always)]
+    fn next_skew(&mut self) -> Option<Skew> {
         loop {
             let stamp = self.cursor.memory.word(self.cursor.offset).load(Acquire);
             if stamp != self.cursor.position | SKIP || self.cursor.offset == FIRST_RECORD {
-                return stamp == self.cursor.position | RECORD;
+                let is_record = stamp & !SKEW == self.cursor.position | RECORD;
+                return is_record.then_some(Skew((stamp & SKEW) as usize));
             }
             self.cursor.advance(self.cursor.until_end());
         }
@@ -243,43 +284,39 @@ impl RingReader {
     /// A checked copy of the next record's header. The record stays until [`RingReader::consume`].
     #[inline(always)]
     pub fn peek(&mut self) -> Result<Option<Header>, Violation> {
-        if !self.has_record() {
-            return Ok(None);
-        }
+        let Some(skew) = self.next_skew() else { return Ok(None) };
         let header = self.cursor.header();
         header.check()?;
-        if record_bytes(header.inline_len()) > self.cursor.until_end() {
+        if record_bytes(skew, header.inline_len()) > self.cursor.until_end() {
             return Err(Violation("a record that runs past the end of its ring"));
         }
-        self.inline_len = header.inline_len();
+        (self.skew, self.inline_len) = (skew, header.inline_len());
         Ok(Some(header))
     }
 
     /// As [`RingReader::peek`], if the next record is a whole eager message with its data. Any other gives `None`.
     #[inline(always)]
     pub fn peek_eager(&mut self) -> Option<Header> {
-        if !self.has_record() {
-            return None;
-        }
+        let skew @ Skew(0) = self.next_skew()? else { return None };
         let header = self.cursor.header();
         let longest = (self.cursor.until_end() - PAYLOAD).min(MAX_PAYLOAD_BYTES);
         if !header.is_inline_eager() || header.len > longest as u64 {
             return None;
         }
-        self.inline_len = header.len as usize;
+        (self.skew, self.inline_len) = (skew, header.len as usize);
         Some(header)
     }
 
     /// The payload that follows the header just peeked at.
     #[inline]
     pub fn payload(&self) -> Span<'_> {
-        self.cursor.memory.span(self.cursor.offset + PAYLOAD, self.inline_len)
+        self.cursor.memory.span(self.cursor.offset + PAYLOAD + self.skew.0, self.inline_len)
     }
 
     /// Frees the record just peeked at.
     #[inline(always)]
     pub fn consume(&mut self) {
-        let bytes = record_bytes(self.inline_len);
+        let bytes = record_bytes(self.skew, self.inline_len);
         if self.dirties_lines {
             self.cursor.memory.dirty_lines(self.cursor.offset, bytes);
         }

@@ -26,7 +26,7 @@ use loom::sync::atomic::{AtomicU64, fence};
 use loom::thread;
 use memory::{SharedMemory, Span};
 use rankwire_device::{HEADER_BYTES, Header, Kind, Urgency, Violation, limits};
-use ring::{RingReader, RingWriter};
+use ring::{RingReader, RingWriter, Skew};
 
 /// The control words and twelve cache lines, so that a record has at most 128 bytes of payload.
 const RING_BYTES: usize = 128 + 768;
@@ -136,20 +136,40 @@ fn a_writer_that_sleeps_on_a_full_ring_is_woken_and_overwrites_nothing() {
     });
 }
 
+fn forged_stamp_is_ignored(low_bits: u64) {
+    let RingEnds { mut writer, mut inbox, .. } = ring_ends(8);
+    // The third word of this payload starts the ring's second line, and is a stamp for that line on the next lap.
+    let forged: [u64; 3] = [0, 0, (768 + 64) | low_bits];
+    assert!(try_send(&mut writer, bytemuck::bytes_of(&forged), Urgency::Routine));
+    assert!(try_receive(&mut inbox).is_some());
+    for _ in 0..11 {
+        assert!(try_send(&mut writer, &[7; 8], Urgency::Routine));
+        assert_eq!(try_receive(&mut inbox), Some(vec![7; 8]));
+    }
+    assert_eq!(try_receive(&mut inbox), None);
+}
+
 #[test]
 fn a_payload_that_looks_like_a_later_stamp_is_not_taken_for_one() {
-    check(1, || {
-        let RingEnds { mut writer, mut inbox, .. } = ring_ends(8);
-        // The third word of this payload starts the ring's second line, and is the stamp that line has on the next lap.
-        let forged: [u64; 3] = [0, 0, (768 + 64) | 1];
-        assert!(try_send(&mut writer, bytemuck::bytes_of(&forged), Urgency::Routine));
-        assert!(try_receive(&mut inbox).is_some());
-        for _ in 0..11 {
-            assert!(try_send(&mut writer, &[7; 8], Urgency::Routine));
-            assert_eq!(try_receive(&mut inbox), Some(vec![7; 8]));
-        }
-        assert_eq!(try_receive(&mut inbox), None);
-    });
+    check(1, || forged_stamp_is_ignored(1));
+    check(1, || forged_stamp_is_ignored(0x31));
+}
+
+#[test]
+fn payloads_of_every_skew_and_length_arrive_whole() {
+    for (address, len) in (0..64).step_by(16).flat_map(|at| [8, 24, 64].map(|len| (at, len))) {
+        loom::model(move || {
+            let (RingEnds { mut writer, mut inbox, .. }, skew) =
+                (ring_ends(8), Skew::matching(address));
+            // The longer records go round the ring.
+            for fill in 1..8 {
+                writer.reserve_skewed(skew, len).unwrap().write(&vec![fill; len]);
+                writer.commit_skewed(skew, &Header::new(Kind::Data, 0, 0, len as u64));
+                writer.notify(Urgency::Routine);
+                assert_eq!(try_receive(&mut inbox), Some(vec![fill; len]));
+            }
+        });
+    }
 }
 
 /// A notification races with the application's leaving the library: the application sees it, or the helper is woken.

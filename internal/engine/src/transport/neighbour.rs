@@ -1,6 +1,6 @@
 //! The transport to a rank of the same node: straight into its ring.
 
-use rankwire_device::{Header, Kind, RingWriter};
+use rankwire_device::{Header, Kind, RingWriter, Skew};
 use rankwire_sys::processor::favours_string_copies;
 
 use super::copy_tuner::CopyTuner;
@@ -66,17 +66,19 @@ impl Neighbour {
         if kind != Kind::Eager && len > 0 {
             let cutting = if buffer.is_plain() { self.cutting } else { &Cutting::FINE };
             record.len =
-                len.min(cutting.part_bytes(buffer.len(), at)).min(ring.max_inline()) as u64;
+                len.min(cutting.part_bytes(buffer.len(), at)).min(ring.max_skewed_inline()) as u64;
         } else if kind == Kind::Eager && (len > self.whole_bytes || ring.reserve(len).is_none()) {
             record = record.in_parts();
         }
-        let place = ring.reserve(record.payload_len())?;
+        let source = buffer.span(at, 0).filter(|_| kind != Kind::Eager && len > 0);
+        let skew = source.map_or(Skew::default(), |source| Skew::matching(source.as_ptr().addr()));
+        let place = ring.reserve_skewed(skew, record.payload_len())?;
         if kind != Kind::Eager {
             self.copy_tuner.copy_out(buffer, at, place);
         } else {
             buffer.copy_out(at, place);
         }
-        ring.commit(&record);
+        ring.commit_skewed(skew, &record);
         ring.notify(kind.urgency());
         Some(record)
     }
