@@ -61,7 +61,7 @@ impl Socket {
         let options = SockRef::from(&connection);
         options.set_tcp_nodelay(true)?;
         options.set_tcp_keepalive(&TcpKeepalive::new().with_time(IDLE_TIME))?;
-        let socket = Self(Arc::new(connection));
+        let socket = Self::from(connection);
         socket.suit_to_path().map(|()| socket)
     }
 
@@ -75,10 +75,25 @@ impl Socket {
             // Every kernel has Reno, and lets any user choose it. On a short path the usual CUBIC acts like it.
             let _ = options.set_tcp_congestion(b"reno");
         }
+        if round_trip >= NEAR_ROUND_TRIP {
+            self.widen_receive_buffer();
+        }
         // On a long path the kernel must not run dry while it probes for more speed, so it may queue what 1 GB/s sends
         // in a round trip. Its own limit keeps that in proportion to what the path really carries.
         let unsent_bytes = round_trip.as_nanos().clamp(UNSENT_BYTES.into(), i32::MAX as u128);
         options.set_tcp_notsent_lowat(unsent_bytes as u32)
+    }
+
+    /// The kernel widens a receive window by what was read in the last round trip, which can stall for a second, and
+    /// BBR takes the stall for the path's speed. `SO_RCVBUF` has a low limit and ends all tuning. But the kernel also
+    /// makes room for a low-water mark, within `tcp_rmem`, and keeps that room once the mark is back at one byte.
+    fn widen_receive_buffer(&self) {
+        for mark in [libc::c_int::MAX, 1] {
+            let (value, length) = ((&raw const mark).cast(), size_of_val(&mark) as libc::socklen_t);
+            let fd = self.0.as_raw_fd();
+            // SAFETY: the kernel reads `length` bytes of `mark`. It accepts any value for a TCP socket.
+            unsafe { libc::setsockopt(fd, libc::SOL_SOCKET, libc::SO_RCVLOWAT, value, length) };
+        }
     }
 
     pub fn send(&self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
@@ -123,6 +138,13 @@ impl Socket {
     }
 }
 
+/// For a connection that [`Socket::new`] has set up in another process.
+impl From<OwnedFd> for Socket {
+    fn from(connection: OwnedFd) -> Self {
+        Self(Arc::new(connection))
+    }
+}
+
 impl AsFd for Socket {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
@@ -143,4 +165,28 @@ fn message(vectors: &mut [libc::iovec]) -> libc::msghdr {
 /// The calls are made directly, because glibc's wrappers let `pthread_cancel` end a thread that holds a rank's lock.
 fn counted(result: libc::c_long) -> io::Result<usize> {
     usize::try_from(result).map_err(|_| io::Error::last_os_error())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::net::{TcpListener, TcpStream};
+
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    use super::*;
+
+    #[test]
+    fn a_socket_with_a_widened_buffer_is_still_ready_at_one_byte() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut sender = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let socket = Socket::from(OwnedFd::from(listener.accept().unwrap().0));
+        let buffer_bytes = || SockRef::from(&socket).recv_buffer_size().unwrap();
+        let before = buffer_bytes();
+        socket.widen_receive_buffer();
+        assert!(buffer_bytes() > before);
+        sender.write_all(&[1]).unwrap();
+        let deadline = Timespec { tv_sec: 60, tv_nsec: 0 };
+        assert_eq!(poll(&mut [PollFd::new(&socket, PollFlags::IN)], Some(&deadline)), Ok(1));
+    }
 }
