@@ -15,7 +15,7 @@ use rankwire_sys::thread::ThreadMark;
 use super::engine::{Engine, EngineGuard, Host, IS_LIBRARY_THREAD, State};
 use super::wakeups::Sleep;
 use crate::error::{Error, ErrorKind, Result};
-use crate::transport::{Alert, Rest, Watch};
+use crate::transport::{Alert, Watch};
 
 /// The next part of a transfer is usually this close, and staying awake for it saves the peer a system call.
 const LINGER: Duration = Duration::from_micros(100);
@@ -84,8 +84,7 @@ impl Engine {
         guard.state.callers.passive_threads += 1;
         let watcher = spawn("rankwire-watch", move || {
             rankwire_sys::thread::preempt_promptly();
-            let mut rest = Rest::default();
-            while let Some(alert) = watch.wait(&mut rest) {
+            while let Some(alert) = watch.wait() {
                 match alert {
                     // An urgent notice would stay in the bell, and have the helper empty the socket into unmatched
                     // memory as soon as the sleeper had its message.

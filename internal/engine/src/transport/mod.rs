@@ -12,5 +12,5 @@ mod transports;
 
 pub(crate) use endpoint::{Endpoint, RECORD_WORK, TURN_BYTES};
 pub(crate) use fast_path::Expected;
-pub(crate) use lent::{Alert, Rest, Watch};
+pub(crate) use lent::{Alert, Watch};
 pub use stepped::{Started, SteppedRank};

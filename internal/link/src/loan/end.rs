@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::io;
 
-use rankwire_device::limits::grant_bytes;
+use rankwire_device::limits::{NEAR_WINDOW_BYTES, grant_bytes};
 use rankwire_device::{Credit, Header, Kind, Span, credit_cost};
 
 use super::log::{Log, RESERVED_BYTES, acknowledgement_bytes};
@@ -14,6 +14,9 @@ use super::memory::{FrameCount, LoanMemory, Taken};
 use super::reader::{Frame, RecordReader};
 use super::{ACK_REQUESTED, HEAD_BYTES, RecordHead};
 use crate::stream::{LinkStream, MAX_SOURCES, SendSlice};
+
+/// A read of this much shows that the peer sends in bulk, and may soon need all of its window.
+const BULK_READ_BYTES: usize = 64 << 10;
 
 /// Why a frame was not logged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +50,7 @@ pub struct LoanEnd {
     taken: Taken,
     /// What had been taken when the daemon was last asked to look.
     reported: Taken,
+    has_read_bulk: bool,
     /// How much of the log no acknowledgement has been asked for.
     unasked_bytes: usize,
     /// Whether the peer has asked for an acknowledgement, and no frame has been logged since.
@@ -68,6 +72,7 @@ impl LoanEnd {
             reader: RecordReader::default(),
             taken: Taken::default(),
             reported: Taken::default(),
+            has_read_bulk: false,
             unasked_bytes: 0,
             owes_acknowledgement: false,
         }
@@ -235,7 +240,10 @@ impl LoanEnd {
         match self.reader.fill(&mut *self.stream, expects_data, place) {
             Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(0),
-            read => read.inspect(|&count| self.memory.add_received(count)),
+            read => read.inspect(|&count| {
+                self.memory.add_received(count);
+                self.has_read_bulk |= count >= BULK_READ_BYTES;
+            }),
         }
     }
 
@@ -270,13 +278,17 @@ impl LoanEnd {
     }
 
     /// Whether the peer has spent so much since the last such answer that the daemon should lend it more.
+    ///
+    /// That has both daemons interrupt their ranks, so a near peer that sends little at a time may use up more first.
+    /// Half is the most that is safe: the last report may have left the peer short by almost a grant.
     #[inline]
-    pub fn is_report_due(&mut self) -> bool {
+    pub fn is_report_due(&mut self, is_near: bool) -> bool {
         let (spent, window) = (self.taken.spent_since(self.reported), self.memory.window());
-        let is_due = spent.bytes > grant_bytes(window.bytes)
-            || spent.envelopes >= (window.envelopes / 4).max(1);
+        let is_ample = is_near && !self.has_read_bulk && window.bytes >= NEAR_WINDOW_BYTES;
+        let due_bytes = if is_ample { window.bytes / 2 } else { grant_bytes(window.bytes) };
+        let is_due = spent.bytes > due_bytes || spent.envelopes >= (window.envelopes / 4).max(1);
         if is_due {
-            self.reported = self.taken;
+            (self.reported, self.has_read_bulk) = (self.taken, false);
         }
         is_due
     }

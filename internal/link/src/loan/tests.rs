@@ -177,6 +177,25 @@ fn a_borrowed_buffer_is_returned_once_the_peer_has_all_of_it() {
 }
 
 #[test]
+fn only_a_near_peer_that_sends_little_at_a_time_is_topped_up_late() {
+    let kibibytes_until_report = |len, window_bytes, is_near| {
+        let [mut sender, mut receiver] = pair(usize::MAX);
+        receiver.memory.set_window(rankwire_device::Credit { bytes: window_bytes, envelopes: 8 });
+        let is_reported = |&number: &usize| {
+            sender.send(number, len).unwrap();
+            receiver.receive().unwrap();
+            sender.receive().unwrap();
+            receiver.end.is_report_due(is_near)
+        };
+        (1..1_000).find(is_reported).map(|messages| (messages * len) >> 10)
+    };
+    assert_eq!(kibibytes_until_report(32 << 10, 4 << 20, true), Some(2 << 10));
+    assert_eq!(kibibytes_until_report(128 << 10, 4 << 20, true), Some(1 << 10));
+    assert_eq!(kibibytes_until_report(32 << 10, 1 << 20, true), Some(256));
+    assert_eq!(kibibytes_until_report(32 << 10, 4 << 20, false), Some(1 << 10));
+}
+
+#[test]
 fn counts_of_frames_and_credit_survive_wrapping() {
     let cost = rankwire_device::Credit { bytes: 1_001, envelopes: 1 };
     let mut taken = Taken::default();

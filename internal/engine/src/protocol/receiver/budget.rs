@@ -33,7 +33,7 @@ impl Budget {
         Self {
             lender: Lender::new(placement, rank, Reach::Local),
             unreleased_bytes: 0,
-            batch_bytes: placement.settings().unmatched_budget / 32,
+            batch_bytes: placement.settings().unmatched_budget / 16,
             is_urgent: false,
             crowded: Vec::new(),
             heard: 0,
@@ -65,6 +65,12 @@ impl Budget {
         self.is_urgent = is_urgent;
         let bytes = std::mem::take(&mut self.unreleased_bytes);
         self.output.extend((bytes > 0).then(|| Header::new(Kind::Release, source.id, 0, bytes)));
+    }
+
+    /// Has the daemon look at what `source` has spent on a loan. One wake-up serves for the free credit too.
+    pub fn report_spending(&mut self, source: Peer) {
+        self.tell_daemon(source, self.is_urgent);
+        self.output.push_back(Header::new(Kind::Spent, source.id, 0, 0));
     }
 
     pub(super) fn note_crowded(&mut self, peer: Peer) {

@@ -14,6 +14,7 @@ use rankwire_sys::socket::{NEAR_ROUND_TRIP, Socket};
 use rustix::event::PollFlags;
 
 use super::burst::Burst;
+use super::watch::SOON;
 use crate::protocol::Unsent;
 
 /// A transfer's data is logged no further ahead of the socket than this, so that other frames find little in front.
@@ -25,6 +26,7 @@ const LONG_MESSAGE_BYTES: u64 = 32 << 10;
 const BATCH_BYTES: usize = 256 << 10;
 /// With this much in flight, the peer has enough to read until the next batch is full.
 const STREAMING_BYTES: usize = 1 << 20;
+const LONGEST_HOLD: Duration = Duration::from_millis(2);
 
 pub(super) struct Loan {
     pub peer: u32,
@@ -43,6 +45,8 @@ pub(super) struct Loan {
     /// How much has been logged since the last look for acknowledgements.
     pub unpolled_bytes: usize,
     round_trip: Duration,
+    /// Writing a batch takes longer than [`SOON`], so that would wake the watcher for each. A long path allows more.
+    streaming_hold: Duration,
     /// When a long run of bytes last passed, if the path is long.
     streamed_at: Option<Instant>,
     /// The end of a transfer is copied to the log, as far as that is quicker than to wait for its acknowledgement.
@@ -77,6 +81,7 @@ impl Loan {
             due_bytes: 0,
             unpolled_bytes: 0,
             round_trip: terms.round_trip,
+            streaming_hold: (terms.round_trip / 8).clamp(SOON, LONGEST_HOLD),
             streamed_at: None,
             copied_bytes,
         })
@@ -89,22 +94,30 @@ impl Loan {
     }
 
     #[inline]
+    pub fn is_near(&self) -> bool {
+        self.round_trip < NEAR_ROUND_TRIP
+    }
+
+    #[inline]
     pub fn has_writes(&self) -> bool {
         self.end.has_writes() && self.is_started && !self.is_broken
     }
 
-    /// Whether to leave the message just logged for a later write.
+    /// For how long to leave the message just logged for a later write, if at all.
     #[inline]
-    pub fn holds_back(&mut self, len: u64) -> bool {
+    pub fn hold(&mut self, len: u64) -> Option<Duration> {
         let is_in_burst = len < LONG_MESSAGE_BYTES && self.burst.holds(Instant::now);
-        (is_in_burst || self.end.logged_bytes() >= STREAMING_BYTES)
-            && self.end.unwritten_bytes() < BATCH_BYTES
+        match self.end.logged_bytes() {
+            _ if self.end.unwritten_bytes() >= BATCH_BYTES => None,
+            STREAMING_BYTES.. => Some(self.streaming_hold),
+            _ => is_in_burst.then_some(SOON),
+        }
     }
 
     /// One system call has moved this much.
     #[inline]
     pub fn note_moved(&mut self, bytes: usize) {
-        if bytes as u64 >= LONG_MESSAGE_BYTES && self.round_trip >= NEAR_ROUND_TRIP {
+        if bytes as u64 >= LONG_MESSAGE_BYTES && !self.is_near() {
             self.streamed_at = Some(Instant::now());
         }
     }

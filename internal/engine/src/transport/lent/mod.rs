@@ -28,7 +28,7 @@ use rankwire_sys::socket::Socket;
 use rustix::event::PollFlags;
 use slab::Slab;
 use watch::WatchRequests;
-pub(crate) use watch::{Alert, Rest, Watch};
+pub(crate) use watch::{Alert, Watch};
 
 use crate::protocol::Unsent;
 
@@ -80,7 +80,7 @@ impl Loans {
             return self.handed.pop_front().ok_or(io::ErrorKind::NotFound.into());
         };
         let (terms, [connection, memory]) = host.control_socket.receive()?;
-        let socket = Socket::new(connection)?;
+        let socket = Socket::from(connection);
         let mut loan = Loan::new(peer, socket.clone(), memory, terms)?;
         loan.socket = Some(socket);
         Ok(loan)
@@ -132,9 +132,9 @@ impl Loans {
         self.expects_rendezvous |= !is_eager;
         if is_eager
             && let Some(Host { watcher, .. }) = &mut self.host
-            && loan.holds_back(record.len)
+            && let Some(longest) = loan.hold(record.len)
         {
-            watcher.hold_writes();
+            watcher.hold_writes(longest);
         } else {
             self.has_due_writes = true;
         }

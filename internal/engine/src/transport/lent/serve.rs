@@ -115,8 +115,9 @@ impl Endpoint {
         }
         loans.has_due_writes |= loan.has_writes();
         loans.holding_input |= u128::from(loan.end.holds_input() && loan.is_readable()) << key;
-        if loan.end.is_report_due() {
-            self.transports.uplink.outlet.send(Header::new(Kind::Spent, loan.peer, 0, 0));
+        if loan.end.is_report_due(loan.is_near()) {
+            let source = Peer { id: loan.peer, address: Address::Remote };
+            self.protocol.receiver.budget.report_spending(source);
         }
         self.flush();
         Ok(true)
@@ -169,7 +170,7 @@ impl Loans {
     /// A bit for the key of each loan that is worth reading.
     #[inline]
     fn poll_sockets(&mut self) -> u128 {
-        self.host.iter().for_each(|host| host.watcher.note_poll());
+        self.host.iter_mut().for_each(|host| host.watcher.note_poll());
         self.table.iter_mut().for_each(|(_, loan)| loan.unpolled_bytes = 0);
         let holding_input = std::mem::take(&mut self.holding_input);
         let readable = || self.table.iter().filter(|(_, loan)| loan.is_readable());

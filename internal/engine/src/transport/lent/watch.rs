@@ -6,27 +6,28 @@
 //! | state | it waits for | it changes when |
 //! |---|---|---|
 //! | watching | the sockets | one is ready, and it has rung the bell |
-//! | resting | [`REST`] | nobody has polled for that long, or the rank asks it to watch |
+//! | resting | its timers | nobody has polled for [`REST`], or the rank asks it to watch |
 //!
 //! Either way a ready socket is served in the end. A request to watch only makes that sooner.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rankwire_sys::socket::Socket;
 use rankwire_sys::sync::signal_eventfd;
 use rankwire_sys::timer::Timer;
-use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
+use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 
-/// Each rest costs a rank that communicates one interruption.
-const REST: Duration = Duration::from_millis(5);
-/// The timer is due between half of this and all of it after a request. A call that follows sooner spares the wake-up.
-const SOON: Duration = Duration::from_micros(160);
+/// A rest ends between half of this and all of it after the last poll. A rank that keeps polling keeps putting that off,
+/// which costs far less than the watcher's wake-up.
+const REST: Duration = Duration::from_millis(10);
+/// Likewise for the timer after a request, unless that allows longer. A call that follows sooner spares the wake-up.
+pub(super) const SOON: Duration = Duration::from_micros(160);
 
 /// What the watcher has found.
 pub(crate) enum Alert {
@@ -35,16 +36,13 @@ pub(crate) enum Alert {
     HeldWrites,
 }
 
-/// The count of polls at the start of the watcher's rest, and the rest's end. Other alerts do not put that off.
-#[derive(Default)]
-pub(crate) struct Rest(Option<(u64, Instant)>);
-
 pub(crate) struct Watch {
     timer: Timer,
+    /// Always set while the watcher rests.
+    rest: Timer,
     /// An eventfd, which has the watcher look at these fields again.
     changed: OwnedFd,
     sockets: Mutex<Vec<(Socket, PollFlags)>>,
-    polls: AtomicU64,
     is_watching: AtomicBool,
     /// Whether to watch, and whether to write, once the timer is due.
     is_wanted: AtomicBool,
@@ -56,9 +54,9 @@ impl Watch {
     pub fn new() -> io::Result<Self> {
         Ok(Self {
             timer: Timer::new()?,
+            rest: Timer::new()?,
             changed: eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?,
             sockets: Mutex::default(),
-            polls: AtomicU64::new(0),
             is_watching: AtomicBool::new(true),
             is_wanted: AtomicBool::new(false),
             holds_writes: AtomicBool::new(false),
@@ -67,26 +65,21 @@ impl Watch {
     }
 
     /// The watcher's wait. `None` once the rank has left.
-    pub fn wait(&self, Rest(rest): &mut Rest) -> Option<Alert> {
+    pub fn wait(&self) -> Option<Alert> {
         while !self.is_closed.load(SeqCst) {
-            let (polls, now) = (self.polls.load(Relaxed), Instant::now());
-            if rest.take_if(|(_, end)| *end <= now).is_some_and(|(before, _)| before == polls) {
-                self.is_watching.store(true, SeqCst);
-            }
             let is_watching = self.is_watching.load(SeqCst);
-            *rest = (!is_watching).then(|| rest.unwrap_or((polls, now + REST)));
-            let timeout = rest.and_then(|(_, end)| Timespec::try_from(end - now).ok());
             let sockets = if is_watching { self.sockets.lock().clone() } else { Vec::new() };
-            let mut polled = vec![
-                PollFd::new(&self.changed, PollFlags::IN),
-                PollFd::new(&self.timer, PollFlags::IN),
-            ];
+            let own = [self.changed.as_fd(), self.timer.as_fd(), self.rest.as_fd()];
+            let mut polled = Vec::from(own.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)));
             polled.extend(sockets.iter().map(|(socket, events)| PollFd::new(socket, *events)));
             // After a failure nothing is ready, and the loop tries again.
-            let _ = poll(&mut polled, timeout.as_ref());
+            let _ = poll(&mut polled, None);
             let is_ready = |entry: &PollFd| !entry.revents().is_empty();
             if is_ready(&polled[0]) {
                 let _ = rustix::io::read(&self.changed, &mut [0; 8]);
+            }
+            if is_ready(&polled[2]) && self.rest.take() {
+                self.is_watching.store(true, SeqCst);
             }
             if is_ready(&polled[1]) && self.timer.take() {
                 self.is_watching.fetch_or(self.is_wanted.swap(false, SeqCst), SeqCst);
@@ -94,9 +87,10 @@ impl Watch {
                     return Some(Alert::HeldWrites);
                 }
             }
-            if polled[2..].iter().any(is_ready) {
+            if polled[own.len()..].iter().any(is_ready) {
                 // A thread that has just found this true is about to sleep, and the bell that follows wakes it.
                 self.is_watching.store(false, SeqCst);
+                self.rest.set(REST);
                 return Some(Alert::SocketReady);
             }
         }
@@ -108,11 +102,14 @@ impl Watch {
 pub(super) struct WatchRequests {
     watch: Arc<Watch>,
     timer_due_at: Option<Instant>,
+    /// While writes are held back: for how long they may be.
+    hold: Duration,
+    rest_put_off_at: Instant,
 }
 
 impl WatchRequests {
     pub fn new(watch: Arc<Watch>) -> Self {
-        Self { watch, timer_due_at: None }
+        Self { watch, timer_due_at: None, hold: SOON, rest_put_off_at: Instant::now() }
     }
 
     pub fn set_sockets(&self, sockets: Vec<(Socket, PollFlags)>) {
@@ -123,8 +120,12 @@ impl WatchRequests {
     }
 
     #[inline]
-    pub fn note_poll(&self) {
-        self.watch.polls.store(self.watch.polls.load(Relaxed) + 1, Relaxed);
+    pub fn note_poll(&mut self) {
+        let now = Instant::now();
+        if now > self.rest_put_off_at + REST / 2 && !self.watch.is_watching.load(Relaxed) {
+            self.watch.rest.set(REST);
+            self.rest_put_off_at = now;
+        }
     }
 
     /// For a thread that has announced its sleep.
@@ -138,17 +139,19 @@ impl WatchRequests {
         if !self.watch.is_watching.load(SeqCst) {
             self.watch.is_wanted.store(true, SeqCst);
             // Writes that are held back already must not be put off.
-            if !self.watch.holds_writes.load(Relaxed) {
-                self.set_timer();
-            }
+            self.set_timer(SOON, !self.watch.holds_writes.load(Relaxed));
         }
     }
 
     #[inline]
-    pub fn hold_writes(&mut self) {
-        if !self.watch.holds_writes.load(Relaxed) {
+    pub fn hold_writes(&mut self, longest: Duration) {
+        let is_first = !self.watch.holds_writes.load(Relaxed);
+        if is_first || longest < self.hold {
             self.watch.holds_writes.store(true, SeqCst);
-            self.set_timer();
+            self.hold = longest;
+            // Nor must a request to watch be put off by more than a near loan's writes would.
+            let is_wanted = self.watch.is_wanted.load(Relaxed);
+            self.set_timer(if is_wanted { SOON } else { longest }, is_first);
         }
     }
 
@@ -157,11 +160,12 @@ impl WatchRequests {
         self.watch.holds_writes.store(false, Relaxed);
     }
 
-    fn set_timer(&mut self) {
+    fn set_timer(&mut self, delay: Duration, may_put_off: bool) {
         let now = Instant::now();
-        if self.timer_due_at.is_none_or(|due| due < now + SOON / 2) {
-            self.watch.timer.set(SOON);
-            self.timer_due_at = Some(now + SOON);
+        let is_unfit = |due| due > now + delay || (may_put_off && due < now + delay / 2);
+        if self.timer_due_at.is_none_or(is_unfit) {
+            self.watch.timer.set(delay);
+            self.timer_due_at = Some(now + delay);
         }
     }
 
@@ -181,5 +185,48 @@ impl Drop for WatchRequests {
         self.watch.sockets.lock().clear();
         self.watch.is_closed.store(true, SeqCst);
         signal_eventfd(&self.watch.changed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::os::unix::net::UnixStream;
+    use std::sync::mpsc;
+
+    use super::*;
+
+    const NEVER: Duration = Duration::from_secs(3_600);
+
+    /// A watcher, and a wait for its next alert.
+    fn start() -> (WatchRequests, impl Fn() -> Alert) {
+        let (watch, (sender, alerts)) = (Arc::new(Watch::new().unwrap()), mpsc::sync_channel(0));
+        let requests = WatchRequests::new(Arc::clone(&watch));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| watch.wait()).try_for_each(|alert| sender.send(alert))
+        });
+        (requests, move || alerts.recv_timeout(Duration::from_secs(60)).unwrap())
+    }
+
+    #[test]
+    fn a_rest_ends_once_nobody_polls() {
+        let ((mut requests, next_alert), (socket, mut peer)) =
+            (start(), UnixStream::pair().unwrap());
+        requests.set_sockets(vec![(OwnedFd::from(socket).into(), PollFlags::IN)]);
+        peer.write_all(&[1]).unwrap();
+        for _ in 0..4 {
+            assert!(matches!(next_alert(), Alert::SocketReady));
+            requests.note_poll();
+        }
+    }
+
+    #[test]
+    fn writes_are_held_for_the_shortest_time_that_any_allows() {
+        for holds in [[NEVER, SOON], [SOON, NEVER]] {
+            let (mut requests, next_alert) = start();
+            holds.into_iter().for_each(|longest| requests.hold_writes(longest));
+            requests.withdraw(Instant::now());
+            assert!(matches!(next_alert(), Alert::HeldWrites));
+        }
     }
 }
