@@ -15,6 +15,7 @@ const CHECKS: &[(&str, Check)] = named![
     threads_share_one_stream_of_messages,
     a_thread_wakes_another_that_waits_on_the_same_rank,
     a_request_finishes_on_another_thread,
+    a_long_wait_takes_only_its_own_message,
 ];
 
 #[test]
@@ -140,4 +141,31 @@ fn a_request_finishes_on_another_thread(world: &Comm) -> Result<()> {
     world.send(&pattern(LARGE, 1), after, 1)?;
     assert_pattern(&waiter.join().unwrap()?.0, LARGE, 1);
     Ok(())
+}
+
+/// The pauses fall before, in and after the time for which a blocking receive polls without being posted.
+fn a_long_wait_takes_only_its_own_message(world: &Comm) -> Result<()> {
+    let rounds =
+        || (0..6u32).flat_map(|millis| [0, 7].map(|number| (millis, 50 * millis + number)));
+    let sender = |peer| {
+        rounds().try_for_each(|(millis, number)| {
+            thread::sleep(std::time::Duration::from_millis(millis.into()));
+            if millis % 2 == 1 {
+                world.send(&[number], peer, 2)?;
+            }
+            world.send(&numbered(number), peer, 1)
+        })
+    };
+    let receiver = |peer| {
+        rounds().try_for_each(|(millis, number)| {
+            let mut items = vec![0u32; LARGE / 4];
+            let status = world.recv(&mut items, peer, 1)?;
+            assert!(items[..status.count::<u32>()] == numbered(number));
+            if millis % 2 == 1 {
+                assert_eq!(world.recv_vec::<u32>(peer, 2)?.0, [number]);
+            }
+            Ok(())
+        })
+    };
+    pairs(world, sender, receiver)
 }

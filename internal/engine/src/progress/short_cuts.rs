@@ -88,10 +88,11 @@ impl Engine {
                 break None;
             }
         };
-        long.inspect(|long| state.blocked.remove_charged(long.entry));
         let Some(status) = status else {
+            long.inspect(|long| state.blocked.remove(long.entry, None));
             return Ok(DirectReceive::Declined(self.guard(state), long.map(|it| it.idle_since)));
         };
+        long.inspect(|long| state.blocked.remove_charged(long.entry));
         // All that can be left to hand over is credit for the sender.
         if state.driver.endpoint.protocol.has_frames() {
             drop(self.guard(state));
@@ -123,6 +124,8 @@ fn yield_once(
         entry: blocked.insert(Wait::new(call, &|_| Awaited::Probe(pattern)), now),
         idle_since,
     });
+    // This is forgotten again if the yield finds that nobody wanted the core.
+    wait_policy.note_spin(false);
     Guard::unlocked(state, std::thread::yield_now);
     // If another thread wanted the core, the ordinary way lets it have more.
     state.wait_policy.end_yield(now, Instant::now()) > 0

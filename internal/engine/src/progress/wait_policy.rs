@@ -239,6 +239,32 @@ mod tests {
     }
 
     #[test]
+    fn spins_that_find_nothing_become_rare_until_one_pays() {
+        let mut policy = WaitPolicy::default();
+        let mut spins_in = |waits, pays| {
+            let mut wait = || (policy.spin_polls() > 0).then(|| policy.note_spin(pays));
+            (0..waits).filter_map(|_| wait()).count() as u32
+        };
+        assert_eq!(spins_in(10, false), FRUITLESS_SPINS);
+        assert_eq!(spins_in(5 * SPIN_RETRY_PERIOD, false), 5);
+        assert!(spins_in(SPIN_RETRY_PERIOD, true) > 0);
+        assert_eq!(spins_in(10, true), 10);
+    }
+
+    #[test]
+    fn a_rank_that_may_not_yield_sleeps_at_once_if_its_spins_find_nothing() {
+        let (mut policy, start) = (WaitPolicy::default(), Instant::now());
+        let now = start + 2 * SLICE;
+        policy.end_yield(start, start + SLICE);
+        policy.end_yield(start + SLICE, now);
+        for _ in 0..FRUITLESS_SPINS {
+            assert_eq!(policy.pause(now, now), Pause::Spin);
+            policy.note_banned_spin(false);
+        }
+        assert_eq!(policy.pause(now, now), Pause::Sleep);
+    }
+
+    #[test]
     fn only_slow_yields_that_come_close_together_stop_the_yielding() {
         let (mut policy, mut now) = (WaitPolicy::default(), Instant::now());
         let pauses = [100, 100, 1].map(|gap| {

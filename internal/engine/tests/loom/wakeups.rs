@@ -178,6 +178,21 @@ fn work_that_a_call_leaves_behind_goes_to_the_helper() {
 }
 
 #[test]
+fn an_offer_is_heard_for_a_receive_that_is_posted_with_no_hand_over() {
+    check(2, || {
+        let rank = Rank::new(Urgency::Answer, 1, 0);
+        rank.spawn(Rank::help);
+        rank.call(|_| {});
+        rank.call(|model| model.interest = Urgency::Stalled);
+        let mut guard = rank.state.lock().unwrap();
+        guard.1.interest = Urgency::Answer;
+        if !guard.0.hears_offers() {
+            rank.unlock(guard, false);
+        }
+    });
+}
+
+#[test]
 fn a_sleeper_hears_of_what_another_thread_does_or_leaves_behind() {
     fn run(steps: u64, change: fn(&mut Model)) {
         let rank = Rank::new(Urgency::Routine, 1, steps);
