@@ -22,7 +22,7 @@ use rankwire_link::ClusterKey;
 
 use self::agent::{AgentTask, Serve, Serving};
 use self::agent_process::AgentProcess;
-pub use self::agent_process::own_command;
+pub use self::agent_process::{in_own_session, own_command};
 use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
 use self::slurm::Allocation;

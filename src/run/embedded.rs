@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::cluster::NodeConfig;
@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, WaitOptions};
 use uuid::Uuid;
 
 use crate::failure::{IoContext, Result, failure};
-use crate::remote::own_command;
+use crate::remote::{in_own_session, own_command};
 
 /// How long killed processes are waited for. One in uninterruptible sleep may never end.
 const REAP_WITHIN: Duration = Duration::from_secs(2);
@@ -35,11 +35,10 @@ impl Embedded {
             let mut daemon = own_command("daemon")?;
             daemon.args(["--embedded", name]).stdin(Stdio::piped()).stdout(Stdio::piped());
             daemon.args(encrypt.then_some("--encrypt"));
-            // The terminal's Ctrl-C is for the launcher alone, which passes it on.
-            daemon.process_group(0);
             // Each daemon gets cores of its own, as on a real node. It then shares a cache with its own ranks, and runs
             // in parallel with the other daemons.
-            let daemon = on_share_of_cores(index, names.len(), || daemon.spawn())?
+            let spawn = |has_own_cores| detach(&mut daemon, has_own_cores).spawn();
+            let daemon = on_share_of_cores(index, names.len(), spawn)?
                 .io_context(format!("cannot start node {name}"))?;
             if let Some(input) = &mut self.0.push_mut(daemon).stdin {
                 input.write_all(format!("{}\n", key.to_hex()).as_bytes())?;
@@ -72,6 +71,17 @@ impl Embedded {
                 }
             }
         }
+    }
+}
+
+/// Keeps the terminal's Ctrl-C from a daemon, since the launcher passes it on.
+///
+/// Linux may share the CPUs out by session. A real node's daemon has its own, and so does one with cores of its own
+/// here. Any other stays in the launcher's, because a yield and `nice` have their effect only within a session.
+fn detach(daemon: &mut Command, has_own_cores: bool) -> &mut Command {
+    match has_own_cores && rustix::process::getpriority_process(None) == Ok(0) {
+        true => in_own_session(daemon),
+        false => daemon.process_group(0),
     }
 }
 

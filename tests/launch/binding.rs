@@ -1,5 +1,6 @@
 //! Which CPUs ranks are kept on. Machines with several sockets or threads a core are left to the unit tests.
 
+use std::collections::HashSet;
 use std::process::Command;
 
 use rankwire_daemon::process::{Topology, Unit, core_count};
@@ -150,4 +151,17 @@ fn slots_can_be_counted_by_the_socket_or_by_the_hardware_thread() {
     assert_eq!(size("--map-by ppr:3:socket"), 3 * topology.count(Unit::Socket));
     assert_eq!(size("-H 127.0.0.1:1 -npersocket 3"), 3 * topology.count(Unit::Socket));
     assert_eq!(size("--use-hwthread-cpus"), topology.count(Unit::HwThread));
+}
+
+#[test]
+fn only_a_local_node_with_cores_of_its_own_has_a_session_of_its_own() {
+    let sessions = |nodes: usize| {
+        let flags = format!("-n {nodes} --local-nodes {nodes}");
+        let job = shell(&flags, "cut -d' ' -f6 /proc/self/stat").succeeds();
+        job.stdout.lines().collect::<HashSet<_>>().len()
+    };
+    let cores = core_count() as usize;
+    let is_nice = rustix::process::getpriority_process(None) != Ok(0);
+    assert_eq!(sessions(cores), if is_nice { 1 } else { cores });
+    assert_eq!(sessions(cores + 1), 1);
 }

@@ -16,20 +16,20 @@ pub(crate) fn shared_cpu_count(cpus_of_ranks: &[Vec<u32>], daemons_cpus: usize) 
 
 /// Runs `start` on share `index` of `count` even shares of the cores, which the processes that it starts inherit.
 ///
-/// With fewer cores than shares, or cores left over, it runs on all of them.
+/// With fewer cores than shares, or cores left over, it runs on all of them. It is told whether it has a share.
 pub fn on_share_of_cores<T>(
     index: usize,
     count: usize,
-    start: impl FnOnce() -> T,
+    start: impl FnOnce(bool) -> T,
 ) -> io::Result<T> {
     let cores = if count > 1 { Topology::of_this_process()?.units(Unit::Core) } else { Vec::new() };
     if cores.is_empty() || !cores.len().is_multiple_of(count) {
-        return Ok(start());
+        return Ok(start(false));
     }
     let all = CpuMask::of_this_thread()?;
     let share = &cores[index * cores.len() / count..][..cores.len() / count];
     CpuMask::of(&share.concat()).apply()?;
-    let started = start();
+    let started = start(true);
     all.apply()?;
     Ok(started)
 }
