@@ -5,7 +5,7 @@ use std::io;
 use rankwire_device::Span;
 use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
 use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
-use rankwire_link::{Decoded, Link, PieceRef, SecureError, Time, WritePart};
+use rankwire_link::{Decoded, Link, PieceRef, ReadBuffer, SecureError, Time, WritePart};
 use uuid::Uuid;
 
 use super::job::{Jobs, Payload};
@@ -20,13 +20,13 @@ const TURN_BYTES: usize = 1 << 20;
 
 /// Scratch memory that all connections share.
 pub struct ReadScratch {
-    buffer: Box<[u8]>,
+    buffer: ReadBuffer,
     repaid: Vec<PieceRef>,
 }
 
 impl Default for ReadScratch {
     fn default() -> Self {
-        Self { buffer: vec![0; READ_BUFFER_BYTES].into(), repaid: Vec::new() }
+        Self { buffer: ReadBuffer::new(READ_BUFFER_BYTES), repaid: Vec::new() }
     }
 }
 

@@ -22,6 +22,7 @@ mod link;
 mod liveness;
 pub mod loan;
 mod queue;
+mod read_buffer;
 mod secure;
 pub mod stream;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub use key::ClusterKey;
 pub use link::{Decoded, Link};
 pub use liveness::{LivenessEvent, LivenessMonitor, SilenceLimits};
 pub use queue::{FrameBody, FrameQueue, PieceRef, WritePart};
+pub use read_buffer::ReadBuffer;
 pub use secure::{Handshake, Hello, Purpose, RELEASE, SecureError, Session, SessionKeys};
 
 /// The time since an instant of the caller's choice, such as the start of its event loop.

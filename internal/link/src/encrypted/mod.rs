@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use rankwire_device::Span;
 
+use crate::ReadBuffer;
 use crate::secure::{
     MAX_RECORD_BYTES, Opener, RECORD_OVERHEAD_BYTES, Sealer, SessionKeys, starts_with_whole_record,
 };
@@ -38,7 +39,7 @@ pub struct EncryptedStream<S> {
     /// Sealed records, of which the inner stream has taken the first `written` bytes.
     outgoing: Vec<u8>,
     written: usize,
-    incoming: Vec<u8>,
+    incoming: ReadBuffer,
     /// The part of `incoming` that is authenticated plaintext, and that `receive` has yet to give.
     opened: Range<usize>,
     /// The part of `incoming`, behind `opened`, that is still encrypted. It starts where a record does.
@@ -60,10 +61,10 @@ impl<S: LinkStream> EncryptedStream<S> {
             self.incoming.copy_within(self.sealed.clone(), 0);
         }
         (self.opened, self.sealed) = (0..0, 0..kept);
-        if was_filled {
+        if was_filled && capacity < MAX_BUFFER_BYTES {
             let wanted = (4 * capacity).clamp(FIRST_READ_BYTES, MAX_BUFFER_BYTES);
-            self.incoming.reserve_exact(wanted - capacity);
-            self.incoming.resize(wanted, 0);
+            let smaller = std::mem::replace(&mut self.incoming, ReadBuffer::new(wanted));
+            self.incoming[..kept].copy_from_slice(&smaller[..kept]);
         }
         let count = self.inner.receive(Span::EMPTY, &mut self.incoming[kept..])?;
         self.sealed.end += count;

@@ -5,6 +5,7 @@ use std::io;
 use rankwire_device::{Header, Kind, Span};
 
 use super::{HEAD_BYTES, MAX_RECORD_BYTES, RecordHead};
+use crate::ReadBuffer;
 use crate::stream::LinkStream;
 
 /// Behind a payload this long, a read stops at the next head, so that the next payload need not be moved.
@@ -25,7 +26,7 @@ pub enum FramePayload<'a> {
 }
 
 pub(super) struct RecordReader {
-    buffer: Box<[u8]>,
+    buffer: ReadBuffer,
     start: usize,
     end: usize,
     /// The record whose payload is being read to its place, and how much of that has come.
@@ -34,7 +35,7 @@ pub(super) struct RecordReader {
 
 impl Default for RecordReader {
     fn default() -> Self {
-        let buffer = vec![0; MAX_RECORD_BYTES + LONG_PAYLOAD_BYTES + 2 * HEAD_BYTES].into();
+        let buffer = ReadBuffer::new(MAX_RECORD_BYTES + LONG_PAYLOAD_BYTES + 2 * HEAD_BYTES);
         Self { buffer, start: 0, end: 0, placing: None }
     }
 }
