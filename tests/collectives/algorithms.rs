@@ -230,6 +230,14 @@ fn data_beyond_the_eager_limit_takes_the_large_algorithms() {
 }
 
 #[test]
+fn an_alltoall_that_is_stored_past_the_cache_arrives_whole() {
+    // Each rank receives just over 2 MiB, in blocks that start anywhere in a cache line.
+    let ranks = program(|world| alltoall(&world, 90_001));
+    ranks.passes(4, Placement::Nodes(1));
+    ranks.passes(4, Placement::Nodes(2));
+}
+
+#[test]
 fn more_ranks_than_a_window_holds_take_the_logarithmic_algorithms() {
     threads(35, |world| {
         allgather(&world, 1)?;

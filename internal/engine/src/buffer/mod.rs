@@ -15,8 +15,8 @@ pub use layout::Layout;
 pub(crate) use rankwire_sys::copy::Stores;
 pub(crate) use reduction::Side;
 pub use reduction::{Kernel, Number, Reduction};
-pub(crate) use region::HeldBuffer;
 pub use region::Region;
+pub(crate) use region::{HeldBuffer, UNCACHED_BYTES};
 
 /// Decodes any bytes as a footprint, and walks what it got.
 #[cfg(fuzzing)]

@@ -13,8 +13,8 @@ use rankwire_sys::processor::favours_string_copies;
 use super::{Kernel, Layout};
 use crate::error::Result;
 
-/// A message this long would only push everything else out of a core's share of the cache.
-const UNCACHED_BYTES: u64 = 2 << 20;
+/// To receive this much at once would only push everything else out of a core's share of the cache.
+pub(crate) const UNCACHED_BYTES: u64 = 2 << 20;
 
 /// A description of memory, which like a raw pointer promises nothing about it. A [`Buffer`](super::Buffer) adds
 /// the promise.
@@ -28,6 +28,8 @@ pub struct Region {
 #[derive(Clone)]
 enum Shape {
     Contiguous,
+    /// Contiguous, and one of several that receive [`UNCACHED_BYTES`] together.
+    Uncached,
     /// The region starts `skip` packed bytes into the layout.
     Scattered {
         layout: Arc<Layout>,
@@ -99,7 +101,14 @@ impl Region {
 
     #[inline]
     pub fn as_contiguous(&self) -> Option<*mut u8> {
-        matches!(self.shape, Shape::Contiguous).then_some(self.base)
+        matches!(self.shape, Shape::Contiguous | Shape::Uncached).then_some(self.base)
+    }
+
+    /// Has the parts of a long message stored past the cache, if the region is contiguous.
+    pub(crate) fn bypass_cache(&mut self) {
+        if let Shape::Contiguous = self.shape {
+            self.shape = Shape::Uncached;
+        }
     }
 
     /// The packed bytes `at..at + len`. Panics if they are beyond the region.
@@ -107,7 +116,9 @@ impl Region {
     pub fn slice(&self, at: usize, len: usize) -> Self {
         self.check(at, len);
         match &self.shape {
-            Shape::Contiguous => Self::contiguous(self.base.wrapping_add(at), len),
+            Shape::Contiguous | Shape::Uncached => {
+                Self::contiguous(self.base.wrapping_add(at), len)
+            }
             Shape::Scattered { layout, skip } => Self {
                 base: self.base,
                 len,
@@ -169,7 +180,7 @@ impl Region {
         // SAFETY: the range was just checked, and the caller vouches for the memory.
         unsafe {
             match &self.shape {
-                Shape::Contiguous => copy(src, self.base.add(at), len),
+                Shape::Contiguous | Shape::Uncached => copy(src, self.base.add(at), len),
                 Shape::Scattered { layout, skip } => {
                     layout.unpack(self.base, skip + at as u64, src, len)
                 }
@@ -322,10 +333,10 @@ impl HeldBuffer {
 
     /// As [`HeldBuffer::copy_in`], for one of the parts of a message of `message_len` bytes.
     pub fn copy_part_in(&mut self, at: u64, part: Span<'_>, message_len: u64) {
+        let is_uncached =
+            message_len >= UNCACHED_BYTES || matches!(self.region.shape, Shape::Uncached);
         match self.region.as_contiguous() {
-            Some(base)
-                if message_len >= UNCACHED_BYTES && at + part.len() as u64 <= self.len() as u64 =>
-            {
+            Some(base) if is_uncached && at + part.len() as u64 <= self.len() as u64 => {
                 // SAFETY: as in `copy_in`, and the range was just checked.
                 unsafe { copy_past_cache(part.as_ptr(), base.add(at as usize), part.len()) }
             }

@@ -115,7 +115,10 @@ impl Executor<'_> {
                 }
                 Action::Recv { peer, into: Content::Bytes(into) }
                 | Action::RecvStaged { peer, into, .. } => {
-                    let region = self.region(into);
+                    let mut region = self.region(into);
+                    if self.schedule.bypasses_cache {
+                        region.bypass_cache();
+                    }
                     self.receive(port, peer, region);
                 }
                 Action::RecvFold { peer, dst, other, kernel } => {

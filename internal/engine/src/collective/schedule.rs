@@ -104,6 +104,8 @@ pub(crate) struct Schedule {
     /// Set if blocks may be shorter than their room. Among calls whose blocks have at least this size, each message is
     /// then one block, so the calls need not agree on that size.
     pub direct_from_bytes: Option<usize>,
+    /// Whether the receives together are too long to be worth caching, although each may be short enough.
+    pub bypasses_cache: bool,
     transfers: usize,
     table: Vec<Area>,
     scattered: Vec<Region>,
@@ -118,7 +120,7 @@ impl Schedule {
         self.steps.clear();
         self.table.clear();
         self.scattered.clear();
-        (self.reduction, self.direct_from_bytes) = (None, None);
+        (self.reduction, self.direct_from_bytes, self.bypasses_cache) = (None, None, false);
         (self.transfers, self.scratch_bytes, self.incoming) = (0, 0, None);
     }
 

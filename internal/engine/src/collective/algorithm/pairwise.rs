@@ -4,6 +4,7 @@
 //! of `p - 1` messages each way, or two for an allreduce.
 
 use super::{outwards, side_of};
+use crate::buffer::UNCACHED_BYTES;
 use crate::collective::schedule::{Area, Schedule, Slots};
 use crate::comm::Team;
 
@@ -26,6 +27,8 @@ pub fn bcast_between_two(s: &mut Schedule, team: Team, root: usize, data: Area) 
 }
 
 pub fn alltoall(s: &mut Schedule, team: Team, outgoing: Slots, incoming: Slots) {
+    let received: usize = team.others().map(|member| s.slot(incoming, member).len()).sum();
+    s.bypasses_cache = received as u64 >= UNCACHED_BYTES;
     exchange(s, team, |s, member| s.slot(outgoing, member), incoming);
 }
 
