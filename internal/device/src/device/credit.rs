@@ -76,7 +76,10 @@ impl Terms {
     /// The window that fills a path with this round trip, as far as the budget allows.
     pub fn path_bytes(&self, round_trip: Duration) -> u64 {
         let widest = self.lendable.clamp(NEAR_WINDOW_BYTES, MAX_WINDOW_BYTES);
-        (NEAR_WINDOW_BYTES + bytes_in_flight(round_trip)).min(widest)
+        let in_flight = bytes_in_flight(round_trip);
+        // The round trip is that of an empty path. On a full one, data and credit also wait in its queues.
+        let queued = in_flight.min(NEAR_WINDOW_BYTES);
+        (NEAR_WINDOW_BYTES + in_flight + queued).min(widest)
     }
 }
 
