@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-const CACHE_LINE: usize = 64;
+use rankwire_sys::processor::LINE;
 
 /// Zeroed bytes that start at a cache line.
 ///
@@ -17,8 +17,8 @@ pub struct ReadBuffer {
 
 impl ReadBuffer {
     pub fn new(len: usize) -> Self {
-        let mut memory = vec![0; len + CACHE_LINE];
-        let start = memory.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        let mut memory = vec![0; len + LINE];
+        let start = memory.as_ptr().addr().wrapping_neg() % LINE;
         memory.truncate(start + len);
         Self { memory, start }
     }
@@ -48,7 +48,7 @@ mod tests {
     fn a_buffer_of_any_length_starts_at_a_cache_line() {
         for len in [1, 63, 4 << 10, 128 << 10, 64 << 20] {
             let buffer = ReadBuffer::new(len);
-            assert_eq!((buffer.len(), buffer.as_ptr().addr() % CACHE_LINE), (len, 0));
+            assert_eq!((buffer.len(), buffer.as_ptr().addr() % LINE), (len, 0));
         }
     }
 }
