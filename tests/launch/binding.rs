@@ -160,7 +160,7 @@ fn only_a_local_node_with_cores_of_its_own_has_a_session_of_its_own() {
         let job = shell(&flags, "cut -d' ' -f6 /proc/self/stat").succeeds();
         job.stdout.lines().collect::<HashSet<_>>().len()
     };
-    let cores = core_count() as usize;
+    let cores = Topology::of_this_process().unwrap().units(Unit::Core).len();
     let is_nice = rustix::process::getpriority_process(None) != Ok(0);
     assert_eq!(sessions(cores), if is_nice { 1 } else { cores });
     assert_eq!(sessions(cores + 1), 1);
