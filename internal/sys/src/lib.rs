@@ -10,6 +10,7 @@ pub mod file;
 pub mod memory;
 pub mod process;
 pub mod processor;
+pub mod robust_mutex;
 pub mod socket;
 pub mod sync;
 pub mod thread;

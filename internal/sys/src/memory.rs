@@ -9,18 +9,59 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::{MmapOptions, MmapRaw};
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, fstat, ftruncate, memfd_create};
+use rustix::fs::{
+    FallocateFlags, MemfdFlags, SealFlags, fallocate, fcntl_add_seals, fstat, ftruncate,
+    memfd_create,
+};
 use rustix::mm::{Advice, madvise};
+use rustix::process::{Resource, getrlimit};
 
 use crate::copy::copy_block;
 use crate::processor::LINE;
 
 /// A sparse file in memory. It is sealed at its size, so that no process can turn another's access into a SIGBUS.
 pub fn create_sealed_file(len: usize) -> io::Result<OwnedFd> {
+    create_file(len, SealFlags::GROW)
+}
+
+/// As [`create_sealed_file`], but any process that holds it may [`grow_file`] it.
+pub fn create_growable_file(len: usize) -> io::Result<OwnedFd> {
+    create_file(len, SealFlags::empty())
+}
+
+fn create_file(len: usize, seals: SealFlags) -> io::Result<OwnedFd> {
     let fd = memfd_create("rankwire", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
     ftruncate(&fd, len as u64)?;
-    fcntl_add_seals(&fd, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+    fcntl_add_seals(&fd, seals | SealFlags::SHRINK | SealFlags::SEAL)?;
     Ok(fd)
+}
+
+/// Makes a growable file at least `len` bytes long. Several processes may do so at once.
+pub fn grow_file(fd: BorrowedFd<'_>, len: u64) -> io::Result<()> {
+    // The kernel would answer with a signal that ends the process.
+    if getrlimit(Resource::Fsize).current.is_some_and(|limit| len > limit) {
+        return Err(io::Error::other("the limit on a file's size (ulimit -f) is too low"));
+    }
+    match ftruncate(fd, len) {
+        // The seal refuses the call if another process has made the file longer still.
+        Err(error) if (fstat(fd)?.st_size as u64) < len => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Gives the memory of a part of a file back to the system. The part then reads as zeros.
+pub fn discard_part(fd: BorrowedFd<'_>, offset: u64, len: usize) -> io::Result<()> {
+    Ok(fallocate(fd, FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE, offset, len as u64)?)
+}
+
+/// The machine's memory and swap space together, in bytes.
+pub fn machine_bytes() -> u64 {
+    let machine = rustix::system::sysinfo();
+    (machine.totalram + machine.totalswap).saturating_mul(machine.mem_unit.into())
+}
+
+fn wrong_size() -> io::Error {
+    io::Error::other("the job's shared memory does not have the size that its ranks need")
 }
 
 /// A window onto a mapping, which it keeps alive.
@@ -40,11 +81,17 @@ impl SharedMemory {
     /// Maps a file from [`create_sealed_file`], which must be `len` bytes long.
     pub fn map(fd: BorrowedFd<'_>, len: usize) -> io::Result<Self> {
         if fstat(fd)?.st_size != len as i64 {
-            return Err(io::Error::other(
-                "the job's shared memory does not have the size that its ranks need",
-            ));
+            return Err(wrong_size());
         }
-        let mapping = MmapOptions::new().len(len).map_raw(fd.as_raw_fd())?;
+        Self::map_part(fd, 0, len)
+    }
+
+    /// Maps a part of a file that cannot shrink. The part must begin on a page.
+    pub fn map_part(fd: BorrowedFd<'_>, offset: u64, len: usize) -> io::Result<Self> {
+        if (fstat(fd)?.st_size as u64) < offset.saturating_add(len as u64) {
+            return Err(wrong_size());
+        }
+        let mapping = MmapOptions::new().offset(offset).len(len).map_raw(fd.as_raw_fd())?;
         // A core dump would fill in every hole of the sparse file.
         mapping.advise(memmap2::Advice::DontDump)?;
         Ok(Self { base: mapping.as_mut_ptr(), len, mapping: Arc::new(mapping) })

@@ -52,6 +52,14 @@ pub fn never_preempt() {
     unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &parameters) };
 }
 
+/// Undoes [`never_preempt`], and then does as [`preempt_promptly`].
+pub fn resume_preempting() {
+    let parameters = libc::sched_param { sched_priority: 0 };
+    // SAFETY: the parameters outlive the call. A failure leaves the thread as it was.
+    unsafe { libc::sched_setscheduler(0, libc::SCHED_OTHER, &parameters) };
+    preempt_promptly();
+}
+
 /// Has this thread, which runs only briefly, preempt a thread that computes as soon as it is woken. Its share of
 /// processor time stays the same. Kernels before 6.12 ignore the request.
 pub fn preempt_promptly() {
