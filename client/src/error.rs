@@ -48,6 +48,8 @@ pub enum ErrorKind {
     NeverReceived,
     /// The application's own error, from [`Error::other`].
     Other,
+    /// An access reached beyond a rank's part of a window.
+    OutOfWindow,
 }
 
 /// A failure, with a message that names the ranks, tags and sizes concerned.
@@ -63,6 +65,7 @@ impl Error {
             ($($kind:ident)*) => {
                 match self.0.kind() {
                     $(engine::ErrorKind::$kind => ErrorKind::$kind,)*
+                    engine::ErrorKind::Epoch => ErrorKind::InvalidArgument,
                     engine::ErrorKind::Io(kind) => ErrorKind::Io(kind),
                 }
             };
@@ -70,6 +73,7 @@ impl Error {
         same_names! {
             InvalidRank InvalidTag InvalidCount InvalidArgument Truncated TypeMismatch CollectiveMismatch
             Serialization Cancelled RankLost Deadlock LimitExceeded Startup Closed Protocol NeverReceived Other
+            OutOfWindow
         }
     }
 

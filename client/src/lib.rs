@@ -21,6 +21,7 @@
 //! - Names are MPI's, in lower case, and arguments go buffer, peer, tag.
 //! - Blocking calls borrow slices of [`bytemuck::Pod`] values. Non-blocking calls own their buffer, and their [`Request`]
 //!   gives it back; [`Comm::scope`] lends them slices.
+//! - A [`Window`] is memory that other ranks read and write while its owner computes.
 //! - No drop waits for another rank, and every failure is an [`Error`] that names the ranks concerned.
 //! - [`local`] runs ranks as threads, for tests.
 
@@ -41,6 +42,7 @@ mod probe;
 mod request;
 mod startup;
 mod status;
+mod window;
 
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};
@@ -56,6 +58,7 @@ pub use request::{
 };
 pub use startup::{LocalJob, init, local};
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
+pub use window::{SharedSlice, Window, WindowLock};
 
 /// Each of these types wraps the engine's type of the same name: it is made from that, and prints as that does.
 macro_rules! wrappers {

@@ -1,4 +1,4 @@
-//! The operations that reductions and scans apply, item by item.
+//! The operations that reductions, scans and accumulates apply, item by item.
 //!
 //! | operation | items |
 //! |---|---|
@@ -6,6 +6,8 @@
 //! | [`BitAnd`], [`BitOr`], [`BitXor`], [`And`], [`Or`], [`Xor`] | integers |
 //! | [`MinLoc`], [`MaxLoc`] | [`Located`] integers and floats |
 //! | a closure `Fn(T, T) -> T`, or [`Commutative`] around one | any `Pod` type |
+//!
+//! An accumulate in a [`Window`](crate::Window) takes the first two rows, and [`Replace`] for any `Pod` type.
 //!
 //! A closure must be associative. Its left argument always comes from lower ranks than its right.
 //!
@@ -30,14 +32,31 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 use rankwire_engine::kernel::{self, Combine, Item, Pair};
-use rankwire_engine::{Operator, Reduction};
+use rankwire_engine::{Action, Operator, Reduction};
 
 /// An operation on items of type `T`. See [the module](self) for all of them.
 pub trait Op<T>: sealed::Sealed<T> {}
 
 impl<T, O: sealed::Sealed<T>> Op<T> for O {}
 
+/// An operation that an accumulate can apply to items of type `T`. Another rank applies it, so it is never a closure.
+pub trait Accumulate<T>: sealed::Remote<T> {}
+
+impl<T, O: sealed::Remote<T>> Accumulate<T> for O {}
+
+pub(crate) fn action_of<T>(op: impl Accumulate<T>) -> Action {
+    op.action()
+}
+
 mod sealed {
+    #[diagnostic::on_unimplemented(
+        message = "an accumulate cannot apply `{Self}` to `{T}`",
+        note = "it takes the built-in operations on numbers, and `op::Replace`; for others, use a lock"
+    )]
+    pub trait Remote<T> {
+        fn action(self) -> super::Action;
+    }
+
     #[diagnostic::on_unimplemented(
         message = "`{Self}` is not an operation on `{T}`",
         note = "reduce an array's items with `as_flattened_mut()`, or pass a closure `|a: {T}, b: {T}| ...`"
@@ -98,6 +117,33 @@ operations! { Located<T> as Pair<T, u64>:
     /// The greatest [`Located`] value, with the lowest index among equals. A NaN loses to any number.
     MaxLoc,
 }
+
+/// In an accumulate, the new value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Replace;
+
+impl<T: Pod> sealed::Remote<T> for Replace {
+    #[inline]
+    fn action(self) -> Action {
+        Action::Replace
+    }
+}
+
+macro_rules! accumulates {
+    ($($name:ident)*) => {$(
+        impl<T: Item> sealed::Remote<T> for $name
+        where
+            kernel::$name: Combine<T>,
+        {
+            #[inline]
+            fn action(self) -> Action {
+                Action::Reduce(Operator::$name, T::NUMBER as u8)
+            }
+        }
+    )*};
+}
+
+accumulates!(Sum Product Min Max BitAnd BitOr BitXor And Or Xor);
 
 /// A closure whose arguments may be swapped, which allows faster algorithms.
 #[derive(Clone, Copy, Debug)]

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Alignment;
+use std::ops::Range;
 use std::time::Duration;
 
 use rankwire_report::{FinalReport, Totals, text};
 
 use super::JobInfo;
 
-const HEADINGS: [&str; 8] =
-    ["rank", "node", "sent", "bytes", "received", "bytes", "waited", "share"];
+const HEADINGS: [&str; 10] =
+    ["rank", "node", "sent", "bytes", "received", "bytes", "accesses", "bytes", "waited", "share"];
+/// These are left out for a job that has accessed no window.
+const ACCESS_COLUMNS: Range<usize> = 6..8;
 
 /// One row for each rank. A rank that died is shown as it was `last_seen`.
 pub(super) fn table(
@@ -28,12 +31,17 @@ pub(super) fn table(
         let Some(totals) = totals else { continue };
         all.sent += totals.sent;
         all.received += totals.received;
+        all.accessed += totals.accessed;
         all.waited = all.waited.saturating_add(totals.waited);
         all.elapsed = all.elapsed.saturating_add(totals.elapsed);
         by_rank.insert(rank, totals);
     }
     rows.push(row("all".to_owned(), String::new(), Some(&all)));
-    let mut table = text::columns(&rows, Alignment::Right);
+    let mut table = if all.accessed.messages > 0 {
+        text::columns(&rows, Alignment::Right)
+    } else {
+        text::columns(&Vec::from_iter(rows.into_iter().map(without_accesses)), Alignment::Right)
+    };
     if !unfinished.is_empty() {
         let ranks = text::ranks(&unfinished);
         table += &format!("{ranks} did not finish: the figures are the last that were seen\n");
@@ -42,6 +50,12 @@ pub(super) fn table(
         table += &format!("the others waited most for rank {rank}\n");
     }
     table
+}
+
+fn without_accesses(row: [String; 10]) -> [String; 8] {
+    let mut row = Vec::from(row);
+    row.drain(ACCESS_COLUMNS);
+    row.try_into().expect("eight columns are left")
 }
 
 /// A rank that is much waited for may only be waiting itself, as the inner ranks of a collective's
@@ -63,7 +77,7 @@ fn most_awaited(by_rank: &BTreeMap<u32, &Totals>) -> Option<u32> {
     path.into_iter().min_by_key(|rank| by_rank.get(rank).map(|totals| totals.waited))
 }
 
-fn row(rank: String, node: String, totals: Option<&Totals>) -> [String; 8] {
+fn row(rank: String, node: String, totals: Option<&Totals>) -> [String; 10] {
     let cell = |show: fn(&Totals) -> String| totals.map_or("-".to_owned(), show);
     [
         rank,
@@ -72,6 +86,8 @@ fn row(rank: String, node: String, totals: Option<&Totals>) -> [String; 8] {
         cell(|totals| text::bytes(totals.sent.bytes)),
         cell(|totals| totals.received.messages.to_string()),
         cell(|totals| text::bytes(totals.received.bytes)),
+        cell(|totals| totals.accessed.messages.to_string()),
+        cell(|totals| text::bytes(totals.accessed.bytes)),
         cell(|totals| text::duration(totals.waited)),
         cell(|totals| text::share(totals.waited, totals.elapsed)),
     ]

@@ -19,6 +19,17 @@ const _: () = assert!(
 
 pub const HEADER_BYTES: usize = size_of::<Header>();
 
+/// The context of the messages that ask something of a window's target, which serves them with no matching. No
+/// communicator has this context or the next.
+pub const WINDOW_REQUEST_CONTEXT: u64 = u64::MAX - 1;
+/// The context of the target's answers.
+pub const WINDOW_REPLY_CONTEXT: u64 = u64::MAX - 3;
+
+#[inline]
+pub fn is_window_context(context: u64) -> bool {
+    context == WINDOW_REQUEST_CONTEXT || context == WINDOW_REPLY_CONTEXT
+}
+
 /// What a header means. Each says whether it is a command (C), a frame (F) or an event (E), or passes only on a
 /// lent connection (L).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
@@ -85,9 +96,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// How much the reader of such a record is needed.
     #[inline]
-    pub fn urgency(self) -> Urgency {
+    fn urgency(self) -> Urgency {
         match self {
             Kind::Eager | Kind::EagerStart | Kind::More => Urgency::Routine,
             Kind::SmallOffer | Kind::Request | Kind::Lent | Kind::LoanStarts | Kind::LoanEnds => {
@@ -248,6 +258,15 @@ impl Header {
     #[inline]
     pub fn kind(&self) -> Option<Kind> {
         checked::try_cast(self.kind).ok()
+    }
+
+    /// How much the reader of this record is needed.
+    #[inline]
+    pub fn urgency(&self) -> Urgency {
+        match self.kind() {
+            Some(kind) if self.context != WINDOW_REQUEST_CONTEXT => kind.urgency(),
+            _ => Urgency::Stalled,
+        }
     }
 
     #[inline]

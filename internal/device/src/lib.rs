@@ -12,7 +12,8 @@ mod shm;
 
 pub use device::{Credit, Device, FetchOrder, Lender, Reach};
 pub use header::{
-    Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost,
+    Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation,
+    WINDOW_REPLY_CONTEXT, WINDOW_REQUEST_CONTEXT, credit_cost, is_window_context,
 };
 pub use peers::PeerTable;
 pub use shape::{
@@ -25,4 +26,4 @@ pub use shm::{
 };
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.
-pub const PROTOCOL_VERSION: u32 = 6;
+pub const PROTOCOL_VERSION: u32 = 7;

@@ -60,6 +60,16 @@ pub const MAX_OPEN_REQUESTS: u32 = 1 << 16;
 /// Shared counters, one for each open file, that a rank can own at a time.
 pub const COUNTERS_PER_RANK: usize = 4_096;
 
+/// A put or a get of more than this travels as a message of its own. Other accesses are cut into pieces of this size.
+pub const ACCESS_PIECE_BYTES: usize = 16 << 10;
+/// Accesses to one rank share a message until it, and the data that it fetches, come to this size.
+pub const BATCH_BYTES: usize = 32 << 10;
+/// A call that accesses a rank waits while this many batches to that rank are unanswered, or batches of this size.
+pub const MAX_OPEN_BATCHES: usize = 64;
+pub const MAX_OPEN_BATCH_BYTES: usize = 512 << 10;
+/// A target takes no longer batch, and gives no longer answer. Only the description of scattered data comes near.
+pub const MAX_BATCH_BYTES: usize = 16 << 20;
+
 /// What is in flight on a path with this round trip, at 4 GB/s, which is about the most that one stream carries.
 pub fn bytes_in_flight(round_trip: Duration) -> u64 {
     round_trip.as_nanos().saturating_mul(4).min(MAX_WINDOW_BYTES.into()) as u64

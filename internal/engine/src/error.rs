@@ -27,6 +27,9 @@ pub enum ErrorKind {
     Closed,
     Protocol,
     NeverReceived,
+    OutOfWindow,
+    /// A call on a window that its epochs do not allow. Only C and Fortran have epochs.
+    Epoch,
     Other,
 }
 

@@ -11,6 +11,7 @@
 //!
 //! A call that may block takes a [`Call`], which names it in traces and in the report of a deadlock.
 
+mod access;
 mod buffer;
 mod call;
 mod collective;
@@ -29,7 +30,9 @@ mod status;
 mod topology;
 mod trace;
 mod transport;
+mod window;
 
+pub use access::{Action, LockKind, Resolver, Update, resolve_number};
 pub use buffer::{
     Buffer, Kernel, Layout, Number, Operator, Owned, OwnedMut, RecvBuf, Reduction, Region, SendBuf,
     kernel,
@@ -51,6 +54,7 @@ pub use startup::{Interface, LocalJob, init, init_beside_rust, leave_at_exit, si
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
 pub use topology::{Geometry, dims_create};
 pub use transport::{Started, SteppedRank};
+pub use window::{Part, SharedBytes, Target, Window, WindowMemory, WindowOptions};
 #[cfg(fuzzing)]
 pub use {
     buffer::fuzz_footprint,

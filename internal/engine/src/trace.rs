@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rankwire_device::{Envelope, Segment};
+use rankwire_device::{Envelope, Segment, is_window_context};
 use rankwire_report::trace::{
     MAX_TEXT_BYTES, TraceEvent, TraceRecord, TraceRing, TracedMessage, clock_nanos,
 };
@@ -44,12 +44,22 @@ impl Tracer {
 
     #[cold]
     pub fn sent(&self, peer: u32, &Envelope { context, tag, .. }: &Envelope, bytes: u64) {
-        self.write(TraceEvent::Sent(TracedMessage { peer, context, tag, bytes }));
+        if !is_window_context(context) {
+            self.write(TraceEvent::Sent(TracedMessage { peer, context, tag, bytes }));
+        }
     }
 
     #[cold]
     pub fn matched(&self, peer: u32, &Envelope { context, tag, .. }: &Envelope, bytes: u64) {
-        self.write(TraceEvent::Matched(TracedMessage { peer, context, tag, bytes }));
+        if !is_window_context(context) {
+            self.write(TraceEvent::Matched(TracedMessage { peer, context, tag, bytes }));
+        }
+    }
+
+    /// The trace shows this, and not the messages that carry the access.
+    #[cold]
+    pub fn accessed(&self, target: u32, offset: i64, bytes: u64) {
+        self.write(TraceEvent::Accessed { target, offset, bytes });
     }
 
     #[cold]

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use rankwire_device::{JobShape, Settings};
 
-use crate::{BlockReason, PendingOperation, RankState, Snapshot, WaitingCall, hints, text};
+use crate::{
+    BlockReason, PendingOperation, RankState, Snapshot, WaitingCall, WindowWait, hints, text,
+};
 
 /// The most operations spelt out on one line.
 const OPERATIONS_A_LINE: usize = 3;
@@ -81,6 +83,10 @@ pub(crate) fn tag_words(tag: Option<i32>) -> String {
     tag.map_or("any tag".to_owned(), |tag| format!("tag {tag}"))
 }
 
+pub(crate) fn lock_words(is_exclusive: bool) -> &'static str {
+    if is_exclusive { "the exclusive lock" } else { "a shared lock" }
+}
+
 fn describe(call: &WaitingCall, name_peer: &dyn Fn(u32) -> String) -> String {
     let mut words = call.name.clone();
     if let [PendingOperation::Collective { call: collective, .. }] = &call.operations[..] {
@@ -120,6 +126,15 @@ fn describe_operation(operation: &PendingOperation, name_peer: &dyn Fn(u32) -> S
         PendingOperation::Collective { call, .. } => {
             format!("for {}", call.numbered(&call.description))
         }
+        &PendingOperation::Window { peer, wait, .. } => match wait {
+            WindowWait::Accesses => format!("for its accesses to {}", name_peer(peer)),
+            WindowWait::Lock { is_exclusive } => {
+                format!("for {} on {}", lock_words(is_exclusive), name_peer(peer))
+            }
+            WindowWait::Post => format!("for {} to call MPI_Win_post", name_peer(peer)),
+            WindowWait::Complete => format!("for {} to call MPI_Win_complete", name_peer(peer)),
+            WindowWait::Release => "for the other ranks of a window that is not freed".to_owned(),
+        },
         PendingOperation::External => "for file I/O or a generalized request".to_owned(),
     }
 }

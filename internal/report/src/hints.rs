@@ -1,4 +1,4 @@
-//! Notes on why a job waits: messages that nearly match, exhausted budgets, and cycles of waits.
+//! Notes on why a job waits: messages that nearly match, exhausted budgets, held locks, and cycles of waits.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use rankwire_device::Settings;
 use rustc_hash::FxHashMap;
 
-use crate::explain::tag_words;
-use crate::{BlockReason, PendingOperation, Snapshot, UnmatchedMessages, text};
+use crate::explain::{lock_words, tag_words};
+use crate::{BlockReason, PendingOperation, Snapshot, UnmatchedMessages, WindowWait, text};
 
 /// The most notes of one kind. A mistake made by every rank shows in the first few.
 const NOTES_A_KIND: usize = 6;
@@ -18,6 +18,7 @@ pub(crate) fn notes(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
     let mut notes = abridged(near_misses(snapshot));
     notes.extend(abridged(collective_disagreements(snapshot)));
     notes.extend(held_sends(snapshot, settings));
+    notes.extend(abridged(held_locks(snapshot)));
     notes.extend(cycle(snapshot));
     notes
 }
@@ -155,6 +156,18 @@ fn held_sends(snapshot: &Snapshot, settings: &Settings) -> Vec<String> {
     notes
 }
 
+fn held_locks(snapshot: &Snapshot) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (target, report) in snapshot.reports() {
+        for lock in report.locks.iter().filter(|lock| !lock.holders.is_empty()) {
+            let (holders, what) = (text::ranks(&lock.holders), lock_words(lock.is_exclusive));
+            let verb = if lock.holders.len() == 1 { "holds" } else { "hold" };
+            notes.push(format!("{holders} {verb} {what} on rank {target}'s part of the window"));
+        }
+    }
+    notes
+}
+
 /// A cycle among the ranks that wait for exactly one other.
 fn cycle(snapshot: &Snapshot) -> Option<String> {
     // The ranks of a moving job answer at different times, so their short waits can seem to form a cycle.
@@ -167,6 +180,9 @@ fn cycle(snapshot: &Snapshot) -> Option<String> {
     };
     let next = |rank: u32| match sole_operation(rank)? {
         PendingOperation::Send { hold: BlockReason::Moving, .. } => None,
+        lock @ PendingOperation::Window { wait: WindowWait::Lock { .. }, .. } => {
+            snapshot.lock_awaited_by(lock)?.holders.first().copied()
+        }
         operation => operation.peer(),
     };
     let in_collective =

@@ -81,6 +81,8 @@ pub struct RankReport {
     pub calls: Vec<WaitingCall>,
     /// A sample of the messages that have arrived and that no receive has taken.
     pub unmatched: Vec<UnmatchedMessages>,
+    /// A sample of the locks on its parts of windows for which ranks wait.
+    pub locks: Vec<ContendedLock>,
     pub queues: Queues,
     pub totals: Totals,
 }
@@ -125,8 +127,37 @@ pub enum PendingOperation {
         /// Whether that rank's budget for unmatched data is what holds the step up.
         lacks_budget: bool,
     },
+    Window {
+        window: u64,
+        peer: u32,
+        wait: WindowWait,
+    },
     /// Work done outside the engine: file I/O, or a generalized request.
     External,
+}
+
+/// What a call on a window needs of a peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum WindowWait {
+    /// That it answers accesses.
+    Accesses,
+    /// The lock on its part.
+    Lock { is_exclusive: bool },
+    /// Its `MPI_Win_post`.
+    Post,
+    /// Its `MPI_Win_complete`.
+    Complete,
+    /// That all the window's ranks let go of it. No one peer is meant.
+    Release,
+}
+
+/// The lock on one rank's part of a window, while some rank waits for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContendedLock {
+    pub window: u64,
+    pub is_exclusive: bool,
+    /// The first of the ranks that hold it.
+    pub holders: Vec<u32>,
 }
 
 /// Why a send has not finished.
@@ -202,6 +233,8 @@ impl std::ops::AddAssign for Volume {
 pub struct Totals {
     pub sent: Volume,
     pub received: Volume,
+    /// Its puts, gets and accumulates, and the bytes that they reached in windows.
+    pub accessed: Volume,
     /// The time since it joined.
     pub elapsed: Duration,
     /// The part of that time in which it waited.
@@ -274,6 +307,15 @@ impl Snapshot {
     pub fn reports(&self) -> impl Iterator<Item = (u32, &RankReport)> {
         (0..).zip(&self.ranks).filter_map(|(rank, state)| Some((rank, state.report()?)))
     }
+
+    /// The lock for which an operation waits, if its target has reported that.
+    fn lock_awaited_by(&self, operation: &PendingOperation) -> Option<&ContendedLock> {
+        let &PendingOperation::Window { window, peer, wait: WindowWait::Lock { .. } } = operation
+        else {
+            return None;
+        };
+        self.ranks.get(peer as usize)?.report()?.locks.iter().find(|lock| lock.window == window)
+    }
 }
 
 impl PendingOperation {
@@ -282,7 +324,8 @@ impl PendingOperation {
         match *self {
             Self::Receive { source, .. } => source,
             Self::Send { dest: peer, .. } | Self::Collective { peer, .. } => Some(peer),
-            Self::External => None,
+            Self::External | Self::Window { wait: WindowWait::Release, .. } => None,
+            Self::Window { peer, .. } => Some(peer),
         }
     }
 }

@@ -49,6 +49,8 @@ pub enum TraceEvent<'a> {
     Sent(TracedMessage),
     /// A message met its receive.
     Matched(TracedMessage),
+    /// A put, a get or an accumulate began. The offset is in the target's displacement units.
+    Accessed { target: u32, offset: i64, bytes: u64 },
 }
 
 /// A message, as its sender or its receiver sees it.

@@ -32,6 +32,11 @@ pub(super) enum Details<'a> {
         tag: i32,
         bytes: u64,
     },
+    Access {
+        target: u32,
+        offset: i64,
+        bytes: u64,
+    },
 }
 
 #[derive(Default, Serialize)]

@@ -125,6 +125,10 @@ impl<W: Write> Timeline<W> {
             TraceEvent::Matched(message) => {
                 self.add_end(rank, message, MessageEnd { is_send: false, track, at_nanos })
             }
+            TraceEvent::Accessed { target, offset, bytes } => {
+                let details = Details::Access { target, offset, bytes };
+                self.json.slice("window", "accessed", track, at_nanos..at_nanos + 1, details)
+            }
         }
     }
 

@@ -233,7 +233,7 @@ impl ServedRank {
             if !self.ring.push(&part, bytes) {
                 return false;
             }
-            self.untold = self.untold.max(part.kind().map(Kind::urgency));
+            self.untold = self.untold.max(Some(part.urgency()));
             *delivered += part.len as usize;
             self.spill.pop(part.len as usize);
         }
@@ -244,7 +244,7 @@ impl ServedRank {
     fn write(&mut self, event: &Header, payload: &[u8]) -> bool {
         let written = self.ring.push(event, payload);
         if written {
-            self.untold = self.untold.max(event.kind().map(Kind::urgency));
+            self.untold = self.untold.max(Some(event.urgency()));
         }
         written
     }

@@ -1,17 +1,19 @@
-//! A job's shared memory on one node: one sparse memfd, sealed at its size.
+//! A job's shared memory on one node: one sparse memfd, which cannot shrink.
 //!
 //! ```text
-//! | bells | boards | counters | rings rank to rank | pair pools | rings to and from the daemon | pools | stages | traces |
+//! | bells | boards | counters | locks | rings rank to rank | pair pools | rings to and from the daemon | pools | stages | traces | windows ...
 //! ```
 //!
-//! The participants are the node's ranks, by local index, and then the daemon.
+//! The participants are the node's ranks, by local index, and then the daemon. The file grows by a part for each
+//! window, which only that window's ranks map.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rankwire_sys::memory::create_sealed_file;
+use rankwire_sys::memory::{create_growable_file, grow_file};
+use rankwire_sys::robust_mutex::{ROBUST_MUTEX_BYTES, RobustMutex};
 
 use super::bell::{BELL_BYTES, Bell};
 use super::board::{BOARD_BYTES, Board};
@@ -36,6 +38,9 @@ struct Offsets {
     ranks: usize,
     boards: usize,
     counters: usize,
+    accumulate_locks: usize,
+    /// The word that counts the bytes that have been reserved for windows.
+    window_bytes: usize,
     rings: usize,
     pair_pools: usize,
     daemon_rings: usize,
@@ -66,7 +71,9 @@ impl Offsets {
     fn new(ranks: usize) -> Self {
         let boards = (ranks + 1) * BELL_BYTES;
         let counters = boards + ranks * BOARD_BYTES;
-        let rings = (counters + ranks * COUNTERS_PER_RANK * 8).next_multiple_of(ALIGNMENT);
+        let accumulate_locks = counters + ranks * COUNTERS_PER_RANK * 8;
+        let window_bytes = accumulate_locks + ranks * ROBUST_MUTEX_BYTES;
+        let rings = (window_bytes + 8).next_multiple_of(ALIGNMENT);
         let pair_pools = (rings + ranks * ranks * ring_bytes(ranks)).next_multiple_of(ALIGNMENT);
         let daemon_rings = pair_pools + pairs(ranks) * pair_pool_bytes(ranks);
         let pools = daemon_rings + ranks * 2 * DAEMON_RING_BYTES;
@@ -77,6 +84,8 @@ impl Offsets {
             ranks,
             boards,
             counters,
+            accumulate_locks,
+            window_bytes,
             rings,
             pair_pools,
             daemon_rings,
@@ -105,8 +114,10 @@ pub struct Segment {
 impl Segment {
     pub fn create(shape: &JobShape, node: u32) -> io::Result<Self> {
         let placement = Placement::new(shape.clone()).map_err(io::Error::other)?;
-        let fd = create_sealed_file(Offsets::new(placement.ranks_on(node).len()).end())?;
-        Self::map(fd, placement, node)
+        let fd = create_growable_file(Offsets::new(placement.ranks_on(node).len()).end())?;
+        let segment = Self::map(fd, placement, node)?;
+        (0..segment.offsets.ranks).for_each(|local| segment.accumulate_lock(local).initialise());
+        Ok(segment)
     }
 
     pub fn open(fd: OwnedFd, shape: &JobShape, node: u32) -> io::Result<Self> {
@@ -115,7 +126,7 @@ impl Segment {
 
     fn map(fd: OwnedFd, placement: Placement, node: u32) -> io::Result<Self> {
         let offsets = Offsets::new(placement.ranks_on(node).len());
-        let memory = SharedMemory::map(fd.as_fd(), offsets.end())?;
+        let memory = SharedMemory::map_part(fd.as_fd(), 0, offsets.end())?;
         let (fd, placement) = (Arc::new(fd), Arc::new(placement));
         Ok(Self { fd, memory, offsets, placement, node, daemon_bell: None })
     }
@@ -164,6 +175,22 @@ impl Segment {
     pub fn counter(&self, local: usize, index: usize) -> Option<&AtomicU64> {
         let first = self.offsets.counters + self.checked(local) * COUNTERS_PER_RANK * 8;
         (index < COUNTERS_PER_RANK).then(|| self.memory.word(first + index * 8))
+    }
+
+    /// Guards the items in a rank's windows that no one instruction can update.
+    pub fn accumulate_lock(&self, local: usize) -> RobustMutex {
+        let offset = self.offsets.accumulate_locks + self.checked(local) * ROBUST_MUTEX_BYTES;
+        RobustMutex::at(&self.memory, offset)
+    }
+
+    /// Adds `bytes` of zeros to the file, and gives their offset. No offset is given twice, so a late access to one
+    /// window never reaches another.
+    pub fn reserve_window(&self, bytes: usize) -> io::Result<u64> {
+        let bytes = bytes.next_multiple_of(ALIGNMENT) as u64;
+        let earlier =
+            self.memory.word(self.offsets.window_bytes).fetch_add(bytes, Ordering::Relaxed);
+        let offset = earlier.saturating_add(self.offsets.end() as u64);
+        grow_file(self.fd(), offset.saturating_add(bytes)).map(|()| offset)
     }
 
     /// Serves a request for rank `local` whose handler needs only shared memory. Any other gives `None`.

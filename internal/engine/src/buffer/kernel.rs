@@ -10,7 +10,7 @@ use super::Number;
 macro_rules! operations {
     ($($name:ident)*) => {
         /// The built-in operations.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum Operator { $($name),* }
 
         /// By the operation's number in a signature, where the user's two kinds follow the built-in ones.

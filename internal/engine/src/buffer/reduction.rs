@@ -20,6 +20,11 @@ macro_rules! numbers {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Number { $($($number,)*)* }
 
+        impl Number {
+            /// Each stands at the index that is its own number.
+            pub(crate) const ALL: &[Self] = &[$($(Self::$number,)*)*];
+        }
+
         const NUMBER_NAMES: [&str; 14] = [$($($($name,)?)*)*];
 
         impl Reduction<'_> {
@@ -202,6 +207,12 @@ impl<'a> Reduction<'a> {
     #[inline]
     pub(crate) fn is_commutative(&self) -> bool {
         self.commutative
+    }
+
+    /// Whether one instruction of the processor's does this to an item.
+    #[inline]
+    pub(crate) fn is_integer_sum(&self) -> bool {
+        self.signature >> 4 == Operator::Sum as u8 && self.signature & 15 < Number::F32 as u8
     }
 
     /// Whether folding runs the application's code, which the engine's lock must not cover.

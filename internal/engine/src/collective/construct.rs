@@ -51,6 +51,15 @@ impl Comm {
         Ok(comm)
     }
 
+    /// A barrier that no call of another kind matches.
+    pub(crate) fn barrier_as(&self, kind: CallKind, call: Call) -> Result<()> {
+        let plan = self.plan(call, |planner| {
+            planner.barrier();
+            Ok(Fingerprint::of(kind))
+        })?;
+        plan.run_on_blobs(Vec::new()).map(drop)
+    }
+
     /// Every rank's record: of both groups, for an intercommunicator.
     pub(crate) fn allgather_records<T: Pod>(
         &self,

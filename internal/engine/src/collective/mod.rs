@@ -4,6 +4,7 @@
 //! [`Schedule`](schedule::Schedule) ([`plan`], [`algorithm`]). A [`run`] follows the schedule as one of the engine's
 //! tasks ([`execute`]), blocking or not.
 
+mod agreement;
 mod alarm;
 mod algorithm;
 mod area;
@@ -27,7 +28,7 @@ mod tests;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use alarm::{decode_error, encode_error, is_disagreement};
+pub(crate) use agreement::Agreement;
 pub use description::{Blocks, Collective, ROOT};
 pub use multigather::PendingGather;
 pub use plan::Algorithm;

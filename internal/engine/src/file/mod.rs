@@ -2,7 +2,7 @@
 //!
 //! A transfer is first resolved against the view into a [`Footprint`](crate::buffer::Footprint) in the
 //! file (`transfer`), and then carried out by the rank alone (`independent`) or with the others (`two_phase`),
-//! on the calling thread or on a worker (`queue`). Every collective call ends in an agreement (`participants`).
+//! on the calling thread or on a worker (`queue`). Every collective call ends in an agreement of its `participants`.
 
 mod disk;
 mod hints;

@@ -1,18 +1,11 @@
-//! How the ranks of a file learn each other's arguments and failures, so that all take the same path.
-//!
-//! A collective call on a file is several collectives, none of which can finish on any rank before all have begun it.
-//! Each has the call's fingerprint, so ranks that make different calls are found out as in any collective.
+//! The ranks that have a file open, and which of them aggregate.
 
-use std::sync::OnceLock;
+use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::call::Call;
-use crate::collective::{decode_error, encode_error, is_disagreement};
-use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::{Comm, Error, Result};
+use crate::Comm;
+use crate::collective::Agreement;
 
 /// The tags of the point-to-point messages of a two-phase transfer.
 pub(super) const PLACE_TAG: i32 = 0;
@@ -21,19 +14,12 @@ pub(super) const DATA_TAG: i32 = 1;
 /// On one node, writes to a file take turns in the kernel. Two aggregators let one collect while the other
 /// writes; more only mean smaller messages.
 const AGGREGATORS_PER_NODE: usize = 2;
-/// Room for the value that a rank brings to an exchange. All records have one size, so that ranks in different calls
-/// run the same algorithm, and meet each other's fingerprints.
-const RECORD_BYTES: usize = 64;
 
-/// The ranks that have a file open.
 pub(super) struct Participants {
-    /// A duplicate, so that the file's messages never meet the user's.
-    pub comm: Comm,
+    agreement: Agreement,
     /// The ranks in the order in which they become aggregators: each node's first, then each node's second, ...
     pub candidates: Vec<usize>,
     pub default_aggregators: usize,
-    /// Why this rank makes no more collectives on the file.
-    failure: OnceLock<Error>,
 }
 
 impl Participants {
@@ -49,75 +35,15 @@ impl Participants {
         let default_aggregators =
             places.partition_point(|&(place, _)| place <= AGGREGATORS_PER_NODE);
         let candidates = places.into_iter().map(|(_, rank)| rank).collect();
-        Self { comm, candidates, default_aggregators, failure: OnceLock::new() }
+        let agreement = Agreement::new(comm, &[PLACE_TAG, DATA_TAG]);
+        Self { agreement, candidates, default_aggregators }
     }
+}
 
-    /// Whether this is the rank that acts for all.
-    pub fn leads(&self) -> bool {
-        self.comm.rank() == 0
-    }
+impl Deref for Participants {
+    type Target = Agreement;
 
-    /// Runs one collective. All of a file's go through here, so that a caller may return at the first error.
-    pub fn collective<T>(&self, run: impl FnOnce(&Comm) -> Result<T>) -> Result<T> {
-        self.check_usable()?;
-        run(&self.comm).inspect_err(|error| {
-            if !is_disagreement(error) {
-                self.give_up(error);
-            }
-        })
-    }
-
-    /// Fails the file's further collectives on every rank, and keeps other ranks from waiting to send to this one.
-    pub fn give_up(&self, error: &Error) {
-        if self.failure.set(error.clone()).is_ok() {
-            self.comm.give_up_next_collective(error, &[PLACE_TAG, DATA_TAG]);
-        }
-    }
-
-    pub fn check_usable(&self) -> Result<()> {
-        self.failure.get().cloned().map_or(Ok(()), Err)
-    }
-
-    /// Gives every rank the value of every rank, or else the error of the first rank that brought one.
-    pub fn exchange<T: Serialize + DeserializeOwned>(
-        &self,
-        step: Fingerprint,
-        mine: Result<T>,
-        call: Call,
-    ) -> Result<Vec<T>> {
-        let mut record = [0u8; RECORD_BYTES];
-        postcard::to_slice(&mine.as_ref().ok(), &mut record).expect("a value fits its record");
-        let records = self.collective(|comm| comm.allgather_records(record, step, call))?;
-        let value = |record: &[u8; RECORD_BYTES]| postcard::from_bytes::<Option<T>>(record).ok()?;
-        let values: Vec<T> = records.iter().map_while(value).collect();
-        if values.len() == records.len() {
-            return Ok(values);
-        }
-        let culprit = values.len();
-        let kind = step.kind().expect("the fingerprint was made from a kind");
-        let mine = mine.err().as_ref().map(encode_error).unwrap_or_default();
-        let error =
-            decode_error(&self.collective(|comm| comm.share_blob(mine, culprit, kind, call))?);
-        let world_rank = self.comm.group().world_rank(culprit);
-        let (name, node) = (kind.name(), self.comm.node_name(world_rank));
-        let message = format!("{name} failed on rank {world_rank} (node {node}): {error}");
-        Err(Error::new(error.kind(), message).blaming(error.world_rank().unwrap_or(world_rank)))
-    }
-
-    /// A barrier that fails everywhere if any rank brings an error, and otherwise passes this rank's value through.
-    pub fn confirm<T>(&self, step: Fingerprint, mine: Result<T>, call: Call) -> Result<T> {
-        self.exchange(step, mine.as_ref().map(drop).map_err(Error::clone), call)?;
-        mine
-    }
-
-    /// Runs `act` on rank 0, and gives every rank its result.
-    pub fn on_leader<T: Default + Serialize + DeserializeOwned>(
-        &self,
-        kind: CallKind,
-        call: Call,
-        act: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        let mine = if self.leads() { act() } else { Ok(T::default()) };
-        Ok(self.exchange(Fingerprint::of(kind), mine, call)?.swap_remove(0))
+    fn deref(&self) -> &Agreement {
+        &self.agreement
     }
 }

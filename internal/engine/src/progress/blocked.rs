@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rankwire_device::PeerTable;
+use rankwire_report::WindowWait;
 use rankwire_sys::thread::ThreadMark;
 use slab::Slab;
 
@@ -71,7 +72,7 @@ impl Awaited {
 /// Whether leaving now would lose data, or strand a peer that has done nothing wrong.
 fn holds_up_finalize(protocol: &Protocol, operation: &Operation) -> bool {
     match operation.stage {
-        Stage::Task(_) | Stage::Background => true,
+        Stage::Task(_) | Stage::Background | Stage::Window(WindowWait::Accesses) => true,
         Stage::Receiving => !protocol.is_stranded(operation),
         stage => stage.is_sending(),
     }

@@ -1,15 +1,17 @@
-//! One round of progress: the endpoint reads and writes, and the collectives that have news take a step.
+//! One round of progress: the endpoint reads and writes, and the collectives and windows that have news take a step.
 
 use rankwire_device::Urgency;
 
 use super::drain_delay::DrainDelay;
 use super::tasks::Tasks;
 use super::wakeups::Work;
+use crate::access::Windows;
 use crate::transport::{Endpoint, RECORD_WORK, TURN_BYTES};
 
 pub(super) struct Driver {
     pub endpoint: Endpoint,
     pub tasks: Tasks,
+    pub windows: Windows,
     pub drain_delay: DrainDelay,
 }
 
@@ -17,6 +19,11 @@ impl Driver {
     #[inline(always)]
     fn has_ready_tasks(&self) -> bool {
         self.endpoint.protocol.operations.ready_task_count() > 0
+    }
+
+    #[inline(always)]
+    fn has_window_news(&self) -> bool {
+        self.endpoint.protocol.operations.has_window_news()
     }
 
     #[inline(always)]
@@ -33,7 +40,11 @@ impl Work for Driver {
         if has_tasks {
             self.tasks.advance_ready(&mut self.endpoint);
         }
-        moved || has_tasks
+        let has_window_news = self.has_window_news() && self.is_open();
+        if has_window_news {
+            self.windows.advance(&mut self.endpoint);
+        }
+        moved || has_tasks || has_window_news
     }
 
     fn catch_up(&mut self) -> bool {
@@ -50,15 +61,19 @@ impl Work for Driver {
 
     #[inline(always)]
     fn is_runnable(&self) -> bool {
-        (self.endpoint.is_runnable() || self.has_ready_tasks()) && self.is_open()
+        (self.endpoint.is_runnable() || self.has_ready_tasks() || self.has_window_news())
+            && self.is_open()
     }
 
     #[inline(always)]
     fn interest(&self) -> Urgency {
         let operations = &self.endpoint.protocol.operations;
-        if operations.are_watched() {
+        if operations.are_watched() || self.windows.are_watched() {
             Urgency::Routine
-        } else if operations.unfinished() > 0 || self.endpoint.is_backed_up() {
+        } else if operations.unfinished() > 0
+            || self.endpoint.is_backed_up()
+            || self.windows.has_lock_waiters()
+        {
             Urgency::Answer
         } else {
             Urgency::Stalled
@@ -77,7 +92,9 @@ impl Work for Driver {
 
     fn begin_drain_delay(&mut self) -> bool {
         let has_only_stalls = self.interest() == Urgency::Stalled && !self.is_runnable();
-        has_only_stalls && !self.delays_draining() && self.drain_delay.begin(&mut self.endpoint)
+        // A request to a window must not wait behind the delay.
+        let may_delay = has_only_stalls && !self.endpoint.serves_windows;
+        may_delay && !self.delays_draining() && self.drain_delay.begin(&mut self.endpoint)
     }
 
     fn end_drain_delay(&mut self) -> bool {

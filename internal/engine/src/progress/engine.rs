@@ -20,6 +20,7 @@ use super::driver::Driver;
 use super::lock::{self, Guard, Lock};
 use super::wait_policy::WaitPolicy;
 use super::wakeups::Wakeups;
+use crate::access::Windows;
 use crate::call::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::Protocol;
@@ -90,7 +91,12 @@ impl Engine {
             endpoint.expect_other_cores();
         }
         let state = State {
-            driver: Driver { endpoint, tasks: Default::default(), drain_delay: Default::default() },
+            driver: Driver {
+                endpoint,
+                tasks: Default::default(),
+                windows: Default::default(),
+                drain_delay: Default::default(),
+            },
             wakeups: Wakeups::new(bell.clone()),
             wait_policy,
             blocked: BlockedCalls::default(),
@@ -167,6 +173,11 @@ impl Engine {
         self.bell.sleep_count() % 2 == 1
     }
 
+    /// Has the helper look at what has changed.
+    pub fn wake_helper(&self) {
+        self.bell.wake_helper();
+    }
+
     /// Shows a call in the trace, for as long as the result lives.
     #[inline]
     pub fn slice(&self, call: Call) -> Slice<'_> {
@@ -223,6 +234,12 @@ impl EngineGuard<'_> {
     #[inline(always)]
     pub fn endpoint(&mut self) -> &mut Endpoint {
         &mut self.state.driver.endpoint
+    }
+
+    #[inline(always)]
+    pub fn windows(&mut self) -> (&mut Windows, &mut Endpoint) {
+        let Driver { windows, endpoint, .. } = &mut self.state.driver;
+        (windows, endpoint)
     }
 
     /// Makes progress for a bounded time.

@@ -21,6 +21,26 @@ use crate::transport::{Alert, Watch};
 const LINGER: Duration = Duration::from_micros(100);
 const STACK_BYTES: usize = 256 << 10;
 
+/// What the helper thread remembers between its sleeps.
+#[derive(Default)]
+struct Helper {
+    /// The number of the daemon's last request for a report.
+    answered: u64,
+    preempts: bool,
+}
+
+impl Helper {
+    /// While the rank serves windows, a peer waits for the helper, so it must not wait for the application's time
+    /// slice to end.
+    fn set_preempting(&mut self, preempts: bool) {
+        match (std::mem::replace(&mut self.preempts, preempts), preempts) {
+            (false, true) => rankwire_sys::thread::resume_preempting(),
+            (true, false) => rankwire_sys::thread::never_preempt(),
+            _ => {}
+        }
+    }
+}
+
 fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     let builder = std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES);
     let wider_mask = wider_mask();
@@ -65,8 +85,8 @@ impl Engine {
         let engine = self.clone();
         *self.helper.lock() = Some(spawn("rankwire-helper", move || {
             rankwire_sys::thread::never_preempt();
-            let mut answered = 0;
-            while engine.help(&mut answered) {}
+            let mut helper = Helper::default();
+            while engine.help(&mut helper) {}
         })?);
         Ok(())
     }
@@ -99,7 +119,7 @@ impl Engine {
     }
 
     /// Works until there is nothing to do, then sleeps. False once the engine is closed.
-    fn help(&self, answered: &mut u64) -> bool {
+    fn help(&self, helper: &mut Helper) -> bool {
         let mut idle_since = None;
         loop {
             let lingers = idle_since.is_none_or(|since: Instant| since.elapsed() < LINGER);
@@ -109,11 +129,14 @@ impl Engine {
             let work = driver.endpoint.work();
             let caught_up = wakeups.help(driver);
             let moved = caught_up == Some(false) || driver.endpoint.work() != work;
-            guard.answer_daemon(answered);
+            helper.set_preempting(driver.endpoint.serves_windows);
+            guard.answer_daemon(&mut helper.answered);
             if guard.operations.failure().is_some() {
                 return false;
             }
-            let expects_more = caught_up.is_some() && guard.operations.unfinished() > 0;
+            // A thread that has yielded to computing cannot be woken, as one that sleeps can.
+            let expects_more =
+                !helper.preempts && caught_up.is_some() && guard.operations.unfinished() > 0;
             let timeout = guard.state.driver.drain_delay.time_left();
             if sleep.is_some() && !moved && caught_up.is_some() {
                 guard.endpoint().note_sleep(true);

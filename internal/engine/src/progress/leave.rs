@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
-use rankwire_device::{BoardField, Departure};
+use rankwire_device::{BoardField, Departure, is_window_context};
 use rankwire_report::Notice;
 
 use super::blocked::{Awaited, Wait};
@@ -105,7 +105,9 @@ impl Engine {
 
 impl EngineGuard<'_> {
     fn describe_unfinished(&self) -> Option<String> {
-        let sends = self.operations.in_flight_where(|operation| operation.stage.is_sending());
+        let is_send =
+            |it: &Operation| it.stage.is_sending() && !is_window_context(it.envelope.context);
+        let sends = self.operations.in_flight_where(is_send);
         let file_calls = self.operations.in_flight_where(|it| it.stage == Stage::Background).len();
         let what = match sends.first().map(|&id| &self.operations[id]) {
             Some(Operation { len, peer, envelope, .. }) => format!(
@@ -114,6 +116,9 @@ impl EngineGuard<'_> {
                 envelope.tag
             ),
             None if file_calls > 0 => format!("{file_calls} unfinished file call(s)"),
+            None if self.state.driver.windows.has_accesses() => {
+                "unfinished accesses to a window".to_owned()
+            }
             None => return None,
         };
         let rank = self.engine.rank;

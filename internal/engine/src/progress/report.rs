@@ -39,6 +39,7 @@ impl EngineGuard<'_> {
             free_threads: if busy { 0 } else { callers.free_threads(blocked).max(may_end.into()) },
             departures_seen: self.peers().departures() as u32,
             unmatched: self.unmatched(MESSAGES_SAMPLED[usize::from(busy)]),
+            locks: driver.windows.contended_locks(self.engine.rank),
             queues: Queues {
                 unmatched: self.receiver.matcher().arrival_count() as u64,
                 posted: self.receiver.matcher().receive_count() as u64,
@@ -152,6 +153,10 @@ impl EngineGuard<'_> {
                 bytes: operation.len,
                 hold: self.block_reason(operation),
             },
+            Stage::Window(wait) => {
+                let (window, peer) = (operation.envelope.context, operation.peer);
+                PendingOperation::Window { window, peer, wait }
+            }
             _ => PendingOperation::External,
         })
     }
@@ -196,7 +201,9 @@ impl EngineGuard<'_> {
         waited_for.sort_by_key(|&(_, time)| Reverse(time));
         waited_for.truncate(MAX_LISTED);
         let (sent, received) = (volume(self.sender.tallies()), volume(self.receiver.tallies()));
-        Totals { elapsed: self.engine.joined.elapsed(), waited, waited_for, sent, received }
+        let (accessed, elapsed) =
+            (self.state.driver.windows.accessed(), self.engine.joined.elapsed());
+        Totals { elapsed, waited, waited_for, sent, received, accessed }
     }
 }
 

@@ -7,6 +7,7 @@ use super::driver::Driver;
 use super::engine::{Engine, EngineGuard, State};
 use super::lock::Guard;
 use super::wait_policy::Pause;
+use crate::access::Windows;
 use crate::buffer::{Element, HeldBuffer};
 use crate::call::Call;
 use crate::error::Result;
@@ -42,6 +43,16 @@ impl Engine {
     #[inline(always)]
     pub fn briefly<T>(&self, change: impl FnOnce(&mut Endpoint) -> Option<T>) -> Option<T> {
         change(&mut self.lock_briefly()?.driver.endpoint)
+    }
+
+    /// As [`Engine::briefly`], with the rank's windows.
+    #[inline(always)]
+    pub fn briefly_with_windows<T>(
+        &self,
+        change: impl FnOnce(&mut Windows, &Endpoint) -> Option<T>,
+    ) -> Option<T> {
+        let Driver { windows, endpoint, .. } = &mut self.lock_briefly()?.driver;
+        change(windows, endpoint)
     }
 
     /// As [`Endpoint::try_post`].

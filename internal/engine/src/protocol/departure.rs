@@ -3,7 +3,7 @@
 //! Where ranks survive each other, an operation with a peer that died fails at once. An operation with a peer that
 //! finished may still be cancelled, so it is left alone until a call blocks that nothing else can end.
 
-use rankwire_device::Departure;
+use rankwire_device::{Departure, is_window_context};
 
 use super::operation::{Cancellation, Operation, OperationId, Owner, Stage};
 use super::{ANY_PEER, Pattern, Protocol, fingerprint};
@@ -22,6 +22,9 @@ impl Protocol {
         self.sender.close(peer.id);
         self.receiver.forget(&mut self.operations, peer);
         self.handlers.forget(peer.id);
+        if self.is_gone(peer.id) {
+            self.operations.note_window_news(peer.id);
+        }
         // The wildcard receives that are matched come first, so that a posted one does not report the death too.
         for source in [peer.id, ANY_PEER] {
             for id in self.operations.in_flight_where(|operation| operation.peer == source) {
@@ -29,6 +32,15 @@ impl Protocol {
                 self.check_peer(id);
             }
         }
+    }
+
+    /// Whether a call on a window that needs `peer` fails. Unless ranks survive each other, it waits for the launcher to
+    /// end the job after a death, so that the dead rank gets the blame.
+    #[inline]
+    pub fn is_gone(&self, peer: u32) -> bool {
+        self.peers
+            .departure(peer)
+            .is_some_and(|it| it == Departure::Finished || self.survives_deaths)
     }
 
     /// Deals with an operation whose peer may have left.
@@ -52,6 +64,9 @@ impl Protocol {
             return self.operations.fail(id, error);
         }
         let Some(departure) = self.peers.departure(peer) else { return };
+        if matches!(stage, Stage::Window(_)) {
+            return;
+        }
         let operation = &self.operations[id];
         let has_ended =
             matches!(stage, Stage::Offered(transfer) if !self.sender.has_offer(transfer));
@@ -73,8 +88,9 @@ impl Protocol {
         {
             self.withdraw(id);
             self.operations.complete(id);
-        } else if self.survives_deaths
-            && (departure == Departure::Lost || matches!(owner, Owner::Task(_)))
+        } else if (is_window_context(envelope.context) && self.is_gone(peer))
+            || (self.survives_deaths
+                && (departure == Departure::Lost || matches!(owner, Owner::Task(_))))
         {
             self.fail_stranded(id);
         } else {
@@ -88,8 +104,9 @@ impl Protocol {
 
     /// Whether an operation in flight can never complete, because its peer has left.
     pub fn is_stranded(&self, operation: &Operation) -> bool {
-        // The daemon of a rank that has left still answers requests.
-        operation.stage != Stage::Requesting && self.peers.departure(operation.peer).is_some()
+        // The daemon of a rank that has left still answers requests, and the windows end their own waits.
+        !matches!(operation.stage, Stage::Requesting | Stage::Window(_))
+            && self.peers.departure(operation.peer).is_some()
     }
 
     pub fn fail_stranded(&mut self, id: OperationId) {
@@ -97,6 +114,7 @@ impl Protocol {
         let tag = describe_tag(envelope.tag);
         let action = match stage {
             Stage::Requesting => "use a shared file pointer kept by".to_owned(),
+            _ if is_window_context(envelope.context) => "access the window of".to_owned(),
             _ if envelope.fingerprint != 0 => {
                 format!("finish {} with", fingerprint::describe(envelope.fingerprint))
             }

@@ -51,6 +51,10 @@ kinds! {
     Subgrid = "subgrid" with the same "dimensions",
     IntercommCreate = "intercomm_create",
     IntercommMerge = "intercomm_merge",
+    CreateWindow = "the making of a window" with the same "kind of window",
+    SharedSlice = "shared_slice" with the same "length",
+    Fence = "fence",
+    FreeWindow = "win_free",
     // The calls on files come last.
     Open = "open" with the same "access mode",
     Close = "close",

@@ -209,7 +209,7 @@ impl Protocol {
             }
             _ => {
                 if stage.is_sending() {
-                    self.sender.uncount(operation);
+                    self.sender.uncount(peer, operation.len);
                 }
                 self.withdraw(id);
                 self.operations.cancel(id);
@@ -228,7 +228,7 @@ impl Protocol {
 
     /// Ends the engine's use of the caller's memory, at once: a receive is cancelled or its data discarded, and a send
     /// goes on from a copy.
-    fn return_buffer(&mut self, id: OperationId) {
+    pub fn return_buffer(&mut self, id: OperationId) {
         let is_open = self.operations.failure().is_none();
         let operation = self.operations.get_mut(id);
         match operation.stage {

@@ -1,6 +1,7 @@
 //! One send, receive or other piece of work that has begun.
 
 use rankwire_device::Envelope;
+use rankwire_report::WindowWait;
 
 use super::matcher::{ANY_PEER, Pattern};
 use crate::buffer::{Element, HeldBuffer};
@@ -38,6 +39,8 @@ pub(crate) enum Stage {
     Background,
     /// A request that a peer's handler has yet to answer.
     Requesting,
+    /// A wait on the window whose number is the envelope's context. Only the rank's windows end it.
+    Window(WindowWait),
     /// Numbered in order of completion.
     Complete(u64),
 }
@@ -77,6 +80,8 @@ pub(crate) enum Owner {
     List { list: u32, key: usize },
     /// The collective with this operation.
     Task(OperationId),
+    /// The rank's windows, which hear that there is news of this peer.
+    Windows(u32),
     /// The operation is freed when it completes.
     Nobody,
 }
@@ -214,6 +219,12 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// Takes out a message that is not to be counted.
+    pub fn remove(&mut self, bytes: u64) {
+        self.messages = self.messages.wrapping_sub(1);
+        self.bytes = self.bytes.wrapping_sub(bytes);
+    }
+
     #[inline(always)]
     pub fn add(&mut self, messages: u64, bytes: u64) {
         self.messages += messages;

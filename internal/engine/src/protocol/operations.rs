@@ -8,6 +8,7 @@ use std::ops::Index;
 use std::task::Waker;
 
 use rankwire_device::Envelope;
+use rankwire_report::WindowWait;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
@@ -51,6 +52,8 @@ pub(crate) struct Operations {
     ready_tasks: VecDeque<OperationId>,
     /// The non-blocking tasks, by context and sequence number.
     numbered_tasks: FxHashMap<(u64, u32), OperationId>,
+    /// The peers for which an operation of [`Owner::Windows`] has completed, or from which a request has come.
+    window_news: VecDeque<u32>,
     /// These two hold user code, which a thread runs once it has let go of the lock.
     woken: Vec<Waker>,
     deferred_drops: Vec<DeferredDrop>,
@@ -143,6 +146,7 @@ impl Operations {
             Owner::Waker(_) => self.set_owner(id, Owner::Caller),
             Owner::List { list, key } => self.lists[list as usize].push_back((order, key)),
             Owner::Task(task) => self.wake_task(task),
+            Owner::Windows(peer) => self.note_window_news(peer),
             Owner::Nobody => self.free_detached(id),
         }
     }
@@ -396,6 +400,30 @@ impl Operations {
 
     pub fn take_woken(&mut self) -> Vec<Waker> {
         std::mem::take(&mut self.woken)
+    }
+}
+
+/// Windows.
+impl Operations {
+    pub fn begin_window_wait(&mut self, window: u64, peer: u32, wait: WindowWait) -> OperationId {
+        let envelope = Envelope { context: window, ..Envelope::default() };
+        self.begin(Stage::Window(wait), Owner::Caller, peer, envelope, HeldBuffer::nothing).0
+    }
+
+    #[inline(never)]
+    pub(super) fn note_window_news(&mut self, peer: u32) {
+        if self.window_news.back() != Some(&peer) {
+            self.window_news.push_back(peer);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_window_news(&self) -> bool {
+        !self.window_news.is_empty()
+    }
+
+    pub fn pop_window_news(&mut self) -> Option<u32> {
+        self.window_news.pop_front()
     }
 }
 

@@ -351,10 +351,9 @@ impl Sender {
         }
     }
 
-    /// Takes a cancelled send that its peer will never count out of the tally.
-    pub(super) fn uncount(&mut self, send: &Operation) {
-        let sent = &mut self.channel(send.peer).sent;
-        *sent = Tally { messages: sent.messages - 1, bytes: sent.bytes.wrapping_sub(send.len) };
+    /// Takes a send that its peer will never count out of the tally: one that is cancelled, or that serves a window.
+    pub fn uncount(&mut self, peer: u32, len: u64) {
+        self.channel(peer).sent.remove(len);
     }
 
     /// Nothing more is written to a peer that has left.

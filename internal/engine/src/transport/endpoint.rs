@@ -35,6 +35,8 @@ pub(crate) struct Endpoint {
     /// A rough count of bytes moved, by which turns are measured. It changes with every record.
     pub(super) work: u64,
     pub(super) has_fast_path: bool,
+    /// Whether a peer's request to a window may come at any time, and must be served although no thread waits.
+    pub serves_windows: bool,
     pub tracer: Option<Arc<Tracer>>,
 }
 
@@ -51,6 +53,7 @@ impl Endpoint {
             work: 0,
             // The short cuts leave no trace.
             has_fast_path: tracer.is_none() && std::env::var_os(NO_FAST_PATH_VARIABLE).is_none(),
+            serves_windows: false,
             tracer,
         }
     }
@@ -76,8 +79,10 @@ impl Endpoint {
         mode: Mode,
         owner: Owner,
     ) -> Result<Option<OperationId>> {
-        // A collective's steps must not complete while it is being advanced.
-        if !matches!(owner, Owner::Task(_)) && self.should_poll_before_send(to, buffer.len()) {
+        // The steps of a collective or of a window must not complete while it is being advanced.
+        if !matches!(owner, Owner::Task(_) | Owner::Windows(_))
+            && self.should_poll_before_send(to, buffer.len())
+        {
             _ = (0..ROUNDS_BEFORE_SEND).all(|_| self.round());
         }
         let Self { protocol, transports, .. } = self;
@@ -140,6 +145,10 @@ impl Endpoint {
         let id = self.protocol.operations.begin_work(Stage::Requesting, request.peer);
         self.protocol.operations.conclude(id, value.map_err(refusal));
         Ok(id)
+    }
+
+    pub fn segment(&self) -> &Segment {
+        &self.transports.segment
     }
 
     /// `None` for a rank of another node.

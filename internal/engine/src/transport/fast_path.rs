@@ -188,7 +188,7 @@ impl Endpoint {
     }
 
     #[inline(always)]
-    fn may_cut_short(&self) -> bool {
+    pub fn may_cut_short(&self) -> bool {
         self.has_fast_path && self.protocol.operations.failure().is_none()
     }
 

@@ -87,7 +87,7 @@ impl Neighbour {
                 let (piece, place) = self.pool.take(len);
                 buffer.copy_out(at, place);
                 ring.commit(&record.with_piece(Some(piece)));
-                ring.notify(kind.urgency());
+                ring.notify(record.urgency());
                 return Some(record);
             }
         } else if kind == Kind::Eager && (len > self.whole_bytes || ring.reserve(len).is_none()) {
@@ -104,7 +104,7 @@ impl Neighbour {
         let stays_clean = source.is_some()
             && self.copy_tuner.keeps_past_cache(ring.capacity(), record.payload_len());
         ring.commit_skewed(skew, stays_clean, &record);
-        ring.notify(kind.urgency());
+        ring.notify(record.urgency());
         Some(record)
     }
 }

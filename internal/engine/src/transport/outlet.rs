@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rankwire_device::{Header, Kind, RingWriter};
+use rankwire_device::{Header, RingWriter};
 
 pub(super) struct Outlet {
     pub ring: RingWriter,
@@ -30,7 +30,7 @@ impl Outlet {
     pub fn flush(&mut self) -> bool {
         let mut urgency = None;
         while let Some(record) = self.waiting.pop_front_if(|record| self.ring.push(record, &[])) {
-            urgency = urgency.max(record.kind().map(Kind::urgency));
+            urgency = urgency.max(Some(record.urgency()));
         }
         urgency.map(|urgency| self.ring.notify(urgency)).is_some()
     }

@@ -24,8 +24,14 @@ impl Footprint {
     pub const EMPTY: Self = Self { start: 0, tree: BlockTree::Run(0) };
 
     /// One block, whose end must not overflow.
-    pub(super) fn run(start: isize, len: usize) -> Self {
+    #[inline]
+    pub fn run(start: isize, len: usize) -> Self {
         Self { start, tree: BlockTree::Run(len) }
+    }
+
+    #[inline]
+    pub fn checked_run(start: isize, len: usize) -> Option<Self> {
+        start.checked_add(len.try_into().ok()?).map(|_| Self::run(start, len))
     }
 
     pub(super) fn placed(start: isize, tree: BlockTree) -> Option<Self> {

@@ -1,7 +1,9 @@
 //! What the receiver does with the frames of peers, and with the decisions of the lenders.
 
 use rankwire_device::limits::MAX_ENVELOPES;
-use rankwire_device::{Checked, Header, Kind, Span, Violation, credit_cost};
+use rankwire_device::{
+    Checked, Header, Kind, Span, Violation, WINDOW_REQUEST_CONTEXT, credit_cost,
+};
 
 use super::unmatched::{Arrival, Body, Unmatched};
 use super::{Receiver, Source, Target, Transfer};
@@ -175,13 +177,17 @@ impl Receiver {
         data: Vec<u8>,
     ) {
         let Arrival { source, envelope, .. } = arrival;
-        let message = Unmatched { arrival, body, data, is_claimed: false };
+        let is_for_window = envelope.context == WINDOW_REQUEST_CONTEXT;
+        let message = Unmatched { arrival, body, data, is_claimed: is_for_window };
         let id = self.messages.insert(message) as MessageId;
         if body == Body::Streaming {
             self.source(source.id).arriving = Some(Target::Unmatched(id));
         }
         let tags = &self.discarded_tags;
-        if !tags.is_empty() && tags.contains(&(envelope.context, envelope.tag)) {
+        if is_for_window {
+            self.source(source.id).window_requests.push_back(id);
+            ops.note_window_news(source.id);
+        } else if !tags.is_empty() && tags.contains(&(envelope.context, envelope.tag)) {
             self.discard(ops, id);
         } else {
             self.matcher.hold(arrival.pattern(), id);

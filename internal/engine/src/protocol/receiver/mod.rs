@@ -8,6 +8,8 @@ mod frames;
 mod lent;
 mod unmatched;
 
+use std::collections::VecDeque;
+
 use budget::Budget;
 use rankwire_device::{Envelope, FetchOrder, Header, Kind, PeerTable, Placement, credit_cost};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,6 +51,8 @@ struct Source {
     /// Where the rest of the peer's current eager message goes.
     arriving: Option<Target>,
     received: Tally,
+    /// The peer's requests to windows, which are claimed as they come, and served in this order.
+    window_requests: VecDeque<MessageId>,
 }
 
 pub(crate) struct Receiver {
@@ -156,6 +160,17 @@ impl Receiver {
     pub(super) fn discard(&mut self, ops: &mut Operations, message: MessageId) -> OperationId {
         let sink = Sink::plain(HeldBuffer::nothing(), Element::BYTES);
         self.start_claimed(ops, message, sink, Owner::Nobody)
+    }
+
+    /// The oldest request to a window from `peer` that has not been taken.
+    pub fn take_window_request(&mut self, peer: u32) -> Option<(MessageId, Arrival)> {
+        let message = self.sources.get_mut(peer)?.window_requests.pop_front()?;
+        Some((message, self.messages[message as usize].arrival))
+    }
+
+    /// Takes a message that serves a window out of the tally.
+    pub fn uncount(&mut self, peer: u32, len: u64) {
+        self.source(peer).received.remove(len);
     }
 
     /// Has the messages with this tag thrown away as they arrive, or no longer.

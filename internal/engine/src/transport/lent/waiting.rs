@@ -15,6 +15,7 @@ impl Endpoint {
         let (loans, operations) = (&mut self.transports.loans, &self.protocol.operations);
         loans.expects_rendezvous &= operations.unfinished() > 0;
         loans.expects_rendezvous
+            || self.serves_windows
             || loans.is_backed_up()
             || loans.is_blocked()
             || operations.are_watched()
@@ -55,7 +56,8 @@ impl Endpoint {
 
     /// A thread waits, and has found nothing to do.
     pub fn note_idle(&mut self, now: Instant) {
-        if let Some(watcher) = self.transports.loans.watcher() {
+        // A rank that serves windows would only ask again as soon as its call returned.
+        if let Some(watcher) = self.transports.loans.watcher().filter(|_| !self.serves_windows) {
             watcher.withdraw(now);
         }
     }
