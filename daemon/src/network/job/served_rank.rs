@@ -150,7 +150,7 @@ impl ServedRank {
         self.ring.reserve(bytes.len())?.write(bytes);
         Some(self.device.passed_eager(frame.peer, credit_cost(frame.len)).map(|()| {
             self.ring.commit(frame);
-            self.untold.get_or_insert(Urgency::Routine);
+            self.untold = self.untold.max(Some(frame.urgency()));
         }))
     }
 
