@@ -66,7 +66,8 @@ pub fn is_handle(base: &str) -> bool {
 pub fn object_type(base: &str) -> Option<&str> {
     match base {
         "Comm" => Some("Communicator"),
-        "Win" | "Session" => Some("Absent"),
+        "Win" => Some("Window"),
+        "Session" => Some("Absent"),
         _ => is_handle(base).then_some(base),
     }
 }
@@ -102,13 +103,25 @@ fn body(function: &Function) -> String {
         return format!("{widened} {ordinary}");
     }
     let fast_form = function.name.trim_end_matches("_c").to_lowercase();
-    let arguments = each(&function.parameters[3..], |parameter| format!(", {}", parameter.name));
-    let arguments = format!("Items(buf, count, datatype){arguments}");
+    let arguments = grouped(&function.parameters);
     // Without the hint, the compiler takes the end of so many checks for rare, and stops inlining there.
     let declined = format!("std::hint::cold_path(); {ordinary}");
     format!(
         "{widened} if fast_path::{fast_form}({arguments}).is_some() {{ 0 }} else {{ {declined} }}"
     )
+}
+
+/// The parameters as arguments, with each buffer's three as `Items`, and the four of a window's target as `TargetArgs`.
+fn grouped(parameters: &[Parameter]) -> String {
+    let types: Vec<&str> = parameters.iter().map(|parameter| parameter.written.as_str()).collect();
+    let (group, len) = match types[..] {
+        [] => return String::new(),
+        ["void", "count_t", "Datatype", ..] => ("Items", 3),
+        ["int", "Aint", "count_t", "Datatype", ..] => ("TargetArgs", 4),
+        _ => return format!("{}, {}", parameters[0].name, grouped(&parameters[1..])),
+    };
+    let fields = each(&parameters[..len], |parameter| format!("{}, ", parameter.name));
+    format!("{group}({fields}), {}", grouped(&parameters[len..]))
 }
 
 /// What diagnoses call the function. A program knows MPICH's internal ones by the standard's names.
@@ -153,6 +166,7 @@ pub fn handler_source(function: &Function) -> String {
         handle("File").unwrap_or_else(|| "HandlerSource::NoFile".to_owned())
     } else {
         let given = || handle("Errhandler").filter(|_| !function.name.ends_with("set_errhandler"));
-        handle("Comm").or_else(given).unwrap_or_else(|| "HandlerSource::Default".to_owned())
+        let source = handle("Comm").or_else(|| handle("Win")).or_else(given);
+        source.unwrap_or_else(|| "HandlerSource::Default".to_owned())
     }
 }

@@ -3051,6 +3051,51 @@ interface
 end interface
 procedure(MPI_Type_delete_attr) :: PMPI_Type_delete_attr
 interface
+  subroutine MPI_Win_create_keyval(win_copy_attr_fn, win_delete_attr_fn, win_keyval, extra_state, ierror)
+    import
+    external :: win_copy_attr_fn, win_delete_attr_fn
+    integer(4) :: win_keyval
+    integer(8) :: extra_state
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_create_keyval) :: PMPI_Win_create_keyval
+interface
+  subroutine MPI_Win_free_keyval(win_keyval, ierror)
+    import
+    integer(4) :: win_keyval
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_free_keyval) :: PMPI_Win_free_keyval
+interface
+  subroutine MPI_Win_set_attr(win, win_keyval, attribute_val, ierror)
+    import
+    integer(4), intent(in) :: win, win_keyval
+    integer(8) :: attribute_val
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_set_attr) :: PMPI_Win_set_attr
+interface
+  subroutine MPI_Win_get_attr(win, win_keyval, attribute_val, flag, ierror)
+    import
+    integer(4), intent(in) :: win, win_keyval
+    integer(8) :: attribute_val
+    logical(4) :: flag
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_get_attr) :: PMPI_Win_get_attr
+interface
+  subroutine MPI_Win_delete_attr(win, win_keyval, ierror)
+    import
+    integer(4), intent(in) :: win, win_keyval
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_delete_attr) :: PMPI_Win_delete_attr
+interface
   subroutine MPI_Info_create(info, ierror)
     import
     integer(4) :: info
@@ -3221,6 +3266,40 @@ interface
   end
 end interface
 procedure(MPI_File_call_errhandler) :: PMPI_File_call_errhandler
+interface
+  subroutine MPI_Win_create_errhandler(win_errhandler_fn, errhandler, ierror)
+    import
+    external :: win_errhandler_fn
+    integer(4) :: errhandler
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_create_errhandler) :: PMPI_Win_create_errhandler
+interface
+  subroutine MPI_Win_set_errhandler(win, errhandler, ierror)
+    import
+    integer(4), intent(in) :: win, errhandler
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_set_errhandler) :: PMPI_Win_set_errhandler
+interface
+  subroutine MPI_Win_get_errhandler(win, errhandler, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: errhandler
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_get_errhandler) :: PMPI_Win_get_errhandler
+interface
+  subroutine MPI_Win_call_errhandler(win, errorcode, ierror)
+    import
+    integer(4), intent(in) :: win, errorcode
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_call_errhandler) :: PMPI_Win_call_errhandler
 interface
   subroutine MPI_Errhandler_free(errhandler, ierror)
     import
@@ -3947,6 +4026,427 @@ interface
 end interface
 procedure(MPI_File_write_ordered_end) :: PMPI_File_write_ordered_end
 interface
+  subroutine MPI_Win_create(base, size, disp_unit, info, comm, win, ierror)
+    import
+    type(*), dimension(*), target :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit, info, comm
+    integer(4) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_create) :: PMPI_Win_create
+interface
+  subroutine MPI_Win_allocate(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit, info, comm
+    type(*), dimension(*), target :: baseptr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DIR$ IGNORE_TKR baseptr
+    integer(4) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_allocate) :: PMPI_Win_allocate
+interface
+  subroutine MPI_Win_allocate_shared(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit, info, comm
+    type(*), dimension(*), target :: baseptr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DIR$ IGNORE_TKR baseptr
+    integer(4) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_allocate_shared) :: PMPI_Win_allocate_shared
+interface
+  subroutine MPI_Win_create_dynamic(info, comm, win, ierror)
+    import
+    integer(4), intent(in) :: info, comm
+    integer(4) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_create_dynamic) :: PMPI_Win_create_dynamic
+interface
+  subroutine MPI_Win_free(win, ierror)
+    import
+    integer(4) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_free) :: PMPI_Win_free
+interface
+  subroutine MPI_Win_attach(win, base, size, ierror)
+    import
+    integer(4), intent(in) :: win
+    type(*), dimension(*), target :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+    integer(8), intent(in) :: size
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_attach) :: PMPI_Win_attach
+interface
+  subroutine MPI_Win_detach(win, base, ierror)
+    import
+    integer(4), intent(in) :: win
+    type(*), dimension(*), target, intent(in) :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_detach) :: PMPI_Win_detach
+interface
+  subroutine MPI_Win_shared_query(win, rank, size, disp_unit, baseptr, ierror)
+    import
+    integer(4), intent(in) :: win, rank
+    integer(8) :: size
+    integer(4) :: disp_unit
+    type(*), dimension(*), target :: baseptr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
+!DIR$ IGNORE_TKR baseptr
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_shared_query) :: PMPI_Win_shared_query
+interface
+  subroutine MPI_Win_get_group(win, group, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: group
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_get_group) :: PMPI_Win_get_group
+interface
+  subroutine MPI_Win_set_info(win, info, ierror)
+    import
+    integer(4), intent(in) :: win, info
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_set_info) :: PMPI_Win_set_info
+interface
+  subroutine MPI_Win_get_info(win, info_used, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: info_used
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_get_info) :: PMPI_Win_get_info
+interface
+  subroutine MPI_Win_set_name(win, win_name, ierror)
+    import
+    integer(4), intent(in) :: win
+    character(*), intent(in) :: win_name
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_set_name) :: PMPI_Win_set_name
+interface
+  subroutine MPI_Win_get_name(win, win_name, resultlen, ierror)
+    import
+    integer(4), intent(in) :: win
+    character(*) :: win_name
+    integer(4) :: resultlen
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_get_name) :: PMPI_Win_get_name
+interface
+  subroutine MPI_Put(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Put) :: PMPI_Put
+interface
+  subroutine MPI_Rput(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: request
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Rput) :: PMPI_Rput
+interface
+  subroutine MPI_Get(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror)
+    import
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Get) :: PMPI_Get
+interface
+  subroutine MPI_Rget(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror)
+    import
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: request
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Rget) :: PMPI_Rget
+interface
+  subroutine MPI_Accumulate(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, op, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Accumulate) :: PMPI_Accumulate
+interface
+  subroutine MPI_Raccumulate(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, request, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
+      target_datatype, op, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: request
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Raccumulate) :: PMPI_Raccumulate
+interface
+  subroutine MPI_Get_accumulate(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, result_count, result_datatype, &
+      target_rank, target_count, target_datatype, op, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Get_accumulate) :: PMPI_Get_accumulate
+interface
+  subroutine MPI_Rget_accumulate(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+    integer(4), intent(in) :: origin_count, origin_datatype, result_count, result_datatype, &
+      target_rank, target_count, target_datatype, op, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: request
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Rget_accumulate) :: PMPI_Rget_accumulate
+interface
+  subroutine MPI_Fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win, &
+      ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+    integer(4), intent(in) :: datatype, target_rank, op, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Fetch_and_op) :: PMPI_Fetch_and_op
+interface
+  subroutine MPI_Compare_and_swap(origin_addr, compare_addr, result_addr, datatype, target_rank, &
+      target_disp, win, ierror)
+    import
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target, intent(in) :: compare_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, compare_addr, result_addr
+    integer(4), intent(in) :: datatype, target_rank, win
+    integer(8), intent(in) :: target_disp
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Compare_and_swap) :: PMPI_Compare_and_swap
+interface
+  subroutine MPI_Win_fence(assert, win, ierror)
+    import
+    integer(4), intent(in) :: assert, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_fence) :: PMPI_Win_fence
+interface
+  subroutine MPI_Win_post(group, assert, win, ierror)
+    import
+    integer(4), intent(in) :: group, assert, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_post) :: PMPI_Win_post
+interface
+  subroutine MPI_Win_start(group, assert, win, ierror)
+    import
+    integer(4), intent(in) :: group, assert, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_start) :: PMPI_Win_start
+interface
+  subroutine MPI_Win_complete(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_complete) :: PMPI_Win_complete
+interface
+  subroutine MPI_Win_wait(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_wait) :: PMPI_Win_wait
+interface
+  subroutine MPI_Win_test(win, flag, ierror)
+    import
+    integer(4), intent(in) :: win
+    logical(4) :: flag
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_test) :: PMPI_Win_test
+interface
+  subroutine MPI_Win_lock(lock_type, rank, assert, win, ierror)
+    import
+    integer(4), intent(in) :: lock_type, rank, assert, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_lock) :: PMPI_Win_lock
+interface
+  subroutine MPI_Win_unlock(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_unlock) :: PMPI_Win_unlock
+interface
+  subroutine MPI_Win_lock_all(assert, win, ierror)
+    import
+    integer(4), intent(in) :: assert, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_lock_all) :: PMPI_Win_lock_all
+interface
+  subroutine MPI_Win_unlock_all(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_unlock_all) :: PMPI_Win_unlock_all
+interface
+  subroutine MPI_Win_flush(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_flush) :: PMPI_Win_flush
+interface
+  subroutine MPI_Win_flush_local(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank, win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_local) :: PMPI_Win_flush_local
+interface
+  subroutine MPI_Win_flush_all(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_all) :: PMPI_Win_flush_all
+interface
+  subroutine MPI_Win_flush_local_all(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_local_all) :: PMPI_Win_flush_local_all
+interface
+  subroutine MPI_Win_sync(win, ierror)
+    import
+    integer(4), intent(in) :: win
+    integer(4) :: ierror
+  end
+end interface
+procedure(MPI_Win_sync) :: PMPI_Win_sync
+interface
   subroutine MPI_Abi_get_fortran_booleans(logical_size, logical_true, logical_false, is_set, ierror)
     import
     integer(4), intent(in) :: logical_size
@@ -4102,506 +4602,6 @@ interface
   end
 end interface
 procedure(MPI_Errhandler_get) :: PMPI_Errhandler_get
-interface
-  subroutine MPI_Accumulate(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, op, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Accumulate) :: PMPI_Accumulate
-interface
-  subroutine MPI_Compare_and_swap(origin_addr, compare_addr, result_addr, datatype, target_rank, &
-      target_disp, win, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target, intent(in) :: compare_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, compare_addr, result_addr
-    integer(4), intent(in) :: datatype, target_rank, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Compare_and_swap) :: PMPI_Compare_and_swap
-interface
-  subroutine MPI_Fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win, &
-      ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-    integer(4), intent(in) :: datatype, target_rank, op, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Fetch_and_op) :: PMPI_Fetch_and_op
-interface
-  subroutine MPI_Get(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror)
-    import
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Get) :: PMPI_Get
-interface
-  subroutine MPI_Get_accumulate(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, result_count, result_datatype, &
-      target_rank, target_count, target_datatype, op, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Get_accumulate) :: PMPI_Get_accumulate
-interface
-  subroutine MPI_Put(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Put) :: PMPI_Put
-interface
-  subroutine MPI_Raccumulate(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, request, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, op, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: request
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Raccumulate) :: PMPI_Raccumulate
-interface
-  subroutine MPI_Rget(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror)
-    import
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: request
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Rget) :: PMPI_Rget
-interface
-  subroutine MPI_Rget_accumulate(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, result_count, result_datatype, &
-      target_rank, target_count, target_datatype, op, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: request
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Rget_accumulate) :: PMPI_Rget_accumulate
-interface
-  subroutine MPI_Rput(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror)
-    import
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-    integer(4), intent(in) :: origin_count, origin_datatype, target_rank, target_count, &
-      target_datatype, win
-    integer(8), intent(in) :: target_disp
-    integer(4) :: request
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Rput) :: PMPI_Rput
-interface
-  subroutine MPI_Win_allocate(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit, info, comm
-    type(*), dimension(*), target :: baseptr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DIR$ IGNORE_TKR baseptr
-    integer(4) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_allocate) :: PMPI_Win_allocate
-interface
-  subroutine MPI_Win_allocate_shared(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit, info, comm
-    type(*), dimension(*), target :: baseptr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DIR$ IGNORE_TKR baseptr
-    integer(4) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_allocate_shared) :: PMPI_Win_allocate_shared
-interface
-  subroutine MPI_Win_attach(win, base, size, ierror)
-    import
-    integer(4), intent(in) :: win
-    type(*), dimension(*), target :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-    integer(8), intent(in) :: size
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_attach) :: PMPI_Win_attach
-interface
-  subroutine MPI_Win_call_errhandler(win, errorcode, ierror)
-    import
-    integer(4), intent(in) :: win, errorcode
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_call_errhandler) :: PMPI_Win_call_errhandler
-interface
-  subroutine MPI_Win_complete(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_complete) :: PMPI_Win_complete
-interface
-  subroutine MPI_Win_create(base, size, disp_unit, info, comm, win, ierror)
-    import
-    type(*), dimension(*), target :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit, info, comm
-    integer(4) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_create) :: PMPI_Win_create
-interface
-  subroutine MPI_Win_create_dynamic(info, comm, win, ierror)
-    import
-    integer(4), intent(in) :: info, comm
-    integer(4) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_create_dynamic) :: PMPI_Win_create_dynamic
-interface
-  subroutine MPI_Win_create_errhandler(win_errhandler_fn, errhandler, ierror)
-    import
-    external :: win_errhandler_fn
-    integer(4) :: errhandler
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_create_errhandler) :: PMPI_Win_create_errhandler
-interface
-  subroutine MPI_Win_create_keyval(win_copy_attr_fn, win_delete_attr_fn, win_keyval, extra_state, ierror)
-    import
-    external :: win_copy_attr_fn, win_delete_attr_fn
-    integer(4) :: win_keyval
-    integer(8) :: extra_state
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_create_keyval) :: PMPI_Win_create_keyval
-interface
-  subroutine MPI_Win_delete_attr(win, win_keyval, ierror)
-    import
-    integer(4), intent(in) :: win, win_keyval
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_delete_attr) :: PMPI_Win_delete_attr
-interface
-  subroutine MPI_Win_detach(win, base, ierror)
-    import
-    integer(4), intent(in) :: win
-    type(*), dimension(*), target, intent(in) :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_detach) :: PMPI_Win_detach
-interface
-  subroutine MPI_Win_fence(assert, win, ierror)
-    import
-    integer(4), intent(in) :: assert, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_fence) :: PMPI_Win_fence
-interface
-  subroutine MPI_Win_flush(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_flush) :: PMPI_Win_flush
-interface
-  subroutine MPI_Win_flush_all(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_all) :: PMPI_Win_flush_all
-interface
-  subroutine MPI_Win_flush_local(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_local) :: PMPI_Win_flush_local
-interface
-  subroutine MPI_Win_flush_local_all(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_local_all) :: PMPI_Win_flush_local_all
-interface
-  subroutine MPI_Win_free(win, ierror)
-    import
-    integer(4) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_free) :: PMPI_Win_free
-interface
-  subroutine MPI_Win_free_keyval(win_keyval, ierror)
-    import
-    integer(4) :: win_keyval
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_free_keyval) :: PMPI_Win_free_keyval
-interface
-  subroutine MPI_Win_get_attr(win, win_keyval, attribute_val, flag, ierror)
-    import
-    integer(4), intent(in) :: win, win_keyval
-    integer(8) :: attribute_val
-    logical(4) :: flag
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_get_attr) :: PMPI_Win_get_attr
-interface
-  subroutine MPI_Win_get_errhandler(win, errhandler, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: errhandler
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_get_errhandler) :: PMPI_Win_get_errhandler
-interface
-  subroutine MPI_Win_get_group(win, group, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: group
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_get_group) :: PMPI_Win_get_group
-interface
-  subroutine MPI_Win_get_info(win, info_used, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: info_used
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_get_info) :: PMPI_Win_get_info
-interface
-  subroutine MPI_Win_get_name(win, win_name, resultlen, ierror)
-    import
-    integer(4), intent(in) :: win
-    character(*) :: win_name
-    integer(4) :: resultlen
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_get_name) :: PMPI_Win_get_name
-interface
-  subroutine MPI_Win_lock(lock_type, rank, assert, win, ierror)
-    import
-    integer(4), intent(in) :: lock_type, rank, assert, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_lock) :: PMPI_Win_lock
-interface
-  subroutine MPI_Win_lock_all(assert, win, ierror)
-    import
-    integer(4), intent(in) :: assert, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_lock_all) :: PMPI_Win_lock_all
-interface
-  subroutine MPI_Win_post(group, assert, win, ierror)
-    import
-    integer(4), intent(in) :: group, assert, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_post) :: PMPI_Win_post
-interface
-  subroutine MPI_Win_set_attr(win, win_keyval, attribute_val, ierror)
-    import
-    integer(4), intent(in) :: win, win_keyval
-    integer(8) :: attribute_val
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_set_attr) :: PMPI_Win_set_attr
-interface
-  subroutine MPI_Win_set_errhandler(win, errhandler, ierror)
-    import
-    integer(4), intent(in) :: win, errhandler
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_set_errhandler) :: PMPI_Win_set_errhandler
-interface
-  subroutine MPI_Win_set_info(win, info, ierror)
-    import
-    integer(4), intent(in) :: win, info
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_set_info) :: PMPI_Win_set_info
-interface
-  subroutine MPI_Win_set_name(win, win_name, ierror)
-    import
-    integer(4), intent(in) :: win
-    character(*), intent(in) :: win_name
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_set_name) :: PMPI_Win_set_name
-interface
-  subroutine MPI_Win_shared_query(win, rank, size, disp_unit, baseptr, ierror)
-    import
-    integer(4), intent(in) :: win, rank
-    integer(8) :: size
-    integer(4) :: disp_unit
-    type(*), dimension(*), target :: baseptr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: baseptr
-!DIR$ IGNORE_TKR baseptr
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_shared_query) :: PMPI_Win_shared_query
-interface
-  subroutine MPI_Win_start(group, assert, win, ierror)
-    import
-    integer(4), intent(in) :: group, assert, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_start) :: PMPI_Win_start
-interface
-  subroutine MPI_Win_sync(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_sync) :: PMPI_Win_sync
-interface
-  subroutine MPI_Win_test(win, flag, ierror)
-    import
-    integer(4), intent(in) :: win
-    logical(4) :: flag
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_test) :: PMPI_Win_test
-interface
-  subroutine MPI_Win_unlock(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank, win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_unlock) :: PMPI_Win_unlock
-interface
-  subroutine MPI_Win_unlock_all(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_unlock_all) :: PMPI_Win_unlock_all
-interface
-  subroutine MPI_Win_wait(win, ierror)
-    import
-    integer(4), intent(in) :: win
-    integer(4) :: ierror
-  end
-end interface
-procedure(MPI_Win_wait) :: PMPI_Win_wait
 interface
   subroutine MPI_Close_port(port_name, ierror)
     import
@@ -10574,6 +10574,70 @@ procedure(MPI_Type_delete_attr_f08) :: PMPI_Type_delete_attr_f08
 interface PMPI_Type_delete_attr
   procedure PMPI_Type_delete_attr_f08
 end interface
+interface MPI_Win_create_keyval
+  subroutine MPI_Win_create_keyval_f08(win_copy_attr_fn, win_delete_attr_fn, win_keyval, extra_state, ierror)
+    import
+    procedure(MPI_Win_copy_attr_function) :: win_copy_attr_fn
+    procedure(MPI_Win_delete_attr_function) :: win_delete_attr_fn
+    integer(4) :: win_keyval
+    integer(8) :: extra_state
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_create_keyval_f08) :: PMPI_Win_create_keyval_f08
+interface PMPI_Win_create_keyval
+  procedure PMPI_Win_create_keyval_f08
+end interface
+interface MPI_Win_free_keyval
+  subroutine MPI_Win_free_keyval_f08(win_keyval, ierror)
+    import
+    integer(4) :: win_keyval
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_free_keyval_f08) :: PMPI_Win_free_keyval_f08
+interface PMPI_Win_free_keyval
+  procedure PMPI_Win_free_keyval_f08
+end interface
+interface MPI_Win_set_attr
+  subroutine MPI_Win_set_attr_f08(win, win_keyval, attribute_val, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: win_keyval
+    integer(8) :: attribute_val
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_set_attr_f08) :: PMPI_Win_set_attr_f08
+interface PMPI_Win_set_attr
+  procedure PMPI_Win_set_attr_f08
+end interface
+interface MPI_Win_get_attr
+  subroutine MPI_Win_get_attr_f08(win, win_keyval, attribute_val, flag, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: win_keyval
+    integer(8) :: attribute_val
+    logical(4) :: flag
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_get_attr_f08) :: PMPI_Win_get_attr_f08
+interface PMPI_Win_get_attr
+  procedure PMPI_Win_get_attr_f08
+end interface
+interface MPI_Win_delete_attr
+  subroutine MPI_Win_delete_attr_f08(win, win_keyval, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: win_keyval
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_delete_attr_f08) :: PMPI_Win_delete_attr_f08
+interface PMPI_Win_delete_attr
+  procedure PMPI_Win_delete_attr_f08
+end interface
 interface MPI_Info_create
   subroutine MPI_Info_create_f08(info, ierror)
     import
@@ -10807,6 +10871,54 @@ end interface
 procedure(MPI_File_call_errhandler_f08) :: PMPI_File_call_errhandler_f08
 interface PMPI_File_call_errhandler
   procedure PMPI_File_call_errhandler_f08
+end interface
+interface MPI_Win_create_errhandler
+  subroutine MPI_Win_create_errhandler_f08(win_errhandler_fn, errhandler, ierror)
+    import
+    procedure(MPI_Win_errhandler_function) :: win_errhandler_fn
+    type(MPI_Errhandler) :: errhandler
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_create_errhandler_f08) :: PMPI_Win_create_errhandler_f08
+interface PMPI_Win_create_errhandler
+  procedure PMPI_Win_create_errhandler_f08
+end interface
+interface MPI_Win_set_errhandler
+  subroutine MPI_Win_set_errhandler_f08(win, errhandler, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Errhandler), intent(in) :: errhandler
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_set_errhandler_f08) :: PMPI_Win_set_errhandler_f08
+interface PMPI_Win_set_errhandler
+  procedure PMPI_Win_set_errhandler_f08
+end interface
+interface MPI_Win_get_errhandler
+  subroutine MPI_Win_get_errhandler_f08(win, errhandler, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Errhandler) :: errhandler
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_get_errhandler_f08) :: PMPI_Win_get_errhandler_f08
+interface PMPI_Win_get_errhandler
+  procedure PMPI_Win_get_errhandler_f08
+end interface
+interface MPI_Win_call_errhandler
+  subroutine MPI_Win_call_errhandler_f08(win, errorcode, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: errorcode
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_call_errhandler_f08) :: PMPI_Win_call_errhandler_f08
+interface PMPI_Win_call_errhandler
+  procedure PMPI_Win_call_errhandler_f08
 end interface
 interface MPI_Errhandler_free
   subroutine MPI_Errhandler_free_f08(errhandler, ierror)
@@ -12358,6 +12470,871 @@ procedure(MPI_File_write_ordered_end_f08) :: PMPI_File_write_ordered_end_f08
 interface PMPI_File_write_ordered_end
   procedure PMPI_File_write_ordered_end_f08
 end interface
+interface MPI_Win_create
+  subroutine MPI_Win_create_f08(base, size, disp_unit, info, comm, win, ierror &
+      ) BIND_SUFFIX('mpi_win_create_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: base
+#else
+    type(*), dimension(*), target :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+#endif
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Win_create_c_f08(base, size, disp_unit, info, comm, win, ierror &
+      ) BIND_SUFFIX('mpi_win_create_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: base
+#else
+    type(*), dimension(*), target :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+#endif
+    integer(8), intent(in) :: size, disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_create_f08) BIND_ATTRIBUTE('pmpi_win_create_f08_cdesc') :: &
+  PMPI_Win_create_f08
+procedure(MPI_Win_create_c_f08) BIND_ATTRIBUTE('pmpi_win_create_c_f08_cdesc') :: &
+  PMPI_Win_create_c_f08
+interface PMPI_Win_create
+  procedure PMPI_Win_create_f08, PMPI_Win_create_c_f08
+end interface
+interface MPI_Win_allocate
+  subroutine MPI_Win_allocate_f08(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(c_ptr) :: baseptr
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Win_allocate_c_f08(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size, disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(c_ptr) :: baseptr
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_allocate_f08) :: PMPI_Win_allocate_f08
+procedure(MPI_Win_allocate_c_f08) :: PMPI_Win_allocate_c_f08
+interface PMPI_Win_allocate
+  procedure PMPI_Win_allocate_f08, PMPI_Win_allocate_c_f08
+end interface
+interface MPI_Win_allocate_shared
+  subroutine MPI_Win_allocate_shared_f08(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size
+    integer(4), intent(in) :: disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(c_ptr) :: baseptr
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Win_allocate_shared_c_f08(size, disp_unit, info, comm, baseptr, win, ierror)
+    import
+    integer(8), intent(in) :: size, disp_unit
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(c_ptr) :: baseptr
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_allocate_shared_f08) :: PMPI_Win_allocate_shared_f08
+procedure(MPI_Win_allocate_shared_c_f08) :: PMPI_Win_allocate_shared_c_f08
+interface PMPI_Win_allocate_shared
+  procedure PMPI_Win_allocate_shared_f08, PMPI_Win_allocate_shared_c_f08
+end interface
+interface MPI_Win_create_dynamic
+  subroutine MPI_Win_create_dynamic_f08(info, comm, win, ierror)
+    import
+    type(MPI_Info), intent(in) :: info
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_create_dynamic_f08) :: PMPI_Win_create_dynamic_f08
+interface PMPI_Win_create_dynamic
+  procedure PMPI_Win_create_dynamic_f08
+end interface
+interface MPI_Win_free
+  subroutine MPI_Win_free_f08(win, ierror)
+    import
+    type(MPI_Win) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_free_f08) :: PMPI_Win_free_f08
+interface PMPI_Win_free
+  procedure PMPI_Win_free_f08
+end interface
+interface MPI_Win_attach
+  subroutine MPI_Win_attach_f08(win, base, size, ierror &
+      ) BIND_SUFFIX('mpi_win_attach_f08_cdesc')
+    import
+    type(MPI_Win), intent(in) :: win
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: base
+#else
+    type(*), dimension(*), target :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+#endif
+    integer(8), intent(in) :: size
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_attach_f08) BIND_ATTRIBUTE('pmpi_win_attach_f08_cdesc') :: &
+  PMPI_Win_attach_f08
+interface PMPI_Win_attach
+  procedure PMPI_Win_attach_f08
+end interface
+interface MPI_Win_detach
+  subroutine MPI_Win_detach_f08(win, base, ierror &
+      ) BIND_SUFFIX('mpi_win_detach_f08_cdesc')
+    import
+    type(MPI_Win), intent(in) :: win
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: base
+#else
+    type(*), dimension(*), target, intent(in) :: base
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
+!DIR$ IGNORE_TKR base
+#endif
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_detach_f08) BIND_ATTRIBUTE('pmpi_win_detach_f08_cdesc') :: &
+  PMPI_Win_detach_f08
+interface PMPI_Win_detach
+  procedure PMPI_Win_detach_f08
+end interface
+interface MPI_Win_shared_query
+  subroutine MPI_Win_shared_query_f08(win, rank, size, disp_unit, baseptr, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: rank
+    integer(8) :: size
+    integer(4) :: disp_unit
+    type(c_ptr) :: baseptr
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Win_shared_query_c_f08(win, rank, size, disp_unit, baseptr, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), intent(in) :: rank
+    integer(8) :: size, disp_unit
+    type(c_ptr) :: baseptr
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_shared_query_f08) :: PMPI_Win_shared_query_f08
+procedure(MPI_Win_shared_query_c_f08) :: PMPI_Win_shared_query_c_f08
+interface PMPI_Win_shared_query
+  procedure PMPI_Win_shared_query_f08, PMPI_Win_shared_query_c_f08
+end interface
+interface MPI_Win_get_group
+  subroutine MPI_Win_get_group_f08(win, group, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Group) :: group
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_get_group_f08) :: PMPI_Win_get_group_f08
+interface PMPI_Win_get_group
+  procedure PMPI_Win_get_group_f08
+end interface
+interface MPI_Win_set_info
+  subroutine MPI_Win_set_info_f08(win, info, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Info), intent(in) :: info
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_set_info_f08) :: PMPI_Win_set_info_f08
+interface PMPI_Win_set_info
+  procedure PMPI_Win_set_info_f08
+end interface
+interface MPI_Win_get_info
+  subroutine MPI_Win_get_info_f08(win, info_used, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Info) :: info_used
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_get_info_f08) :: PMPI_Win_get_info_f08
+interface PMPI_Win_get_info
+  procedure PMPI_Win_get_info_f08
+end interface
+interface MPI_Win_set_name
+  subroutine MPI_Win_set_name_f08(win, win_name, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    character(*), intent(in) :: win_name
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_set_name_f08) :: PMPI_Win_set_name_f08
+interface PMPI_Win_set_name
+  procedure PMPI_Win_set_name_f08
+end interface
+interface MPI_Win_get_name
+  subroutine MPI_Win_get_name_f08(win, win_name, resultlen, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    character(*) :: win_name
+    integer(4) :: resultlen
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_get_name_f08) :: PMPI_Win_get_name_f08
+interface PMPI_Win_get_name
+  procedure PMPI_Win_get_name_f08
+end interface
+interface MPI_Put
+  subroutine MPI_Put_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror &
+      ) BIND_SUFFIX('mpi_put_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Put_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror &
+      ) BIND_SUFFIX('mpi_put_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Put_f08) BIND_ATTRIBUTE('pmpi_put_f08_cdesc') :: &
+  PMPI_Put_f08
+procedure(MPI_Put_c_f08) BIND_ATTRIBUTE('pmpi_put_c_f08_cdesc') :: &
+  PMPI_Put_c_f08
+interface PMPI_Put
+  procedure PMPI_Put_f08, PMPI_Put_c_f08
+end interface
+interface MPI_Rput
+  subroutine MPI_Rput_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rput_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Rput_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rput_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Rput_f08) BIND_ATTRIBUTE('pmpi_rput_f08_cdesc') :: &
+  PMPI_Rput_f08
+procedure(MPI_Rput_c_f08) BIND_ATTRIBUTE('pmpi_rput_c_f08_cdesc') :: &
+  PMPI_Rput_c_f08
+interface PMPI_Rput
+  procedure PMPI_Rput_f08, PMPI_Rput_c_f08
+end interface
+interface MPI_Get
+  subroutine MPI_Get_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror &
+      ) BIND_SUFFIX('mpi_get_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: origin_addr
+#else
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Get_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, ierror &
+      ) BIND_SUFFIX('mpi_get_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: origin_addr
+#else
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Get_f08) BIND_ATTRIBUTE('pmpi_get_f08_cdesc') :: &
+  PMPI_Get_f08
+procedure(MPI_Get_c_f08) BIND_ATTRIBUTE('pmpi_get_c_f08_cdesc') :: &
+  PMPI_Get_c_f08
+interface PMPI_Get
+  procedure PMPI_Get_f08, PMPI_Get_c_f08
+end interface
+interface MPI_Rget
+  subroutine MPI_Rget_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rget_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: origin_addr
+#else
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Rget_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rget_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target :: origin_addr
+#else
+    type(*), dimension(*), target :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Rget_f08) BIND_ATTRIBUTE('pmpi_rget_f08_cdesc') :: &
+  PMPI_Rget_f08
+procedure(MPI_Rget_c_f08) BIND_ATTRIBUTE('pmpi_rget_c_f08_cdesc') :: &
+  PMPI_Rget_c_f08
+interface PMPI_Rget
+  procedure PMPI_Rget_f08, PMPI_Rget_c_f08
+end interface
+interface MPI_Accumulate
+  subroutine MPI_Accumulate_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, ierror &
+      ) BIND_SUFFIX('mpi_accumulate_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Accumulate_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, ierror &
+      ) BIND_SUFFIX('mpi_accumulate_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Accumulate_f08) BIND_ATTRIBUTE('pmpi_accumulate_f08_cdesc') :: &
+  PMPI_Accumulate_f08
+procedure(MPI_Accumulate_c_f08) BIND_ATTRIBUTE('pmpi_accumulate_c_f08_cdesc') :: &
+  PMPI_Accumulate_c_f08
+interface PMPI_Accumulate
+  procedure PMPI_Accumulate_f08, PMPI_Accumulate_c_f08
+end interface
+interface MPI_Raccumulate
+  subroutine MPI_Raccumulate_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, request, ierror &
+      ) BIND_SUFFIX('mpi_raccumulate_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(4), intent(in) :: origin_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Raccumulate_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
+      target_count, target_datatype, op, win, request, ierror &
+      ) BIND_SUFFIX('mpi_raccumulate_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
+!DIR$ IGNORE_TKR origin_addr
+#endif
+    integer(8), intent(in) :: origin_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Raccumulate_f08) BIND_ATTRIBUTE('pmpi_raccumulate_f08_cdesc') :: &
+  PMPI_Raccumulate_f08
+procedure(MPI_Raccumulate_c_f08) BIND_ATTRIBUTE('pmpi_raccumulate_c_f08_cdesc') :: &
+  PMPI_Raccumulate_c_f08
+interface PMPI_Raccumulate
+  procedure PMPI_Raccumulate_f08, PMPI_Raccumulate_c_f08
+end interface
+interface MPI_Get_accumulate
+  subroutine MPI_Get_accumulate_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror &
+      ) BIND_SUFFIX('mpi_get_accumulate_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+#endif
+    integer(4), intent(in) :: origin_count, result_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Get_accumulate_c_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror &
+      ) BIND_SUFFIX('mpi_get_accumulate_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+#endif
+    integer(8), intent(in) :: origin_count, result_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Get_accumulate_f08) BIND_ATTRIBUTE('pmpi_get_accumulate_f08_cdesc') :: &
+  PMPI_Get_accumulate_f08
+procedure(MPI_Get_accumulate_c_f08) BIND_ATTRIBUTE('pmpi_get_accumulate_c_f08_cdesc') :: &
+  PMPI_Get_accumulate_c_f08
+interface PMPI_Get_accumulate
+  procedure PMPI_Get_accumulate_f08, PMPI_Get_accumulate_c_f08
+end interface
+interface MPI_Rget_accumulate
+  subroutine MPI_Rget_accumulate_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rget_accumulate_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+#endif
+    integer(4), intent(in) :: origin_count, result_count, target_rank, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
+    integer(8), intent(in) :: target_disp
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+  subroutine MPI_Rget_accumulate_c_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
+      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror &
+      ) BIND_SUFFIX('mpi_rget_accumulate_c_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+#endif
+    integer(8), intent(in) :: origin_count, result_count, target_disp, target_count
+    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
+    integer(4), intent(in) :: target_rank
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    type(MPI_Request) :: request
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Rget_accumulate_f08) BIND_ATTRIBUTE('pmpi_rget_accumulate_f08_cdesc') :: &
+  PMPI_Rget_accumulate_f08
+procedure(MPI_Rget_accumulate_c_f08) BIND_ATTRIBUTE('pmpi_rget_accumulate_c_f08_cdesc') :: &
+  PMPI_Rget_accumulate_c_f08
+interface PMPI_Rget_accumulate
+  procedure PMPI_Rget_accumulate_f08, PMPI_Rget_accumulate_c_f08
+end interface
+interface MPI_Fetch_and_op
+  subroutine MPI_Fetch_and_op_f08(origin_addr, result_addr, datatype, target_rank, target_disp, op, win, &
+      ierror &
+      ) BIND_SUFFIX('mpi_fetch_and_op_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, result_addr
+#endif
+    type(MPI_Datatype), intent(in) :: datatype
+    integer(4), intent(in) :: target_rank
+    integer(8), intent(in) :: target_disp
+    type(MPI_Op), intent(in) :: op
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Fetch_and_op_f08) BIND_ATTRIBUTE('pmpi_fetch_and_op_f08_cdesc') :: &
+  PMPI_Fetch_and_op_f08
+interface PMPI_Fetch_and_op
+  procedure PMPI_Fetch_and_op_f08
+end interface
+interface MPI_Compare_and_swap
+  subroutine MPI_Compare_and_swap_f08(origin_addr, compare_addr, result_addr, datatype, target_rank, &
+      target_disp, win, ierror &
+      ) BIND_SUFFIX('mpi_compare_and_swap_f08_cdesc')
+    import
+#ifdef HAS_DESCRIPTORS
+    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
+    type(*), dimension(..), asynchronous, target, intent(in) :: compare_addr
+    type(*), dimension(..), asynchronous, target :: result_addr
+#else
+    type(*), dimension(*), target, intent(in) :: origin_addr
+    type(*), dimension(*), target, intent(in) :: compare_addr
+    type(*), dimension(*), target :: result_addr
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
+!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
+!DIR$ IGNORE_TKR origin_addr, compare_addr, result_addr
+#endif
+    type(MPI_Datatype), intent(in) :: datatype
+    integer(4), intent(in) :: target_rank
+    integer(8), intent(in) :: target_disp
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Compare_and_swap_f08) BIND_ATTRIBUTE('pmpi_compare_and_swap_f08_cdesc') :: &
+  PMPI_Compare_and_swap_f08
+interface PMPI_Compare_and_swap
+  procedure PMPI_Compare_and_swap_f08
+end interface
+interface MPI_Win_fence
+  subroutine MPI_Win_fence_f08(assert, win, ierror)
+    import
+    integer(4), intent(in) :: assert
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_fence_f08) :: PMPI_Win_fence_f08
+interface PMPI_Win_fence
+  procedure PMPI_Win_fence_f08
+end interface
+interface MPI_Win_post
+  subroutine MPI_Win_post_f08(group, assert, win, ierror)
+    import
+    type(MPI_Group), intent(in) :: group
+    integer(4), intent(in) :: assert
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_post_f08) :: PMPI_Win_post_f08
+interface PMPI_Win_post
+  procedure PMPI_Win_post_f08
+end interface
+interface MPI_Win_start
+  subroutine MPI_Win_start_f08(group, assert, win, ierror)
+    import
+    type(MPI_Group), intent(in) :: group
+    integer(4), intent(in) :: assert
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_start_f08) :: PMPI_Win_start_f08
+interface PMPI_Win_start
+  procedure PMPI_Win_start_f08
+end interface
+interface MPI_Win_complete
+  subroutine MPI_Win_complete_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_complete_f08) :: PMPI_Win_complete_f08
+interface PMPI_Win_complete
+  procedure PMPI_Win_complete_f08
+end interface
+interface MPI_Win_wait
+  subroutine MPI_Win_wait_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_wait_f08) :: PMPI_Win_wait_f08
+interface PMPI_Win_wait
+  procedure PMPI_Win_wait_f08
+end interface
+interface MPI_Win_test
+  subroutine MPI_Win_test_f08(win, flag, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    logical(4) :: flag
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_test_f08) :: PMPI_Win_test_f08
+interface PMPI_Win_test
+  procedure PMPI_Win_test_f08
+end interface
+interface MPI_Win_lock
+  subroutine MPI_Win_lock_f08(lock_type, rank, assert, win, ierror)
+    import
+    integer(4), intent(in) :: lock_type, rank, assert
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_lock_f08) :: PMPI_Win_lock_f08
+interface PMPI_Win_lock
+  procedure PMPI_Win_lock_f08
+end interface
+interface MPI_Win_unlock
+  subroutine MPI_Win_unlock_f08(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_unlock_f08) :: PMPI_Win_unlock_f08
+interface PMPI_Win_unlock
+  procedure PMPI_Win_unlock_f08
+end interface
+interface MPI_Win_lock_all
+  subroutine MPI_Win_lock_all_f08(assert, win, ierror)
+    import
+    integer(4), intent(in) :: assert
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_lock_all_f08) :: PMPI_Win_lock_all_f08
+interface PMPI_Win_lock_all
+  procedure PMPI_Win_lock_all_f08
+end interface
+interface MPI_Win_unlock_all
+  subroutine MPI_Win_unlock_all_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_unlock_all_f08) :: PMPI_Win_unlock_all_f08
+interface PMPI_Win_unlock_all
+  procedure PMPI_Win_unlock_all_f08
+end interface
+interface MPI_Win_flush
+  subroutine MPI_Win_flush_f08(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_f08) :: PMPI_Win_flush_f08
+interface PMPI_Win_flush
+  procedure PMPI_Win_flush_f08
+end interface
+interface MPI_Win_flush_local
+  subroutine MPI_Win_flush_local_f08(rank, win, ierror)
+    import
+    integer(4), intent(in) :: rank
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_local_f08) :: PMPI_Win_flush_local_f08
+interface PMPI_Win_flush_local
+  procedure PMPI_Win_flush_local_f08
+end interface
+interface MPI_Win_flush_all
+  subroutine MPI_Win_flush_all_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_all_f08) :: PMPI_Win_flush_all_f08
+interface PMPI_Win_flush_all
+  procedure PMPI_Win_flush_all_f08
+end interface
+interface MPI_Win_flush_local_all
+  subroutine MPI_Win_flush_local_all_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_flush_local_all_f08) :: PMPI_Win_flush_local_all_f08
+interface PMPI_Win_flush_local_all
+  procedure PMPI_Win_flush_local_all_f08
+end interface
+interface MPI_Win_sync
+  subroutine MPI_Win_sync_f08(win, ierror)
+    import
+    type(MPI_Win), intent(in) :: win
+    integer(4), optional :: ierror
+  end
+end interface
+procedure(MPI_Win_sync_f08) :: PMPI_Win_sync_f08
+interface PMPI_Win_sync
+  procedure PMPI_Win_sync_f08
+end interface
 interface MPI_Abi_get_fortran_booleans
   subroutine MPI_Abi_get_fortran_booleans_f08(logical_size, logical_true, logical_false, is_set, ierror)
     import
@@ -12436,983 +13413,6 @@ end interface
 procedure(MPI_Status_f2f08_f08) :: PMPI_Status_f2f08_f08
 interface PMPI_Status_f2f08
   procedure PMPI_Status_f2f08_f08
-end interface
-interface MPI_Accumulate
-  subroutine MPI_Accumulate_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, ierror &
-      ) BIND_SUFFIX('mpi_accumulate_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Accumulate_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, ierror &
-      ) BIND_SUFFIX('mpi_accumulate_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Accumulate_f08) BIND_ATTRIBUTE('pmpi_accumulate_f08_cdesc') :: &
-  PMPI_Accumulate_f08
-procedure(MPI_Accumulate_c_f08) BIND_ATTRIBUTE('pmpi_accumulate_c_f08_cdesc') :: &
-  PMPI_Accumulate_c_f08
-interface PMPI_Accumulate
-  procedure PMPI_Accumulate_f08, PMPI_Accumulate_c_f08
-end interface
-interface MPI_Compare_and_swap
-  subroutine MPI_Compare_and_swap_f08(origin_addr, compare_addr, result_addr, datatype, target_rank, &
-      target_disp, win, ierror &
-      ) BIND_SUFFIX('mpi_compare_and_swap_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target, intent(in) :: compare_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target, intent(in) :: compare_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, compare_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, compare_addr, result_addr
-#endif
-    type(MPI_Datatype), intent(in) :: datatype
-    integer(4), intent(in) :: target_rank
-    integer(8), intent(in) :: target_disp
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Compare_and_swap_f08) BIND_ATTRIBUTE('pmpi_compare_and_swap_f08_cdesc') :: &
-  PMPI_Compare_and_swap_f08
-interface PMPI_Compare_and_swap
-  procedure PMPI_Compare_and_swap_f08
-end interface
-interface MPI_Fetch_and_op
-  subroutine MPI_Fetch_and_op_f08(origin_addr, result_addr, datatype, target_rank, target_disp, op, win, &
-      ierror &
-      ) BIND_SUFFIX('mpi_fetch_and_op_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-#endif
-    type(MPI_Datatype), intent(in) :: datatype
-    integer(4), intent(in) :: target_rank
-    integer(8), intent(in) :: target_disp
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Fetch_and_op_f08) BIND_ATTRIBUTE('pmpi_fetch_and_op_f08_cdesc') :: &
-  PMPI_Fetch_and_op_f08
-interface PMPI_Fetch_and_op
-  procedure PMPI_Fetch_and_op_f08
-end interface
-interface MPI_Get
-  subroutine MPI_Get_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror &
-      ) BIND_SUFFIX('mpi_get_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: origin_addr
-#else
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Get_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror &
-      ) BIND_SUFFIX('mpi_get_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: origin_addr
-#else
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Get_f08) BIND_ATTRIBUTE('pmpi_get_f08_cdesc') :: &
-  PMPI_Get_f08
-procedure(MPI_Get_c_f08) BIND_ATTRIBUTE('pmpi_get_c_f08_cdesc') :: &
-  PMPI_Get_c_f08
-interface PMPI_Get
-  procedure PMPI_Get_f08, PMPI_Get_c_f08
-end interface
-interface MPI_Get_accumulate
-  subroutine MPI_Get_accumulate_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror &
-      ) BIND_SUFFIX('mpi_get_accumulate_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-#endif
-    integer(4), intent(in) :: origin_count, result_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Get_accumulate_c_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, ierror &
-      ) BIND_SUFFIX('mpi_get_accumulate_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-#endif
-    integer(8), intent(in) :: origin_count, result_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Get_accumulate_f08) BIND_ATTRIBUTE('pmpi_get_accumulate_f08_cdesc') :: &
-  PMPI_Get_accumulate_f08
-procedure(MPI_Get_accumulate_c_f08) BIND_ATTRIBUTE('pmpi_get_accumulate_c_f08_cdesc') :: &
-  PMPI_Get_accumulate_c_f08
-interface PMPI_Get_accumulate
-  procedure PMPI_Get_accumulate_f08, PMPI_Get_accumulate_c_f08
-end interface
-interface MPI_Put
-  subroutine MPI_Put_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror &
-      ) BIND_SUFFIX('mpi_put_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Put_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, ierror &
-      ) BIND_SUFFIX('mpi_put_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Put_f08) BIND_ATTRIBUTE('pmpi_put_f08_cdesc') :: &
-  PMPI_Put_f08
-procedure(MPI_Put_c_f08) BIND_ATTRIBUTE('pmpi_put_c_f08_cdesc') :: &
-  PMPI_Put_c_f08
-interface PMPI_Put
-  procedure PMPI_Put_f08, PMPI_Put_c_f08
-end interface
-interface MPI_Raccumulate
-  subroutine MPI_Raccumulate_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, request, ierror &
-      ) BIND_SUFFIX('mpi_raccumulate_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Raccumulate_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, op, win, request, ierror &
-      ) BIND_SUFFIX('mpi_raccumulate_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Raccumulate_f08) BIND_ATTRIBUTE('pmpi_raccumulate_f08_cdesc') :: &
-  PMPI_Raccumulate_f08
-procedure(MPI_Raccumulate_c_f08) BIND_ATTRIBUTE('pmpi_raccumulate_c_f08_cdesc') :: &
-  PMPI_Raccumulate_c_f08
-interface PMPI_Raccumulate
-  procedure PMPI_Raccumulate_f08, PMPI_Raccumulate_c_f08
-end interface
-interface MPI_Rget
-  subroutine MPI_Rget_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rget_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: origin_addr
-#else
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Rget_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rget_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: origin_addr
-#else
-    type(*), dimension(*), target :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Rget_f08) BIND_ATTRIBUTE('pmpi_rget_f08_cdesc') :: &
-  PMPI_Rget_f08
-procedure(MPI_Rget_c_f08) BIND_ATTRIBUTE('pmpi_rget_c_f08_cdesc') :: &
-  PMPI_Rget_c_f08
-interface PMPI_Rget
-  procedure PMPI_Rget_f08, PMPI_Rget_c_f08
-end interface
-interface MPI_Rget_accumulate
-  subroutine MPI_Rget_accumulate_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rget_accumulate_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-#endif
-    integer(4), intent(in) :: origin_count, result_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Rget_accumulate_c_f08(origin_addr, origin_count, origin_datatype, result_addr, result_count, &
-      result_datatype, target_rank, target_disp, target_count, target_datatype, op, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rget_accumulate_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-    type(*), dimension(..), asynchronous, target :: result_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-    type(*), dimension(*), target :: result_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr, result_addr
-!DIR$ IGNORE_TKR origin_addr, result_addr
-#endif
-    integer(8), intent(in) :: origin_count, result_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, result_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Op), intent(in) :: op
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Rget_accumulate_f08) BIND_ATTRIBUTE('pmpi_rget_accumulate_f08_cdesc') :: &
-  PMPI_Rget_accumulate_f08
-procedure(MPI_Rget_accumulate_c_f08) BIND_ATTRIBUTE('pmpi_rget_accumulate_c_f08_cdesc') :: &
-  PMPI_Rget_accumulate_c_f08
-interface PMPI_Rget_accumulate
-  procedure PMPI_Rget_accumulate_f08, PMPI_Rget_accumulate_c_f08
-end interface
-interface MPI_Rput
-  subroutine MPI_Rput_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rput_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(4), intent(in) :: origin_count, target_rank, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(8), intent(in) :: target_disp
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Rput_c_f08(origin_addr, origin_count, origin_datatype, target_rank, target_disp, &
-      target_count, target_datatype, win, request, ierror &
-      ) BIND_SUFFIX('mpi_rput_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: origin_addr
-#else
-    type(*), dimension(*), target, intent(in) :: origin_addr
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: origin_addr
-!DIR$ IGNORE_TKR origin_addr
-#endif
-    integer(8), intent(in) :: origin_count, target_disp, target_count
-    type(MPI_Datatype), intent(in) :: origin_datatype, target_datatype
-    integer(4), intent(in) :: target_rank
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Request) :: request
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Rput_f08) BIND_ATTRIBUTE('pmpi_rput_f08_cdesc') :: &
-  PMPI_Rput_f08
-procedure(MPI_Rput_c_f08) BIND_ATTRIBUTE('pmpi_rput_c_f08_cdesc') :: &
-  PMPI_Rput_c_f08
-interface PMPI_Rput
-  procedure PMPI_Rput_f08, PMPI_Rput_c_f08
-end interface
-interface MPI_Win_allocate
-  subroutine MPI_Win_allocate_f08(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(c_ptr) :: baseptr
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Win_allocate_c_f08(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size, disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(c_ptr) :: baseptr
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_allocate_f08) :: PMPI_Win_allocate_f08
-procedure(MPI_Win_allocate_c_f08) :: PMPI_Win_allocate_c_f08
-interface PMPI_Win_allocate
-  procedure PMPI_Win_allocate_f08, PMPI_Win_allocate_c_f08
-end interface
-interface MPI_Win_allocate_shared
-  subroutine MPI_Win_allocate_shared_f08(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(c_ptr) :: baseptr
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Win_allocate_shared_c_f08(size, disp_unit, info, comm, baseptr, win, ierror)
-    import
-    integer(8), intent(in) :: size, disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(c_ptr) :: baseptr
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_allocate_shared_f08) :: PMPI_Win_allocate_shared_f08
-procedure(MPI_Win_allocate_shared_c_f08) :: PMPI_Win_allocate_shared_c_f08
-interface PMPI_Win_allocate_shared
-  procedure PMPI_Win_allocate_shared_f08, PMPI_Win_allocate_shared_c_f08
-end interface
-interface MPI_Win_attach
-  subroutine MPI_Win_attach_f08(win, base, size, ierror &
-      ) BIND_SUFFIX('mpi_win_attach_f08_cdesc')
-    import
-    type(MPI_Win), intent(in) :: win
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: base
-#else
-    type(*), dimension(*), target :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-#endif
-    integer(8), intent(in) :: size
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_attach_f08) BIND_ATTRIBUTE('pmpi_win_attach_f08_cdesc') :: &
-  PMPI_Win_attach_f08
-interface PMPI_Win_attach
-  procedure PMPI_Win_attach_f08
-end interface
-interface MPI_Win_call_errhandler
-  subroutine MPI_Win_call_errhandler_f08(win, errorcode, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: errorcode
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_call_errhandler_f08) :: PMPI_Win_call_errhandler_f08
-interface PMPI_Win_call_errhandler
-  procedure PMPI_Win_call_errhandler_f08
-end interface
-interface MPI_Win_complete
-  subroutine MPI_Win_complete_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_complete_f08) :: PMPI_Win_complete_f08
-interface PMPI_Win_complete
-  procedure PMPI_Win_complete_f08
-end interface
-interface MPI_Win_create
-  subroutine MPI_Win_create_f08(base, size, disp_unit, info, comm, win, ierror &
-      ) BIND_SUFFIX('mpi_win_create_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: base
-#else
-    type(*), dimension(*), target :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-#endif
-    integer(8), intent(in) :: size
-    integer(4), intent(in) :: disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Win_create_c_f08(base, size, disp_unit, info, comm, win, ierror &
-      ) BIND_SUFFIX('mpi_win_create_c_f08_cdesc')
-    import
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target :: base
-#else
-    type(*), dimension(*), target :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-#endif
-    integer(8), intent(in) :: size, disp_unit
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_create_f08) BIND_ATTRIBUTE('pmpi_win_create_f08_cdesc') :: &
-  PMPI_Win_create_f08
-procedure(MPI_Win_create_c_f08) BIND_ATTRIBUTE('pmpi_win_create_c_f08_cdesc') :: &
-  PMPI_Win_create_c_f08
-interface PMPI_Win_create
-  procedure PMPI_Win_create_f08, PMPI_Win_create_c_f08
-end interface
-interface MPI_Win_create_dynamic
-  subroutine MPI_Win_create_dynamic_f08(info, comm, win, ierror)
-    import
-    type(MPI_Info), intent(in) :: info
-    type(MPI_Comm), intent(in) :: comm
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_create_dynamic_f08) :: PMPI_Win_create_dynamic_f08
-interface PMPI_Win_create_dynamic
-  procedure PMPI_Win_create_dynamic_f08
-end interface
-interface MPI_Win_create_errhandler
-  subroutine MPI_Win_create_errhandler_f08(win_errhandler_fn, errhandler, ierror)
-    import
-    procedure(MPI_Win_errhandler_function) :: win_errhandler_fn
-    type(MPI_Errhandler) :: errhandler
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_create_errhandler_f08) :: PMPI_Win_create_errhandler_f08
-interface PMPI_Win_create_errhandler
-  procedure PMPI_Win_create_errhandler_f08
-end interface
-interface MPI_Win_create_keyval
-  subroutine MPI_Win_create_keyval_f08(win_copy_attr_fn, win_delete_attr_fn, win_keyval, extra_state, ierror)
-    import
-    procedure(MPI_Win_copy_attr_function) :: win_copy_attr_fn
-    procedure(MPI_Win_delete_attr_function) :: win_delete_attr_fn
-    integer(4) :: win_keyval
-    integer(8) :: extra_state
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_create_keyval_f08) :: PMPI_Win_create_keyval_f08
-interface PMPI_Win_create_keyval
-  procedure PMPI_Win_create_keyval_f08
-end interface
-interface MPI_Win_delete_attr
-  subroutine MPI_Win_delete_attr_f08(win, win_keyval, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: win_keyval
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_delete_attr_f08) :: PMPI_Win_delete_attr_f08
-interface PMPI_Win_delete_attr
-  procedure PMPI_Win_delete_attr_f08
-end interface
-interface MPI_Win_detach
-  subroutine MPI_Win_detach_f08(win, base, ierror &
-      ) BIND_SUFFIX('mpi_win_detach_f08_cdesc')
-    import
-    type(MPI_Win), intent(in) :: win
-#ifdef HAS_DESCRIPTORS
-    type(*), dimension(..), asynchronous, target, intent(in) :: base
-#else
-    type(*), dimension(*), target, intent(in) :: base
-!GCC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DEC$ ATTRIBUTES NO_ARG_CHECK :: base
-!DIR$ IGNORE_TKR base
-#endif
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_detach_f08) BIND_ATTRIBUTE('pmpi_win_detach_f08_cdesc') :: &
-  PMPI_Win_detach_f08
-interface PMPI_Win_detach
-  procedure PMPI_Win_detach_f08
-end interface
-interface MPI_Win_fence
-  subroutine MPI_Win_fence_f08(assert, win, ierror)
-    import
-    integer(4), intent(in) :: assert
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_fence_f08) :: PMPI_Win_fence_f08
-interface PMPI_Win_fence
-  procedure PMPI_Win_fence_f08
-end interface
-interface MPI_Win_flush
-  subroutine MPI_Win_flush_f08(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_f08) :: PMPI_Win_flush_f08
-interface PMPI_Win_flush
-  procedure PMPI_Win_flush_f08
-end interface
-interface MPI_Win_flush_all
-  subroutine MPI_Win_flush_all_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_all_f08) :: PMPI_Win_flush_all_f08
-interface PMPI_Win_flush_all
-  procedure PMPI_Win_flush_all_f08
-end interface
-interface MPI_Win_flush_local
-  subroutine MPI_Win_flush_local_f08(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_local_f08) :: PMPI_Win_flush_local_f08
-interface PMPI_Win_flush_local
-  procedure PMPI_Win_flush_local_f08
-end interface
-interface MPI_Win_flush_local_all
-  subroutine MPI_Win_flush_local_all_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_flush_local_all_f08) :: PMPI_Win_flush_local_all_f08
-interface PMPI_Win_flush_local_all
-  procedure PMPI_Win_flush_local_all_f08
-end interface
-interface MPI_Win_free
-  subroutine MPI_Win_free_f08(win, ierror)
-    import
-    type(MPI_Win) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_free_f08) :: PMPI_Win_free_f08
-interface PMPI_Win_free
-  procedure PMPI_Win_free_f08
-end interface
-interface MPI_Win_free_keyval
-  subroutine MPI_Win_free_keyval_f08(win_keyval, ierror)
-    import
-    integer(4) :: win_keyval
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_free_keyval_f08) :: PMPI_Win_free_keyval_f08
-interface PMPI_Win_free_keyval
-  procedure PMPI_Win_free_keyval_f08
-end interface
-interface MPI_Win_get_attr
-  subroutine MPI_Win_get_attr_f08(win, win_keyval, attribute_val, flag, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: win_keyval
-    integer(8) :: attribute_val
-    logical(4) :: flag
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_get_attr_f08) :: PMPI_Win_get_attr_f08
-interface PMPI_Win_get_attr
-  procedure PMPI_Win_get_attr_f08
-end interface
-interface MPI_Win_get_errhandler
-  subroutine MPI_Win_get_errhandler_f08(win, errhandler, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Errhandler) :: errhandler
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_get_errhandler_f08) :: PMPI_Win_get_errhandler_f08
-interface PMPI_Win_get_errhandler
-  procedure PMPI_Win_get_errhandler_f08
-end interface
-interface MPI_Win_get_group
-  subroutine MPI_Win_get_group_f08(win, group, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Group) :: group
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_get_group_f08) :: PMPI_Win_get_group_f08
-interface PMPI_Win_get_group
-  procedure PMPI_Win_get_group_f08
-end interface
-interface MPI_Win_get_info
-  subroutine MPI_Win_get_info_f08(win, info_used, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Info) :: info_used
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_get_info_f08) :: PMPI_Win_get_info_f08
-interface PMPI_Win_get_info
-  procedure PMPI_Win_get_info_f08
-end interface
-interface MPI_Win_get_name
-  subroutine MPI_Win_get_name_f08(win, win_name, resultlen, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    character(*) :: win_name
-    integer(4) :: resultlen
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_get_name_f08) :: PMPI_Win_get_name_f08
-interface PMPI_Win_get_name
-  procedure PMPI_Win_get_name_f08
-end interface
-interface MPI_Win_lock
-  subroutine MPI_Win_lock_f08(lock_type, rank, assert, win, ierror)
-    import
-    integer(4), intent(in) :: lock_type, rank, assert
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_lock_f08) :: PMPI_Win_lock_f08
-interface PMPI_Win_lock
-  procedure PMPI_Win_lock_f08
-end interface
-interface MPI_Win_lock_all
-  subroutine MPI_Win_lock_all_f08(assert, win, ierror)
-    import
-    integer(4), intent(in) :: assert
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_lock_all_f08) :: PMPI_Win_lock_all_f08
-interface PMPI_Win_lock_all
-  procedure PMPI_Win_lock_all_f08
-end interface
-interface MPI_Win_post
-  subroutine MPI_Win_post_f08(group, assert, win, ierror)
-    import
-    type(MPI_Group), intent(in) :: group
-    integer(4), intent(in) :: assert
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_post_f08) :: PMPI_Win_post_f08
-interface PMPI_Win_post
-  procedure PMPI_Win_post_f08
-end interface
-interface MPI_Win_set_attr
-  subroutine MPI_Win_set_attr_f08(win, win_keyval, attribute_val, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: win_keyval
-    integer(8) :: attribute_val
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_set_attr_f08) :: PMPI_Win_set_attr_f08
-interface PMPI_Win_set_attr
-  procedure PMPI_Win_set_attr_f08
-end interface
-interface MPI_Win_set_errhandler
-  subroutine MPI_Win_set_errhandler_f08(win, errhandler, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Errhandler), intent(in) :: errhandler
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_set_errhandler_f08) :: PMPI_Win_set_errhandler_f08
-interface PMPI_Win_set_errhandler
-  procedure PMPI_Win_set_errhandler_f08
-end interface
-interface MPI_Win_set_info
-  subroutine MPI_Win_set_info_f08(win, info, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    type(MPI_Info), intent(in) :: info
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_set_info_f08) :: PMPI_Win_set_info_f08
-interface PMPI_Win_set_info
-  procedure PMPI_Win_set_info_f08
-end interface
-interface MPI_Win_set_name
-  subroutine MPI_Win_set_name_f08(win, win_name, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    character(*), intent(in) :: win_name
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_set_name_f08) :: PMPI_Win_set_name_f08
-interface PMPI_Win_set_name
-  procedure PMPI_Win_set_name_f08
-end interface
-interface MPI_Win_shared_query
-  subroutine MPI_Win_shared_query_f08(win, rank, size, disp_unit, baseptr, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: rank
-    integer(8) :: size
-    integer(4) :: disp_unit
-    type(c_ptr) :: baseptr
-    integer(4), optional :: ierror
-  end
-  subroutine MPI_Win_shared_query_c_f08(win, rank, size, disp_unit, baseptr, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), intent(in) :: rank
-    integer(8) :: size, disp_unit
-    type(c_ptr) :: baseptr
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_shared_query_f08) :: PMPI_Win_shared_query_f08
-procedure(MPI_Win_shared_query_c_f08) :: PMPI_Win_shared_query_c_f08
-interface PMPI_Win_shared_query
-  procedure PMPI_Win_shared_query_f08, PMPI_Win_shared_query_c_f08
-end interface
-interface MPI_Win_start
-  subroutine MPI_Win_start_f08(group, assert, win, ierror)
-    import
-    type(MPI_Group), intent(in) :: group
-    integer(4), intent(in) :: assert
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_start_f08) :: PMPI_Win_start_f08
-interface PMPI_Win_start
-  procedure PMPI_Win_start_f08
-end interface
-interface MPI_Win_sync
-  subroutine MPI_Win_sync_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_sync_f08) :: PMPI_Win_sync_f08
-interface PMPI_Win_sync
-  procedure PMPI_Win_sync_f08
-end interface
-interface MPI_Win_test
-  subroutine MPI_Win_test_f08(win, flag, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    logical(4) :: flag
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_test_f08) :: PMPI_Win_test_f08
-interface PMPI_Win_test
-  procedure PMPI_Win_test_f08
-end interface
-interface MPI_Win_unlock
-  subroutine MPI_Win_unlock_f08(rank, win, ierror)
-    import
-    integer(4), intent(in) :: rank
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_unlock_f08) :: PMPI_Win_unlock_f08
-interface PMPI_Win_unlock
-  procedure PMPI_Win_unlock_f08
-end interface
-interface MPI_Win_unlock_all
-  subroutine MPI_Win_unlock_all_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_unlock_all_f08) :: PMPI_Win_unlock_all_f08
-interface PMPI_Win_unlock_all
-  procedure PMPI_Win_unlock_all_f08
-end interface
-interface MPI_Win_wait
-  subroutine MPI_Win_wait_f08(win, ierror)
-    import
-    type(MPI_Win), intent(in) :: win
-    integer(4), optional :: ierror
-  end
-end interface
-procedure(MPI_Win_wait_f08) :: PMPI_Win_wait_f08
-interface PMPI_Win_wait
-  procedure PMPI_Win_wait_f08
 end interface
 interface MPI_Close_port
   subroutine MPI_Close_port_f08(port_name, ierror)

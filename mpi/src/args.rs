@@ -30,6 +30,12 @@ impl VoidPtr {
         self.0 as usize
     }
 
+    /// False for `MPI_BOTTOM` and `MPI_IN_PLACE` of either ABI, and for no valid address.
+    #[inline(always)]
+    pub(crate) fn is_address(self) -> bool {
+        !matches!(self.value() as isize, -1..=1)
+    }
+
     /// This pointer as a `void **`, for the arguments that the standard declares `void *` and uses so.
     pub(crate) fn pointee(self) -> Ptr<VoidPtr> {
         Ptr(self.0.cast())

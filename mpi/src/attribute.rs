@@ -1,14 +1,14 @@
-//! What a program attaches to communicators and datatypes: a name, and attributes with their keys.
+//! What a program attaches to communicators, datatypes and windows: a name, and attributes with their keys.
 //!
 //! Callbacks may call the library, so none runs under a lock.
 
 use std::any::TypeId;
-use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicPtr, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::abi::abi;
+use crate::abi::{self, abi};
 use crate::args::{Ptr, Text, VoidPtr};
 use crate::errhandler::HandlerOwner;
 use crate::error::{Error, Result, ensure, error};
@@ -50,13 +50,24 @@ pub enum Form {
 /// `MPI_COMM_DUP_FN` and its relatives, in the standard ABI.
 const DUP_FN: usize = 1;
 
+pub enum PredefinedValue<'a> {
+    /// C gets a pointer to the number. The target is little-endian, so that serves for an `int` too.
+    Number(&'a AtomicI64),
+    Address(VoidPtr),
+}
+
+/// Whether `keyval` is the predefined `key`. In MPICH's Fortran, each of these keys is 1 higher than in C.
+pub fn is_predefined_key(keyval: i32, key: i32) -> bool {
+    keyval == key || keyval == key + 1 && !abi::is_standard()
+}
+
 pub trait Labelled: Object {
     const NULL_NAME: &'static str;
 
     fn labels(&self) -> &Labels;
 
-    /// Where the value of a predefined attribute is, if `keyval` is the key of such an attribute.
-    fn predefined_attribute(_keyval: i32) -> Option<&'static AtomicI32> {
+    /// The value of a predefined attribute, if `keyval` is the key of such an attribute.
+    fn predefined_attribute(&self, _keyval: i32) -> Option<PredefinedValue<'_>> {
         None
     }
 
@@ -248,13 +259,18 @@ pub fn set<T: Labelled>(form: Form, object: Handle<T>, keyval: i32, value: VoidP
 
 /// An attribute's value in the given form.
 pub fn find<T: Labelled>(form: Form, object: Handle<T>, keyval: i32) -> Result<Option<VoidPtr>> {
-    let found = object.get()?.labels().find(keyval);
-    if let Some(number) = T::predefined_attribute(keyval) {
-        let (pointer, value) = (number.as_ptr(), number.load(Relaxed) as isize as *mut i32);
-        return Ok(Some(VoidPtr::new(if form == Form::Pointer { pointer } else { value })));
-    }
-    key::<T>(keyval)?;
-    Ok(found.map(|attribute| attribute.seen_as(form)))
+    let object = object.get()?;
+    Ok(match object.predefined_attribute(keyval) {
+        Some(PredefinedValue::Address(address)) => Some(address),
+        Some(PredefinedValue::Number(number)) => Some(VoidPtr::new(match form {
+            Form::Pointer => number.as_ptr(),
+            Form::Aint | Form::Integer => number.load(Relaxed) as *mut i64,
+        })),
+        None => {
+            key::<T>(keyval)?;
+            object.labels().find(keyval).map(|attribute| attribute.seen_as(form))
+        }
+    })
 }
 
 pub fn get<T: Labelled>(

@@ -150,11 +150,13 @@ pub fn finalize(call: Call) -> Result {
     attribute::delete_all(&process.comm_self)?;
     attribute::delete_all(&process.comm_world)?;
     flush_stdout();
+    // Peers may still be using a window that the program has not freed.
+    let released = process.world.release_windows(call);
     if !Interface::Mpi.finish(&process.world) {
         PHASE.store(InitPhase::After as u8, Release);
-        return Ok(());
+        return Ok(released?);
     }
-    let finished = process.world.finalize(call);
+    let finished = released.and(process.world.finalize(call));
     PHASE.store(InitPhase::After as u8, Release);
     finished?;
     // The first rank to exit with an error ends the job, which would cut off a rank that still writes its report.

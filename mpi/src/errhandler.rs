@@ -11,6 +11,7 @@ use crate::error::{Error, Result, ensure, error};
 use crate::file::File;
 use crate::mpich::{self, ExtraState};
 use crate::object::{Handle, HandlePtr, Object, ObjectEntry, Ref, handle_kind, table};
+use crate::window::Window;
 use crate::{codes, environment};
 
 /// `(pointer to the handle, pointer to the code)`
@@ -39,6 +40,7 @@ pub enum HandlerFunction {
 pub enum Subject {
     Comm = 0,
     File = 1,
+    Window = 2,
 }
 
 handle_kind!(Errhandler, "error handler", Errhandler, errhandler_null);
@@ -91,6 +93,7 @@ pub enum HandlerSource {
     Comm(Handle<Communicator>),
     File(Handle<File>),
     NoFile,
+    Win(Handle<Window>),
     Errhandler(Handle<Errhandler>),
     Default,
     /// The code is only returned, since the tools interface has no handlers.
@@ -102,7 +105,8 @@ pub enum HandlerSource {
 pub enum HandlerOwner {
     Comm(Ref<Communicator>),
     File(Option<Ref<File>>),
-    /// For failures that concern no communicator or file.
+    Window(Ref<Window>),
+    /// For failures that concern no communicator, file or window.
     Default,
 }
 
@@ -117,6 +121,7 @@ impl HandlerOwner {
             Self::Comm(comm) => (or(&comm.errhandler, fatal), comm.handle().value()),
             Self::File(Some(file)) => (or(&file.errhandler, returning), file.handle().value()),
             Self::File(None) => (or(&FILE_DEFAULT, returning), abi().file_null),
+            Self::Window(window) => (or(&window.errhandler, fatal), window.handle().value()),
             // MPI-4 names MPI_COMM_SELF here, where older programs expect MPI_COMM_WORLD.
             Self::Default => [abi().comm_self, abi().comm_world]
                 .into_iter()
@@ -143,6 +148,9 @@ pub fn raise(name: &str, source: HandlerSource, error: Error) -> i32 {
         }
         (_, HandlerSource::File(file)) => HandlerOwner::File(file.get().ok()).handler(),
         (_, HandlerSource::NoFile) => HandlerOwner::File(None).handler(),
+        (_, HandlerSource::Win(window)) => {
+            window.get().map_or(HandlerOwner::Default, HandlerOwner::Window).handler()
+        }
         (_, HandlerSource::Errhandler(given)) => {
             given.get().map_or_else(|_| HandlerOwner::Default.handler(), |it| (it, abi().comm_null))
         }
@@ -188,7 +196,7 @@ pub fn for_subject(subject: Subject, handler: Handle<Errhandler>) -> Result<Ref<
 }
 
 pub fn create(subject: Subject, function: VoidPtr, handler: HandlePtr<Errhandler>) -> Result {
-    // SAFETY: this is the type of both kinds of handler, except for what the handle points to.
+    // SAFETY: this is the type of every kind of handler, except for what the handle points to.
     let callback = unsafe { function.function()? };
     handler.create(Errhandler::User(subject, HandlerFunction::Plain(callback, OnceLock::new())))
 }
@@ -200,7 +208,7 @@ pub fn create_with_state(
     state: VoidPtr,
     handler: HandlePtr<Errhandler>,
 ) -> Result {
-    // SAFETY: this is the type of both kinds of handler, except for the width of the handle.
+    // SAFETY: this is the type of every kind of handler, except for the width of the handle.
     let callback = unsafe { function.function()? };
     // The state stays the program's if the call fails.
     handler.require()?;
@@ -225,6 +233,10 @@ pub fn set_on_file(file: Handle<File>, handler: Handle<Errhandler>) -> Result {
     file.optional()?.as_ref().map_or(&FILE_DEFAULT, |it| &it.errhandler).set(Subject::File, handler)
 }
 
+pub fn set_on_window(window: Handle<Window>, handler: Handle<Errhandler>) -> Result {
+    window.get()?.errhandler.set(Subject::Window, handler)
+}
+
 pub fn of_comm(comm: Handle<Communicator>, handler: HandlePtr<Errhandler>) -> Result {
     handler.publish(HandlerOwner::Comm(comm.get()?).handler().0)
 }
@@ -233,10 +245,18 @@ pub fn of_file(file: Handle<File>, handler: HandlePtr<Errhandler>) -> Result {
     handler.publish(HandlerOwner::File(file.optional()?).handler().0)
 }
 
+pub fn of_window(window: Handle<Window>, handler: HandlePtr<Errhandler>) -> Result {
+    handler.publish(HandlerOwner::Window(window.get()?).handler().0)
+}
+
 pub fn call_on_comm(comm: Handle<Communicator>, code: i32) -> Result {
     Err(Error::requested(code, HandlerOwner::Comm(comm.get()?)))
 }
 
 pub fn call_on_file(file: Handle<File>, code: i32) -> Result {
     Err(Error::requested(code, HandlerOwner::File(file.optional()?)))
+}
+
+pub fn call_on_window(window: Handle<Window>, code: i32) -> Result {
+    Err(Error::requested(code, HandlerOwner::Window(window.get()?)))
 }

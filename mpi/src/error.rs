@@ -124,6 +124,8 @@ impl From<rankwire_engine::Error> for Error {
             ErrorKind::CollectiveMismatch => Class::NotSame,
             ErrorKind::RankLost => Class::ProcAborted,
             ErrorKind::LimitExceeded => Class::NoMem,
+            ErrorKind::OutOfWindow => Class::RmaRange,
+            ErrorKind::Epoch => Class::RmaSync,
             ErrorKind::Protocol => Class::Intern,
             ErrorKind::Io(kind) => file_class(kind),
             _ => Class::Other,

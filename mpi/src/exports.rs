@@ -22,6 +22,8 @@ use crate::request::complete::{self, CompletionMode, Requests};
 use crate::request::{self, Finish, generalized};
 use crate::topology::graph::{self, Graph};
 use crate::topology::{self, cartesian, distributed};
+use crate::window::access::{self, TargetArgs};
+use crate::window::{self, Flavor, create, epoch};
 use crate::{
     attribute, buffer, codes, entry, environment, fast_path, fortran, group, info, inquiry, mpich,
     object, op, p2p, probe, status,
@@ -42,8 +44,9 @@ pub mod types {
     pub use crate::probe::Message;
     pub use crate::request::Request;
     pub use crate::status::StatusPtr;
+    pub use crate::window::Window;
 
-    /// A window or a session, of which there are none.
+    /// A session, of which there are none.
     pub enum Absent {}
 }
 

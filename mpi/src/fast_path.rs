@@ -20,6 +20,7 @@ use crate::request::storage::Vacancy;
 use crate::request::{Request, RequestKind};
 
 pub use self::{isend as irsend, send as rsend};
+pub use crate::window::fast_path::*;
 
 /// The length in bytes. The engine declines a peer or a tag that is out of range.
 #[inline(always)]
@@ -32,10 +33,10 @@ fn plain_bytes(Items(buffer, count, datatype): Items) -> Option<usize> {
         return None;
     }
     let count = usize::try_from(count).ok()?;
-    // In both ABIs, `MPI_BOTTOM` and `MPI_IN_PLACE` are among these values.
-    let is_address = !matches!(buffer.value() as isize, -1..=1);
     match predefined::dense_size(datatype.value()) {
-        size @ 1.. if is_address && count <= i32::MAX as usize => Some(count * size as usize),
+        size @ 1.. if buffer.is_address() && count <= i32::MAX as usize => {
+            Some(count * size as usize)
+        }
         _ => {
             cold_path();
             of_any(datatype, buffer, count)

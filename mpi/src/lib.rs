@@ -45,6 +45,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod window;
 
 pub use abi::MPICH;
 pub use environment::share_process;

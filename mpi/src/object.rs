@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{BitOr, BitXor, Deref, Range};
-use std::ptr::null_mut;
+use std::ptr::{NonNull, null_mut};
 use std::slice::from_raw_parts;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -239,11 +239,14 @@ impl<T: Object> Handle<T> {
         }
     }
 
+    /// Where an object that is not predefined is, with no count of it.
+    #[inline(always)]
+    pub(crate) fn address(self) -> Option<NonNull<ObjectEntry<T>>> {
+        NonNull::new(T::table().get(self.value())?.load(Acquire))
+    }
+
     fn find_counted(self) -> Option<Arc<ObjectEntry<T>>> {
-        let entry = T::table().get(self.value()).map_or(null_mut(), |slot| slot.load(Acquire));
-        if entry.is_null() {
-            return None;
-        }
+        let entry = self.address()?.as_ptr();
         // SAFETY: the slot points into a live `Arc`. It stays live while a count is added, since MPI
         // forbids starting a call with a handle that another thread is freeing.
         Some(unsafe {

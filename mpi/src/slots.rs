@@ -26,6 +26,7 @@ pub enum HandlePrefix {
     Message,
     Op,
     Request,
+    Window,
     /// The one handle that all requests share which were complete from the start.
     DoneRequest,
 }

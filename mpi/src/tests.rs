@@ -6,9 +6,10 @@ use std::sync::Once;
 use std::{env, fs, thread};
 
 use crate::abi::{Class, MPICH, STANDARD};
-use crate::args::{Ptr, VoidPtr};
+use crate::args::{Ptr, Text, VoidPtr};
 use crate::comm::Communicator;
 use crate::datatype::Datatype;
+use crate::datatype::primitive::Primitive;
 use crate::errhandler::HandlerSource;
 use crate::exports::*;
 use crate::object::{Handle, HandleKind, HandlePtr};
@@ -84,6 +85,13 @@ fn no_two_named_datatypes_share_a_slot_and_mpichs_handles_hold_their_sizes() {
     }
     for &(handle, name, primitive) in MPICH.datatypes.iter().filter(|row| row.0 >> 24 == 0x4c) {
         assert_eq!(primitive.size(), (handle >> 8 & 0xff) as usize, "{name}");
+    }
+}
+
+#[test]
+fn every_named_datatype_has_a_code_that_gives_its_primitive_back() {
+    for &(_, name, primitive) in STANDARD.datatypes.iter().chain(MPICH.datatypes) {
+        assert_eq!(Primitive::from_code(primitive.code()), Some(primitive), "{name}");
     }
 }
 
@@ -184,7 +192,9 @@ fn bad_arguments_and_unsupported_calls_return_their_classes() {
     assert_eq!(code!(MPI_Send(at(buffer), -1, int, 0, 0, world)), Class::Count.code());
     assert_eq!(code!(MPI_Send(VoidPtr::NULL, 1, int, 0, 0, world)), Class::Buffer.code());
     assert_eq!(code!(MPI_Barrier(Handle::new(0x70ff_ffff))), Class::Comm.code());
-    assert_eq!(code!(PMPI_Win_sync(Handle::new(0))), Class::UnsupportedOperation.code());
+    assert_eq!(code!(PMPI_Win_sync(Handle::new(0))), Class::Win.code());
+    let port = Text::to(&mut []);
+    assert_eq!(code!(PMPI_Close_port(port)), Class::UnsupportedOperation.code());
 }
 
 #[test]

@@ -92,12 +92,9 @@ TEST(a_handler_is_inherited_outlives_its_handle_and_hears_of_failed_requests) {
 
 TEST(calls_that_are_not_supported_say_so) {
     int value = 0;
-    MPI_Win window;
     MPI_Comm comm;
     MPI_Request request;
     MPI_Session session;
-    FAILS(MPI_ERR_UNSUPPORTED_OPERATION, MPI_Win_create(&value, 4, 1, MPI_INFO_NULL, WORLD, &window));
-    FAILS(MPI_ERR_UNSUPPORTED_OPERATION, MPI_Win_fence(0, MPI_WIN_NULL));
     FAILS(MPI_ERR_UNSUPPORTED_OPERATION, MPI_Barrier_init(WORLD, MPI_INFO_NULL, &request));
     FAILS(MPI_ERR_UNSUPPORTED_OPERATION, MPI_Psend_init(&value, 1, 1, MPI_INT, 0, 0, WORLD, MPI_INFO_NULL, &request));
     FAILS(MPI_ERR_UNSUPPORTED_OPERATION,

@@ -70,7 +70,7 @@ pub fn split_type(
     let by_node = if kind == abi.comm_type_hw_guided || kind == abi.comm_type_resource_guided {
         info.and_then(|info| info.value(RESOURCE_KEY)).is_some_and(|value| value == SHARED_MEMORY)
     } else if kind == abi.comm_type_hw_unguided {
-        let divides = raw.group().world_ranks().any(|rank| world.node_of(rank) != node);
+        let divides = super::spans_nodes(raw);
         if let Some(info) = info.filter(|_| divides) {
             info.insert(RESOURCE_KEY, SHARED_MEMORY);
         }
@@ -84,7 +84,7 @@ pub fn split_type(
     comm.publish_child(construct::split(raw, color, key.into(), call)?, None, new)
 }
 
-fn subgroup(comm: &Comm, group: Handle<Group>) -> Result<Ref<Group>> {
+pub fn subgroup(comm: &Comm, group: Handle<Group>) -> Result<Ref<Group>> {
     let group = group.get()?;
     let outsider = group.world_ranks().find(|&rank| comm.group().rank_of(rank).is_none());
     let Some(rank) = outsider else { return Ok(group) };

@@ -2,14 +2,14 @@
 
 pub mod derive;
 
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use rankwire_engine::{Call, Comm, Group};
 
-use crate::abi::{self, abi};
+use crate::abi::abi;
 use crate::args::Ptr;
-use crate::attribute::{self, Labelled, Labels};
+use crate::attribute::{self, Labelled, Labels, PredefinedValue};
 use crate::collective::{self, Invocation};
 use crate::errhandler::{HandlerOwner, HandlerSetting};
 use crate::error::{Result, error};
@@ -53,11 +53,10 @@ impl Labelled for Communicator {
     }
 
     /// Every communicator has the predefined attributes, not only `MPI_COMM_WORLD`.
-    fn predefined_attribute(keyval: i32) -> Option<&'static AtomicI32> {
-        static CELLS: [AtomicI32; 7] = [const { AtomicI32::new(0) }; 7];
+    fn predefined_attribute(&self, keyval: i32) -> Option<PredefinedValue<'_>> {
+        static CELLS: [AtomicI64; 7] = [const { AtomicI64::new(0) }; 7];
         let (abi, world) = (abi(), &environment::running().world);
-        // In MPICH's Fortran, each of these keys is 1 higher than in C.
-        let is = |key: i32| keyval == key || keyval == key + 1 && !abi::is_standard();
+        let is = |key: i32| attribute::is_predefined_key(keyval, key);
         let (cell, number) = match () {
             () if is(abi.tag_ub) => (0, TAG_UPPER_BOUND),
             () if is(abi.host) => (1, abi.proc_null),
@@ -68,8 +67,8 @@ impl Labelled for Communicator {
             () if is(abi.lastusedcode) => (6, codes::last_class()),
             () => return None,
         };
-        CELLS[cell].store(number, Relaxed);
-        Some(&CELLS[cell])
+        CELLS[cell].store(number.into(), Relaxed);
+        Some(PredefinedValue::Number(&CELLS[cell]))
     }
 
     fn owner(comm: &Ref<Self>) -> HandlerOwner {
@@ -125,6 +124,11 @@ impl Communicator {
 #[inline]
 pub fn is_inter(comm: &Comm) -> bool {
     comm.remote_group().is_some()
+}
+
+pub fn spans_nodes(comm: &Comm) -> bool {
+    let node = comm.node_of(comm.world_rank());
+    comm.group().world_ranks().any(|rank| comm.node_of(rank) != node)
 }
 
 /// The number of ranks that a message or a block may go to.

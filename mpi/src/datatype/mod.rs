@@ -10,6 +10,7 @@ pub mod predefined;
 pub mod primitive;
 mod signature;
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -90,6 +91,11 @@ impl Datatype {
         Ok(())
     }
 
+    /// The layout, unless any number of items is one block that begins at displacement 0.
+    pub(crate) fn layout_unless_dense(&self) -> Option<&Layout> {
+        (!self.dense).then_some(&self.layout)
+    }
+
     /// The memory of `count` items, which begin `offset` bytes into `buffer`.
     #[inline(always)]
     pub(crate) fn region(&self, buffer: VoidPtr, offset: i64, count: usize) -> Result<Region> {
@@ -108,10 +114,16 @@ impl Datatype {
         (self.dense && self.committed.load(Relaxed) && (is_address() || len == 0)).then_some(len)
     }
 
-    fn unusual_region(&self, buffer: VoidPtr, base: *mut u8, count: usize) -> Result<Region> {
+    /// The displacements that `count` items reach, if the datatype may be used for a transfer of so many.
+    pub(crate) fn span(&self, count: usize) -> Result<Range<isize>> {
         self.require_committed()?;
-        let span = self.layout.span(count);
-        let span = span.ok_or_else(|| error!(Count, "{count} items are too many to address"))?;
+        self.layout
+            .span(count)
+            .ok_or_else(|| error!(Count, "{count} items are too many to address"))
+    }
+
+    fn unusual_region(&self, buffer: VoidPtr, base: *mut u8, count: usize) -> Result<Region> {
+        let span = self.span(count)?;
         if span.is_empty() {
             return Ok(Region::empty());
         }

@@ -1,7 +1,7 @@
 //! The predefined datatypes, and the calls that choose among them.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -17,6 +17,8 @@ use crate::object::{Handle, HandlePtr, ObjectEntry, Ref};
 static NAMED: OnceLock<[Option<Box<ObjectEntry<Datatype>>>; 256]> = OnceLock::new();
 /// For each named type with no gaps, its size above its handle. Every send and receive looks here, and one load answers.
 static DENSE_SIZES: [AtomicU64; 256] = [const { AtomicU64::new(0) }; 256];
+/// The `Primitive::code` of each type in `DENSE_SIZES`.
+static DENSE_CODES: [AtomicU8; 256] = [const { AtomicU8::new(0) }; 256];
 
 /// A handle's low byte tells the named types apart, except MPICH's pair types, whose handles have the top bit set.
 #[inline]
@@ -34,6 +36,7 @@ pub fn install() {
             if datatype.dense {
                 let entry = (datatype.size as u64) << 32 | u64::from(handle);
                 DENSE_SIZES[index(handle)].store(entry, Relaxed);
+                DENSE_CODES[index(handle)].store(primitive.code(), Relaxed);
             }
             named[index(handle)] = Some(Box::new(ObjectEntry::predefined(handle, datatype)));
         }
@@ -51,6 +54,12 @@ pub fn find(handle: u32) -> Option<&'static ObjectEntry<Datatype>> {
 pub fn dense_size(handle: u32) -> u32 {
     let entry = DENSE_SIZES[index(handle)].load(Relaxed);
     if entry as u32 == handle { (entry >> 32) as u32 } else { 0 }
+}
+
+/// The `Primitive::code` of a type that has a `dense_size`.
+#[inline(always)]
+pub fn dense_code(handle: u32) -> u8 {
+    DENSE_CODES[index(handle)].load(Relaxed)
 }
 
 fn committed(primitive: Primitive, construction: Construction) -> Datatype {

@@ -1,6 +1,7 @@
 //! Reduction operations, and which datatypes each one takes.
 
 mod kernel;
+pub mod update;
 
 use std::sync::OnceLock;
 

@@ -41,6 +41,8 @@ pub enum RequestKind {
     Collective,
     /// A read or a write.
     FileAccess,
+    /// A put, a get or an accumulate.
+    WindowAccess,
     Duplicate(Box<Duplicate>),
     Generalized(Arc<Generalized>),
     /// A persistent request that is not started.
