@@ -6,6 +6,7 @@ mod support;
 mod bench;
 mod heat;
 mod kmedoids;
+mod kmers;
 mod relocate;
 mod wordcount;
 mod wrappers;
