@@ -8,6 +8,7 @@ mod looking;
 mod recording;
 #[path = "../support/mod.rs"]
 mod support;
+mod windows;
 
 use rankwire::{Comm, Result};
 use rustix::process::{Pid, WaitOptions, waitpid};

@@ -11,3 +11,4 @@ mod relayed;
 mod resets;
 #[path = "../support/mod.rs"]
 mod support;
+mod windows;
