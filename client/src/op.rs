@@ -137,7 +137,7 @@ macro_rules! accumulates {
         {
             #[inline]
             fn action(self) -> Action {
-                Action::Reduce(Operator::$name, T::NUMBER as u8)
+                Action::on_number(Operator::$name, T::NUMBER)
             }
         }
     )*};

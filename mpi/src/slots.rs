@@ -65,8 +65,11 @@ impl<S: HandleSlot> HandleSlots<S> {
 
     #[inline]
     pub fn get(&self, handle: u32) -> Option<&S> {
-        // With another prefix, the index is beyond every chunk.
-        let index = (handle ^ (self.prefix as u32) << INDEX_BITS) as usize;
+        // The prefix is tested apart, so that the slot's load need not wait for the prefix's.
+        if handle >> INDEX_BITS != self.prefix as u32 {
+            return None;
+        }
+        let index = (handle % (1 << INDEX_BITS)) as usize;
         self.first.get(index).or_else(|| {
             let (chunk, offset) = locate(index)?;
             self.chunks.get(chunk)?.get()?.get(offset)

@@ -3,12 +3,13 @@
 //! `None` means that nothing was done. The call then goes through `entry` and `access`, which raise any error. The
 //! engine declines a rank, an epoch, a displacement or an operation that is wrong.
 
+use std::mem::ManuallyDrop;
+
 use rankwire_engine::{self as engine, Action, Buffer, Region, Update};
 
 use super::Window;
 use super::access::{Operands, TargetArgs, join_operands};
 use crate::args::VoidPtr;
-use crate::datatype::primitive::Primitive;
 use crate::datatype::{Datatype, Items, lend, predefined};
 use crate::environment::{self, InitPhase};
 use crate::object::{Handle, HandlePtr};
@@ -17,6 +18,14 @@ use crate::request::Request;
 
 pub use self::win_flush as win_flush_local;
 
+/// Contiguous memory, which has nothing to drop. A plain buffer would be kept on the stack for unwinding to drop.
+type Block<const RECEIVES: bool> = ManuallyDrop<Buffer<'static, RECEIVES>>;
+
+#[inline(always)]
+fn block<const RECEIVES: bool>(region: Region) -> Block<RECEIVES> {
+    ManuallyDrop::new(lend(region))
+}
+
 #[inline(always)]
 fn usable(window: &Handle<Window>) -> Option<&engine::Window> {
     // The handle of a window that was never freed outlives `MPI_Finalize`.
@@ -24,44 +33,71 @@ fn usable(window: &Handle<Window>) -> Option<&engine::Window> {
     Some(&window.raw)
 }
 
+/// `MPI_PROC_NULL` is negative in both ABIs, and so becomes a number that no rank has.
+#[inline(always)]
+fn widened(rank: i32) -> usize {
+    rank as u32 as usize
+}
+
 impl TargetArgs {
-    /// `MPI_PROC_NULL` is negative in both ABIs, and so becomes a number that no rank has.
+    /// The memory of `items`, if they have the target's count and its datatype, whose size is given.
     #[inline(always)]
-    fn rank(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    #[inline(always)]
-    fn item_bytes(self) -> u32 {
-        predefined::dense_size(self.3.value())
-    }
-
-    /// The memory of `items`, if they have the target's count and its datatype, and that is named and has no gaps.
-    #[inline(always)]
-    fn buffer<const RECEIVES: bool>(self, items: Items) -> Option<Buffer<'static, RECEIVES>> {
-        let (Items(buffer, count, datatype), size) = (items, self.item_bytes());
+    fn buffer<const RECEIVES: bool>(self, items: Items, size: u32) -> Option<Block<RECEIVES>> {
+        let Items(buffer, count, datatype) = items;
         let is_alike = count == self.2 && datatype.value() == self.3.value();
         let len = u32::try_from(count).ok()? as usize * size as usize;
-        (is_alike && size != 0 && buffer.is_address())
-            .then(|| lend(Region::contiguous(buffer.pointer(), len)))
+        (is_alike && len != 0 && buffer.is_address())
+            .then(|| block(Region::contiguous(buffer.pointer(), len)))
     }
 
-    /// Means something only if `buffer` accepts the datatype.
+    /// As `buffer`, if the datatype is named and has no gaps.
     #[inline(always)]
-    fn update(self, op: Handle<Op>) -> Option<Update> {
-        let action = update::action(op, predefined::dense_code(self.3.value()))?;
-        Some(Update { action, item_bytes: self.item_bytes() as u8 })
+    fn dense_buffer<const RECEIVES: bool>(self, items: Items) -> Option<Block<RECEIVES>> {
+        self.buffer(items, predefined::dense_size(self.3.value()))
     }
 }
 
 #[inline(always)]
 pub fn put(origin: Items, target: TargetArgs, window: Handle<Window>) -> Option<()> {
-    usable(&window)?.try_put(&target.buffer(origin)?, target.rank(), target.1)
+    usable(&window)?.try_put(&*target.dense_buffer(origin)?, widened(target.0), target.1)
 }
 
 #[inline(always)]
 pub fn get(origin: Items, target: TargetArgs, window: Handle<Window>) -> Option<()> {
-    usable(&window)?.try_get(&target.buffer(origin)?, target.rank(), target.1)
+    usable(&window)?.try_get(&*target.dense_buffer(origin)?, widened(target.0), target.1)
+}
+
+/// The engine's short cut takes only one item.
+#[inline(always)]
+fn update_one(
+    origin: Items,
+    result: Option<Items>,
+    target: TargetArgs,
+    op: Handle<Op>,
+    window: Handle<Window>,
+) -> Option<()> {
+    let item = predefined::dense_item(target.3.value()).filter(|_| target.2 == 1)?;
+    // Each use is compiled for what is known there of the action and the size.
+    macro_rules! apply {
+        ($action:expr, $bytes:expr) => {{
+            let (update, size) = (Update { action: $action, item_bytes: $bytes }, $bytes.into());
+            let operand = match update.action {
+                Action::Fetch => result.map(|_| block(Region::empty()))?,
+                _ => target.buffer(origin, size)?,
+            };
+            let result = match result {
+                Some(result) => Some(target.buffer(result, size)?),
+                None => None,
+            };
+            let (rank, displacement) = (widened(target.0), target.1);
+            usable(&window)?.try_accumulate(update, &operand, result.as_deref(), rank, displacement)
+        }};
+    }
+    match item.bytes {
+        8 if update::adds_words(op, item) => apply!(Action::Add, 8u8),
+        4 if update::adds_words(op, item) => apply!(Action::Add, 4u8),
+        _ => apply!(update::action(op, item)?, item.bytes),
+    }
 }
 
 #[inline(always)]
@@ -71,8 +107,7 @@ pub fn accumulate(
     op: Handle<Op>,
     window: Handle<Window>,
 ) -> Option<()> {
-    let update = target.update(op).filter(|update| !matches!(update.action, Action::Fetch))?;
-    usable(&window)?.try_accumulate(update, &target.buffer(origin)?, None, target.rank(), target.1)
+    update_one(origin, None, target, op, window)
 }
 
 #[inline(always)]
@@ -83,12 +118,7 @@ pub fn get_accumulate(
     op: Handle<Op>,
     window: Handle<Window>,
 ) -> Option<()> {
-    let (update, result) = (target.update(op)?, target.buffer(result)?);
-    let operand = match update.action {
-        Action::Fetch => lend(Region::empty()),
-        _ => target.buffer(origin)?,
-    };
-    usable(&window)?.try_accumulate(update, &operand, Some(&result), target.rank(), target.1)
+    update_one(origin, Some(result), target, op, window)
 }
 
 #[inline(always)]
@@ -102,7 +132,8 @@ pub fn fetch_and_op(
     window: Handle<Window>,
 ) -> Option<()> {
     let (origin, result) = (Items(origin, 1, datatype), Items(result, 1, datatype));
-    get_accumulate(origin, result, TargetArgs(rank, displacement, 1, datatype), op, window)
+    let target = TargetArgs(rank, displacement, 1, datatype);
+    get_accumulate(origin, result, target, op, window)
 }
 
 #[inline(always)]
@@ -115,20 +146,35 @@ pub fn compare_and_swap(
     displacement: i64,
     window: Handle<Window>,
 ) -> Option<()> {
-    let target = TargetArgs(rank, displacement, 1, datatype);
-    let item = |buffer| Items(buffer, 1, datatype);
-    let (new, expected) = (target.buffer(item(origin))?, target.buffer(item(expected))?);
-    Primitive::from_code(predefined::dense_code(datatype.value()))
-        .filter(|&item| update::is_comparable(item))?;
-    let update = Update { action: Action::CompareAndSwap, item_bytes: target.item_bytes() as u8 };
-    let (result, mut room) = (target.buffer(item(result))?, Operands::default());
-    let operand = join_operands(&new, &expected, &mut room);
-    usable(&window)?.try_accumulate(update, &operand, Some(&result), target.rank(), displacement)
+    let item = predefined::dense_item(datatype.value()).filter(|item| item.is_comparable)?;
+    let (raw, mut room) = (usable(&window)?, Operands::default());
+    if !(origin.is_address() && expected.is_address() && result.is_address()) {
+        return None;
+    }
+    macro_rules! swap {
+        ($bytes:expr) => {{
+            let region = |buffer: VoidPtr| Region::contiguous(buffer.pointer(), $bytes.into());
+            let operand = join_operands(&lend(region(origin)), &lend(region(expected)), &mut room);
+            let update = Update { action: Action::CompareAndSwap, item_bytes: $bytes };
+            raw.try_accumulate(
+                update,
+                &operand,
+                Some(&lend(region(result))),
+                widened(rank),
+                displacement,
+            )
+        }};
+    }
+    match item.bytes {
+        8 => swap!(8u8),
+        4 => swap!(4u8),
+        bytes => swap!(bytes),
+    }
 }
 
 #[inline(always)]
 pub fn win_flush(rank: i32, window: Handle<Window>) -> Option<()> {
-    usable(&window)?.try_flush(rank as u32 as usize)
+    usable(&window)?.try_flush(widened(rank))
 }
 
 /// Defines the request forms, whose requests are complete from the start.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rankwire_device::Span;
 
-use super::atomic::Update;
+use super::update::Update;
 use super::wire::{self, Blocks, Record, Refusal, Verb};
 use crate::buffer::{Footprint, HeldBuffer};
 use crate::error::Result;

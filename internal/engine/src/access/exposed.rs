@@ -39,8 +39,15 @@ impl Place<'_> {
 /// Whoever makes one vouches that its memory is valid until the window is retired, or the memory detached.
 pub(crate) enum Exposed {
     Fixed(Region),
-    /// The end of each attached block of memory, by its address.
-    Dynamic(BTreeMap<usize, usize>),
+    Dynamic(Attached),
+}
+
+#[derive(Default)]
+pub(crate) struct Attached {
+    /// The end of each block of memory, by its address.
+    ends: BTreeMap<usize, usize>,
+    /// The addresses of the blocks with no bytes, such as empty vectors. They overlap nothing, and may be equal.
+    empty: Vec<usize>,
 }
 
 impl Exposed {
@@ -53,12 +60,12 @@ impl Exposed {
                 let base = memory.as_contiguous().filter(|_| end <= memory.len())?;
                 Some(Place { base, blocks })
             }
-            Self::Dynamic(attached) => {
-                let mut is_inside = covers(attached, start..end);
+            Self::Dynamic(Attached { ends, .. }) => {
+                let mut is_inside = covers(ends, start..end);
                 if !is_inside {
                     is_inside = true;
                     blocks.for_each_block(0..blocks.size(), |at, len| {
-                        is_inside &= covers(attached, at as usize..at as usize + len);
+                        is_inside &= covers(ends, at as usize..at as usize + len);
                     });
                 }
                 let base = std::ptr::with_exposed_provenance_mut(0);
@@ -68,27 +75,30 @@ impl Exposed {
     }
 
     pub fn attach(&mut self, base: *mut u8, bytes: usize) -> Result<()> {
-        let (attached, start) = (self.attached()?, base.expose_provenance());
+        let (Attached { ends, empty }, start) = (self.attached()?, base.expose_provenance());
         let end = start.saturating_add(bytes);
-        let clash = attached.range(..end).next_back().filter(|(_, other_end)| **other_end > start);
-        if let Some((other, _)) = clash.filter(|_| bytes > 0) {
-            return Err(invalid(format!(
-                "the {bytes} bytes at {start:#x} overlap the memory that is attached at {other:#x}"
-            )));
-        }
-        // Nothing can be accessed in an empty block, and inside another block it would hide that one's end.
-        if bytes > 0 || clash.is_none() {
-            attached.entry(start).and_modify(|old| *old = end.max(*old)).or_insert(end);
+        match ends.range(..end).next_back() {
+            _ if bytes == 0 => empty.push(start),
+            Some((other, &other_end)) if other_end > start => {
+                return Err(invalid(format!(
+                    "the {bytes} bytes at {start:#x} overlap the memory that is attached at {other:#x}"
+                )));
+            }
+            _ => _ = ends.insert(start, end),
         }
         Ok(())
     }
 
     pub fn detach(&mut self, base: *mut u8) -> Result<()> {
-        let detached = self.attached()?.remove(&base.addr()).map(drop);
-        detached.ok_or_else(|| invalid(format!("no memory is attached at {base:p}")))
+        let Attached { ends, empty } = self.attached()?;
+        let detached = match empty.iter().position(|&start| start == base.addr()) {
+            Some(index) => Some(empty.swap_remove(index)),
+            None => ends.remove(&base.addr()),
+        };
+        detached.map(drop).ok_or_else(|| invalid(format!("no memory is attached at {base:p}")))
     }
 
-    fn attached(&mut self) -> Result<&mut BTreeMap<usize, usize>> {
+    fn attached(&mut self) -> Result<&mut Attached> {
         match self {
             Self::Dynamic(attached) => Ok(attached),
             Self::Fixed(_) => Err(invalid("the window is not dynamic".to_owned())),
@@ -97,9 +107,9 @@ impl Exposed {
 }
 
 /// Attached blocks that touch count as one.
-fn covers(attached: &BTreeMap<usize, usize>, mut wanted: Range<usize>) -> bool {
+fn covers(ends: &BTreeMap<usize, usize>, mut wanted: Range<usize>) -> bool {
     while !wanted.is_empty() {
-        match attached.range(..=wanted.start).next_back() {
+        match ends.range(..=wanted.start).next_back() {
             Some((_, &end)) if end > wanted.start => wanted.start = end,
             _ => return false,
         }
@@ -126,8 +136,19 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_block_can_be_attached_anywhere_and_detached_again() {
+        let mut exposed = Exposed::Dynamic(Attached::default());
+        for (start, bytes) in [(105, 0), (100, 10), (100, 0), (0, 0), (0, 0)] {
+            exposed.attach(address(start), bytes).unwrap();
+        }
+        [105, 100, 0, 0].into_iter().for_each(|start| exposed.detach(address(start)).unwrap());
+        assert!(exposed.place(&Footprint::run(100, 10)).is_some());
+        assert!(exposed.detach(address(100)).is_ok() && exposed.detach(address(100)).is_err());
+    }
+
+    #[test]
     fn each_block_of_an_access_must_be_attached() {
-        let mut exposed = Exposed::Dynamic(BTreeMap::new());
+        let mut exposed = Exposed::Dynamic(Attached::default());
         for start in [100, 110, 130] {
             exposed.attach(address(start), 10).unwrap();
         }

@@ -80,13 +80,19 @@ impl Windows {
         Ok(())
     }
 
+    /// For a rank that has left. Its neighbours can then give the windows' memory back when they are done.
+    pub fn forget_all(&mut self) {
+        self.table.clear();
+        self.contended.clear();
+    }
+
     /// Forgets a window. From here on the engine touches none of its memory, and refuses accesses to it.
     pub fn retire(&mut self, endpoint: &mut Endpoint, window: u64) {
         let Some(state) = self.table.remove(&window) else { return };
-        for rank in state.registration.group.world_ranks() {
-            if let Some(peer) = self.peers.get_mut(rank as u32) {
-                peer.inbound.let_go_of(&mut endpoint.protocol, window);
-            }
+        self.let_go_of_withdrawn(&mut endpoint.protocol, window, &state.registration.group);
+        for (taker, _) in state.locks.queue {
+            // This fails only in an engine that is closed, for which no rank waits.
+            _ = wire::notify(endpoint, taker, window, Notice::NoSuchLock);
         }
         self.contended.remove(&window);
         self.served_windows -= usize::from(state.registration.is_served);

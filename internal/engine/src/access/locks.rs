@@ -21,7 +21,7 @@ use crate::transport::Endpoint;
 #[derive(Default)]
 pub(super) struct Locks {
     /// The ranks that wait for the lock on this rank's part.
-    queue: VecDeque<(u32, LockKind)>,
+    pub queue: VecDeque<(u32, LockKind)>,
     /// The targets whose lock a thread of this rank holds or has asked for, and the other threads that want it.
     pub turns: FxHashMap<u32, VecDeque<OperationId>>,
 }
@@ -122,7 +122,9 @@ impl Windows {
         kind: LockKind,
         waits: bool,
     ) -> Result<()> {
-        let Some(state) = self.table.get_mut(&window) else { return Ok(()) };
+        let Some(state) = self.table.get_mut(&window) else {
+            return wire::notify(endpoint, taker, window, Notice::NoSuchLock);
+        };
         if endpoint.protocol.is_gone(taker) {
             return Ok(());
         }

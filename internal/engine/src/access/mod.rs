@@ -8,7 +8,7 @@
 //! | `origin` | gathers accesses into batches, and completes them when the answers come |
 //! | `target` | serves batches and notices, in the order in which each peer sent them |
 //! | `locks`, `signals`, `lifetime` | what the notices mean |
-//! | `atomic` | what an accumulate does to memory, whoever applies it |
+//! | `atomic`, `word` | what an accumulate does to memory, whoever applies it |
 
 mod atomic;
 mod batch;
@@ -20,12 +20,13 @@ mod node_memory;
 mod origin;
 mod signals;
 mod target;
+mod update;
 mod wire;
+mod word;
 
 use std::sync::Arc;
 
 pub(crate) use atomic::Accumulator;
-pub use atomic::{Action, Resolver, Update, resolve_number};
 pub(crate) use batch::Piece;
 pub(crate) use exposed::{Exposed, Place};
 pub use lock_words::LockKind;
@@ -35,6 +36,8 @@ use rankwire_device::PeerTable;
 use rankwire_report::Volume;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use signals::Signal;
+pub use update::{Action, Resolver, Update, resolve_number};
+pub(crate) use word::update_item;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::group::Group;

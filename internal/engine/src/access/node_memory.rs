@@ -9,6 +9,9 @@ use rankwire_sys::process::fork_generation;
 
 use crate::error::{Error, ErrorKind, Result};
 
+/// Memory up to this size is faulted in as it is mapped. One fault takes as long as a hundred accesses to a counter.
+const POPULATED_BYTES: usize = 128 << 10;
+
 pub(crate) struct NodeMemory {
     segment: Segment,
     offset: u64,
@@ -33,6 +36,9 @@ impl NodeMemory {
     pub fn map(segment: &Segment, offset: u64, bytes: usize) -> Result<Self> {
         let mapping = SharedMemory::map_part(segment.fd(), offset, bytes)
             .map_err(|error| refusal(bytes, error))?;
+        if bytes <= POPULATED_BYTES {
+            mapping.populate();
+        }
         mapping.word(0).fetch_add(1, SeqCst);
         Ok(Self { segment: segment.clone(), offset, mapping, fork_generation: fork_generation() })
     }

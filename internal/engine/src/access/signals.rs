@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Windows;
 use super::batch::Sequel;
 use super::wire::{self, Notice};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::{OperationId, Protocol};
 use crate::transport::Endpoint;
 
@@ -98,6 +98,21 @@ impl Windows {
         match state.signals.awaited.remove(&(signal, peer)) {
             Some(id) => endpoint.protocol.operations.conclude(id, Ok(value.into())),
             None => _ = state.signals.arrived.insert((signal, peer), value),
+        }
+    }
+
+    pub(super) fn fail_lock_request(
+        &mut self,
+        endpoint: &mut Endpoint,
+        (window, owner): (u64, u32),
+    ) {
+        let state = self.table.get_mut(&window);
+        if let Some(id) =
+            state.and_then(|it| it.signals.awaited.remove(&(Signal::LockAnswer, owner)))
+        {
+            let message = format!("cannot lock the window of rank {owner}, which has freed it");
+            let error = Error::new(ErrorKind::Closed, message).blaming(owner as usize);
+            endpoint.protocol.operations.conclude(id, Err(error));
         }
     }
 

@@ -1,14 +1,16 @@
 //! The target's side: it serves each peer's requests in the order in which they were sent, and checks every one
 //! against the memory that it exposes.
 
+use rankwire_device::Segment;
 use rankwire_device::limits::MAX_BATCH_BYTES;
 
 use super::Windows;
 use super::atomic::Accumulator;
-use super::exposed::Place;
+use super::exposed::{Exposed, Place};
 use super::wire::{self, Blocks, Notice, Record, Refusal, Verb};
 use crate::buffer::{Element, Footprint, HeldBuffer, Region};
 use crate::error::Result;
+use crate::group::Group;
 use crate::protocol::{Mode, OperationId, Owner, Protocol, Sink};
 use crate::transport::Endpoint;
 
@@ -61,8 +63,8 @@ pub(super) struct Inbound {
     receive: Option<OperationId>,
     /// The put whose data is that request, or the next.
     bulk_put: Option<BulkAccess>,
-    /// The sends of bulk gets, and the windows that they read.
-    bulk_gets: Vec<(u64, OperationId)>,
+    /// The sends of bulk gets, behind the windows and the blocks that they read.
+    bulk_gets: Vec<(u64, Footprint, OperationId)>,
 }
 
 impl Inbound {
@@ -70,13 +72,18 @@ impl Inbound {
         self.receive.is_some()
     }
 
-    /// Ends the use of a window's memory by bulk transfers.
-    pub fn let_go_of(&mut self, protocol: &mut Protocol, window: u64) {
-        for (_, id) in self.bulk_gets.extract_if(.., |(read, _)| *read == window) {
+    /// Ends the bulk transfers' use of the memory of a window that is not `exposed` any more.
+    fn let_go_of(&mut self, protocol: &mut Protocol, window: u64, exposed: Option<&Exposed>) {
+        let is_withdrawn = |used: u64, blocks: &Footprint| {
+            used == window && exposed.and_then(|it| it.place(blocks)).is_none()
+        };
+        for (.., id) in
+            self.bulk_gets.extract_if(.., |(used, blocks, _)| is_withdrawn(*used, blocks))
+        {
             protocol.abandon(id);
         }
         if let (Some(put), Some(id)) = (&mut self.bulk_put, self.receive)
-            && put.window == window
+            && is_withdrawn(put.window, &put.blocks)
             && !protocol.operations.is_complete(id)
         {
             protocol.return_buffer(id);
@@ -86,11 +93,21 @@ impl Inbound {
 }
 
 impl Windows {
+    /// Follows whatever makes a window expose less.
+    pub fn let_go_of_withdrawn(&mut self, protocol: &mut Protocol, window: u64, origins: &Group) {
+        let exposed = self.table.get(&window).map(|state| &state.registration.exposed);
+        for origin in origins.world_ranks() {
+            if let Some(peer) = self.peers.get_mut(origin as u32) {
+                peer.inbound.let_go_of(protocol, window, exposed);
+            }
+        }
+    }
+
     pub(super) fn serve(&mut self, endpoint: &mut Endpoint, origin: u32) -> Result<()> {
         let operations = &mut endpoint.protocol.operations;
         let bulk_gets = &mut self.peer(origin).inbound.bulk_gets;
         bulk_gets
-            .retain(|&(_, id)| operations.is_complete(id).then(|| operations.take(id)).is_none());
+            .retain(|&(.., id)| operations.is_complete(id).then(|| operations.take(id)).is_none());
         while let Some(id) = self.receive_request(&mut endpoint.protocol, origin)? {
             let (operations, inbound) =
                 (&mut endpoint.protocol.operations, &mut self.peer(origin).inbound);
@@ -155,6 +172,7 @@ impl Windows {
             Notice::Lock { kind, waits } => {
                 self.handle_lock(endpoint, (window, peer), kind, waits)?
             }
+            Notice::NoSuchLock => self.fail_lock_request(endpoint, (window, peer)),
             Notice::Unlock => self.forget_locks_of(endpoint, window, peer)?,
             Notice::Unlocked => self.grant_locks(endpoint, window)?,
             Notice::Signal { signal, value } => {
@@ -167,7 +185,8 @@ impl Windows {
     }
 
     fn handle_batch(&mut self, endpoint: &mut Endpoint, origin: u32, batch: &[u8]) -> Result<()> {
-        match self.apply_batch(endpoint, batch).ok_or_else(|| wire::malformed(origin))? {
+        let owner = (endpoint.segment(), endpoint.protocol.peers().own());
+        match self.apply_batch(owner, batch).ok_or_else(|| wire::malformed(origin))? {
             Served::Whole(answer) => answer.send(endpoint, origin),
             Served::UpToPut(put) => {
                 self.peer(origin).inbound.bulk_put = Some(put);
@@ -177,7 +196,7 @@ impl Windows {
                 let data = self.place(window, &blocks, &mut answer);
                 let data = data.as_ref().map_or_else(HeldBuffer::nothing, hold);
                 let send = wire::send(endpoint, origin, wire::GET_DATA, data, Mode::Standard)?;
-                self.peer(origin).inbound.bulk_gets.extend(send.map(|id| (window, id)));
+                self.peer(origin).inbound.bulk_gets.extend(send.map(|id| (window, blocks, id)));
                 answer.send(endpoint, origin)
             }
         }
@@ -198,8 +217,8 @@ impl Windows {
     }
 
     /// `None` if the batch is malformed.
-    fn apply_batch(&self, endpoint: &Endpoint, mut batch: &[u8]) -> Option<Served> {
-        let (mut answer, owner) = (Answer::default(), endpoint.protocol.peers().own());
+    fn apply_batch(&self, owner: (&Segment, u32), mut batch: &[u8]) -> Option<Served> {
+        let mut answer = Answer::default();
         while !batch.is_empty() {
             let (Record { window, verb, blocks }, rest) = postcard::take_from_bytes(batch).ok()?;
             batch = rest;
@@ -216,6 +235,7 @@ impl Windows {
                 Verb::BulkGet => {
                     return Some(Served::UpToGet(BulkAccess { window, blocks, answer }));
                 }
+                _ if bytes > MAX_BATCH_BYTES => return None,
                 Verb::Put => {
                     let data = batch.split_off(..bytes)?;
                     if let Some(place) = self.place(window, &blocks, &mut answer) {
@@ -234,8 +254,7 @@ impl Windows {
                     let result = if fetches { Some(answer.extend(bytes)?) } else { None };
                     if let Some(place) = self.place(window, &blocks, &mut answer) {
                         let resolver = self.table[&window].registration.resolver;
-                        let (accumulator, owner) =
-                            (Accumulator::new(update, resolver)?, (endpoint.segment(), owner));
+                        let accumulator = Accumulator::new(update, resolver)?;
                         // SAFETY: as for a get, and the operand is as long as the update needs.
                         unsafe { accumulator.apply(&place, &operand, result.as_ref(), owner) };
                     }
@@ -249,7 +268,94 @@ impl Windows {
 
 /// Exposed memory as the buffer of a copy or a transfer. A transfer must be known to [`Inbound::let_go_of`].
 fn hold(place: &Place<'_>) -> HeldBuffer {
-    // SAFETY: exposed memory is valid until its window is retired, which takes it away from every transfer. Other ranks
+    // SAFETY: exposed memory is valid until it is withdrawn, which takes it away from every transfer. Other ranks
     // may use it meanwhile, but nothing makes a reference to it, so that only decides which bytes are copied.
     unsafe { HeldBuffer::new(place.region()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use rankwire_device::{JobShape, Settings};
+
+    use super::*;
+    use crate::access::{Action, NodeMemory, Registration, Update, resolve_number};
+    use crate::buffer::{Number, Operator};
+
+    /// The middle third of the memory is exposed, as window 0.
+    const THIRD: usize = 64;
+
+    /// Gives the memory after the batch, and the number of refusals unless the batch is malformed.
+    fn serve(batch: &[u8]) -> ([u8; 3 * THIRD], Option<usize>) {
+        let (node_of_rank, node_names) = (vec![0], vec!["a".to_owned()]);
+        let shape = JobShape {
+            id: uuid::Uuid::nil(),
+            node_of_rank,
+            node_names,
+            settings: Settings::default(),
+        };
+        let (segment, mut memory) = (Segment::create(&shape, 0).unwrap(), [0u8; 3 * THIRD]);
+        let offset = NodeMemory::reserve(&segment, 8).unwrap();
+        let registration = Registration {
+            group: Group::world(1),
+            exposed: Exposed::Fixed(Region::of_mut(&mut memory[THIRD..2 * THIRD])),
+            resolver: resolve_number,
+            lock_words: Default::default(),
+            is_served: true,
+            has_epochs: false,
+            _memory: Arc::new(NodeMemory::map(&segment, offset, 8).unwrap()),
+        };
+        let mut windows = Windows::default();
+        windows.register(&mut Endpoint::new(&segment, 0, true), 0, registration);
+        let refusals = match windows.apply_batch((&segment, 0), batch) {
+            Some(Served::Whole(answer)) => Some(answer.refusals.len()),
+            _ => None,
+        };
+        (memory, refusals)
+    }
+
+    fn batch_of(window: u64, verb: Verb, start: isize, len: usize) -> Vec<u8> {
+        let mut batch = Vec::new();
+        wire::append(&mut batch, &Record { window, verb, blocks: Blocks::Run { start, len } });
+        batch.resize(batch.len() + len, 1);
+        batch
+    }
+
+    fn writing_verb() -> impl Strategy<Value = Verb> {
+        let accumulate =
+            |action| Verb::Accumulate { update: Update { action, item_bytes: 4 }, fetches: true };
+        let actions =
+            [Action::Add, Action::Replace, Action::Reduce(Operator::Max, Number::U32 as u8)];
+        prop::sample::select([&[Verb::Put][..], &actions.map(accumulate)].concat())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_access_is_applied_whole_or_refused_whole(
+            verb in writing_verb(), window in 0..2u64, start in -20..80isize, items in 1..8usize,
+        ) {
+            let (len, mut expected) = (4 * items, [0; 3 * THIRD]);
+            let is_inside = window == 0 && start >= 0 && start as usize + len <= THIRD;
+            if is_inside {
+                expected[THIRD + start as usize..][..len].fill(1);
+            }
+            let refusals = Some(usize::from(!is_inside));
+            prop_assert_eq!(serve(&batch_of(window, verb, start, len)), (expected, refusals));
+        }
+
+        #[test]
+        fn a_damaged_batch_touches_nothing_that_is_not_exposed(
+            verb in writing_verb(), damage in prop::collection::vec((0..12usize, any::<u8>()), 1..4),
+        ) {
+            let mut batch = batch_of(0, verb, 40, 24);
+            damage.into_iter().for_each(|(at, byte)| batch[at] = byte);
+            let (memory, _) = serve(&batch);
+            prop_assert!(memory[..THIRD].iter().chain(&memory[2 * THIRD..]).all(|&byte| byte == 0));
+        }
+    }
 }

@@ -10,9 +10,9 @@
 use rankwire_device::{Envelope, WINDOW_REPLY_CONTEXT, WINDOW_REQUEST_CONTEXT};
 use serde::{Deserialize, Serialize};
 
-use super::atomic::Update;
 use super::lock_words::LockKind;
 use super::signals::Signal;
+use super::update::Update;
 use crate::buffer::HeldBuffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::protocol::{Mode, OperationId, Owner};
@@ -28,7 +28,7 @@ pub(super) const NOTICE: Envelope = envelope(WINDOW_REQUEST_CONTEXT, 2);
 pub(super) const ANSWER: Envelope = envelope(WINDOW_REPLY_CONTEXT, 0);
 pub(super) const GET_DATA: Envelope = envelope(WINDOW_REPLY_CONTEXT, 1);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Verb {
     Put,
     Get,
@@ -86,6 +86,8 @@ pub(super) enum Notice {
         kind: LockKind,
         waits: bool,
     },
+    /// Answers a request for the lock of a window that the sender has freed.
+    NoSuchLock,
     /// Gives that lock back.
     Unlock,
     /// A neighbour has itself given that lock back, while others wait for it.

@@ -209,12 +209,6 @@ impl<'a> Reduction<'a> {
         self.commutative
     }
 
-    /// Whether one instruction of the processor's does this to an item.
-    #[inline]
-    pub(crate) fn is_integer_sum(&self) -> bool {
-        self.signature >> 4 == Operator::Sum as u8 && self.signature & 15 < Number::F32 as u8
-    }
-
     /// Whether folding runs the application's code, which the engine's lock must not cover.
     #[inline]
     pub(crate) fn is_user_code(&self) -> bool {

@@ -76,6 +76,7 @@ impl Engine {
         guard.operations.close(Error::new(ErrorKind::Closed, message));
         guard.state.has_left = true;
         guard.endpoint().close_loans();
+        guard.windows().0.forget_all();
         guard.state.wakeups.dismiss_helper();
         drop(guard);
         match (&self.host, departure) {

@@ -410,6 +410,13 @@ impl Operations {
         self.begin(Stage::Window(wait), Owner::Caller, peer, envelope, HeldBuffer::nothing).0
     }
 
+    /// Whether a wait on a window needs a message from `peer`.
+    pub(super) fn waits_on_window_for(&self, peer: u32) -> bool {
+        self.entries
+            .iter()
+            .any(|it| matches!(it.stage, Stage::Window(_)) && [peer, ANY_PEER].contains(&it.peer))
+    }
+
     #[inline(never)]
     pub(super) fn note_window_news(&mut self, peer: u32) {
         if self.window_news.back() != Some(&peer) {

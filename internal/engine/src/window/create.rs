@@ -4,7 +4,6 @@
 //! | header | a lock for each of the node's ranks | their parts, if the library allocates them |
 //! ```
 
-use std::collections::BTreeMap;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -114,7 +113,7 @@ impl Window {
         }
         let is_dynamic = matches!(memory, WindowMemory::Dynamic);
         let exposed = match is_dynamic {
-            true => Exposed::Dynamic(BTreeMap::new()),
+            true => Exposed::Dynamic(Default::default()),
             false => Exposed::Fixed(Region::contiguous(own.base, own.bytes)),
         };
         let lock_words = neighbours.iter().enumerate().map(|(index, &rank)| {
@@ -133,8 +132,17 @@ impl Window {
         if is_served {
             comm.engine().wake_helper();
         }
-        let epochs = Epochs::new(size, has_epochs);
-        Ok(Self { comm: comm.clone(), parts, is_dynamic, resolver, epochs, _memory: node_memory })
+        Ok(Self {
+            comm: comm.clone(),
+            engine: comm.engine().clone(),
+            is_all_mapped: parts.iter().all(|part| !part.base.is_null()),
+            has_short_cuts: endpoint.may_cut_short(),
+            parts,
+            is_dynamic,
+            resolver,
+            epochs: Epochs::new(size, has_epochs),
+            _memory: node_memory,
+        })
     }
 }
 

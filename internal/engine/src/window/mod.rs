@@ -22,7 +22,7 @@ pub use transfer::Target;
 use crate::access::{NodeMemory, Resolver};
 use crate::buffer::RecvBuf;
 use crate::call::Call;
-use crate::progress::EngineGuard;
+use crate::progress::{Engine, EngineGuard};
 use crate::protocol::OperationId;
 use crate::protocol::fingerprint::CallKind;
 use crate::{Comm, Error, ErrorKind, Result};
@@ -45,7 +45,12 @@ unsafe impl Sync for Part {}
 pub struct Window {
     /// A duplicate, so that fences never meet the user's collectives.
     comm: Comm,
+    /// The communicator's, which the short cuts reach with one load less from here.
+    engine: Arc<Engine>,
     parts: Box<[Part]>,
+    /// Whether this rank can load and store in every part.
+    is_all_mapped: bool,
+    has_short_cuts: bool,
     is_dynamic: bool,
     resolver: Resolver,
     epochs: Epochs,
@@ -71,7 +76,11 @@ impl Window {
     }
 
     pub fn detach(&self, base: *mut u8) -> Result<()> {
-        self.enter()?.windows().0.exposed(self.number())?.detach(base)
+        let mut guard = self.enter()?;
+        let (windows, endpoint) = guard.windows();
+        windows.exposed(self.number())?.detach(base)?;
+        windows.let_go_of_withdrawn(&mut endpoint.protocol, self.number(), self.comm.group());
+        Ok(())
     }
 
     /// Waits for all ranks and their accesses. Unless the error is [`ErrorKind::Epoch`], the window is then gone.
@@ -86,7 +95,7 @@ impl Window {
     }
 
     fn retire(&self) {
-        if let Ok(mut guard) = self.comm.engine().enter() {
+        if let Ok(mut guard) = self.engine.enter() {
             let (windows, endpoint) = guard.windows();
             windows.retire(endpoint, self.number());
         }
@@ -107,7 +116,7 @@ impl Window {
     /// Takes the engine's lock, unless the engine is closed.
     #[inline]
     fn enter(&self) -> Result<EngineGuard<'_>> {
-        let guard = self.comm.engine().enter()?;
+        let guard = self.engine.enter()?;
         guard.operations.check_open().map(|()| guard)
     }
 }

@@ -7,18 +7,18 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::fence;
 
 use super::Window;
-use super::transfer::copy_racing;
-use crate::access::{Accumulator, Action, Update};
-use crate::buffer::{RecvBuf, Region, SendBuf};
+use super::transfer::copy_block_racing;
+use crate::access::{Accumulator, Action, Update, update_item};
+use crate::buffer::{RecvBuf, SendBuf};
 
 impl Window {
     #[inline(always)]
     pub fn try_put(&self, data: &SendBuf, rank: usize, displacement: i64) -> Option<()> {
         let (src, bytes) = (data.as_contiguous()?, data.len());
         let dst = self.address(rank, displacement, bytes)?;
-        self.admit(Some(bytes))?;
+        self.admit(bytes)?;
         // SAFETY: the buffer is valid, and the block lies in a part that this rank has mapped.
-        unsafe { copy_racing(&Region::contiguous(src, bytes), &Region::contiguous(dst, bytes)) };
+        unsafe { copy_block_racing(src, dst, bytes) };
         Some(())
     }
 
@@ -26,9 +26,9 @@ impl Window {
     pub fn try_get(&self, result: &RecvBuf, rank: usize, displacement: i64) -> Option<()> {
         let (dst, bytes) = (result.as_contiguous()?, result.len());
         let src = self.address(rank, displacement, bytes)?;
-        self.admit(Some(bytes))?;
+        self.admit(bytes)?;
         // SAFETY: as in `try_put`.
-        unsafe { copy_racing(&Region::contiguous(src, bytes), &Region::contiguous(dst, bytes)) };
+        unsafe { copy_block_racing(src, dst, bytes) };
         Some(())
     }
 
@@ -52,22 +52,42 @@ impl Window {
             update.action == Action::Fetch || update.operand_bytes(bytes)? == operand.len();
         let operand =
             operand.as_contiguous().filter(|_| is_whole && update.is_lock_free_at(item))?;
-        let accumulator = Accumulator::new(update, self.resolver)?;
-        self.admit(Some(bytes))?;
         // SAFETY: as in `try_put`, and the lengths and the item's alignment were just checked.
-        unsafe { accumulator.apply_to_word(item, operand, result) };
+        unsafe {
+            if let Action::Reduce(..) = update.action {
+                return self.try_reduce(update, item, operand, result);
+            }
+            self.admit(bytes)?;
+            update_item(update, None, item, operand, result);
+        }
+        Some(())
+    }
+
+    /// Apart, since finding the arithmetic would slow the updates that are one instruction.
+    ///
+    /// # Safety
+    /// As for [`update_item`].
+    #[inline(never)]
+    unsafe fn try_reduce(
+        &self,
+        update: Update,
+        item: *mut u8,
+        operand: *const u8,
+        result: Option<*mut u8>,
+    ) -> Option<()> {
+        let accumulator = Accumulator::new(update, self.resolver)?;
+        self.admit(update.item_bytes.into())?;
+        // SAFETY: the contract is the same.
+        unsafe { accumulator.update_item(item, operand, result) };
         Some(())
     }
 
     /// Serves for a flush and for a local one.
     #[inline(always)]
     pub fn try_flush(&self, rank: usize) -> Option<()> {
-        if self.parts.get(rank)?.base.is_null() || !self.epochs.allows_flush(rank) {
-            return None;
-        }
-        self.admit(None)?;
-        fence(SeqCst);
-        Some(())
+        let is_direct =
+            rank < self.parts.len() && (self.is_all_mapped || !self.parts[rank].base.is_null());
+        (is_direct && self.has_short_cuts && self.epochs.allows_flush(rank)).then(|| fence(SeqCst))
     }
 
     #[inline(always)]
@@ -78,16 +98,15 @@ impl Window {
         (is_inside && self.epochs.allows_access(rank)).then(|| part.base.wrapping_add(start))
     }
 
-    /// Counts the call, and any access of so many bytes, unless the engine needs the ordinary way.
+    /// Counts an access, unless the engine needs the ordinary way.
     #[inline(always)]
-    fn admit(&self, accessed: Option<usize>) -> Option<()> {
-        self.comm.engine().briefly_with_windows(
+    fn admit(&self, bytes: usize) -> Option<()> {
+        self.engine.briefly_with_windows(
             #[inline(always)]
             |windows, endpoint| {
                 let is_plain =
                     endpoint.may_cut_short() && endpoint.protocol.peers().departures() == 0;
-                (is_plain && windows.may_skip_poll())
-                    .then(|| accessed.into_iter().for_each(|bytes| windows.count_access(bytes)))
+                (is_plain && windows.may_skip_poll()).then(|| windows.count_access(bytes))
             },
         )
     }

@@ -39,6 +39,11 @@ impl Window {
         if !self.epochs.allows_flush(rank) {
             return Err(refusal(format_args!("flush rank {rank}"), NOT_LOCKED));
         }
+        // Accesses to mapped memory are complete already, so the flush needs nothing of their target.
+        if !self.parts[rank].base.is_null() {
+            fence(SeqCst);
+            return Ok(());
+        }
         let (mut guard, refused) = match self.enter_for(peer) {
             Ok(guard) => (guard, Ok(())),
             // The engine may not yet have let go of the buffers of the accesses that the departure has failed.

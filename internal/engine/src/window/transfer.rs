@@ -47,22 +47,31 @@ impl Checked<'_> {
 /// in place of the copy, so a race decides only which bytes are copied.
 ///
 /// # Safety
-/// `from` must be valid for reads, and `to` for writes.
+/// `src` must be valid for reads, and `dst` for writes.
 #[inline(always)]
-pub(super) unsafe fn copy_racing(from: &Region, to: &Region) {
+pub(super) unsafe fn copy_block_racing(src: *const u8, dst: *mut u8, len: usize) {
     compiler_fence(SeqCst);
-    // SAFETY: the caller vouches for both.
+    // SAFETY: the caller vouches for both, and the second copy is made only if they lie apart.
     unsafe {
-        match (from.as_contiguous(), to.as_contiguous()) {
-            // A rank may name its own part as the buffer too.
-            (Some(src), Some(dst)) if src.addr().abs_diff(dst.addr()) < from.len() => {
-                dst.copy_from(src, from.len().min(to.len()))
-            }
-            (Some(src), Some(dst)) => rankwire_sys::copy::copy(src, dst, from.len().min(to.len())),
-            _ => from.copy_to(to),
+        // A rank may name its own part as the buffer too.
+        match src.addr().abs_diff(dst.addr()) < len {
+            true => dst.copy_from(src, len),
+            false => rankwire_sys::copy::copy(src, dst, len),
         }
     }
     compiler_fence(SeqCst);
+}
+
+/// # Safety
+/// As for [`copy_block_racing`].
+unsafe fn copy_racing(from: &Region, to: &Region) {
+    // SAFETY: the contract is the same. Only C has layouts, and there a race is the program's fault.
+    unsafe {
+        match (from.as_contiguous(), to.as_contiguous()) {
+            (Some(src), Some(dst)) => copy_block_racing(src, dst, from.len().min(to.len())),
+            _ => from.copy_to(to),
+        }
+    }
 }
 
 /// A part of a buffer that is lent with no end.
@@ -120,7 +129,7 @@ impl Window {
         let _slice = self.comm.trace(call);
         let updated = match update.action {
             Action::Fetch | Action::CompareAndSwap => target.bytes,
-            Action::Replace | Action::Reduce(..) => operand.len(),
+            _ => operand.len(),
         };
         let operand = if update.action == Action::Fetch { &Region::empty() } else { &*operand };
         // The target's items beyond the operand are only fetched.
@@ -170,7 +179,7 @@ impl Window {
     ) -> Result<()> {
         if access.guard.is_none() {
             let accumulator = Accumulator::new(update, self.resolver).expect("it has been checked");
-            let owner = (&self.comm.engine().segment, access.peer);
+            let owner = (&self.engine.segment, access.peer);
             // SAFETY: as in `put`, and the caller has checked the lengths.
             unsafe { accumulator.apply(&access.place(), operand, result, owner) };
             return Ok(());
@@ -178,7 +187,7 @@ impl Window {
         let piece = |packed: Range<usize>| {
             let operand = match update.action {
                 Action::Fetch | Action::CompareAndSwap => hold(operand, 0..operand.len()),
-                Action::Replace | Action::Reduce(..) => hold(operand, packed.clone()),
+                _ => hold(operand, packed.clone()),
             };
             Piece::Accumulate { update, operand, result: result.map(|result| hold(result, packed)) }
         };

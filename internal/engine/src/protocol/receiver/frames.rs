@@ -2,7 +2,7 @@
 
 use rankwire_device::limits::MAX_ENVELOPES;
 use rankwire_device::{
-    Checked, Header, Kind, Span, Violation, WINDOW_REQUEST_CONTEXT, credit_cost,
+    Checked, Header, Kind, Span, Violation, WINDOW_REQUEST_CONTEXT, credit_cost, is_window_context,
 };
 
 use super::unmatched::{Arrival, Body, Unmatched};
@@ -321,7 +321,15 @@ impl Receiver {
             self.rank
         );
         let error = Error::new(ErrorKind::LimitExceeded, message).blaming(peer as usize);
-        for id in ops.in_flight_where(|it| it.stage == Stage::Posted && it.pattern().hears(peer)) {
+        let receives =
+            ops.in_flight_where(|it| it.stage == Stage::Posted && it.pattern().hears(peer));
+        // A window cannot give up one answer and go on, since the next batch would take it for its own.
+        if ops.waits_on_window_for(peer)
+            || receives.iter().any(|&id| is_window_context(ops[id].envelope.context))
+        {
+            return ops.close(error);
+        }
+        for id in receives {
             self.matcher.unpost(id);
             ops.fail(id, error.clone());
         }

@@ -262,7 +262,9 @@ impl Receiver {
     pub fn admit_awaited(&mut self, ops: &mut Operations, probe: Option<Pattern>) {
         if self.budget.is_any_crowded() {
             let patterns = || self.matcher.receives().map(|(pattern, _)| pattern).chain(probe);
-            self.budget.admit(|peer| patterns().any(|pattern| pattern.hears(peer)));
+            self.budget.admit(|peer| {
+                patterns().any(|pattern| pattern.hears(peer)) || ops.waits_on_window_for(peer)
+            });
             self.poll_lender(ops);
         }
     }
