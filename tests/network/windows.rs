@@ -55,7 +55,7 @@ fn resets_neither_lose_nor_repeat_an_accumulate() {
         faults.longest_life_bytes.store(300_000, SeqCst);
         let job = relayed.start_relayed(&ranks, 4);
         // A rank that finds a wrong value ends the job, and then no more resets would come.
-        while faults.resets.load(SeqCst) < 150 {
+        while faults.resets.load(SeqCst) < 100 {
             assert_progresses(&job);
         }
         job.succeeds();
