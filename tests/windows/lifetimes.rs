@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rankwire::{Comm, Result, op};
-use rustix::process::Resource;
+use rustix::process::{Resource, Signal};
 
 use crate::contents;
 use crate::fixtures::limited;
-use crate::suite::{LARGE, assert_pattern, await_turn, give_turn, pattern, poll, suite};
+use crate::suite::{
+    LARGE, assert_pattern, await_turn, give_turn, passes_both_ways, pattern, poll, suite,
+};
 use crate::support::allocator::{HELD, PEAK};
-use crate::support::{Placement, Run, assert_lost, program};
+use crate::support::{Placement, Run, assert_lost, is_stopped, program, signal, wait_until};
 
 suite!(
     dropping_a_window_waits_for_nobody: a_dropped_part_is_still_served,
@@ -61,6 +63,43 @@ fn the_part_of_a_rank_that_has_finished_is_lost() {
     });
     let finished = ranks.run("-n 3 --local-nodes 2 --map-by node --keep-going").succeeds();
     assert_eq!(finished.stdout.matches("refused").count(), 2, "{finished:?}");
+}
+
+#[test]
+fn finalize_completes_dropped_requests_and_gives_up_a_lock() {
+    let ranks = program(|world| {
+        let (rank, window) = (world.rank(), world.window::<u8>(2 * LARGE + 1)?);
+        if rank > 0 {
+            std::mem::forget(window.lock_shared(0)?);
+            give_turn(&world, 0)?;
+            drop(window.iput(pattern(LARGE, rank), 0, 1 + (rank - 1) * LARGE)?);
+            (0..100).try_for_each(|_| window.iaccumulate(&[1], 0, 0, op::Sum).map(drop))?;
+            return world.finalize();
+        }
+        (1..3).try_for_each(|origin| await_turn(&world, origin))?;
+        let _lock = window.lock(0)?;
+        let own = contents(&window, 0)?;
+        assert_eq!(own[0], 200);
+        (1..).zip(own[1..].chunks(LARGE)).for_each(|(rank, put)| assert_pattern(put, LARGE, rank));
+        Ok(())
+    });
+    passes_both_ways(&ranks);
+}
+
+#[test]
+fn a_rank_that_exits_with_unfinished_accesses_is_warned() {
+    let ranks = program(|world| {
+        let window = world.window::<u8>(1)?;
+        let target = world.allgather_object(&std::process::id())?[0];
+        if world.rank() == 0 {
+            return await_turn(&world, 1);
+        }
+        signal(target, Signal::STOP);
+        wait_until("the target has stopped", || is_stopped(target));
+        window.iput(vec![1], 0, 0).map(drop)
+    });
+    let job = ranks.run("-n 2 --local-nodes 2").start();
+    job.stderr_until(|text| text.contains("rank 1 exited with unfinished accesses to a window"));
 }
 
 /// This process's descriptors, and what each leads to.
