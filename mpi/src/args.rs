@@ -33,7 +33,7 @@ impl VoidPtr {
     /// False for `MPI_BOTTOM` and `MPI_IN_PLACE` of either ABI, and for no valid address.
     #[inline(always)]
     pub(crate) fn is_address(self) -> bool {
-        !matches!(self.value() as isize, -1..=1)
+        self.value().wrapping_add(1) > 2
     }
 
     /// This pointer as a `void **`, for the arguments that the standard declares `void *` and uses so.

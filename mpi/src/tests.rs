@@ -9,7 +9,7 @@ use crate::abi::{Class, MPICH, STANDARD};
 use crate::args::{Ptr, Text, VoidPtr};
 use crate::comm::Communicator;
 use crate::datatype::Datatype;
-use crate::datatype::primitive::Primitive;
+use crate::datatype::item::Item;
 use crate::errhandler::HandlerSource;
 use crate::exports::*;
 use crate::object::{Handle, HandleKind, HandlePtr};
@@ -91,7 +91,7 @@ fn no_two_named_datatypes_share_a_slot_and_mpichs_handles_hold_their_sizes() {
 #[test]
 fn every_named_datatype_has_a_code_that_gives_its_primitive_back() {
     for &(_, name, primitive) in STANDARD.datatypes.iter().chain(MPICH.datatypes) {
-        assert_eq!(Primitive::from_code(primitive.code()), Some(primitive), "{name}");
+        assert_eq!(Item::primitive_of(Item::of(primitive).code), Some(primitive), "{name}");
     }
 }
 

@@ -4,6 +4,7 @@ pub mod array;
 pub mod construct;
 pub mod decode;
 mod external;
+pub mod item;
 pub mod overlap;
 pub mod pack;
 pub mod predefined;

@@ -1,12 +1,13 @@
 //! The predefined datatypes, and the calls that choose among them.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
 use super::Datatype;
 use super::decode::Construction;
+use super::item::Item;
 use super::primitive::{Float, Int, LONG_DOUBLE, Primitive};
 use super::signature::Signature;
 use crate::abi::abi;
@@ -17,8 +18,8 @@ use crate::object::{Handle, HandlePtr, ObjectEntry, Ref};
 static NAMED: OnceLock<[Option<Box<ObjectEntry<Datatype>>>; 256]> = OnceLock::new();
 /// For each named type with no gaps, its size above its handle. Every send and receive looks here, and one load answers.
 static DENSE_SIZES: [AtomicU64; 256] = [const { AtomicU64::new(0) }; 256];
-/// The `Primitive::code` of each type in `DENSE_SIZES`.
-static DENSE_CODES: [AtomicU8; 256] = [const { AtomicU8::new(0) }; 256];
+/// Likewise for accumulates, with the type's `Item` above its handle.
+static DENSE_ITEMS: [AtomicU64; 256] = [const { AtomicU64::new(0) }; 256];
 
 /// A handle's low byte tells the named types apart, except MPICH's pair types, whose handles have the top bit set.
 #[inline]
@@ -36,7 +37,8 @@ pub fn install() {
             if datatype.dense {
                 let entry = (datatype.size as u64) << 32 | u64::from(handle);
                 DENSE_SIZES[index(handle)].store(entry, Relaxed);
-                DENSE_CODES[index(handle)].store(primitive.code(), Relaxed);
+                let entry = u64::from(Item::of(primitive).to_bits()) << 32 | u64::from(handle);
+                DENSE_ITEMS[index(handle)].store(entry, Relaxed);
             }
             named[index(handle)] = Some(Box::new(ObjectEntry::predefined(handle, datatype)));
         }
@@ -56,10 +58,11 @@ pub fn dense_size(handle: u32) -> u32 {
     if entry as u32 == handle { (entry >> 32) as u32 } else { 0 }
 }
 
-/// The `Primitive::code` of a type that has a `dense_size`.
+/// The item of a named type with no gaps.
 #[inline(always)]
-pub fn dense_code(handle: u32) -> u8 {
-    DENSE_CODES[index(handle)].load(Relaxed)
+pub fn dense_item(handle: u32) -> Option<Item> {
+    let entry = DENSE_ITEMS[index(handle)].load(Relaxed);
+    (entry as u32 == handle).then(|| Item::from_bits((entry >> 32) as u32))
 }
 
 fn committed(primitive: Primitive, construction: Construction) -> Datatype {

@@ -2,8 +2,6 @@
 
 use rankwire_engine::Layout;
 
-use crate::abi::MPICH;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Int {
     I8,
@@ -74,17 +72,6 @@ impl Float {
 }
 
 impl Primitive {
-    /// A number that means the same to ranks of either ABI: a row among MPICH's datatypes, which have every primitive.
-    pub fn code(self) -> u8 {
-        let row = MPICH.datatypes.iter().position(|row| row.2 == self);
-        row.expect("every primitive has a named datatype") as u8
-    }
-
-    #[inline(always)]
-    pub fn from_code(code: u8) -> Option<Self> {
-        MPICH.datatypes.get(usize::from(code)).map(|row| row.2)
-    }
-
     /// The number of bytes when packed.
     pub fn size(self) -> usize {
         match self {

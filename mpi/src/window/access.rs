@@ -5,6 +5,7 @@ use rankwire_engine::{Action, Call, PROC_NULL, Region, SendBuf, Target, Update};
 use super::{Flavor, Window};
 use crate::abi::abi;
 use crate::args::{self, VoidPtr};
+use crate::datatype::item::Item;
 use crate::datatype::primitive::Primitive;
 use crate::datatype::{Datatype, Items, lend};
 use crate::errhandler::HandlerOwner;
@@ -172,9 +173,11 @@ pub fn compare_and_swap(
     let target = TargetArgs(rank, displacement, items[0].1, datatype);
     run(call, None, target, window, |raw, target| {
         let datatype = datatype.get()?;
-        let item = datatype.signature.uniform.filter(|&item| update::is_comparable(item));
+        let item = datatype.signature.uniform.map(Item::of);
         ensure!(
-            item.is_some_and(|item| item.size() == datatype.size()),
+            item.is_some_and(
+                |item| item.is_comparable && usize::from(item.bytes) == datatype.size()
+            ),
             Type,
             "the datatype must be one integer, logical or byte"
         );

@@ -11,7 +11,7 @@ mod hints;
 
 use std::sync::atomic::AtomicI64;
 
-use rankwire_engine::{self as engine, Call, ErrorKind, Group, PROC_NULL, Part, RecvBuf, Region};
+use rankwire_engine::{self as engine, Call, ErrorKind, Group, PROC_NULL, RecvBuf, Region};
 
 use crate::abi::{Class, abi};
 use crate::args::{Counts, VoidPtr};
@@ -101,12 +101,6 @@ impl Window {
         ensure!(is_dynamic, RmaFlavor, "the window was not made by MPI_Win_create_dynamic");
         Ok(&self.raw)
     }
-
-    /// A rank's part, which counts as empty if this rank cannot load and store it.
-    fn mapped_part(&self, rank: usize) -> Result<Part> {
-        let part = self.raw.part(rank)?;
-        Ok(Part { bytes: if part.base.is_null() { 0 } else { part.bytes }, ..part })
-    }
 }
 
 fn checked_size(size: i64) -> Result<usize> {
@@ -154,15 +148,13 @@ pub fn shared_query(
 ) -> Result {
     let window = window.window()?;
     ensure!(window.flavor != Flavor::Dynamic, RmaFlavor, "a dynamic window has no parts to share");
-    let part = match window.peer(rank)? {
-        PROC_NULL => {
-            let mut parts = (0..window.raw.comm().size()).map(|rank| window.mapped_part(rank));
-            let first = parts.find(|part| !part.as_ref().is_ok_and(|part| part.bytes == 0));
-            first.unwrap_or_else(|| window.mapped_part(0))?
-        }
-        rank => window.mapped_part(rank)?,
-    };
-    size.set(part.bytes as i64)?;
+    let has_memory = |&rank: &usize| window.raw.part(rank).is_ok_and(|part| part.bytes > 0);
+    let part = window.raw.part(match window.peer(rank)? {
+        PROC_NULL => (0..window.raw.comm().size()).find(has_memory).unwrap_or(0),
+        rank => rank,
+    })?;
+    // A part that this rank cannot load and store counts as empty.
+    size.set(if part.base.is_null() { 0 } else { part.bytes as i64 })?;
     unit.set(part.displacement_unit as i64)?;
     base.pointee().set(VoidPtr::new(part.base))
 }
