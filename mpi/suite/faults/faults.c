@@ -30,6 +30,14 @@ int main(int argc, char **argv) {
     } else if (strcmp(fault, "mismatch") == 0) {
         if (rank == 0) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
         else MPI_Barrier(MPI_COMM_WORLD);
+    } else if (strcmp(fault, "outside") == 0 || strcmp(fault, "lock") == 0) {
+        MPI_Win win;
+        MPI_Win_create(&value, sizeof value, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, win);
+        if (strcmp(fault, "outside") == 0) MPI_Put(&level, 1, MPI_INT, rank, 40 * rank, 1, MPI_INT, win);
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1 - rank, 0, win);
+        MPI_Win_unlock(1 - rank, win);
     } else if (rank == 0 || strcmp(fault, "deadlock") == 0) {
         MPI_Recv(&value, 1, MPI_INT, 1 - rank, 7, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else if (strcmp(fault, "abort") == 0) {

@@ -5,7 +5,7 @@ program suite
   character(MPI_MAX_LIBRARY_VERSION_STRING) :: version
   integer :: provided, length
   logical :: flag
-  external :: messages, sentinels, strings, callbacks, with_c, modern, removed_calls
+  external :: messages, sentinels, strings, callbacks, with_c, windows, modern, removed_calls
 
   call MPI_Initialized(flag, ierr)
   CHECK(.not. flag)
@@ -21,6 +21,7 @@ program suite
   call run('strings', strings)
   call run('callbacks', callbacks)
   call run('with_c', with_c)
+  call run('windows', windows)
 #ifdef STYLE_F08
   call run('modern', modern)
 #else

@@ -10,6 +10,7 @@
 #define MESSAGE_T type(MPI_Message)
 #define OP_T type(MPI_Op)
 #define REQUEST_T type(MPI_Request)
+#define WIN_T type(MPI_Win)
 #define STATUS_T type(MPI_Status)
 #define STATUSES_T(n) type(MPI_Status), dimension(n)
 #define FIELD(status, field) status%field
@@ -25,6 +26,7 @@
 #define MESSAGE_T integer
 #define OP_T integer
 #define REQUEST_T integer
+#define WIN_T integer
 #define STATUS_T integer, dimension(MPI_STATUS_SIZE)
 #define STATUSES_T(n) integer, dimension(MPI_STATUS_SIZE, n)
 #define FIELD(status, field) status(field)

@@ -13,6 +13,15 @@ static void note_error(MPI::Comm &comm, int *code, ...) {
     handled += comm == MPI::COMM_WORLD && MPI::Get_error_class(*code) == MPI::ERR_RANK;
 }
 
+static void note_window_error(MPI::Win &win, int *code, ...) {
+    handled += win.Get_group().Get_size() > 0 && MPI::Get_error_class(*code) == MPI::ERR_RMA_SYNC;
+}
+
+static int note_window_deletion(MPI::Win &, int, void *, void *) {
+    deleted++;
+    return MPI::SUCCESS;
+}
+
 static int copy_next(const MPI::Comm &, int, void *, void *value, void *copy, bool &keep) {
     *static_cast<char **>(copy) = static_cast<char *>(value) + 1;
     keep = true;
@@ -40,6 +49,12 @@ int main() {
     MPI::Intracomm copy = world.Dup();
     copy.Get_attr(key, &found);
     copy.Free();
+
+    MPI::Win win = MPI::Win::Create(&one, sizeof one, 1, MPI::INFO_NULL, world);
+    win.Set_attr(MPI::Win::Create_keyval(MPI::Win::NULL_COPY_FN, note_window_deletion, nullptr), text);
+    win.Set_errhandler(MPI::Win::Create_errhandler(note_window_error));
+    win.Unlock(0);
+    win.Free();
 
     world.Set_errhandler(MPI::Comm::Create_errhandler(note_error));
     world.Send(&one, 1, MPI::INT, 99, 0);

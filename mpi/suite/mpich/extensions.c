@@ -36,10 +36,15 @@ static void note_file_error(MPI_File file, int code, void *state) {
     ((struct state *)state)->calls += file == MPI_FILE_NULL && class_of(code) == MPI_ERR_NO_SUCH_FILE;
 }
 
+static void note_window_error(MPI_Win win, int code, void *state) {
+    ((struct state *)state)->calls += win != MPI_WIN_NULL && class_of(code) == MPI_ERR_RMA_SYNC;
+}
+
 TEST(a_handler_keeps_its_state_until_its_last_use) {
     struct state state = {0, 0};
     MPI_Errhandler handler;
     MPI_Comm copy;
+    MPI_Win win;
     MPI_Comm_dup(WORLD, &copy);
     MPIX_Comm_create_errhandler_x(note_comm_error, destroy, &state, &handler);
     MPI_Comm_set_errhandler(copy, handler);
@@ -54,6 +59,14 @@ TEST(a_handler_keeps_its_state_until_its_last_use) {
     MPI_File_delete("absent", MPI_INFO_NULL);
     MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_RETURN);
     CHECK(state.calls == 2);
+
+    MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &win);
+    MPIX_Win_create_errhandler_x(note_window_error, destroy, &state, &handler);
+    MPI_Win_set_errhandler(win, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_Win_unlock_all(win);
+    MPI_Win_free(&win);
+    CHECK(state.calls == 3 && state.destroyed == 2);
 }
 
 static void ask_for_the_handler(void *asked) { MPI_Comm_get_errhandler(WORLD, asked); }
