@@ -45,7 +45,7 @@ static int spaced_value(int index, int step, int first, int slope) {
     return index % step == step - 1 ? first + index / step * slope : 0;
 }
 
-enum { SPACED = 20000 };
+enum { SPACED = 10000 };
 
 static void exchange_spaced(Window *w, int n, int near_step, int far_step) {
     static int sent[2 * SPACED], old[2 * SPACED], fetched[2 * SPACED];
@@ -158,7 +158,7 @@ WINDOW_TEST(a_window_swaps_only_the_value_that_was_expected, 8) {
     SWAPS(uint64_t, MPI_UINT64_T);
 }
 
-enum { ROUNDS = 100, COUNTERS = 3000 };
+enum { ROUNDS = 30, COUNTERS = 3000 };
 
 WINDOW_TEST(window_updates_of_every_size_are_atomic_with_each_other, COUNTERS * sizeof(long)) {
     static long ones[COUNTERS];

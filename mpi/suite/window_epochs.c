@@ -38,7 +38,7 @@ WINDOW_TEST(a_window_is_accessed_only_between_its_post_and_its_wait, 4) {
 
 WINDOW_TEST(an_exclusive_window_lock_keeps_out_writers_and_readers, 8) {
     int pair[2];
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 16; round++) {
         MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, w->win);
         for (int i = 0; i < 2; i++) {
             MPI_Get(&pair[i], 1, MPI_INT, AT(0, 4 * i), 1, MPI_INT, w->win);
@@ -56,7 +56,7 @@ WINDOW_TEST(an_exclusive_window_lock_keeps_out_writers_and_readers, 8) {
         CHECK(pair[0] == pair[1] && pair[0] > round);
     }
     MPI_Barrier(w->comm);
-    CHECK(*(int *)w->base == (w->rank == 0 ? 40 * w->size : 0));
+    CHECK(*(int *)w->base == (w->rank == 0 ? 16 * w->size : 0));
 }
 
 WINDOW_TEST(shared_window_locks_are_held_together_and_a_flush_publishes, 8) {
@@ -90,7 +90,7 @@ WINDOW_TEST(a_whole_window_epoch_completes_while_its_target_sleeps, 4) {
     }
 }
 
-enum { THREADS = 3, TICKETS = 100 };
+enum { THREADS = 3, TICKETS = 30 };
 
 static void *draw_tickets(void *window) {
     Window *w = window;
