@@ -81,10 +81,11 @@ fn accesses_in_flight_to_a_rank_that_dies_fail() {
             let ticket = window.ifetch_add(1, VICTIM, 0)?;
             drop(window.iaccumulate(&[1], VICTIM, 0, op::Sum)?);
             signal(pid, Signal::KILL);
-            assert_lost(window.flush(), VICTIM);
             assert_lost(put.wait(), VICTIM);
             assert_lost(get.wait(), VICTIM);
             assert_lost(ticket.wait(), VICTIM);
+            // Only the flush can report the dropped accumulate, which shared a message with the ticket.
+            assert_lost(window.flush(), VICTIM);
         }
         part_as_survivors(&world, &window)
     }));

@@ -22,7 +22,11 @@ pub(crate) enum Piece {
 /// What is to be done once a batch is answered.
 pub(super) enum Sequel {
     /// Completes a wait, with the failure of any access to this window.
-    Report(u64, OperationId),
+    Report {
+        window: u64,
+        id: OperationId,
+        is_request: bool,
+    },
     /// Completes a wait, and leaves any failure for a later one.
     Wake(OperationId),
     Unlock(u64),

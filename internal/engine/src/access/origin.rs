@@ -129,9 +129,10 @@ impl Windows {
         }
         let id =
             endpoint.protocol.operations.begin_window_wait(window, target, WindowWait::Accesses);
+        let report = Sequel::Report { window, id, is_request: !blocks };
         match self.peer(target).outbound.newest() {
-            Some(batch) => batch.add_sequel(Sequel::Report(window, id)),
-            None => self.follow(endpoint, target, Sequel::Report(window, id))?,
+            Some(batch) => batch.add_sequel(report),
+            None => self.follow(endpoint, target, report)?,
         }
         Ok(id)
     }
@@ -246,13 +247,14 @@ impl Windows {
     fn follow(&mut self, endpoint: &mut Endpoint, target: u32, sequel: Sequel) -> Result<()> {
         let operations = &mut endpoint.protocol.operations;
         match sequel {
-            Sequel::Report(window, id) => {
-                // What a dropped request would have reported is left for the next flush.
-                let state =
-                    self.table.get_mut(&window).filter(|_| operations[id].owner != Owner::Nobody);
+            Sequel::Report { window, id, is_request } => {
+                // What a dropped request would have reported is left for the next flush. So is a loss, which may also
+                // have hit accesses that have no request.
+                let loss = self.peer(target).outbound.loss.clone();
+                let is_left = operations[id].owner == Owner::Nobody || is_request && loss.is_some();
+                let state = self.table.get_mut(&window).filter(|_| !is_left);
                 let failure = state.and_then(|state| state.failures.remove(&target));
-                let failure = failure.or_else(|| self.peer(target).outbound.loss.clone());
-                operations.conclude(id, failure.map_or(Ok(0), Err));
+                operations.conclude(id, failure.or(loss).map_or(Ok(0), Err));
             }
             Sequel::Wake(id) => operations.conclude(id, Ok(0)),
             Sequel::Unlock(window) => self.unlock_now(endpoint, (window, target))?,
