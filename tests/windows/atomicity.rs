@@ -88,8 +88,11 @@ fn sums_on_unaligned_items_are_all_counted_in_every_kind_of_memory() {
     const ITEMS: usize = 2100;
     const SUMS: usize = 300;
     let ranks = engine_program(|world, raw| {
-        let update =
-            Update { action: Action::Reduce(Operator::Sum, Number::U64 as u8), item_bytes: 8 };
+        let update = Update {
+            action: Action::Reduce(Operator::Sum, Number::U64 as u8),
+            item_bytes: 8,
+            prefers_lock: false,
+        };
         let ones = [1u64; ITEMS];
         for memory in Memory::ALL {
             // The first item lies across two cache lines, if the part begins on one.

@@ -163,7 +163,9 @@ fn draw_verbs(
     items: usize,
 ) -> Vec<(usize, Verb)> {
     let accumulate = |action, fetches| {
-        let update = Update { action, item_bytes: item_bytes as u8 };
+        // Any rule will do that gives one type one method.
+        let prefers_lock = (number as u8).is_multiple_of(2);
+        let update = Update { action, item_bytes: item_bytes as u8, prefers_lock };
         Verb::Accumulate { update, fetches }
     };
     let (origin, reduce) = (rng.usize(..size), |operator| Action::Reduce(operator, number as u8));
@@ -183,7 +185,7 @@ fn draw_verbs(
     }
 }
 
-fn accumulated(Update { action, item_bytes }: Update, old: &[u8], operands: &[u8]) -> Vec<u8> {
+fn accumulated(Update { action, item_bytes, .. }: Update, old: &[u8], operands: &[u8]) -> Vec<u8> {
     let operator = match action {
         Action::Reduce(operator, _) => operator,
         Action::Replace => return operands.to_vec(),

@@ -4,6 +4,7 @@ mod lock;
 mod nonblocking;
 mod shared_slice;
 
+use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 use std::slice;
@@ -70,9 +71,10 @@ fn displacement(offset: usize) -> i64 {
     offset.try_into().unwrap_or(i64::MAX)
 }
 
-fn update<T>(action: Action) -> Update {
+fn update<T: Pod>(action: Action) -> Update {
     const { assert!(size_of::<T>() <= 255, "an item that is updated atomically has at most 255 bytes") };
-    Update { action, item_bytes: size_of::<T>() as u8 }
+    let prefers_lock = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
+    Update { action, item_bytes: size_of::<T>() as u8, prefers_lock }
 }
 
 impl<T: Pod> Window<T> {

@@ -26,6 +26,12 @@ impl Item {
         }
     }
 
+    /// For the engine's `Update`. It is false for every type that `Action::Add` or `Action::CompareAndSwap` takes.
+    #[inline(always)]
+    pub fn prefers_lock(self) -> bool {
+        !self.is_comparable
+    }
+
     #[inline]
     pub fn primitive_of(code: u8) -> Option<Primitive> {
         MPICH.datatypes.get(usize::from(code)).map(|row| row.2)

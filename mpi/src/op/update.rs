@@ -42,5 +42,5 @@ pub fn checked(op: Handle<Op>, primitive: Option<Primitive>) -> Result<Update> {
         let is_defined = builtin(operator, primitive).is_some();
         ensure!(is_defined, Op, "{operator:?} is not defined for this datatype");
     }
-    Ok(Update { action, item_bytes: item.bytes })
+    Ok(Update { action, item_bytes: item.bytes, prefers_lock: item.prefers_lock() })
 }

@@ -185,7 +185,11 @@ pub fn compare_and_swap(
         let (new, expected) = (origin?, expected?);
         let mut room = Operands::default();
         let operand = join_operands(&lend(new), &lend(expected), &mut room);
-        let update = Update { action: Action::CompareAndSwap, item_bytes: datatype.size() as u8 };
+        let update = Update {
+            action: Action::CompareAndSwap,
+            item_bytes: datatype.size() as u8,
+            prefers_lock: false,
+        };
         Ok(raw.accumulate(update, operand, Some(lend(result?)), target.for_engine(), call)?)
     })
 }

@@ -79,8 +79,10 @@ fn update_one(
     let item = predefined::dense_item(target.3.value()).filter(|_| target.2 == 1)?;
     // Each use is compiled for what is known there of the action and the size.
     macro_rules! apply {
-        ($action:expr, $bytes:expr) => {{
-            let (update, size) = (Update { action: $action, item_bytes: $bytes }, $bytes.into());
+        ($action:expr, $bytes:expr, $prefers_lock:expr) => {{
+            let update =
+                Update { action: $action, item_bytes: $bytes, prefers_lock: $prefers_lock };
+            let size = $bytes.into();
             let operand = match update.action {
                 Action::Fetch => result.map(|_| block(Region::empty()))?,
                 _ => target.buffer(origin, size)?,
@@ -94,9 +96,9 @@ fn update_one(
         }};
     }
     match item.bytes {
-        8 if update::adds_words(op, item) => apply!(Action::Add, 8u8),
-        4 if update::adds_words(op, item) => apply!(Action::Add, 4u8),
-        _ => apply!(update::action(op, item)?, item.bytes),
+        8 if update::adds_words(op, item) => apply!(Action::Add, 8u8, false),
+        4 if update::adds_words(op, item) => apply!(Action::Add, 4u8, false),
+        _ => apply!(update::action(op, item)?, item.bytes, item.prefers_lock()),
     }
 }
 
@@ -155,7 +157,8 @@ pub fn compare_and_swap(
         ($bytes:expr) => {{
             let region = |buffer: VoidPtr| Region::contiguous(buffer.pointer(), $bytes.into());
             let operand = join_operands(&lend(region(origin)), &lend(region(expected)), &mut room);
-            let update = Update { action: Action::CompareAndSwap, item_bytes: $bytes };
+            let (action, prefers_lock) = (Action::CompareAndSwap, false);
+            let update = Update { action, item_bytes: $bytes, prefers_lock };
             raw.try_accumulate(
                 update,
                 &operand,

@@ -1,8 +1,9 @@
 //! What an accumulate does to memory.
 //!
-//! An item's size and address alone decide how it is updated, so all who update it use the same method. One of 1, 2, 4
-//! or 8 bytes that is aligned to its size takes an atomic instruction. Any other is updated under its rank's lock.
+//! An item's type and address alone decide how it is updated, so all who update it use the same method: an atomic
+//! instruction if it [is lock-free](Update::is_lock_free_at), and else plain arithmetic under its rank's lock.
 
+use std::cell::LazyCell;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -10,12 +11,23 @@ use rankwire_device::Segment;
 
 use super::exposed::Place;
 use super::update::{Action, Resolver, Update};
-use super::word::{Word, update_item, update_word};
+use super::word::{Word, update_word};
 use crate::buffer::kernel::Sum;
-use crate::buffer::{Footprint, Operator, Reduction, Region};
+use crate::buffer::{Operator, Reduction, Region};
 
 /// An access is applied in chunks of this size, which stay in the core's own cache.
 const CHUNK_BYTES: usize = 4 << 10;
+
+/// The memory for one part of an access, in packed order.
+#[derive(Clone, Copy)]
+struct Chunk {
+    operands: *const u8,
+    /// Room for what the items held, which is filled at least if the access `fetches`.
+    old: *mut u8,
+    /// Room for as much again.
+    new: *mut u8,
+    fetches: bool,
+}
 
 /// An [`Update`] that is ready to be applied.
 pub(crate) struct Accumulator {
@@ -59,102 +71,94 @@ impl Accumulator {
         result: Option<&Region>,
         (segment, owner): (&Segment, u32),
     ) {
-        let mut chunks = [[MaybeUninit::<u64>::uninit(); CHUNK_BYTES / 8]; 3];
-        let [operands, old, new] = chunks.each_mut().map(|chunk| chunk.as_mut_ptr().cast::<u8>());
+        let mut room = [[MaybeUninit::<u64>::uninit(); CHUNK_BYTES / 8]; 3];
+        let [packed, old, new] = room.each_mut().map(|room| room.as_mut_ptr().cast::<u8>());
         let (bytes, step) = (place.blocks.size(), CHUNK_BYTES - CHUNK_BYTES % self.item_bytes);
-        let lock = || segment.accumulate_lock(segment.placement().local_index(owner));
-        let update = self.update;
+        let lock =
+            LazyCell::new(|| segment.accumulate_lock(segment.placement().local_index(owner)));
         for at in (0..bytes).step_by(step) {
             let len = step.min(bytes - at);
-            // SAFETY: the caller vouches for the three memories, and a chunk has room for `len` bytes, or for two items.
-            // Each call below fills as much of `old` as it is given bytes.
+            // SAFETY: the caller vouches for the three memories, and each room takes `len` bytes. The result is written
+            // only once its part of the operand has been used.
             unsafe {
-                let operand_bytes = update.operand_bytes(len).unwrap_or(0);
-                operand.read(if operand_bytes > 0 { at } else { 0 }, operands, operand_bytes);
-                if matches!(self.item_bytes, 1 | 2 | 4 | 8) {
-                    place.for_each_block(at..at + len, |start, done, len| {
-                        let (operands, old) = (operands.add(done), old.add(done));
-                        if update.is_lock_free_at(start) && len & (self.item_bytes - 1) == 0 {
-                            return self.update_aligned(start, len, operands, old, new);
-                        }
-                        let block = Place { base: start, blocks: &Footprint::run(0, len) };
-                        lock().hold(|| self.update_plainly(&block, 0..len, operands, old, new));
-                    });
+                let operands = match operand.as_contiguous() {
+                    Some(start) => start.wrapping_add(at),
+                    None => {
+                        operand.read(at, packed, self.update.operand_bytes(len).unwrap_or(0));
+                        packed
+                    }
+                };
+                let chunk = Chunk { operands, old, new, fetches: result.is_some() };
+                // Only a pair of a value and an index can have a gap, and no such pair has one of these sizes.
+                if !self.item_bytes.is_power_of_two() {
+                    lock.hold(|| self.update_gathered(place, at..at + len, chunk));
                 } else {
-                    lock().hold(|| self.update_plainly(place, at..at + len, operands, old, new));
+                    place.for_each_block(at..at + len, |start, done, len| {
+                        let (operands, old) = (operands.wrapping_add(done), old.add(done));
+                        let chunk = Chunk { operands, old, ..chunk };
+                        match self.item_bytes {
+                            _ if !self.update.is_lock_free_at(start)
+                                || len & (self.item_bytes - 1) != 0 =>
+                            {
+                                lock.hold(|| self.update_plainly(start, len, chunk))
+                            }
+                            8 => self.update_words::<u64>(start, len, chunk),
+                            4 => self.update_words::<u32>(start, len, chunk),
+                            2 => self.update_words::<u16>(start, len, chunk),
+                            _ => self.update_words::<u8>(start, len, chunk),
+                        }
+                    });
                 }
                 result.inspect(|result| result.write(at, old, len));
             }
         }
     }
 
-    /// As [`update_item`].
-    ///
-    /// # Safety
-    /// As for [`update_item`].
-    pub unsafe fn update_item(&self, item: *mut u8, operand: *const u8, result: Option<*mut u8>) {
-        // SAFETY: the contract is the same.
-        unsafe { update_item(self.update, self.reduction.as_ref(), item, operand, result) }
-    }
-
-    /// For a holder of the lock. `old` gets what the `packed` bytes held, and `new` is room for as many.
-    unsafe fn update_plainly(
-        &self,
-        place: &Place<'_>,
-        packed: Range<usize>,
-        operands: *const u8,
-        old: *mut u8,
-        new: *mut u8,
-    ) {
-        // Only a faulty origin cuts an item in two, and such a stump is left as it is.
-        let len = packed.len() - packed.len() % self.item_bytes;
+    /// For a holder of the lock: updates items that may each lie in several blocks.
+    unsafe fn update_gathered(&self, place: &Place<'_>, packed: Range<usize>, chunk: Chunk) {
+        let items = chunk.new;
         // SAFETY: as in `apply`.
         unsafe {
             place.for_each_block(packed.clone(), |start, done, len| {
-                old.add(done).copy_from_nonoverlapping(start, len)
+                items.add(done).copy_from_nonoverlapping(start, len)
             });
-            let bytes = |start: *const u8| std::slice::from_raw_parts(start, len);
-            let new = match (self.update.action, &self.reduction) {
-                (_, Some(reduction)) => {
-                    reduction.fold(new, old, operands, len);
-                    new
-                }
-                (Action::Replace, _) => operands,
-                (Action::CompareAndSwap, _) if bytes(old) == bytes(operands.add(len)) => operands,
-                _ => return,
-            };
-            place.for_each_block(packed.start..packed.start + len, |start, done, len| {
-                start.copy_from_nonoverlapping(new.add(done), len)
-            });
+            self.update_plainly(items, packed.len(), chunk);
+            if self.update.action != Action::Fetch {
+                place.for_each_block(packed, |start, done, len| {
+                    start.copy_from_nonoverlapping(items.add(done), len)
+                });
+            }
         }
     }
 
-    /// As [`update_plainly`](Self::update_plainly), for one block of aligned items.
-    unsafe fn update_aligned(
+    /// For a holder of the lock: updates one block.
+    unsafe fn update_plainly(
         &self,
         start: *mut u8,
         len: usize,
-        operands: *const u8,
-        old: *mut u8,
-        new: *mut u8,
+        Chunk { operands, old, fetches, .. }: Chunk,
     ) {
-        let update = match self.item_bytes {
-            8 => Self::update_words::<u64>,
-            4 => Self::update_words::<u32>,
-            2 => Self::update_words::<u16>,
-            _ => Self::update_words::<u8>,
-        };
-        // SAFETY: as in `apply`.
-        unsafe { update(self, start, len, operands, old, new) }
+        // SAFETY: as in `apply`. A kernel leaves out an item that a faulty origin has cut in two.
+        unsafe {
+            if fetches || self.update.action == Action::CompareAndSwap {
+                old.copy_from_nonoverlapping(start, len);
+            }
+            let item = |start: *const u8| std::slice::from_raw_parts(start, len);
+            match (self.update.action, &self.reduction) {
+                (_, Some(reduction)) => reduction.fold(start, start, operands, len),
+                (Action::CompareAndSwap, _) if item(old) != item(operands.add(len)) => {}
+                (Action::Replace | Action::CompareAndSwap, _) => start.copy_from(operands, len),
+                _ => {}
+            }
+        }
     }
 
+    /// Updates one block of lock-free items.
     unsafe fn update_words<W: Word>(
         &self,
         start: *mut u8,
         len: usize,
-        operands: *const u8,
-        old: *mut u8,
-        new: *mut u8,
+        Chunk { operands, old, new, .. }: Chunk,
     ) {
         let (items, olds, news) = (start.cast::<W>(), old.cast::<W>(), new.cast::<W>());
         let (count, action, reduction) =
@@ -162,8 +166,12 @@ impl Accumulator {
         // SAFETY: as in `apply`, and the items are aligned.
         unsafe {
             let update = |at| {
-                let old =
-                    update_word(action, reduction, items.add(at), operands.cast::<W>().add(at));
+                let old = update_word(
+                    action,
+                    reduction,
+                    items.add(at),
+                    operands.cast::<W>().wrapping_add(at),
+                );
                 olds.add(at).write_unaligned(old);
             };
             let Some(reduction) = reduction.filter(|_| action != Action::Add) else {

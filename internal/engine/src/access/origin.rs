@@ -56,8 +56,9 @@ impl Outbound {
         let mut batch = std::mem::take(&mut self.open);
         let bytes = batch.records.len() + batch.result_bytes;
         wire::send_bytes(endpoint, target, wire::BATCH, std::mem::take(&mut batch.records))?;
+        // Unlike the endpoint's, this receive does not hurry the watcher, which looks out for window traffic anyway.
         let mut receive = |envelope, sink| {
-            endpoint.receive(Pattern::of(target, &envelope), sink, Owner::Windows(target))
+            endpoint.protocol.receive(Pattern::of(target, &envelope), sink, Owner::Windows(target))
         };
         let answer = receive(wire::ANSWER, Sink::growing())?;
         let bulk = match bulk {

@@ -325,8 +325,10 @@ mod tests {
     }
 
     fn writing_verb() -> impl Strategy<Value = Verb> {
-        let accumulate =
-            |action| Verb::Accumulate { update: Update { action, item_bytes: 4 }, fetches: true };
+        let accumulate = |action| Verb::Accumulate {
+            update: Update { action, item_bytes: 4, prefers_lock: false },
+            fetches: true,
+        };
         let actions =
             [Action::Add, Action::Replace, Action::Reduce(Operator::Max, Number::U32 as u8)];
         prop::sample::select([&[Verb::Put][..], &actions.map(accumulate)].concat())

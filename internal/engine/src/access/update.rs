@@ -32,6 +32,9 @@ pub struct Update {
     pub action: Action,
     /// The packed size of the items, each of which is updated atomically.
     pub item_bytes: u8,
+    /// Whether the items' type is updated under a lock even where an instruction would do. Floating-point types are:
+    /// they come in long runs, which vector instructions add ten times as fast as atomic ones.
+    pub prefers_lock: bool,
 }
 
 impl Action {
@@ -64,7 +67,8 @@ impl Update {
     /// Whether an instruction updates the item at this address.
     #[inline(always)]
     pub(crate) fn is_lock_free_at(self, item: *mut u8) -> bool {
-        matches!(self.item_bytes, 1 | 2 | 4 | 8)
+        !self.prefers_lock
+            && matches!(self.item_bytes, 1 | 2 | 4 | 8)
             && item.addr() & usize::from(self.item_bytes - 1) == 0
     }
 }

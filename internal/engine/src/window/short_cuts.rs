@@ -8,8 +8,8 @@ use std::sync::atomic::fence;
 
 use super::Window;
 use super::transfer::copy_block_racing;
-use crate::access::{Accumulator, Action, Update, update_item};
-use crate::buffer::{RecvBuf, SendBuf};
+use crate::access::{Accumulator, Action, Place, Update, update_item};
+use crate::buffer::{Footprint, RecvBuf, Region, SendBuf};
 
 impl Window {
     #[inline(always)]
@@ -50,35 +50,40 @@ impl Window {
         };
         let is_whole =
             update.action == Action::Fetch || update.operand_bytes(bytes)? == operand.len();
-        let operand =
-            operand.as_contiguous().filter(|_| is_whole && update.is_lock_free_at(item))?;
-        // SAFETY: as in `try_put`, and the lengths and the item's alignment were just checked.
+        let operand = operand.as_contiguous().filter(|_| is_whole)?;
+        // SAFETY: as in `try_put`, and the lengths were just checked.
         unsafe {
-            if let Action::Reduce(..) = update.action {
-                return self.try_reduce(update, item, operand, result);
+            if matches!(update.action, Action::Reduce(..)) || !update.is_lock_free_at(item) {
+                return self.try_apply(update, rank, item, operand, result);
             }
             self.admit(bytes)?;
-            update_item(update, None, item, operand, result);
+            update_item(update, item, operand, result);
         }
         Some(())
     }
 
-    /// Apart, since finding the arithmetic would slow the updates that are one instruction.
+    /// Apart, since arithmetic and locks would slow the updates that are one instruction.
     ///
     /// # Safety
-    /// As for [`update_item`].
+    /// As for [`update_item`], but for any item in the part of `rank`.
     #[inline(never)]
-    unsafe fn try_reduce(
+    unsafe fn try_apply(
         &self,
         update: Update,
+        rank: usize,
         item: *mut u8,
-        operand: *const u8,
+        operand: *mut u8,
         result: Option<*mut u8>,
     ) -> Option<()> {
-        let accumulator = Accumulator::new(update, self.resolver)?;
-        self.admit(update.item_bytes.into())?;
-        // SAFETY: the contract is the same.
-        unsafe { accumulator.update_item(item, operand, result) };
+        let (accumulator, bytes) =
+            (Accumulator::new(update, self.resolver)?, update.item_bytes.into());
+        let operand = Region::contiguous(operand, update.operand_bytes(bytes)?);
+        let result = result.map(|result| Region::contiguous(result, bytes));
+        self.admit(bytes)?;
+        let place = Place { base: item, blocks: &Footprint::run(0, bytes) };
+        let owner = (&self.engine.segment, self.address_of(rank).1);
+        // SAFETY: the caller vouches for the memory.
+        unsafe { accumulator.apply(&place, &operand, result.as_ref(), owner) };
         Some(())
     }
 

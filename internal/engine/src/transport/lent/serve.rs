@@ -8,6 +8,7 @@ use rankwire_link::loan::{Frame, FramePayload};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Loans;
+use super::watch::SOON;
 use crate::peers::{Address, Peer};
 use crate::transport::endpoint::{Endpoint, RECORD_WORK};
 
@@ -88,7 +89,7 @@ impl Endpoint {
             if loans.is_blocked()
                 && let Some(watcher) = loans.watcher()
             {
-                watcher.watch_soon();
+                watcher.watch_within(SOON);
             }
         }
         if written > 0 {

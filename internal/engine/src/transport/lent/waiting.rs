@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::watch::{SOON, SOON_FOR_WINDOWS};
 use crate::transport::endpoint::Endpoint;
 
 impl Endpoint {
@@ -15,7 +16,6 @@ impl Endpoint {
         let (loans, operations) = (&mut self.transports.loans, &self.protocol.operations);
         loans.expects_rendezvous &= operations.unfinished() > 0;
         loans.expects_rendezvous
-            || self.serves_windows
             || loans.is_backed_up()
             || loans.is_blocked()
             || operations.are_watched()
@@ -25,16 +25,18 @@ impl Endpoint {
     /// The last thread has left the library.
     #[inline(never)]
     pub fn note_unattended(&mut self) {
-        if self.needs_watcher()
-            && let Some(watcher) = self.transports.loans.watcher()
-        {
-            watcher.watch_soon();
+        let delay = self
+            .needs_watcher()
+            .then_some(SOON)
+            .or(self.serves_windows.then_some(SOON_FOR_WINDOWS));
+        if let Some((watcher, delay)) = self.transports.loans.watcher().zip(delay) {
+            watcher.watch_within(delay);
         }
     }
 
     /// A thread has announced its sleep. The helper's matters only if an answer may be needed.
     pub fn note_sleep(&mut self, is_helper: bool) {
-        if (!is_helper || self.needs_watcher())
+        if (!is_helper || self.needs_watcher() || self.serves_windows)
             && let Some(watcher) = self.transports.loans.watcher()
         {
             watcher.watch_now();

@@ -28,6 +28,9 @@ use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 const REST: Duration = Duration::from_millis(10);
 /// Likewise for the timer after a request, unless that allows longer. A call that follows sooner spares the wake-up.
 pub(super) const SOON: Duration = Duration::from_micros(160);
+/// The same for a rank that only may be asked to serve a window. To put the timer off as often as [`SOON`] needs would
+/// add a tenth to each of its round trips.
+pub(super) const SOON_FOR_WINDOWS: Duration = Duration::from_micros(640);
 
 /// What the watcher has found.
 pub(crate) enum Alert {
@@ -135,11 +138,11 @@ impl WatchRequests {
         }
     }
 
-    pub fn watch_soon(&mut self) {
+    pub fn watch_within(&mut self, delay: Duration) {
         if !self.watch.is_watching.load(SeqCst) {
             self.watch.is_wanted.store(true, SeqCst);
             // Writes that are held back already must not be put off.
-            self.set_timer(SOON, !self.watch.holds_writes.load(Relaxed));
+            self.set_timer(delay, !self.watch.holds_writes.load(Relaxed));
         }
     }
 
