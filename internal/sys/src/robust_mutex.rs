@@ -2,22 +2,23 @@
 
 use std::mem::MaybeUninit;
 
-use crate::memory::SharedMemory;
+use crate::memory::{SharedMemory, Span};
 
 /// The room that one lock takes, which keeps two of them off one cache line.
 pub const ROBUST_MUTEX_BYTES: usize = 128;
 
-pub struct RobustMutex(SharedMemory);
+pub struct RobustMutex<'a>(Span<'a>);
 
-impl RobustMutex {
+impl<'a> RobustMutex<'a> {
     /// The lock at `offset`, which some process must [`initialise`](Self::initialise) before any uses it.
-    pub fn at(memory: &SharedMemory, offset: usize) -> Self {
+    pub fn at(memory: &'a SharedMemory, offset: usize) -> Self {
         const { assert!(size_of::<libc::pthread_mutex_t>() <= ROBUST_MUTEX_BYTES) };
-        Self(memory.window(offset, ROBUST_MUTEX_BYTES))
+        assert!(offset.is_multiple_of(align_of::<libc::pthread_mutex_t>()));
+        Self(memory.span(offset, ROBUST_MUTEX_BYTES))
     }
 
     fn raw(&self) -> *mut libc::pthread_mutex_t {
-        self.0.span(0, ROBUST_MUTEX_BYTES).as_ptr().cast()
+        self.0.as_ptr().cast()
     }
 
     pub fn initialise(&self) {
@@ -62,12 +63,15 @@ mod tests {
     #[test]
     fn a_lock_whose_holder_has_ended_can_be_taken_again_and_again() {
         let memory = SharedMemory::map(create_sealed_file(4096).unwrap().as_fd(), 4096).unwrap();
-        let (mutex, (taken, takings)) = (RobustMutex::at(&memory, 0), mpsc::channel());
-        mutex.initialise();
+        let (taken, takings) = mpsc::channel();
+        RobustMutex::at(&memory, 0).initialise();
         // SAFETY: the mutex is initialised, and outlives the thread.
-        let lock_and_end = || unsafe { libc::pthread_mutex_lock(mutex.raw()) };
+        let lock_and_end =
+            || unsafe { libc::pthread_mutex_lock(RobustMutex::at(&memory, 0).raw()) };
         assert_eq!(std::thread::scope(|scope| scope.spawn(lock_and_end).join().unwrap()), 0);
-        std::thread::spawn(move || (0..2).try_for_each(|turn| mutex.hold(|| taken.send(turn))));
+        std::thread::spawn(move || {
+            (0..2).try_for_each(|turn| RobustMutex::at(&memory, 0).hold(|| taken.send(turn)))
+        });
         for turn in 0..2 {
             assert_eq!(takings.recv_timeout(Duration::from_secs(60)), Ok(turn));
         }

@@ -178,7 +178,7 @@ impl Segment {
     }
 
     /// Guards the items in a rank's windows that no one instruction can update.
-    pub fn accumulate_lock(&self, local: usize) -> RobustMutex {
+    pub fn accumulate_lock(&self, local: usize) -> RobustMutex<'_> {
         let offset = self.offsets.accumulate_locks + self.checked(local) * ROBUST_MUTEX_BYTES;
         RobustMutex::at(&self.memory, offset)
     }

@@ -11,7 +11,7 @@ use rankwire_device::Segment;
 
 use super::exposed::Place;
 use super::update::{Action, Resolver, Update};
-use super::word::{Word, update_word};
+use super::word::{Word, update_item, update_word};
 use crate::buffer::kernel::Sum;
 use crate::buffer::{Operator, Reduction, Region};
 
@@ -111,6 +111,32 @@ impl Accumulator {
                 }
                 result.inspect(|result| result.write(at, old, len));
             }
+        }
+    }
+
+    /// As [`apply`](Self::apply), for one item in one block.
+    ///
+    /// # Safety
+    /// As for [`apply`](Self::apply).
+    pub unsafe fn apply_to_item(
+        &self,
+        item: *mut u8,
+        operand: *const u8,
+        result: Option<*mut u8>,
+        (segment, owner): (&Segment, u32),
+    ) {
+        let mut room = [MaybeUninit::<u8>::uninit(); u8::MAX as usize];
+        let (old, bytes) = (room.as_mut_ptr().cast(), self.item_bytes);
+        let chunk =
+            Chunk { operands: operand, old, new: std::ptr::null_mut(), fetches: result.is_some() };
+        // SAFETY: the caller vouches for the memory, `old` has room for any item, and `new` is not used.
+        unsafe {
+            if self.update.is_lock_free_at(item) {
+                return update_item(self.update, self.reduction.as_ref(), item, operand, result);
+            }
+            let lock = segment.accumulate_lock(segment.placement().local_index(owner));
+            lock.hold(|| self.update_plainly(item, bytes, chunk));
+            result.inspect(|result| result.copy_from_nonoverlapping(old, bytes));
         }
     }
 

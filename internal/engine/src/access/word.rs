@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use super::update::{Action, Update};
 use crate::buffer::Reduction;
 
-/// Updates one item, and stores what it held in `result`. The action must not be [`Action::Reduce`].
+/// Updates one item, and stores what it held in `result`. Only [`Action::Reduce`] needs a `reduction`.
 ///
 /// # Safety
 /// The item must be valid and [lock-free](Update::is_lock_free_at). The operand must be as long as
@@ -16,6 +16,7 @@ use crate::buffer::Reduction;
 #[inline(always)]
 pub(crate) unsafe fn update_item(
     Update { action, item_bytes, .. }: Update,
+    reduction: Option<&Reduction<'_>>,
     item: *mut u8,
     operand: *const u8,
     result: Option<*mut u8>,
@@ -24,7 +25,7 @@ pub(crate) unsafe fn update_item(
         ($word:ty) => {
             // SAFETY: the caller vouches for the memory, and the item is aligned.
             unsafe {
-                let old = update_word::<$word>(action, None, item.cast(), operand.cast());
+                let old = update_word::<$word>(action, reduction, item.cast(), operand.cast());
                 result.inspect(|result| result.cast::<$word>().write_unaligned(old));
             }
         };
@@ -37,7 +38,7 @@ pub(crate) unsafe fn update_item(
     }
 }
 
-/// As [`update_item`], but it gives what the item held, and takes [`Action::Reduce`] with its `reduction`.
+/// As [`update_item`], and gives what the item held.
 #[inline(always)]
 pub(super) unsafe fn update_word<W: Word>(
     action: Action,

@@ -1,7 +1,8 @@
 //! Making a window: the ranks learn each other's parts, and those of one node map their common memory.
 //!
 //! ```text
-//! | header | a lock for each of the node's ranks | their parts, if the library allocates them |
+//! | header | a part | its lock | the next rank's part | ...      if the library allocates the parts apart
+//! | header | a lock for each rank | any parts, end to end |      otherwise
 //! ```
 
 use std::ptr::null_mut;
@@ -83,12 +84,12 @@ impl Window {
         let parts = Box::from_iter(all.iter().map(part));
 
         let allocated = neighbours(&ranks.comm).iter().filter(|_| variant == 0);
-        let sizes = allocated.map(|&rank| parts[rank].bytes);
-        let (offsets, node_bytes) = lay_out(&ranks.comm, sizes, is_contiguous);
-        let mapped = map_on_node(&ranks, node_bytes, step, call)?;
+        let sizes = Vec::from_iter(allocated.map(|&rank| parts[rank].bytes));
+        let layout = NodeLayout::new(&ranks.comm, &sizes, is_contiguous);
+        let mapped = map_on_node(&ranks, layout.bytes, step, call)?;
         // Accesses may come as soon as any rank has left the last exchange, so the window is registered before that.
         let window =
-            mapped.and_then(|memory| Self::register(&ranks.comm, options, parts, memory, &offsets));
+            mapped.and_then(|memory| Self::register(&ranks.comm, options, parts, memory, &layout));
         let confirmed = ranks.confirm(step, window.as_ref().map(drop).map_err(Error::clone), call);
         if let (Err(_), Ok(window)) = (&confirmed, &window) {
             window.retire();
@@ -101,10 +102,10 @@ impl Window {
         WindowOptions { memory, has_epochs, resolver, .. }: WindowOptions,
         mut parts: Box<[Part]>,
         node_memory: NodeMemory,
-        offsets: &[usize],
+        layout: &NodeLayout,
     ) -> Result<Self> {
         let (neighbours, mapping, size) = (neighbours(comm), &node_memory.mapping, comm.size());
-        for (&rank, &offset) in neighbours.iter().zip(offsets) {
+        for (&rank, &offset) in neighbours.iter().zip(&layout.parts) {
             parts[rank].base = mapping.span(offset, parts[rank].bytes).as_ptr();
         }
         let own = &mut parts[comm.rank()];
@@ -116,12 +117,11 @@ impl Window {
             true => Exposed::Dynamic(Default::default()),
             false => Exposed::Fixed(Region::contiguous(own.base, own.bytes)),
         };
-        let lock_words = neighbours.iter().enumerate().map(|(index, &rank)| {
-            let offset = NodeMemory::HEADER_BYTES + index * LockWords::bytes(size);
+        let lock_words = neighbours.iter().zip(&layout.locks).map(|(&rank, &offset)| {
             (comm.group().world_rank(rank) as u32, LockWords::at(mapping, offset, size))
         });
         let (lock_words, node_memory) = (lock_words.collect(), Arc::new(node_memory));
-        let is_served = size > 1 && offsets.len() < size;
+        let is_served = size > 1 && layout.parts.len() < size;
         let (group, _memory) = (comm.group().clone(), node_memory.clone());
         let registration =
             Registration { group, exposed, resolver, lock_words, is_served, has_epochs, _memory };
@@ -146,20 +146,35 @@ impl Window {
     }
 }
 
-/// Where parts of these sizes begin in the node's memory, and its whole size, which saturates.
-fn lay_out(
-    comm: &Comm,
-    sizes: impl Iterator<Item = usize>,
-    is_contiguous: bool,
-) -> (Vec<usize>, usize) {
-    let mut end = NodeMemory::HEADER_BYTES + neighbours(comm).len() * LockWords::bytes(comm.size());
-    let mut offsets = Vec::new();
-    for bytes in sizes {
-        if offsets.is_empty() || !is_contiguous {
-            end = end.checked_next_multiple_of(page_size()).unwrap_or(usize::MAX);
+/// The offsets of the locks and the parts in a node's memory, in the order of its ranks.
+struct NodeLayout {
+    locks: Vec<usize>,
+    /// Empty unless the library allocates the parts.
+    parts: Vec<usize>,
+    /// The size of it all, which saturates.
+    bytes: usize,
+}
+
+impl NodeLayout {
+    fn new(comm: &Comm, part_sizes: &[usize], is_contiguous: bool) -> Self {
+        let (lock_bytes, mut end) = (LockWords::bytes(comm.size()), NodeMemory::HEADER_BYTES);
+        let to_page =
+            |offset: usize| offset.checked_next_multiple_of(page_size()).unwrap_or(usize::MAX);
+        let (mut locks, mut parts) = (Vec::new(), Vec::new());
+        if is_contiguous || part_sizes.is_empty() {
+            locks.extend((0..neighbours(comm).len()).map(|index| end + index * lock_bytes));
+            end += locks.len() * lock_bytes;
         }
-        offsets.push(end);
-        end = end.saturating_add(bytes);
+        end = to_page(end);
+        for &bytes in part_sizes {
+            parts.push(end);
+            end = end.saturating_add(bytes);
+            // A lock ends its part's last page, so that to lock and access a small part takes one entry of the TLB.
+            if !is_contiguous {
+                end = to_page(end.saturating_add(lock_bytes));
+                locks.push(end - lock_bytes);
+            }
+        }
+        Self { locks, parts, bytes: end }
     }
-    (offsets, end)
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::fence;
 
 use super::Window;
 use super::transfer::copy_block_racing;
-use crate::access::{Accumulator, Action, Place, Update, update_item};
-use crate::buffer::{Footprint, RecvBuf, Region, SendBuf};
+use crate::access::{Accumulator, Action, Update, update_item};
+use crate::buffer::{RecvBuf, SendBuf};
 
 impl Window {
     #[inline(always)]
@@ -57,7 +57,7 @@ impl Window {
                 return self.try_apply(update, rank, item, operand, result);
             }
             self.admit(bytes)?;
-            update_item(update, item, operand, result);
+            update_item(update, None, item, operand, result);
         }
         Some(())
     }
@@ -75,15 +75,11 @@ impl Window {
         operand: *mut u8,
         result: Option<*mut u8>,
     ) -> Option<()> {
-        let (accumulator, bytes) =
-            (Accumulator::new(update, self.resolver)?, update.item_bytes.into());
-        let operand = Region::contiguous(operand, update.operand_bytes(bytes)?);
-        let result = result.map(|result| Region::contiguous(result, bytes));
-        self.admit(bytes)?;
-        let place = Place { base: item, blocks: &Footprint::run(0, bytes) };
+        let accumulator = Accumulator::new(update, self.resolver)?;
+        self.admit(update.item_bytes.into())?;
         let owner = (&self.engine.segment, self.address_of(rank).1);
         // SAFETY: the caller vouches for the memory.
-        unsafe { accumulator.apply(&place, &operand, result.as_ref(), owner) };
+        unsafe { accumulator.apply_to_item(item, operand, result, owner) };
         Some(())
     }
 
