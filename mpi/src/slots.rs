@@ -63,17 +63,18 @@ impl<S: HandleSlot> HandleSlots<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, handle: u32) -> Option<&S> {
         // The prefix is tested apart, so that the slot's load need not wait for the prefix's.
         if handle >> INDEX_BITS != self.prefix as u32 {
             return None;
         }
         let index = (handle % (1 << INDEX_BITS)) as usize;
-        self.first.get(index).or_else(|| {
-            let (chunk, offset) = locate(index)?;
-            self.chunks.get(chunk)?.get()?.get(offset)
-        })
+        if index < FIRST_SLOTS {
+            return Some(&self.first[index]);
+        }
+        let (chunk, offset) = locate(index)?;
+        self.chunks.get(chunk)?.get()?.get(offset)
     }
 
     /// The handle of an unused slot, which is the caller's until `release`.

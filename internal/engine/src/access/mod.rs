@@ -43,9 +43,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::group::Group;
 use crate::transport::Endpoint;
 
-/// A rank that only touches mapped memory makes progress after this many calls, so that it learns of departures, and
+/// A rank that only touches mapped memory makes progress after this many accesses, so that it learns of departures, and
 /// serves its peers while it waits in a loop for a value to change.
-const CALLS_PER_POLL: u32 = 256;
+const ACCESSES_PER_POLL: u64 = 256;
 
 /// What the engine must know of a window.
 pub(crate) struct Registration {
@@ -93,7 +93,6 @@ pub(crate) struct Windows {
     contended: FxHashSet<u64>,
     served_windows: usize,
     accessed: Volume,
-    calls_since_poll: u32,
 }
 
 impl Windows {
@@ -180,16 +179,10 @@ impl Windows {
         self.accessed.bytes = self.accessed.bytes.wrapping_add(bytes as u64);
     }
 
-    /// Counts a call that makes no progress, unless it is time for one that does.
+    /// Whether the next access must make progress first.
     #[inline(always)]
-    pub fn may_skip_poll(&mut self) -> bool {
-        let may_skip = self.calls_since_poll < CALLS_PER_POLL;
-        self.calls_since_poll += u32::from(may_skip);
-        may_skip
-    }
-
-    pub fn note_poll(&mut self) {
-        self.calls_since_poll = 0;
+    pub fn is_poll_due(&self) -> bool {
+        self.accessed.messages % ACCESSES_PER_POLL == ACCESSES_PER_POLL - 1
     }
 }
 

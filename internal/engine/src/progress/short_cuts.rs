@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::blocked::{Awaited, Wait};
 use super::driver::Driver;
 use super::engine::{Engine, EngineGuard, State};
-use super::lock::Guard;
+use super::lock::{self, Guard};
 use super::wait_policy::Pause;
 use crate::access::Windows;
 use crate::buffer::{Element, HeldBuffer};
@@ -51,8 +51,11 @@ impl Engine {
         &self,
         change: impl FnOnce(&mut Windows, &Endpoint) -> Option<T>,
     ) -> Option<T> {
-        let Driver { windows, endpoint, .. } = &mut self.lock_briefly()?.driver;
-        change(windows, endpoint)
+        let mut state = self.lock_briefly()?;
+        let Driver { windows, endpoint, .. } = &mut state.driver;
+        let changed = change(windows, endpoint);
+        lock::unlock_inline(state);
+        changed
     }
 
     /// As [`Endpoint::try_post`].

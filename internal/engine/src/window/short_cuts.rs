@@ -107,7 +107,7 @@ impl Window {
             |windows, endpoint| {
                 let is_plain =
                     endpoint.may_cut_short() && endpoint.protocol.peers().departures() == 0;
-                (is_plain && windows.may_skip_poll()).then(|| windows.count_access(bytes))
+                (is_plain && !windows.is_poll_due()).then(|| windows.count_access(bytes))
             },
         )
     }

@@ -280,8 +280,7 @@ impl Window {
     /// Takes the engine's lock for a call that needs `peer`, and makes progress if that is due.
     pub(super) fn enter_for(&self, peer: u32) -> Result<EngineGuard<'_>> {
         let mut guard = self.enter()?;
-        if !guard.windows().0.may_skip_poll() {
-            guard.windows().0.note_poll();
+        if guard.windows().0.is_poll_due() {
             guard.poll(None);
             guard.operations.check_open()?;
         }

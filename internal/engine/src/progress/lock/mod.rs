@@ -21,6 +21,14 @@ pub(super) fn new<T>(value: T) -> Lock<T> {
     Lock::from_raw(BiasedMutex::new(), value)
 }
 
+/// As dropping the guard. Behind many checks the compiler takes a drop for rare, and would make it a call.
+#[inline(always)]
+pub(super) fn unlock_inline<T>(guard: Guard<'_, T>) {
+    let guard = std::mem::ManuallyDrop::new(guard);
+    // SAFETY: this thread holds the lock, and its guard is never used again.
+    unsafe { lock_api::RawMutex::unlock(Guard::mutex(&guard).raw()) }
+}
+
 /// Biases the lock towards the calling thread. Only the first call counts.
 pub(super) fn favour_this_thread<T>(lock: &Lock<T>) {
     // SAFETY: nothing is unlocked through the raw lock.
