@@ -9,8 +9,11 @@ pub fn rust(functions: &[Function]) -> String {
         functions.iter().partition(|function| function.is("mpich"));
     let common = each(common, |function| {
         let profiling = format!("P{}", function.symbol());
+        // Forwarding is an indirect jump, which would show in a fast path's time.
+        let plain =
+            if function.is("fast_path") { body(function) } else { forward(function, &profiling) };
         export(function, &profiling, &body(function))
-            + &export(function, &function.symbol(), &forward(function, &profiling))
+            + &export(function, &function.symbol(), &plain)
     });
     // An `rlib`'s exports reach every library that links it, so these are left to `libmpi.so.12`.
     let unexported = each(&mpich, |function| {
