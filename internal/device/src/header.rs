@@ -9,8 +9,8 @@
 
 use bytemuck::{CheckedBitPattern, Pod, Zeroable, checked};
 
-use crate::Departure;
 use crate::limits::{MAX_PAYLOAD_BYTES, MESSAGE_OVERHEAD_BYTES};
+use crate::{Departure, WINDOW_REQUEST_CONTEXT};
 
 const _: () = assert!(
     cfg!(target_endian = "little"),
@@ -18,17 +18,6 @@ const _: () = assert!(
 );
 
 pub const HEADER_BYTES: usize = size_of::<Header>();
-
-/// The context of the messages that ask something of a window's target, which serves them with no matching. No
-/// communicator has this context or the next.
-pub const WINDOW_REQUEST_CONTEXT: u64 = u64::MAX - 1;
-/// The context of the target's answers.
-pub const WINDOW_REPLY_CONTEXT: u64 = u64::MAX - 3;
-
-#[inline]
-pub fn is_window_context(context: u64) -> bool {
-    context == WINDOW_REQUEST_CONTEXT || context == WINDOW_REPLY_CONTEXT
-}
 
 /// What a header means. Each says whether it is a command (C), a frame (F) or an event (E), or passes only on a
 /// lent connection (L).

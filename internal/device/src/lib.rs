@@ -7,15 +7,18 @@ mod header;
 pub mod join;
 pub mod limits;
 mod peers;
+mod reserved_contexts;
 mod shape;
 mod shm;
 
 pub use device::{Credit, Device, FetchOrder, Lender, Reach};
 pub use header::{
-    Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation,
-    WINDOW_REPLY_CONTEXT, WINDOW_REQUEST_CONTEXT, credit_cost, is_window_context,
+    Checked, Envelope, HEADER_BYTES, Handler, Header, Kind, Urgency, Violation, credit_cost,
 };
 pub use peers::PeerTable;
+pub use reserved_contexts::{
+    MPI_WORLD_CONTEXT, WINDOW_REPLY_CONTEXT, WINDOW_REQUEST_CONTEXT, is_window_context,
+};
 pub use shape::{
     DEFAULT_LENT_CONNECTIONS, Departure, JobShape, MAX_LENT_CONNECTIONS, Placement, Settings,
     ShapeError,

@@ -3,11 +3,10 @@
 use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 
+use rankwire_device::MPI_WORLD_CONTEXT;
+
 use super::{WORLD, init};
 use crate::{Comm, Result};
-
-/// The last context that the last possible rank could create, so no other communicator has it.
-const MPI_WORLD_CONTEXT: u64 = u64::MAX - 1;
 
 /// A bit for each interface that the rank stays in its job for. None is set unless both share the rank.
 static UNFINISHED: AtomicU8 = AtomicU8::new(0);

@@ -1,0 +1,14 @@
+//! The contexts that no rank creates. They are the last that the last possible rank could, and each is listed here so
+//! that no two are equal. They are even, since the context after a communicator's is for its collectives.
+
+/// That of `MPI_COMM_WORLD` in a process whose Rust code has a world of its own.
+pub const MPI_WORLD_CONTEXT: u64 = u64::MAX - 1;
+/// That of the messages that ask something of a window's target, which serves them with no matching.
+pub const WINDOW_REQUEST_CONTEXT: u64 = u64::MAX - 3;
+/// That of the target's answers.
+pub const WINDOW_REPLY_CONTEXT: u64 = u64::MAX - 5;
+
+#[inline]
+pub fn is_window_context(context: u64) -> bool {
+    context == WINDOW_REQUEST_CONTEXT || context == WINDOW_REPLY_CONTEXT
+}
