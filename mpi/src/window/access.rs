@@ -61,7 +61,6 @@ impl CheckedTarget {
 /// Checks the target and starts the access. A request form then gets a request for its completion.
 #[inline]
 fn run(
-    call: Call,
     request: Option<HandlePtr<Request>>,
     target: TargetArgs,
     handle: Handle<Window>,
@@ -72,7 +71,7 @@ fn run(
     request.map(HandlePtr::require).transpose()?;
     start(&window.raw, &target)?;
     let Some(request) = request else { return Ok(()) };
-    let completion = window.raw.start_completion(target.rank, call)?;
+    let completion = window.raw.start_completion(target.rank)?;
     Request::new(completion, RequestKind::WindowAccess, HandlerOwner::Window(handle.get()?))
         .publish(request)
 }
@@ -84,7 +83,7 @@ pub fn put(
     target: TargetArgs,
     window: Handle<Window>,
 ) -> Result {
-    run(call, request, target, window, |raw, target| {
+    run(request, target, window, |raw, target| {
         Ok(raw.put(lend(origin.region()?), target.for_engine(), call)?)
     })
 }
@@ -96,7 +95,7 @@ pub fn get(
     target: TargetArgs,
     window: Handle<Window>,
 ) -> Result {
-    run(call, request, target, window, |raw, target| {
+    run(request, target, window, |raw, target| {
         Ok(raw.get(lend(origin.region()?), target.for_engine(), call)?)
     })
 }
@@ -124,7 +123,7 @@ pub fn accumulate(
     op: Handle<Op>,
     window: Handle<Window>,
 ) -> Result {
-    run(call, request, target, window, |raw, target| {
+    run(request, target, window, |raw, target| {
         let item = target.item()?;
         let update = update::checked(op, item)?;
         let operand = match update.action {
@@ -171,7 +170,7 @@ pub fn compare_and_swap(
 ) -> Result {
     let items = [origin, expected, result].map(|buffer| one_item(buffer, datatype, rank));
     let target = TargetArgs(rank, displacement, items[0].1, datatype);
-    run(call, None, target, window, |raw, target| {
+    run(None, target, window, |raw, target| {
         let datatype = datatype.get()?;
         let item = datatype.signature.uniform.map(Item::of);
         ensure!(

@@ -49,7 +49,7 @@ impl Window {
             let (windows, endpoint) = guard.windows();
             windows.unlock(endpoint, (self.number(), peer))?;
         }
-        self.complete_at(&mut guard, rank, peer, call)
+        self.complete_at(&mut guard, rank, call)
     }
 
     /// Takes a shared lock on every rank that is still there.

@@ -82,7 +82,7 @@ impl Window {
         if rank == PROC_NULL {
             return Ok(());
         }
-        self.complete_at(&mut self.enter()?, rank, self.address_of(rank).1, call)
+        self.complete_at(&mut self.enter()?, rank, call)
     }
 }
 
@@ -99,7 +99,7 @@ impl Window {
         let lent = unsafe { data.send_buf().extend() };
         let target = block(rank, displacement, lent.len());
         self.put(lent, target, call)?;
-        Ok(Request::holding(self.start_completion(rank, call)?, data))
+        Ok(Request::holding(self.start_completion(rank)?, data))
     }
 
     pub fn iget<B: OwnedMut>(
@@ -113,7 +113,7 @@ impl Window {
         let lent = unsafe { result.recv_buf().extend() };
         let target = block(rank, displacement, lent.len());
         self.get(lent, target, call)?;
-        Ok(Request::holding(self.start_completion(rank, call)?, result))
+        Ok(Request::holding(self.start_completion(rank)?, result))
     }
 
     pub fn iaccumulate(
@@ -125,7 +125,7 @@ impl Window {
     ) -> Result<Handle> {
         let target = block(rank, displacement, operand.len());
         self.accumulate(update, operand, None, target, call)?;
-        self.start_completion(rank, call)
+        self.start_completion(rank)
     }
 
     /// An accumulate that fetches as many items as `result` has room for.
@@ -141,6 +141,6 @@ impl Window {
         let lent = unsafe { result.recv_buf().extend() };
         let target = block(rank, displacement, lent.len());
         self.accumulate(update, operand, Some(lent), target, call)?;
-        Ok(Request::holding(self.start_completion(rank, call)?, result))
+        Ok(Request::holding(self.start_completion(rank)?, result))
     }
 }

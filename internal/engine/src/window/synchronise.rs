@@ -50,7 +50,7 @@ impl Window {
             Err(error) => (self.enter()?, Err(error)),
         };
         if must_wait(&mut guard, peer) {
-            self.complete_at(&mut guard, rank, peer, call)?;
+            self.complete_at(&mut guard, rank, call)?;
         }
         refused
     }
@@ -84,7 +84,7 @@ impl Window {
     }
 
     /// A handle that completes with this rank's accesses to `rank` so far.
-    pub fn start_completion(&self, rank: usize, _call: Call) -> Result<Handle> {
+    pub fn start_completion(&self, rank: usize) -> Result<Handle> {
         let (peer, mut guard) = (self.peer(rank)?, self.enter()?);
         let state = match peer.filter(|_| self.parts[rank].base.is_null()) {
             Some(peer) => {
@@ -104,7 +104,6 @@ impl Window {
         &self,
         guard: &mut EngineGuard<'_>,
         rank: usize,
-        peer: u32,
         call: Call,
     ) -> Result<()> {
         if !self.parts[rank].base.is_null() {
@@ -112,7 +111,7 @@ impl Window {
             return Ok(());
         }
         let (windows, endpoint) = guard.windows();
-        let id = windows.await_accesses(endpoint, (self.number(), peer), true)?;
+        let id = windows.await_accesses(endpoint, self.address_of(rank), true)?;
         finish(guard, id, call).map(drop)
     }
 
