@@ -1,5 +1,6 @@
 //! The one error type of the library.
 
+use std::panic::Location;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -54,7 +55,7 @@ pub enum ErrorKind {
     Revoked,
 }
 
-/// A failure, with a message that names the ranks, tags and sizes concerned.
+/// A failure, with a message that names the ranks, tags and sizes concerned, and the file and line of the call.
 ///
 /// `Debug` prints the same text as `Display`, so an error returned from `main` reads well.
 #[derive(Clone)]
@@ -104,7 +105,20 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        let message = self.0.to_string();
+        let Some(location) = self.0.location() else { return f.write_str(&message) };
+        let (file, line) = (location.file(), location.line());
+        // After a report of several lines, the place would seem to belong to the last of them.
+        match message.contains('\n') {
+            false => write!(f, "{message} (at {file}:{line})"),
+            true => write!(f, "{}\n(at {file}:{line})", message.trim_end()),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -112,6 +126,16 @@ impl std::error::Error for Error {
     // The wrapped error's own text is this one's, so the chain goes on from its cause.
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.get_ref()?.source()
+    }
+}
+
+// `?` hands on the place of the caller of a `#[track_caller]` function, but only from that function's own body: in a
+// closure, or through `map_err`, the place would be the library's.
+impl From<engine::Error> for Error {
+    #[track_caller]
+    #[inline]
+    fn from(error: engine::Error) -> Self {
+        Self(error.returned_at(Location::caller()))
     }
 }
 

@@ -42,6 +42,7 @@ impl Comm {
 }
 
 impl Grid {
+    #[track_caller]
     fn new(comm: engine::Comm, geometry: Geometry) -> Result<Self> {
         Ok(Self { coords: geometry.coords_of(comm.rank())?, comm: Comm(comm), geometry })
     }
@@ -62,11 +63,13 @@ impl Grid {
     }
 
     /// The cell of `rank`.
+    #[track_caller]
     pub fn coords_of(&self, rank: usize) -> Result<Vec<usize>> {
         Ok(self.geometry.coords_of(rank)?)
     }
 
     /// The rank at `coords`, which may lie outside the grid only along periodic dimensions.
+    #[track_caller]
     pub fn rank_at(&self, coords: &[usize]) -> Result<usize> {
         let coords: Vec<_> = coords.iter().map(|&coord| coord as isize).collect();
         Ok(self.geometry.rank_at(&coords)?)
@@ -76,6 +79,7 @@ impl Grid {
     ///
     /// Beyond an edge the rank is [`PROC_NULL`](crate::PROC_NULL), with which a send or a receive
     /// does nothing.
+    #[track_caller]
     pub fn shift(&self, dim: usize, by: isize) -> Result<(usize, usize)> {
         Ok(self.geometry.shift(self.rank(), dim, by)?)
     }
@@ -107,6 +111,7 @@ impl Deref for Grid {
 /// assert_eq!(dims, [4, 2, 3]);
 /// # Ok::<(), rankwire::Error>(())
 /// ```
+#[track_caller]
 pub fn dims_create(size: usize, dims: &mut [usize]) -> Result<()> {
     Ok(engine::dims_create(size, dims)?)
 }

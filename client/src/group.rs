@@ -61,16 +61,19 @@ impl Group {
     }
 
     /// The rank in `other` of this group's member `rank`, if it is a member of both.
+    #[track_caller]
     pub fn translate(&self, rank: usize, other: &Group) -> Result<Option<usize>> {
         Ok(self.0.translate(rank, &other.0)?)
     }
 
     /// The members with the given ranks, in the order given.
+    #[track_caller]
     pub fn include(&self, ranks: &[usize]) -> Result<Group> {
         Ok(Self(self.0.include(ranks)?))
     }
 
     /// The members without the given ranks, in this group's order.
+    #[track_caller]
     pub fn exclude(&self, ranks: &[usize]) -> Result<Group> {
         Ok(Self(self.0.exclude(ranks)?))
     }

@@ -36,16 +36,19 @@ impl Layout {
     }
 
     /// `count` items, one after another.
+    #[track_caller]
     pub fn contiguous(count: usize, item: &Self) -> Result<Self> {
         Ok(Self(engine::Layout::contiguous(count, &item.0)?))
     }
 
     /// `count` blocks of `block_len` items each, which start `stride` items apart.
+    #[track_caller]
     pub fn strided(count: usize, block_len: usize, stride: isize, item: &Self) -> Result<Self> {
         Ok(Self(engine::Layout::strided(count, block_len, stride, &item.0)?))
     }
 
     /// Like [`strided`](Self::strided), with the stride in bytes.
+    #[track_caller]
     pub fn strided_bytes(
         count: usize,
         block_len: usize,
@@ -56,11 +59,13 @@ impl Layout {
     }
 
     /// Blocks given as `(displacement, length)`, both counted in items. They may be empty, and in any order.
+    #[track_caller]
     pub fn indexed(blocks: impl IntoIterator<Item = (isize, usize)>, item: &Self) -> Result<Self> {
         Ok(Self(engine::Layout::indexed(blocks, &item.0)?))
     }
 
     /// Like [`indexed`](Self::indexed), with the displacements in bytes.
+    #[track_caller]
     pub fn indexed_bytes(
         blocks: impl IntoIterator<Item = (isize, usize)>,
         item: &Self,
@@ -72,6 +77,7 @@ impl Layout {
     ///
     /// As in C, the extent is padded to the strictest alignment among the fields. If any field has been
     /// [`resized`](Self::resized), such fields alone decide the bounds, and nothing is padded.
+    #[track_caller]
     pub fn structure<'a>(
         fields: impl IntoIterator<Item = (isize, usize, &'a Self)>,
     ) -> Result<Self> {
@@ -82,11 +88,13 @@ impl Layout {
     /// The box of shape `part` that begins at `start` in a row-major array of shape `whole`.
     ///
     /// Its extent is the whole array's. For a column-major array, reverse the three lists.
+    #[track_caller]
     pub fn subarray(whole: &[usize], part: &[usize], start: &[usize], item: &Self) -> Result<Self> {
         Ok(Self(engine::Layout::subarray(whole, part, start, &item.0)?))
     }
 
     /// The same blocks with another lower bound and extent, which layouts built from this one keep to.
+    #[track_caller]
     pub fn resized(&self, lower_bound: isize, extent: isize) -> Result<Self> {
         Ok(Self(self.0.resized(lower_bound, extent)?))
     }

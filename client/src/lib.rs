@@ -22,7 +22,7 @@
 //! - Blocking calls borrow slices of [`bytemuck::Pod`] values. Non-blocking calls own their buffer, and their [`Request`]
 //!   gives it back; [`Comm::scope`] lends them slices.
 //! - A [`Window`] is memory that other ranks read and write while its owner computes.
-//! - No drop waits for another rank, and every failure is an [`Error`] that names the ranks concerned.
+//! - No drop waits for another rank, and every failure is an [`Error`] that names the ranks concerned and the caller's line.
 //! - [`local`] runs ranks as threads, for tests.
 
 #![forbid(unsafe_code)]
@@ -81,4 +81,4 @@ macro_rules! wrappers {
     )*};
 }
 
-wrappers!(Comm, Error, Group, Layout, LocalJob, Message, Status);
+wrappers!(Comm, Group, Layout, LocalJob, Message, Status);

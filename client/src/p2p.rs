@@ -139,27 +139,32 @@ impl Comm {
 /// instead, see [`Comm::scope`].
 impl Comm {
     /// Starts a [`send`](Self::send), which goes on while the application computes.
+    #[track_caller]
     #[inline]
     pub fn isend<B: SendBuffer>(&self, buffer: B, dest: usize, tag: i32) -> Result<Request<B>> {
         Ok(Request(self.0.isend(buffer, None, dest, tag, Mode::Standard)?))
     }
 
     /// Starts an [`ssend`](Self::ssend).
+    #[track_caller]
     pub fn issend<B: SendBuffer>(&self, buffer: B, dest: usize, tag: i32) -> Result<Request<B>> {
         Ok(Request(self.0.isend(buffer, None, dest, tag, Mode::Synchronous)?))
     }
 
     /// Starts a [`bsend`](Self::bsend). The request is complete at once.
+    #[track_caller]
     pub fn ibsend<B: SendBuffer>(&self, buffer: B, dest: usize, tag: i32) -> Result<Request<B>> {
         Ok(Request(self.0.isend(buffer, None, dest, tag, Mode::Buffered)?))
     }
 
     /// Starts an [`rsend`](Self::rsend).
+    #[track_caller]
     pub fn irsend<B: SendBuffer>(&self, buffer: B, dest: usize, tag: i32) -> Result<Request<B>> {
         self.isend(buffer, dest, tag)
     }
 
     /// Starts a [`send_layout`](Self::send_layout).
+    #[track_caller]
     pub fn isend_layout<B: SendBuffer>(
         &self,
         buffer: B,
@@ -173,6 +178,7 @@ impl Comm {
     /// Starts a [`recv`](Self::recv), which goes on while the application computes.
     ///
     /// The buffer comes back at its full length; [`Status::count`] says how much of it the message filled.
+    #[track_caller]
     #[inline]
     pub fn irecv<B: RecvBuffer>(
         &self,
@@ -184,6 +190,7 @@ impl Comm {
     }
 
     /// Starts a [`recv_layout`](Self::recv_layout).
+    #[track_caller]
     pub fn irecv_layout<B: RecvBuffer>(
         &self,
         buffer: B,

@@ -24,6 +24,7 @@ impl Comm {
     }
 
     /// As [`probe`](Self::probe), but gives `None` at once if there is no such message.
+    #[track_caller]
     pub fn iprobe(&self, source: usize, tag: i32) -> Result<Option<Status>> {
         Ok(self.0.probe(source, tag, None)?.map(Status))
     }
@@ -35,10 +36,12 @@ impl Comm {
     }
 
     /// As [`mprobe`](Self::mprobe), but gives `None` at once if there is no such message.
+    #[track_caller]
     pub fn improbe(&self, source: usize, tag: i32) -> Result<Option<Message>> {
         Ok(self.0.mprobe(source, tag, None)?.map(Message))
     }
 
+    #[track_caller]
     pub(crate) fn claim(&self, source: usize, tag: i32, call: Call) -> Result<Message> {
         let found = self.0.mprobe(source, tag, Some(call))?;
         Ok(Message(found.expect("a blocking probe finds a message")))
@@ -64,10 +67,12 @@ impl Message {
     }
 
     /// As [`Comm::irecv`].
+    #[track_caller]
     pub fn irecv<B: RecvBuffer>(self, buffer: B) -> Result<Request<(B, Status)>> {
         Ok(Request(self.0.irecv(buffer)?))
     }
 
+    #[track_caller]
     pub(crate) fn recv_vec_as<T: Pod>(self, call: Call) -> Result<(Vec<T>, Status)> {
         let engine::Status { source, bytes, .. } = self.0.status();
         let mut values = try_zeroed_vec(self.status().count::<T>())

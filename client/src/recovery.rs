@@ -2,7 +2,7 @@
 
 use rankwire_engine::Call;
 
-use crate::{Comm, Error, Result};
+use crate::{Comm, Result};
 
 /// # Recovering from lost ranks
 ///
@@ -37,6 +37,7 @@ impl Comm {
     ///
     /// Any rank may call this alone, and it returns at once. The other calls of this section still work,
     /// and so do the communicators, files and windows that were made from this one.
+    #[track_caller]
     pub fn revoke(&self) -> Result<()> {
         Ok(self.0.revoke()?)
     }
@@ -62,9 +63,9 @@ impl Comm {
     pub fn shrink(&self) -> Result<Comm> {
         let alone = || {
             let message = "shrink: every rank of the other group has left";
-            Error(rankwire_engine::Error::new(rankwire_engine::ErrorKind::RankLost, message))
+            rankwire_engine::Error::new(rankwire_engine::ErrorKind::RankLost, message)
         };
-        self.0.shrink(Call::here("shrink"))?.map(Self).ok_or_else(alone)
+        Ok(Self(self.0.shrink(Call::here("shrink"))?.ok_or_else(alone)?))
     }
 
     /// The ranks of this communicator that this rank knows to have died, in rising order. This involves no other rank,

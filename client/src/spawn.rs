@@ -51,6 +51,7 @@ impl Comm {
 ///
 /// # Errors
 /// Those of [`init`](crate::init), which this calls.
+#[track_caller]
 pub fn parent() -> Result<Option<Comm>> {
     static PARENT: OnceLock<Option<Comm>> = OnceLock::new();
     let world = crate::init()?;

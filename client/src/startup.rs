@@ -4,7 +4,7 @@ use std::sync::Once;
 
 use rankwire_engine as engine;
 
-use crate::{Comm, Result};
+use crate::{Comm, Error, Result};
 
 /// Joins the job, and gives the communicator of all its ranks.
 ///
@@ -19,6 +19,7 @@ use crate::{Comm, Result};
 /// # Errors
 /// If the daemon cannot be reached, or if `srun` or another library's `mpiexec` started this process as one of several,
 /// each of which would otherwise be a job of its own.
+#[track_caller]
 pub fn init() -> Result<Comm> {
     static EXIT_HANDLER: Once = Once::new();
     let world = engine::init(false)?;
@@ -47,6 +48,7 @@ pub fn init() -> Result<Comm> {
 ///
 /// # Panics
 /// If the rank that failed first panicked, with its panic.
+#[track_caller]
 pub fn local<T: Send>(
     ranks: usize,
     rank_main: impl Fn(Comm) -> Result<T> + Sync,
@@ -115,18 +117,20 @@ impl LocalJob {
     /// # Errors
     /// If the job as a whole failed: it could not start, was aborted, was deadlocked, or its ranks disagreed about a
     /// collective and none was told.
+    #[track_caller]
     pub fn run_each<T: Send>(
         self,
         rank_main: impl Fn(Comm) -> Result<T> + Sync,
     ) -> Result<Vec<Result<T>>> {
         let results = self.0.run_each(|world| Ok(rank_main(Comm(world))?))?;
-        Ok(results.into_iter().map(|result| Ok(result?)).collect())
+        Ok(results.into_iter().map(|result| result.map_err(Error)).collect())
     }
 
     /// Runs the job, as [`local`] does.
     ///
     /// With [`keep_going`](Self::keep_going) it gives the values of the ranks that succeeded, unless none did. A panic
     /// still goes on to the caller, so that a failed assertion fails its test.
+    #[track_caller]
     pub fn run<T: Send>(self, rank_main: impl Fn(Comm) -> Result<T> + Sync) -> Result<Vec<T>> {
         Ok(self.0.run(|world| Ok(rank_main(Comm(world))?))?)
     }

@@ -65,6 +65,7 @@ impl File {
     }
 
     /// Removes a file. One rank calls this, not all.
+    #[track_caller]
     pub fn delete(path: impl AsRef<Path>) -> Result<()> {
         Ok(engine::File::delete(path.as_ref())?)
     }
@@ -85,6 +86,7 @@ impl File {
     }
 
     /// The size in bytes, whatever the view.
+    #[track_caller]
     pub fn size(&self) -> Result<u64> {
         Ok(self.inner.size()?)
     }
@@ -140,11 +142,13 @@ impl File {
     }
 
     /// Moves this rank's own pointer, and returns where it now is.
+    #[track_caller]
     pub fn seek(&self, to: Seek) -> Result<u64> {
         Ok(self.inner.seek(to.untyped())?)
     }
 
     /// The pointer that all ranks share.
+    #[track_caller]
     pub fn shared_position(&self) -> Result<u64> {
         Ok(self.inner.shared_position()?)
     }

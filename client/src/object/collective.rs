@@ -27,7 +27,7 @@ pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 #[derive(Clone, Copy)]
 pub(super) struct Origin<'a> {
     comm: &'a Comm,
-    call: &'static str,
+    call: Call,
     rank: usize,
 }
 
@@ -51,9 +51,11 @@ impl Origin<'_> {
     }
 
     fn blame(self, problem: String) -> crate::Error {
-        let message = format!("{}: the value from rank {} {problem}", self.call, self.rank);
+        let message = format!("{}: the value from rank {} {problem}", self.call.name, self.rank);
         let sender = self.comm.0.group().world_rank(self.rank);
-        Error::new(ErrorKind::Serialization, message).blaming(sender).into()
+        let error = Error::new(ErrorKind::Serialization, message).blaming(sender);
+        // Values are opened in closures, which do not know their caller.
+        crate::Error(self.call.location.into_iter().fold(error, Error::returned_at))
     }
 }
 
@@ -138,7 +140,7 @@ impl Comm {
     }
 
     pub(super) fn origin(&self, call: Call, rank: usize) -> Origin<'_> {
-        Origin { comm: self, call: call.name, rank }
+        Origin { comm: self, call, rank }
     }
 
     fn open_each<'a, T: DeserializeOwned>(

@@ -41,6 +41,7 @@ impl Comm {
     }
 
     /// Serialises `value`, and starts to send it.
+    #[track_caller]
     pub fn isend_object<T: Serialize + ?Sized>(
         &self,
         value: &T,
@@ -71,6 +72,7 @@ impl Comm {
     }
 
     /// Starts a [`recv_object`](Self::recv_object). The value is deserialised in the call that waits.
+    #[track_caller]
     pub fn irecv_object<T: DeserializeOwned + Send + 'static>(
         &self,
         source: usize,

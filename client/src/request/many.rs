@@ -64,6 +64,7 @@ pub fn waitany<R: Pending>(requests: &[R]) -> Result<Option<usize>> {
 }
 
 /// As [`waitany`], but gives `None` at once if no request is complete.
+#[track_caller]
 pub fn testany<R: Pending>(requests: &[R]) -> Result<Option<usize>> {
     Ok(engine::wait_any(handles(requests), None)?)
 }
@@ -76,6 +77,7 @@ pub fn waitsome<R: Pending>(requests: &[R]) -> Result<Vec<usize>> {
 }
 
 /// As [`waitsome`], but never blocks.
+#[track_caller]
 pub fn testsome<R: Pending>(requests: &[R]) -> Result<Vec<usize>> {
     Ok(engine::wait_some(handles(requests), None)?)
 }
@@ -90,6 +92,7 @@ pub fn waitall<R: Pending>(requests: &[R]) -> Result<()> {
 }
 
 /// As [`waitall`], but gives `false` at once if some request is not complete.
+#[track_caller]
 pub fn testall<R: Pending>(requests: &[R]) -> Result<bool> {
     Ok(engine::all_succeeded(handles(requests), None)?)
 }

@@ -41,6 +41,7 @@ impl Comm {
 
 impl<'scope> Scope<'scope, '_> {
     /// As [`Comm::isend`], from a slice.
+    #[track_caller]
     #[inline(always)]
     pub fn isend<T: Pod>(
         &'scope self,
@@ -52,6 +53,7 @@ impl<'scope> Scope<'scope, '_> {
     }
 
     /// As [`Comm::issend`], from a slice.
+    #[track_caller]
     pub fn issend<T: Pod>(
         &'scope self,
         values: &'scope [T],
@@ -62,6 +64,7 @@ impl<'scope> Scope<'scope, '_> {
     }
 
     /// As [`Comm::isend_layout`], from a slice.
+    #[track_caller]
     pub fn isend_layout<T: Pod>(
         &'scope self,
         values: &'scope [T],
@@ -74,6 +77,7 @@ impl<'scope> Scope<'scope, '_> {
     }
 
     /// As [`Comm::irecv`], into a slice, which the request gives back. Dropping the request does not cancel it.
+    #[track_caller]
     #[inline(always)]
     pub fn irecv<T: Pod>(
         &'scope self,
@@ -85,6 +89,7 @@ impl<'scope> Scope<'scope, '_> {
     }
 
     /// As [`Comm::irecv_layout`], into a slice, which the request gives back. Dropping the request does not cancel it.
+    #[track_caller]
     pub fn irecv_layout<T: Pod>(
         &'scope self,
         values: &'scope mut [T],

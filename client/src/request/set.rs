@@ -1,6 +1,7 @@
 //! Keyed requests that come back in order of completion.
 
 use std::fmt;
+use std::panic::Location;
 
 use rankwire_engine::{Call, CompletedList};
 use slab::Slab;
@@ -49,6 +50,7 @@ impl<K, T> RequestSet<K, T> {
         self.requests.insert((key, request));
     }
 
+    #[track_caller]
     fn enlist(&mut self, request: &Request<T>, slot: usize) -> Result<()> {
         let list = match &mut self.list {
             Some(list) => list,
@@ -69,20 +71,23 @@ impl<K, T> RequestSet<K, T> {
         self.next(false, Call::here("test_next"))
     }
 
+    #[track_caller]
     fn next(&mut self, block: bool, call: Call) -> Option<(K, Result<T>)> {
         if let Some((slot, error)) = self.refused.pop() {
             return Some((self.requests.remove(slot).0, Err(error)));
         }
+        let caller = Location::caller();
         let list = self.list.as_mut().filter(|_| !self.requests.is_empty())?;
         match list.next(block.then_some(call)) {
             Ok(slot) => {
                 let (key, request) = self.requests.try_remove(slot?)?;
-                Some((key, request.0.wait(call).map_err(Error)))
+                let outcome = request.0.wait(call);
+                Some((key, outcome.map_err(|error| Error(error.returned_at(caller)))))
             }
             // Nothing will complete any more, so each request in turn ends with the reason.
             Err(error) => {
                 let slot = self.requests.iter().next()?.0;
-                Some((self.requests.remove(slot).0, Err(Error(error))))
+                Some((self.requests.remove(slot).0, Err(error.into())))
             }
         }
     }

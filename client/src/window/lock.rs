@@ -46,6 +46,7 @@ impl<T> Window<T> {
         self.lock_as(LockKind::Shared, rank, Call::here("lock_shared"))
     }
 
+    #[track_caller]
     fn lock_as(&self, kind: LockKind, rank: usize, call: Call) -> Result<WindowLock<'_>> {
         self.raw.acquire(rank, kind, call)?;
         Ok(WindowLock { window: &self.raw, rank })

@@ -79,6 +79,7 @@ fn update<T: Pod>(action: Action) -> Update {
 
 impl<T: Pod> Window<T> {
     /// The number of items in a rank's part.
+    #[track_caller]
     pub fn len_at(&self, rank: usize) -> Result<usize> {
         Ok(self.raw.part(rank)?.bytes / size_of::<T>())
     }
@@ -186,6 +187,7 @@ impl<T: Pod> Window<T> {
         Ok(self.raw.fence(true, Call::here("fence"))?)
     }
 
+    #[track_caller]
     #[inline]
     fn fetch_one(
         &self,
@@ -198,6 +200,7 @@ impl<T: Pod> Window<T> {
         self.fetch(action, operands, slice::from_mut(&mut old), place, call).map(|()| old)
     }
 
+    #[track_caller]
     #[inline]
     fn fetch(
         &self,

@@ -85,6 +85,7 @@ impl<T: Pod + Send + Sync> Window<T> {
         self.ifetch_one(Action::CompareAndSwap, &[new, expected], (rank, index), call)
     }
 
+    #[track_caller]
     fn ifetch_one(
         &self,
         action: Action,

@@ -1,6 +1,6 @@
 //! The one error type of the library.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::panic::{Location, RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -44,6 +44,7 @@ struct Detail {
     rank: Option<usize>,
     message: String,
     wrapped: Option<Arc<dyn std::error::Error + Send + Sync>>,
+    location: Option<&'static Location<'static>>,
 }
 
 impl Error {
@@ -63,12 +64,33 @@ impl Error {
 
     pub fn wrapping(kind: ErrorKind, error: Arc<dyn std::error::Error + Send + Sync>) -> Self {
         let message = error.to_string();
-        Self(Arc::new(Detail { kind, rank: None, message, wrapped: Some(error) }))
+        Self(Arc::new(Detail { kind, rank: None, message, wrapped: Some(error), location: None }))
     }
 
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Arc::new(Detail { kind, rank: None, message: message.into(), wrapped: None }))
+        Self(Arc::new(Detail {
+            kind,
+            rank: None,
+            message: message.into(),
+            wrapped: None,
+            location: None,
+        }))
+    }
+
+    /// The line of the application whose call failed.
+    pub fn location(&self) -> Option<&'static Location<'static>> {
+        self.0.location
+    }
+
+    /// Notes the call that returns this error. An error that passes through several, as out of a scope's closure,
+    /// keeps the first, and one that wraps the application's own comes from no call.
+    #[cold]
+    pub fn returned_at(mut self, location: &'static Location<'static>) -> Self {
+        if self.0.location.is_none() && self.0.wrapped.is_none() {
+            Arc::make_mut(&mut self.0).location = Some(location);
+        }
+        self
     }
 
     pub fn blaming(mut self, world_rank: usize) -> Self {
