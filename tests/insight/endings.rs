@@ -60,9 +60,10 @@ fn a_strict_job_of_threads_reports_messages_that_were_never_received() {
         _ => world.recv(&mut [0u8], 0, 8).map(drop),
     };
     rankwire::local(2, leaves_one).unwrap();
-    let error = rankwire::LocalJob::new(2).strict(true).run(leaves_one).unwrap_err();
+    let strict = rankwire::LocalJob::new(2).strict(true);
+    let (error, line) = (strict.run(leaves_one).unwrap_err(), line!());
     assert_eq!(error.kind(), rankwire::ErrorKind::NeverReceived);
     let expected =
         "1 message was never received\n  rank 0 sent 1 message with tag 7 (1 B) to rank 1";
-    assert_eq!(error.to_string(), expected);
+    assert_eq!(error.to_string(), format!("{expected}\n(at {}:{line})", file!()));
 }
