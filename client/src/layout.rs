@@ -1,4 +1,4 @@
-//! Descriptions of data that is not contiguous, for messages and file views.
+//! Descriptions of data that is not contiguous, for messages, collectives and files.
 
 use std::ops::Range;
 
@@ -11,6 +11,9 @@ use crate::Result;
 ///
 /// The blocks' bytes, in the order listed, are the layout's *packed* form, which is what travels.
 /// Where a layout repeats, each instance lies one [`extent`](Self::extent) after the one before.
+///
+/// A layout that is made of one primitive type fits no slice of another: that is
+/// [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch). `u8`, compound types and mixtures fit anything.
 ///
 /// Layouts nest freely and are cheap to clone. A regular one takes constant memory, however many
 /// blocks it has. A constructor fails if a size or a displacement would not fit an `isize`.

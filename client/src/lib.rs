@@ -46,9 +46,10 @@ mod startup;
 mod status;
 mod window;
 
+pub use collective::{WithLayout, WithLayouts};
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};
-pub use file::{File, OpenOptions, Seek};
+pub use file::{File, FileAccess, OpenOptions, Seek};
 pub use grid::{Grid, dims_create};
 pub use group::{Comparison, Group};
 pub use layout::Layout;

@@ -7,6 +7,7 @@ mod algorithms;
 mod communicators;
 mod costs;
 mod failures;
+mod memory_layouts;
 mod mismatches;
 mod objects;
 mod operations;

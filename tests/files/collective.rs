@@ -176,7 +176,8 @@ fn in_atomic_mode_overlapping_transfers_never_mix() {
             let access = Access { read: true, write: true, create: true, ..Access::default() };
             let file = File::open(&raw, path, access, &[], call)?;
             file.set_atomic(true, call)?;
-            file.set_view(Some(0), 2, &Layout::of::<u16>().resized(0, 4)?, 0, false, call)?;
+            let item = Layout::of::<u16>();
+            file.set_view(Some(0), &item, &item.resized(0, 4)?, 0, false, call)?;
             for round in 0..20 {
                 let mut values = [round * 3 + world.rank() as u16; 200];
                 let at = if round % 2 == 0 { At::OffsetAll(0) } else { At::Offset(0) };

@@ -5,6 +5,7 @@ mod support;
 
 mod collective;
 mod failures;
+mod memory_layouts;
 mod model;
 mod modes;
 mod nonblocking;

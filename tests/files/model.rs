@@ -135,7 +135,7 @@ fn check(world: &Comm, raw: &engine::Comm, path: &std::path::Path, seed: u64) ->
             .map(|rank| access(random, rank, size, shared_block))
             .collect::<Result<Vec<_>>>()?;
         let Access { displacement, layout, offset, places } = &all[rank];
-        file.set_view(Some(*displacement as u64), 1, layout, 0, false, CALL)?;
+        file.set_view(Some(*displacement as u64), &Layout::of::<u8>(), layout, 0, false, CALL)?;
         let form = if random.below(5) == 0 { At::Offset } else { At::OffsetAll };
         let at = form(*offset as u64);
         let gap = (random.below(3) + rank) % 3;

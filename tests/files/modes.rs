@@ -87,7 +87,8 @@ fn sequential_mode_allows_only_the_shared_pointer_and_views_that_begin_at_it() {
             let refused = file.transfer(SendBuf::of(b"x"), At::Offset(0), call).unwrap_err();
             assert_eq!(refused.kind(), engine::ErrorKind::Io(std::io::ErrorKind::Unsupported));
             file.transfer(SendBuf::of(b"ab"), At::Ordered, call)?;
-            file.set_view(None, 1, &engine::Layout::of::<u8>().resized(0, 2)?, 0, false, call)?;
+            let byte = engine::Layout::of::<u8>();
+            file.set_view(None, &byte, &byte.resized(0, 2)?, 0, false, call)?;
             assert_eq!((file.view().0, file.byte_offset(3)?), (4, 10));
             file.transfer(SendBuf::of(b"c"), At::Ordered, call)?;
             assert_eq!(contents(&world, path)?, b"ababc\0c");

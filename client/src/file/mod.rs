@@ -10,6 +10,7 @@ use std::path::Path;
 use bytemuck::Pod;
 pub use options::OpenOptions;
 use rankwire_engine::{self as engine, Call};
+pub use transfer::FileAccess;
 
 use crate::{Comm, Layout, Result};
 
@@ -130,10 +131,13 @@ impl File {
     ///
     /// Each rank has its own displacement and layout, which may be empty, but `T` has one size on all.
     /// Blocks may come in any order, though only ascending ones are pooled with other ranks'.
+    ///
+    /// If `T`, the layout's items and a later call's buffer are of two different primitive types, that is
+    /// [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch). `u8` and compound types match anything.
     #[track_caller]
     pub fn set_view<T: Pod>(&self, displacement: u64, layout: &Layout) -> Result<()> {
-        let call = Call::here("set_view");
-        Ok(self.inner.set_view(Some(displacement), size_of::<T>(), &layout.0, 0, false, call)?)
+        let (element, call) = (engine::Layout::of::<T>(), Call::here("set_view"));
+        Ok(self.inner.set_view(Some(displacement), &element, &layout.0, 0, false, call)?)
     }
 
     /// This rank's own pointer.

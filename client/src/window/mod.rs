@@ -51,6 +51,8 @@ pub struct Window<T> {
 
 impl Comm {
     /// Makes a window in which this rank's part has `len` items, all zero. It is collective, and lengths may differ.
+    ///
+    /// Ranks that name different primitive types all get [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch).
     #[track_caller]
     pub fn window<T: Pod>(&self, len: usize) -> Result<Window<T>> {
         const { assert!(size_of::<T>() > 0, "a window's items must have a size") };
@@ -61,7 +63,7 @@ impl Comm {
             has_epochs: false,
             resolver: engine::resolve_number,
         };
-        let raw = engine::Window::create(&self.0, options, Call::here("window"))?;
+        let raw = engine::Window::create_of::<T>(&self.0, options, Call::here("window"))?;
         Ok(Window { raw, items: PhantomData })
     }
 }

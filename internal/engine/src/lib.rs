@@ -41,11 +41,12 @@ pub use buffer::{
 pub use call::Call;
 pub use collective::{Agreed, PendingAgreement};
 pub use collective::{
-    Algorithm, Blocks, Collective, PendingGather, PersistentCollective, ROOT, construct,
+    Algorithm, Blocks, Collective, MemoryLayouts, PendingGather, PersistentCollective, ROOT,
+    construct,
 };
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result, out_of_memory};
-pub use file::{Access, At, Conversion, File, Seek};
+pub use file::{Access, At, Conversion, File, Seek, TransferOptions};
 pub use group::{Comparison, Group};
 pub use growth::{Family, PortName, SpawnedProgram};
 pub use p2p::{Message, PartitionedRecv, PartitionedSend};

@@ -44,14 +44,7 @@ pub fn set(
     let (element, layout) = (representation.layout(&etype)?, representation.layout(&filetype)?);
     let displacement = (displacement != abi().displacement_current).then(|| offset(displacement));
     let (checksum, strict) = (representation.checksum(), file.raw.comm().is_strict());
-    file.raw.set_view(
-        displacement.transpose()?,
-        element.size(),
-        &layout,
-        checksum,
-        strict,
-        call,
-    )?;
+    file.raw.set_view(displacement.transpose()?, &element, &layout, checksum, strict, call)?;
     *file.view.lock() = ViewArgs { etype, filetype, name, representation };
     if !hints.is_empty() {
         file.raw.set_hints(&hints, call)?;

@@ -61,8 +61,17 @@ impl<const RECEIVES: bool> Buffer<'_, RECEIVES> {
     #[inline(always)]
     pub fn select(self, layout: Option<&Layout>) -> Result<Self> {
         let Some(layout) = layout else { return Ok(self) };
-        let region = select(&self.region, layout)?;
+        let region = select(&self.region, self.element, layout)?;
         Ok(Self { region, element: self.element.in_parts(), borrow: PhantomData })
+    }
+
+    /// As [`select`](Self::select), for a call that cuts the buffer only between the layout's items.
+    pub(crate) fn narrow(&mut self, layout: Option<&Layout>) -> Result<()> {
+        if let Some(layout) = layout {
+            self.region = select(&self.region, self.element, layout)?;
+            self.element = self.element.counted_in(layout.element());
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -98,7 +107,12 @@ impl<const RECEIVES: bool> Deref for Buffer<'_, RECEIVES> {
     }
 }
 
-fn select(whole: &Region, layout: &Layout) -> Result<Region> {
+fn select(whole: &Region, element: Element, layout: &Layout) -> Result<Region> {
+    if layout.conflicts_with(element) {
+        let (described, held) = (layout.element().name(), element.name());
+        let message = format!("the layout is made of {described}, but the buffer holds {held}");
+        return Err(Error::new(ErrorKind::TypeMismatch, message));
+    }
     match (layout.span(1), whole.as_contiguous()) {
         (Some(span), Some(base)) if span.start >= 0 && span.end as usize <= whole.len() => {
             Ok(Region::with_layout(base, layout, 1))

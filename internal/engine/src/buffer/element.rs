@@ -40,6 +40,26 @@ impl Element {
         Self::from_code(self.code())
     }
 
+    /// The same type in a layout that is made of `items`, which are then what counts refer to.
+    pub fn counted_in(self, items: Self) -> Self {
+        Self((items.size().max(1) as u64) << 8 | u64::from(self.code()))
+    }
+
+    /// Whether the two are different primitive types. Bytes and compound types conflict with nothing.
+    pub fn conflicts_with(self, other: Self) -> bool {
+        self.code() != 0 && other.code() != 0 && self.code() != other.code()
+    }
+
+    /// This type if it is primitive, and else `other`.
+    pub fn or(self, other: Self) -> Self {
+        if self.code() == 0 { other } else { self }
+    }
+
+    /// The name of a primitive type.
+    pub fn name(self) -> &'static str {
+        type_name(self.code())
+    }
+
     /// The size of a value in bytes.
     #[inline]
     pub fn size(self) -> usize {

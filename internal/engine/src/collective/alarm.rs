@@ -28,7 +28,9 @@ fn portable_kinds() -> impl Iterator<Item = ErrorKind> {
     ];
     let of_the_system =
         (1..=rankwire_sys::file::MAX_ERRNO).map(|code| io::Error::from_raw_os_error(code).kind());
-    let of_files = of_the_system.chain([io::ErrorKind::WriteZero, io::ErrorKind::Other]).map(Io);
+    let of_no_errno =
+        [io::ErrorKind::WriteZero, io::ErrorKind::Other, io::ErrorKind::UnexpectedEof];
+    let of_files = of_the_system.chain(of_no_errno).map(Io);
     of_arguments.into_iter().chain(others).chain(of_files)
 }
 

@@ -13,6 +13,7 @@ pub mod construct;
 mod description;
 mod execute;
 mod failure;
+mod memory_layouts;
 mod multigather;
 mod object;
 mod persistent;
@@ -32,6 +33,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use agreement::Agreement;
 pub use description::{Blocks, Collective, ROOT};
+pub use memory_layouts::MemoryLayouts;
 pub use multigather::PendingGather;
 pub use persistent::PersistentCollective;
 pub use plan::Algorithm;

@@ -3,7 +3,7 @@
 //! `describe` must work for a borrow of any length, so the collective that it makes can refer to no other memory than
 //! those buffers and what lasts for ever.
 
-use super::description::Collective;
+use super::{Collective, MemoryLayouts};
 use crate::buffer::{Owned, OwnedMut, RecvBuf, SendBuf};
 use crate::call::Call;
 use crate::comm::Comm;
@@ -16,11 +16,14 @@ impl Comm {
         &self,
         send: S,
         mut recv: R,
+        layouts: MemoryLayouts,
         describe: impl for<'b> FnOnce(SendBuf<'b>, RecvBuf<'b>) -> Collective<'b, 'static, 'a>,
         call: Call,
     ) -> Result<Request<(S, R)>> {
         // SAFETY: the request keeps the buffers until the engine has let go of them, and `describe` cannot keep them.
-        let collective = unsafe { describe(send.send_buf().extend(), recv.recv_buf().extend()) };
+        let mut collective =
+            unsafe { describe(send.send_buf().extend(), recv.recv_buf().extend()) };
+        layouts.apply(&mut collective, self.rank())?;
         Ok(Request::holding(self.start_collective(collective, call)?, (send, recv)))
     }
 
@@ -28,11 +31,13 @@ impl Comm {
     pub fn icollective_in_place<B: OwnedMut>(
         &self,
         mut buffer: B,
+        layouts: MemoryLayouts,
         describe: impl FnOnce(RecvBuf<'_>) -> Collective<'_, 'static, 'static>,
         call: Call,
     ) -> Result<Request<B>> {
         // SAFETY: as in `icollective`.
-        let collective = describe(unsafe { buffer.recv_buf().extend() });
+        let mut collective = describe(unsafe { buffer.recv_buf().extend() });
+        layouts.apply(&mut collective, self.rank())?;
         Ok(Request::holding(self.start_collective(collective, call)?, buffer))
     }
 }

@@ -37,7 +37,7 @@ use participants::Participants;
 use queue::CallQueue;
 pub use seek::Seek;
 use shared::OpenFile;
-pub use transfer::At;
+pub use transfer::{At, TransferOptions};
 use view::FileView;
 
 /// A file that the ranks of a communicator have opened together. Every method that takes a [`Call`] is collective, but

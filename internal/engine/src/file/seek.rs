@@ -63,7 +63,7 @@ impl File {
     pub fn set_view(
         &self,
         displacement: Option<u64>,
-        element_bytes: usize,
+        element: &Layout,
         layout: &Layout,
         representation: u64,
         strict: bool,
@@ -71,7 +71,8 @@ impl File {
     ) -> Result<()> {
         let ranks = self.after_collective_calls(call)?;
         let order = if strict { self.check_order(layout) } else { Ok(()) };
-        let mine = self.check_view(displacement.unwrap_or(0), element_bytes, layout).and(order);
+        let mine = self.check_view(displacement.unwrap_or(0), element, layout).and(order);
+        let element_bytes = element.size();
         let step = Fingerprint::of(CallKind::SetView).bytes(element_bytes);
         let all = ranks.exchange(step, mine.map(|()| representation), call)?;
         if let Some(other) = all.iter().position(|theirs| *theirs != all[0]) {
@@ -82,8 +83,9 @@ impl File {
         let old =
             ranks.on_leader(CallKind::SetView, call, || Ok(self.replace_shared(|_| Ok(0))?.0))?;
         let displacement = displacement.map_or_else(|| self.byte_offset(old), Ok)?;
+        let primitive = element.element().or(layout.element());
         let mut state = self.state.lock();
-        state.view = FileView { displacement, element_bytes, layout: layout.clone() };
+        state.view = FileView { displacement, element_bytes, layout: layout.clone(), primitive };
         state.position = 0;
         Ok(())
     }
@@ -110,7 +112,13 @@ impl File {
         Err(self.error(ErrorKind::InvalidArgument, cause))
     }
 
-    fn check_view(&self, displacement: u64, element_bytes: usize, layout: &Layout) -> Result<()> {
+    fn check_view(&self, displacement: u64, element: &Layout, layout: &Layout) -> Result<()> {
+        let (element_bytes, element) = (element.size(), element.element());
+        if layout.conflicts_with(element) {
+            let (viewed, described) = (element.name(), layout.element().name());
+            let cause = format!("a view of {viewed} cannot have a layout of {described}");
+            return Err(self.error(ErrorKind::TypeMismatch, cause));
+        }
         let (size, lowest) = (layout.size(), layout.span(1).map_or(0, |span| span.start));
         if element_bytes == 0 || !size.is_multiple_of(element_bytes) {
             let cause = format!(
@@ -144,7 +152,7 @@ impl File {
 
     /// The displacement, the size of an element and the layout.
     pub fn view(&self) -> (u64, usize, Layout) {
-        let FileView { displacement, element_bytes, layout } = self.state.lock().view.clone();
+        let FileView { displacement, element_bytes, layout, .. } = self.state.lock().view.clone();
         (displacement, element_bytes, layout)
     }
 

@@ -1,5 +1,7 @@
 //! What a transfer works with, on whichever thread it runs.
 
+use std::io;
+
 use super::disk::{Direction, Disk};
 use super::hints::Hints;
 use super::participants::Participants;
@@ -32,6 +34,8 @@ pub(super) struct FileTransfer {
     pub call: Call,
     /// A read that meets the end of the file delivers only whole items of this size.
     pub item_bytes: usize,
+    /// Whether a read that meets the end of the file fails.
+    pub is_exact: bool,
     pub view: FileView,
 }
 
@@ -50,6 +54,19 @@ impl FileTransfer {
     pub fn locate_bytes(&self, file: &OpenFile, offset: u64, bytes: usize) -> Result<Footprint> {
         let located = self.view.locate(offset, bytes);
         located.map_err(|cause| file.disk.error(ErrorKind::InvalidArgument, cause))
+    }
+
+    /// Passes on the number of bytes that moved, unless an exact read has got too few.
+    pub fn check_complete(&self, file: &OpenFile, moved: usize) -> Result<usize> {
+        let wanted = self.memory.len();
+        if !self.is_exact || moved >= wanted {
+            return Ok(moved);
+        }
+        let (rank, size) = (file.ranks.comm.world_rank(), file.disk.size()?);
+        let cause = format!(
+            "the file ends after {size} bytes, so rank {rank} got only {moved} of the {wanted} bytes that it asked for"
+        );
+        Err(file.disk.error(ErrorKind::Io(io::ErrorKind::UnexpectedEof), cause))
     }
 
     /// The transfer of one piece of this one, for which the caller holds any lock that atomic mode needs.

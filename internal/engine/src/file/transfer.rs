@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::conversion::{Conversion, Pieces};
 use super::shared::{FileTransfer, OpenFile};
-use super::{Direction, File, independent, two_phase};
-use crate::buffer::{Buffer, Owned, OwnedMut, Region};
+use super::{Direction, File, FileView, independent, two_phase};
+use crate::buffer::{Buffer, Element, Layout, Owned, OwnedMut, Region};
 use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
 use crate::request::{Handle, Request};
@@ -29,6 +29,22 @@ impl At {
     }
 }
 
+/// Where a transfer begins, and how it treats its buffer.
+#[derive(Clone, Copy, Debug)]
+pub struct TransferOptions<'a> {
+    pub at: At,
+    /// The parts of the buffer that move, if not all of it.
+    pub layout: Option<&'a Layout>,
+    /// Whether a read that meets the end of the file fails.
+    pub is_exact: bool,
+}
+
+impl From<At> for TransferOptions<'_> {
+    fn from(at: At) -> Self {
+        Self { at, layout: None, is_exact: false }
+    }
+}
+
 /// Where a transfer starts. In a collective one, a rank's bad argument is kept for all ranks to hear of.
 enum Start {
     Independent(u64),
@@ -40,15 +56,20 @@ enum Start {
 struct Memory {
     direction: Direction,
     region: Region,
-    item_bytes: usize,
+    element: Element,
     file_bytes: usize,
+    is_exact: bool,
+    /// Why the layout does not fit the buffer. A collective transfer must still tell the other ranks.
+    fits: Result<()>,
 }
 
 impl Memory {
-    fn of<const READS: bool>(buffer: &Buffer<READS>) -> Self {
+    fn of<const READS: bool>(mut buffer: Buffer<READS>, options: TransferOptions) -> Self {
         let direction = if READS { Direction::Read } else { Direction::Write };
-        let (region, item_bytes) = (Region::clone(buffer), buffer.element().size());
-        Self { direction, file_bytes: region.len(), region, item_bytes }
+        let fits = buffer.narrow(options.layout);
+        let (region, element) = (Region::clone(&buffer), buffer.element());
+        let (file_bytes, is_exact) = (region.len(), options.is_exact);
+        Self { direction, region, element, file_bytes, is_exact, fits }
     }
 
     /// Only the conversion touches the items.
@@ -57,33 +78,37 @@ impl Memory {
         Self {
             direction,
             region: Region::empty(),
-            item_bytes: 1,
+            element: Element::BYTES,
             file_bytes: conversion.file_bytes(),
+            is_exact: false,
+            fits: Ok(()),
         }
     }
 }
 
 impl File {
     /// Reads into a `RecvBuf` or writes from a `SendBuf`, and returns the number of bytes moved.
-    pub fn transfer<const READS: bool>(
+    pub fn transfer<'a, const READS: bool>(
         &self,
         buffer: Buffer<READS>,
-        at: At,
+        options: impl Into<TransferOptions<'a>>,
         call: Call,
     ) -> Result<usize> {
+        let options = options.into();
         // SAFETY: the buffer is borrowed during the call.
-        unsafe { self.run_now(Memory::of(&buffer), None, at, call) }
+        unsafe { self.run_now(Memory::of(buffer, options), None, options.at, call) }
     }
 
     /// Starts a [`transfer`](Self::transfer). The handle's status has the number of bytes moved.
-    pub fn start_transfer<const READS: bool>(
+    pub fn start_transfer<'a, const READS: bool>(
         &self,
         buffer: Buffer<'static, READS>,
-        at: At,
+        options: impl Into<TransferOptions<'a>>,
         call: Call,
     ) -> Result<Handle> {
+        let options = options.into();
         // SAFETY: the buffer's borrow has no end.
-        unsafe { self.run_later(Memory::of(&buffer), None, at, call) }
+        unsafe { self.run_later(Memory::of(buffer, options), None, options.at, call) }
     }
 
     /// As [`transfer`](Self::transfer), of the items that `conversion` holds. It counts their bytes in memory. A
@@ -152,28 +177,35 @@ impl File {
     pub fn iread<B: OwnedMut, S: From<Status> + Send + 'static>(
         &self,
         mut buffer: B,
-        at: At,
+        options: TransferOptions,
         call: Call,
     ) -> Result<Request<(B, S)>> {
         // SAFETY: the request keeps the buffer until the operation ends.
-        let handle = self.start_transfer(unsafe { buffer.recv_buf().extend() }, at, call)?;
+        let handle = self.start_transfer(unsafe { buffer.recv_buf().extend() }, options, call)?;
         Ok(Request::with_status(handle, buffer))
     }
 
     /// Starts a write whose request owns the buffer.
-    pub fn iwrite<B: Owned>(&self, buffer: B, at: At, call: Call) -> Result<Request<B>> {
+    pub fn iwrite<B: Owned>(
+        &self,
+        buffer: B,
+        options: TransferOptions,
+        call: Call,
+    ) -> Result<Request<B>> {
         // SAFETY: the request keeps the buffer until the operation ends.
-        let handle = self.start_transfer(unsafe { buffer.send_buf().extend() }, at, call)?;
+        let handle = self.start_transfer(unsafe { buffer.send_buf().extend() }, options, call)?;
         Ok(Request::holding(handle, buffer))
     }
 
     /// Checks the arguments and moves the pointer, so that calls take their places in the order made.
     fn prepare(&self, memory: Memory, at: At, call: Call) -> Result<(FileTransfer, Start)> {
-        let Memory { direction, region: memory, item_bytes, file_bytes } = memory;
+        let Memory { direction, region: memory, element, file_bytes, is_exact, fits } = memory;
         self.check_open()?;
         let mut state = self.state.lock();
         let elements = self
             .check_permits(direction)
+            .and_then(|()| fits.map_err(|error| self.error(error.kind(), error)))
+            .and_then(|()| self.check_type(element, file_bytes, &state.view))
             .and_then(|()| self.count_elements(at, file_bytes, state.view.element_bytes));
         let own = state.position;
         if let (At::Own | At::OwnAll, Ok(elements)) = (at, &elements) {
@@ -189,7 +221,19 @@ impl File {
             At::OwnAll => Start::Collective(elements.map(|_| own)),
             At::Ordered => Start::Ordered(elements),
         };
-        Ok((FileTransfer { direction, memory, hints, atomic, call, item_bytes, view }, start))
+        let item_bytes = element.size();
+        let transfer =
+            FileTransfer { direction, memory, hints, atomic, call, item_bytes, is_exact, view };
+        Ok((transfer, start))
+    }
+
+    fn check_type(&self, element: Element, bytes: usize, view: &FileView) -> Result<()> {
+        if bytes > 0 && element.conflicts_with(view.primitive) {
+            let (viewed, held) = (view.primitive.name(), element.name());
+            let cause = format!("the view is of {viewed}, but the buffer holds {held}");
+            return Err(self.error(ErrorKind::TypeMismatch, cause));
+        }
+        Ok(())
     }
 
     fn count_elements(&self, at: At, bytes: usize, element_bytes: usize) -> Result<u64> {
@@ -217,8 +261,12 @@ impl FileTransfer {
     ) -> Result<usize> {
         let alone = |offset, conversion: Option<&mut dyn Conversion>| match conversion {
             Some(conversion) => Pieces::new(file, self, conversion, offset)?.move_alone(),
-            // SAFETY: the caller vouches for the memory, and the footprint is no larger.
-            None => unsafe { independent::transfer(&file.disk, self, &self.locate(file, offset)?) },
+            None => {
+                let footprint = self.locate(file, offset)?;
+                // SAFETY: the caller vouches for the memory, and the footprint is no larger.
+                let moved = unsafe { independent::transfer(&file.disk, self, &footprint) }?;
+                self.check_complete(file, moved)
+            }
         };
         let kind = |read, write| if self.direction == Direction::Read { read } else { write };
         match start {

@@ -1,7 +1,7 @@
 //! The part of a file that a rank sees.
 
 use crate::Layout;
-use crate::buffer::Footprint;
+use crate::buffer::{Element, Footprint};
 
 /// The bytes of the file that a rank sees: the blocks of `layout`, repeated from `displacement` on.
 #[derive(Clone)]
@@ -9,11 +9,14 @@ pub(super) struct FileView {
     pub displacement: u64,
     pub element_bytes: usize,
     pub layout: Layout,
+    /// The primitive type of the elements or else of the layout, if either has one.
+    pub primitive: Element,
 }
 
 impl FileView {
     pub fn of_bytes() -> Self {
-        Self { displacement: 0, element_bytes: 1, layout: Layout::of::<u8>() }
+        let layout = Layout::of::<u8>();
+        Self { displacement: 0, element_bytes: 1, layout, primitive: Element::BYTES }
     }
 
     /// Where `bytes` from element `offset` on lie in the file, or why they cannot.

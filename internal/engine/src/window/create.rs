@@ -12,7 +12,7 @@ use rustix::param::page_size;
 
 use super::{Epochs, Part, Window};
 use crate::access::{Exposed, LockWords, NodeMemory, Registration, Resolver};
-use crate::buffer::{RecvBuf, Region};
+use crate::buffer::{Element, RecvBuf, Region};
 use crate::call::Call;
 use crate::collective::Agreement;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
@@ -63,8 +63,34 @@ pub(super) fn map_on_node(
     Ok(NodeMemory::map(segment, ranks.exchange(step, reserved, call)?[first], bytes))
 }
 
+/// Checks that the items of all parts, which come in rank order, have one primitive type at most.
+fn check_types(comm: &Comm, items: impl Iterator<Item = Element>, call: Call) -> Result<()> {
+    let mut primitives = comm.group().world_ranks().zip(items).filter(|(_, item)| item.code() != 0);
+    let Some((first, item)) = primitives.next() else { return Ok(()) };
+    primitives.find(|(_, other)| other.conflicts_with(item)).map_or(Ok(()), |(rank, other)| {
+        let (item, other) = (item.name(), other.name());
+        let problem =
+            format_args!("rank {first} asks for items of {item}, but rank {rank} of {other}");
+        Err(call.error(ErrorKind::TypeMismatch, problem).blaming(rank))
+    })
+}
+
 impl Window {
     pub fn create(comm: &Comm, options: WindowOptions, call: Call) -> Result<Self> {
+        Self::create_for(Element::BYTES, comm, options, call)
+    }
+
+    /// As [`create`](Self::create), and fails on all ranks if two name different primitive types.
+    pub fn create_of<T: 'static>(comm: &Comm, options: WindowOptions, call: Call) -> Result<Self> {
+        Self::create_for(Element::of::<T>(), comm, options, call)
+    }
+
+    fn create_for(
+        element: Element,
+        comm: &Comm,
+        options: WindowOptions,
+        call: Call,
+    ) -> Result<Self> {
         let _slice = comm.trace(call);
         let WindowOptions { memory, displacement_unit, has_epochs, .. } = &options;
         let (variant, bytes, is_contiguous) = match memory {
@@ -76,11 +102,12 @@ impl Window {
         };
         let ranks = Agreement::new(comm.dup_for_library(call)?, &[]);
         let step = Fingerprint::of(CallKind::CreateWindow).list([variant, (*has_epochs).into()]);
-        let mine = bytes.map(|bytes| (bytes, *displacement_unit, is_contiguous));
+        let mine = bytes.map(|bytes| (element.code(), bytes, *displacement_unit, is_contiguous));
         let all = ranks.exchange(step, mine, call)?;
+        check_types(comm, all.iter().map(|&(code, ..)| Element::from_code(code)), call)?;
         let is_contiguous = all.iter().any(|&(.., is_contiguous)| is_contiguous);
         let part =
-            |&(bytes, displacement_unit, _)| Part { base: null_mut(), bytes, displacement_unit };
+            |&(_, bytes, displacement_unit, _)| Part { base: null_mut(), bytes, displacement_unit };
         let parts = Box::from_iter(all.iter().map(part));
 
         let allocated = neighbours(&ranks.comm).iter().filter(|_| variant == 0);

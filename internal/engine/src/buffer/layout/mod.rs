@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use super::Element;
 use crate::{Error, ErrorKind, Result};
 use bounds::Bounds;
 use copy::Mover;
@@ -26,17 +27,20 @@ use tree::Visitor;
 pub struct Layout {
     data: Footprint,
     bounds: Bounds,
+    /// The type of all its items, or bytes if they have several.
+    element: Element,
 }
 
 impl Layout {
     pub fn of<T: Pod>() -> Self {
-        Self::primitive(size_of::<T>(), align_of::<T>())
+        Self { element: Element::of::<T>(), ..Self::primitive(size_of::<T>(), align_of::<T>()) }
     }
 
     /// One value of a C type, given its size and alignment in bytes.
     pub fn primitive(size: usize, alignment: usize) -> Self {
         let size = size.min(isize::MAX as usize);
-        Self { data: Footprint::run(0, size), bounds: Bounds::primitive(size, alignment) }
+        let bounds = Bounds::primitive(size, alignment);
+        Self { data: Footprint::run(0, size), bounds, element: Element::BYTES }
     }
 
     pub fn contiguous(count: usize, item: &Self) -> Result<Self> {
@@ -77,7 +81,7 @@ impl Layout {
         fields: impl IntoIterator<Item = (isize, usize, &'a Self)>,
     ) -> Result<Self> {
         Self::joined(fields.into_iter().map(Some))
-            .and_then(|Self { data, bounds }| Some(Self { data, bounds: bounds.padded()? }))
+            .and_then(|joined| Some(Self { bounds: joined.bounds.padded()?, ..joined }))
             .ok_or_else(|| too_large("struct"))
     }
 
@@ -107,7 +111,7 @@ impl Layout {
     pub fn resized(&self, lower_bound: isize, extent: isize) -> Result<Self> {
         let bounds =
             self.bounds.resized(lower_bound, extent).ok_or_else(|| too_large("resized"))?;
-        Ok(Self { data: self.data.clone(), bounds })
+        Ok(Self { bounds, ..self.clone() })
     }
 
     #[inline]
@@ -122,6 +126,20 @@ impl Layout {
 
     pub fn lower_bound(&self) -> isize {
         self.bounds.lower()
+    }
+
+    /// The size of the items that the layout is made of, or 1 if they have several types. It is never zero.
+    pub fn item_bytes(&self) -> usize {
+        self.element.size().max(1)
+    }
+
+    pub(crate) fn element(&self) -> Element {
+        self.element
+    }
+
+    /// Whether the layout has items of another primitive type than `element`.
+    pub(crate) fn conflicts_with(&self, element: Element) -> bool {
+        self.element.conflicts_with(element) && self.size() > 0
     }
 
     /// The displacements from the lowest to just past the highest byte of `count` instances; `None` on overflow.
@@ -181,30 +199,33 @@ impl Layout {
 
     /// A layout of just these blocks, not meant to be repeated.
     pub(crate) fn from_footprint(data: Footprint) -> Self {
-        Self { data, bounds: Bounds::NONE }
+        Self { data, bounds: Bounds::NONE, element: Element::BYTES }
     }
 
     fn repeated(&self, count: usize, stride: isize) -> Option<Self> {
         let data = self.data.repeated(count, stride)?;
-        Some(Self { data, bounds: self.bounds.repeated(count, stride)? })
+        Some(Self { data, bounds: self.bounds.repeated(count, stride)?, element: self.element })
     }
 
     fn part_of_row(&self, whole: usize, part: usize, start: usize) -> Option<Self> {
         let bytes = |items: usize| isize::try_from(items).ok()?.checked_mul(self.extent());
         let data = self.data.repeated(part, self.extent())?.shifted(bytes(start)?)?;
-        Some(Self { data, bounds: self.bounds.resized(0, bytes(whole)?)? })
+        Some(Self { data, bounds: self.bounds.resized(0, bytes(whole)?)?, element: self.element })
     }
 
     fn joined<'a>(fields: impl Iterator<Item = Option<(isize, usize, &'a Self)>>) -> Option<Self> {
         let mut parts = Vec::new();
-        let mut bounds = Bounds::NONE;
+        let (mut bounds, mut element) = (Bounds::NONE, None);
         for field in fields {
             let (displacement, count, item) = field?;
             let block = item.repeated(count, item.extent())?;
             bounds = bounds.union(block.bounds.shifted(displacement)?)?;
             parts.push(block.data.shifted(displacement)?);
+            let is_uniform = element.is_none_or(|so_far| so_far == item.element);
+            element = Some(if is_uniform { item.element } else { Element::BYTES });
         }
-        Some(Self { data: Footprint::joined(parts)?, bounds })
+        let element = element.unwrap_or(Element::BYTES);
+        Some(Self { data: Footprint::joined(parts)?, bounds, element })
     }
 }
 

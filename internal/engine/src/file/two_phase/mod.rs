@@ -87,7 +87,7 @@ pub(super) unsafe fn transfer(
             rounds.outcome().and_then(|moved| if is_pooled { Ok(moved) } else { alone() })
         }
     };
-    ranks.confirm(step, moved, transfer.call)
+    ranks.confirm(step, moved.and_then(|moved| transfer.check_complete(file, moved)), transfer.call)
 }
 
 /// Runs rounds until no rank has data left, or one has failed. An error means that the ranks cannot meet.
