@@ -54,6 +54,10 @@ fn answer(question: Question) -> Result<ExitCode> {
             let usage =
                 "mpiexec [OPTIONS] PROGRAM [ARGUMENT]... [: [OPTIONS] PROGRAM [ARGUMENT]...]...";
             let command = run::Args::command().about("Run a program as the ranks of a job");
+            // Here these two words keep the meaning that other launchers give them.
+            let hide =
+                |command: clap::Command, name| command.mut_arg(name, |option| option.hide(true));
+            let command = ["debug", "profile"].into_iter().fold(command, hide);
             command.override_usage(usage).after_help(options::help()).render_help().to_string()
         }
     };

@@ -39,7 +39,7 @@ const fn option(form: &'static str, effect: Effect) -> Known {
 const WRAPPER_PICKS_GPU: &str = "have a wrapper script pick the GPU from RANKWIRE_LOCAL_RANK";
 pub const NO_RESTARTS: &str = "--keep-going lets the other ranks go on, but none is restarted";
 pub const DEBUGGER: &str =
-    "start the program under a debugger, with --no-deadlock-check, or see `rankwire why`";
+    "start ranks under gdb with --wrap 'RANKS=gdb --args', or see `rankwire why`";
 
 #[rustfmt::skip]
 const OPTIONS: &[Known] = &[

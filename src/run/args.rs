@@ -10,8 +10,10 @@ use clap::{CommandFactory, Parser, ValueEnum, ValueHint, value_parser};
 use rankwire_device::limits::{MAX_NODES, MAX_RANKS};
 use rustix::thread::CpuSet;
 
+use super::cargo::BuildOptions;
 use super::extras::Extras;
 use super::programs::Preparation;
+use super::wrappers::WrapOptions;
 
 pub const COLON_HINT: &str = "a `:` starts another program, unless `--` comes before the first";
 
@@ -20,6 +22,7 @@ Examples:
   rankwire run -n 4 ./app input.dat
   rankwire run -n 4 --example wordcount -- README.md
   rankwire run -n 8 --config cluster.toml --stage ./app
+  rankwire run -n 4 --debug 2 ./app
   rankwire run -n 1 ./manager : -n 7 ./worker";
 
 #[derive(Parser)]
@@ -106,6 +109,9 @@ pub struct Args {
     pub(super) strict: bool,
 
     #[command(flatten)]
+    pub(super) wrap: WrapOptions,
+
+    #[command(flatten)]
     pub(super) monitor: crate::insight::MonitorOptions,
 
     /// Neither needs permission here, but existing scripts ask for it.
@@ -130,12 +136,15 @@ pub struct ProgramArgs {
     pub ranks: Option<u32>,
 
     /// Build this example with cargo, and run it
-    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    #[arg(long, value_name = "NAME", group = "cargo_target")]
     pub example: Option<String>,
 
     /// Build this binary with cargo, and run it
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", group = "cargo_target")]
     pub bin: Option<String>,
+
+    #[command(flatten)]
+    pub(super) build: BuildOptions,
 
     /// Set a variable for the ranks, which get the launcher's environment in any case
     #[arg(short = 'x', value_name = "VAR[=VALUE]")]
@@ -177,7 +186,7 @@ pub(super) enum FaultTolerance {
     No,
 }
 
-fn rank_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+pub(super) fn rank_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let range =
         first.trim().parse().ok().zip(last.trim().parse().ok()).map(|(first, last)| first..=last);
@@ -253,9 +262,9 @@ fn respell_options(
         }
         let name = text.trim_start_matches('-');
         let long = long_option(command, name);
-        let short = command
-            .get_arguments()
-            .find(|option| option.get_short().is_some_and(|letter| text[1..].starts_with(letter)));
+        // Other launchers have many options that start with a `p`, and none of them names a package.
+        let is_short = |letter| text[1..].starts_with(letter) && (letter != 'p' || text.len() == 2);
+        let short = command.get_arguments().find(|option| option.get_short().is_some_and(is_short));
         // An unknown word gets its second dash too, so that the error quotes all of it.
         let lacks_dash =
             text.len() > 2 && !text.starts_with("--") && (long.is_some() || short.is_none());

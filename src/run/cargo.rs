@@ -8,6 +8,22 @@ use serde::Deserialize;
 
 use crate::failure::{Result, failure};
 
+/// The options that are passed on to cargo.
+#[derive(Clone, clap::Args)]
+pub struct BuildOptions {
+    /// Build it with these features, which commas or spaces separate
+    #[arg(long, value_name = "FEATURES", requires = "cargo_target")]
+    features: Vec<String>,
+
+    /// Take it from this package of the workspace
+    #[arg(short, long, value_name = "SPEC", requires = "cargo_target")]
+    package: Option<String>,
+
+    /// Build it with this profile [default: release, or dev under a debugger]
+    #[arg(long, value_name = "NAME", requires = "cargo_target")]
+    pub profile: Option<String>,
+}
+
 /// The part of cargo's JSON messages that says where a program is.
 #[derive(Deserialize)]
 struct Artifact {
@@ -21,15 +37,18 @@ struct CargoTarget {
     kind: Vec<String>,
 }
 
-/// Builds the `example` or `bin` called `name` in the current package, and says where it is.
+/// Builds the `example` or `bin` called `name` and says where it is.
 ///
-/// It takes the profile of this command: an installed one builds for speed, and under `cargo run` the dependencies
-/// that are already built serve again.
-pub fn build(kind: &str, name: &str) -> Result<PathBuf> {
+/// By default it takes the profile of this command: an installed one builds for speed, and under `cargo run` the
+/// dependencies that are already built serve again.
+pub fn build(kind: &str, name: &str, options: &BuildOptions) -> Result<PathBuf> {
+    let profile = options.profile.as_deref().or((!cfg!(debug_assertions)).then_some("release"));
     let remedy = format!("install Rust, or give the path of a built program in place of --{kind}");
     let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args(["build", "--message-format=json-render-diagnostics", &format!("--{kind}={name}")])
-        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .args(options.features.iter().map(|features| format!("--features={features}")))
+        .args(options.package.iter().map(|package| format!("--package={package}")))
+        .args(profile.map(|profile| format!("--profile={profile}")))
         .stdin(Stdio::null())
         .stderr(Stdio::inherit())
         .output()

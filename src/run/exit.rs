@@ -59,6 +59,7 @@ struct RankHistory {
     /// The departed peer that it waits for, and the call.
     stranded: Option<(u32, String)>,
     awaited: bool,
+    is_debugged: bool,
 }
 
 pub struct ExitTracker {
@@ -87,6 +88,11 @@ impl RankHistory {
         died || self.lost_with_node || self.vanished || self.panic_that_ended_it().is_some()
     }
 
+    /// A debugger exits with 0 whatever has become of its program.
+    fn was_abandoned_in_debugger(&self) -> bool {
+        self.is_debugged && !self.finalized && self.ending == Some(RankExit::Code(0))
+    }
+
     fn panic_that_ended_it(&self) -> Option<&str> {
         let of_panic = [RankExit::Code(PANIC_CODE), RankExit::Signal(libc::SIGABRT)];
         let fits = self.ending.is_none_or(|ending| of_panic.contains(&ending));
@@ -103,8 +109,13 @@ impl RankHistory {
 }
 
 impl ExitTracker {
-    pub fn new(shape: JobShape, required: Vec<RangeInclusive<u32>>) -> ExitTracker {
-        let ranks = vec![RankHistory::default(); shape.node_of_rank.len()];
+    pub fn new(
+        shape: JobShape,
+        required: Vec<RangeInclusive<u32>>,
+        debugged: impl Iterator<Item = u32>,
+    ) -> ExitTracker {
+        let mut ranks = vec![RankHistory::default(); shape.node_of_rank.len()];
+        debugged.for_each(|rank| ranks[rank as usize].is_debugged = true);
         ExitTracker { shape, ranks, required, cause: None, frozen: None, warnings: Vec::new() }
     }
 
@@ -210,8 +221,9 @@ impl ExitTracker {
         if self.ranks[rank as usize].lost_with_node {
             return;
         }
-        self.ranks[rank as usize].ending = Some(ending);
-        if ending == RankExit::Code(0) {
+        let record = &mut self.ranks[rank as usize];
+        record.ending = Some(ending);
+        if ending == RankExit::Code(0) && !(record.is_debugged && record.vanished) {
             self.blame_if_awaited(rank);
         } else if self.needs(rank) {
             self.cause.get_or_insert(Cause::Rank(rank));
@@ -234,6 +246,10 @@ impl ExitTracker {
         } else if self.cause.is_none() {
             self.warnings.push(message);
         }
+    }
+
+    pub fn is_running(&self, rank: u32) -> bool {
+        !self.ranks[rank as usize].is_gone()
     }
 
     /// The ranks whose processes have not ended.
@@ -286,7 +302,8 @@ impl ExitTracker {
         self.frozen.insert(outcome).clone()
     }
 
-    fn judge(&self) -> JobExit {
+    /// The outcome as it stands.
+    pub fn judge(&self) -> JobExit {
         match &self.cause {
             &Some(Cause::Rank(rank)) => {
                 let code = self.ranks[rank as usize].exit_code().max(1);
@@ -328,7 +345,10 @@ impl ExitTracker {
             }
         }
         let mut text = self.describe_exit(failed);
-        if self.ranks[failed as usize].ending.is_none_or(|ending| ending == RankExit::Code(0)) {
+        let record = &self.ranks[failed as usize];
+        if record.ending.is_none_or(|ending| ending == RankExit::Code(0))
+            && !record.was_abandoned_in_debugger()
+        {
             text += " while others still needed it";
         }
         for (call, ranks) in waiting {
@@ -354,6 +374,9 @@ impl ExitTracker {
             _ if record.standing != Standing::Member => "left".into(),
             (_, Some(RankExit::Unseen)) => "ended abruptly, as a signal would end it".into(),
             (Some(panic), _) => format!("panicked: {panic}"),
+            _ if record.was_abandoned_in_debugger() => {
+                "had not finalized when its debugger ended".into()
+            }
             (_, Some(RankExit::Signal(signal))) => format!("was killed by {}", signal_name(signal)),
             (_, Some(RankExit::Code(code))) if code != 0 || !record.vanished => {
                 format!("exited with code {code}")

@@ -15,6 +15,9 @@ const PIECES_AHEAD: usize = 8;
 /// Nothing announces that a running job has been brought to the foreground.
 const BACKGROUND_PAUSE: Duration = Duration::from_millis(200);
 
+/// Stands among the nodes for the launcher itself, which takes each piece at once on behalf of the wrapped ranks.
+pub const FOR_WRAPPERS: usize = usize::MAX;
+
 /// The reading thread, and how far each node has come with its pieces.
 pub struct StdinForwarder {
     /// One token for each piece that some node has not taken. The thread makes one more for each that is removed.
@@ -94,7 +97,7 @@ fn read_piece() -> io::Result<Vec<u8>> {
 }
 
 /// Whether reading would stop this process, although no rank may ever want the input.
-fn is_in_background(input: &io::Stdin) -> bool {
+pub fn is_in_background(input: &io::Stdin) -> bool {
     input.is_terminal()
         && rustix::termios::tcgetpgrp(input).is_ok_and(|group| group != rustix::process::getpgrp())
 }

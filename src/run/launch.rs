@@ -3,7 +3,10 @@
 use std::ffi::OsString;
 
 use rankwire_daemon::channel::SecureChannel;
-use rankwire_daemon::protocol::{AdoptedProcess, DaemonRequest, InputReaders, Launch, ProgramSpec};
+use rankwire_daemon::process::RankLimits;
+use rankwire_daemon::protocol::{
+    AdoptedProcess, DaemonRequest, InputReaders, Launch, ProgramSpec, Wrapper,
+};
 use rankwire_device::join::WorldTraits;
 use rankwire_device::{JobShape, WorldOrigin};
 
@@ -15,6 +18,7 @@ use crate::parallel::parallel_map;
 #[derive(Clone)]
 pub struct JobTerms {
     pub environment: Vec<(OsString, OsString)>,
+    pub limits: RankLimits,
     pub sets_mpi_variables: bool,
     pub output_window: u32,
     pub encrypt: bool,
@@ -37,6 +41,7 @@ pub struct WorldLaunch<'a> {
     /// By node. Ranks on a node that has no entry are not bound.
     pub cpus: &'a [NodeCpus],
     pub readers: InputReaders,
+    pub wrappers: &'a [Wrapper],
     pub adopted: Option<AdoptedProcess>,
 }
 
@@ -59,6 +64,8 @@ impl WorldLaunch<'_> {
                 daemons: identities.clone(),
                 programs: self.programs.to_vec(),
                 environment: terms.environment.clone(),
+                limits: terms.limits,
+                wrappers: self.wrappers.to_vec(),
                 cpus_of_ranks: cpus.of_ranks,
                 cpus_of_job: cpus.of_job,
                 readers: self.readers,

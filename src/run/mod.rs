@@ -22,6 +22,8 @@ mod programs;
 mod reports;
 mod site;
 mod slots;
+mod terminal;
+mod wrappers;
 
 use std::process::ExitCode;
 
@@ -37,6 +39,7 @@ use self::job::Launcher;
 use self::launch::{NodeCpus, WorldLaunch};
 use self::site::{RunningDaemons, Site};
 use self::slots::ReachedNode;
+use self::wrappers::WrappedRanks;
 use crate::cluster_client::print;
 use crate::failure::{Result, bail};
 use crate::remote::LaunchRole;
@@ -47,11 +50,16 @@ pub fn main(args: Args) -> Result<ExitCode> {
 }
 
 /// Runs `programs` as one job. Of `args`, only what holds for the whole job counts.
-pub fn start(mut args: Args, programs: Vec<ProgramArgs>) -> Result<ExitCode> {
+pub fn start(mut args: Args, mut programs: Vec<ProgramArgs>) -> Result<ExitCode> {
     let size = programs::requested_size(&programs)?;
     let site = Site::choose(&mut args, size)?;
     if args.dry_run {
         return print_placement(&site, &args, size);
+    }
+    if args.wrap.has_debugger() {
+        for program in &mut programs {
+            program.build.profile.get_or_insert_with(|| "dev".into());
+        }
     }
     let prepare = |program| args.preparation().prepare(program, "".as_ref());
     let specs = programs.iter().map(prepare).collect::<Result<_>>()?;
@@ -91,6 +99,7 @@ fn launch(
     if let Some(rank) = args.require.iter().map(|ranks| *ranks.end()).find(|&rank| rank > last) {
         bail!("--require names rank {rank}, but the job's last rank is {last}");
     }
+    let wrapped = WrappedRanks::new(args, last)?;
     let cpus = binding::cpus_by_node(args, &node_of_rank, &mut nodes)?;
     reports::print(args, &node_of_rank, &mut nodes, &cpus)?;
     let cpus_of =
@@ -121,7 +130,8 @@ fn launch(
         traits: site.terms.traits.clone(),
         programs: &programs,
         cpus: &cpus,
-        readers: args.extras.readers,
+        readers: wrapped.readers,
+        wrappers: &wrapped.wrappers,
         adopted: adoption.map(|adoption| adoption.process),
     };
     let connections = launch.send(&site.terms, reached)?;
@@ -131,7 +141,7 @@ fn launch(
         rustix::io::write(std::io::stdin(), format!("{socket}\n").as_bytes())?;
     }
 
-    let mut job = Launcher::new(args, shape, programs, tuning, connections, site)?;
+    let mut job = Launcher::new(args, shape, programs, tuning, connections, site, wrapped)?;
     job.run()?;
     job.finish_monitoring();
     let failed = job.release();

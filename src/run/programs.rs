@@ -97,8 +97,12 @@ pub fn shared_environment(args: &Args) -> Vec<(OsString, OsString)> {
 
 fn command(program: &ProgramArgs) -> Result<(PathBuf, Vec<OsString>)> {
     match (&program.example, &program.bin, program.words.split_first()) {
-        (Some(name), ..) => Ok((cargo::build("example", name)?, program.words.clone())),
-        (_, Some(name), _) => Ok((cargo::build("bin", name)?, program.words.clone())),
+        (Some(name), ..) => {
+            Ok((cargo::build("example", name, &program.build)?, program.words.clone()))
+        }
+        (_, Some(name), _) => {
+            Ok((cargo::build("bin", name, &program.build)?, program.words.clone()))
+        }
         (.., Some((path, arguments))) => Ok((path.into(), arguments.to_vec())),
         (.., None) => {
             Err(failure!("no program to run").hint("name one, as in `rankwire run -n 4 ./app`"))

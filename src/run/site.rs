@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rankwire_daemon::cluster::{Cluster, NodeAddress, NodeConfig, Tuning, check_lent_connections};
-use rankwire_daemon::process::{Unit, core_count};
+use rankwire_daemon::process::{RankLimits, Unit, core_count};
 use rankwire_device::join::WorldTraits;
 use rankwire_device::limits::MAX_RANKS;
 use rankwire_link::ClusterKey;
@@ -248,6 +248,7 @@ impl RunningDaemons {
         let universe_size = args.universe_size.unwrap_or(room.clamp(size, MAX_RANKS as u32));
         let terms = JobTerms {
             environment: programs::shared_environment(args),
+            limits: RankLimits::of_this_process(),
             sets_mpi_variables: args.extras.sets_mpi_variables,
             output_window: output::window_bytes(size as usize) as u32,
             encrypt: self.tuning.encrypt,

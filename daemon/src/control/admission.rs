@@ -10,11 +10,12 @@ pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
     (descriptor_limit / 8).clamp(2, 512) as usize
 }
 
-/// For each rank, two pipes and a control socket, and a third pipe if all ranks read input. For each node, a link.
-/// For the job, its memory, kill pipe, input and connection.
+/// For each rank, two pipes and a control socket, and a third pipe if all ranks read input. For a wrapped rank, two
+/// more. For each node, a link. For the job, its memory, kill pipe, input and connection.
 pub(super) fn descriptors_needed(launch: &Launch) -> u64 {
     let per_rank = 3 + u64::from(launch.readers == InputReaders::All);
-    per_rank * launch.shape.ranks_on(launch.node).count() as u64 + launch.daemons.len() as u64 + 7
+    let of_rank = |rank| per_rank + launch.wrapper_of(rank).map_or(0, |_| 2);
+    launch.shape.ranks_on(launch.node).map(of_rank).sum::<u64>() + launch.daemons.len() as u64 + 7
 }
 
 /// Checks a job against the limits, given how many descriptors are promised to the jobs already here.

@@ -21,6 +21,7 @@ use std::fs::File;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -94,6 +95,8 @@ struct NodeContext {
     mailbox: Mailbox<WorkerEvent>,
     /// The limit on descriptors before the daemon raised it, which ranks get back.
     rank_rlimit: Rlimit,
+    /// The file of this process, which a rank that crashes runs for its backtrace.
+    command: Option<PathBuf>,
 }
 
 enum WorkerEvent {
@@ -133,8 +136,16 @@ impl Daemon {
                 mailbox.send(WorkerEvent::LifelineClosed);
             })?;
         }
-        let host =
-            NodeContext { node_name, socket_name, tuning, registry, network, mailbox, rank_rlimit };
+        let host = NodeContext {
+            node_name,
+            socket_name,
+            tuning,
+            registry,
+            network,
+            mailbox,
+            rank_rlimit,
+            command: std::env::current_exe().ok(),
+        };
         Ok(Daemon {
             poll,
             host,

@@ -12,9 +12,12 @@ use rustix::buffer::spare_capacity;
 use rustix::io::Errno;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 
+use crate::process::resize_terminal;
+use crate::protocol::{MAX_WRAPPER_INPUT_BYTES, TerminalSize};
+
 const PIECE_BYTES: usize = 64 << 10;
 
-/// A rank's standard output or error. It is read only against credit, so a slow reader slows the rank.
+/// A rank's standard output, error or terminal. It is read only against credit, so a slow reader slows the rank.
 pub(super) struct OutputPipe {
     pipe: pipe::Receiver,
     pub credit: usize,
@@ -24,6 +27,11 @@ pub(super) struct OutputPipe {
 impl OutputPipe {
     pub fn new(pipe: pipe::Receiver, credit: usize) -> OutputPipe {
         OutputPipe { pipe, credit, readable: false }
+    }
+
+    /// For the stream that is a terminal.
+    pub fn resize(&self, size: TerminalSize) {
+        resize_terminal(&self.pipe, size);
     }
 
     /// The next piece, which is empty at the end of the stream. With `is_final`, an empty pipe is the end.
@@ -48,7 +56,7 @@ pub(super) struct StdinPipes {
     /// The readers that have started, and have not closed their input.
     readers: Vec<StdinReader>,
     unstarted: usize,
-    /// Whether other nodes have readers too, who must not wait for those that have closed their input here.
+    /// Whether other nodes or wrappers get the input too, who must not wait for those that have closed their input here.
     is_shared: bool,
 }
 
@@ -67,6 +75,16 @@ impl StdinPipes {
     pub fn add_reader(&mut self, pipe: pipe::Sender) {
         self.readers.push(StdinReader { pipe, piece: 0, offset: 0 });
         self.unstarted -= 1;
+    }
+
+    /// Queues input whose sender waits for nobody, or drops it if too much is waiting.
+    pub fn push_unpaced(&mut self, piece: &[u8]) {
+        match self.pieces.back_mut() {
+            Some(last) if last.is_empty() => {}
+            Some(last) if last.len() + piece.len() > MAX_WRAPPER_INPUT_BYTES => {}
+            Some(last) if !piece.is_empty() => last.extend(piece),
+            _ => self.pieces.push_back(piece.into()),
+        }
     }
 
     /// Writes what the pipes will take, and says how many pieces that finished for all of them.

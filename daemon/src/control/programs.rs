@@ -7,14 +7,16 @@ use std::path::PathBuf;
 
 use libc::{EACCES, EAGAIN, EMFILE, ENFILE, ENOENT, ENOMEM, EPERM};
 use rankwire_device::join::{
-    BINDING_VARIABLE, JOB_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
+    BINDING_VARIABLE, COMMAND_VARIABLE, JOB_VARIABLE, NO_BACKTRACE_VARIABLE, RANK_VARIABLE,
+    SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
 };
 use rankwire_link::describe;
 use rankwire_report::text::printable;
 use rankwire_sys::affinity::CpuMask;
 
-use crate::process::{RankCommand, find_program, search_before};
-use crate::protocol::{JobEvent, Launch, MPI_VARIABLES, ProgramSpec};
+use super::NodeContext;
+use crate::process::{RankCommand, RankInput, find_program, search_before};
+use crate::protocol::{JobEvent, Launch, MPI_VARIABLES, ProgramSpec, Wrapper};
 use crate::staging::{StagingFile, cached_path};
 
 /// Where programs are looked for if the launcher has no `PATH`.
@@ -27,6 +29,9 @@ pub(super) struct LocalProgram {
     file: PathBuf,
     directory: PathBuf,
     pub staging_file: Option<StagingFile>,
+    /// The file of each of the launch's wrappers. Empty if the program is missing: its ranks then fail to start in the
+    /// usual way, where a debugger would have started with nothing to run.
+    wrapper_files: Vec<PathBuf>,
 }
 
 /// Where a rank stands in its world and on this node.
@@ -45,7 +50,10 @@ impl LocalProgram {
         let search = variables(launch, program).rfind(|(name, _)| name == "PATH");
         let search = search.map_or(DEFAULT_PATH.as_ref(), |(_, value)| value.as_os_str());
         let file = find_program(&name, &search_before(&program.search, search), &directory);
-        let mut local = LocalProgram { name, file, directory, staging_file: None };
+        let find = |wrapper: &Wrapper| find_program(wrapper.command.as_ref(), search, &directory);
+        let is_there = || program.staged.is_some() || directory.join(&file).exists();
+        let wrapper_files = launch.wrappers.iter().filter(|_| is_there()).map(find).collect();
+        let mut local = LocalProgram { name, file, directory, staging_file: None, wrapper_files };
         if let Some(digest) = program.staged {
             local.stage(digest).map_err(|error| staging_failure(program, node, &error))?;
         } else if !local.directory.is_dir() {
@@ -70,13 +78,19 @@ impl LocalProgram {
         Ok(())
     }
 
+    /// The wrapper that starts in place of the rank with this number, and its file.
+    fn wrapper<'a>(&'a self, launch: &'a Launch, rank: u32) -> Option<(&'a Wrapper, &'a PathBuf)> {
+        let index = Wrapper::index_for(&launch.wrappers, rank)?;
+        Some((&launch.wrappers[index], self.wrapper_files.get(index)?))
+    }
+
     /// How to start one of its ranks.
     pub fn command<'a>(
         &'a self,
         launch: &'a Launch,
         program: &'a ProgramSpec,
         &RankPlace { rank, local_rank, local_size, shared_cpus }: &RankPlace,
-        socket: &str,
+        host: &NodeContext,
     ) -> RankCommand<'a> {
         let mut environment: BTreeMap<_, _> = variables(launch, program)
             .map(|(name, value)| (name.as_os_str(), value.clone()))
@@ -86,7 +100,7 @@ impl LocalProgram {
             environment.insert("PWD".as_ref(), self.directory.components().as_path().into());
         }
         let own = [
-            (SOCKET_VARIABLE, socket.into()),
+            (SOCKET_VARIABLE, host.socket_name.clone()),
             (JOB_VARIABLE, launch.shape.id.to_string()),
             (RANK_VARIABLE, rank.to_string()),
             ("RANKWIRE_SIZE", size.to_string()),
@@ -95,6 +109,8 @@ impl LocalProgram {
             ("RANKWIRE_NODE", launch.shape.node_names[launch.node as usize].clone()),
         ];
         environment.extend(own.map(|(name, value)| (name.as_ref(), value.into())));
+        environment
+            .extend(host.command.clone().map(|file| (COMMAND_VARIABLE.as_ref(), file.into())));
         for names in MPI_VARIABLES.iter().filter(|_| launch.sets_mpi_variables) {
             let values =
                 [rank as usize, size, local_rank, local_size].map(|value| value.to_string().into());
@@ -110,43 +126,73 @@ impl LocalProgram {
                 None => environment.remove(OsStr::new(name)),
             };
         }
-        let arguments = program.arguments.iter().map(OsString::as_os_str);
-        RankCommand {
+        let number = launch.origin.first_rank + rank;
+        let mut command = RankCommand {
             file: &self.file,
-            words: std::iter::once(self.name.as_os_str()).chain(arguments).collect(),
+            words: vec![self.name.as_os_str()],
             environment,
             directory: &self.directory,
-            takes_input: launch.readers.include(launch.origin.first_rank + rank),
+            input: if launch.readers.include(number) {
+                RankInput::Pipe
+            } else {
+                RankInput::Nothing
+            },
+            limits: launch.limits,
+        };
+        if let Some((wrapper, file)) = self.wrapper(launch, number) {
+            let words = std::iter::once(&wrapper.command).chain(&wrapper.arguments);
+            // The wrapper gets the file, since it might look for a name in other places.
+            command.words = words.map(OsString::as_os_str).chain([self.file.as_os_str()]).collect();
+            command.file = file;
+            command.input = wrapper.terminal.map_or(RankInput::Pipe, RankInput::Terminal);
+            if wrapper.is_debugger {
+                command.environment.insert(NO_BACKTRACE_VARIABLE.as_ref(), "1".into());
+            }
         }
+        command.words.extend(program.arguments.iter().map(OsString::as_os_str));
+        command
     }
 
     /// Explains a rank that did not start, with the exit code that a shell would give.
     pub fn start_failure(
         &self,
+        launch: &Launch,
         rank: u32,
         node: &str,
-        several_nodes: bool,
         error: &io::Error,
     ) -> JobEvent {
+        let wrapper = self.wrapper(launch, rank).map(|(wrapper, _)| &wrapper.command);
         let (code, hint) = match error.raw_os_error().unwrap_or(0) {
+            ENOENT if wrapper.is_some() => (
+                127,
+                "install it on that node; a name with no `/` is looked for in the launcher's PATH",
+            ),
             ENOENT if self.directory.join(&self.file).exists() => {
                 (127, "the file is there, so what is missing is its interpreter or loader")
             }
             ENOENT if self.file.to_string_lossy().parse::<u32>().is_ok() => {
                 (127, "if that is the number of ranks, put -n before it")
             }
-            ENOENT if several_nodes => {
+            ENOENT if launch.daemons.len() > 1 => {
                 (127, "check the path, or pass --stage to copy it to each node")
             }
             ENOENT => (127, "check the path; a name with no `/` is looked for in PATH"),
             EACCES | EPERM => (126, "it must be a file that you may execute; see `chmod +x`"),
             EMFILE | ENFILE => (1, "the daemon has run out of descriptors; raise `ulimit -n`"),
             EAGAIN | ENOMEM => (1, "the node has run out of processes or memory; see `ulimit -u`"),
+            0 if wrapper.is_some() => {
+                (1, "with its input from a pipe, the launcher needs no terminal there")
+            }
             _ => (126, "check that it is a program for that machine"),
         };
-        let (path, cause) = (self.name.display(), describe(error));
-        let message =
-            format!("cannot start {path} as rank {rank} on node {node}: {cause}\n  {hint}");
+        let what = match wrapper {
+            Some(command) => format!("{} for", command.display()),
+            None => format!("{} as", self.name.display()),
+        };
+        let message = format!(
+            "cannot start {what} rank {rank} on node {node}: {}\n  {hint}",
+            describe(error)
+        );
         JobEvent::Failed { message, code }
     }
 }

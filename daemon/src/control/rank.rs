@@ -6,13 +6,25 @@ use rankwire_device::Departure;
 use rankwire_device::join::RankMessage;
 use rustix::process::{Pid, Signal};
 
-use super::pipes::{OutputPipe, RankSocket};
+use super::pipes::{OutputPipe, RankSocket, StdinPipes};
 use crate::protocol::{JobConnection, JobEvent, RankExit, StdStream};
 
 /// How long a wrapper script gets to pass on the exit code of its program, which says more than a closed socket.
 const WRAPPER_GRACE: Duration = Duration::from_millis(150);
 /// A control socket is left unread while the launcher is this far behind.
 const MAX_BACKLOG_BYTES: usize = 16 << 20;
+
+/// In the order of [`RankProcess::outputs`].
+pub(super) const STREAMS: [StdStream; 3] = [StdStream::Out, StdStream::Err, StdStream::Terminal];
+
+/// What only a rank with a [`Wrapper`](crate::protocol::Wrapper) has.
+pub(super) struct Wrapping {
+    /// Unused if the rank is one of the job's readers.
+    pub input: StdinPipes,
+    pub is_debugger: bool,
+    /// Whether peers learn of the program's end before the wrapper's, as they must if they are to recover from it.
+    pub departs_with_program: bool,
+}
 
 #[derive(Default)]
 pub(super) struct RankProcess {
@@ -24,19 +36,21 @@ pub(super) struct RankProcess {
     pub running: bool,
     /// Whether the process ran before the job did. The daemon then neither signals it nor sees it end.
     pub is_adopted: bool,
-    pub outputs: [Option<OutputPipe>; 2],
+    pub outputs: [Option<OutputPipe>; 3],
+    pub wrapping: Option<Wrapping>,
     pub socket: Option<RankSocket>,
     /// The process that joined as this rank, which is a descendant where a script wraps the program.
     pub joined: Option<Pid>,
     pub vanishes_at: Option<Instant>,
+    has_finalized: bool,
     departed: bool,
     /// A departure that its peers have yet to be told of.
     pub departure: Option<Departure>,
 }
 
 impl RankProcess {
-    pub fn new(number: u32, program: usize) -> RankProcess {
-        RankProcess { number, program, ..RankProcess::default() }
+    pub fn new(number: u32, program: usize, wrapping: Option<Wrapping>) -> RankProcess {
+        RankProcess { number, program, wrapping, ..RankProcess::default() }
     }
 
     pub fn adopted() -> RankProcess {
@@ -67,6 +81,10 @@ impl RankProcess {
                  a Rust program whose C libraries use MPI must depend on the crate rankwire-mpi, call \
                  `rankwire_mpi::share_process()` first, and link with -rdynamic"
             )),
+            Some(pid) if self.is_debugged() => Some(format!(
+                "process {pid} has already joined as rank {number}, and the other ranks cannot go back to their start\n  \
+                 quit the debugger, and run the job again"
+            )),
             Some(pid) => Some(format!(
                 "process {pid} has already joined as rank {number}, and a rank joins once; \
                  give each program its own `rankwire run`"
@@ -76,6 +94,10 @@ impl RankProcess {
             }
             None => None,
         }
+    }
+
+    fn is_debugged(&self) -> bool {
+        self.wrapping.as_ref().is_some_and(|wrapping| wrapping.is_debugger)
     }
 
     /// Has the next [`RankProcess::listen`] read the control socket.
@@ -95,7 +117,7 @@ impl RankProcess {
 
     /// Passes on its output, as far as credit goes.
     pub fn forward_output(&mut self, connection: &mut JobConnection, is_final: bool) {
-        for (output, stream) in self.outputs.iter_mut().zip([StdStream::Out, StdStream::Err]) {
+        for (output, stream) in self.outputs.iter_mut().zip(STREAMS) {
             while let Some(bytes) = output.as_mut().and_then(|output| output.read(is_final)) {
                 if bytes.is_empty() {
                     *output = None;
@@ -108,8 +130,13 @@ impl RankProcess {
     /// The rank's next message, unless too much is already queued for the launcher.
     pub fn listen(&mut self, connection: &mut JobConnection, now: Instant) -> Option<RankMessage> {
         if self.vanishes_at.take_if(|at| *at <= now).is_some() {
-            connection.send(&JobEvent::Vanished(self.number));
-            self.depart(Departure::Lost);
+            connection.send(&match self.wrapping {
+                Some(_) => JobEvent::WrappedProgramEnded(self.number),
+                None => JobEvent::Vanished(self.number),
+            });
+            if self.wrapping.as_ref().is_none_or(|wrapping| wrapping.departs_with_program) {
+                self.depart(Departure::Lost);
+            }
         }
         // A dead rank's messages are bounded by its socket's buffer, and must be forwarded before its exit is.
         if connection.backlog_bytes() > MAX_BACKLOG_BYTES * if self.running { 1 } else { 2 } {
@@ -118,6 +145,7 @@ impl RankProcess {
         match self.socket.as_mut()?.receive() {
             Ok(message) => {
                 if message == Some(RankMessage::Finalized) {
+                    self.has_finalized = true;
                     self.depart(Departure::Finished);
                 }
                 message
@@ -140,6 +168,10 @@ impl RankProcess {
 
     pub fn end(&mut self, ending: RankExit, connection: &mut JobConnection) {
         self.socket = None;
+        if self.is_debugged() && self.joined.is_some() && !self.has_finalized {
+            connection.send(&JobEvent::Vanished(self.number));
+            self.depart(Departure::Lost);
+        }
         connection.send(&JobEvent::Ended { rank: self.number, ending });
         let is_clean = ending == RankExit::Code(0);
         self.depart(if is_clean { Departure::Finished } else { Departure::Lost });

@@ -47,6 +47,7 @@ impl From<PollSource> for Token {
             PollSource::Job(key, JobSource::RankSocket(rank)) => (9, key, rank),
             PollSource::Job(key, JobSource::Output(rank, StdStream::Out)) => (10, key, rank),
             PollSource::Job(key, JobSource::Output(rank, StdStream::Err)) => (11, key, rank),
+            PollSource::Job(key, JobSource::Output(rank, StdStream::Terminal)) => (12, key, rank),
         };
         Token(kind | key << 8 | rank << 40)
     }
@@ -67,7 +68,8 @@ impl From<Token> for PollSource {
             8 => PollSource::Job(key, JobSource::Input),
             9 => PollSource::Job(key, JobSource::RankSocket(rank)),
             10 => PollSource::Job(key, JobSource::Output(rank, StdStream::Out)),
-            _ => PollSource::Job(key, JobSource::Output(rank, StdStream::Err)),
+            11 => PollSource::Job(key, JobSource::Output(rank, StdStream::Err)),
+            _ => PollSource::Job(key, JobSource::Output(rank, StdStream::Terminal)),
         }
     }
 }

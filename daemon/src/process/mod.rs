@@ -1,9 +1,11 @@
 //! Unix processes, as the daemon and the launcher both need them: starting, signalling and finding them.
 
 mod affinity;
+mod limits;
 pub mod orphans;
 mod signals;
 mod spawn;
+mod streams;
 mod topology;
 
 use std::ffi::{OsStr, OsString};
@@ -15,8 +17,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use self::affinity::on_share_of_cores;
 pub(crate) use self::affinity::shared_cpu_count;
+pub use self::limits::RankLimits;
 pub use self::signals::Signals;
 pub(crate) use self::spawn::{KillPipe, RankCommand, spawn_rank};
+pub(crate) use self::streams::{RankInput, resize_terminal};
 pub use self::topology::{Topology, Unit, core_count};
 
 /// Raises the soft limit on descriptors to the hard one, and returns the limit as it was.

@@ -13,12 +13,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr;
 
-use mio::unix::pipe;
 use rankwire_sys::affinity::CpuMask;
 use rankwire_sys::thread::with_signals_blocked;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
+use super::limits::RankLimits;
 use super::signals::is_ignored;
+use super::streams::{self, DaemonEnds, RankInput};
 
 /// For the child's few calls. The C library needs more only to copy the arguments of a script.
 const STACK_BYTES: usize = 64 << 10;
@@ -48,14 +49,14 @@ pub(crate) struct RankCommand<'a> {
     pub(crate) words: Vec<&'a OsStr>,
     pub(crate) environment: BTreeMap<&'a OsStr, OsString>,
     pub(crate) directory: &'a Path,
-    pub(crate) takes_input: bool,
+    pub(crate) input: RankInput,
+    pub(crate) limits: RankLimits,
 }
 
 /// A running rank, and the daemon's ends of its standard streams. The caller reaps it.
 pub(crate) struct RankChild {
     pub(crate) pid: Pid,
-    pub(crate) input: Option<pipe::Sender>,
-    pub(crate) outputs: [pipe::Receiver; 2],
+    pub(crate) streams: DaemonEnds,
 }
 
 /// All that the child needs, made beforehand because it may not allocate.
@@ -65,9 +66,11 @@ struct ChildSetup {
     environment: StringArray,
     directory: CString,
     streams: [OwnedFd; 3],
+    has_terminal: bool,
     kill_pipe: File,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
+    launchers_limits: [(Resource, Rlimit); 2],
     failure: Option<io::Error>,
 }
 
@@ -88,19 +91,14 @@ impl StringArray {
 /// Starts a rank as the leader of a new process group.
 ///
 /// The ranks stay in the daemon's session: the kernel schedules each session as a group of its own, and yielding would
-/// not pass the core from one rank to another.
+/// not pass the core from one rank to another. Only a rank with a terminal needs a session of its own.
 pub(crate) fn spawn_rank(
     command: &RankCommand,
     kill_pipe: &KillPipe,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
 ) -> io::Result<RankChild> {
-    let ((out, their_out), (err, their_err)) = (io::pipe()?, io::pipe()?);
-    let (their_input, input) = if command.takes_input {
-        io::pipe().map(|(theirs, ours)| (theirs.into(), Some(OwnedFd::from(ours).into())))?
-    } else {
-        (File::open("/dev/null")?.into(), None)
-    };
+    let (ours, theirs) = streams::open(command.input)?;
     let assignment =
         |(name, value): (&&OsStr, &OsString)| [name.as_bytes(), b"=", value.as_bytes()].concat();
     let mut setup = ChildSetup {
@@ -108,11 +106,13 @@ pub(crate) fn spawn_rank(
         words: StringArray::new(command.words.iter().map(|word| word.as_bytes().into()))?,
         environment: StringArray::new(command.environment.iter().map(assignment))?,
         directory: CString::new(command.directory.as_os_str().as_bytes())?,
-        streams: [their_input, their_out.into(), their_err.into()],
+        streams: theirs,
+        has_terminal: matches!(command.input, RankInput::Terminal(_)),
         // The signal's target belongs to the open file, so a duplicate would not do.
         kill_pipe: File::open(format!("/proc/self/fd/{}", kill_pipe.reader.as_raw_fd()))?,
         cpus,
         descriptor_limit,
+        launchers_limits: command.limits.attainable(),
         failure: None,
     };
     let pid = start_child(&mut setup)?;
@@ -121,7 +121,7 @@ pub(crate) fn spawn_rank(
             rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(pid), WaitOptions::empty()));
         return Err(failure);
     }
-    Ok(RankChild { pid, input, outputs: [out, err].map(|end| OwnedFd::from(end).into()) })
+    Ok(RankChild { pid, streams: ours })
 }
 
 /// Returns once the child has executed its program, or has failed and said why.
@@ -145,7 +145,12 @@ fn start_child(setup: &mut ChildSetup) -> io::Result<Pid> {
 
 /// Runs in the child, beside the daemon's other threads, so it only makes system calls.
 fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
-    rustix::process::setpgid(None, None)?;
+    if setup.has_terminal {
+        rustix::process::setsid()?;
+        rustix::process::ioctl_tiocsctty(&setup.streams[0])?;
+    } else {
+        rustix::process::setpgid(None, None)?;
+    }
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // Rust keeps descriptors 0 to 2 open, so none of the new streams is among them.
     rustix::stdio::dup2_stdin(&setup.streams[0])?;
@@ -154,6 +159,9 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
     rustix::process::chdir(&*setup.directory)?;
     // Programs that call `select` break under the high limit that the daemon has given itself.
     rustix::process::setrlimit(Resource::Nofile, setup.descriptor_limit)?;
+    for (resource, limit) in setup.launchers_limits {
+        rustix::process::setrlimit(resource, limit)?;
+    }
     if let Some(cpus) = &setup.cpus {
         cpus.apply()?;
     }

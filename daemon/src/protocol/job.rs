@@ -9,7 +9,9 @@ use rankwire_device::{Departure, JobShape, Placement, Settings, ShapeError, Worl
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::{TerminalSize, Wrapper};
 use crate::network::{NodeIdentity, OtherNode};
+use crate::process::RankLimits;
 
 /// The SHA-256 of a staged program.
 pub type Digest = [u8; 32];
@@ -41,6 +43,9 @@ pub struct Launch {
     pub programs: Vec<ProgramSpec>,
     /// The launcher's environment.
     pub environment: Vec<(OsString, OsString)>,
+    pub limits: RankLimits,
+    /// No rank has two.
+    pub wrappers: Vec<Wrapper>,
     /// The CPUs of each of this node's ranks, in the order of the ranks. Empty if they are not bound.
     pub cpus_of_ranks: Vec<Vec<u32>>,
     /// The CPUs that the job may use on this node. It may be empty if the ranks are not bound.
@@ -58,6 +63,10 @@ pub struct Launch {
 impl Launch {
     pub fn placement(&self) -> Result<Placement, ShapeError> {
         Placement::of_world(self.origin, self.shape.clone())
+    }
+
+    pub fn wrapper_of(&self, rank: u32) -> Option<&Wrapper> {
+        Wrapper::index_for(&self.wrappers, rank).map(|index| &self.wrappers[index])
     }
 }
 
@@ -129,11 +138,13 @@ pub struct ProgramSpec {
     pub staged: Option<Digest>,
 }
 
-/// One of a rank's two output streams.
+/// One of a rank's output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StdStream {
     Out,
     Err,
+    /// What a [wrapped](Wrapper) rank's pseudo-terminal shows.
+    Terminal,
 }
 
 /// From the launcher to a daemon. Ranks and nodes have their numbers in the whole job.
@@ -150,6 +161,14 @@ pub enum JobCommand {
     Start,
     /// Standard input for the readers on this node. An empty piece ends it.
     Input(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Input for wrapped ranks that are not among the readers. An empty piece ends it.
+    WrapperInput {
+        ranks: Vec<u32>,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+    /// The launcher's terminal has this size now.
+    Resize(TerminalSize),
     /// The launcher has written this much more of a stream.
     Credit {
         rank: u32,
@@ -225,6 +244,10 @@ pub enum JobEvent {
     Message { rank: u32, message: RankMessage },
     /// The process that joined as this rank has gone without finalizing, but the script around it runs on.
     Vanished(u32),
+    /// As `Vanished`, for a rank with a [`Wrapper`], which the job waits for.
+    WrappedProgramEnded(u32),
+    /// The node cannot give its ranks one of the launcher's limits. The text is for the user.
+    LimitLowered(String),
     /// A rank's process has ended.
     Ended { rank: u32, ending: RankExit },
     /// The link to a node has been silent for a while.

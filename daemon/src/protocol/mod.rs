@@ -6,6 +6,7 @@
 
 mod connection;
 mod job;
+mod wrapper;
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -19,6 +20,7 @@ pub use self::job::{
     AdoptedProcess, Digest, InputReaders, Introduction, JobCommand, JobEvent, Launch,
     MPI_VARIABLES, OtherWorlds, ProgramSpec, RankExit, StdStream,
 };
+pub use self::wrapper::{MAX_WRAPPER_INPUT_BYTES, TerminalSize, TerminalSpec, Wrapper};
 use crate::channel::ConnectError;
 use crate::cluster::{NodeAddress, Tuning};
 use crate::inspect::{InspectQuery, InspectReply};

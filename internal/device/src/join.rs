@@ -35,6 +35,10 @@ pub const RANK_VARIABLE: &str = "RANKWIRE_RANK";
 pub const SHARED_CPUS_VARIABLE: &str = "RANKWIRE_SHARED_CPUS";
 /// The variable that holds a bound rank's CPUs and, after a `/`, those that the job may use on its node: `3/0-7`.
 pub const BINDING_VARIABLE: &str = "RANKWIRE_BINDING";
+/// The variable that names the `rankwire` command. A daemon sets it to its own file.
+pub const COMMAND_VARIABLE: &str = "RANKWIRE_COMMAND";
+/// The variable that, set to `1`, has a rank leave the signals of a crash alone.
+pub const NO_BACKTRACE_VARIABLE: &str = "RANKWIRE_NO_BACKTRACE";
 /// The longest frame that either side accepts.
 pub const MAX_FRAME_BYTES: usize = 2 << 20;
 

@@ -38,6 +38,7 @@ impl Grower {
             programs: &specs,
             cpus: &[],
             readers: InputReaders::None,
+            wrappers: &[],
             adopted: None,
         };
         let (world, connections) = (shape.id, launch.send(&self.site.terms, daemons));

@@ -8,6 +8,7 @@ mod other_jobs;
 mod requests;
 mod teardown;
 mod worlds;
+mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
@@ -15,13 +16,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, Sender};
-use libc::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2};
+use libc::{
+    SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2, SIGWINCH,
+};
 use mio::{Events, Poll, Token, Waker};
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Tuning;
 use rankwire_daemon::mailbox::{Mailbox, poll_until};
 use rankwire_daemon::process::Signals;
-use rankwire_daemon::protocol::{InputReaders, JobCommand, ProgramSpec};
+use rankwire_daemon::protocol::{JobCommand, ProgramSpec};
 use rankwire_device::{JobShape, WorldOrigin};
 use rankwire_link::describe;
 use rankwire_report::text::ranks as rank_list;
@@ -30,19 +33,23 @@ use self::connection::{NodeConnection, NodePhase};
 use self::links::SilentLinks;
 use self::teardown::{Teardown, TeardownStep};
 use self::worlds::World;
+use self::wrapping::Wrapping;
 use super::Args;
 use super::dial::DaemonContact;
 use super::embedded::FailedNodes;
 use super::exit::ExitTracker;
 use super::growth::{GrowthSite, RankRequest, Step};
-use super::input::StdinForwarder;
+use super::input::{FOR_WRAPPERS, StdinForwarder};
 use super::output::{OutputRouter, Routing, Written};
+use super::wrappers::WrappedRanks;
 use crate::failure::{Failure, Result};
 use crate::insight::{Finding, Monitor};
 
 const WAKER: Token = Token(usize::MAX - 1);
 const SIGNALS: Token = Token(usize::MAX - 2);
 const FORWARDED_SIGNALS: [i32; 7] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2];
+/// Caught for the sake of the terminal that wrapped ranks have.
+const TERMINAL_SIGNALS: [i32; 2] = [SIGWINCH, SIGCONT];
 /// What `timeout(1)` exits with.
 const TIMEOUT_CODE: u8 = 124;
 /// How long the final message may take once the launcher has stopped waiting for its reader.
@@ -71,7 +78,7 @@ pub struct Launcher {
     /// By node.
     peers: Vec<NodeConnection>,
     output: OutputRouter,
-    readers: InputReaders,
+    wrapping: Wrapping,
     /// `None` until the ranks start.
     input: Option<StdinForwarder>,
     reports_exit_codes: bool,
@@ -84,6 +91,8 @@ pub struct Launcher {
     timeout: Option<(Instant, Duration)>,
     next_ping: Instant,
     silent_links: SilentLinks,
+    /// What nodes have said of their limits, which each spawn would have them repeat.
+    limit_warnings: BTreeSet<String>,
     /// Whether no more output can come.
     concluding: bool,
     /// The first of these until a request needs the thread that makes the job grow, and then the second.
@@ -109,6 +118,7 @@ impl Launcher {
         tuning: Tuning,
         connections: Vec<(DaemonContact, SecureChannel)>,
         growth_site: GrowthSite,
+        wrapped: WrappedRanks,
     ) -> Result<Launcher> {
         let (poll, now) = (Poll::new()?, Instant::now());
         let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
@@ -121,8 +131,12 @@ impl Launcher {
         }
         Ok(Launcher {
             output: OutputRouter::new(shape.clone(), Routing::of(args), &mailbox)?,
-            signals: Signals::new(&FORWARDED_SIGNALS, poll.registry(), SIGNALS)?,
-            exit: ExitTracker::new(shape.clone(), args.require.clone()),
+            signals: Signals::new(
+                &[&FORWARDED_SIGNALS[..], &TERMINAL_SIGNALS].concat(),
+                poll.registry(),
+                SIGNALS,
+            )?,
+            exit: ExitTracker::new(shape.clone(), args.require.clone(), wrapped.debugged()),
             shape,
             worlds: vec![world],
             tuning,
@@ -130,7 +144,7 @@ impl Launcher {
             mailbox,
             inbox,
             peers,
-            readers: args.extras.readers,
+            wrapping: Wrapping::new(wrapped),
             input: None,
             reports_exit_codes: args.extras.reports_exit_codes,
             monitor: Some(monitor),
@@ -139,6 +153,7 @@ impl Launcher {
             timeout: args.timeout.map(|limit| (now + limit, limit)),
             next_ping: now,
             silent_links: SilentLinks::default(),
+            limit_warnings: BTreeSet::new(),
             concluding: false,
             growth_site: Some(growth_site),
             growth_requests: None,
@@ -171,6 +186,7 @@ impl Launcher {
     /// Writes the last of the output, says how the job ended, and gives the exit code.
     pub fn conclude(mut self) -> io::Result<u8> {
         (self.concluding, self.timeout) = (true, None);
+        self.wrapping.close_terminal();
         let is_flushed = |job: &Launcher| {
             job.output.is_all_written() || job.teardown.has_taken(TeardownStep::Leave)
         };
@@ -228,6 +244,7 @@ impl Launcher {
         self.take_steps();
         self.release_ended_worlds();
         self.advance_teardown(now);
+        self.advance_terminal()?;
         for warning in std::mem::take(&mut self.exit.warnings) {
             self.output.warn(warning);
         }
@@ -244,12 +261,15 @@ impl Launcher {
         if self.input.is_none() && !self.exit.has_cause() && self.peers.iter().all(prepared) {
             self.send_to_all(&JobCommand::Start);
             self.own_nodes().try_for_each(|node| self.flush(node))?;
-            let reading =
-                (0..).zip(&self.shape.node_of_rank).filter(|(rank, _)| self.readers.include(*rank));
+            let reading = (0..)
+                .zip(&self.shape.node_of_rank)
+                .filter(|(rank, _)| self.wrapping.ranks.readers.include(*rank));
             let is_alive =
                 |node: &usize| self.peers.get(*node).is_some_and(NodeConnection::is_connected);
             let nodes = reading.map(|(_, &node)| node as usize).filter(is_alive);
+            let nodes = nodes.chain(self.wrapping.takes_input().then_some(FOR_WRAPPERS));
             self.input = Some(StdinForwarder::start(nodes, self.mailbox.clone())?);
+            self.hand_over_terminal()?;
         }
         Ok(())
     }
@@ -260,7 +280,9 @@ impl Launcher {
                 if let Err(error) = &piece {
                     self.output.warn(format!("cannot read standard input: {}", describe(error)));
                 }
-                let order = JobCommand::Input(piece.unwrap_or_default());
+                let piece = piece.unwrap_or_default();
+                self.pass_to_wrappers(&piece)?;
+                let order = JobCommand::Input(piece);
                 for node in self.input.iter().flat_map(StdinForwarder::nodes) {
                     self.peers.get_mut(node).into_iter().for_each(|peer| peer.send(&order));
                 }
@@ -287,6 +309,10 @@ impl Launcher {
     }
 
     fn take_signal(&mut self, signal: i32) -> io::Result<()> {
+        if TERMINAL_SIGNALS.contains(&signal) {
+            self.refresh_terminal();
+            return Ok(());
+        }
         let now = Instant::now();
         let insists = self.teardown.has_begun() && signal == SIGINT;
         self.send_to_all(&JobCommand::Signal(signal));
@@ -294,6 +320,7 @@ impl Launcher {
             SIGUSR1 | SIGUSR2 => return Ok(()),
             SIGTSTP => {
                 self.own_nodes().try_for_each(|node| self.flush(node))?;
+                self.wrapping.restore_terminal();
                 signal_hook::low_level::raise(SIGSTOP)?;
                 self.send_to_all(&JobCommand::Signal(SIGCONT));
                 return Ok(());
@@ -320,7 +347,7 @@ impl Launcher {
             self.teardown.after_shutdown_signal(now);
         }
         self.end_finalize_waits(|job, ranks| job.exit.ends_finalize_wait(ranks));
-        if self.exit.has_cause() && !self.teardown.has_begun() {
+        if self.exit.has_cause() && !self.teardown.has_begun() && !self.waits_for_debuggers() {
             self.teardown.after_failure(now);
         }
         while let Some(step) = self.teardown.next_step(now, || self.exit.is_settled()) {

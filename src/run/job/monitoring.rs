@@ -44,6 +44,9 @@ impl Launcher {
             Finding::Stall if self.exit.has_finalizing_rank() => {
                 self.end_finalize_waits(|job, ranks| job.exit.has_rank_in_finalize(ranks));
             }
+            Finding::Deadlock(report) if self.has_interactive_debugger() => {
+                self.warn_of_deadlock(report)
+            }
             Finding::Deadlock(report) => self.exit.fail(report, 1),
             Finding::Stall => {}
             Finding::Warning(report) => self.output.warn(report),

@@ -78,6 +78,12 @@ impl Launcher {
             }
             JobEvent::Message { rank, message } => self.exit.message_from(rank, message),
             JobEvent::Vanished(rank) => self.exit.vanished(rank),
+            JobEvent::WrappedProgramEnded(rank) => self.warn_of_ended_program(rank),
+            JobEvent::LimitLowered(warning) => {
+                if self.limit_warnings.insert(warning.clone()) {
+                    self.output.warn(warning);
+                }
+            }
             JobEvent::Ended { rank, ending } => self.exit.ended(rank, ending),
             JobEvent::Met => self.peers[node].unanswered_meetings -= 1,
             JobEvent::NodeLeft(other) => self.forget_node_of_other_job(other, NodePhase::Released),
@@ -120,7 +126,10 @@ impl Launcher {
                 self.lose_ranks(node, "was shut down: its daemon was told to stop");
             }
             JobEvent::Failed { message, .. } if self.fail_spawn_on(node, &message) => {}
-            JobEvent::Failed { message, code } => self.exit.fail(message, code),
+            JobEvent::Failed { message, code } => {
+                self.exit.fail(message, code);
+                self.wrapping.spares_debuggers = false;
+            }
             JobEvent::Finished => self.peers[node].progress = NodePhase::Finished,
         }
         Ok(())

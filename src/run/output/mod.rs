@@ -5,9 +5,11 @@
 mod files;
 mod lines;
 mod routing;
+mod screen;
 mod template;
 mod writer;
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::ops::Range;
 use std::time::Instant;
@@ -17,8 +19,9 @@ use rankwire_daemon::protocol::{JobCommand, StdStream};
 use rankwire_device::JobShape;
 
 use self::files::Files;
-use self::lines::{LineStyle, Lines, SourceId};
+use self::lines::{LineStyle, Lines, OutputChunk, SourceId};
 pub use self::routing::Routing;
+use self::screen::Screen;
 use self::template::StreamOrigin;
 pub use self::template::{Template, TemplatePart, literal};
 pub use self::writer::Written;
@@ -28,6 +31,8 @@ use crate::failure::Result;
 
 /// The launcher's own messages. A rank's streams are twice its number, and one more.
 const LAUNCHER: SourceId = SourceId::MAX;
+/// The pseudo-terminals of wrapped ranks.
+const SCREEN: SourceId = SourceId::MAX - 1;
 /// Warnings beyond this much are dropped while nobody reads standard error.
 const MAX_UNWRITTEN_WARNING_BYTES: usize = 4 << 20;
 
@@ -40,6 +45,9 @@ pub struct OutputRouter {
     /// One for each of standard output and error, or one for both where they are the same file.
     sinks: Vec<OutputSink>,
     files: Files,
+    screen: Screen,
+    /// The rank of each piece for the screen that is being written, oldest first.
+    screen_writes: VecDeque<u32>,
     routing: Routing,
     shape: JobShape,
     pids: Vec<u32>,
@@ -88,6 +96,8 @@ impl OutputRouter {
         let mut router = OutputRouter {
             sinks,
             files,
+            screen: Screen::default(),
+            screen_writes: VecDeque::new(),
             routing,
             shape,
             pids: vec![0; size],
@@ -128,6 +138,10 @@ impl OutputRouter {
         bytes: Vec<u8>,
         now: Instant,
     ) -> io::Result<()> {
+        if stream == StdStream::Terminal {
+            let text = self.screen.show(rank, &bytes);
+            return self.write_to_screen(rank, text, bytes.len());
+        }
         let source = 2 * rank as usize + stream as usize;
         let Some(state) = self.streams.get_mut(source) else { return Ok(()) };
         if bytes.is_empty() {
@@ -150,6 +164,27 @@ impl OutputRouter {
         Ok(())
     }
 
+    /// Tells the screen which ranks get the keys.
+    pub fn select(&mut self, ranks: &[u32]) -> io::Result<()> {
+        let text = self.screen.select(ranks);
+        self.write_to_screen(0, text, 0)
+    }
+
+    /// It shares a writer with the launcher's own streams, where those are the terminal, and so keeps its place among them.
+    fn write_to_screen(&mut self, rank: u32, text: Vec<u8>, own_bytes: usize) -> io::Result<()> {
+        let sink = self.sinks.iter().position(|sink| sink.is_terminal);
+        let destination = match sink {
+            Some(0) => Destination::Stdout,
+            Some(_) => Destination::Stderr,
+            None => Destination::File("/proc/self/fd/0".into()),
+        };
+        self.screen_writes.push_back(rank);
+        self.unwritten_bytes += own_bytes;
+        self.sinks[sink.unwrap_or(0)]
+            .writer
+            .write(destination, OutputChunk { source: SCREEN, text, own_bytes })
+    }
+
     /// Prints a message of the launcher's own to standard error.
     pub fn say(&mut self, message: &str) {
         let text = format!("{}\n", message.trim_end());
@@ -170,7 +205,10 @@ impl OutputRouter {
         let is_closed =
             |source: SourceId| self.streams.get(source).is_some_and(|state| state.closed);
         for sink in &mut self.sinks {
-            while let Some(piece) = sink.lines.pop(now, flush_all, is_closed) {
+            while let Some(mut piece) = sink.lines.pop(now, flush_all, is_closed) {
+                if sink.is_terminal {
+                    piece.text = self.screen.interject(piece.text);
+                }
                 let is_out = stream_of(piece.source, &self.routing) == 0;
                 let destination = if is_out { Destination::Stdout } else { Destination::Stderr };
                 sink.writer.write(destination, piece)?;
@@ -184,6 +222,10 @@ impl OutputRouter {
     pub fn written(&mut self, written: &Written, now: Instant) -> Option<(u32, JobCommand)> {
         let Written { source, own_bytes, to_file, .. } = *written;
         self.unwritten_bytes -= own_bytes;
+        if source == SCREEN {
+            let (rank, bytes) = (self.screen_writes.pop_front()?, own_bytes as u32);
+            return Some((rank, JobCommand::Credit { rank, stream: StdStream::Terminal, bytes }));
+        }
         if source == LAUNCHER {
             self.unwritten_warning_bytes -= own_bytes;
             return None;
@@ -208,7 +250,7 @@ impl OutputRouter {
     }
 
     pub fn is_all_written(&self) -> bool {
-        self.unwritten_bytes == 0
+        self.unwritten_bytes == 0 && self.screen_writes.is_empty()
     }
 
     /// Whether a rank's stream goes to one of the launcher's own.

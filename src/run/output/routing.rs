@@ -36,6 +36,13 @@ impl Routing {
 
     /// Whether the ranks' standard error reaches the launcher's, unchanged.
     pub fn passes_stderr(&self) -> bool {
-        self.label.is_empty() && self.files[1].is_none() && !self.merges_streams
+        self.passes(1)
+    }
+
+    /// The same for standard output, which is 0, or standard error, which is 1.
+    pub fn passes(&self, stream: usize) -> bool {
+        self.label.is_empty()
+            && self.files[stream].is_none()
+            && !(stream == 1 && self.merges_streams)
     }
 }

@@ -12,7 +12,7 @@ use socket2::{SockRef, TcpKeepalive};
 use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
 use crate::control::source::{JobSource, READ_WRITE};
-use crate::protocol::{JobCommand, JobConnection};
+use crate::protocol::{JobCommand, JobConnection, StdStream};
 
 /// How long the launcher's machine may be silent. Keepalive counts in whole seconds.
 fn silence_limit(host: &NodeContext) -> Duration {
@@ -80,6 +80,21 @@ impl NodeJob {
             }
             JobCommand::Stage { .. } | JobCommand::Start => {}
             JobCommand::Input(piece) => self.input.pieces.push_back(piece),
+            JobCommand::WrapperInput { ranks, bytes } => {
+                let named = self.ranks.iter_mut().filter(|rank| ranks.contains(&rank.number));
+                for wrapping in named.flat_map(|rank| &mut rank.wrapping) {
+                    wrapping.input.push_unpaced(&bytes);
+                }
+            }
+            JobCommand::Resize(size) => {
+                let terminals =
+                    self.ranks.iter().flat_map(|rank| &rank.outputs[StdStream::Terminal as usize]);
+                terminals.for_each(|terminal| terminal.resize(size));
+                // For the ranks that have yet to start.
+                let specs =
+                    self.launch.wrappers.iter_mut().flat_map(|wrapper| &mut wrapper.terminal);
+                specs.for_each(|spec| spec.size = size);
+            }
             JobCommand::Credit { rank, stream, bytes } => {
                 if let Some(index) = self.index_of(rank)
                     && let Some(output) = &mut self.ranks[index].outputs[stream as usize]

@@ -22,7 +22,7 @@ use self::worlds::Acquaintance;
 use super::NodeContext;
 use super::pipes::StdinPipes;
 use super::programs::{LocalProgram, command_text};
-use super::rank::RankProcess;
+use super::rank::{RankProcess, Wrapping};
 use super::source::{JobSource, PollSource};
 use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
 use crate::process::{KillPipe, shared_cpu_count};
@@ -94,15 +94,24 @@ impl NodeJob {
         let program_of_rank: Vec<usize> = (launch.programs.iter().enumerate())
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
             .collect();
+        let wrapping = |rank: u32| {
+            launch.wrapper_of(rank).map(|wrapper| Wrapping {
+                input: StdinPipes::new(1, true),
+                is_debugger: wrapper.is_debugger,
+                departs_with_program: launch.shape.settings.keep_going,
+            })
+        };
         let process = |rank: u32| match launch.adopted {
             Some(_) => RankProcess::adopted(),
             None => {
-                RankProcess::new(launch.origin.first_rank + rank, program_of_rank[rank as usize])
+                let number = launch.origin.first_rank + rank;
+                RankProcess::new(number, program_of_rank[rank as usize], wrapping(number))
             }
         };
         let ranks: Vec<RankProcess> = launch.shape.ranks_on(launch.node).map(process).collect();
         let readers = ranks.iter().filter(|rank| launch.readers.include(rank.number)).count();
-        let input = StdinPipes::new(readers, launch.readers == InputReaders::All);
+        let is_shared = launch.readers == InputReaders::All || !launch.wrappers.is_empty();
+        let input = StdinPipes::new(readers, is_shared);
         let programs = launch.programs.iter().map(|_| None).collect();
 
         let lacking = |what: &'static str| {
@@ -136,6 +145,9 @@ impl NodeJob {
             released: false,
             launched: Instant::now(),
         };
+        for warning in job.launch.limits.shortfalls(node) {
+            job.connection.send(&JobEvent::LimitLowered(warning));
+        }
         job.locate_programs(host);
         Ok(job)
     }
@@ -245,8 +257,11 @@ impl NodeJob {
         }
         for index in 0..self.ranks.len() {
             self.read_from(index, host, now);
+            if let Some(wrapping) = &mut self.ranks[index].wrapping {
+                wrapping.input.write();
+            }
             if self.released {
-                self.ranks[index].outputs = [None, None];
+                self.ranks[index].outputs = [None, None, None];
             }
             self.ranks[index]
                 .forward_output(&mut self.connection, self.phase == JobPhase::Draining);

@@ -15,19 +15,18 @@ use crate::control::NodeContext;
 use crate::control::joins::{PendingJoin, refuse};
 use crate::control::pipes::{OutputPipe, RankSocket};
 use crate::control::programs::RankPlace;
-use crate::control::rank::RankProcess;
+use crate::control::rank::{RankProcess, STREAMS};
 use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::network::Handover;
 use crate::process::spawn_rank;
-use crate::protocol::{AdoptedProcess, JobEvent, RankExit, StdStream};
+use crate::protocol::{AdoptedProcess, JobEvent, RankExit};
 
 impl NodeJob {
     pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
         let Err(error) = self.spawn(index, host) else { return };
         let RankProcess { number, program, .. } = self.ranks[index];
         let Some(program) = &self.programs[program] else { return };
-        let failure =
-            program.start_failure(number, &host.node_name, self.launch.daemons.len() > 1, &error);
+        let failure = program.start_failure(&self.launch, number, &host.node_name, &error);
         self.fail_with(failure);
     }
 
@@ -44,24 +43,30 @@ impl NodeJob {
         let shared_cpus = self.shared_cpus;
         let in_world = rank.number - launch.origin.first_rank;
         let place = RankPlace { rank: in_world, local_rank: index, local_size, shared_cpus };
-        let command =
-            local.command(launch, &launch.programs[rank.program], &place, &host.socket_name);
+        let command = local.command(launch, &launch.programs[rank.program], &place, host);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
         let child = spawn_rank(&command, kill_pipe, cpus, host.rank_rlimit)?;
         self.connection
             .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
         rank.note_start(child.pid);
-        for (mut pipe, stream) in child.outputs.into_iter().zip([StdStream::Out, StdStream::Err]) {
+        for (pipe, stream) in child.streams.outputs.into_iter().zip(STREAMS) {
+            let Some(mut pipe) = pipe else { continue };
             let token = PollSource::Job(key, JobSource::Output(index, stream)).into();
             pipe.set_nonblocking(true)?;
             host.registry.register(&mut pipe, token, Interest::READABLE)?;
             rank.outputs[stream as usize] =
                 Some(OutputPipe::new(pipe, launch.output_window as usize));
         }
-        if let Some(mut pipe) = child.input {
+        if let Some(mut pipe) = child.streams.input {
             pipe.set_nonblocking(true)?;
-            host.registry.register(&mut pipe, self.token(JobSource::Input), Interest::WRITABLE)?;
-            self.input.add_reader(pipe);
+            let token = PollSource::Job(key, JobSource::Input).into();
+            host.registry.register(&mut pipe, token, Interest::WRITABLE)?;
+            match &mut rank.wrapping {
+                Some(wrapping) if !launch.readers.include(rank.number) => {
+                    wrapping.input.add_reader(pipe)
+                }
+                _ => self.input.add_reader(pipe),
+            }
         }
         Ok(())
     }
