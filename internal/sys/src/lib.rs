@@ -13,6 +13,7 @@ pub mod process;
 pub mod processor;
 pub mod robust_mutex;
 pub mod socket;
+pub mod stack;
 pub mod sync;
 pub mod thread;
 pub mod timer;
