@@ -13,3 +13,6 @@ need_conda() {
     fi
     echo "$prefix"
 }
+
+# Prints the prefix of PETSc, built for MPICH. It brings MUMPS, parallel HDF5 and FFTW with it.
+need_petsc() { need_conda petsc python=3.12 mpich mpi4py petsc4py=3.25; }

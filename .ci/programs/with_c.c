@@ -6,20 +6,23 @@
 
 void library_init(void) { MPI_Init(NULL, NULL); }
 
+static void pass_around(MPI_Comm comm) {
+    int rank, size, got, ranks = 1;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    MPI_Sendrecv(&rank, 1, MPI_INT, (rank + 1) % size, 7, &got, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comm,
+                 MPI_STATUS_IGNORE);
+    MPI_Allreduce(MPI_IN_PLACE, &ranks, 1, MPI_INT, MPI_SUM, comm);
+    assert(got == (rank + size - 1) % size && ranks == size);
+    if (comm == MPI_COMM_WORLD && rank == 0) printf("C has %d ranks\n", ranks);
+}
+
 void library_communicate(void) {
-    MPI_Comm comms[2] = {MPI_COMM_WORLD};
-    MPI_Comm_dup(MPI_COMM_WORLD, &comms[1]);
-    for (int i = 0; i < 2; i++) {
-        int rank, size, got, ranks = 1;
-        MPI_Comm_rank(comms[i], &rank);
-        MPI_Comm_size(comms[i], &size);
-        MPI_Sendrecv(&rank, 1, MPI_INT, (rank + 1) % size, 7, &got, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comms[i],
-                     MPI_STATUS_IGNORE);
-        MPI_Allreduce(MPI_IN_PLACE, &ranks, 1, MPI_INT, MPI_SUM, comms[i]);
-        assert(got == (rank + size - 1) % size && ranks == size);
-        if (i == 0 && rank == 0) printf("C has %d ranks\n", ranks);
-    }
-    MPI_Comm_free(&comms[1]);
+    MPI_Comm copy;
+    MPI_Comm_dup(MPI_COMM_WORLD, &copy);
+    pass_around(MPI_COMM_WORLD);
+    pass_around(copy);
+    MPI_Comm_free(&copy);
 }
 
 /* A library that refers to sessions keeps the rank in its job, so only one build of this one does. */
@@ -38,6 +41,33 @@ void library_use_session(void) {
     MPI_Comm_free(&comm), MPI_Group_free(&group);
     MPI_Session_finalize(&session);
 #endif
+}
+
+/* Uses a communicator of Rust's, and gives one with its ranks in reverse. */
+MPI_Comm library_reverse(MPI_Comm comm) {
+    int rank;
+    MPI_Comm reversed;
+    MPI_Comm_rank(comm, &rank);
+    pass_around(comm);
+    MPI_Comm_split(comm, 0, -rank, &reversed);
+    return reversed;
+}
+
+void library_free(MPI_Comm comm) { MPI_Comm_free(&comm); }
+
+static int say_deleted(MPI_Comm comm, int key, void *text, void *state) {
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 0) puts(text);
+    return MPI_SUCCESS;
+}
+
+/* Says when the communicator is freed, and when MPI is finalized. */
+void library_watch(MPI_Comm comm) {
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_deleted, &key, NULL);
+    MPI_Comm_set_attr(comm, key, "freed");
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, "finalized");
 }
 
 void library_finalize(void) { MPI_Finalize(); }

@@ -13,6 +13,12 @@ use crate::{Comparison, Group, Result};
 #[derive(Clone)]
 pub struct Comm(pub(crate) engine::Comm);
 
+impl From<Comm> for engine::Comm {
+    fn from(comm: Comm) -> Self {
+        comm.0
+    }
+}
+
 impl Comm {
     /// This rank's number, from 0 to `size() - 1`.
     #[inline]
@@ -42,7 +48,7 @@ impl Comm {
     /// It does not wait for the other ranks otherwise. Afterwards every call on any communicator fails with
     /// [`ErrorKind::Closed`](crate::ErrorKind::Closed). A program that has waited for its own sends need not call it.
     ///
-    /// While a C library in the process has MPI initialised, this returns at once, and `MPI_Finalize` does the rest.
+    /// If a C library in the process has called `MPI_Init`, this returns at once, and `MPI_Finalize` does the rest.
     #[track_caller]
     pub fn finalize(&self) -> Result<()> {
         if engine::Interface::Rust.finish(&self.0) {

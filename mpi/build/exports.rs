@@ -7,6 +7,7 @@ use crate::functions::{Function, Parameter};
 pub fn rust(functions: &[Function]) -> String {
     let (mpich, common): (Vec<_>, Vec<_>) =
         functions.iter().partition(|function| function.is("mpich"));
+    let names = each(&common, |function| function.symbol() + " ");
     let common = each(common, |function| {
         let profiling = format!("P{}", function.symbol());
         // Forwarding is an indirect jump, which would show in a fast path's time.
@@ -28,6 +29,8 @@ pub fn rust(functions: &[Function]) -> String {
     });
     format!(
         "{common}{unexported}
+        /// The functions that both ABIs have, without their profiling names, separated by spaces.
+        pub(crate) const NAMES: &str = {names:?};
         /// Exports the functions that only MPICH's ABI has.
         #[macro_export]
         macro_rules! export_mpich_functions {{

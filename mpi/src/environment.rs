@@ -1,6 +1,6 @@
 //! Joining the job, and the calls of the world model. `membership` decides when the rank leaves.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Once, OnceLock};
 use std::thread::{self, ThreadId};
@@ -15,7 +15,8 @@ use crate::datatype::predefined;
 use crate::error::{Result, error};
 pub use crate::membership::{InitPhase, phase};
 use crate::object::ObjectEntry;
-use crate::{attribute, membership};
+pub use crate::rust_program::is_in_rust_program;
+use crate::{attribute, membership, rust_program};
 
 /// Equal to no handle.
 const CLOSED: u64 = u64::MAX;
@@ -31,7 +32,6 @@ pub struct ProcessState {
     threading: Mutex<(i32, ThreadId)>,
 }
 
-static IS_IN_RUST_PROGRAM: AtomicBool = AtomicBool::new(false);
 static HAS_CONCURRENT_CALLERS: AtomicBool = AtomicBool::new(false);
 static PROCESS: OnceLock<ProcessState> = OnceLock::new();
 
@@ -89,23 +89,6 @@ pub fn allow_concurrent_callers() {
     });
 }
 
-pub fn is_in_rust_program() -> bool {
-    IS_IN_RUST_PROGRAM.load(Acquire)
-}
-
-/// Makes the C libraries of a Rust program use the same rank as `rankwire::init`. Link the program with `-rdynamic`, so
-/// that the libraries find this crate's `MPI_*` functions before those of `libmpi`.
-///
-/// # Errors
-/// If MPI has been used already.
-pub fn share_process() -> std::io::Result<()> {
-    if process().is_some() {
-        return Err(std::io::Error::other("call rankwire_mpi::share_process before MPI_Init"));
-    }
-    IS_IN_RUST_PROGRAM.store(true, Release);
-    Ok(())
-}
-
 /// Joins the job, unless that has been done. This alone admits no call.
 pub fn join() -> Result<&'static ProcessState> {
     if let Some(process) = process() {
@@ -155,6 +138,14 @@ pub fn thread_level(required: i32) -> i32 {
 }
 
 pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
+    if !rust_program::take_charge() {
+        open_world(required)?;
+    }
+    // Programs pass null here, and other libraries let them.
+    provided.require().map_or(Ok(()), |_| query_thread(provided))
+}
+
+pub fn open_world(required: i32) -> Result {
     let (abi, level) = (abi(), thread_level(required));
     // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the proof may ignore them.
     membership::open_world(level <= abi.thread_funneled, |process| {
@@ -163,9 +154,7 @@ pub fn init_thread(required: i32, provided: Ptr<i32>) -> Result {
         }
         *process.threading.lock() = (level, thread::current().id());
         process.set_world_model(true);
-    })?;
-    // Programs pass null here, and other libraries let them.
-    provided.require().map_or(Ok(()), |_| provided.set(level))
+    })
 }
 
 pub fn finalize(call: Call) -> Result {

@@ -4,6 +4,8 @@
 //! wrap their arguments (`args`, `object`), pass through `entry`, and call the modules below.
 //! One copy of the code serves the standard ABI and MPICH's: `abi` chooses between them at run time.
 //!
+//! A Rust program links this crate to share its rank with C libraries: see [`MpiComm`] and [`comm_from_raw`].
+//!
 //! # Safety
 //! An export trusts its caller to keep MPI's rules for memory: a pointer is null, a sentinel, or
 //! valid for what the call does with it, and a buffer stays valid until its operation completes.
@@ -42,6 +44,7 @@ mod p2p;
 mod partitioned;
 mod probe;
 mod request;
+mod rust_program;
 mod session;
 mod slots;
 mod status;
@@ -52,7 +55,8 @@ mod topology;
 mod window;
 
 pub use abi::MPICH;
-pub use environment::share_process;
+pub use comm::rust::{MpiComm, RawComm, comm_from_raw};
+pub use rust_program::share_process;
 
 // An `int` handle is read from the low half of a pointer-sized one, and `MPI_Aint` is an `i64`.
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]

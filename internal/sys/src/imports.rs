@@ -1,6 +1,7 @@
 //! Which functions the program and its loaded libraries take from other libraries.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::MaybeUninit;
 use std::slice::from_raw_parts;
 
 use libc::{Elf64_Sym, dl_phdr_info};
@@ -37,6 +38,30 @@ pub fn any_import(is_wanted: impl Fn(&[u8], &[u8]) -> bool) -> bool {
     let mut test: IsWanted<'_> = &is_wanted;
     // SAFETY: `visit` is given the type that it reads, which outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut test).cast()) != 0 }
+}
+
+/// Whether this code is part of the program itself, and not of a shared library.
+pub fn is_in_executable() -> bool {
+    // SAFETY: the call has no precondition.
+    let headers = unsafe { libc::getauxval(libc::AT_PHDR) };
+    is_here(headers as *const c_void)
+}
+
+/// Whether a library that uses `symbol` gets it from the object that holds this code.
+pub fn binds_here(symbol: &CStr) -> bool {
+    // SAFETY: the name is a C string.
+    is_here(unsafe { libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr()) })
+}
+
+fn is_here(address: *const c_void) -> bool {
+    let object_of = |address| {
+        let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+        // SAFETY: the address is only compared, and `info` is filled if the call succeeds.
+        unsafe {
+            (libc::dladdr(address, info.as_mut_ptr()) != 0).then(|| info.assume_init().dli_fbase)
+        }
+    };
+    object_of(address).is_some_and(|object| Some(object) == object_of(is_here as *const c_void))
 }
 
 /// This reads the relocations, since each use of another object's symbol has one, and their tables state their length.
@@ -91,5 +116,11 @@ mod tests {
         assert!(any_import(|path, _| path.ends_with(b"/libc.so.6")));
         assert!(!any_import(|path, name| path.ends_with(b"/libc.so.6") && name == b"malloc"));
         assert!(!any_import(|_, name| name == b"no_such_function"));
+    }
+
+    #[test]
+    fn a_test_is_in_the_executable_and_the_c_library_is_not() {
+        assert!(is_in_executable());
+        assert!(!binds_here(c"malloc") && !binds_here(c"no_such_function"));
     }
 }

@@ -3,6 +3,7 @@
 pub mod derive;
 pub mod dynamic;
 pub mod recovery;
+pub mod rust;
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};

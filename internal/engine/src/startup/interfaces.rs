@@ -14,6 +14,7 @@ use crate::{Comm, Group, Result};
 
 /// A bit for each interface that the rank stays in its job for. None is set unless both share the rank.
 static UNFINISHED: AtomicU8 = AtomicU8::new(0);
+static BEFORE_RUST_FINISHES: OnceLock<fn()> = OnceLock::new();
 
 #[derive(Clone, Copy)]
 pub enum Interface {
@@ -25,9 +26,18 @@ impl Interface {
     /// Records that this interface has finished with the rank of `comm`, and says whether the rank may now leave.
     pub fn finish(self, comm: &Comm) -> bool {
         // The ranks of `local` are never shared.
-        let is_process_rank =
-            matches!(WORLD.get(), Some(Ok(world)) if Arc::ptr_eq(world.engine(), comm.engine()));
-        !is_process_rank || UNFINISHED.fetch_and(!(self as u8), SeqCst) & !(self as u8) == 0
+        if !comm.is_process_rank() {
+            return true;
+        }
+        if let (Self::Rust, Some(finalize_mpi)) = (self, BEFORE_RUST_FINISHES.get()) {
+            finalize_mpi();
+        }
+        UNFINISHED.fetch_and(!(self as u8), SeqCst) & !(self as u8) == 0
+    }
+
+    /// Where the Rust program has started MPI, its `finalize` must end that too. Only the first call counts.
+    pub fn before_rust_finishes(finalize_mpi: fn()) {
+        BEFORE_RUST_FINISHES.get_or_init(|| finalize_mpi);
     }
 
     /// Whether the rank is shared, and this interface has not finished with it.
@@ -46,6 +56,13 @@ pub fn init_beside_rust() -> Result<Comm> {
     let mpi_world = MPI_WORLD.get_or_init(|| world.derive(context, world.group().clone()));
     mpi_world.note_lasting();
     Ok(mpi_world.clone())
+}
+
+impl Comm {
+    /// Whether the rank is the process's own, and not a thread of `local`.
+    pub fn is_process_rank(&self) -> bool {
+        matches!(WORLD.get(), Some(Ok(world)) if Arc::ptr_eq(world.engine(), self.engine()))
+    }
 }
 
 /// What only MPI's sessions and tools interface ask of the whole rank.
