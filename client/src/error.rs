@@ -86,6 +86,26 @@ impl Error {
         self.0.world_rank()
     }
 
+    /// Takes the buffer of the request that failed with this error, was cancelled, or could not be started.
+    ///
+    /// `B` is the type that the call was given; for a collective with two buffers, the pair of them. Whatever had been
+    /// received is in the buffer. Until it is taken, the error and its clones keep it alive.
+    ///
+    /// This gives `None` for another type, the second time, and for a call that owned no buffer. It also does if the job
+    /// has ended under a file call or a reduction's closure, which may still be using the buffer.
+    ///
+    /// ```
+    /// # rankwire::local(1, |world| {
+    /// let recv = world.irecv(vec![0u32; 1000], 0, 7)?;
+    /// recv.cancel();
+    /// let error = recv.wait().unwrap_err();
+    /// assert_eq!(error.take_buffer::<Vec<u32>>().unwrap().len(), 1000);
+    /// # Ok(()) }).unwrap();
+    /// ```
+    pub fn take_buffer<B: 'static>(&self) -> Option<B> {
+        self.0.take_buffer()
+    }
+
     /// Wraps an error of the application's, to return it from [`scope`](crate::Comm::scope) or [`local`](crate::local).
     ///
     /// ```

@@ -189,6 +189,26 @@ impl Comm {
         Ok(Request(self.0.irecv(buffer, None, source, tag)?))
     }
 
+    /// Starts a [`recv_vec`](Self::recv_vec). It takes its place among the other receives now, and allocates when a
+    /// message is matched.
+    ///
+    /// ```
+    /// # rankwire::local(2, |world| {
+    /// let other = 1 - world.rank();
+    /// let recv = world.irecv_vec::<f64>(other, 7)?;
+    /// world.send(&vec![0.5; 3 + world.rank()], other, 7)?;
+    /// assert_eq!(recv.wait()?.0, vec![0.5; 3 + other]);
+    /// # Ok(()) }).unwrap();
+    /// ```
+    #[track_caller]
+    pub fn irecv_vec<T: Pod + Send>(
+        &self,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<(Vec<T>, Status)>> {
+        Ok(Request(self.0.irecv_vec(source, tag)?))
+    }
+
     /// Starts a [`recv_layout`](Self::recv_layout).
     #[track_caller]
     pub fn irecv_layout<B: RecvBuffer>(

@@ -3,10 +3,11 @@
 //! No query waits for a rank, so one that is stopped holds up nobody.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use rankwire_device::{BoardField, Departure, JobShape, Segment};
 use rankwire_report::trace::{TraceRing, clock_nanos};
-use rankwire_report::{Notice, RankReport, RankState, Totals, Traffic};
+use rankwire_report::{Notice, RankReport, RankState, RestObserver, Totals, Traffic};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::OtherWorlds;
@@ -47,7 +48,7 @@ pub enum InspectReply {
     Shape(JobShape),
     /// Empty for a job that has never grown.
     OtherWorlds(OtherWorlds),
-    /// If each rank here sleeps in the library or has ended, a number that changes when one wakes.
+    /// If each rank here sleeps in the library, has long awaited futures or has ended, a number that changes when one wakes.
     SleepStamp(Option<u64>),
     /// The ranks have been asked. The ticket is for [`InspectQuery::Collect`].
     Requested {
@@ -105,6 +106,7 @@ struct RankRecord {
     report: Option<(u64, RankReport)>,
     totals: Option<Totals>,
     departure: Option<Departure>,
+    rest: RestObserver,
 }
 
 /// Looks into one job on this node.
@@ -192,9 +194,16 @@ impl Inspector {
         (0..self.received.len()).filter(|&local| self.received[local].departure.is_none())
     }
 
-    fn sleep_stamp(&self) -> Option<u64> {
-        let counts = self.present().map(|local| u64::from(self.segment.bell(local).sleep_count()));
-        counts.map(|count| (count % 2 == 1).then_some(count)).sum()
+    fn sleep_stamp(&mut self) -> Option<u64> {
+        let (mut sum, now) = (Some(0u64), Instant::now());
+        let ranks = self.received.iter_mut().enumerate();
+        // Every rank is looked at, so that their quiet times run side by side.
+        for (local, record) in ranks.filter(|(_, record)| record.departure.is_none()) {
+            let futures = self.segment.board(local).get(BoardField::FuturesStamp);
+            let stamp = record.rest.look(self.segment.bell(local).sleep_count(), futures, now);
+            sum = sum.zip(stamp).map(|(sum, stamp)| sum.wrapping_add(stamp));
+        }
+        sum
     }
 
     fn snapshot(&self, local: usize, process: RankPid, ticket: u64) -> RankSnapshot {

@@ -185,7 +185,7 @@ fn a_waker_hears_of_a_small_message_while_no_thread_is_in_the_library() {
             return await_turn(&world, 0).and(world.send(&[7u8], 0, 1));
         }
         let (mut receive, (woken, wakes)) = (raw.start_recv_bytes(1, 1)?, mpsc::channel());
-        assert!(!receive.poll(Some(Arc::new(Woken(woken)).into())));
+        assert!(!receive.poll(&Arc::new(Woken(woken)).into(), Call::named("poll")));
         give_turn(&world, 1)?;
         wakes.recv().unwrap();
         assert_eq!(receive.finish_vec(Call::named("wait"))?.1, [7]);

@@ -1,6 +1,7 @@
 //! Non-blocking operations, and the ways to wait for them.
 
 mod buffer;
+mod future;
 mod many;
 mod scope;
 mod set;
@@ -16,7 +17,8 @@ pub use set::RequestSet;
 
 use crate::Result;
 
-/// An operation in flight. [`wait`](Request::wait) gives a `T`, which includes the buffer that the operation was given.
+/// An operation in flight. [`wait`](Request::wait) or `.await` gives a `T`, which includes the buffer that the operation
+/// was given. If it fails, [`Error::take_buffer`](crate::Error::take_buffer) gives the buffer.
 ///
 /// Dropping a request never waits. A send, a collective or a file access goes on alone; a receive is cancelled, or its
 /// data discarded if it is already matched.
@@ -70,7 +72,8 @@ impl<T> Request<T> {
 impl<T: Send + 'static> Request<T> {
     /// Changes what the request gives, so that requests of different kinds fit one [`RequestSet`].
     ///
-    /// `change` runs in the call that waits.
+    /// `change` runs in the call that waits or polls. This method hides that of `FutureExt`, whose closure gets the whole
+    /// `Result`: call that as `FutureExt::map(request, ...)`.
     pub fn map<U: Send + 'static>(
         self,
         change: impl FnOnce(T) -> U + Send + 'static,

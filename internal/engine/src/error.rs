@@ -1,8 +1,11 @@
 //! The one error type of the library.
 
+use std::any::Any;
 use std::panic::{Location, RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::{fmt, io};
+
+use parking_lot::Mutex;
 
 /// The result of every call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,7 +48,11 @@ struct Detail {
     message: String,
     wrapped: Option<Arc<dyn std::error::Error + Send + Sync>>,
     location: Option<&'static Location<'static>>,
+    /// The buffer of the request that failed. All clones of the error share it.
+    buffer: Option<Arc<BufferSlot>>,
 }
+
+type BufferSlot = Mutex<Option<Box<dyn Any + Send>>>;
 
 impl Error {
     pub fn kind(&self) -> ErrorKind {
@@ -64,7 +71,14 @@ impl Error {
 
     pub fn wrapping(kind: ErrorKind, error: Arc<dyn std::error::Error + Send + Sync>) -> Self {
         let message = error.to_string();
-        Self(Arc::new(Detail { kind, rank: None, message, wrapped: Some(error), location: None }))
+        Self(Arc::new(Detail {
+            kind,
+            rank: None,
+            message,
+            wrapped: Some(error),
+            location: None,
+            buffer: None,
+        }))
     }
 
     #[cold]
@@ -75,6 +89,7 @@ impl Error {
             message: message.into(),
             wrapped: None,
             location: None,
+            buffer: None,
         }))
     }
 
@@ -91,6 +106,19 @@ impl Error {
             Arc::make_mut(&mut self.0).location = Some(location);
         }
         self
+    }
+
+    /// Makes this the error of one request, whose buffer nothing uses any more.
+    #[cold]
+    pub fn with_buffer(mut self, buffer: Box<dyn Any + Send>) -> Self {
+        Arc::make_mut(&mut self.0).buffer = Some(Arc::new(Mutex::new(Some(buffer))));
+        self
+    }
+
+    /// Takes the buffer that was given to [`Error::with_buffer`], if it is a `B`.
+    pub fn take_buffer<B: Any>(&self) -> Option<B> {
+        let buffer = self.0.buffer.as_ref()?.lock().take_if(|buffer| (**buffer).is::<B>())?;
+        buffer.downcast().ok().map(|buffer| *buffer)
     }
 
     pub fn blaming(mut self, world_rank: usize) -> Self {
@@ -111,7 +139,7 @@ impl fmt::Debug for Error {
     }
 }
 
-// An error is never changed once it is shared, so a panic cannot leave it half made.
+// Once an error is shared, its only change is that the whole buffer is taken, so a panic cannot leave it half made.
 impl UnwindSafe for Error {}
 impl RefUnwindSafe for Error {}
 

@@ -8,6 +8,7 @@
 mod explain;
 mod hints;
 mod proof;
+mod rest;
 pub mod text;
 pub mod trace;
 mod unreceived;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use explain::{describe_call, explain, explain_deadlock, explain_stall};
 pub use proof::{Verdict, judge};
+pub use rest::RestObserver;
 pub use unreceived::never_received;
 
 /// The most operations listed for one call.
@@ -78,7 +80,7 @@ pub struct RankReport {
     pub free_threads: u32,
     /// How many ranks it knows to have left.
     pub departures_seen: u32,
-    /// The calls in which its threads wait.
+    /// The calls in which its threads wait, and then its pending futures.
     pub calls: Vec<WaitingCall>,
     /// A sample of the messages that have arrived and that no receive has taken.
     pub unmatched: Vec<UnmatchedMessages>,

@@ -18,6 +18,8 @@ pub enum BoardField {
     /// On a crowded node, the nanoseconds for which the job's ranks have run on one CPU. Each CPU's sum is on the board
     /// of the rank with its number.
     CpuTime,
+    /// Not 0 while a future of the rank is pending, and different after each thing that happens to the rank.
+    FuturesStamp,
 }
 
 #[derive(Clone)]

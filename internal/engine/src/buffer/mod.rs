@@ -6,6 +6,7 @@ pub mod kernel;
 mod layout;
 mod reduction;
 mod region;
+mod storage;
 
 pub use borrowed::{Buffer, Owned, OwnedMut, RecvBuf, SendBuf};
 pub(crate) use element::Element;
@@ -17,6 +18,7 @@ pub(crate) use reduction::Side;
 pub use reduction::{Kernel, Number, Reduction};
 pub use region::Region;
 pub(crate) use region::{HeldBuffer, UNCACHED_BYTES};
+pub(crate) use storage::Storage;
 
 /// Decodes any bytes as a footprint, and walks what it got.
 #[cfg(fuzzing)]

@@ -10,7 +10,7 @@ use rankwire_device::Span;
 use rankwire_sys::copy::{Stores, copy, copy_claiming, copy_past_cache};
 use rankwire_sys::processor::favours_string_copies;
 
-use super::{Kernel, Layout};
+use super::{Kernel, Layout, Storage};
 use crate::error::Result;
 
 /// To receive this much at once would only push everything else out of a core's share of the cache.
@@ -222,8 +222,6 @@ pub(crate) struct HeldBuffer {
     storage: Option<Box<Storage>>,
 }
 
-struct Storage(Vec<u8>);
-
 impl HeldBuffer {
     /// # Safety
     /// Until this value is dropped the region must stay valid: unchanged if it is sent, and neither read nor written by
@@ -238,13 +236,35 @@ impl HeldBuffer {
         Self { region: Region::empty(), storage: None }
     }
 
-    pub fn owning(mut storage: Vec<u8>) -> Self {
-        Self { region: Region::of_mut(&mut storage), storage: Some(Box::new(Storage(storage))) }
+    pub fn owning(mut bytes: Vec<u8>) -> Self {
+        Self { region: Region::of_mut(&mut bytes), storage: Some(Box::new(Storage::Bytes(bytes))) }
+    }
+
+    /// An empty buffer that [allocates](Self::allocate) values of `T`, rather than bytes.
+    pub fn for_values<T: Pod + Send>() -> Self {
+        let storage = Storage::Values(Box::new(Vec::<T>::new()));
+        Self { region: Region::empty(), storage: Some(Box::new(storage)) }
+    }
+
+    pub fn is_for_values(&self) -> bool {
+        matches!(self.storage.as_deref(), Some(Storage::Values(_)))
+    }
+
+    /// Replaces the memory by zeroed memory of the engine's own: `len` bytes, or as many values as fit in them. Says
+    /// whether there was memory for that, and else changes nothing.
+    pub fn allocate(&mut self, len: usize) -> bool {
+        let region = self.storage.get_or_insert_default().allocate(len);
+        region.map(|region| self.region = region).is_some()
+    }
+
+    /// The memory that the engine owns.
+    pub fn into_storage(self) -> Storage {
+        self.storage.map(|storage| *storage).unwrap_or_default()
     }
 
     /// The memory given to [`HeldBuffer::owning`].
     pub fn into_vec(self) -> Vec<u8> {
-        self.storage.map(|storage| storage.0).unwrap_or_default()
+        self.into_storage().into_bytes()
     }
 
     /// Whether the buffer is contiguous memory of the application's, so that there is nothing to drop.

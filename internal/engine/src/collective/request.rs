@@ -12,6 +12,7 @@ use crate::request::Request;
 
 impl Comm {
     /// Starts a collective from one buffer to another.
+    #[track_caller]
     pub fn icollective<'a, S: Owned, R: OwnedMut>(
         &self,
         send: S,
@@ -23,11 +24,15 @@ impl Comm {
         // SAFETY: the request keeps the buffers until the engine has let go of them, and `describe` cannot keep them.
         let mut collective =
             unsafe { describe(send.send_buf().extend(), recv.recv_buf().extend()) };
-        layouts.apply(&mut collective, self.rank())?;
-        Ok(Request::holding(self.start_collective(collective, call)?, (send, recv)))
+        let applied = layouts.apply(&mut collective, self.rank());
+        Request::owning(
+            applied.and_then(|()| self.start_collective(collective, call)),
+            (send, recv),
+        )
     }
 
     /// Starts a collective on one buffer.
+    #[track_caller]
     pub fn icollective_in_place<B: OwnedMut>(
         &self,
         mut buffer: B,
@@ -37,7 +42,7 @@ impl Comm {
     ) -> Result<Request<B>> {
         // SAFETY: as in `icollective`.
         let mut collective = describe(unsafe { buffer.recv_buf().extend() });
-        layouts.apply(&mut collective, self.rank())?;
-        Ok(Request::holding(self.start_collective(collective, call)?, buffer))
+        let applied = layouts.apply(&mut collective, self.rank());
+        Request::owning(applied.and_then(|()| self.start_collective(collective, call)), buffer)
     }
 }

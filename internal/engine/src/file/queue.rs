@@ -46,6 +46,10 @@ struct QueueState {
 
 impl CallQueue {
     pub fn start(&self, comm: &Comm, work: QueuedCall) -> Result<Handle> {
+        // A call on the engine may run wakers, which may start calls on this file. So these two are made before the queue
+        // is locked, and dropped after it is unlocked.
+        let (handle, completer) = comm.start_background_work()?;
+        let worker = Worker::expect(comm.engine())?;
         let mut queue = self.0.queue.lock();
         if queue.calls.len() >= MAX_QUEUED {
             let message = format!(
@@ -53,7 +57,6 @@ impl CallQueue {
             );
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        let (handle, completer) = comm.start_background_work()?;
         if queue.thread.is_none() {
             let inner = Arc::clone(&self.0);
             let builder = std::thread::Builder::new().name("rankwire-file".into());
@@ -64,7 +67,7 @@ impl CallQueue {
             queue.thread = Some(thread);
         }
         if !queue.is_busy {
-            (queue.worker, queue.is_busy) = (Some(Worker::expect(comm.engine())?), true);
+            (queue.worker, queue.is_busy) = (Some(worker), true);
             self.0.changed.notify_all();
         }
         queue.calls.push_back((work, completer));

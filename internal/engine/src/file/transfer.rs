@@ -174,6 +174,7 @@ impl File {
     }
 
     /// Starts a read whose request owns the buffer.
+    #[track_caller]
     pub fn iread<B: OwnedMut, S: From<Status> + Send + 'static>(
         &self,
         mut buffer: B,
@@ -181,11 +182,12 @@ impl File {
         call: Call,
     ) -> Result<Request<(B, S)>> {
         // SAFETY: the request keeps the buffer until the operation ends.
-        let handle = self.start_transfer(unsafe { buffer.recv_buf().extend() }, options, call)?;
-        Ok(Request::with_status(handle, buffer))
+        let started = self.start_transfer(unsafe { buffer.recv_buf().extend() }, options, call);
+        Request::with_status(started, buffer)
     }
 
     /// Starts a write whose request owns the buffer.
+    #[track_caller]
     pub fn iwrite<B: Owned>(
         &self,
         buffer: B,
@@ -193,8 +195,8 @@ impl File {
         call: Call,
     ) -> Result<Request<B>> {
         // SAFETY: the request keeps the buffer until the operation ends.
-        let handle = self.start_transfer(unsafe { buffer.send_buf().extend() }, options, call)?;
-        Ok(Request::holding(handle, buffer))
+        let started = self.start_transfer(unsafe { buffer.send_buf().extend() }, options, call);
+        Request::owning(started, buffer)
     }
 
     /// Checks the arguments and moves the pointer, so that calls take their places in the order made.

@@ -59,13 +59,14 @@ impl Message {
     }
 
     /// As [`Comm::irecv`].
+    #[track_caller]
     pub fn irecv<B: OwnedMut, S: From<Status> + Send + 'static>(
         self,
         mut buffer: B,
     ) -> Result<Request<(B, S)>> {
         // SAFETY: the request keeps the buffer until the engine has let go of it.
-        let handle = self.start_recv(unsafe { buffer.recv_buf().extend() })?;
-        Ok(Request::with_status(handle, buffer))
+        let started = self.start_recv(unsafe { buffer.recv_buf().extend() });
+        Request::with_status(started, buffer)
     }
 
     /// As [`Comm::start_recv`].

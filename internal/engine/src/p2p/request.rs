@@ -5,13 +5,14 @@ use bytemuck::Pod;
 use crate::buffer::{Layout, Owned, OwnedMut, RecvBuf, SendBuf};
 use crate::comm::Comm;
 use crate::error::Result;
-use crate::protocol::Mode;
+use crate::protocol::{Mode, Sink};
 use crate::request::{Request, Scope};
 use crate::status::Status;
 
 impl Comm {
     /// Starts to send the parts of `buffer` that `layout` selects, or all of it.
     #[inline]
+    #[track_caller]
     pub fn isend<B: Owned>(
         &self,
         buffer: B,
@@ -20,13 +21,17 @@ impl Comm {
         tag: i32,
         mode: Mode,
     ) -> Result<Request<B>> {
-        // SAFETY: the request keeps the buffer until the engine has let go of it.
-        let lent = unsafe { buffer.send_buf().select(layout)?.extend() };
-        Ok(Request::holding(self.start_send(lent, dest, tag, mode)?, buffer))
+        let started = match buffer.send_buf().select(layout) {
+            // SAFETY: the request keeps the buffer until the engine has let go of it.
+            Ok(lent) => self.start_send(unsafe { lent.extend() }, dest, tag, mode),
+            Err(error) => Err(error),
+        };
+        Request::owning(started, buffer)
     }
 
     /// Starts to receive into the parts of `buffer` that `layout` selects, or into all of it.
     #[inline]
+    #[track_caller]
     pub fn irecv<B: OwnedMut, S: From<Status> + Send + 'static>(
         &self,
         mut buffer: B,
@@ -34,14 +39,29 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Result<Request<(B, S)>> {
-        // SAFETY: the request keeps the buffer until the engine has let go of it.
-        let lent = unsafe { buffer.recv_buf().select(layout)?.extend() };
-        Ok(Request::with_status(self.start_recv(lent, source, tag)?, buffer))
+        let started = match buffer.recv_buf().select(layout) {
+            // SAFETY: the request keeps the buffer until the engine has let go of it.
+            Ok(lent) => self.start_recv(unsafe { lent.extend() }, source, tag),
+            Err(error) => Err(error),
+        };
+        Request::with_status(started, buffer)
+    }
+
+    /// Starts to receive into a vector that is allocated when a message is matched.
+    #[track_caller]
+    pub fn irecv_vec<T: Pod + Send, S: From<Status> + Send + 'static>(
+        &self,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<(Vec<T>, S)>> {
+        let sink = Sink::growing_values::<T>();
+        Ok(Request::of_values(self.start_growing_recv(sink, source, tag, "irecv_vec")?))
     }
 }
 
 impl<'scope> Scope<'scope, '_> {
     #[inline(always)]
+    #[track_caller]
     pub fn isend(
         &'scope self,
         buffer: SendBuf<'scope>,
@@ -56,6 +76,7 @@ impl<'scope> Scope<'scope, '_> {
 
     /// The request gives `values` back.
     #[inline(always)]
+    #[track_caller]
     pub fn irecv<T: Pod, S: From<Status>>(
         &'scope self,
         values: &'scope mut [T],

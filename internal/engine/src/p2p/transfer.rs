@@ -95,8 +95,18 @@ impl Comm {
 
     /// Starts a receive that allocates for its message. [`Handle::finish_vec`] gives the bytes.
     pub fn start_recv_bytes(&self, source: usize, tag: i32) -> Result<Handle> {
-        let begin = || self.begin_recv(Sink::growing(), source, tag);
-        Ok(Handle::new(self, self.begin_for_handle(None, "irecv_object", begin)?))
+        self.start_growing_recv(Sink::growing(), source, tag, "irecv_object")
+    }
+
+    pub(super) fn start_growing_recv(
+        &self,
+        sink: Sink,
+        source: usize,
+        tag: i32,
+        call: &'static str,
+    ) -> Result<Handle> {
+        let begin = || self.begin_recv(sink, source, tag);
+        Ok(Handle::new(self, self.begin_for_handle(None, call, begin)?))
     }
 
     /// Sends one buffer while it receives into another.

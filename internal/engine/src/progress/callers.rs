@@ -25,12 +25,28 @@ pub(super) struct Callers {
     pub workers: Slab<Option<ThreadMark>>,
     /// The helper, and the watcher if there is one. They are the only threads that can start nothing.
     pub passive_threads: u32,
+    /// The threads that are running wakers. A waker may call the library, even on a thread that is passive otherwise.
+    pub waking_threads: u32,
+    /// The launcher has been told that a rank that died holds a future up.
+    pub has_future_blamed: bool,
 }
 
 impl Callers {
     pub fn new(single_caller: bool, shares_process: bool) -> Self {
         let only_caller = single_caller.then(ThreadMark::current);
-        Self { only_caller, shares_process, workers: Slab::new(), passive_threads: 1 }
+        Self {
+            only_caller,
+            shares_process,
+            workers: Slab::new(),
+            passive_threads: 1,
+            waking_threads: 0,
+            has_future_blamed: false,
+        }
+    }
+
+    /// An executor moves tasks between threads unseen, so a poll on another thread ends the promise of a single caller.
+    pub fn note_poll(&mut self) {
+        self.only_caller.take_if(|caller| *caller != ThreadMark::current());
     }
 
     pub fn adopt_main_thread(&mut self) {

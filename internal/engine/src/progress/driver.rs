@@ -1,6 +1,6 @@
 //! One round of progress: the endpoint reads and writes, and the collectives, windows and agreements with news take a step.
 
-use rankwire_device::Urgency;
+use rankwire_device::{Board, Urgency};
 
 use super::drain_delay::DrainDelay;
 use super::tasks::Tasks;
@@ -13,6 +13,7 @@ pub(super) struct Driver {
     pub tasks: Tasks,
     pub windows: Windows,
     pub drain_delay: DrainDelay,
+    pub board: Board,
 }
 
 impl Driver {
@@ -58,14 +59,20 @@ impl Work for Driver {
 
     fn catch_up(&mut self) -> bool {
         let mut limit = self.endpoint.work() + TURN_BYTES;
-        while self.endpoint.work() < limit {
+        let has_caught_up = loop {
+            if self.endpoint.work() >= limit {
+                break false;
+            }
             if !self.round() {
-                return true;
+                break true;
             }
             // A round that only advances collectives takes time too.
             limit -= RECORD_WORK;
+        };
+        if self.endpoint.protocol.operations.has_futures() {
+            self.serve_futures();
         }
-        false
+        has_caught_up
     }
 
     #[inline(always)]

@@ -19,6 +19,7 @@ use super::callers::Callers;
 use super::driver::Driver;
 use super::launcher::Adoption;
 use super::lock::{self, Guard, Lock};
+use super::tasks::Tasks;
 use super::wait_policy::WaitPolicy;
 use super::wakeups::Wakeups;
 use crate::access::Windows;
@@ -106,9 +107,10 @@ impl Engine {
         let state = State {
             driver: Driver {
                 endpoint,
-                tasks: Default::default(),
+                tasks: Tasks::new(bell.clone()),
                 windows: Default::default(),
                 drain_delay: Default::default(),
+                board: segment.board(placement.local_index(rank)),
             },
             wakeups: Wakeups::new(bell.clone()),
             wait_policy,
@@ -268,6 +270,7 @@ impl EngineGuard<'_> {
     /// Runs user code, which may take any time, without the lock.
     pub(super) fn outside<T>(&mut self, run: impl FnOnce() -> T) -> T {
         self.hand_over();
+        self.run_wakers();
         self.unlocked(run)
     }
 
@@ -293,18 +296,16 @@ impl EngineGuard<'_> {
         self.operations.close(Error::new(ErrorKind::Closed, message));
     }
 
-    /// Wakes the wakers of operations that have completed.
+    /// Wakes the futures that have news.
     pub(super) fn run_wakers(&mut self) {
-        for waker in self.operations.take_woken() {
-            self.run_unrelated(|| waker.wake());
+        if !self.operations.has_woken() {
+            return;
         }
-    }
-
-    /// Runs user code that has nothing to do with this thread's call.
-    fn run_unrelated(&mut self, code: impl FnOnce()) {
-        // The caller may have just lent a buffer that no request owns yet, which unwinding would free. The panic has
-        // been printed, and belongs to another request.
-        _ = self.unlocked(|| catch_unwind(AssertUnwindSafe(code)).map_err(std::mem::forget));
+        let woken = self.operations.take_woken();
+        self.state.driver.publish_futures();
+        self.state.callers.waking_threads += 1;
+        self.unlocked(|| woken.into_iter().for_each(|waker| run_unrelated(|| waker.wake())));
+        self.state.callers.waking_threads -= 1;
     }
 
     /// Does what must not be done under the lock.
@@ -315,12 +316,19 @@ impl EngineGuard<'_> {
             return;
         }
         for item in self.operations.take_deferred_drops() {
-            self.run_unrelated(|| drop(item));
+            self.unlocked(|| run_unrelated(|| drop(item)));
         }
         if let Some(tracer) = self.engine.tracer.as_deref().filter(|tracer| tracer.is_backed_up()) {
             self.unlocked(|| tracer.wait_for_room());
         }
     }
+}
+
+/// Runs user code that has nothing to do with this thread's call.
+fn run_unrelated(code: impl FnOnce()) {
+    // The caller may have just lent a buffer that no request owns yet, which unwinding would free. The panic has been
+    // printed, and belongs to another request.
+    _ = catch_unwind(AssertUnwindSafe(code)).map_err(std::mem::forget);
 }
 
 impl Drop for EngineGuard<'_> {

@@ -12,6 +12,7 @@ use rankwire_report::Notice;
 use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
 use rankwire_sys::thread::ThreadMark;
 
+use super::driver::Driver;
 use super::engine::{Engine, EngineGuard, Host, IS_LIBRARY_THREAD, State};
 use super::wakeups::Sleep;
 use crate::error::{Error, ErrorKind, Result};
@@ -143,7 +144,9 @@ impl Engine {
             // A thread that has yielded to computing cannot be woken, as one that sleeps can.
             let expects_more =
                 !helper.preempts && caught_up.is_some() && guard.operations.unfinished() > 0;
-            let timeout = guard.state.driver.drain_delay.time_left();
+            let Driver { tasks, endpoint, drain_delay, .. } = &mut guard.state.driver;
+            let until_overdue = tasks.chase_user_steps(&mut endpoint.protocol.operations);
+            let timeout = drain_delay.time_left().into_iter().chain(until_overdue).min();
             if sleep.is_some() && !moved && caught_up.is_some() {
                 guard.endpoint().note_sleep(true);
             }

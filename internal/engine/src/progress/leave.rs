@@ -1,5 +1,6 @@
 //! The ways in which a rank leaves its job: `finalize`, `abort`, and a plain exit.
 
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
@@ -118,8 +119,10 @@ impl Engine {
             (Host::Process(job), Some(departure)) if self.control_socket().is_none() => {
                 job.announce_departure(self.rank, departure);
                 // The process may run many more jobs, so this one's threads and memory must not linger.
-                let helper = self.helper.lock().take();
-                helper.map(std::thread::JoinHandle::join);
+                // A waker may have called this on the helper itself.
+                let is_other = |it: &mut JoinHandle<()>| it.thread().id() != thread::current().id();
+                let helper = self.helper.lock().take_if(is_other);
+                helper.map(JoinHandle::join);
             }
             _ => {}
         }
@@ -183,7 +186,7 @@ impl EngineGuard<'_> {
             && Instant::now() < deadline
         {
             self.catch_up();
-            self.unlocked(std::thread::yield_now);
+            self.unlocked(thread::yield_now);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use rankwire_device::Envelope;
 use rankwire_report::{
@@ -13,9 +14,12 @@ use rankwire_report::{
 use super::blocked::{Awaited, BlockedCall};
 use super::engine::{EngineGuard, State};
 use super::wakeups::Work;
+use crate::call::Call;
 use crate::contexts;
 use crate::error::{Error, ErrorKind};
-use crate::protocol::{ANY_PEER, Operation, OperationId, Pattern, Stage, Tally, fingerprint, tag};
+use crate::protocol::{
+    ANY_PEER, Operation, OperationId, Pattern, PendingFuture, Stage, Tally, fingerprint, tag,
+};
 use crate::status::ANY_TAG;
 use crate::trace;
 
@@ -34,18 +38,22 @@ pub struct Statistics {
 
 impl EngineGuard<'_> {
     pub fn report(&mut self) -> RankReport {
-        let busy = self.has_work_left() || !self.all_calls_sleep() || self.has_external_work();
+        // The executor of such a rank may have timers or other tasks, so the rank can be stalled, but never stuck.
+        let only_awaits = self.operations.has_futures() && self.state.blocked.iter().len() == 0;
+        let is_idle = only_awaits || self.all_calls_sleep();
+        let busy = self.has_work_left() || !is_idle || self.has_external_work();
         let State { driver, blocked, callers, .. } = &*self.state;
         let mut calls: Vec<_> = blocked.iter().collect();
         // One deadline is enough to spoil a proof, so calls with a deadline are never the ones left out.
         calls.sort_by_key(|call| (call.deadline.is_none(), call.since));
-        let calls: Vec<_> =
-            calls.iter().take(MAX_LISTED_CALLS).map(|call| self.waiting_call(call)).collect();
+        let calls = calls.iter().map(|call| self.blocked_call(call));
+        let calls = Vec::from_iter(calls.chain(self.pending_futures()).take(MAX_LISTED_CALLS));
         let totals = self.totals(calls.first().and_then(|call| call.operations.first()?.peer()));
         let moved = driver.endpoint.work() + driver.endpoint.records_written();
-        let may_end = blocked
-            .iter()
-            .any(|call| call.awaits_cancel || matches!(call.awaited, Awaited::Launcher));
+        let may_end = only_awaits
+            || blocked
+                .iter()
+                .any(|call| call.awaits_cancel || matches!(call.awaited, Awaited::Launcher));
         RankReport {
             activity: moved + self.wake_epoch() + blocked.returns() + totals.sent.messages,
             free_threads: if busy { 0 } else { callers.free_threads(blocked).max(may_end.into()) },
@@ -97,7 +105,9 @@ impl EngineGuard<'_> {
     fn has_external_work(&self) -> bool {
         let State { blocked, callers, .. } = &*self.state;
         let is_external = |it: &Operation| matches!(it.stage, Stage::External | Stage::Background);
-        callers.is_any_worker_busy(blocked)
+        callers.waking_threads > 0
+            || self.operations.has_woken()
+            || callers.is_any_worker_busy(blocked)
             || (callers.workers.is_empty()
                 && !self.operations.in_flight_where(is_external).is_empty())
     }
@@ -142,16 +152,38 @@ impl EngineGuard<'_> {
         report
     }
 
-    fn waiting_call(&self, blocked: &BlockedCall) -> WaitingCall {
+    fn blocked_call(&self, blocked: &BlockedCall) -> WaitingCall {
         let ids = blocked.awaited.operations(self);
+        let mut call = self.waiting_call(blocked.call, blocked.since, &ids);
+        call.has_deadline = blocked.deadline.is_some();
+        call.operations.extend(blocked.awaited.probe().map(receive));
+        call
+    }
+
+    /// The futures whose requests one line of the application has started count as one call.
+    fn pending_futures(&self) -> impl Iterator<Item = WaitingCall> {
+        let mut lines = BTreeMap::new();
+        for id in self.operations.in_flight_where(|it| self.operations.future_of(it).is_some()) {
+            if let Some(&PendingFuture { call, since, .. }) =
+                self.operations.future_of(&self.operations[id])
+            {
+                let (_, oldest, ids) =
+                    lines.entry(call.location).or_insert((call, since, Vec::new()));
+                *oldest = since.min(*oldest);
+                ids.push(id);
+            }
+        }
+        lines.into_values().map(|(call, since, ids)| self.waiting_call(call, since, &ids))
+    }
+
+    fn waiting_call(&self, call: Call, since: Instant, ids: &[OperationId]) -> WaitingCall {
         let listed = ids.iter().take(MAX_LISTED_OPERATIONS).filter_map(|&id| self.describe(id));
-        let location = blocked.call.location;
         WaitingCall {
-            name: blocked.call.name.to_owned(),
-            location: location.map(|at| format!("{}:{}", trace::tail(at.file()), at.line())),
-            waited: blocked.since.elapsed(),
-            has_deadline: blocked.deadline.is_some(),
-            operations: listed.chain(blocked.awaited.probe().map(receive)).collect(),
+            name: call.name.to_owned(),
+            location: call.location.map(|at| format!("{}:{}", trace::tail(at.file()), at.line())),
+            waited: since.elapsed(),
+            has_deadline: false,
+            operations: listed.collect(),
             unlisted: ids.len().saturating_sub(MAX_LISTED_OPERATIONS) as u64,
         }
     }

@@ -1,12 +1,18 @@
 //! Collectives as the engine sees them: tasks that start sends and receives, and are advanced when those complete.
 
+use std::time::{Duration, Instant};
+
+use rankwire_device::Bell;
 use rankwire_report::PendingOperation;
 use rustc_hash::FxHashMap;
 
 use super::task_port::TaskPort;
 use crate::error::Result;
-use crate::protocol::{OperationId, Turn};
+use crate::protocol::{OperationId, Operations, Turn};
 use crate::transport::Endpoint;
+
+/// How long a user step waits for a poll of its own collective, before every pending future is woken to run it.
+const STEP_PATIENCE: Duration = Duration::from_millis(5);
 
 pub(crate) enum Step {
     /// Until a ticket completes, an unmatched message with the task's number arrives, or a rank leaves.
@@ -37,14 +43,20 @@ pub(crate) trait Task: Send {
 }
 
 /// The non-blocking tasks. A blocking task stays on its caller's stack.
-#[derive(Default)]
 pub(super) struct Tasks {
     running: FxHashMap<OperationId, Box<dyn Task>>,
     /// Those whose next step is user code.
     for_caller: Vec<(OperationId, Box<dyn Task>)>,
+    /// When the helper wakes every future, unless some thread has taken those by then.
+    overdue_at: Option<Instant>,
+    bell: Bell,
 }
 
 impl Tasks {
+    pub fn new(bell: Bell) -> Self {
+        Self { running: FxHashMap::default(), for_caller: Vec::new(), overdue_at: None, bell }
+    }
+
     pub fn spawn(
         &mut self,
         endpoint: &mut Endpoint,
@@ -102,6 +114,9 @@ impl Tasks {
             Step::NeedsCaller => {
                 protocol.operations.set_turn(id, Turn::WithCaller);
                 self.for_caller.push((id, task));
+                if protocol.operations.has_futures() {
+                    self.ask_for_poll(&mut protocol.operations, id);
+                }
             }
             Step::Done(result) => {
                 if result.is_err() {
@@ -120,6 +135,27 @@ impl Tasks {
 
     /// The caller runs the task's user step, and then gives it to [`Tasks::advance`].
     pub fn take_for_caller(&mut self) -> Option<(OperationId, Box<dyn Task>)> {
+        self.overdue_at.take_if(|_| self.for_caller.len() <= 1);
         self.for_caller.pop()
+    }
+
+    /// Any poll runs a user step. The collective's own future may never be polled, or never again, and yet another
+    /// may depend on the step by way of other ranks. To wake them all at once would cost each step a poll of each.
+    fn ask_for_poll(&mut self, operations: &mut Operations, id: OperationId) {
+        operations.wake_future_of(id);
+        if operations.has_futures() && self.overdue_at.is_none() {
+            self.overdue_at = Some(Instant::now() + STEP_PATIENCE);
+            self.bell.wake_helper();
+        }
+    }
+
+    /// For the helper: wakes every future if a user step is overdue, and else gives the time until one will be.
+    pub fn chase_user_steps(&mut self, operations: &mut Operations) -> Option<Duration> {
+        let time_left = self.overdue_at?.checked_duration_since(Instant::now());
+        if time_left.is_none() {
+            self.overdue_at = None;
+            operations.wake_all_futures();
+        }
+        time_left
     }
 }

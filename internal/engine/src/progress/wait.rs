@@ -1,6 +1,5 @@
 //! How a call blocks: it polls, then yields between polls, then sleeps.
 
-use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
@@ -120,19 +119,13 @@ impl EngineGuard<'_> {
         Ok(self.operations.take(id))
     }
 
-    /// Says whether a wait for the operation would return at once. If not, `waker` is woken when that changes.
+    /// Says whether a wait for the operation would return at once.
     #[inline]
-    pub fn poll_operation(&mut self, id: OperationId, waker: Option<Waker>) -> bool {
+    pub fn poll_operation(&mut self, id: OperationId) -> bool {
         if !self.operations.is_complete(id) {
             self.poll_until_done(None, |protocol| protocol.operations.is_complete(id));
         }
-        let is_over = self.ends_wait(id) || self.operations.failure().is_some();
-        match waker {
-            Some(waker) if is_over => self.operations.defer_drop(Box::new(waker)),
-            Some(waker) => self.operations.set_waker(id, waker),
-            None => {}
-        }
-        is_over
+        self.ends_wait(id) || self.operations.failure().is_some()
     }
 
     /// Finds the oldest unmatched message that fits, and takes it out of the matcher if `claim`.

@@ -60,15 +60,17 @@ impl Protocol {
     fn check_departed(&mut self, id: OperationId) {
         let Some(operation) = self.operations.in_flight(id) else { return };
         let &Operation { stage, owner, peer, envelope, flags, cleared, scope, .. } = operation;
-        let stays_posted = self.follows_ulfm && owner == Owner::Caller && scope.is_none();
+        let has_handle = matches!(owner, Owner::Caller | Owner::Waker(_));
+        let stays_posted = self.follows_ulfm && has_handle && scope.is_none();
         if stage == Stage::Posted
             && peer == ANY_PEER
             && !stays_posted
             && let Some(error) = self.report_death(envelope.context)
         {
-            self.withdraw(id);
-            self.operations.get_mut(id).peer = error.world_rank().map_or(peer, |dead| dead as u32);
-            return self.operations.fail(id, error);
+            return self.fail_wildcard(id, error);
+        }
+        if self.interruption(id).is_some() {
+            self.operations.wake_future_of(id);
         }
         let Some(departure) = self.peers.departure(peer) else { return };
         if matches!(stage, Stage::Window(_)) {
@@ -107,7 +109,20 @@ impl Protocol {
             self.fail_stranded(id);
         } else {
             self.may_have_stranded = true;
+            self.operations.note_stranded(id);
         }
+    }
+
+    fn fail_wildcard(&mut self, id: OperationId, error: Error) {
+        self.withdraw(id);
+        self.operations.get_mut(id).peer = error.world_rank().map_or(ANY_PEER, |dead| dead as u32);
+        self.operations.fail(id, error);
+    }
+
+    /// Fails a receive whose wait is [interrupted](Self::interruption), and says whether it did. A future gives its result
+    /// only once, so its receive must not go on to take a message.
+    pub fn fail_if_interrupted(&mut self, id: OperationId) -> bool {
+        self.check_not_interrupted(id).map_err(|error| self.fail_wildcard(id, error)).is_err()
     }
 
     /// Whether a transfer is the library's own, and is no loss if it never ends.

@@ -38,7 +38,7 @@ pub use operation::Outcome;
 pub(crate) use operation::{
     DeferredDrop, MessageId, Operation, OperationId, Owner, Stage, Tally, Turn,
 };
-pub(crate) use operations::Operations;
+pub(crate) use operations::{Operations, PendingFuture, Subject};
 use rankwire_device::{
     Checked, Envelope, Handler, Header, Kind, Segment, Span, Urgency, Violation, WorldNode,
 };

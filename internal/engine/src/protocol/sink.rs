@@ -1,5 +1,6 @@
 //! What a receive will take, and what becomes of it when it is matched with something else.
 
+use bytemuck::Pod;
 use rankwire_device::Envelope;
 
 use super::fingerprint::Fingerprint;
@@ -30,6 +31,11 @@ impl Sink {
     /// Takes a message of any size.
     pub fn growing() -> Self {
         Self { grows: true, ..Self::plain(HeldBuffer::nothing(), Element::BYTES) }
+    }
+
+    /// Takes any number of values of `T`.
+    pub fn growing_values<T: Pod + Send>() -> Self {
+        Self { grows: true, ..Self::plain(HeldBuffer::for_values::<T>(), Element::of::<T>()) }
     }
 
     #[inline(always)]
@@ -69,7 +75,7 @@ pub(super) fn bind(receive: &mut Operation, rank: u32, source: u32, envelope: En
 #[cold]
 fn bind_unusual(receive: &mut Operation, rank: u32, fingerprint: u64) {
     let Operation { peer, envelope, len, flags, .. } = *receive;
-    let (tag, room) = (envelope.tag, receive.buffer.len() as u64);
+    let (tag, must_allocate) = (envelope.tag, flags.grows && receive.buffer.len() as u64 != len);
     let message =
         || format!("a message of {len} bytes from rank {peer} to rank {rank} with tag {tag}");
     let compared = |fingerprint| match Fingerprint(fingerprint) {
@@ -82,15 +88,11 @@ fn bind_unusual(receive: &mut Operation, rank: u32, fingerprint: u64) {
         let text = format!("{} {}", message(), receive.element.objection(envelope.element));
         receive.buffer = HeldBuffer::nothing();
         receive.error = Some(Error::new(ErrorKind::TypeMismatch, text));
-    } else if !flags.grows && len > room {
+    } else if must_allocate && !receive.buffer.allocate(len as usize) {
+        receive.error = Some(out_of_memory(&format!("a message from rank {peer}"), len));
+    } else if len > receive.buffer.len() as u64 {
+        let room = receive.buffer.len();
         let text = format!("{} is too long for its receive buffer of {room} bytes", message());
         receive.error = Some(Error::new(ErrorKind::Truncated, text));
-    } else if flags.grows && room != len {
-        match bytemuck::allocation::try_zeroed_vec(len as usize) {
-            Ok(bytes) => receive.buffer = HeldBuffer::owning(bytes),
-            Err(()) => {
-                receive.error = Some(out_of_memory(&format!("a message from rank {peer}"), len))
-            }
-        }
     }
 }

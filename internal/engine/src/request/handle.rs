@@ -5,9 +5,12 @@ use std::mem::ManuallyDrop;
 use std::task::Waker;
 use std::time::Instant;
 
+use crate::buffer::Storage;
 use crate::call::Call;
 use crate::progress::{Engine, Task};
-use crate::protocol::{ANY_PEER, DeferredDrop, OperationId, Operations, Outcome, Protocol, Stage};
+use crate::protocol::{
+    ANY_PEER, DeferredDrop, OperationId, Operations, Outcome, Protocol, Stage, Subject,
+};
 use crate::transport::Endpoint;
 use crate::{Comm, Error, ErrorKind, Result, Status};
 
@@ -75,16 +78,21 @@ impl Handle {
 
     /// Makes some progress, and says whether [`Handle::wait`] would now return at once.
     pub fn test(&self) -> bool {
-        self.poll(None)
-    }
-
-    /// As [`Handle::test`]. If it gives false, `waker` is woken once it would give true, whether or not any thread is
-    /// in the library then. Only the last waker counts, and the handle must not be in a completed list.
-    pub fn poll(&self, waker: Option<Waker>) -> bool {
         let (Some(id), Ok(mut guard)) = (self.id(), self.comm.engine().enter()) else {
             return true;
         };
-        guard.poll_operation(id, waker)
+        guard.poll_operation(id)
+    }
+
+    /// As [`Handle::test`], for a future. If it gives false, `waker` is woken when the next poll is due, whether or not any
+    /// thread is in the library then. Only the last waker counts, and the handle must not be in a completed list.
+    pub fn poll(&self, waker: &Waker, call: Call) -> bool {
+        let Some(id) = self.id() else { return true };
+        let is_over = |protocol: &mut Protocol| {
+            let operations = &protocol.operations;
+            (operations.is_complete(id) || operations.failure().is_some()).then_some(())
+        };
+        self.comm.engine().poll_future(Subject::Operation(id), waker, call, is_over).is_ready()
     }
 
     /// How the operation ended, if it has. This makes no progress.
@@ -147,6 +155,11 @@ impl Handle {
     /// As [`Handle::finish`], with the bytes that a growing receive allocated.
     pub fn finish_vec(&mut self, call: Call) -> Result<(Outcome, Vec<u8>)> {
         self.finish_with(call, Operations::take_bytes)
+    }
+
+    /// As [`Handle::finish_vec`], for a receive of bytes or of values.
+    pub(super) fn finish_storage(&mut self, call: Call) -> Result<(Outcome, Storage)> {
+        self.finish_with(call, Operations::take_storage)
     }
 
     #[inline]
@@ -218,7 +231,7 @@ impl Handle {
         if cancel_receive && guard.operations[id].stage.is_receiving() {
             guard.abandon(id);
         } else {
-            let keep = if guard.operations.is_complete(id) { None } else { keep() };
+            let keep = guard.operations.uses_memory(id).then(keep).flatten();
             guard.operations.detach(id, keep);
         }
     }

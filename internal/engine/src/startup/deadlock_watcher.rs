@@ -2,10 +2,12 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rankwire_device::Departure;
-use rankwire_report::{RankState, Snapshot, Verdict, explain_deadlock, explain_stall, judge};
+use rankwire_report::{
+    RankState, RestObserver, Snapshot, Verdict, explain_deadlock, explain_stall, judge,
+};
 
 use crate::progress::Engine;
 use crate::{Error, ErrorKind};
@@ -16,6 +18,8 @@ const STALLED_LOOKS: u32 = 20;
 /// Watches a job of threads, from the thread that waits for them.
 #[derive(Default)]
 pub(crate) struct DeadlockWatcher {
+    /// By rank.
+    observers: Vec<RestObserver>,
     previous: Option<Snapshot>,
     stalled_looks: u32,
     warned: bool,
@@ -32,7 +36,9 @@ impl DeadlockWatcher {
         departures: &[Option<Departure>],
     ) -> Option<Error> {
         let shape = engines.first()?.nodes().shape();
-        let previous = std::mem::replace(&mut self.previous, snapshot(engines, departures));
+        // While some rank is awake, no rank's lock is taken.
+        let latest = self.do_all_rest(engines, departures).then(|| snapshot(engines, departures));
+        let previous = std::mem::replace(&mut self.previous, latest.flatten());
         let (first, second) = previous.as_ref().zip(self.previous.as_ref()).unzip();
         let verdict =
             first.zip(second).map_or(Verdict::Undecided, |(first, second)| judge(first, second));
@@ -47,15 +53,21 @@ impl DeadlockWatcher {
         let report = explain_deadlock(second, shape);
         Some(Error::new(ErrorKind::Deadlock, format!("{report}\n  {hint}")))
     }
+
+    fn do_all_rest(&mut self, engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> bool {
+        self.observers.resize_with(engines.len(), RestObserver::default);
+        let (mut all_rest, now) = (true, Instant::now());
+        for ((engine, departure), observer) in
+            engines.iter().zip(departures).zip(&mut self.observers)
+        {
+            all_rest &= departure.is_some() || engine.is_resting(observer, now);
+        }
+        all_rest
+    }
 }
 
-/// `None` if some rank is awake, in which case no rank's lock is taken.
 fn snapshot(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Snapshot> {
-    let members = || engines.iter().zip(departures);
-    if members().any(|(engine, departure)| departure.is_none() && !engine.is_asleep()) {
-        return None;
-    }
-    let ranks = members().map(|(engine, departure)| match departure {
+    let ranks = engines.iter().zip(departures).map(|(engine, departure)| match departure {
         None => Some(RankState::Reported(engine.enter().ok()?.report().into())),
         Some(Departure::Finished) => Some(RankState::Finished),
         Some(Departure::Lost) => Some(RankState::Lost),

@@ -88,6 +88,7 @@ impl Window {
 
 /// Each request gives its buffer back.
 impl Window {
+    #[track_caller]
     pub fn iput<B: Owned>(
         &self,
         data: B,
@@ -98,10 +99,11 @@ impl Window {
         // SAFETY: the request keeps the buffer until the engine has let go of it.
         let lent = unsafe { data.send_buf().extend() };
         let target = block(rank, displacement, lent.len());
-        self.put(lent, target, call)?;
-        Ok(Request::holding(self.start_completion(rank)?, data))
+        let begun = self.put(lent, target, call);
+        Request::owning(begun.and_then(|()| self.start_completion(rank)), data)
     }
 
+    #[track_caller]
     pub fn iget<B: OwnedMut>(
         &self,
         mut result: B,
@@ -112,8 +114,8 @@ impl Window {
         // SAFETY: as in `iput`.
         let lent = unsafe { result.recv_buf().extend() };
         let target = block(rank, displacement, lent.len());
-        self.get(lent, target, call)?;
-        Ok(Request::holding(self.start_completion(rank)?, result))
+        let begun = self.get(lent, target, call);
+        Request::owning(begun.and_then(|()| self.start_completion(rank)), result)
     }
 
     pub fn iaccumulate(
@@ -129,6 +131,7 @@ impl Window {
     }
 
     /// An accumulate that fetches as many items as `result` has room for.
+    #[track_caller]
     pub fn ifetch<B: OwnedMut>(
         &self,
         update: Update,
@@ -140,7 +143,7 @@ impl Window {
         // SAFETY: as in `iput`.
         let lent = unsafe { result.recv_buf().extend() };
         let target = block(rank, displacement, lent.len());
-        self.accumulate(update, operand, Some(lent), target, call)?;
-        Ok(Request::holding(self.start_completion(rank)?, result))
+        let begun = self.accumulate(update, operand, Some(lent), target, call);
+        Request::owning(begun.and_then(|()| self.start_completion(rank)), result)
     }
 }

@@ -4,6 +4,7 @@
 //! costs as much as the rest of a small message.
 
 mod tasks;
+mod wakers;
 
 use std::collections::VecDeque;
 use std::ops::Index;
@@ -13,12 +14,14 @@ use rankwire_device::Envelope;
 use rankwire_report::WindowWait;
 use rustc_hash::FxHashMap;
 use slab::Slab;
+use wakers::List;
+pub(crate) use wakers::{PendingFuture, Subject};
 
 use super::matcher::ANY_PEER;
 use super::operation::{
-    Cancellation, DeferredDrop, Flags, Operation, OperationId, Outcome, Owner, Stage,
+    Cancellation, DeferredDrop, Flags, Operation, OperationId, Outcome, Owner, Stage, Turn,
 };
-use crate::buffer::HeldBuffer;
+use crate::buffer::{HeldBuffer, Storage};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The requests of one scope.
@@ -45,10 +48,9 @@ pub(crate) struct Operations {
     /// Why nothing moves any more, once the engine is closed.
     failure: Option<Error>,
 
-    /// Completed lists: the order of completion, and the owner's key.
-    lists: Slab<VecDeque<(u64, usize)>>,
+    lists: Slab<List>,
     scopes: Slab<ScopeTally>,
-    wakers: Slab<Waker>,
+    futures: Slab<PendingFuture>,
     /// May name a task again that has been advanced since.
     ready_tasks: VecDeque<OperationId>,
     /// The non-blocking tasks, by context and sequence number.
@@ -146,8 +148,14 @@ impl Operations {
         }
         match owner {
             Owner::Caller => {}
-            Owner::Waker(_) => self.set_owner(id, Owner::Caller),
-            Owner::List { list, key } => self.lists[list as usize].push_back((order, key)),
+            Owner::Waker(key) => self.wake(key),
+            Owner::List { list, key } => {
+                let list = &mut self.lists[list as usize];
+                list.completed.push_back((order, key));
+                if let Some(future) = list.future {
+                    self.wake(future);
+                }
+            }
             Owner::Task(task) => self.wake_task(task),
             Owner::Windows(peer) => self.note_window_news(peer),
             Owner::Agreements => self.note_recovery_news(),
@@ -196,7 +204,12 @@ impl Operations {
 
     /// Takes the bytes that a complete growing receive allocated.
     pub fn take_bytes(&mut self, id: OperationId) -> Vec<u8> {
-        self.get_mut(id).take_buffer().into_vec()
+        self.take_storage(id).into_bytes()
+    }
+
+    /// As [`Operations::take_bytes`], for a receive of bytes or of values.
+    pub fn take_storage(&mut self, id: OperationId) -> Storage {
+        self.get_mut(id).take_buffer().into_storage()
     }
 
     /// Lets an operation finish alone. `keep` is dropped when it has.
@@ -250,7 +263,7 @@ impl Operations {
     pub fn close(&mut self, error: Error) {
         self.failure.get_or_insert(error);
         self.changes += 1;
-        self.woken.extend(self.wakers.drain());
+        self.wake_all_futures();
     }
 }
 
@@ -275,6 +288,18 @@ impl Operations {
     pub fn in_flight(&self, id: OperationId) -> Option<&Operation> {
         let operation = self.entries.get(id as usize)?;
         (operation.stage != Stage::Free && operation.order().is_none()).then_some(operation)
+    }
+
+    /// Whether an operation's memory may still be read or written. A closed engine touches none, but work that has
+    /// begun outside its lock goes on.
+    pub fn uses_memory(&self, id: OperationId) -> bool {
+        self.in_flight(id).is_some_and(|operation| {
+            self.failure.is_none()
+                || matches!(
+                    operation.stage,
+                    Stage::External | Stage::Background | Stage::Task(Turn::WithCaller)
+                )
+        })
     }
 
     pub fn in_flight_where(&self, wanted: impl Fn(&Operation) -> bool) -> Vec<OperationId> {
@@ -306,43 +331,30 @@ impl Operations {
     }
 }
 
-/// Completed lists, scopes and wakers.
+/// Owners, completed lists and scopes.
 impl Operations {
     /// A waker that is replaced is woken, since dropping it here would run user code under the lock.
     #[inline(always)]
     pub fn set_owner(&mut self, id: OperationId, owner: Owner) {
-        if let Owner::Waker(key) = std::mem::replace(&mut self.get_mut(id).owner, owner) {
+        if let Owner::Waker(key) = self[id].owner {
             self.wake(key);
         }
-    }
-
-    #[cold]
-    fn wake(&mut self, key: usize) {
-        self.woken.extend(self.wakers.try_remove(key));
-    }
-
-    /// Has `waker` woken when the operation completes or the engine closes, even if no thread is in the library.
-    pub fn set_waker(&mut self, id: OperationId, waker: Waker) {
-        if let Owner::Waker(key) = self[id].owner {
-            let replaced = std::mem::replace(&mut self.wakers[key], waker);
-            return self.defer_drop(Box::new(replaced));
-        }
-        self.get_mut(id).owner = Owner::Waker(self.wakers.insert(waker));
+        self.get_mut(id).owner = owner;
     }
 
     /// Whether a completion must be acted on at once, even while no thread waits.
     #[inline(always)]
     pub fn are_watched(&self) -> bool {
-        self.unfinished_tasks > 0 || !self.wakers.is_empty()
+        self.unfinished_tasks > 0 || self.has_futures()
     }
 
     pub fn open_list(&mut self) -> u32 {
-        self.lists.insert(VecDeque::new()) as u32
+        self.lists.insert(List::default()) as u32
     }
 
     /// The order of completion and the key of each operation that has completed to this list.
     pub fn list(&mut self, list: u32) -> &mut VecDeque<(u64, usize)> {
-        &mut self.lists[list as usize]
+        &mut self.lists[list as usize].completed
     }
 
     pub fn members_of_list(&self, wanted: u32) -> Vec<OperationId> {
@@ -351,6 +363,7 @@ impl Operations {
 
     pub fn close_list(&mut self, list: u32) {
         self.members_of_list(list).into_iter().for_each(|id| self.set_owner(id, Owner::Caller));
+        self.wake_future_of_list(list);
         self.lists.remove(list as usize);
     }
 
@@ -395,15 +408,6 @@ impl Operations {
 
     pub fn take_deferred_drops(&mut self) -> Vec<DeferredDrop> {
         std::mem::take(&mut self.deferred_drops)
-    }
-
-    #[inline(always)]
-    pub fn has_woken(&self) -> bool {
-        !self.woken.is_empty()
-    }
-
-    pub fn take_woken(&mut self) -> Vec<Waker> {
-        std::mem::take(&mut self.woken)
     }
 }
 
