@@ -55,5 +55,8 @@ impl Comm {
 pub fn parent() -> Result<Option<Comm>> {
     static PARENT: OnceLock<Option<Comm>> = OnceLock::new();
     let world = crate::init()?;
+    if !world.0.is_process_rank() {
+        return Ok(None);
+    }
     Ok(PARENT.get_or_init(|| world.0.family().map(Family::into_one).map(Comm)).clone())
 }

@@ -1,7 +1,5 @@
 //! How a program becomes a rank: through a launcher, on its own, or as a thread.
 
-use std::sync::Once;
-
 use rankwire_engine as engine;
 
 use crate::{Comm, Error, Result};
@@ -9,6 +7,10 @@ use crate::{Comm, Error, Result};
 /// Joins the job, and gives the communicator of all its ranks.
 ///
 /// A program that `rankwire run` did not start is a job of one rank. Every call gives the same communicator.
+///
+/// On the thread of a rank of [`local`], it gives that rank's communicator, so a whole `main` can be tested there. A
+/// thread that such a rank starts is no rank, and needs a clone: there this fails, or if the thread was given a name,
+/// gives the process's own communicator.
 ///
 /// ```
 /// let world = rankwire::init()?;
@@ -21,10 +23,7 @@ use crate::{Comm, Error, Result};
 /// each of which would otherwise be a job of its own.
 #[track_caller]
 pub fn init() -> Result<Comm> {
-    static EXIT_HANDLER: Once = Once::new();
-    let world = engine::init(false)?;
-    EXIT_HANDLER.call_once(engine::leave_at_exit);
-    Ok(Comm(world))
+    Ok(Comm(engine::Comm::of_caller()?))
 }
 
 /// Runs `rank_main` as each of `ranks` ranks, on threads, and gives their results by rank.

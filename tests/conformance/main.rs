@@ -6,6 +6,7 @@
 mod support;
 
 mod bad_input;
+mod joining;
 mod lifetimes;
 mod losses;
 mod matching;

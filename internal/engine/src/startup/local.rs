@@ -13,6 +13,7 @@ use rankwire_report::never_received;
 use super::InProcessJob;
 use super::deadlock_watcher::DeadlockWatcher;
 use super::in_process_job::Aborted;
+use super::thread_rank::{ThreadRank, thread_name};
 use crate::call::Call;
 use crate::progress::Engine;
 use crate::{Comm, Error, ErrorKind, Result};
@@ -175,7 +176,7 @@ impl LocalJob {
                     let (own, sender) = (engine.clone(), sender.clone());
                     let to_end = ends_at_failure.then_some(&**job);
                     let run = move || run_rank(own, rank_main, &sender, to_end);
-                    let thread = std::thread::Builder::new().name(format!("rank {rank}"));
+                    let thread = std::thread::Builder::new().name(thread_name(rank));
                     thread.stack_size(STACK_BYTES).spawn_scoped(scope, run).map_err(|error| {
                         engine.quit(Some(Departure::Lost));
                         let message = format!("cannot start a thread for rank {rank}: {error}");
@@ -226,7 +227,12 @@ fn run_rank(
     to_end: Option<&InProcessJob>,
 ) {
     let rank = engine.rank;
-    let failure = match catch_unwind(AssertUnwindSafe(|| rank_main(Comm::world(engine.clone())))) {
+    let run = || {
+        let world = Comm::world(engine.clone());
+        let _rank = ThreadRank::begin(world.clone());
+        rank_main(world)
+    };
+    let failure = match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(())) => return,
         Ok(Err(error)) => Failure::Error(rank, error),
         Err(panic) => match panic.downcast::<Aborted>() {

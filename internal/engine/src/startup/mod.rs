@@ -5,9 +5,10 @@ mod in_process_job;
 mod interfaces;
 mod local;
 mod panic;
+mod thread_rank;
 
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use in_process_job::InProcessJob;
 pub use interfaces::{Interface, init_beside_rust};
@@ -63,6 +64,20 @@ pub fn init(single_caller: bool) -> Result<Comm> {
     world.engine().enter()?.operations.check_open()?;
     world.note_lasting();
     Ok(world.clone())
+}
+
+impl Comm {
+    /// As [`init`], for the Rust API: a rank of a [`LocalJob`] gets its own world, and a process leaves at exit.
+    pub fn of_caller() -> Result<Self> {
+        static EXIT_HANDLER: Once = Once::new();
+        if let Some(world) = thread_rank::world()? {
+            world.engine().enter()?.operations.check_open()?;
+            return Ok(world);
+        }
+        let world = init(false)?;
+        EXIT_HANDLER.call_once(leave_at_exit);
+        Ok(world)
+    }
 }
 
 /// The job's size and this rank's node, as text, for a process that may not have joined yet.
