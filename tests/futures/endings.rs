@@ -1,13 +1,10 @@
 //! A task is woken when its request can no longer succeed.
 
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-
 use rankwire::ErrorKind::{Cancelled, Closed, Revoked};
 use rankwire::{ANY_SOURCE, Comm, Error, LocalJob, Result, op};
 
 use crate::executor::{Task, block_on};
-use crate::support::{Lending, Run, assert_error, assert_lost, die, program, within_deadline};
+use crate::support::{Lending, Run, assert_error, assert_lost, die, program, run, within_deadline};
 use crate::{LARGE, after_turn_of, await_turn, give_turn};
 
 /// Awaits one of each kind of request with rank 1, which leaves at its turn, and more of them afterwards.
@@ -75,16 +72,18 @@ fn a_request_whose_peer_has_finished_can_be_cancelled_until_it_is_polled() {
 }
 
 #[test]
-fn a_rank_that_vanishes_is_blamed_for_the_end_of_a_job_that_awaits_it() {
+fn a_rank_that_dies_inside_a_script_is_blamed_by_the_future_that_needs_it() {
     let ranks = program(|world| {
         if world.rank() == 1 {
             await_turn(&world, 0)?;
-            return Err(Command::new("sleep").arg("1000").exec().into());
+            die();
         }
         after_turn_of(&world, 1, world.irecv(vec![0u8], 1, 1)?).map(drop)
     });
-    let stderr = ranks.run("-n 2").fails_saying(&["a future"]).stderr;
-    assert!(stderr.starts_with("error: rank 1 "), "{stderr}");
+    // The script runs on, so only the future gives the launcher a reason to end the job.
+    let mut job = run(r#"-n 2 sh -c '"$@" 2>/dev/null; exec sleep 1000' sh"#);
+    job.args(ranks.words())
+        .fails_saying(&["error: rank 1 ", "rank 0 was waiting for it in a future"]);
 }
 
 #[test]
