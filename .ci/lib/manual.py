@@ -37,7 +37,9 @@ edition = "2024"
 [dependencies]
 rankwire = {{ path = {client} }}
 bytemuck = {{ version = "1", features = ["derive"] }}
+futures-util = {{ version = "0.3", default-features = false }}
 serde = {{ version = "1", features = ["derive"] }}
+tokio = {{ version = "1", features = ["macros", "rt-multi-thread", "time"] }}
 
 [workspace]
 """
