@@ -2,6 +2,7 @@
 
 mod adopt;
 mod alias;
+mod backtrace;
 mod bench;
 mod cc;
 mod cluster_client;
@@ -66,6 +67,9 @@ enum Command {
     /// Be the launcher of a program that was started on its own
     #[command(hide = true)]
     Adopt(adopt::Args),
+    /// Print the frames of a rank that has crashed
+    #[command(hide = true)]
+    Backtrace(backtrace::Args),
     /// Time messages, collectives and file writes
     Bench(bench::Args),
     /// Show what each rank of a running job waits for
@@ -103,6 +107,7 @@ fn dispatch(command: Command) -> failure::Result<ExitCode> {
         Command::Agent => return remote::agent::main(),
         Command::Adopt(args) => return adopt::main(args),
         Command::Bench(args) => return bench::main(args),
+        Command::Backtrace(args) => backtrace::main(args)?,
         Command::Daemon(args) => daemon::main(args)?,
         Command::Init(args) => init::main(args)?,
         Command::Kill(args) => kill::main(args)?,

@@ -137,7 +137,7 @@ fn start_child(setup: &mut ChildSetup) -> io::Result<Pid> {
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     with_signals_blocked(|| {
         // SAFETY: the stack is aligned and the child's alone, and CLONE_VFORK holds this thread until it has done
-        // with the stack and with `setup`. With every signal blocked, no handler of the daemon runs in the child.
+        // with the stack and with `setup`. With its signals blocked, no handler of the daemon runs in the child.
         let pid = unsafe { libc::clone(child, stack_top, flags, ptr::from_mut(setup).cast()) };
         Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
     })

@@ -1,6 +1,5 @@
 //! What valgrind and ThreadSanitizer must be told, so that they report nothing in a correct program.
 
-use std::ffi::CStr;
 use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::sync::Once;
@@ -62,15 +61,8 @@ pub struct ThreadSanitizer {
 impl ThreadSanitizer {
     /// `None` unless the program was built with ThreadSanitizer.
     pub fn find() -> Option<Self> {
-        let function = |name: &CStr| {
-            // SAFETY: the name is a C string. Both functions take one address, which they do not dereference.
-            unsafe {
-                let address = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
-                // The program must not find this lookup's failure when it asks about one of its own.
-                libc::dlerror();
-                std::mem::transmute::<*mut libc::c_void, Option<extern "C" fn(usize)>>(address)
-            }
-        };
+        // SAFETY: both functions take one address, which they do not dereference.
+        let function = |name| unsafe { crate::process::exported_function(name) };
         Some(Self { acquire: function(c"__tsan_acquire")?, release: function(c"__tsan_release")? })
     }
 }

@@ -6,6 +6,7 @@ pub mod affinity;
 pub mod checkers;
 pub mod clock;
 pub mod copy;
+pub mod crash;
 pub mod file;
 pub mod imports;
 pub mod memory;

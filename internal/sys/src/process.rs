@@ -62,6 +62,20 @@ pub fn object_with(address: *const c_void) -> Option<PathBuf> {
     name.map(|name| OsStr::from_bytes(name.to_bytes()).into())
 }
 
+/// The function of this name that the program or one of its libraries exports.
+///
+/// # Safety
+/// `F` is a pointer to a function of that function's type.
+pub(crate) unsafe fn exported_function<F: Copy>(name: &CStr) -> Option<F> {
+    // SAFETY: the name is a C string, and the caller vouches for the type.
+    unsafe {
+        let address = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
+        // The program must not find this lookup's failure when it asks about one of its own.
+        libc::dlerror();
+        (!address.is_null()).then(|| std::mem::transmute_copy(&address))
+    }
+}
+
 /// Exits with no destructor or exit handler, any of which might wait for a peer.
 pub fn exit_at_once(code: i32) -> ! {
     // SAFETY: `_exit` has no precondition.

@@ -1,6 +1,5 @@
 //! The calling thread's identity, signal mask and scheduling.
 
-use std::mem::MaybeUninit;
 use std::ptr;
 
 /// Tells apart the threads that are alive. Unlike `ThreadId`, it costs nothing to get, on any thread.
@@ -31,18 +30,30 @@ pub fn thread_pointer() -> usize {
     }
 }
 
-/// Calls `run` with every signal blocked. A thread or process that `run` starts inherits that mask.
+/// Calls `run` with every signal blocked but those of a crash, which would kill without calling their handler. A thread
+/// or process that `run` starts inherits that mask.
 pub fn with_signals_blocked<T>(run: impl FnOnce() -> T) -> T {
-    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `sigfillset` initialises `all`, and `pthread_sigmask`, which cannot fail with these arguments, `before`.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-    }
+    let before = block_signals_except(&crate::crash::FAULTS.map(|(signal, _)| signal));
     let result = run();
-    // SAFETY: `before` was initialised above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    set_signal_mask(&before);
     result
+}
+
+/// Gives the mask as it was.
+pub(crate) fn block_signals_except(open: &[libc::c_int]) -> libc::sigset_t {
+    // SAFETY: all zeroes is a valid set, and the calls touch only the two sets.
+    unsafe {
+        let (mut blocked, mut before) = std::mem::zeroed();
+        libc::sigfillset(&mut blocked);
+        open.iter().for_each(|&signal| _ = libc::sigdelset(&mut blocked, signal));
+        libc::pthread_sigmask(libc::SIG_SETMASK, &blocked, &mut before);
+        before
+    }
+}
+
+pub(crate) fn set_signal_mask(mask: &libc::sigset_t) {
+    // SAFETY: the call only reads the mask.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, mask, ptr::null_mut()) };
 }
 
 /// Keeps this thread from preempting the thread that wakes it. Its share of processor time stays the same.
