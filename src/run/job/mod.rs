@@ -123,6 +123,7 @@ impl Launcher {
         let (poll, now) = (Poll::new()?, Instant::now());
         let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
         let monitor = monitoring::start(args, &shape, &programs, &connections, mailbox.clone())?;
+        let has_wrappers = !wrapped.wrappers.is_empty();
         let (contacts, channels): (_, Vec<_>) = connections.into_iter().unzip();
         let (world, mut peers) =
             World::new(&shape, WorldOrigin::of_launch(shape.id), contacts, programs);
@@ -149,7 +150,7 @@ impl Launcher {
             reports_exit_codes: args.extras.reports_exit_codes,
             monitor: Some(monitor),
             final_messages: Vec::new(),
-            teardown: Teardown::default(),
+            teardown: Teardown::new(has_wrappers),
             timeout: args.timeout.map(|limit| (now + limit, limit)),
             next_ping: now,
             silent_links: SilentLinks::default(),

@@ -8,6 +8,8 @@ use TeardownStep::{Kill, Leave, Remind, Terminate};
 const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
 /// From SIGTERM to SIGKILL after a failure. Both steps together stay well within half a second.
 const TERMINATE_TIME: Duration = Duration::from_millis(150);
+/// The same in a job with wrappers, since valgrind and perf write their reports once their program has been terminated.
+const WRAPPER_REPORT_TIME: Duration = Duration::from_secs(10);
 /// From SIGTERM to SIGKILL when the launcher got a signal, or `--timeout` ran out.
 const SHUTDOWN_TIME: Duration = Duration::from_millis(1500);
 /// How long a launcher that must stop waits for its killed ranks and their output.
@@ -32,9 +34,14 @@ pub struct Teardown {
     taken: [bool; 4],
     /// Whether the ranks are ended as soon as none of them can do anything more.
     ends_when_settled: bool,
+    has_wrappers: bool,
 }
 
 impl Teardown {
+    pub fn new(has_wrappers: bool) -> Teardown {
+        Teardown { has_wrappers, ..Teardown::default() }
+    }
+
     pub fn has_begun(&self) -> bool {
         self.due.iter().any(Option::is_some)
     }
@@ -76,7 +83,7 @@ impl Teardown {
         let step = [Terminate, Kill, Remind, Leave].into_iter().find(is_due)?;
         self.taken[step as usize] = true;
         if step == Terminate {
-            self.schedule(Kill, now + TERMINATE_TIME);
+            self.schedule(Kill, now + if self.has_wrappers { WRAPPER_REPORT_TIME } else { TERMINATE_TIME });
         }
         Some(step)
     }

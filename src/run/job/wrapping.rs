@@ -102,6 +102,9 @@ impl Launcher {
 
     /// Takes a piece of the launcher's input, which is empty at its end.
     pub(super) fn pass_to_wrappers(&mut self, piece: &[u8]) -> io::Result<()> {
+        if piece.is_empty() {
+            self.wrapping.close_terminal();
+        }
         let mut wants_more = self.wrapping.terminal.is_some();
         if let Some(terminal) = &mut self.wrapping.terminal {
             terminal.keys.parse(piece).into_iter().try_for_each(|typed| self.take_typed(typed))?;

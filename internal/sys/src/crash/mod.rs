@@ -68,9 +68,11 @@ pub fn print_backtraces(rank: u32, command: &Path) {
     for (index, (signal, _)) in FAULTS.into_iter().enumerate() {
         if actions[index].sa_sigaction == libc::SIG_DFL || handlers[index].is_some() {
             signal::catch(signal, on_fault, libc::SA_ONSTACK);
+            if signal == libc::SIGSEGV {
+                stack::ensure_alternate();
+            }
         }
     }
-    stack::ensure_alternate();
 }
 
 impl Setup {
