@@ -111,9 +111,11 @@ impl<K, T> RequestSet<K, T> {
         Some((key, request.fail(error).map_err(Error)))
     }
 
-    /// Nothing will complete any more, so each request in turn ends with the reason.
+    /// The list cannot be waited for, so each request in turn ends with the reason.
     #[cold]
     fn refuse_all(&mut self, error: &engine::Error) {
+        // The keys that it still holds would name the slots of later requests.
+        self.list = None;
         self.refused.extend(self.requests.iter().rev().map(|(slot, _)| (slot, error.clone())));
     }
 
