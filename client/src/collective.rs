@@ -2,48 +2,54 @@
 //!
 //! Both forms of a collective come from one entry, which gives their names, their parameters, and the [`Collective`]
 //! that they make. An entry lists the buffers and `op` without a type, since that differs between the forms.
-//! The entries serve [`Comm`], and again the two types that add memory layouts.
+//! The entries serve [`Comm`], and again the types that add memory layouts or ndarray's views.
 
 use bytemuck::Pod;
 use rankwire_engine::Blocks::{Counted, Even};
 use rankwire_engine::Collective::{self, *};
-use rankwire_engine::{self as engine, Call, MemoryLayouts, RecvBuf, SendBuf};
+use rankwire_engine::{self as engine, Call, MemoryLayouts};
 
+use crate::as_buffer::sealed::{Read, Write};
+use crate::as_buffer::{borrowed, unless_views};
 use crate::op::Op;
 use crate::{Comm, Layout, RecvBuffer, Request, Result, SendBuffer};
 
 /// Defines both forms of a collective on one buffer.
 macro_rules! in_place {
     (
+        $buffers:ident
         $(#[$doc:meta])*
         $blocking:ident, $nonblocking:ident($buffer:ident $(, $op:ident)? $(; $root:ident: usize)?) => $collective:expr
     ) => {
         $(#[$doc])*
         #[track_caller]
         pub fn $blocking<T: Pod>(
-            &self, $buffer: &mut [T], $($op: impl Op<T>,)? $($root: usize)?
+            &self, $buffer: borrowed!($buffers, &mut [T]), $($op: impl Op<T>,)? $($root: usize)?
         ) -> Result<()> {
-            let $buffer = RecvBuf::of($buffer);
+            let $buffer = $buffer.recv_buf()?;
             $(let $op = $op.into_reduction();)?
             self.run(stringify!($blocking), $collective)
         }
 
-        #[doc = concat!("Starts [`", stringify!($blocking), "`](Self::", stringify!($blocking), ").")]
-        #[track_caller]
-        pub fn $nonblocking<B: RecvBuffer>(
-            &self, $buffer: B, $($op: impl Op<B::Item> + 'static,)? $($root: usize)?
-        ) -> Result<Request<B>> {
-            let call = Call::here(stringify!($nonblocking));
-            $(let $op = $op.into_reduction();)?
-            let (comm, layouts) = self.target();
-            Ok(Request(comm.icollective_in_place($buffer, layouts, |$buffer| $collective, call)?))
-        }
+        unless_views!($buffers {
+            #[doc = concat!("Starts [`", stringify!($blocking), "`](Self::", stringify!($blocking), ").")]
+            #[track_caller]
+            pub fn $nonblocking<B: RecvBuffer>(
+                &self, $buffer: B, $($op: impl Op<B::Item> + 'static,)? $($root: usize)?
+            ) -> Result<Request<B>> {
+                let call = Call::here(stringify!($nonblocking));
+                $(let $op = $op.into_reduction();)?
+                let (comm, layouts) = self.target();
+                Ok(Request(comm.icollective_in_place($buffer, layouts, |$buffer| $collective, call)?))
+            }
+        });
     };
 }
 
 /// Defines both forms of a collective from one buffer to another.
 macro_rules! between_buffers {
     (
+        $buffers:ident
         $(#[$doc:meta])*
         $blocking:ident, $nonblocking:ident(
             $send:ident $(, $counts:ident: &[usize])?; $recv:ident $(, $more:ident: $type:ty)* $(; $op:ident)?
@@ -52,42 +58,44 @@ macro_rules! between_buffers {
         $(#[$doc])*
         #[track_caller]
         pub fn $blocking<T: Pod>(
-            &self, $send: &[T], $($counts: &[usize],)? $recv: &mut [T], $($more: $type,)*
-            $($op: impl Op<T>)?
+            &self, $send: borrowed!($buffers, &[T]), $($counts: &[usize],)?
+            $recv: borrowed!($buffers, &mut [T]), $($more: $type,)* $($op: impl Op<T>)?
         ) -> Result<()> {
-            let ($send, $recv) = (SendBuf::of($send), RecvBuf::of($recv));
+            let ($send, $recv) = ($send.send_buf()?, $recv.recv_buf()?);
             $(let $op = $op.into_reduction();)?
             self.run(stringify!($blocking), $collective)
         }
 
-        #[doc = concat!("Starts [`", stringify!($blocking), "`](Self::", stringify!($blocking), ").")]
-        #[track_caller]
-        pub fn $nonblocking<S: SendBuffer, R: RecvBuffer<Item = S::Item>>(
-            &self, $send: S, $($counts: &[usize],)? $recv: R, $($more: $type,)*
-            $($op: impl Op<S::Item> + 'static)?
-        ) -> Result<Request<(S, R)>> {
-            let call = Call::here(stringify!($nonblocking));
-            $(let $op = $op.into_reduction();)?
-            let (comm, layouts) = self.target();
-            Ok(Request(comm.icollective($send, $recv, layouts, |$send, $recv| $collective, call)?))
-        }
+        unless_views!($buffers {
+            #[doc = concat!("Starts [`", stringify!($blocking), "`](Self::", stringify!($blocking), ").")]
+            #[track_caller]
+            pub fn $nonblocking<S: SendBuffer, R: RecvBuffer<Item = S::Item>>(
+                &self, $send: S, $($counts: &[usize],)? $recv: R, $($more: $type,)*
+                $($op: impl Op<S::Item> + 'static)?
+            ) -> Result<Request<(S, R)>> {
+                let call = Call::here(stringify!($nonblocking));
+                $(let $op = $op.into_reduction();)?
+                let (comm, layouts) = self.target();
+                Ok(Request(comm.icollective($send, $recv, layouts, |$send, $recv| $collective, call)?))
+            }
+        });
     };
 }
 
 /// The collectives on one buffer.
 macro_rules! collectives_in_place {
-    () => {
-        in_place! {
+    ($buffers:ident) => {
+        in_place! { $buffers
             /// Copies the root's `buffer` into every other rank's.
             bcast, ibcast(buffer; root: usize) => Bcast { buffer, root }
         }
 
-        in_place! {
+        in_place! { $buffers
             /// Combines all ranks' buffers, item by item, into the root's. The others are left unchanged.
             reduce, ireduce(buffer, op; root: usize) => Reduce { send: None, recv: buffer, op, root }
         }
 
-        in_place! {
+        in_place! { $buffers
             /// Combines all ranks' buffers, item by item, and leaves the result in each.
             ///
             /// Floating-point results have the same bits on every rank, and in every run with the same
@@ -95,12 +103,12 @@ macro_rules! collectives_in_place {
             allreduce, iallreduce(buffer, op) => Allreduce { send: None, recv: buffer, op }
         }
 
-        in_place! {
+        in_place! { $buffers
             /// Replaces rank `r`'s buffer by the combination of those of ranks 0 to `r`.
             scan, iscan(buffer, op) => Scan { send: None, recv: buffer, op }
         }
 
-        in_place! {
+        in_place! { $buffers
             /// Replaces rank `r`'s buffer by the combination of those of the ranks below `r`.
             /// **Rank 0's is left unchanged**, since nothing comes before it.
             exscan, iexscan(buffer, op) => Exscan { send: None, recv: buffer, op }
@@ -110,51 +118,51 @@ macro_rules! collectives_in_place {
 
 /// The collectives from one buffer to another.
 macro_rules! collectives_between_buffers {
-    () => {
-        between_buffers! {
+    ($buffers:ident) => {
+        between_buffers! { $buffers
             /// Collects every rank's `send` in the root's `recv`.
             gather, igather(send; recv, root: usize) =>
                 Gather { send: Some(send), recv: Even(recv), root }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Like [`gather`](Self::gather), where rank `r` sends the root's `counts[r]` items.
             gatherv, igatherv(send; recv, counts: &[usize], root: usize) =>
                 Gather { send: Some(send), recv: Counted(recv, counts), root }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Gives each rank its block of the root's `send`.
             scatter, iscatter(send; recv, root: usize) =>
                 Scatter { send: Even(send), recv: Some(recv), root }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Like [`scatter`](Self::scatter), where rank `r` gets the root's `counts[r]` items.
             scatterv, iscatterv(send, counts: &[usize]; recv, root: usize) =>
                 Scatter { send: Counted(send, counts), recv: Some(recv), root }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Collects every rank's `send` in every rank's `recv`.
             allgather, iallgather(send; recv) => Allgather { send: Some(send), recv: Even(recv) }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Like [`allgather`](Self::allgather), where rank `r` sends `counts[r]` items.
             allgatherv, iallgatherv(send; recv, counts: &[usize]) =>
                 Allgather { send: Some(send), recv: Counted(recv, counts) }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Sends block `r` of `send` to rank `r`, and receives block `r` of `recv` from it.
             alltoall, ialltoall(send; recv) => Alltoall { send: Some(Even(send)), recv: Even(recv) }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Like [`alltoall`](Self::alltoall), with blocks of the given counts.
             ///
-            /// If the receivers do not know the counts, use [`alltoall_bytes`](Comm::alltoall_bytes).
+            /// If the receivers do not know the counts, use [`alltoall_vec`](Comm::alltoall_vec).
             alltoallv, ialltoallv(send, send_counts: &[usize]; recv, recv_counts: &[usize]) =>
                 Alltoall { send: Some(Counted(send, send_counts)), recv: Counted(recv, recv_counts) }
         }
@@ -163,29 +171,34 @@ macro_rules! collectives_between_buffers {
         #[track_caller]
         pub fn reduce_into<T: Pod>(
             &self,
-            send: &[T],
-            recv: &mut [T],
+            send: borrowed!($buffers, &[T]),
+            recv: borrowed!($buffers, &mut [T]),
             op: impl Op<T>,
             root: usize,
         ) -> Result<()> {
-            let (send, recv, op) = (Some(SendBuf::of(send)), RecvBuf::of(recv), op.into_reduction());
+            let (send, recv, op) = (Some(send.send_buf()?), recv.recv_buf()?, op.into_reduction());
             self.run("reduce_into", Reduce { send, recv, op, root })
         }
 
         /// Like [`allreduce`](Comm::allreduce), with the result in `recv`.
         #[track_caller]
-        pub fn allreduce_into<T: Pod>(&self, send: &[T], recv: &mut [T], op: impl Op<T>) -> Result<()> {
-            let (send, recv, op) = (Some(SendBuf::of(send)), RecvBuf::of(recv), op.into_reduction());
+        pub fn allreduce_into<T: Pod>(
+            &self,
+            send: borrowed!($buffers, &[T]),
+            recv: borrowed!($buffers, &mut [T]),
+            op: impl Op<T>,
+        ) -> Result<()> {
+            let (send, recv, op) = (Some(send.send_buf()?), recv.recv_buf()?, op.into_reduction());
             self.run("allreduce_into", Allreduce { send, recv, op })
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Combines all ranks' `send`, item by item, and gives each rank its block of the result.
             reduce_scatter, ireduce_scatter(send; recv; op) =>
                 ReduceScatter { send: Some(send), recv, counts: None, op }
         }
 
-        between_buffers! {
+        between_buffers! { $buffers
             /// Like [`reduce_scatter`](Self::reduce_scatter), where rank `r` gets `counts[r]` items.
             reduce_scatterv, ireduce_scatterv(send; recv, counts: &[usize]; op) =>
                 ReduceScatter { send: Some(send), recv, counts: Some(counts), op }
@@ -222,8 +235,8 @@ impl Comm {
         Ok(Request(engine::Request::holding(handle, ())))
     }
 
-    collectives_in_place!();
-    collectives_between_buffers!();
+    collectives_in_place!(slices);
+    collectives_between_buffers!(slices);
 
     #[inline(always)]
     fn target(&self) -> (&engine::Comm, MemoryLayouts<'_>) {
@@ -290,7 +303,7 @@ impl Comm {
 pub struct WithLayout<'a>(WithLayouts<'a>);
 
 impl WithLayout<'_> {
-    collectives_in_place!();
+    collectives_in_place!(slices);
 
     fn target(&self) -> (&engine::Comm, MemoryLayouts<'_>) {
         self.0.target()
@@ -311,7 +324,7 @@ pub struct WithLayouts<'a> {
 }
 
 impl WithLayouts<'_> {
-    collectives_between_buffers!();
+    collectives_between_buffers!(slices);
 
     fn target(&self) -> (&engine::Comm, MemoryLayouts<'_>) {
         (self.comm, self.layouts)
@@ -321,5 +334,16 @@ impl WithLayouts<'_> {
     fn run(&self, name: &'static str, mut collective: Collective) -> Result<()> {
         self.layouts.apply(&mut collective, self.comm.rank())?;
         Ok(self.comm.run_collective(collective, Call::here(name))?)
+    }
+}
+
+#[cfg(feature = "ndarray")]
+impl crate::WithArrays<'_> {
+    collectives_in_place!(views);
+    collectives_between_buffers!(views);
+
+    #[track_caller]
+    fn run(&self, name: &'static str, collective: Collective) -> Result<()> {
+        Ok(self.0.run_collective(collective, Call::here(name))?)
     }
 }

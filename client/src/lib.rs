@@ -24,10 +24,30 @@
 //! - A [`Window`] is memory that other ranks read and write while its owner computes.
 //! - No drop waits for another rank, and every failure is an [`Error`] that names the ranks concerned and the caller's line.
 //! - [`local`] runs ranks as threads, for tests.
+//!
+//! To send a struct of your own, derive [`Pod`] through this crate:
+//!
+//! ```
+//! #[derive(Clone, Copy, rankwire::Pod, rankwire::Zeroable)]
+//! #[bytemuck(crate = "rankwire")]
+//! #[repr(C)]
+//! struct Particle {
+//!     position: [f64; 3],
+//!     id: u64,
+//! }
+//! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `ndarray` | that crate's arrays and views [as buffers](AsBuffer), through `with_arrays` on a [`Comm`] or a [`File`] |
+//! | `num-complex` | that crate's numbers as items, with [`op::Sum`] and [`op::Product`] |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "ndarray")]
+mod arrays;
+mod as_buffer;
 mod collective;
 mod comm;
 mod error;
@@ -46,6 +66,10 @@ mod startup;
 mod status;
 mod window;
 
+#[cfg(feature = "ndarray")]
+pub use arrays::WithArrays;
+pub use as_buffer::{AsBuffer, AsBufferMut};
+pub use bytemuck::{self, Pod, Zeroable};
 pub use collective::{WithLayout, WithLayouts};
 pub use comm::Comm;
 pub use error::{Error, ErrorKind, Result};

@@ -1,26 +1,33 @@
 //! Reads and writes.
 
 use bytemuck::Pod;
-use rankwire_engine::{self as engine, At, Call, RecvBuf, SendBuf, TransferOptions};
+use rankwire_engine::{self as engine, At, Call, TransferOptions};
 
+use crate::as_buffer::borrowed;
+use crate::as_buffer::sealed::{Read, Write};
 use crate::{File, Layout, RecvBuffer, Request, Result, SendBuffer, Status};
 
 /// Defines the read, the write and their non-blocking forms for one way to name a place in the view.
 macro_rules! transfers {
-    ($read:ident, $write:ident, $iread:ident, $iwrite:ident($($offset:ident)?) => $at:expr, $place:literal) => {
+    (
+        $buffers:ident: $read:ident, $write:ident, $iread:ident, $iwrite:ident($($offset:ident)?) => $at:expr,
+        $place:literal
+    ) => {
         #[doc = concat!("Reads ", $place)]
         #[track_caller]
-        pub fn $read<T: Pod>(&self, buffer: &mut [T], $($offset: u64)?) -> Result<usize> {
+        pub fn $read<T: Pod>(
+            &self, buffer: borrowed!($buffers, &mut [T]), $($offset: u64)?
+        ) -> Result<usize> {
             let (file, options) = self.access().at($at);
-            let bytes = file.transfer(RecvBuf::of(buffer), options, Call::here(stringify!($read)))?;
+            let bytes = file.transfer(buffer.recv_buf()?, options, Call::here(stringify!($read)))?;
             Ok(bytes / self.access().item_bytes::<T>())
         }
 
         #[doc = concat!("Writes ", $place)]
         #[track_caller]
-        pub fn $write<T: Pod>(&self, buffer: &[T], $($offset: u64)?) -> Result<()> {
+        pub fn $write<T: Pod>(&self, buffer: borrowed!($buffers, &[T]), $($offset: u64)?) -> Result<()> {
             let (file, options) = self.access().at($at);
-            file.transfer(SendBuf::of(buffer), options, Call::here(stringify!($write)))?;
+            file.transfer(buffer.send_buf()?, options, Call::here(stringify!($write)))?;
             Ok(())
         }
 
@@ -44,33 +51,33 @@ macro_rules! transfers {
 
 /// Every read and write, for a type with a method `access`.
 macro_rules! all_transfers {
-    () => {
-        transfers! {
+    ($buffers:ident) => {
+        transfers! { $buffers:
             read_at, write_at, iread_at, iwrite_at(offset) => At::Offset(offset),
             "at element `offset` of the view."
         }
 
-        transfers! {
+        transfers! { $buffers:
             read, write, iread, iwrite() => At::Own,
             "at this rank's own pointer, and moves it on."
         }
 
-        transfers! {
+        transfers! { $buffers:
             read_shared, write_shared, iread_shared, iwrite_shared() => At::Shared,
             "at the shared pointer, and moves it on, in whatever order the ranks arrive."
         }
 
-        transfers! {
+        transfers! { $buffers:
             read_at_all, write_at_all, iread_at_all, iwrite_at_all(offset) => At::OffsetAll(offset),
             "at element `offset` of the view, pooling the ranks' blocks into large accesses. Collective."
         }
 
-        transfers! {
+        transfers! { $buffers:
             read_all, write_all, iread_all, iwrite_all() => At::OwnAll,
             "at this rank's own pointer, pooling the ranks' blocks into large accesses. Collective."
         }
 
-        transfers! {
+        transfers! { $buffers:
             read_ordered, write_ordered, iread_ordered, iwrite_ordered() => At::Ordered,
             "at the shared pointer in rank order, and moves it past all the ranks' buffers. Collective."
         }
@@ -88,7 +95,7 @@ macro_rules! all_transfers {
 /// own, cannot be cancelled, and continue if the request is dropped. A pointer moves when the call starts; for the
 /// ordered calls, once all ranks have started theirs.
 impl File {
-    all_transfers!();
+    all_transfers!(slices);
 
     /// The reads and writes, for just the parts of the buffer that `layout` selects, so that the interior of an array
     /// needs no copy. A read then counts the items that the layout is made of, or bytes if those have several types.
@@ -120,12 +127,20 @@ impl File {
         self.access().exact()
     }
 
+    /// The reads and writes on any [`AsBuffer`](crate::AsBuffer), such as a view of an array's interior, which is not
+    /// copied first. It needs the feature `ndarray`.
+    #[cfg(feature = "ndarray")]
+    pub fn with_arrays(&self) -> FileAccess<'_> {
+        self.access()
+    }
+
     fn access(&self) -> FileAccess<'_> {
         FileAccess { file: self, layout: None, is_exact: false }
     }
 }
 
-/// A file's reads and writes with options, from [`File::with_layout`] or [`File::exact`].
+/// A file's reads and writes with options, from [`File::with_layout`] or [`File::exact`]. The blocking ones take any
+/// [`AsBuffer`](crate::AsBuffer).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FileAccess<'a> {
@@ -145,7 +160,7 @@ impl<'a> FileAccess<'a> {
         Self { is_exact: true, ..self }
     }
 
-    all_transfers!();
+    all_transfers!(any);
 
     fn access(&self) -> Self {
         *self

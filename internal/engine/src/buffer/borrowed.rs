@@ -57,6 +57,25 @@ impl<const RECEIVES: bool> Buffer<'_, RECEIVES> {
         Self { region, element: Element::BYTES, borrow: PhantomData }
     }
 
+    /// The items of an array in row-major order. `first` points to the one at index 0, and `strides` count items.
+    ///
+    /// # Safety
+    /// As for [`from_region`](Self::from_region), of the memory of those items.
+    pub unsafe fn strided<T: Pod>(
+        first: *mut T,
+        shape: &[usize],
+        strides: &[isize],
+    ) -> Result<Self> {
+        // An axis with one item or none may have any stride.
+        let repeat = |item: Layout, (&len, &stride): (&usize, &isize)| {
+            let stride = if len > 1 { stride.saturating_mul(size_of::<T>() as isize) } else { 0 };
+            Layout::strided_bytes(len, 1, stride, &item)
+        };
+        let layout = shape.iter().zip(strides).rev().try_fold(Layout::of::<T>(), repeat)?;
+        let region = Region::with_layout(first.cast(), &layout, 1);
+        Ok(Self { region, element: Element::of::<T>(), borrow: PhantomData })
+    }
+
     /// The parts of a contiguous buffer that `layout` selects, or the whole buffer if there is no layout.
     #[inline(always)]
     pub fn select(self, layout: Option<&Layout>) -> Result<Self> {
@@ -116,6 +135,10 @@ fn select(whole: &Region, element: Element, layout: &Layout) -> Result<Region> {
     match (layout.span(1), whole.as_contiguous()) {
         (Some(span), Some(base)) if span.start >= 0 && span.end as usize <= whole.len() => {
             Ok(Region::with_layout(base, layout, 1))
+        }
+        (_, None) => {
+            let message = "a layout cannot select from a strided view: slice the view instead";
+            Err(Error::new(ErrorKind::InvalidArgument, message))
         }
         (span, _) => {
             let reach = span.map_or("beyond any buffer".to_owned(), |span| {
