@@ -64,6 +64,7 @@ mod request;
 mod spawn;
 mod startup;
 mod status;
+mod vectors;
 mod window;
 
 #[cfg(feature = "ndarray")]

@@ -18,6 +18,7 @@ mod scratch;
 mod short_blocks;
 mod stages;
 mod untyped;
+mod values;
 
 use rankwire::{Comm, Result};
 use support::{assert_error, within_deadline};

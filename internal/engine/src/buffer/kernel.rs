@@ -46,7 +46,7 @@ pub struct Pair<T, I> {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-pub(super) struct Complex<T> {
+pub struct Complex<T> {
     re: T,
     im: T,
 }

@@ -27,6 +27,7 @@ mod short_blocks;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

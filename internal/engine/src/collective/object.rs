@@ -117,7 +117,7 @@ impl Comm {
         blobs
     }
 
-    fn check_one_each(&self, name: &str, entries: usize, call: Call) -> Result<()> {
+    pub(super) fn check_one_each(&self, name: &str, entries: usize, call: Call) -> Result<()> {
         if entries == self.size() {
             return Ok(());
         }

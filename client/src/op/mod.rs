@@ -2,12 +2,15 @@
 //!
 //! | operation | items |
 //! |---|---|
-//! | [`Sum`], [`Product`], [`Min`], [`Max`] | integers and floats |
+//! | [`Sum`], [`Product`] | integers and floats, and with the feature `num-complex` its `Complex32` and `Complex64` |
+//! | [`Min`], [`Max`] | integers and floats |
 //! | [`BitAnd`], [`BitOr`], [`BitXor`], [`And`], [`Or`], [`Xor`] | integers |
 //! | [`MinLoc`], [`MaxLoc`] | [`Located`] integers and floats |
 //! | a closure `Fn(T, T) -> T`, or [`Commutative`] around one | any `Pod` type |
 //!
-//! An accumulate in a [`Window`](crate::Window) takes the first two rows, and [`Replace`] for any `Pod` type.
+//! An accumulate in a [`Window`](crate::Window) takes the first three rows, and [`Replace`] for any `Pod` type.
+//! [`allreduce_value`](crate::Comm::allreduce_value) also takes arrays of these items, and `bool` with [`And`], [`Or`] and
+//! [`Xor`].
 //!
 //! A closure must be associative. Its left argument always comes from lower ranks than its right.
 //!
@@ -28,20 +31,34 @@
 //! # Ok::<(), rankwire::Error>(())
 //! ```
 
+mod value;
+
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 use rankwire_engine::kernel::{self, Combine, Item, Pair};
 use rankwire_engine::{Action, Operator, Reduction};
+use sealed::Number;
+pub use value::ValueOp;
 
 /// An operation on items of type `T`. See [the module](self) for all of them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operation on `{T}`",
+    note = "pass a closure `|a: {T}, b: {T}| ...`, or reduce an array's items with `as_flattened_mut()`"
+)]
 pub trait Op<T>: sealed::Sealed<T> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, O: sealed::Sealed<T>> Op<T> for O {}
 
 /// An operation that an accumulate can apply to items of type `T`. Another rank applies it, so it is never a closure.
+#[diagnostic::on_unimplemented(
+    message = "an accumulate cannot apply `{Self}` to `{T}`",
+    note = "it takes the built-in operations on numbers, and `op::Replace`; for others, use a lock"
+)]
 pub trait Accumulate<T>: sealed::Remote<T> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, O: sealed::Remote<T>> Accumulate<T> for O {}
 
 pub(crate) fn action_of<T>(op: impl Accumulate<T>) -> Action {
@@ -49,24 +66,40 @@ pub(crate) fn action_of<T>(op: impl Accumulate<T>) -> Action {
 }
 
 mod sealed {
-    #[diagnostic::on_unimplemented(
-        message = "an accumulate cannot apply `{Self}` to `{T}`",
-        note = "it takes the built-in operations on numbers, and `op::Replace`; for others, use a lock"
-    )]
+    /// A type that some built-in operation takes.
+    pub trait Number: bytemuck::Pod {
+        /// The type with the same bytes that the engine's kernels know.
+        type Packed: super::Item;
+    }
+
     pub trait Remote<T> {
         fn action(self) -> super::Action;
     }
 
-    #[diagnostic::on_unimplemented(
-        message = "`{Self}` is not an operation on `{T}`",
-        note = "reduce an array's items with `as_flattened_mut()`, or pass a closure `|a: {T}, b: {T}| ...`"
-    )]
     pub trait Sealed<T> {
         /// The operation with its item type erased.
         fn into_reduction<'a>(self) -> super::Reduction<'a>
         where
             Self: 'a;
     }
+}
+
+macro_rules! primitives {
+    ($($type:ty)*) => {$(
+        impl Number for $type {
+            type Packed = Self;
+        }
+    )*};
+}
+
+primitives!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
+
+#[cfg(feature = "num-complex")]
+impl<T: Pod> Number for num_complex::Complex<T>
+where
+    kernel::Complex<T>: Item,
+{
+    type Packed = kernel::Complex<T>;
 }
 
 /// Defines operations that take the type `$item`, which the engine's kernels know as `$packed`.
@@ -76,7 +109,7 @@ macro_rules! operations {
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $name;
 
-        impl<T: Item> sealed::Sealed<$item> for $name
+        impl<T: Number> sealed::Sealed<$item> for $name
         where
             kernel::$name: Combine<$packed>,
         {
@@ -85,10 +118,12 @@ macro_rules! operations {
                 Reduction::vectorised::<$packed, kernel::$name>(Operator::$name)
             }
         }
+
+        value::item_by_item!($name);
     )*};
 }
 
-operations! { T as T:
+operations! { T as T::Packed:
     /// The sum. Integers wrap, in every build profile.
     Sum,
     /// The product. Integers wrap, in every build profile.
@@ -111,7 +146,7 @@ operations! { T as T:
     Xor,
 }
 
-operations! { Located<T> as Pair<T, u64>:
+operations! { Located<T> as Pair<T::Packed, u64>:
     /// The least [`Located`] value, with the lowest index among equals. A NaN loses to any number.
     MinLoc,
     /// The greatest [`Located`] value, with the lowest index among equals. A NaN loses to any number.
@@ -131,13 +166,13 @@ impl<T: Pod> sealed::Remote<T> for Replace {
 
 macro_rules! accumulates {
     ($($name:ident)*) => {$(
-        impl<T: Item> sealed::Remote<T> for $name
+        impl<T: Number> sealed::Remote<T> for $name
         where
-            kernel::$name: Combine<T>,
+            kernel::$name: Combine<T::Packed>,
         {
             #[inline]
             fn action(self) -> Action {
-                Action::on_number(Operator::$name, T::NUMBER)
+                Action::on_number(Operator::$name, T::Packed::NUMBER)
             }
         }
     )*};
