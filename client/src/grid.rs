@@ -25,7 +25,7 @@ use crate::{Comm, Result};
 #[derive(Clone, Debug)]
 pub struct Grid {
     comm: Comm,
-    geometry: Geometry,
+    pub(crate) geometry: Geometry,
     coords: Vec<usize>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rankwire::{Grid, PROC_NULL, Result};
+use rankwire::{Grid, Halo, Result, Stencil};
 use serde::{Deserialize, Serialize};
 
 /// Discs held at temperature 1, as centre and radius in fractions of the plate. Its rim is held at 0.
@@ -47,34 +47,23 @@ impl Tile {
         copied
     }
 
-    /// The indices of row `at` (on axis 0) or of column `at` (on axis 1).
-    fn line(&self, axis: usize, at: usize) -> impl Iterator<Item = usize> + use<> {
-        let (first, stride) =
-            if axis == 0 { (self.index(at, 1), 1) } else { (self.index(1, at), self.len(1) + 2) };
-        (first..).step_by(stride).take(self.len(1 - axis))
+    /// Gives these cells the temperatures that they have one step after `now`.
+    fn advance(&mut self, now: &Tile, rows: Range<usize>, columns: Range<usize>) {
+        let (cells, width) = (&now.cells, now.len(1) + 2);
+        for row in rows {
+            for at in now.index(row, columns.start)..now.index(row, columns.end) {
+                let around = cells[at] + cells[at - 1] + cells[at + 1] + cells[at - width];
+                self.cells[at] = 0.2 * (around + cells[at + width]);
+            }
+        }
     }
-
-    /// The temperature of a cell one step later.
-    fn next(&self, at: usize) -> f64 {
-        let (cells, width) = (&self.cells, self.len(1) + 2);
-        0.2 * (cells[at] + cells[at - 1] + cells[at + 1] + cells[at - width] + cells[at + width])
-    }
-}
-
-/// One side of a tile: the rank beyond it, the tile's outermost line there, and the line of border beside that.
-struct Side {
-    axis: usize,
-    neighbour: usize,
-    edge: usize,
-    border: usize,
 }
 
 /// The plate, as one rank of a grid sees it.
-pub struct Plate<'a> {
-    grid: &'a Grid,
+pub struct Plate {
     pub tile: Tile,
     later: Tile,
-    sides: Vec<Side>,
+    halo: Halo<f64>,
     /// The indices of the tile's cells that lie in heaters.
     heated: Vec<usize>,
 }
@@ -84,24 +73,27 @@ pub fn part_at(coords: &[usize], dims: &[usize], size: usize) -> [Range<usize>; 
     [0, 1].map(|axis| size * coords[axis] / dims[axis]..size * (coords[axis] + 1) / dims[axis])
 }
 
-impl<'a> Plate<'a> {
-    pub fn cold(grid: &'a Grid, size: usize) -> Result<Self> {
+impl Plate {
+    pub fn cold(grid: &Grid, size: usize) -> Result<Self> {
         let part = part_at(grid.coords(), grid.dims(), size);
-        let tile = Tile { cells: vec![0.0; (part[0].len() + 2) * (part[1].len() + 2)], part };
+        let shape = [part[0].len() + 2, part[1].len() + 2];
+        let halo = grid.halo(&shape, &[1, 1], Stencil::Star)?;
+        let tile = Tile { cells: vec![0.0; shape[0] * shape[1]], part };
         let heated = tile.places().filter(|(_, place)| is_heated(*place, size));
         let heated = heated.map(|(index, _)| index).collect();
-        let mut sides = Vec::new();
-        for axis in 0..2 {
-            let (before, after) = grid.shift(axis, 1)?;
-            let last = tile.len(axis);
-            sides.push(Side { axis, neighbour: before, edge: 1, border: 0 });
-            sides.push(Side { axis, neighbour: after, edge: last, border: last + 1 });
-        }
-        Ok(Self { grid, later: tile.clone(), tile, sides, heated })
+        Ok(Self { later: tile.clone(), tile, halo, heated })
     }
 
     pub fn step(&mut self) -> Result<()> {
-        step(self.grid, &self.sides, &mut self.tile, &mut self.later)?;
+        let (now, later) = (&mut self.tile, &mut self.later);
+        let (rows, columns) = (now.len(0), now.len(1));
+        let exchange = self.halo.start(&now.cells)?;
+        later.advance(now, 2..rows, 2..columns);
+        exchange.finish(&mut now.cells)?;
+        for (row, column) in [(1, 1), (rows, columns)] {
+            later.advance(now, row..row + 1, 1..columns + 1);
+            later.advance(now, 2..rows, column..column + 1);
+        }
         std::mem::swap(&mut self.tile, &mut self.later);
         self.heated.iter().for_each(|&index| self.tile.cells[index] = 1.0);
         Ok(())
@@ -111,30 +103,4 @@ impl<'a> Plate<'a> {
 fn is_heated(place: [usize; 2], size: usize) -> bool {
     let [y, x] = place.map(|cell| (cell as f64 + 0.5) / size as f64);
     HEATERS.iter().any(|&(centre, radius)| (y - centre[0]).hypot(x - centre[1]) <= radius)
-}
-
-fn step(grid: &Grid, sides: &[Side], now: &mut Tile, later: &mut Tile) -> Result<()> {
-    let mut exchanges = Vec::new();
-    for side in sides.iter().filter(|side| side.neighbour != PROC_NULL) {
-        let edge: Vec<f64> = now.line(side.axis, side.edge).map(|index| now.cells[index]).collect();
-        let receive = grid.irecv(vec![0.0; edge.len()], side.neighbour, 0)?;
-        exchanges.push((side, receive, grid.isend(edge, side.neighbour, 0)?));
-    }
-
-    for row in 2..now.len(0) {
-        for index in now.index(row, 2)..now.index(row, now.len(1)) {
-            later.cells[index] = now.next(index);
-        }
-    }
-
-    for (side, receive, send) in exchanges {
-        for (index, value) in now.line(side.axis, side.border).zip(receive.wait()?.0) {
-            now.cells[index] = value;
-        }
-        send.wait()?;
-    }
-    for index in sides.iter().flat_map(|side| now.line(side.axis, side.edge)) {
-        later.cells[index] = now.next(index);
-    }
-    Ok(())
 }

@@ -107,7 +107,7 @@ fn exchange_copies(grid: &Grid, tile: &Tile) -> Result<Vec<Tile>> {
 }
 
 /// Gives this rank's part of the saved plate, and its step. If a tile has died with its copy, all begin again.
-fn restore<'a>(grid: &'a Grid, saved: &Saved, args: &Args) -> Result<(Plate<'a>, u64)> {
+fn restore(grid: &Grid, saved: &Saved, args: &Args) -> Result<(Plate, u64)> {
     let size = usize::from(args.size);
     let mut outgoing = Vec::new();
     for rank in 0..grid.size() {
@@ -122,9 +122,8 @@ fn restore<'a>(grid: &'a Grid, saved: &Saved, args: &Args) -> Result<(Plate<'a>,
     tiles.dedup_by_key(|tile| tile.part.clone());
 
     let mut plate = Plate::cold(grid, size)?;
-    let mut restored_cells = [tiles.iter().map(|tile| plate.tile.copy_from(tile)).sum::<usize>()];
-    grid.allreduce(&mut restored_cells, op::Sum)?;
-    Ok(if restored_cells == [size * size] {
+    let restored_cells: usize = tiles.iter().map(|tile| plate.tile.copy_from(tile)).sum();
+    Ok(if grid.allreduce_value(restored_cells, op::Sum)? == size * size {
         (plate, saved.step)
     } else {
         (Plate::cold(grid, size)?, 0)

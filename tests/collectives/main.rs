@@ -4,9 +4,11 @@
 mod support;
 
 mod algorithms;
+mod arrays;
 mod communicators;
 mod costs;
 mod failures;
+mod halos;
 mod memory_layouts;
 mod mismatches;
 mod objects;

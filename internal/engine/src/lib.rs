@@ -60,7 +60,7 @@ pub use request::{
 };
 pub use startup::{Interface, LocalJob, init, init_beside_rust, leave_at_exit, size_and_node};
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
-pub use topology::{Geometry, dims_create};
+pub use topology::{Geometry, Halo, Tile, dims_create};
 pub use transport::{Started, SteppedRank};
 pub use window::{Part, SharedBytes, Target, Window, WindowMemory, WindowOptions};
 #[cfg(fuzzing)]

@@ -38,6 +38,7 @@ struct CommState {
     strict: bool,
     /// The same communicator, if it lasts as long as the process.
     lasting: OnceLock<&'static Comm>,
+    twin: OnceLock<Comm>,
     collectives: OnceLock<Arc<CollectiveState>>,
     cache: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
@@ -110,6 +111,7 @@ impl Comm {
             group,
             strict: engine.placement().settings().strict,
             lasting: OnceLock::new(),
+            twin: OnceLock::new(),
             collectives: Default::default(),
             cache: Mutex::default(),
             engine,
@@ -144,10 +146,13 @@ impl Comm {
     }
 
     /// A communicator with the same ranks that is revoked with this one, and has its own sequence of collectives. Making it
-    /// involves no other rank, and is done at most once.
+    /// involves no other rank, and every call gives the same one.
     pub fn twin(&self) -> Comm {
-        let (group, remote) = (self.group().clone(), self.remote_group().cloned());
-        self.derive_inter(contexts::for_twin(self.context()), group, remote)
+        let make = || {
+            let (group, remote) = (self.group().clone(), self.remote_group().cloned());
+            self.derive_inter(contexts::for_twin(self.context()), group, remote)
+        };
+        self.0.twin.get_or_init(make).clone()
     }
 
     /// A context that no other communicator of the job has.

@@ -1,8 +1,10 @@
 //! Communicators whose ranks form a Cartesian grid.
 
 mod geometry;
+mod halo;
 
 pub use geometry::{Geometry, dims_create};
+pub use halo::{Halo, Tile};
 
 use crate::call::Call;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};

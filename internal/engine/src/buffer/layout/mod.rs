@@ -3,6 +3,7 @@
 mod bounds;
 mod copy;
 mod footprint;
+mod packing;
 #[cfg(test)]
 mod tests;
 mod tree;
