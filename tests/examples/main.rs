@@ -4,6 +4,7 @@
 mod support;
 
 mod bench;
+mod cg;
 mod heat;
 mod kmedoids;
 mod kmers;
