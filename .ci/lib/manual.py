@@ -38,6 +38,7 @@ edition = "2024"
 rankwire = {{ path = {client} }}
 bytemuck = {{ version = "1", features = ["derive"] }}
 futures-util = {{ version = "0.3", default-features = false }}
+rayon = "1"
 serde = {{ version = "1", features = ["derive"] }}
 tokio = {{ version = "1", features = ["macros", "rt-multi-thread", "time"] }}
 

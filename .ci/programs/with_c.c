@@ -17,6 +17,12 @@ static void pass_around(MPI_Comm comm) {
     if (comm == MPI_COMM_WORLD && rank == 0) printf("C has %d ranks\n", ranks);
 }
 
+int library_is_funneled(void) {
+    int level;
+    MPI_Query_thread(&level);
+    return level == MPI_THREAD_FUNNELED;
+}
+
 void library_communicate(void) {
     MPI_Comm copy;
     MPI_Comm_dup(MPI_COMM_WORLD, &copy);

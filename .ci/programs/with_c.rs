@@ -5,6 +5,7 @@ use rankwire::{ANY_SOURCE, ANY_TAG, ErrorKind, op};
 #[link(name = "with_c")]
 unsafe extern "C" {
     safe fn library_init();
+    safe fn library_is_funneled() -> std::ffi::c_int;
     safe fn library_communicate();
     safe fn library_use_session();
     safe fn library_finalize();
@@ -23,6 +24,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "c-finalize" => library_finalize(),
             "c-at-exit" => library_finalize_at_exit(),
             "init" => drop(rankwire::init()?),
+            "funnel" => drop(rankwire::Init::new().funneled(true).join()?),
+            "c-is-funneled" => assert_eq!(library_is_funneled(), 1),
+            "deadlock-beside-a-thread" => {
+                std::thread::spawn(|| {
+                    loop {
+                        std::thread::park()
+                    }
+                });
+                rankwire::init()?.recv(&mut [0], ANY_SOURCE, 0)?;
+            }
             "rust" => communicate(|| ())?,
             "both" => communicate(|| library_communicate())?,
             "finalize" => rankwire::init()?.finalize()?,

@@ -87,7 +87,7 @@ pub use request::{
     testsome, waitall, waitany, waitsome,
 };
 pub use spawn::parent;
-pub use startup::{LocalJob, init, local};
+pub use startup::{Init, LocalJob, init, local};
 pub use status::{ANY_SOURCE, ANY_TAG, PROC_NULL, Status};
 pub use window::{SharedSlice, Window, WindowLock};
 

@@ -23,7 +23,53 @@ use crate::{Comm, Error, Result};
 /// each of which would otherwise be a job of its own.
 #[track_caller]
 pub fn init() -> Result<Comm> {
-    Ok(Comm(engine::Comm::of_caller()?))
+    Init::new().join()
+}
+
+/// [`init`] with options.
+///
+/// ```
+/// let world = rankwire::Init::new().funneled(true).join()?;
+/// let other_thread = world.clone();
+/// assert!(std::thread::spawn(move || other_thread.barrier()).join().unwrap().is_err());
+/// world.barrier()?;
+/// # Ok::<(), rankwire::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Init {
+    funneled: bool,
+}
+
+impl Init {
+    /// The options that [`init`] uses.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Promises that only the joining thread calls the library. A deadlock is then proved although the rank has other
+    /// threads, such as rayon's, and not just warned of.
+    ///
+    /// The promise is enforced, and lasts as long as the rank. On any other thread a call fails with
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument), and neither cancelling a request nor dropping
+    /// a window, a lock or a [`Message`](crate::Message) does anything. Such a thread may still call [`init`], ask for a
+    /// rank or a size, drop a request, and abort.
+    pub fn funneled(self, funneled: bool) -> Self {
+        Self { funneled }
+    }
+
+    /// Joins the job, as [`init`] does.
+    ///
+    /// # Errors
+    /// Those of [`init`]. A rank cannot be funneled once another thread has joined or has called the library.
+    #[track_caller]
+    pub fn join(self) -> Result<Comm> {
+        let world = engine::Comm::of_caller()?;
+        if self.funneled {
+            world.funnel()?;
+        }
+        Ok(Comm(world))
+    }
 }
 
 /// Runs `rank_main` as each of `ranks` ranks, on threads, and gives their results by rank.

@@ -149,6 +149,9 @@ pub fn open_world(required: i32) -> Result {
     let (abi, level) = (abi(), thread_level(required));
     // Up to `MPI_THREAD_FUNNELED`, the program's other threads cannot end a deadlock, so the proof may ignore them.
     membership::open_world(level <= abi.thread_funneled, |process| {
+        // The Rust program's promise binds its libraries too.
+        let level =
+            if process.world.is_funneled() { level.min(abi.thread_funneled) } else { level };
         if level == abi.thread_multiple {
             allow_concurrent_callers();
         }

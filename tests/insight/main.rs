@@ -4,6 +4,7 @@ mod correct;
 mod deadlocks;
 mod endings;
 mod finalize_wait;
+mod funneled;
 mod looking;
 mod recording;
 mod spawned;

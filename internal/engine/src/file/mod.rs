@@ -136,6 +136,7 @@ impl File {
     }
 
     fn check_open(&self) -> Result<()> {
+        self.opened_by.engine().check_caller()?;
         if self.state.lock().closed {
             return Err(self.error(ErrorKind::Closed, "it is closed"));
         }

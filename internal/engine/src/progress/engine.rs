@@ -17,6 +17,7 @@ use slab::Slab;
 use super::blocked::BlockedCalls;
 use super::callers::Callers;
 use super::driver::Driver;
+use super::funnel::Funnel;
 use super::launcher::Adoption;
 use super::lock::{self, Guard, Lock};
 use super::tasks::Tasks;
@@ -82,6 +83,7 @@ pub(crate) struct Engine {
     pub(super) counters: Mutex<Slab<()>>,
     pub(super) helper: Mutex<Option<JoinHandle<()>>>,
     pub(super) adoption: OnceLock<Adoption>,
+    pub(super) funnel: Funnel,
     fork_generation: u32,
 }
 
@@ -130,6 +132,7 @@ impl Engine {
             counters: Mutex::default(),
             helper: Mutex::default(),
             adoption: OnceLock::new(),
+            funnel: Funnel::default(),
             fork_generation: process::watch_forks(),
         }
     }
@@ -137,6 +140,7 @@ impl Engine {
     /// Makes the calling thread the rank's main one, whose calls are the cheapest.
     pub fn adopt_main_thread(&self) {
         lock::favour_this_thread(&self.state);
+        self.funnel.adopt_main_thread();
         self.state.lock().callers.adopt_main_thread();
     }
 
@@ -155,19 +159,44 @@ impl Engine {
         self.segment.board(self.placement().local_index(self.rank))
     }
 
-    /// Takes the lock for an application thread. It fails only in a forked child, where the lock may be held for ever.
+    /// Takes the lock for an application thread. It fails only in a forked child, where the lock may be held for ever,
+    /// and on a thread that a funneled rank refuses.
     #[inline(always)]
     pub fn enter(&self) -> Result<EngineGuard<'_>> {
         Ok(self.guard(self.lock()?))
     }
 
+    /// As [`Engine::enter`], but no thread is refused. It is for looking, tidying up and ending the rank: nothing that
+    /// could end a deadlock.
+    pub fn enter_from_any_thread(&self) -> Result<EngineGuard<'_>> {
+        if self.is_forked() { Err(self.refusal()) } else { Ok(self.guard(self.state.lock())) }
+    }
+
     #[inline(always)]
     pub(super) fn lock(&self) -> Result<Guard<'_, State>> {
+        self.lock_if_admitted().ok_or_else(|| self.refusal())
+    }
+
+    #[inline(always)]
+    pub(super) fn lock_if_admitted(&self) -> Option<Guard<'_, State>> {
+        if self.is_forked() {
+            return None;
+        }
+        // Only the main thread gets the lock at a try.
+        if let Some(state) = self.state.try_lock() {
+            return Some(state);
+        }
+        std::hint::cold_path();
+        self.funnel.admits_caller().then(|| self.state.lock())
+    }
+
+    #[cold]
+    fn refusal(&self) -> Error {
         if self.is_forked() {
             let message = "a forked child cannot use its parent's communicators";
-            return Err(Error::new(ErrorKind::Closed, message));
+            return Error::new(ErrorKind::Closed, message);
         }
-        Ok(self.state.lock())
+        self.refusal_of_caller()
     }
 
     #[inline(always)]

@@ -85,7 +85,7 @@ impl Engine {
 
     /// Leaves without waiting for any peer. With no `departure`, the daemon learns how from the process's exit.
     pub fn quit(&self, departure: Option<Departure>) {
-        let Ok(guard) = self.enter() else { return };
+        let Ok(guard) = self.enter_from_any_thread() else { return };
         let finished =
             departure == Some(Departure::Finished) && guard.operations.failure().is_none();
         let Some(warning) = guard.describe_unfinished().filter(|_| finished) else {

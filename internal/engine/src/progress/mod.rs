@@ -11,6 +11,7 @@ mod cpu_ledger;
 mod drain_delay;
 mod driver;
 mod engine;
+mod funnel;
 mod futures;
 mod helper;
 mod launcher;

@@ -34,7 +34,7 @@ struct LongReceive {
 impl Engine {
     #[inline(always)]
     fn lock_briefly(&self) -> Option<Guard<'_, State>> {
-        let state = (!self.is_forked()).then(|| self.state.lock())?;
+        let state = self.lock_if_admitted()?;
         // Only an ordinary call drops the buffers of requests that were given up.
         (!state.driver.endpoint.protocol.operations.has_deferred_drops()).then_some(state)
     }

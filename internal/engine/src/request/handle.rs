@@ -223,7 +223,7 @@ impl Handle {
         cancel_receive: bool,
         keep: impl FnOnce() -> Option<DeferredDrop>,
     ) {
-        let Ok(mut guard) = self.comm.engine().enter() else {
+        let Ok(mut guard) = self.comm.engine().enter_from_any_thread() else {
             // In a forked child nothing is freed.
             let _ = ManuallyDrop::new(keep());
             return;
@@ -245,7 +245,7 @@ fn leave_to_scope(comm: &Comm, id: OperationId) {
         Some(())
     };
     if engine.briefly(|endpoint| detach(&mut endpoint.protocol)).is_none()
-        && let Ok(mut guard) = engine.enter()
+        && let Ok(mut guard) = engine.enter_from_any_thread()
     {
         detach(&mut guard);
     }
@@ -300,7 +300,7 @@ impl Completer {
 
     fn end(&mut self, result: impl FnOnce() -> Result<Status>) {
         if let Some(id) = self.id.take()
-            && let Ok(mut guard) = self.comm.engine().enter()
+            && let Ok(mut guard) = self.comm.engine().enter_from_any_thread()
         {
             guard.operations.conclude(id, result().map(|status| status.bytes as u64));
         }

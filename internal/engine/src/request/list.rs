@@ -84,7 +84,7 @@ fn take_first(protocol: &mut Protocol, list: u32, early: &mut EarlyKeys) -> Opti
 
 impl Drop for CompletedList {
     fn drop(&mut self) {
-        if let Ok(mut guard) = self.comm.engine().enter() {
+        if let Ok(mut guard) = self.comm.engine().enter_from_any_thread() {
             guard.operations.close_list(self.id);
         }
     }

@@ -68,7 +68,7 @@ impl DeadlockWatcher {
 
 fn snapshot(engines: &[Arc<Engine>], departures: &[Option<Departure>]) -> Option<Snapshot> {
     let ranks = engines.iter().zip(departures).map(|(engine, departure)| match departure {
-        None => Some(RankState::Reported(engine.enter().ok()?.report().into())),
+        None => Some(RankState::Reported(engine.enter_from_any_thread().ok()?.report().into())),
         Some(Departure::Finished) => Some(RankState::Finished),
         Some(Departure::Lost) => Some(RankState::Lost),
     });

@@ -70,7 +70,7 @@ impl InProcessJob {
         let engines: Vec<_> =
             self.members.lock().iter().filter_map(|member| member.engine.upgrade()).collect();
         for engine in engines {
-            if let Ok(mut state) = engine.enter() {
+            if let Ok(mut state) = engine.enter_from_any_thread() {
                 state.operations.close(error.clone());
             }
         }

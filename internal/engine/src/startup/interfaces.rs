@@ -29,6 +29,10 @@ impl Interface {
         if !comm.is_process_rank() {
             return true;
         }
+        // The rank's `finalize` then says why this thread cannot.
+        if matches!(self, Self::Rust) && comm.engine().check_caller().is_err() {
+            return true;
+        }
         if let (Self::Rust, Some(finalize_mpi)) = (self, BEFORE_RUST_FINISHES.get()) {
             finalize_mpi();
         }
@@ -83,9 +87,9 @@ impl Comm {
         self.engine().wait_for_peers_to_finalize(call)
     }
 
-    /// Makes or withdraws the promise that only the calling thread calls the library.
+    /// Makes or withdraws the promise that only the calling thread calls the library. A funneled rank keeps it.
     pub fn promise_single_caller(&self, is_promised: bool) -> Result<()> {
-        self.engine().promise_single_caller(is_promised)
+        self.engine().promise_single_caller(is_promised || self.is_funneled())
     }
 
     /// A communicator of the same ranks, on which they agree on new ones without meeting the program's messages.

@@ -212,8 +212,9 @@ impl LocalJob {
 
     fn leftovers(&self, engines: &[Arc<Engine>]) -> Option<Error> {
         let audited = engines.iter().filter(|_| self.settings.strict);
-        let final_reports = audited
-            .filter_map(|engine| Some((engine.rank, engine.enter().ok()?.final_report(true))));
+        let final_reports = audited.filter_map(|engine| {
+            Some((engine.rank, engine.enter_from_any_thread().ok()?.final_report(true)))
+        });
         never_received(&final_reports.collect())
             .map(|text| Error::new(ErrorKind::NeverReceived, text))
     }

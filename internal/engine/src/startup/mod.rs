@@ -61,7 +61,7 @@ pub fn init(single_caller: bool) -> Result<Comm> {
         Ok(Comm::world(engine))
     });
     let world = world.as_ref().map_err(Error::clone)?;
-    world.engine().enter()?.operations.check_open()?;
+    world.engine().enter_from_any_thread()?.operations.check_open()?;
     world.note_lasting();
     Ok(world.clone())
 }
@@ -71,12 +71,21 @@ impl Comm {
     pub fn of_caller() -> Result<Self> {
         static EXIT_HANDLER: Once = Once::new();
         if let Some(world) = thread_rank::world()? {
-            world.engine().enter()?.operations.check_open()?;
+            world.engine().enter_from_any_thread()?.operations.check_open()?;
             return Ok(world);
         }
         let world = init(false)?;
         EXIT_HANDLER.call_once(leave_at_exit);
         Ok(world)
+    }
+
+    /// Refuses the rank's calls from every thread but this one, which must be the one that joined.
+    pub fn funnel(&self) -> Result<()> {
+        self.engine().funnel()
+    }
+
+    pub fn is_funneled(&self) -> bool {
+        self.engine().is_funneled()
     }
 }
 

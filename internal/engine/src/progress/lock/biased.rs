@@ -143,6 +143,7 @@ unsafe impl RawMutex for BiasedMutex {
     }
 
     /// Fails on every thread but the owner, since revoking the bias would mean waiting.
+    #[inline(always)]
     fn try_lock(&self) -> bool {
         self.try_lock_biased()
     }
