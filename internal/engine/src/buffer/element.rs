@@ -6,6 +6,9 @@ use std::any::TypeId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Element(u64);
 
+/// The code after those of the primitive types.
+const OBJECT_CODE: u8 = 14;
+
 macro_rules! primitives {
     ($($code:literal $type:ty),*) => {
         #[inline]
@@ -18,6 +21,7 @@ macro_rules! primitives {
         fn type_name(code: u8) -> &'static str {
             match code {
                 $($code => stringify!($type),)*
+                OBJECT_CODE => "an object",
                 _ => "bytes",
             }
         }
@@ -29,6 +33,8 @@ primitives!(1 i8, 2 i16, 3 i32, 4 i64, 5 i128, 6 isize, 7 u16, 8 u32, 9 u64, 10 
 impl Element {
     /// Matches anything.
     pub const BYTES: Self = Self::from_code(0);
+    /// A serialised value, which matches only bytes.
+    pub const OBJECT: Self = Self::from_code(OBJECT_CODE);
 
     #[inline]
     pub fn of<T: 'static>() -> Self {
@@ -72,7 +78,7 @@ impl Element {
         Self(1 << 8 | code as u64)
     }
 
-    /// What travels in the envelope: 0 for bytes and compound types, else a primitive type's number.
+    /// What travels in the envelope: 0 for bytes and compound types, else the number of a primitive type or of objects.
     #[inline]
     pub fn code(self) -> u8 {
         self.0 as u8
@@ -82,14 +88,19 @@ impl Element {
     #[inline]
     pub fn accepts(self, sent: u8, len: u64) -> bool {
         match (sent, self.code()) {
-            (0, _) | (_, 0) => self.size() <= 1 || len.is_multiple_of(self.size() as u64),
+            (0, _) | (_, 0) => {
+                self.size() <= 1
+                    || (len.is_multiple_of(self.size() as u64) && (sent != OBJECT_CODE || len == 0))
+            }
             _ => sent == self.code() || len == 0,
         }
     }
 
     /// Why [`Element::accepts`] has refused a message.
     pub fn objection(self, sent: u8) -> String {
-        if sent == 0 || self.code() == 0 {
+        if sent == OBJECT_CODE && self.code() == 0 {
+            format!("was sent as an object and received as {}-byte values", self.size())
+        } else if sent == 0 || self.code() == 0 {
             format!("is not a whole number of the receiver's {}-byte values", self.size())
         } else {
             format!("was sent as {} and received as {}", type_name(sent), type_name(self.code()))

@@ -71,7 +71,7 @@ impl Comm {
     /// # Safety
     /// The `len` bytes at `base` must be valid for reads, and unchanged, during the call.
     #[inline(never)]
-    unsafe fn send_run(
+    pub(super) unsafe fn send_run(
         &self,
         base: *mut u8,
         len: usize,

@@ -1,6 +1,7 @@
 //! Messages from one rank to another. Arguments go buffer, peer, tag.
 
 mod contiguous;
+mod object;
 mod partitioned;
 mod probe;
 mod request;

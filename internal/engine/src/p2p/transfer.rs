@@ -88,7 +88,15 @@ impl Comm {
 
     /// Starts to send bytes, which the engine frees afterwards.
     pub fn start_send_bytes(&self, bytes: Vec<u8>, dest: usize, tag: i32) -> Result<Handle> {
-        let buffer = (HeldBuffer::owning(bytes), Element::BYTES);
+        self.start_owning_send((HeldBuffer::owning(bytes), Element::BYTES), dest, tag)
+    }
+
+    pub(super) fn start_owning_send(
+        &self,
+        buffer: (HeldBuffer, Element),
+        dest: usize,
+        tag: i32,
+    ) -> Result<Handle> {
         let begin = || self.begin_send(buffer, dest, tag, Mode::Standard);
         Ok(Handle::new(self, self.begin_for_handle(None, "isend_object", begin)?))
     }
