@@ -150,3 +150,9 @@ pub fn out_of_memory(what: &str, bytes: u64) -> Error {
     let message = format!("out of memory: cannot allocate {bytes} bytes for {what}");
     Error::new(ErrorKind::LimitExceeded, message)
 }
+
+/// The message of a panic that was caught.
+pub fn panic_text(panic: &(dyn std::any::Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}

@@ -39,13 +39,13 @@ pub use buffer::{
     kernel,
 };
 pub use call::Call;
-pub use collective::{Agreed, PendingAgreement};
+pub use collective::{Agreed, BlobFold, PendingAgreement, decode_error, encode_error};
 pub use collective::{
     Algorithm, Blocks, Collective, MemoryLayouts, PendingGather, PersistentCollective, ROOT,
     construct,
 };
 pub use comm::Comm;
-pub use error::{Error, ErrorKind, Result, out_of_memory};
+pub use error::{Error, ErrorKind, Result, out_of_memory, panic_text};
 pub use file::{Access, At, Conversion, File, Seek, TransferOptions};
 pub use group::{Comparison, Group};
 pub use growth::{Family, PortName, SpawnedProgram};

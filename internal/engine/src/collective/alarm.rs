@@ -34,12 +34,13 @@ fn portable_kinds() -> impl Iterator<Item = ErrorKind> {
     of_arguments.into_iter().chain(others).chain(of_files)
 }
 
-pub(crate) fn encode_error(error: &Error) -> Vec<u8> {
+/// The bytes with which an error is passed to another rank.
+pub fn encode_error(error: &Error) -> Vec<u8> {
     let kind = portable_kinds().position(|kind| kind == error.kind());
     postcard::to_stdvec(&(kind, error.world_rank(), error.to_string())).unwrap_or_default()
 }
 
-pub(crate) fn decode_error(bytes: &[u8]) -> Error {
+pub fn decode_error(bytes: &[u8]) -> Error {
     let (kind, rank, message): (Option<usize>, Option<usize>, &str) = postcard::from_bytes(bytes)
         .unwrap_or((None, None, "another rank gave up a collective, and its reason is unreadable"));
     let kind = kind.and_then(|index| portable_kinds().nth(index)).unwrap_or(ErrorKind::Protocol);

@@ -151,6 +151,9 @@ impl Executor<'_> {
                 Action::Fold { .. } if self.schedule.reduction().is_user_code() => {
                     return self.closure_failure().map_or(Ok(Step::NeedsCaller), Err);
                 }
+                Action::FoldBlob { .. } => {
+                    return self.closure_failure().map_or(Ok(Step::NeedsCaller), Err);
+                }
                 Action::Fold { dst, left, right } => self.fold(dst, left, right),
                 Action::Copy { from, to } => self.copy(from, to),
                 Action::ReleaseStage => self.release_stage(),
@@ -295,9 +298,7 @@ impl Executor<'_> {
     }
 
     fn closure_failure(&self) -> Option<Error> {
-        let panic = self.run.panic.as_ref()?;
-        let owned = panic.downcast_ref::<String>().map(String::as_str);
-        let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let text = crate::panic_text(&**self.run.panic.as_ref()?);
         let rank = self.state.world_rank;
         let message = format!("the closure of a reduction panicked on rank {rank}: {text}");
         Some(Error::new(ErrorKind::InvalidArgument, message).blaming(rank))

@@ -13,6 +13,8 @@ pub mod construct;
 mod description;
 mod execute;
 mod failure;
+mod farm;
+mod fold_blobs;
 mod memory_layouts;
 mod multigather;
 mod object;
@@ -33,7 +35,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use agreement::Agreement;
+pub use alarm::{decode_error, encode_error};
 pub use description::{Blocks, Collective, ROOT};
+pub use fold_blobs::BlobFold;
 pub use memory_layouts::MemoryLayouts;
 pub use multigather::PendingGather;
 pub use persistent::PersistentCollective;

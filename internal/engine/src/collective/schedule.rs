@@ -66,6 +66,8 @@ pub(crate) enum Action {
     ReleaseStage,
     /// Computes `dst = left op right`.
     Fold { dst: Area, left: Area, right: Area },
+    /// Has user code add the blob that `sender` has sent, or finish if there is none. See [`super::fold_blobs`].
+    FoldBlob { sender: Option<usize> },
     /// Copies between areas of one length, packing or unpacking as their layouts need.
     Copy { from: Area, to: Area },
     /// Replaces every blob by one that holds them all, each behind its length.
@@ -327,6 +329,7 @@ impl Schedule {
             | Action::Forward { .. }
             | Action::CopyToStage { .. }
             | Action::ReleaseStage
+            | Action::FoldBlob { .. }
             | Action::Wait(_)
             | Action::WaitAll => {}
         }

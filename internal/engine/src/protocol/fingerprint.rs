@@ -41,6 +41,8 @@ kinds! {
     ScatterObject = "scatter_object",
     AllgatherObject = "allgather_object",
     AlltoallObject = "alltoall_object",
+    AllreduceObject = "allreduce_object",
+    Farm = "farm",
     AlltoallBytes = "alltoall_bytes",
     AllgatherVec = "allgather_vec",
     AlltoallVec = "alltoall_vec",
