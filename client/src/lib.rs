@@ -51,6 +51,7 @@ mod as_buffer;
 mod collective;
 mod comm;
 mod error;
+mod farm;
 mod file;
 mod grid;
 mod group;

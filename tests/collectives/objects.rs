@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rankwire::ErrorKind::{CollectiveMismatch, Serialization};
 use rankwire::{Comm, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::support::{Placement, program};
@@ -46,7 +47,7 @@ fn objects_arrive_indexed_by_rank() {
 
 /// Fails to serialise if it holds `true`.
 #[derive(Debug, Deserialize, PartialEq)]
-struct Fragile(bool);
+pub struct Fragile(pub bool);
 
 impl Serialize for Fragile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -88,16 +89,48 @@ fn a_value_that_cannot_be_serialised_fails_exactly_the_ranks_that_needed_it() {
 }
 
 #[test]
-fn bytes_that_cannot_be_deserialised_name_their_sender() {
+fn a_value_of_another_type_fails_the_ranks_that_read_it_and_names_both_types() {
+    /// Makes each object collective, with rank 3 as the root of those that spread values.
+    fn calls<T: Serialize + DeserializeOwned + Clone>(world: &Comm, mine: T) -> [Result<()>; 6] {
+        let (each, mut gathers) = (vec![mine.clone(); world.size()], world.multi_gather());
+        [
+            world.bcast_object(Some(&mine), 3).map(drop),
+            world.scatter_object(Some(&each), 3).map(drop),
+            world.allgather_object(&mine).map(drop),
+            world.alltoall_object(&each).map(drop),
+            world.gather_object(&mine, 0).map(drop),
+            gathers.start(&each, &[3], 0).and_then(|()| gathers.finish()).map(drop),
+        ]
+    }
     threads(5, |world| {
-        if world.rank() == 3 {
-            assert_eq!(world.allgather_object(&7u8)?, [1, 1, 1, 7, 1]);
+        let me = world.rank();
+        let results = if me == 3 { calls(&world, 7u8) } else { calls(&world, true) };
+        for (call, result) in results.into_iter().enumerate() {
+            match (call, me) {
+                (2 | 3, 3) => {
+                    assert_error(result, Serialization, &["from rank 0", "as u8", "sent as bool"])
+                }
+                (_, 3) | (4 | 5, 1..) => result?,
+                (5, _) => assert_error(
+                    result,
+                    Serialization,
+                    &["from rank 3", "Vec<bool>", "sent as [u8]"],
+                ),
+                _ => assert_error(
+                    result,
+                    Serialization,
+                    &["from rank 3", "deserialised as bool", "sent as u8"],
+                ),
+            }
+        }
+        if me == 3 {
             assert_eq!(world.bcast_object(Some(&(1u8, 2u8)), 3)?, (1, 2));
         } else {
-            let gathered = world.allgather_object(&true);
-            assert_error(gathered, Serialization, &["from rank 3", "deserialised as bool"]);
-            let copy = world.bcast_object::<u8>(None, 3);
-            assert_error(copy, Serialization, &["from rank 3", "left over"]);
+            assert_error(
+                world.bcast_object::<u8>(None, 3),
+                Serialization,
+                &["from rank 3", "found a tuple"],
+            );
         }
         world.barrier()
     });

@@ -4,6 +4,7 @@
 mod support;
 
 mod agreeing;
+mod farm;
 mod kills;
 mod local_job;
 mod revoking;

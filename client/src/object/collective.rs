@@ -7,7 +7,7 @@ use rankwire_engine::{Call, Error, ErrorKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::codec;
+use super::format;
 use crate::{Comm, Result};
 
 /// The last byte of a sealed value says whether the rest is the value, or the reason why there is none.
@@ -15,7 +15,7 @@ const VALUE: u8 = 0;
 const REASON: u8 = 1;
 
 pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
-    let (mut bytes, mark) = match codec::encode(value) {
+    let (mut bytes, mark) = match format::encode(value) {
         Ok(bytes) => (bytes, VALUE),
         Err(reason) => (reason.into_bytes(), REASON),
     };
@@ -44,7 +44,7 @@ impl Origin<'_> {
     }
 
     pub fn open<T: DeserializeOwned>(self, sealed: &[u8]) -> Result<T> {
-        codec::decode(self.check(sealed)?).map_err(|reason| {
+        format::decode(self.check(sealed)?).map_err(|reason| {
             let name = std::any::type_name::<T>();
             self.blame(format!("could not be deserialised as {name}: {reason}"))
         })
@@ -67,9 +67,7 @@ impl Origin<'_> {
 /// If a value cannot be serialised or deserialised, every rank that needed it gets an error that
 /// names its sender, and the communicator stays usable.
 ///
-/// The format, [postcard](https://docs.rs/postcard), does not describe itself. It cannot carry
-/// `#[serde(flatten)]`, `#[serde(untagged)]`, `#[serde(tag = "...")]`, `skip_serializing_if`, or
-/// types that call `deserialize_any`, such as `serde_json::Value`.
+/// The ranks' types may differ as they may for [`send_object`](Self::send_object).
 impl Comm {
     /// Returns the root's `value` on every rank. Other ranks pass `None`.
     #[track_caller]

@@ -1,8 +1,9 @@
 //! Serde values as messages and in collectives.
 
-mod codec;
 mod collective;
+pub(crate) mod format;
 mod multigather;
+mod reduce;
 
 pub use multigather::MultiGather;
 use rankwire_engine::{self as engine, Call, Error, ErrorKind};
@@ -13,8 +14,10 @@ use crate::{Comm, PROC_NULL, Request, Result, Status};
 
 /// Serde values as messages. The receiver need not know their size.
 ///
-/// The format is postcard's, which does not describe itself: it cannot carry untagged or internally tagged enums,
-/// `flatten`, `skip_serializing_if`, or types such as `serde_json::Value`.
+/// An object arrives as the value that was sent, or is an error that names the sender's type and the receiver's. The
+/// two types need not be one: a `&str` arrives as a `String`, a slice or an array as a `Vec`, an integer as any integer
+/// type that holds it, and a struct as a tuple or under other field names. The format describes itself, so it also
+/// carries `flatten`, untagged and internally tagged enums, `skip_serializing_if` and `serde_json::Value`.
 impl Comm {
     /// As [`send`](Self::send), for any serde value.
     ///
@@ -37,7 +40,7 @@ impl Comm {
     ) -> Result<()> {
         let call = Call::here("send_object");
         let _span = self.0.trace(call);
-        Ok(self.isend_object(value, dest, tag)?.0.wait(call)?)
+        Ok(self.0.send_object(encode(value, self.rank(), dest, tag)?, dest, tag, call)?)
     }
 
     /// Serialises `value`, and starts to send it.
@@ -48,27 +51,23 @@ impl Comm {
         dest: usize,
         tag: i32,
     ) -> Result<Request<()>> {
-        let bytes = codec::encode(value).map_err(|cause| {
-            let (rank, name) = (self.rank(), std::any::type_name::<T>());
-            let message = format!(
-                "rank {rank} cannot serialise a {name} for rank {dest} with tag {tag}: {cause}"
-            );
-            Error::new(ErrorKind::Serialization, message)
-        })?;
-        Ok(Request(engine::Request::holding(self.0.start_send_bytes(bytes, dest, tag)?, ())))
+        let handle = self.0.start_send_object(encode(value, self.rank(), dest, tag)?, dest, tag)?;
+        Ok(Request(engine::Request::holding(handle, ())))
     }
 
     /// Receives a value that [`send_object`](Self::send_object) sent.
     ///
     /// # Errors
-    /// [`ErrorKind::Serialization`](crate::ErrorKind::Serialization) if the bytes are not a `T`. The message is
-    /// consumed, and later ones still arrive.
+    /// [`ErrorKind::Serialization`](crate::ErrorKind::Serialization) if the value is not a `T`, and
+    /// [`ErrorKind::TypeMismatch`](crate::ErrorKind::TypeMismatch) if the message is a slice of numbers. Either way the
+    /// message is consumed, and later ones still arrive.
     #[track_caller]
     pub fn recv_object<T: DeserializeOwned>(&self, source: usize, tag: i32) -> Result<(T, Status)> {
         let call = Call::here("recv_object");
         let _span = self.0.trace(call);
-        let (outcome, bytes) = self.0.start_recv_bytes(source, tag)?.finish_vec(call)?;
-        Ok(decode(&bytes, outcome.into_result()?, self.rank())?)
+        Ok(self
+            .0
+            .recv_object(source, tag, call, |bytes, status| decode(bytes, status, self.rank()))?)
     }
 
     /// Starts a [`recv_object`](Self::recv_object). The value is deserialised in the call that waits.
@@ -78,10 +77,25 @@ impl Comm {
         source: usize,
         tag: i32,
     ) -> Result<Request<(T, Status)>> {
-        let (rank, handle) = (self.rank(), self.0.start_recv_bytes(source, tag)?);
+        let (rank, handle) = (self.rank(), self.0.start_recv_object(source, tag)?);
         let finish = move |bytes: Vec<u8>, status| decode(&bytes, status, rank);
         Ok(Request(engine::Request::later(handle, finish)))
     }
+}
+
+fn encode<T: Serialize + ?Sized>(
+    value: &T,
+    rank: usize,
+    dest: usize,
+    tag: i32,
+) -> Result<Vec<u8>, Error> {
+    format::encode(value).map_err(|cause| {
+        let name = std::any::type_name::<T>();
+        let message = format!(
+            "rank {rank} cannot serialise a {name} for rank {dest} with tag {tag}: {cause}"
+        );
+        Error::new(ErrorKind::Serialization, message)
+    })
 }
 
 fn decode<T: DeserializeOwned>(
@@ -89,7 +103,7 @@ fn decode<T: DeserializeOwned>(
     status: engine::Status,
     rank: usize,
 ) -> Result<(T, Status), Error> {
-    let value = codec::decode(bytes).map_err(|cause| {
+    let value = format::decode(bytes).map_err(|cause| {
         let (name, len, tag) = (std::any::type_name::<T>(), bytes.len(), status.tag);
         let origin = match status.source {
             PROC_NULL => "PROC_NULL".to_owned(),

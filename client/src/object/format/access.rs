@@ -1,0 +1,311 @@
+//! Hands the parts of a sequence, a map, a struct or a variant to a visitor, and sees to it that none is dropped.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use serde::de::value::{BorrowedStrDeserializer, U32Deserializer};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
+
+use super::de::Value;
+use super::matching::{VariantMatch, Wanted};
+use super::problem::{Problem, Result};
+use super::reader::{Reader, Run};
+use super::tags::*;
+
+/// The name and the fields of the receiver's struct, which every field that was sent must be among.
+pub(super) type OwnStruct = Option<(&'static str, Wanted)>;
+
+/// The items of a sequence, or the fields of a tuple or a struct.
+///
+/// Fields as their own type writes them are never packed, and without that question they fit in two registers.
+pub(super) struct Items<'a, 'de, P: Packing> {
+    reader: &'a mut Reader<'de>,
+    left: usize,
+    packing: P,
+}
+
+pub(super) trait Packing: Copy {
+    /// The tag that all items share, or [`UNPACKED`].
+    fn tag(self) -> u8;
+}
+
+impl Packing for u8 {
+    #[inline]
+    fn tag(self) -> u8 {
+        self
+    }
+}
+
+impl Packing for () {
+    #[inline]
+    fn tag(self) -> u8 {
+        UNPACKED
+    }
+}
+
+impl<'de> Reader<'de> {
+    #[inline]
+    pub fn items(&mut self, run: Run) -> Result<Items<'_, 'de, u8>> {
+        self.stack.check().map(|()| Items { reader: self, left: run.len, packing: run.packed })
+    }
+
+    #[inline]
+    pub fn fields(&mut self, left: usize) -> Result<Items<'_, 'de, ()>> {
+        self.stack.check().map(|()| Items { reader: self, left, packing: () })
+    }
+}
+
+impl<P: Packing> Drop for Items<'_, '_, P> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.left != 0 {
+            self.reader.leave_unread(self.left, self.packing.tag() == UNPACKED);
+        }
+    }
+}
+
+impl<'de, P: Packing> de::SeqAccess<'de> for Items<'_, 'de, P> {
+    type Error = Problem;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        self.left -= 1;
+        seed.deserialize(self.reader.item(self.packing.tag())?).map(Some)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+        self.next_element_seed(PhantomData)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.left)
+    }
+}
+
+/// A map, or a sequence of pairs that is read as one.
+pub(super) struct Entries<'a, 'de> {
+    reader: &'a mut Reader<'de>,
+    left: usize,
+    is_of_pairs: bool,
+    /// The tag that the current pair's value shares with its key, or [`UNPACKED`].
+    packed: u8,
+    own: OwnStruct,
+}
+
+impl<'de> Entries<'_, 'de> {
+    #[inline]
+    pub fn visit<V: Visitor<'de>>(
+        reader: &mut Reader<'de>,
+        tag: u8,
+        own: OwnStruct,
+        visitor: V,
+    ) -> Result<V::Value> {
+        reader.stack.check()?;
+        let left = match tag {
+            TUPLE..=LAST_TUPLE => usize::from(tag - TUPLE),
+            _ => reader.count()?,
+        };
+        let mut entries = Entries { reader, left, is_of_pairs: tag != MAP, packed: UNPACKED, own };
+        let value = visitor.visit_map(&mut entries);
+        if entries.left != 0 && value.is_ok() {
+            Err(Problem::left_over(entries.left))
+        } else {
+            value
+        }
+    }
+
+    /// Goes to the key of a pair, or checks that of a struct.
+    #[inline(never)]
+    fn convert_entry(&mut self) -> Result<()> {
+        if let Some((_, fields)) = self.own {
+            return match self.reader.peek_text() {
+                Some(key) if fields.iter().any(|field| field.as_bytes() == key) => Ok(()),
+                Some(key) => Err(no_such_field(&String::from_utf8_lossy(key))),
+                None => Err(Problem::mismatch(MAP, &"a struct")),
+            };
+        }
+        let tag = self.reader.byte()?;
+        let pair = match tag {
+            STRUCT => Some(Run::tagged(self.reader.struct_header()?.1)),
+            TUPLE..=LAST_TUPLE | SEQUENCE | PACKED => self.reader.run(tag)?,
+            _ => None,
+        };
+        let pair = pair.filter(|pair| pair.len == 2);
+        self.packed = pair.ok_or_else(|| Problem::mismatch(tag, &"a key and its value"))?.packed;
+        Ok(())
+    }
+}
+
+fn no_such_field(name: &str) -> Problem {
+    Problem::new(format_args!("the receiver's type has no field `{name}`"))
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
+    type Error = Problem;
+
+    #[inline]
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        self.left -= 1;
+        if self.is_of_pairs || self.own.is_some() {
+            self.convert_entry()?;
+        }
+        seed.deserialize(self.reader.item(self.packed)?).map(Some)
+    }
+
+    #[inline]
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        seed.deserialize(self.reader.item(self.packed)?)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.left)
+    }
+}
+
+/// A struct or a variant, as a map from names to values.
+pub(super) struct NamedFields<'a, 'de> {
+    reader: &'a mut Reader<'de>,
+    /// The places of the names that are left, in the reader's list.
+    names: Range<usize>,
+    own: OwnStruct,
+}
+
+impl<'de> NamedFields<'_, 'de> {
+    /// `last` is the number of the variant's name, or of the last field's.
+    pub fn visit<V: Visitor<'de>>(
+        reader: &mut Reader<'de>,
+        last: u32,
+        own: OwnStruct,
+        visitor: V,
+    ) -> Result<V::Value> {
+        reader.stack.check()?;
+        let mut fields = NamedFields { names: reader.names.list(last)?, reader, own };
+        let value = visitor.visit_map(&mut fields);
+        if !fields.names.is_empty() && value.is_ok() {
+            Err(Problem::left_over(fields.names.len()))
+        } else {
+            value
+        }
+    }
+
+    fn next_name(&mut self) -> Result<Option<&'de str>> {
+        let Some(name) = self.names.next().map(|place| self.reader.names.listed(place)) else {
+            return Ok(None);
+        };
+        match self.own {
+            // `#[serde(tag = "...")]` gives a struct a field with its name, which it does not read back.
+            Some((own_name, fields))
+                if !fields.contains(&name)
+                    && self.reader.peek_text() != Some(own_name.as_bytes()) =>
+            {
+                Err(no_such_field(name))
+            }
+            _ => Ok(Some(name)),
+        }
+    }
+}
+
+impl<'de> de::MapAccess<'de> for NamedFields<'_, 'de> {
+    type Error = Problem;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.next_name()?
+            .map(|name| seed.deserialize(BorrowedStrDeserializer::new(name)))
+            .transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        seed.deserialize(self.reader.value()?)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.names.len())
+    }
+}
+
+pub(super) struct Variant<'a, 'de> {
+    pub reader: &'a mut Reader<'de>,
+    pub variant: VariantMatch<'de>,
+    /// Whether there is a content that has not been read. A variant that expects none leaves that to the caller, so that
+    /// an enum without data is read without a branch for each variant.
+    pub has_content: &'a mut bool,
+}
+
+impl<'a, 'de> Variant<'a, 'de> {
+    #[inline]
+    fn content(self) -> Result<Value<'a, 'de>> {
+        self.reader.item(if std::mem::take(self.has_content) { UNPACKED } else { UNIT })
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
+    type Error = Problem;
+    type Variant = Self;
+
+    #[inline]
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
+        Ok((seed.deserialize(self.variant)?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
+    type Error = Problem;
+
+    #[inline]
+    fn unit_variant(self) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline]
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+        seed.deserialize(self.content()?)
+    }
+
+    #[inline]
+    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+        self.content()?.deserialize_tuple(len, visitor)
+    }
+
+    #[inline]
+    fn struct_variant<V: Visitor<'de>>(self, fields: Wanted, visitor: V) -> Result<V::Value> {
+        self.content()?.deserialize_struct("", fields, visitor)
+    }
+}
+
+macro_rules! as_index {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            U32Deserializer::new(self.index).$method(visitor)
+        }
+    )*};
+}
+
+/// Says which variant it is: by its index to a type that asks for a number.
+impl<'de> Deserializer<'de> for VariantMatch<'de> {
+    type Error = Problem;
+
+    #[inline]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.name {
+            Some(name) => visitor.visit_borrowed_str(name),
+            None => visitor.visit_u32(self.index),
+        }
+    }
+
+    as_index!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+    as_index!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+
+    serde::forward_to_deserialize_any! {
+        bool i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct newtype_struct seq tuple
+        tuple_struct map struct enum identifier ignored_any
+    }
+}

@@ -1,0 +1,365 @@
+//! Reads a value as the type that asks for it.
+//!
+//! Each method deals in line with what its own type writes, and leaves the rest to [conversions](super::convert).
+
+use serde::de::{self, Visitor};
+
+use super::access::{Entries, NamedFields, OwnStruct, Variant};
+use super::convert::{Source, out_of_range};
+use super::matching::{VariantMatch, Wanted};
+use super::problem::{Problem, Result};
+use super::reader::{Reader, Run, utf8};
+use super::tags::*;
+
+/// A value whose tag has been read.
+pub(super) struct Value<'a, 'de> {
+    pub reader: &'a mut Reader<'de>,
+    pub tag: u8,
+}
+
+impl<'de> Value<'_, 'de> {
+    /// Unwraps the value until `read` can make something of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read<T>(
+        &mut self,
+        expected: &dyn de::Expected,
+        read: impl Fn(&mut Reader<'de>, u8) -> Result<Option<T>>,
+    ) -> Result<T> {
+        match read(self.reader, self.tag)? {
+            Some(value) => Ok(value),
+            None => {
+                // A copy, so that the usual way can keep the tag in a register.
+                let mut inner = Value { reader: self.reader, tag: self.tag };
+                inner.read_unwrapped(expected, read)
+            }
+        }
+    }
+
+    #[inline]
+    fn integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(self) -> Result<T> {
+        let Self { reader, tag } = self;
+        let value = match tag {
+            0..=LAST_SMALL => tag.into(),
+            UNSIGNED..=LAST_UNSIGNED => reader.wide(tag - UNSIGNED)?,
+            _ => return Value { reader, tag }.other_integer(),
+        };
+        T::try_from(value).map_err(|_| out_of_range::<T>(value))
+    }
+
+    #[inline]
+    fn signed<T: TryFrom<u64> + TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(self) -> Result<T> {
+        let complement = match self.tag {
+            tag @ SMALL_NEGATIVE..=LAST_SMALL_NEGATIVE => (tag - SMALL_NEGATIVE).into(),
+            tag @ NEGATIVE..LAST_NEGATIVE => self.reader.wide(tag - NEGATIVE)?,
+            _ => return self.integer(),
+        };
+        let value = !(complement as i64);
+        T::try_from(value).map_err(|_| out_of_range::<T>(value))
+    }
+
+    /// The bytes of a string, of bytes, or of a sequence of `u8`.
+    #[inline]
+    fn bytes(mut self, expected: &'static str) -> Result<&'de [u8]> {
+        self.read(&expected, |reader, tag| match tag {
+            PACKED | SEQUENCE => match reader.run(tag)? {
+                Some(Run { len: len @ 0, .. } | Run { len, packed: U8 }) => {
+                    reader.slice(len).map(Some)
+                }
+                _ => Ok(None),
+            },
+            _ => reader.text(tag),
+        })
+    }
+
+    /// Reads an `Option`, and says whether it has a content, which this then is.
+    #[inline]
+    fn option(&mut self) -> Result<bool> {
+        let read = |_: &mut Reader, tag| Ok(matches!(tag, NONE | SOME).then_some(tag == SOME));
+        let is_some = self.read(&"an Option", read)?;
+        if is_some {
+            self.reader.stack.check()?;
+            self.tag = self.reader.byte()?;
+        }
+        Ok(is_some)
+    }
+
+    /// Reads a variant up to its content, and says whether it has one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn variant(
+        &mut self,
+        name: &'static str,
+        variants: Wanted,
+    ) -> Result<(VariantMatch<'de>, bool)> {
+        let read = |_: &mut Reader, tag| Ok(matches!(tag, VARIANT | UNIT_VARIANT).then_some(tag));
+        let tag = self.read(&"an enum", read)?;
+        self.reader.stack.check()?;
+        let number = self.reader.unsigned()?;
+        Ok((self.reader.names.match_variant(number, name, variants)?, tag == VARIANT))
+    }
+
+    /// Reads a tuple or a struct that was not sent as just that.
+    #[cold]
+    #[inline(never)]
+    fn convert_fields<V: Visitor<'de>>(
+        mut self,
+        len: usize,
+        own: OwnStruct,
+        visitor: V,
+    ) -> Result<V::Value> {
+        match self.source(len, own.map(|(_, wanted)| wanted), &visitor)? {
+            Source::Items(run) => visitor.visit_seq(self.reader.items(run)?),
+            Source::Named { last, has_unknown } => {
+                NamedFields::visit(self.reader, last, own.filter(|_| has_unknown), visitor)
+            }
+            Source::Map => Entries::visit(self.reader, MAP, own, visitor),
+        }
+    }
+
+    #[inline]
+    fn any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Self { reader, tag } = self;
+        match tag {
+            TUPLE..=LAST_TUPLE | SEQUENCE | PACKED | ENTRY => {
+                let run = reader.run(tag)?.ok_or_else(Problem::damaged)?;
+                visitor.visit_seq(reader.items(run)?)
+            }
+            MAP => Entries::visit(reader, tag, None, visitor),
+            STRUCT => {
+                let (last, _) = reader.struct_header()?;
+                NamedFields::visit(reader, last, None, visitor)
+            }
+            VARIANT => {
+                let number = reader.unsigned()?;
+                reader.names.variant_name(number)?;
+                NamedFields::visit(reader, number, None, visitor)
+            }
+            SOME => {
+                reader.stack.check()?;
+                visitor.visit_some(reader.value()?)
+            }
+            _ => Value { reader, tag }.any_leaf(visitor),
+        }
+    }
+
+    #[inline(never)]
+    fn any_leaf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Self { reader, tag } = self;
+        match tag {
+            FALSE | TRUE => visitor.visit_bool(tag == TRUE),
+            UNIT => visitor.visit_unit(),
+            NONE => visitor.visit_none(),
+            F32 => visitor.visit_f32(f32::from_le_bytes(reader.array()?)),
+            F64 => visitor.visit_f64(f64::from_le_bytes(reader.array()?)),
+            U128 => visitor.visit_u128(u128::from_le_bytes(reader.array()?)),
+            BYTES => visitor.visit_borrowed_bytes(Value { reader, tag }.bytes("bytes")?),
+            SHORT_STRING..=LAST_SHORT_STRING | STRING => {
+                visitor.visit_borrowed_str(utf8(Value { reader, tag }.bytes("a string")?)?)
+            }
+            UNIT_VARIANT => {
+                let number = reader.unsigned()?;
+                visitor.visit_borrowed_str(reader.names.variant_name(number)?)
+            }
+            _ => {
+                let value = reader.integer(tag)?.ok_or_else(Problem::damaged)?;
+                match (u64::try_from(value), i64::try_from(value)) {
+                    (Ok(value), _) => visitor.visit_u64(value),
+                    (_, Ok(value)) => visitor.visit_i64(value),
+                    _ => visitor.visit_i128(value),
+                }
+            }
+        }
+    }
+}
+
+macro_rules! integers {
+    ($read:ident: $($method:ident $visit:ident),*) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            visitor.$visit(self.$read()?)
+        }
+    )*};
+}
+
+macro_rules! same_as {
+    ($other:ident: $($method:ident($($ignored:ty)?)),*) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, $(_: $ignored,)? visitor: V) -> Result<V::Value> {
+            self.$other(visitor)
+        }
+    )*};
+}
+
+impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
+    type Error = Problem;
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    /// Serde's derived code expects enums as JSON has them: a name, or a map from the name to the content.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Self { reader, tag } = self;
+        reader.stack.reserve_level();
+        let result = Value { reader, tag }.any(visitor);
+        reader.stack.release_level();
+        result
+    }
+
+    same_as!(deserialize_any: deserialize_identifier(), deserialize_ignored_any());
+    same_as!(deserialize_str: deserialize_string());
+    same_as!(deserialize_bytes: deserialize_byte_buf());
+    same_as!(deserialize_unit: deserialize_unit_struct(&'static str));
+
+    integers!(integer: deserialize_u16 visit_u16, deserialize_u32 visit_u32, deserialize_u64 visit_u64);
+    integers!(integer: deserialize_u128 visit_u128);
+    integers!(signed: deserialize_i16 visit_i16, deserialize_i32 visit_i32, deserialize_i64 visit_i64);
+    integers!(signed: deserialize_i128 visit_i128);
+
+    #[inline]
+    fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_u8(match self.tag {
+            U8 | STRING_BYTE => self.reader.byte()?,
+            _ => self.other_integer()?,
+        })
+    }
+
+    #[inline]
+    fn deserialize_i8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_i8(if self.tag == I8 {
+            self.reader.byte()? as i8
+        } else {
+            self.other_integer()?
+        })
+    }
+
+    #[inline]
+    fn deserialize_bool<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let read = |_: &mut Reader, tag| Ok(matches!(tag, FALSE | TRUE).then_some(tag == TRUE));
+        visitor.visit_bool(self.read(&"a bool", read)?)
+    }
+
+    #[inline]
+    fn deserialize_f32<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        visitor.visit_f32(self.read(&"an f32", |reader, tag| match tag {
+            F32 => Ok(Some(f32::from_le_bytes(reader.array()?))),
+            _ => Ok(None),
+        })?)
+    }
+
+    #[inline]
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if self.tag == F64 {
+            return visitor.visit_f64(f64::from_le_bytes(self.reader.array()?));
+        }
+        visitor.visit_f64(self.other_f64()?)
+    }
+
+    fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let mut chars = utf8(self.bytes("a char")?)?.chars();
+        match (chars.next(), chars.next()) {
+            (Some(only), None) => visitor.visit_char(only),
+            _ => Err(Problem::mismatch(STRING, &"a char")),
+        }
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(utf8(self.bytes("a string")?)?)
+    }
+
+    #[inline]
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_bytes(self.bytes("bytes")?)
+    }
+
+    #[inline]
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if self.tag != UNIT {
+            self.unit()?;
+        }
+        visitor.visit_unit()
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        match self.option()? {
+            true => visitor.visit_some(self),
+            false => visitor.visit_none(),
+        }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let run = self.read(&"a sequence", Reader::run)?;
+        visitor.visit_seq(self.reader.items(run)?)
+    }
+
+    #[inline]
+    fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+        if (TUPLE..=LAST_TUPLE).contains(&self.tag) && usize::from(self.tag - TUPLE) == len {
+            return visitor.visit_seq(self.reader.fields(len)?);
+        }
+        self.convert_fields(len, None, visitor)
+    }
+
+    #[inline]
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.deserialize_tuple(len, visitor)
+    }
+
+    #[inline]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: Wanted,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if self.tag == STRUCT && self.reader.skip_header_of(fields) {
+            return visitor.visit_seq(self.reader.fields(fields.len())?);
+        }
+        self.convert_fields(fields.len(), Some((name, fields)), visitor)
+    }
+
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        if self.tag != MAP && self.convert_map()? {
+            let (last, _) = self.reader.struct_header()?;
+            return NamedFields::visit(self.reader, last, None, visitor);
+        }
+        Entries::visit(self.reader, self.tag, None, visitor)
+    }
+
+    #[inline]
+    fn deserialize_enum<V: Visitor<'de>>(
+        mut self,
+        name: &'static str,
+        variants: Wanted,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let (variant, mut has_content) = self.variant(name, variants)?;
+        let value = visitor.visit_enum(Variant {
+            reader: self.reader,
+            variant,
+            has_content: &mut has_content,
+        });
+        if has_content && value.is_ok() {
+            self.reader.value()?.unit()?;
+        }
+        value
+    }
+}

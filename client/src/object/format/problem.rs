@@ -1,0 +1,72 @@
+//! Why a value could not be written or read.
+
+use std::fmt;
+
+use serde::{de, ser};
+
+use super::tags;
+
+const TOO_DEEP: &str = "it is nested too deeply for this thread's stack";
+
+pub(super) type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// One word, so that the result of reading a number fits in registers.
+#[derive(Debug)]
+#[expect(clippy::box_collection, reason = "a `String` is three words")]
+pub(super) struct Problem(Box<String>);
+
+impl Problem {
+    #[cold]
+    #[inline(never)]
+    pub fn new(text: impl fmt::Display) -> Self {
+        Self(Box::new(text.to_string()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn damaged() -> Self {
+        Self::new("its bytes are damaged")
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn left_over(items: usize) -> Self {
+        Self::new(format_args!("{items} of its items would be left over"))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn too_deep() -> Self {
+        Self::new(TOO_DEEP)
+    }
+
+    pub fn is_too_deep(&self) -> bool {
+        *self.0 == TOO_DEEP
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn mismatch(found: u8, expected: &dyn de::Expected) -> Self {
+        Self::new(format_args!("expected {expected}, found {}", tags::describe(found)))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl ser::Error for Problem {
+    fn custom<T: fmt::Display>(text: T) -> Self {
+        Self::new(text)
+    }
+}
+
+impl de::Error for Problem {
+    fn custom<T: fmt::Display>(text: T) -> Self {
+        Self::new(text)
+    }
+}

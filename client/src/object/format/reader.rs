@@ -1,0 +1,266 @@
+//! Takes a message's bytes apart. Nothing here trusts them.
+
+use std::slice::Iter;
+
+use super::de::Value;
+use super::matching::{SentNames, Wanted};
+use super::problem::{Problem, Result};
+use super::stack::StackGuard;
+use super::tags::*;
+
+pub(super) struct Reader<'de> {
+    /// Unlike a slice, an iterator changes only one word as it goes on.
+    rest: Iter<'de, u8>,
+    /// How many more items the message can have. Each has a byte to itself, so the lengths of all sequences together
+    /// cannot make the receiver set aside room for more items than the message has bytes.
+    unclaimed: usize,
+    /// How many items a visitor has left unread, which ends the reading.
+    unread: usize,
+    pub names: SentNames<'de>,
+    pub stack: StackGuard,
+}
+
+/// Items that follow one another.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub len: usize,
+    /// The tag that they share and leave out, or [`UNPACKED`].
+    pub packed: u8,
+}
+
+impl Run {
+    #[inline]
+    pub fn tagged(len: usize) -> Self {
+        Self { len, packed: UNPACKED }
+    }
+}
+
+#[inline]
+pub(super) fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes)
+        .map_err(|_| Problem::new("expected a string, found bytes that are not UTF-8"))
+}
+
+#[inline]
+pub(super) fn read_unsigned(bytes: &mut &[u8]) -> Option<u64> {
+    match *bytes.split_off_first()? {
+        tag @ 0..=LAST_SMALL => Some(tag.into()),
+        tag @ UNSIGNED..=LAST_UNSIGNED => {
+            bytes.split_off(..=usize::from(tag - UNSIGNED)).map(little_endian)
+        }
+        _ => None,
+    }
+}
+
+fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+impl<'de> Reader<'de> {
+    #[inline]
+    pub fn new(
+        value: &'de [u8],
+        names: &'de [u8],
+        types: [&'de [u8]; 2],
+        stack: StackGuard,
+    ) -> Result<Self> {
+        let names = SentNames::read(names, types)?;
+        Ok(Self { rest: value.iter(), unclaimed: value.len(), unread: 0, names, stack })
+    }
+
+    /// Adds to the outcome of reading the value that all of it must have been read.
+    #[inline]
+    pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
+        if outcome.is_ok() && (self.unread != 0 || self.rest.len() != 0) {
+            Err(self.wrong_end())
+        } else {
+            outcome
+        }
+    }
+
+    /// Why the message ends elsewhere than its value does.
+    #[cold]
+    #[inline(never)]
+    fn wrong_end(&self) -> Problem {
+        if self.unread == 0 { Problem::damaged() } else { Problem::left_over(self.unread) }
+    }
+
+    /// The receiver may do without fields that hold nothing, such as a `PhantomData`, but no others.
+    #[cold]
+    #[inline(never)]
+    pub fn leave_unread(&mut self, items: usize, have_tags: bool) {
+        if self.unread == 0 && !(have_tags && (0..items).all(|_| self.rest.next() == Some(&UNIT))) {
+            (self.unread, self.rest) = (items, [].iter());
+        }
+    }
+
+    /// The next value, whose tag this reads.
+    #[inline]
+    pub fn value(&mut self) -> Result<Value<'_, 'de>> {
+        self.item(UNPACKED)
+    }
+
+    /// The next of some values that may share the tag `packed`.
+    #[inline]
+    pub fn item(&mut self, packed: u8) -> Result<Value<'_, 'de>> {
+        Ok(Value { tag: if packed == UNPACKED { self.byte()? } else { packed }, reader: self })
+    }
+
+    #[inline]
+    pub fn byte(&mut self) -> Result<u8> {
+        self.rest.next().copied().ok_or_else(|| self.wrong_end())
+    }
+
+    #[inline]
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let &array = self.rest.as_slice().first_chunk().ok_or_else(|| self.wrong_end())?;
+        self.rest.nth(N - 1);
+        Ok(array)
+    }
+
+    #[inline]
+    pub fn slice(&mut self, len: usize) -> Result<&'de [u8]> {
+        let (slice, rest) =
+            self.rest.as_slice().split_at_checked(len).ok_or_else(|| self.wrong_end())?;
+        self.rest = rest.iter();
+        Ok(slice)
+    }
+
+    /// The bytes of an integer, after its tag.
+    #[inline]
+    pub fn wide(&mut self, more_bytes: u8) -> Result<u64> {
+        const MASKS: [u64; 8] =
+            [0xFF, 0xFFFF, 0xFF_FFFF, !0 >> 32, !0 >> 24, !0 >> 16, !0 >> 8, !0];
+        let more_bytes = usize::from(more_bytes & 7);
+        let Some(&word) = self.rest.as_slice().first_chunk() else {
+            return self.wide_at_end(more_bytes);
+        };
+        self.rest.nth(more_bytes);
+        Ok(u64::from_le_bytes(word) & MASKS[more_bytes])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wide_at_end(&mut self, more_bytes: usize) -> Result<u64> {
+        self.slice(more_bytes + 1).map(little_endian)
+    }
+
+    /// A length, or the number of a name.
+    #[inline]
+    pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T> {
+        let value = match self.byte()? {
+            tag @ 0..=LAST_SMALL => tag.into(),
+            tag @ UNSIGNED..=LAST_UNSIGNED => self.wide(tag - UNSIGNED)?,
+            _ => return Err(Problem::damaged()),
+        };
+        value.try_into().map_err(|_| Problem::damaged())
+    }
+
+    /// The integer with this tag, if it is one that `i128` holds.
+    pub fn integer(&mut self, tag: u8) -> Result<Option<i128>> {
+        Ok(Some(match tag {
+            0..=LAST_SMALL => tag.into(),
+            SMALL_NEGATIVE..=LAST_SMALL_NEGATIVE => !i128::from(tag - SMALL_NEGATIVE),
+            UNSIGNED..=LAST_UNSIGNED => self.wide(tag - UNSIGNED)?.into(),
+            NEGATIVE..=LAST_NEGATIVE => !i128::from(self.wide(tag - NEGATIVE)?),
+            I8 => i8::from_le_bytes(self.array()?).into(),
+            I128 => i128::from_le_bytes(self.array()?),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The bytes of the value with this tag, if it is a string or bytes.
+    #[inline]
+    pub fn text(&mut self, tag: u8) -> Result<Option<&'de [u8]>> {
+        let len = match tag {
+            SHORT_STRING..=LAST_SHORT_STRING => usize::from(tag - SHORT_STRING),
+            STRING | BYTES => self.unsigned()?,
+            _ => return Ok(None),
+        };
+        self.slice(len).map(Some)
+    }
+
+    /// The items of the value with this tag, if it can be read as a sequence.
+    #[inline]
+    pub fn run(&mut self, tag: u8) -> Result<Option<Run>> {
+        Ok(Some(match tag {
+            TUPLE..=LAST_TUPLE => Run::tagged(usize::from(tag - TUPLE)),
+            SEQUENCE => Run::tagged(self.count()?),
+            _ => return self.packed_run(tag),
+        }))
+    }
+
+    fn packed_run(&mut self, tag: u8) -> Result<Option<Run>> {
+        Ok(Some(match tag {
+            PACKED => match (self.count()?, self.byte()?) {
+                (len, packed) if packed_width(packed).is_some() => Run { len, packed },
+                _ => return Err(Problem::damaged()),
+            },
+            SHORT_STRING..=LAST_SHORT_STRING => {
+                Run { len: usize::from(tag - SHORT_STRING), packed: STRING_BYTE }
+            }
+            STRING => Run { len: self.count()?, packed: STRING_BYTE },
+            BYTES => Run { len: self.count()?, packed: U8 },
+            MAP => Run { len: self.count()?, packed: ENTRY },
+            ENTRY => Run::tagged(2),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The length of a sequence or a map.
+    #[inline]
+    pub fn count(&mut self) -> Result<usize> {
+        let count = self.unsigned()?;
+        self.claim(count)
+    }
+
+    #[inline]
+    fn claim(&mut self, items: usize) -> Result<usize> {
+        self.unclaimed = self.unclaimed.checked_sub(items).ok_or_else(Problem::damaged)?;
+        Ok(items)
+    }
+
+    /// After the tag of a struct, the number of its last field's name, and how many fields it has.
+    #[inline]
+    pub fn struct_header(&mut self) -> Result<(u32, usize)> {
+        let [low, middle, high] = self.array()?;
+        let last = u32::from_le_bytes([low, middle, high, 0]);
+        let count = self.names.field_count(last).ok_or_else(Problem::damaged)?;
+        Ok((last, self.claim(count)?))
+    }
+
+    /// After the tag of a struct, takes its header if its fields are just the `wanted` ones, in their order.
+    #[inline]
+    pub fn skip_header_of(&mut self, wanted: Wanted) -> bool {
+        let [low, middle, high, ..] = *self.rest.as_slice() else { return false };
+        let is_wanted = self.names.are_in_place(u32::from_le_bytes([low, middle, high, 0]), wanted);
+        if is_wanted {
+            self.rest.nth(2);
+        }
+        is_wanted
+    }
+
+    /// Whether the next value is a struct or a short tuple.
+    pub fn is_at_fields(&self) -> bool {
+        matches!(self.rest.as_slice(), [STRUCT | TUPLE..=LAST_TUPLE, ..])
+    }
+
+    /// The next value if it is a string, without taking it.
+    pub fn peek_text(&mut self) -> Option<&'de [u8]> {
+        let mark = self.mark();
+        let text = self.byte().and_then(|tag| self.text(tag));
+        self.rewind(mark);
+        text.ok().flatten()
+    }
+
+    /// Notes the place in the message, for [`Reader::rewind`].
+    #[inline]
+    pub fn mark(&self) -> (&'de [u8], usize) {
+        (self.rest.as_slice(), self.unclaimed)
+    }
+
+    #[inline]
+    pub fn rewind(&mut self, mark: (&'de [u8], usize)) {
+        (self.rest, self.unclaimed) = (mark.0.iter(), mark.1);
+    }
+}
