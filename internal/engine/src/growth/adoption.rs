@@ -8,14 +8,11 @@ use std::process::Command;
 
 use parking_lot::Mutex;
 use rankwire_device::growth::{JobAnswer, JobRequest};
-use rankwire_device::join::{JoinRequest, join_through};
+use rankwire_device::join::{COMMAND_VARIABLE, JoinRequest, join_through};
 
 use crate::call::Call;
 use crate::progress::Host;
 use crate::{Comm, ErrorKind, Result};
-
-/// Names the `rankwire` command, where it is neither near the library nor in `PATH`.
-const COMMAND_VARIABLE: &str = "RANKWIRE_COMMAND";
 
 impl Comm {
     /// As [`Comm::ask_launcher`], but a program on its own first starts one.
@@ -70,7 +67,7 @@ impl Comm {
 }
 
 /// The command that was built or installed with this library, or else the one in `PATH`.
-fn find_command() -> PathBuf {
+pub(crate) fn find_command() -> PathBuf {
     let library = rankwire_sys::process::object_with(find_command as *const _);
     let files = [library.filter(|path| path.is_absolute()), std::env::current_exe().ok()];
     let near = |file: PathBuf| {

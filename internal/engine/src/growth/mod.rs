@@ -9,6 +9,7 @@ mod names;
 mod port;
 mod spawn;
 
+pub(crate) use adoption::find_command;
 pub use port::PortName;
 pub use rankwire_device::growth::SpawnedProgram;
 pub use spawn::Family;

@@ -1,5 +1,6 @@
 //! How a program becomes a rank: through a launcher, on its own, or as a thread.
 
+mod backtrace;
 mod deadlock_watcher;
 mod in_process_job;
 mod interfaces;
@@ -118,6 +119,7 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
         Error::new(ErrorKind::Startup, message)
     })?;
     panic::wrap_hook();
+    backtrace::print_after_crash(rank);
     rankwire_sys::checkers::load_memcheck_suppressions();
     let host = Host::Launcher { control_socket: Arc::new(control_socket), program_index, traits };
     segment.set_daemon_bell(daemon_bell);
@@ -140,5 +142,6 @@ fn start_alone(single_caller: bool) -> Result<Arc<Engine>> {
             return Err(Error::new(ErrorKind::Startup, message));
         }
     }
+    backtrace::print_after_crash(0);
     InProcessJob::new(1, None, Settings::default(), false)?.start_rank(0, single_caller)
 }

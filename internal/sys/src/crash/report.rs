@@ -21,7 +21,8 @@ use super::{FAULTS, OWNER, Setup, stack};
 const STEP_TIME: Duration = Duration::from_secs(2);
 /// The debug information of a large program may have to come from a network file system.
 const NAMING_TIME: Duration = Duration::from_secs(20);
-const STEPS: [(fn(&Crash), Duration); 5] = [
+/// Each with its time limit.
+const STEPS: [(Step, Duration); 5] = [
     (|crash| unwind::collect(crash.delivery), STEP_TIME),
     (|_| stop_other_threads(), STEP_TIME),
     (print_with_names, NAMING_TIME),
@@ -33,6 +34,8 @@ const INTERRUPTIONS: [c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
 /// A fault this close to the stack pointer is taken for an overflow.
 const NEAR_STACK_BYTES: usize = 64 << 10;
 const STANDARD_ERROR: c_int = 2;
+
+type Step = fn(&Crash);
 
 struct Crash {
     setup: &'static Setup,
