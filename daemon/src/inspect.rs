@@ -48,7 +48,8 @@ pub enum InspectReply {
     Shape(JobShape),
     /// Empty for a job that has never grown.
     OtherWorlds(OtherWorlds),
-    /// If each rank here sleeps in the library, has long awaited futures or has ended, a number that changes when one wakes.
+    /// If each rank here sleeps in the library, has long awaited futures or has ended, a number that changes when one
+    /// wakes.
     SleepStamp(Option<u64>),
     /// The ranks have been asked. The ticket is for [`InspectQuery::Collect`].
     Requested {

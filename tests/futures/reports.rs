@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use rankwire::{Comm, Result};
+use rankwire::{Comm, ErrorKind, Init, Result};
 
 use crate::executor::{Task, block_on, poll_with};
 use crate::support::{
@@ -11,7 +11,7 @@ use crate::support::{
     within_deadline,
 };
 use crate::wakers::on_wake;
-use crate::{await_turn, give_turn};
+use crate::{after_turn_of, await_turn, give_turn};
 
 /// Several of the looks that `local` takes for a deadlock.
 const LOOKS: Duration = Duration::from_millis(400);
@@ -92,5 +92,22 @@ fn a_blocking_call_inside_a_task_is_still_proved_stuck() {
     }
     let outcome = within_deadline(|| rankwire::local(1, |world| block_on(stuck(world))));
     let phrases = ["waits in recv", "waits in a future for tag 7"];
-    assert_error(outcome, rankwire::ErrorKind::Deadlock, &phrases);
+    assert_error(outcome, ErrorKind::Deadlock, &phrases);
+}
+
+#[test]
+fn a_funneled_rank_awaits_on_its_own_thread_and_on_no_other() {
+    let ranks = program(|_| {
+        let world = Init::new().funneled(true).join()?;
+        if world.rank() == 1 {
+            return await_turn(&world, 0).and(world.send(&[7u8], 0, 1));
+        }
+        let moved = world.irecv(vec![3u8], 1, 1)?;
+        let refused = std::thread::spawn(move || block_on(moved)).join().unwrap();
+        assert_eq!(refused.clone().unwrap_err().take_buffer(), Some(vec![3u8]));
+        assert_error(refused, ErrorKind::InvalidArgument, &["funneled"]);
+        assert_eq!(after_turn_of(&world, 1, world.irecv(vec![0u8], 1, 1)?)?.0, [7]);
+        Ok(())
+    });
+    ranks.passes_everywhere(2);
 }

@@ -119,8 +119,8 @@ impl Protocol {
         self.operations.fail(id, error);
     }
 
-    /// Fails a receive whose wait is [interrupted](Self::interruption), and says whether it did. A future gives its result
-    /// only once, so its receive must not go on to take a message.
+    /// Fails a receive whose wait is [interrupted](Self::interruption), and says whether it did. A future gives its
+    /// result only once, so its receive must not go on to take a message.
     pub fn fail_if_interrupted(&mut self, id: OperationId) -> bool {
         self.check_not_interrupted(id).map_err(|error| self.fail_wildcard(id, error)).is_err()
     }

@@ -84,7 +84,7 @@ impl Handle {
         guard.poll_operation(id)
     }
 
-    /// As [`Handle::test`], for a future. If it gives false, `waker` is woken when the next poll is due, whether or not any
+    /// As [`Handle::test`], for a future. If it gives false, `waker` is woken when the next poll is due, even if no
     /// thread is in the library then. Only the last waker counts, and the handle must not be in a completed list.
     pub fn poll(&self, waker: &Waker, call: Call) -> bool {
         let Some(id) = self.id() else { return true };
