@@ -51,6 +51,11 @@ fn results_come_in_order_from_farm_after_farm() {
 }
 
 #[test]
+fn a_funneled_root_works_on_its_second_thread() {
+    threads(2, |_| farms_squares(&rankwire::Init::new().funneled(true).join()?, 0, 500));
+}
+
+#[test]
 fn every_rank_works_at_once_the_root_too() {
     static ALL: Barrier = Barrier::new(3);
     threads(3, |world| {
