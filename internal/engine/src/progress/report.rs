@@ -104,12 +104,15 @@ impl EngineGuard<'_> {
 
     fn has_external_work(&self) -> bool {
         let State { blocked, callers, .. } = &*self.state;
-        let is_external = |it: &Operation| matches!(it.stage, Stage::External | Stage::Background);
+        // Work in the background is the workers', who say themselves whether they are busy.
+        let is_external = |it: &Operation| {
+            it.stage == Stage::External
+                || (it.stage == Stage::Background && callers.workers.is_empty())
+        };
         callers.waking_threads > 0
             || self.operations.has_woken()
             || callers.is_any_worker_busy(blocked)
-            || (callers.workers.is_empty()
-                && !self.operations.in_flight_where(is_external).is_empty())
+            || !self.operations.in_flight_where(is_external).is_empty()
     }
 
     /// Called by a thread that is about to sleep. A program on its own has nobody to watch over it, so it looks for

@@ -60,9 +60,7 @@ impl Failure {
         match self {
             Self::Error(_, error) | Self::Job(error) => error.clone(),
             Self::Panic(rank, panic) => {
-                let owned = panic.downcast_ref::<String>().map(String::as_str);
-                let text = owned.or(panic.downcast_ref().copied()).unwrap_or("no message");
-                let message = format!("rank {rank} panicked: {text}");
+                let message = format!("rank {rank} panicked: {}", crate::panic_text(&**panic));
                 Error::new(ErrorKind::RankLost, message).blaming(*rank as usize)
             }
         }
