@@ -157,6 +157,30 @@ fn cargo_builds_the_named_binary_or_example() {
 }
 
 #[test]
+fn cargo_gets_the_package_the_features_and_the_profile() {
+    let workspace = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: &str| fs::write(workspace.path().join(path), text).unwrap();
+    let package = |name| {
+        format!(
+            "[package]\nname = '{name}'\nedition = '2021'\n[[bin]]\nname = '{name}'\npath = 'main.rs'\n"
+        )
+    };
+    fs::create_dir(workspace.path().join("inner")).unwrap();
+    let profile = "[profile.quick]\ninherits = 'dev'\n";
+    write("Cargo.toml", &(package("outer") + "[workspace]\nmembers = ['inner']\n" + profile));
+    write("inner/Cargo.toml", &(package("inner") + "[features]\na = []\nb = []\nc = []\n"));
+    let source = r#"#[cfg(all(feature = "a", feature = "b", feature = "c"))]
+        fn main() { println!("{}", std::env::args().next().unwrap()) }"#;
+    write("inner/main.rs", source);
+    let mut job =
+        run("-n 1 -ppn 1 -p inner --features a,b --features c --profile quick --bin inner");
+    let job = job.current_dir(&workspace).env_remove("CARGO_TARGET_DIR").succeeds();
+    assert!(job.stdout.ends_with("/quick/inner\n"), "{job:?}");
+    run("--features a true").exits_with(2).fails_saying(&["--example <NAME>|--bin <NAME>"]);
+    run("-pernode true").exits_with(2).fails_saying(&["'--pernode'"]);
+}
+
+#[test]
 fn ranks_start_with_no_signal_blocked_or_ignored_and_no_stray_descriptor() {
     let job = run("-n 1 grep -E ^Sig(Blk|Ign) /proc/self/status").succeeds();
     let mask = |line: &str| u64::from_str_radix(line.split('\t').nth(1).unwrap(), 16).unwrap();

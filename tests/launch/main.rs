@@ -3,9 +3,11 @@
 mod binding;
 mod blame;
 mod command_line;
+mod crashes;
 mod ending;
 mod fixtures;
 mod joining;
+mod limits;
 mod mpiexec;
 mod mpiexec_files;
 mod mpiexec_streams;
@@ -17,3 +19,5 @@ mod standing;
 mod strays;
 #[path = "../support/mod.rs"]
 mod support;
+mod terminal;
+mod wrappers;
