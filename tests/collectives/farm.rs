@@ -6,13 +6,11 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
-use rankwire::ErrorKind::{
-    CollectiveMismatch, InvalidArgument, InvalidRank, Other, Revoked, Serialization,
-};
+use rankwire::ErrorKind::{InvalidArgument, InvalidRank, Other, Revoked, Serialization};
 use rankwire::{ANY_SOURCE, ANY_TAG, Comm, LocalJob, Result};
 
 use crate::objects::Fragile;
-use crate::support::{Placement, program, wait_until, within_deadline};
+use crate::support::{Placement, assert_mentions, program, wait_until, within_deadline};
 use crate::{assert_error, threads};
 
 fn farms_squares(world: &Comm, root: usize, count: u64) -> Result<()> {
@@ -182,9 +180,13 @@ fn a_mistake_of_the_root_reaches_every_rank() {
 }
 
 #[test]
-fn two_roots_are_a_mismatch() {
+fn two_roots_fail_the_job_and_are_named() {
+    // A root that has heard of the other fails at once. If neither has, both wait, and the deadlock is proved.
     let job = crate::try_threads(2, |world| world.farm(world.rank(), Some(0..9), |n: u8| n));
-    assert_error(job, CollectiveMismatch, &["farm", "root"]);
+    assert_mentions(
+        &job.unwrap_err().to_string(),
+        &["called farm (root 0)", "called farm (root 1)"],
+    );
 }
 
 #[test]

@@ -238,12 +238,19 @@ fn nesting_of_any_depth_gives_a_value_or_an_error() {
         };
         depths.take_while(reads).last().unwrap_or(0)
     }
-    alone(|it| {
+    let check = |it: &Carrier| {
         let (some, list) = (&it.bytes_of(&Some(0))[..1], &it.bytes_of(&vec![0])[..2]);
         assert!(deepest::<Chain>(it, some, &None::<u8>) > 2000);
         assert!(deepest::<Value>(it, list, &0) > 256);
         assert!(deepest::<Nest>(it, list, &0) > 256);
         assert!(deepest::<IgnoredAny>(it, some, &0) > 256);
+    };
+    // An untagged enum takes a time that grows with the square of its depth, so the stack is small.
+    alone(move |it| {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(1 << 20);
+            thread.spawn_scoped(scope, || check(it)).unwrap().join().unwrap();
+        });
     });
 }
 

@@ -102,13 +102,10 @@ impl<'a, T: Serialize> Dealer<'a, T> {
         Ok(())
     }
 
-    /// Waits for a batch that is answered, unless there is none in flight.
-    fn next_answered(&mut self) -> Result<Option<Batch<T>>> {
-        if self.batches.is_empty() {
-            return Ok(None);
-        }
+    /// Waits for one of the batches in flight to be answered.
+    fn next_answered(&mut self) -> Result<Batch<T>> {
         let key = self.answered.next(Some(self.channel.call))?;
-        Ok(key.map(|key| self.batches.remove(key)))
+        Ok(self.batches.remove(key.expect("a blocking wait gives a key")))
     }
 
     fn deal_all<R: DeserializeOwned>(
@@ -128,7 +125,11 @@ impl<'a, T: Serialize> Dealer<'a, T> {
             if (1..pace.batches).contains(&owed) && !is_lost && self.returned.is_empty() {
                 self.deal(latest, &mut tasks, own)?;
             }
-            let Some(batch) = self.next_answered()? else { return Ok(results.in_order) };
+            // Any rank that has yet to begin is waited for later, when no idle thread can spoil the proof of a deadlock.
+            if results.in_order.len() == tasks.taken {
+                return Ok(results.in_order);
+            }
+            let batch = self.next_answered()?;
             latest = batch.rank;
             self.take_answer(batch, &mut results)?;
         }
@@ -200,7 +201,8 @@ impl<'a, T: Serialize> Dealer<'a, T> {
 
     /// Takes the answers that are still owed, and tells every worker how the farm has ended.
     fn end<R>(mut self, mut outcome: Result<Vec<R>, Failure>) -> Result<Vec<R>> {
-        while let Ok(Some(batch)) = self.next_answered() {
+        while !self.batches.is_empty() {
+            let batch = self.next_answered()?;
             let other = batch.answer.finish(self.channel).ok().and_then(|it| failure_in(&it));
             // Of several failures, the earliest task's is the one that a single rank would have met.
             if let (Err(failure), Some(other)) = (&mut outcome, other)

@@ -1,19 +1,19 @@
 //! How many tasks a worker gets at a time.
 //!
 //! A message costs microseconds, so short tasks travel in batches. But a task that waits in one worker's batch cannot go
-//! to another that is free, so a batch is meant to last only a millisecond, and a worker hands back the rest of one that
+//! to another that is free, so a batch is meant to last only milliseconds, and a worker hands back the rest of one that
 //! lasts much longer.
 
 use std::time::Duration;
 
-const BATCH_TIME: Duration = Duration::from_millis(1);
+/// The root deals on a core that it shares with its own worker, so an answer can take a time slice.
+const BATCH_TIME: Duration = Duration::from_millis(4);
 /// A worker begins no more tasks of a batch after this.
-pub(super) const BATCH_TIME_LIMIT: Duration = Duration::from_millis(4);
+pub(super) const BATCH_TIME_LIMIT: Duration = Duration::from_millis(10);
 const MAX_BATCH_TASKS: usize = 256;
 /// Of a batch's tasks and results together. Beyond this, the cost of a message no longer counts.
 const BATCH_BYTES: usize = 64 << 10;
-/// A worker whose tasks are shorter than this has its next batch in advance, since the root may need a time slice to
-/// answer.
+/// A worker whose tasks are shorter than this has its next batch in advance.
 const SHORT_TASK: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ mod tests {
     #[test]
     fn only_short_and_small_tasks_are_batched() {
         assert_eq!(settled(Duration::ZERO, 8), (MAX_BATCH_TASKS, 2));
-        assert_eq!(settled(Duration::from_micros(100), 8), (10, 2));
+        assert_eq!(settled(Duration::from_micros(100), 8), (40, 2));
         assert_eq!(settled(Duration::ZERO, 1 << 20), (1, 2));
         assert_eq!(settled(Duration::from_secs(1), 8), (1, 1));
     }
