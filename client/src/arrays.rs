@@ -1,12 +1,12 @@
 //! ndarray's arrays and views as buffers.
 
 use bytemuck::Pod;
-use ndarray::{ArrayBase, ArrayRef, Data, DataMut, Dimension};
+use ndarray::{ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Data, DataMut, Dimension};
 use rankwire_arrays::{recv_buf, send_buf};
 use rankwire_engine::{self as engine, Call, Mode, RecvBuf, SendBuf};
 
 use crate::as_buffer::sealed::{Read, Write};
-use crate::{AsBuffer, AsBufferMut, Comm, Result, Status};
+use crate::{AsBuffer, AsBufferMut, Comm, Request, Result, Scope, Status};
 
 /// A communicator's blocking calls on ndarray's arrays and views, from [`Comm::with_arrays`].
 #[derive(Clone, Copy, Debug)]
@@ -71,12 +71,40 @@ impl WithArrays<'_> {
     }
 }
 
+/// # Views
+///
+/// These need the feature `ndarray`. `multi_slice_mut` gives several views of one array.
+impl<'scope> Scope<'scope, '_> {
+    /// As [`Comm::isend`], from a view with any strides.
+    #[track_caller]
+    pub fn isend_view<T: Pod, D: Dimension>(
+        &'scope self,
+        view: ArrayView<'scope, T, D>,
+        dest: usize,
+        tag: i32,
+    ) -> Result<Request<()>> {
+        Ok(Request(self.0.isend(send_buf(view)?, dest, tag, Mode::Standard)?))
+    }
+
+    /// As [`Comm::irecv`], into a view with any strides. It stays borrowed until the scope ends, and dropping the
+    /// request does not cancel it.
+    #[track_caller]
+    pub fn irecv_view<T: Pod, D: Dimension>(
+        &'scope self,
+        view: ArrayViewMut<'scope, T, D>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<Status>> {
+        Ok(Request(self.0.irecv_into(recv_buf(view)?, source, tag)?))
+    }
+}
+
 macro_rules! arrays {
     ($type:ty $(, $storage:ident: $readable:ident, $writable:ident)?) => {
         impl<T: Pod, D: Dimension $(, $storage: $readable<Elem = T>)?> AsBuffer<T> for $type {}
         impl<T: Pod, D: Dimension $(, $storage: $readable<Elem = T>)?> Read<T> for $type {
             fn send_buf(&self) -> engine::Result<SendBuf<'_>> {
-                send_buf(self)
+                send_buf(self.view())
             }
 
             fn known_shape(&self) -> Option<&[usize]> {
@@ -87,7 +115,7 @@ macro_rules! arrays {
         impl<T: Pod, D: Dimension $(, $storage: $writable<Elem = T>)?> AsBufferMut<T> for $type {}
         impl<T: Pod, D: Dimension $(, $storage: $writable<Elem = T>)?> Write<T> for $type {
             fn recv_buf(&mut self) -> engine::Result<RecvBuf<'_>> {
-                recv_buf(self)
+                recv_buf(self.view_mut())
             }
         }
     };

@@ -142,3 +142,22 @@ fn a_halo_takes_an_array_in_any_order_but_only_of_its_shape() {
         Ok(())
     });
 }
+
+#[test]
+fn a_scope_lends_columns_while_the_ones_between_them_are_written() {
+    let ranks = program(|world| {
+        let (me, other) = (world.rank(), 1 - world.rank());
+        let mut matrix = Array2::from_elem([40_000, 3], me);
+        let (sent, mut busy, received) = matrix.multi_slice_mut((s![.., 0], s![.., 1], s![.., 2]));
+        let status = world.scope(|scope| {
+            _ = scope.isend_view(sent.view(), other, 0)?;
+            let request = scope.irecv_view(received, other, 0)?;
+            busy.fill(7);
+            request.wait()
+        })?;
+        assert_eq!(status.count::<usize>(), 40_000);
+        assert!(matrix.rows().into_iter().all(|row| row == arr1(&[me, 7, other])));
+        Ok(())
+    });
+    ranks.passes_everywhere(2);
+}

@@ -8,7 +8,7 @@ use crate::{Comm, Layout, Request, Result, Status};
 /// Lends slices to non-blocking calls, until the end of [`Comm::scope`].
 #[derive(Debug, TransparentWrapper)]
 #[repr(transparent)]
-pub struct Scope<'scope, 'env: 'scope>(engine::Scope<'scope, 'env>);
+pub struct Scope<'scope, 'env: 'scope>(pub(crate) engine::Scope<'scope, 'env>);
 
 impl Comm {
     /// Runs `body`, whose non-blocking calls may borrow slices instead of owning buffers.

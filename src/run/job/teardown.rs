@@ -83,7 +83,10 @@ impl Teardown {
         let step = [Terminate, Kill, Remind, Leave].into_iter().find(is_due)?;
         self.taken[step as usize] = true;
         if step == Terminate {
-            self.schedule(Kill, now + if self.has_wrappers { WRAPPER_REPORT_TIME } else { TERMINATE_TIME });
+            self.schedule(
+                Kill,
+                now + if self.has_wrappers { WRAPPER_REPORT_TIME } else { TERMINATE_TIME },
+            );
         }
         Some(step)
     }

@@ -74,6 +74,19 @@ impl<'scope> Scope<'scope, '_> {
         Ok(Request::lending(self.comm.start_send_in(Some(self.id), lent, dest, tag, mode)?))
     }
 
+    /// The buffer stays borrowed until the scope ends.
+    #[track_caller]
+    pub fn irecv_into<S: From<Status>>(
+        &'scope self,
+        buffer: RecvBuf<'scope>,
+        source: usize,
+        tag: i32,
+    ) -> Result<Request<S>> {
+        // SAFETY: as in `isend`.
+        let lent = unsafe { buffer.extend() };
+        Ok(Request::filling(self.comm.start_recv_in(Some(self.id), lent, source, tag)?))
+    }
+
     /// The request gives `values` back.
     #[inline(always)]
     #[track_caller]

@@ -159,6 +159,15 @@ impl Request<()> {
     }
 }
 
+impl<S: From<Status>> Request<S> {
+    /// A receive whose memory a scope guards until its end.
+    #[track_caller]
+    pub(crate) fn filling(handle: Handle) -> Self {
+        let slice = ErasedSlice(std::ptr::null_mut(), 0);
+        Self::new(handle, Deferred::Borrowed { slice, give_back: |_, status| status.into() })
+    }
+}
+
 impl<T, S: From<Status>> Request<(&mut [T], S)> {
     /// A receive whose memory a scope guards.
     ///
