@@ -1,6 +1,7 @@
 //! MPI inside a Rust program, whose C libraries use the program's rank: who starts MPI, and who finalizes it.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ffi::CString;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
@@ -43,11 +44,12 @@ pub fn share_process() -> std::io::Result<()> {
 
 /// A call that reaches `libmpi` finds another copy of the library, which knows neither this rank nor its handles.
 fn check_exports() -> Result<(), String> {
+    let own: HashSet<_> = exports::NAMES.split_whitespace().map(str::as_bytes).collect();
     let used = RefCell::new(Vec::new());
     // The loader holds a lock during the walk, so the symbols are looked up afterwards.
     imports::any_import(|library, symbol| {
         let name = symbol.strip_prefix(b"P").unwrap_or(symbol);
-        if name.starts_with(b"MPI") && exports::NAMES.split(' ').any(|own| own.as_bytes() == name) {
+        if name.starts_with(b"MPI") && own.contains(name) {
             let library = String::from_utf8_lossy(library).into_owned();
             used.borrow_mut().extend(CString::new(symbol).map(|symbol| (library, symbol)));
         }
