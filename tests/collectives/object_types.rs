@@ -73,6 +73,7 @@ types! {
     struct Aliased { #[serde(alias = "across")] x: u32, y: u32 }
     struct Marked { x: u32, y: u32, marker: PhantomData<u8> }
     struct Wrapper<T> { inner: T }
+    struct Defaulted { #[serde(default)] a: u32, #[serde(default)] b: u32 }
     struct Metres(u32);
     struct Nothing;
     enum Shape { Empty, Circle(u32), Box { x: u32, y: u32 } }
@@ -124,10 +125,11 @@ fn sequences_strings_and_maps_arrive_as_their_kin() {
         it.arrives(BTreeMap::from([(1, 0.5), (2, 1.5)]), vec![(1, 0.5), (2, 1.5)]);
         it.arrives(BTreeMap::from([(1, 2)]), vec![POINT]);
         it.arrives(vec![(0u8, 1u8)], HashMap::from([(0, 1)]));
+        it.arrives([(1, 2)], HashMap::from([(1, 2)]));
         it.arrives(vec![POINT], HashMap::from([(1, 2)]));
         it.refuses(vec![1, 2, 3], [0, 0], "1 of its items would be left over");
         it.refuses((vec![1, 2, 3], 4), ([0, 0], 0), "1 of its items would be left over");
-        it.refuses(vec![1, 2], (0, 0, 0), "invalid length 2");
+        it.refuses(vec![1, 2], (0, 0, 0), "too few items");
         it.refuses("ab", 'a', "expected a char");
         it.refuses("ab", vec![0u32], "found a string");
         it.refuses(vec![0xFFu8], String::new(), "not UTF-8");
@@ -163,6 +165,9 @@ fn fields_go_by_name_where_they_can_and_else_by_position() {
         it.arrives([0u8; 0], ());
         it.refuses(POINT, Shifted { y: 0, z: 0 }, "no field `x`");
         it.refuses(json!({"x": 1, "y": 2, "z": 3}), POINT, "no field `z`");
+        it.arrives((1, 2), Aliased { x: 1, y: 2 });
+        it.arrives(json!({"b": 2}), Defaulted { a: 0, b: 2 });
+        it.refuses(Wrapper { inner: 2 }, Defaulted { a: 0, b: 0 }, "too few items");
         it.refuses((1, 2, 3), POINT, "left over");
         it.refuses(POINT, 0, "found a struct");
         it.refuses(0, (), "found an integer");

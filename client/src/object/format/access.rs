@@ -27,12 +27,20 @@ pub(super) struct Items<'a, 'de, P: Packing> {
 pub(super) trait Packing: Copy {
     /// The tag that all items share, or [`UNPACKED`].
     fn tag(self) -> u8;
+
+    /// Whether it is an error to ask for more items than there are.
+    fn is_short(self) -> bool;
 }
 
-impl Packing for u8 {
+impl Packing for (u8, bool) {
     #[inline]
     fn tag(self) -> u8 {
-        self
+        self.0
+    }
+
+    #[inline]
+    fn is_short(self) -> bool {
+        self.1
     }
 }
 
@@ -41,12 +49,20 @@ impl Packing for () {
     fn tag(self) -> u8 {
         UNPACKED
     }
+
+    #[inline]
+    fn is_short(self) -> bool {
+        false
+    }
 }
 
 impl<'de> Reader<'de> {
+    /// For a receiver that expects at least `least` items. It may not make up the missing ones with defaults, since
+    /// without names nobody knows which they are.
     #[inline]
-    pub fn items(&mut self, run: Run) -> Result<Items<'_, 'de, u8>> {
-        self.stack.check().map(|()| Items { reader: self, left: run.len, packing: run.packed })
+    pub fn items(&mut self, run: Run, least: usize) -> Result<Items<'_, 'de, (u8, bool)>> {
+        let packing = (run.packed, run.len < least);
+        self.stack.check().map(|()| Items { reader: self, left: run.len, packing })
     }
 
     #[inline]
@@ -70,7 +86,11 @@ impl<'de, P: Packing> de::SeqAccess<'de> for Items<'_, 'de, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         if self.left == 0 {
-            return Ok(None);
+            return if self.packing.is_short() {
+                Err(Problem::new("it has too few items"))
+            } else {
+                Ok(None)
+            };
         }
         self.left -= 1;
         seed.deserialize(self.reader.item(self.packing.tag())?).map(Some)

@@ -1,6 +1,6 @@
 //! Reads a value that was sent as another type than the receiver's, where it is the same value all the same.
 //!
-//! None of this depends on the receiver's type or stays on the stack, so it costs a program little code and no depth.
+//! None of this is compiled for each of a program's types, or stays on the stack while a nested value is read.
 
 use serde::de;
 
@@ -96,7 +96,9 @@ impl<'de> Value<'_, 'de> {
             match self.tag {
                 MAP | SEQUENCE => return Ok(false),
                 STRUCT => return Ok(true),
-                tag @ TUPLE..=LAST_TUPLE if tag != TUPLE + 1 => return Ok(false),
+                tag @ TUPLE..=LAST_TUPLE if tag != TUPLE + 1 || self.reader.is_at_fields() => {
+                    return Ok(false);
+                }
                 _ => self.unwrap(&"a map")?,
             }
         }

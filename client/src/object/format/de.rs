@@ -107,7 +107,7 @@ impl<'de> Value<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value> {
         match self.source(len, own.map(|(_, wanted)| wanted), &visitor)? {
-            Source::Items(run) => visitor.visit_seq(self.reader.items(run)?),
+            Source::Items(run) => visitor.visit_seq(self.reader.items(run, len)?),
             Source::Named { last, has_unknown } => {
                 NamedFields::visit(self.reader, last, own.filter(|_| has_unknown), visitor)
             }
@@ -121,7 +121,7 @@ impl<'de> Value<'_, 'de> {
         match tag {
             TUPLE..=LAST_TUPLE | SEQUENCE | PACKED | ENTRY => {
                 let run = reader.run(tag)?.ok_or_else(Problem::damaged)?;
-                visitor.visit_seq(reader.items(run)?)
+                visitor.visit_seq(reader.items(run, 0)?)
             }
             MAP => Entries::visit(reader, tag, None, visitor),
             STRUCT => {
@@ -160,7 +160,7 @@ impl<'de> Value<'_, 'de> {
                 visitor.visit_borrowed_str(reader.names.variant_name(number)?)
             }
             _ => {
-                let value = reader.integer(tag)?.ok_or_else(Problem::damaged)?;
+                let value = reader.integer(tag)?.ok_or_else(|| Problem::mismatch(tag, &visitor))?;
                 match (u64::try_from(value), i64::try_from(value)) {
                     (Ok(value), _) => visitor.visit_u64(value),
                     (_, Ok(value)) => visitor.visit_i64(value),
@@ -301,7 +301,7 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
         let run = self.read(&"a sequence", Reader::run)?;
-        visitor.visit_seq(self.reader.items(run)?)
+        visitor.visit_seq(self.reader.items(run, 0)?)
     }
 
     #[inline]

@@ -10,6 +10,7 @@
 //! Inlining is forced only in optimised builds, since in the others it makes each level of a value take more stack.
 
 mod access;
+mod compound;
 mod convert;
 mod de;
 mod matching;
@@ -86,7 +87,7 @@ pub(crate) fn decode_list<T: DeserializeOwned>(
     read_message(bytes, type_name::<T>(), |reader| {
         let tag = reader.byte()?;
         let run = reader.run(tag)?.ok_or_else(Problem::damaged)?;
-        let mut list = reader.items(run)?;
+        let mut list = reader.items(run, 0)?;
         items.clear();
         while let Some(item) = list.next_element()? {
             items.push(item);
