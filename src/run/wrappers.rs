@@ -23,33 +23,33 @@ const DEBUGGER_NAMES: [&str; 2] = ["gdb", "lldb"];
 pub struct WrapOptions {
     /// Start these ranks under gdb, with the terminal, as in `2`, `0,4-7` or `all`
     #[arg(long, value_name = "RANKS", value_parser = debug_request, help_heading = "Debugging")]
-    debug: Vec<Request>,
+    debug: Vec<WrapRequest>,
 
     /// Start these ranks under a command, as in `--wrap '0=valgrind -q'`
     #[arg(long, value_name = "RANKS=COMMAND", help_heading = "Debugging")]
     #[arg(value_parser = OsStringValueParser::new().try_map(wrap_request))]
-    wrap: Vec<Request>,
+    wrap: Vec<WrapRequest>,
 }
 
 #[derive(Clone)]
-struct Request {
+struct WrapRequest {
     /// `None` for all.
     ranks: Option<Vec<RangeInclusive<u32>>>,
     /// Never empty.
     words: Vec<OsString>,
 }
 
-fn rank_list(text: &str) -> Result<Option<Vec<RangeInclusive<u32>>>, &'static str> {
+fn parse_ranks(text: &str) -> Result<Option<Vec<RangeInclusive<u32>>>, &'static str> {
     let ranges = (text != "all").then(|| text.split(',').map(rank_range).collect());
     ranges.transpose().map_err(|_| "give ranks, as in `2`, `0,4-7` or `all`")
 }
 
-fn debug_request(text: &str) -> Result<Request, &'static str> {
-    Ok(Request { ranks: rank_list(text)?, words: GDB.map(OsString::from).into() })
+fn debug_request(text: &str) -> Result<WrapRequest, &'static str> {
+    Ok(WrapRequest { ranks: parse_ranks(text)?, words: GDB.map(OsString::from).into() })
 }
 
 /// The command is split at blanks, with a shell's quotes. Nothing in it is expanded.
-fn wrap_request(text: OsString) -> Result<Request, &'static str> {
+fn wrap_request(text: OsString) -> Result<WrapRequest, &'static str> {
     const FORM: &str = "give ranks and a command, as in `0,2=valgrind -q`";
     let mut parts = text.as_bytes().splitn(2, |&byte| byte == b'=');
     let (ranks, command) = parts.next().zip(parts.next()).ok_or(FORM)?;
@@ -57,11 +57,11 @@ fn wrap_request(text: OsString) -> Result<Request, &'static str> {
     if words.first().is_none_or(Vec::is_empty) {
         return Err(FORM);
     }
-    let ranks = rank_list(&String::from_utf8_lossy(ranks))?;
-    Ok(Request { ranks, words: words.into_iter().map(OsString::from_vec).collect() })
+    let ranks = parse_ranks(&String::from_utf8_lossy(ranks))?;
+    Ok(WrapRequest { ranks, words: words.into_iter().map(OsString::from_vec).collect() })
 }
 
-impl Request {
+impl WrapRequest {
     fn is_debugger(&self) -> bool {
         let name = Path::new(&self.words[0]).file_name().map(OsStr::to_string_lossy);
         name.is_some_and(|name| DEBUGGER_NAMES.iter().any(|debugger| name.contains(debugger)))
@@ -69,7 +69,7 @@ impl Request {
 }
 
 impl WrapOptions {
-    fn requests(&self) -> impl Iterator<Item = (&'static str, &Request)> {
+    fn requests(&self) -> impl Iterator<Item = (&'static str, &WrapRequest)> {
         let debugged = self.debug.iter().map(|request| ("--debug", request));
         debugged.chain(self.wrap.iter().map(|request| ("--wrap", request)))
     }

@@ -18,7 +18,7 @@ const MAX_BACKLOG_BYTES: usize = 16 << 20;
 pub(super) const STREAMS: [StdStream; 3] = [StdStream::Out, StdStream::Err, StdStream::Terminal];
 
 /// What only a rank with a [`Wrapper`](crate::protocol::Wrapper) has.
-pub(super) struct Wrapping {
+pub(super) struct WrapperState {
     /// Unused if the rank is one of the job's readers.
     pub input: StdinPipes,
     pub is_debugger: bool,
@@ -37,7 +37,7 @@ pub(super) struct RankProcess {
     /// Whether the process ran before the job did. The daemon then neither signals it nor sees it end.
     pub is_adopted: bool,
     pub outputs: [Option<OutputPipe>; 3],
-    pub wrapping: Option<Wrapping>,
+    pub wrapping: Option<WrapperState>,
     pub socket: Option<RankSocket>,
     /// The process that joined as this rank, which is a descendant where a script wraps the program.
     pub joined: Option<Pid>,
@@ -49,7 +49,7 @@ pub(super) struct RankProcess {
 }
 
 impl RankProcess {
-    pub fn new(number: u32, program: usize, wrapping: Option<Wrapping>) -> RankProcess {
+    pub fn new(number: u32, program: usize, wrapping: Option<WrapperState>) -> RankProcess {
         RankProcess { number, program, wrapping, ..RankProcess::default() }
     }
 

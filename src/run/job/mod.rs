@@ -123,6 +123,7 @@ impl Launcher {
         let (poll, now) = (Poll::new()?, Instant::now());
         let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
         let monitor = monitoring::start(args, &shape, &programs, &connections, mailbox.clone())?;
+        let for_terminal = if wrapped.have_terminal { &TERMINAL_SIGNALS[..] } else { &[] };
         let has_wrappers = !wrapped.wrappers.is_empty();
         let (contacts, channels): (_, Vec<_>) = connections.into_iter().unzip();
         let (world, mut peers) =
@@ -133,7 +134,7 @@ impl Launcher {
         Ok(Launcher {
             output: OutputRouter::new(shape.clone(), Routing::of(args), &mailbox)?,
             signals: Signals::new(
-                &[&FORWARDED_SIGNALS[..], &TERMINAL_SIGNALS].concat(),
+                &[&FORWARDED_SIGNALS[..], for_terminal].concat(),
                 poll.registry(),
                 SIGNALS,
             )?,

@@ -22,7 +22,7 @@ use self::worlds::Acquaintance;
 use super::NodeContext;
 use super::pipes::StdinPipes;
 use super::programs::{LocalProgram, command_text};
-use super::rank::{RankProcess, Wrapping};
+use super::rank::{RankProcess, WrapperState};
 use super::source::{JobSource, PollSource};
 use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
 use crate::process::{KillPipe, shared_cpu_count};
@@ -95,7 +95,7 @@ impl NodeJob {
             .flat_map(|(index, program)| std::iter::repeat_n(index, program.ranks as usize))
             .collect();
         let wrapping = |rank: u32| {
-            launch.wrapper_of(rank).map(|wrapper| Wrapping {
+            launch.wrapper_of(rank).map(|wrapper| WrapperState {
                 input: StdinPipes::new(1, true),
                 is_debugger: wrapper.is_debugger,
                 departs_with_program: launch.shape.settings.keep_going,
