@@ -89,10 +89,13 @@ fn a_long_task_holds_up_no_other_whichever_rank_has_it() {
 #[test]
 fn long_tasks_that_share_a_batch_are_handed_back_and_run_once() {
     static RUNS: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
+    static BOTH: Barrier = Barrier::new(2);
     const LONG: std::ops::Range<usize> = 3001..3021;
     threads(2, |world| {
         let work = |task: usize| {
-            if LONG.contains(&task) {
+            if task < 2 {
+                BOTH.wait();
+            } else if LONG.contains(&task) {
                 std::thread::sleep(Duration::from_millis(10));
             }
             RUNS.lock().unwrap().push((task, world.rank()));
