@@ -13,7 +13,7 @@ use crate::support::{Finished, Program, Run, raw_program};
 #[inline(never)]
 fn write_to_nowhere() {
     // SAFETY: none is needed. The process is meant to die here.
-    unsafe { black_box(8 as *mut u64).write_volatile(1) };
+    unsafe { black_box(std::ptr::without_provenance_mut::<u64>(8)).write_volatile(1) };
 }
 
 #[inline(never)]
