@@ -6,6 +6,8 @@
 //! Each rank's arrays have a border of one cell. While the borders travel, it computes the cells that do not need them.
 //! The checkpoint holds whole arrays in their natural order, so any number of ranks can go on from it.
 
+#![expect(clippy::reversed_empty_ranges, reason = "in `s!`, -1 counts from the end")]
+
 use std::array::from_fn;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use ndarray::{Array3, Zip, aview1, s};
+use ndarray::{Array3, Axis, aview1, azip, s};
 use rankwire::{File, Grid, Layout, PROC_NULL, Stencil, op};
 
 /// Solves a Poisson problem whose solution is known, and prints the largest error.
@@ -105,26 +107,36 @@ impl Tile {
 }
 
 /// Sets `q = A p` in the cells, and gives their share of `p · q`.
-fn apply(p: &Array3<f64>, q: &mut Array3<f64>, [i, j, k]: &Cells) -> f64 {
-    let rows = |di: usize, dj: usize| {
-        p.slice(s![i.start + di - 1..i.end + di - 1, j.start + dj - 1..j.end + dj - 1, ..])
-    };
-    let views = [(1, 1), (0, 1), (2, 1), (1, 0), (1, 2)].map(|(di, dj)| rows(di, dj));
-    let mut q = q.slice_mut(s![i.clone(), j.clone(), k.clone()]);
-    let [a, b, c, d, e] = views.each_ref().map(|view| view.rows());
-    Zip::from(q.rows_mut()).and(a).and(b).and(c).and(d).and(e).fold(
-        0.0,
-        |sum, mut q, a, b, c, d, e| {
-            let [row, b, c, d, e] = [a, b, c, d, e].map(|row| row.to_slice().unwrap());
-            let (left, right) = (&row[k.start - 1..k.end - 1], &row[k.start + 1..k.end + 1]);
-            let [p, b, c, d, e] = [row, b, c, d, e].map(|row| &row[k.clone()]);
-            let out = q.as_slice_mut().unwrap();
-            for at in 0..out.len() {
-                out[at] = 6.0 * p[at] - (b[at] + c[at] + d[at] + e[at] + left[at] + right[at]);
+fn apply(p: &Array3<f64>, q: &mut Array3<f64>, [planes, rows, columns]: &Cells) -> f64 {
+    let (plane, row, len) = (p.strides()[0] as usize, p.strides()[1] as usize, columns.len());
+    let (p, q, mut share) = (p.as_slice().unwrap(), q.as_slice_mut().unwrap(), 0.0);
+    for i in planes.clone() {
+        for at in rows.clone().map(|j| i * plane + j * row + columns.start) {
+            // Slices of one known length let the compiler vectorise the loop.
+            let from = |first: usize| &p[first..first + len];
+            let around = [plane, row, 1].map(|step| (from(at - step), from(at + step)));
+            let ([(a, b), (c, d), (e, f)], own, out) = (around, from(at), &mut q[at..at + len]);
+            for k in 0..len {
+                out[k] = 6.0 * own[k] - (a[k] + b[k] + c[k] + d[k] + e[k] + f[k]);
             }
-            sum + q.dot(&aview1(p))
-        },
-    )
+            share += aview1(own).dot(&aview1(out));
+        }
+    }
+    share
+}
+
+/// Takes a step of `alpha` along `p`, and gives this rank's share of the new `r · r`.
+fn advance([x, r, p]: &mut State, q: &Array3<f64>, alpha: f64) -> f64 {
+    // The borders of `q` and `r` stay zero, so whole planes may be updated.
+    let planes = 1..q.len_of(Axis(0)) - 1;
+    planes.fold(0.0, |share, i| {
+        let (x, mut r) = (x.index_axis_mut(Axis(0), i), r.index_axis_mut(Axis(0), i));
+        azip!((x in x, r in &mut r, p in p.index_axis(Axis(0), i), q in q.index_axis(Axis(0), i)) {
+            (*x, *r) = (*x + alpha * p, *r - alpha * q);
+        });
+        let r = r.flatten();
+        share + r.dot(&r)
+    })
 }
 
 fn main() -> Result<()> {
@@ -153,30 +165,23 @@ fn main() -> Result<()> {
         first_step = tile.restore(path, &mut state)?;
     }
 
-    let [x, r, p] = &mut state;
-    let (mut rr, mut steps, began) = (norm_squared(r)?, 0, Instant::now());
+    let (mut rr, mut steps, began) = (norm_squared(&state[1])?, 0, Instant::now());
     while steps < args.steps && rr > 1e-20 * first_rr {
+        let [_, _, p] = &mut state;
         let exchange = halo.start(p)?;
         let mut pq = apply(p, &mut q, &core);
         exchange.finish(p)?;
         pq += faces.iter().map(|face| apply(p, &mut q, face)).sum::<f64>();
 
-        // The borders of `q` and `r` stay zero, so whole rows may be updated.
         let alpha = rr / world.allreduce_value(pq, op::Sum)?;
-        let rows = Zip::from(x.rows_mut()).and(r.rows_mut()).and(p.rows()).and(q.rows());
-        let share = rows.fold(0.0, |sum, mut x, mut r, p, q| {
-            x.scaled_add(alpha, &p);
-            r.scaled_add(-alpha, &q);
-            sum + r.dot(&r)
-        });
-        let next_rr = world.allreduce_value(share, op::Sum)?;
-        let beta = next_rr / rr;
-        p.zip_mut_with(r, |p, r| *p = r + beta * *p);
+        let next_rr = world.allreduce_value(advance(&mut state, &q, alpha), op::Sum)?;
+        let ([_, r, p], beta, planes) = (&mut state, next_rr / rr, s![1..-1, .., ..]);
+        azip!((p in p.slice_mut(planes), r in r.slice(planes)) *p = r + beta * *p);
         (rr, steps) = (next_rr, steps + 1);
     }
     let micros = began.elapsed().as_secs_f64() * 1e6 / steps.max(1) as f64;
 
-    let errors = &*x - tile.sample(|place| place.map(parabola).iter().product());
+    let errors = &state[0] - tile.sample(|place| place.map(parabola).iter().product());
     let error = errors.slice(s![1..-1, 1..-1, 1..-1]).fold(0.0, |most, it| it.abs().max(most));
     let (error, step) = (world.allreduce_value(error, op::Max)?, first_step + steps);
     if world.rank() == 0 {

@@ -1,5 +1,7 @@
 //! ndarray's arrays and views as buffers.
 
+#![expect(clippy::reversed_empty_ranges, reason = "in `s!`, -1 counts from the end")]
+
 use ndarray::{
     ArcArray1, Array, Array2, Array3, ArrayViewMut3, Axis, ShapeBuilder, Slice, arr1, s,
 };
