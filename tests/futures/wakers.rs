@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::task::{RawWaker, RawWakerVTable, Wake, Waker};
 
 use rankwire::{Comm, OpenOptions, RequestSet};
@@ -123,6 +123,29 @@ fn a_waker_that_runs_inside_a_file_call_may_start_another() {
         starts.recv_timeout(DEADLINE).unwrap()?.wait()?;
         assert_eq!(std::fs::read(file.path())?, [1, 2]);
         Ok(())
+    });
+    ranks.passes(1, Placement::Threads);
+}
+
+#[test]
+fn a_waker_may_drop_the_file_on_whose_thread_it_runs() {
+    let ranks = program(|world| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = rankwire::File::create(&world, folder.path().join("f"))?;
+        let (file, (dropped, drops)) = (Arc::new(Mutex::new(Some(file))), mpsc::channel());
+        let own = file.clone();
+        let waker = on_wake(move || {
+            drop(own.lock().unwrap().take());
+            _ = dropped.send(());
+        });
+        let start = || file.lock().unwrap().as_ref().unwrap().iwrite_at(vec![1u8; 1 << 20], 0);
+        let mut write = start()?;
+        while poll_with(&waker, &mut write).is_ready() {
+            write = start()?;
+        }
+        drop(waker);
+        drops.recv_timeout(DEADLINE).expect("the waker returns");
+        write.wait().map(drop)
     });
     ranks.passes(1, Placement::Threads);
 }

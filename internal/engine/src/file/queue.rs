@@ -82,12 +82,13 @@ impl CallQueue {
         self.start(comm, Box::new(|| Ok(0)))?.wait(call).map(drop)
     }
 
-    /// Has the thread end after the calls started so far, and returns it for joining.
+    /// Has the thread end after the calls started so far, and returns it for joining, unless it is this thread: a waker
+    /// that it runs may drop the file.
     pub fn close(&self) -> Option<JoinHandle<()>> {
         let mut queue = self.0.queue.lock();
         queue.is_closed = true;
         self.0.changed.notify_all();
-        queue.thread.take()
+        queue.thread.take().filter(|it| it.thread().id() != std::thread::current().id())
     }
 }
 
