@@ -163,3 +163,16 @@ fn a_scope_lends_columns_while_the_ones_between_them_are_written() {
     });
     ranks.passes_everywhere(2);
 }
+
+#[test]
+fn a_scope_waits_for_a_receive_into_a_view_that_was_mapped_and_dropped() {
+    threads(1, |world| {
+        let mut matrix = Array2::<i32>::zeros([2, 2]);
+        world.scope(|scope| {
+            drop(scope.irecv_view(matrix.column_mut(1), 0, 0)?.map(|_| ()));
+            world.send(&[5, 6], 0, 0)
+        })?;
+        assert_eq!(matrix.column(1), arr1(&[5, 6]));
+        Ok(())
+    });
+}

@@ -228,7 +228,9 @@ impl Handle {
             let _ = ManuallyDrop::new(keep());
             return;
         };
-        if cancel_receive && guard.operations[id].stage.is_receiving() {
+        // The end of its scope waits for a receive into borrowed memory, even if the request has been mapped.
+        let operation = &guard.operations[id];
+        if cancel_receive && operation.stage.is_receiving() && operation.scope.is_none() {
             guard.abandon(id);
         } else {
             let keep = guard.operations.uses_memory(id).then(keep).flatten();
