@@ -81,7 +81,8 @@ impl<T: Pod> Halo<T> {
 
 /// An exchange in flight, from [`Halo::start`].
 ///
-/// Dropping it never waits. The halo's next exchange then waits for its data, and discards it.
+/// Dropping it never waits. The halo's next exchange then waits for its data, and discards it. If the halo is dropped
+/// too, the exchange goes on alone, so its peers can finish for as long as this rank stays in the job.
 #[derive(Debug)]
 #[must_use = "only `finish` fills the borders"]
 pub struct HaloExchange<'a, T>(&'a mut Halo<T>);

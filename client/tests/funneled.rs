@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use rankwire::ErrorKind::{Deadlock, InvalidArgument};
-use rankwire::{Comm, File, Init, LocalJob, Result, op};
+use rankwire::{Comm, File, Init, LocalJob, Result, Stencil, op};
 use rayon::prelude::*;
 
 /// Runs two ranks that are not taken to be funneled unless they say so.
@@ -85,6 +85,25 @@ fn every_kind_of_call_from_the_pool_is_refused_and_changes_nothing() {
         file.iwrite_ordered(vec![b'x'])?.wait()?;
         assert_eq!(file.size()?, 2);
         file.close()
+    })
+    .unwrap();
+}
+
+#[test]
+fn a_halo_and_its_grid_serve_the_main_thread_after_the_pool_was_refused() {
+    two_ranks(|_| {
+        let (grid, refusal) = (funneled()?.grid(&[2], &[true])?, "is funneled");
+        let (me, make) = (grid.rank(), || grid.halo(&[3], &[1], Stencil::Star));
+        if me == 0 {
+            assert_refused(on_pool(make), refusal);
+        }
+        let (mut halo, mut cells) = (make()?, [9, me, 9]);
+        assert_refused(on_pool(|| halo.start(&cells).map(drop)), refusal);
+        let exchange = halo.start(&cells)?;
+        assert_refused(on_pool(|| exchange.finish(&mut cells)), refusal);
+        halo.start(&cells)?.finish(&mut cells)?;
+        assert_eq!(cells, [1 - me, me, 1 - me]);
+        Ok(())
     })
     .unwrap();
 }

@@ -125,6 +125,43 @@ fn an_exchange_sends_the_cells_as_they_were_at_its_start_and_meets_no_other_mess
 }
 
 #[test]
+fn a_halo_that_only_one_rank_asked_for_does_not_spoil_the_next() {
+    threads(2, |world| {
+        let (grid, me) = (ring(&world)?, world.rank());
+        let mismatched = match me {
+            0 => grid.halo::<usize>(&[3], &[1], Stencil::Star).map(drop),
+            _ => grid.allreduce(&mut [0], rankwire::op::Sum),
+        };
+        assert_error(mismatched, ErrorKind::CollectiveMismatch, &[]);
+        let mut cells = [9, me, 9];
+        grid.halo(&[3], &[1], Stencil::Star)?.start(&cells)?.finish(&mut cells)?;
+        assert_eq!(cells, [1 - me, me, 1 - me]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_halo_that_is_dropped_in_an_exchange_lets_its_peers_finish() {
+    // A face this long is sent only once it is matched.
+    const FACE: usize = 100_000;
+    threads(2, |world| {
+        let grid = world.grid(&[2, 1], &[false, false])?;
+        let mut halo = grid.halo(&[3, FACE], &[1, 0], Stencil::Star)?;
+        let mut cells = vec![world.rank(); 3 * FACE];
+        if world.rank() == 0 {
+            drop(halo.start(&cells)?);
+            drop(halo);
+            world.barrier()?;
+        } else {
+            world.barrier()?;
+            halo.start(&cells)?.finish(&mut cells)?;
+            assert!(cells[..FACE].iter().all(|&cell| cell == 0));
+        }
+        world.barrier()
+    });
+}
+
+#[test]
 fn exchanges_allocate_nothing_once_warm() {
     const ROUNDS: usize = 1000;
     let allocations = threads(2, |world| {

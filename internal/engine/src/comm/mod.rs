@@ -89,7 +89,9 @@ impl Comm {
 
     fn assemble(engine: Arc<Engine>, context: u64, group: Group, remote: Option<Group>) -> Self {
         let members = Members::new(group.clone(), remote.clone(), engine.placement());
-        let lease = engine.enter().ok().map(|mut guard| guard.open_context(context, members));
+        // A twin is made once, and maybe by a thread whose call is about to be refused.
+        let lease =
+            engine.enter_from_any_thread().ok().map(|mut it| it.open_context(context, members));
         Self::with_lease(engine, context, lease, group, remote)
     }
 

@@ -130,18 +130,23 @@ impl<T> Request<T> {
     #[cold]
     #[inline(never)]
     pub fn fail(&mut self, error: Error) -> Result<T> {
-        self.release();
+        self.release(true);
         Deferred::resolve(self.result.take(), Storage::default(), Err(error))
+    }
+
+    /// As dropping the request, but a receive goes on too.
+    pub(crate) fn detach(mut self) {
+        self.release(false);
     }
 
     /// Leaves the result in place if the engine has no more use for its memory.
     #[inline(always)]
-    fn release(&mut self) {
+    fn release(&mut self, cancel_receive: bool) {
         // The end of its scope waits for a borrowing request, receive or not.
         if matches!(self.result, Some(Deferred::Borrowed { .. })) {
             return self.handle.leave_to_scope();
         }
-        self.handle.release(true, || match self.result.take()? {
+        self.handle.release(cancel_receive, || match self.result.take()? {
             Deferred::Held { value, into_buffer, .. } => Some(into_buffer(value)),
             Deferred::Borrowed { .. } => None,
             Deferred::Later { finish, keep } => Some(keep(finish)),
@@ -296,6 +301,6 @@ fn spent_error() -> Error {
 impl<T> Drop for Request<T> {
     #[inline]
     fn drop(&mut self) {
-        self.release();
+        self.release(true);
     }
 }

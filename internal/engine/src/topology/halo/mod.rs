@@ -67,8 +67,8 @@ impl Halo {
     /// Collective. `grid` has the ranks of `geometry`.
     pub fn new<T: Pod>(grid: &Comm, geometry: &Geometry, tile: Tile, call: Call) -> Result<Self> {
         let array_bytes = tile.check::<T>(geometry, call)?;
-        let number = grid.cached(HalosMade::default).0.fetch_add(1, Relaxed);
-        let tag = (FIRST_TAG + number % (i32::MAX as u32 - FIRST_TAG)) as i32;
+        let made = grid.cached(HalosMade::default);
+        let tag = (FIRST_TAG + made.0.load(Relaxed) % (i32::MAX as u32 - FIRST_TAG)) as i32;
         let (twin, rank) = (grid.twin(), grid.rank());
         let halo = tile.agree::<T>(grid, geometry, call).and_then(|tiling| {
             let Plan { mut sends, mut receives } = tiling.plan(rank)?;
@@ -86,6 +86,8 @@ impl Halo {
         // A rank may lack the memory for its buffers, and then no other must wait for it in an exchange.
         let halo = grid.or_give_up_next(halo)?;
         grid.run_collective(Collective::Barrier, call)?;
+        // A call that fails is not counted, since the other ranks may not have made it.
+        made.0.fetch_add(1, Relaxed);
         Ok(halo)
     }
 
@@ -96,6 +98,7 @@ impl Halo {
     /// Copies the cells that peers mirror, and starts every transfer.
     pub fn start(&mut self, array: SendBuf, call: Call) -> Result<()> {
         let _slice = self.twin.trace(call);
+        self.twin.engine().check_caller()?;
         self.check_length(array.len(), call)?;
         self.transfers.unless_failed(|transfers| {
             // An exchange that was not finished has messages that must not be taken for the new ones.
@@ -111,6 +114,7 @@ impl Halo {
     /// Waits for what [`start`](Self::start) began, and fills the borders. After a failure they are unchanged.
     pub fn finish(&mut self, mut array: RecvBuf, call: Call) -> Result<()> {
         let _slice = self.twin.trace(call);
+        self.twin.engine().check_caller()?;
         self.check_length(array.len(), call)?;
         self.transfers.unless_failed(|transfers| transfers.complete(call))?;
         for transfer in self.transfers.all.iter().filter(|transfer| transfer.is_receive) {
@@ -174,7 +178,6 @@ impl Transfers {
         if handles.clone().next().is_none() {
             return Ok(());
         }
-        // This returns at the first failure, after which a peer that is alive may never send.
         all_succeeded(handles.enumerate(), Some(call))?;
         for transfer in &mut self.all {
             match transfer.request.take() {
@@ -184,6 +187,15 @@ impl Transfers {
             }
         }
         Ok(())
+    }
+}
+
+/// A peer's long send ends only once it is received, so the receives of an unfinished exchange are not cancelled.
+impl Drop for Transfer {
+    fn drop(&mut self) {
+        if let Some(Started::Receive(request)) = self.request.take() {
+            request.detach();
+        }
     }
 }
 
