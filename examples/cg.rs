@@ -87,9 +87,10 @@ impl Tile {
         }
         file.sync()?;
         file.close()?;
-        Ok(if is_root {
-            std::fs::rename(draft, path)?
-        })
+        if is_root {
+            std::fs::rename(draft, path)?;
+        }
+        Ok(())
     }
 
     fn restore(&self, path: &Path, state: &mut State) -> Result<u64> {
