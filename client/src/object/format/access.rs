@@ -252,32 +252,55 @@ impl<'de> de::MapAccess<'de> for NamedFields<'_, 'de> {
     }
 }
 
-pub(super) struct Variant<'a, 'de> {
-    pub reader: &'a mut Reader<'de>,
-    pub variant: VariantMatch<'de>,
+pub(super) struct Variant<'a, 'de, I> {
+    reader: &'a mut Reader<'de>,
+    /// Says which variant it is.
+    identifier: I,
     /// Whether there is a content that has not been read. A variant that expects none leaves that to the caller, so that
     /// an enum without data is read without a branch for each variant.
-    pub has_content: &'a mut bool,
+    has_content: &'a mut bool,
 }
 
-impl<'a, 'de> Variant<'a, 'de> {
+impl<'a, 'de, I: Deserializer<'de, Error = Problem> + Copy> Variant<'a, 'de, I> {
+    /// Reads the rest of a variant with this `tag`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn visit<V: Visitor<'de>>(
+        reader: &mut Reader<'de>,
+        tag: u8,
+        identifier: I,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let mut has_content = tag == VARIANT;
+        let value =
+            visitor.visit_enum(Variant { reader, identifier, has_content: &mut has_content });
+        if has_content && value.is_ok() {
+            reader.value()?.unit()?;
+        }
+        value
+    }
+
     #[inline]
     fn content(self) -> Result<Value<'a, 'de>> {
+        self.reader.stack.check()?;
         self.reader.item(if std::mem::take(self.has_content) { UNPACKED } else { UNIT })
     }
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
+impl<'de, I: Deserializer<'de, Error = Problem> + Copy> de::EnumAccess<'de>
+    for Variant<'_, 'de, I>
+{
     type Error = Problem;
     type Variant = Self;
 
     #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(self.variant)?, self))
+        Ok((seed.deserialize(self.identifier)?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
+impl<'de, I: Deserializer<'de, Error = Problem> + Copy> de::VariantAccess<'de>
+    for Variant<'_, 'de, I>
+{
     type Error = Problem;
 
     #[inline]

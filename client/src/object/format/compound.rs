@@ -3,7 +3,7 @@
 use serde::ser::{self, Serialize};
 
 use super::problem::{Problem, Result};
-use super::ser::{Slot, Writer, reserve_with_trailer, write_header};
+use super::ser::{NOT_PACKABLE, Slot, Writer, Written, reserve_with_trailer, write_header};
 use super::tags::*;
 
 /// A sequence, a tuple or a map that is being written.
@@ -32,7 +32,7 @@ impl<'a> Items<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_to_sequence<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        let tag = item.serialize(Slot { writer: self.writer, packed: self.packed })?;
+        let tag = item.serialize(Slot { writer: self.writer, packed: self.packed })? as u8;
         if tag != self.packed {
             let start = self.header + usize::from(self.header_len);
             self.packed = repack(
@@ -58,7 +58,7 @@ impl<'a> Items<'a> {
     }
 
     #[inline]
-    fn finish(self) -> Result<u8> {
+    fn finish(self) -> Result<Written> {
         let bytes = &mut self.writer.bytes;
         let tag = if self.packed == UNPACKED { self.tag } else { PACKED };
         if self.count != self.promised {
@@ -67,7 +67,7 @@ impl<'a> Items<'a> {
         } else if tag == PACKED {
             bytes[self.header] = PACKED;
         }
-        Ok(UNPACKED)
+        Ok(NOT_PACKABLE)
     }
 }
 
@@ -104,7 +104,7 @@ fn replace_header(bytes: &mut Vec<u8>, old: std::ops::Range<usize>, tag: u8, len
 macro_rules! items {
     ($($trait:ident $method:ident $add:ident),*) => {$(
         impl ser::$trait for Items<'_> {
-            type Ok = u8;
+            type Ok = Written;
             type Error = Problem;
 
             #[inline]
@@ -113,7 +113,7 @@ macro_rules! items {
             }
 
             #[inline]
-            fn end(self) -> Result<u8> {
+            fn end(self) -> Result<Written> {
                 self.finish()
             }
         }
@@ -128,7 +128,7 @@ items! {
 }
 
 impl ser::SerializeMap for Items<'_> {
-    type Ok = u8;
+    type Ok = Written;
     type Error = Problem;
 
     #[inline]
@@ -143,7 +143,7 @@ impl ser::SerializeMap for Items<'_> {
     }
 
     #[inline]
-    fn end(self) -> Result<u8> {
+    fn end(self) -> Result<Written> {
         self.finish()
     }
 }
@@ -169,7 +169,7 @@ impl<'a> Fields<'a> {
 macro_rules! fields {
     ($($trait:ident),*) => {$(
         impl ser::$trait for Fields<'_> {
-            type Ok = u8;
+            type Ok = Written;
             type Error = Problem;
 
             #[inline]
@@ -179,10 +179,10 @@ macro_rules! fields {
             }
 
             #[inline]
-            fn end(self) -> Result<u8> {
+            fn end(self) -> Result<Written> {
                 let header = u32::from(STRUCT) | self.last << 8;
                 self.writer.bytes[self.header..][..4].copy_from_slice(&header.to_le_bytes());
-                Ok(UNPACKED)
+                Ok(NOT_PACKABLE)
             }
         }
     )*};

@@ -2,6 +2,7 @@
 //!
 //! Each method deals in line with what its own type writes, and leaves the rest to [conversions](super::convert).
 
+use serde::de::value::U32Deserializer;
 use serde::de::{self, Visitor};
 
 use super::access::{Entries, NamedFields, OwnStruct, Variant};
@@ -83,18 +84,28 @@ impl<'de> Value<'_, 'de> {
         Ok(is_some)
     }
 
-    /// Reads a variant up to its content, and says whether it has one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn variant(
+    /// Reads a variant that is new to the receiver's enum, or that goes by its name.
+    #[cold]
+    #[inline(never)]
+    fn other_variant<V: Visitor<'de>>(
+        mut self,
+        name: &'static str,
+        variants: Wanted,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let (tag, variant) = self.match_variant(name, variants)?;
+        Variant::visit(self.reader, tag, variant, visitor)
+    }
+
+    fn match_variant(
         &mut self,
         name: &'static str,
         variants: Wanted,
-    ) -> Result<(VariantMatch<'de>, bool)> {
+    ) -> Result<(u8, VariantMatch<'de>)> {
         let read = |_: &mut Reader, tag| Ok(matches!(tag, VARIANT | UNIT_VARIANT).then_some(tag));
         let tag = self.read(&"an enum", read)?;
-        self.reader.stack.check()?;
         let number = self.reader.unsigned()?;
-        Ok((self.reader.names.match_variant(number, name, variants)?, tag == VARIANT))
+        Ok((tag, self.reader.names.match_variant(number, name, variants)?))
     }
 
     /// Reads a tuple or a struct that was not sent as just that.
@@ -346,20 +357,16 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
 
     #[inline]
     fn deserialize_enum<V: Visitor<'de>>(
-        mut self,
+        self,
         name: &'static str,
         variants: Wanted,
         visitor: V,
     ) -> Result<V::Value> {
-        let (variant, mut has_content) = self.variant(name, variants)?;
-        let value = visitor.visit_enum(Variant {
-            reader: self.reader,
-            variant,
-            has_content: &mut has_content,
-        });
-        if has_content && value.is_ok() {
-            self.reader.value()?.unit()?;
+        if matches!(self.tag, VARIANT | UNIT_VARIANT)
+            && let Some(index) = self.reader.take_known_variant(variants)
+        {
+            return Variant::visit(self.reader, self.tag, U32Deserializer::new(index), visitor);
         }
-        value
+        self.other_variant(name, variants, visitor)
     }
 }

@@ -171,7 +171,13 @@ impl<'de> SentNames<'de> {
         matching
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// The index of a variant that has been found to go by it.
+    #[inline]
+    pub fn known_index(&self, number: u32, wanted: Wanted) -> Option<u32> {
+        let name = self.get(number).filter(|name| name.fields == 0)?;
+        (self.recall(number, wanted) == Some(Matching::Position)).then_some(name.place)
+    }
+
     pub fn match_variant(
         &mut self,
         number: u32,

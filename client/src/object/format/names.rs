@@ -48,11 +48,10 @@ pub(super) struct Name {
 impl Name {
     #[inline]
     fn is(&self, other: &Name) -> bool {
-        let is_same_enum = match (self.enum_name, other.enum_name) {
-            (Some(ours), Some(theirs)) => ptr::eq(ours, theirs),
-            (ours, theirs) => ours.is_none() && theirs.is_none(),
-        };
-        ptr::eq(self.text, other.text) && self.place == other.place && is_same_enum
+        let enum_of = |name: &Name| name.enum_name.map_or(ptr::null(), str::as_ptr);
+        ptr::eq(self.text, other.text)
+            && self.place == other.place
+            && enum_of(self) == enum_of(other)
     }
 
     #[inline]
@@ -112,6 +111,13 @@ impl NameTable {
         let number = self.number(Name { text, enum_name: None, place: before })?;
         self.entries[before as usize].successor = Successor { text: text.as_bytes(), number };
         Ok(number)
+    }
+
+    /// The number of a name that is found at the first try, as nearly all are.
+    #[inline]
+    pub fn first_in_bucket(&self, name: Name) -> Option<u32> {
+        let number = *self.buckets.get(name.bucket(self.buckets.len()))?;
+        self.entries.get(number as usize)?.name.is(&name).then_some(number)
     }
 
     #[inline]

@@ -240,6 +240,15 @@ impl<'de> Reader<'de> {
         is_wanted
     }
 
+    /// After the tag of a variant, takes its number if it is known to go by its index among the `wanted` ones.
+    #[inline]
+    pub fn take_known_variant(&mut self, wanted: Wanted) -> Option<u32> {
+        let number = *self.rest.as_slice().first().filter(|&&number| number <= LAST_SMALL)?;
+        let index = self.names.known_index(number.into(), wanted)?;
+        self.rest.next();
+        Some(index)
+    }
+
     /// Whether the next value is a struct or a short tuple.
     pub fn is_at_fields(&self) -> bool {
         matches!(self.rest.as_slice(), [STRUCT | TUPLE..=LAST_TUPLE, ..])

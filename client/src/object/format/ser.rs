@@ -11,17 +11,23 @@ use super::tags::*;
 /// Room for a small value with its names.
 const FIRST_CAPACITY: usize = 256;
 
+/// The tag of a value that could be packed. It is as wide as a [`Problem`], so that a result is returned in registers.
+pub(super) type Written = usize;
+pub(super) const NOT_PACKABLE: Written = UNPACKED as Written;
+
 pub(super) struct Writer {
     pub bytes: Vec<u8>,
     pub names: NameTable,
     pub stack: StackGuard,
+    /// The name of the variant that is being written.
+    variant_name: &'static str,
 }
 
 impl Writer {
     #[inline]
     pub fn new(stack: StackGuard) -> Self {
         let bytes = Vec::with_capacity(FIRST_CAPACITY);
-        Self { bytes, names: NameTable::default(), stack }
+        Self { bytes, names: NameTable::default(), stack, variant_name: "" }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -29,22 +35,46 @@ impl Writer {
         value.serialize(Slot { writer: self, packed: UNPACKED }).map(drop)
     }
 
-    #[inline(never)]
+    /// The name goes through memory so that the calls for an enum's variants differ in one argument only. The compiler
+    /// then merges them, and looks the name up in a table in place of a branch that no processor can predict.
+    #[inline(always)]
     fn variant(
         &mut self,
         tag: u8,
         enum_name: &'static str,
         place: u32,
         text: &'static str,
-    ) -> Result<()> {
-        let number = self.names.number(Name { text, enum_name: Some(enum_name), place })?;
-        if number <= LAST_SMALL.into() {
-            self.bytes.extend_from_slice(&[tag, number as u8]);
-        } else {
-            self.bytes.push(tag);
-            write_unsigned(&mut self.bytes, number.into());
+    ) -> Result<Written> {
+        self.variant_name = text;
+        self.write_variant(tag, enum_name, place)
+    }
+
+    #[inline(never)]
+    fn write_variant(&mut self, tag: u8, enum_name: &'static str, place: u32) -> Result<Written> {
+        let name = Name { text: self.variant_name, enum_name: Some(enum_name), place };
+        let has_room = self.bytes.capacity() - self.bytes.len() >= 2;
+        match self.names.first_in_bucket(name) {
+            Some(number) if number <= LAST_SMALL.into() && has_room => {
+                self.bytes.extend_from_slice(&[tag, number as u8]);
+                Ok(NOT_PACKABLE)
+            }
+            _ => self.write_other_variant(tag, enum_name, place),
         }
-        Ok(())
+    }
+
+    /// Apart, so that the usual way saves no registers.
+    #[inline(never)]
+    fn write_other_variant(
+        &mut self,
+        tag: u8,
+        enum_name: &'static str,
+        place: u32,
+    ) -> Result<Written> {
+        let name = Name { text: self.variant_name, enum_name: Some(enum_name), place };
+        let number = self.names.number(name)?;
+        self.bytes.push(tag);
+        write_unsigned(&mut self.bytes, number.into());
+        Ok(NOT_PACKABLE)
     }
 }
 
@@ -84,7 +114,7 @@ pub(super) fn write_header(bytes: &mut Vec<u8>, tag: u8, len: usize) {
     write_unsigned(bytes, len as u64);
 }
 
-/// The place for one value. Writing it gives its tag if it could be packed, and else [`UNPACKED`].
+/// The place for one value.
 pub(super) struct Slot<'a> {
     pub writer: &'a mut Writer,
     /// A value with this tag leaves it out.
@@ -93,34 +123,34 @@ pub(super) struct Slot<'a> {
 
 impl Slot<'_> {
     #[inline]
-    fn tag(self, tag: u8) -> Result<u8> {
+    fn tag(self, tag: u8) -> Result<Written> {
         self.writer.bytes.push(tag);
-        Ok(UNPACKED)
+        Ok(NOT_PACKABLE)
     }
 
     #[inline]
-    fn fixed<const N: usize>(self, tag: u8, value: [u8; N]) -> Result<u8> {
+    fn fixed<const N: usize>(self, tag: u8, value: [u8; N]) -> Result<Written> {
         let bytes = &mut self.writer.bytes;
         if self.packed == tag {
             bytes.extend_from_slice(&value)
         } else {
             write_tagged(bytes, tag, value)
         }
-        Ok(if packed_width(tag).is_some() { tag } else { UNPACKED })
+        Ok(if packed_width(tag).is_some() { tag.into() } else { NOT_PACKABLE })
     }
 }
 
 macro_rules! widen {
     ($wide:ident: $($method:ident $type:ty),*) => {$(
         #[inline]
-        fn $method(self, value: $type) -> Result<u8> {
+        fn $method(self, value: $type) -> Result<Written> {
             self.$wide(value.into())
         }
     )*};
 }
 
 impl<'a> ser::Serializer for Slot<'a> {
-    type Ok = u8;
+    type Ok = Written;
     type Error = Problem;
     type SerializeSeq = Items<'a>;
     type SerializeTuple = Items<'a>;
@@ -136,27 +166,27 @@ impl<'a> ser::Serializer for Slot<'a> {
     }
 
     #[inline]
-    fn serialize_bool(self, value: bool) -> Result<u8> {
+    fn serialize_bool(self, value: bool) -> Result<Written> {
         self.tag(if value { TRUE } else { FALSE })
     }
 
     #[inline]
-    fn serialize_u8(self, value: u8) -> Result<u8> {
+    fn serialize_u8(self, value: u8) -> Result<Written> {
         self.fixed(U8, [value])
     }
 
     #[inline]
-    fn serialize_i8(self, value: i8) -> Result<u8> {
+    fn serialize_i8(self, value: i8) -> Result<Written> {
         self.fixed(I8, value.to_le_bytes())
     }
 
     #[inline]
-    fn serialize_f32(self, value: f32) -> Result<u8> {
+    fn serialize_f32(self, value: f32) -> Result<Written> {
         self.fixed(F32, value.to_le_bytes())
     }
 
     #[inline]
-    fn serialize_f64(self, value: f64) -> Result<u8> {
+    fn serialize_f64(self, value: f64) -> Result<Written> {
         self.fixed(F64, value.to_le_bytes())
     }
 
@@ -164,31 +194,31 @@ impl<'a> ser::Serializer for Slot<'a> {
     widen!(serialize_i64: serialize_i16 i16, serialize_i32 i32);
 
     #[inline]
-    fn serialize_u64(self, value: u64) -> Result<u8> {
+    fn serialize_u64(self, value: u64) -> Result<Written> {
         write_unsigned(&mut self.writer.bytes, value);
-        Ok(UNPACKED)
+        Ok(NOT_PACKABLE)
     }
 
     #[inline]
-    fn serialize_i64(self, value: i64) -> Result<u8> {
+    fn serialize_i64(self, value: i64) -> Result<Written> {
         if value >= 0 {
             self.serialize_u64(value as u64)
         } else if !value <= (LAST_SMALL_NEGATIVE - SMALL_NEGATIVE).into() {
             self.tag(SMALL_NEGATIVE + !value as u8)
         } else {
             write_wide(&mut self.writer.bytes, NEGATIVE, !value as u64);
-            Ok(UNPACKED)
+            Ok(NOT_PACKABLE)
         }
     }
 
-    fn serialize_u128(self, value: u128) -> Result<u8> {
+    fn serialize_u128(self, value: u128) -> Result<Written> {
         match u64::try_from(value) {
             Ok(value) => self.serialize_u64(value),
             Err(_) => self.fixed(U128, value.to_le_bytes()),
         }
     }
 
-    fn serialize_i128(self, value: i128) -> Result<u8> {
+    fn serialize_i128(self, value: i128) -> Result<Written> {
         match (i64::try_from(value), u128::try_from(value)) {
             (Ok(value), _) => self.serialize_i64(value),
             (_, Ok(value)) => self.serialize_u128(value),
@@ -197,12 +227,12 @@ impl<'a> ser::Serializer for Slot<'a> {
     }
 
     #[inline]
-    fn serialize_char(self, value: char) -> Result<u8> {
+    fn serialize_char(self, value: char) -> Result<Written> {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
     #[inline]
-    fn serialize_str(self, value: &str) -> Result<u8> {
+    fn serialize_str(self, value: &str) -> Result<Written> {
         let bytes = &mut self.writer.bytes;
         if value.len() <= usize::from(LAST_SHORT_STRING - SHORT_STRING) {
             bytes.push(SHORT_STRING + value.len() as u8);
@@ -211,38 +241,38 @@ impl<'a> ser::Serializer for Slot<'a> {
             reserve_with_trailer(bytes, value.len());
         }
         bytes.extend_from_slice(value.as_bytes());
-        Ok(UNPACKED)
+        Ok(NOT_PACKABLE)
     }
 
     #[inline]
-    fn serialize_bytes(self, value: &[u8]) -> Result<u8> {
+    fn serialize_bytes(self, value: &[u8]) -> Result<Written> {
         let bytes = &mut self.writer.bytes;
         write_header(bytes, BYTES, value.len());
         reserve_with_trailer(bytes, value.len());
         bytes.extend_from_slice(value);
-        Ok(UNPACKED)
+        Ok(NOT_PACKABLE)
     }
 
     #[inline]
-    fn serialize_unit(self) -> Result<u8> {
+    fn serialize_unit(self) -> Result<Written> {
         self.tag(UNIT)
     }
 
     #[inline]
-    fn serialize_unit_struct(self, _: &'static str) -> Result<u8> {
+    fn serialize_unit_struct(self, _: &'static str) -> Result<Written> {
         self.tag(UNIT)
     }
 
     #[inline]
-    fn serialize_none(self) -> Result<u8> {
+    fn serialize_none(self) -> Result<Written> {
         self.tag(NONE)
     }
 
     #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<u8> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Written> {
         self.writer.stack.check()?;
         self.writer.bytes.push(SOME);
-        self.writer.write(value).map(|()| UNPACKED)
+        self.writer.write(value).map(|()| NOT_PACKABLE)
     }
 
     #[inline]
@@ -250,7 +280,7 @@ impl<'a> ser::Serializer for Slot<'a> {
         self,
         _: &'static str,
         value: &T,
-    ) -> Result<u8> {
+    ) -> Result<Written> {
         value.serialize(self)
     }
 
@@ -260,8 +290,8 @@ impl<'a> ser::Serializer for Slot<'a> {
         name: &'static str,
         index: u32,
         variant: &'static str,
-    ) -> Result<u8> {
-        self.writer.variant(UNIT_VARIANT, name, index, variant).map(|()| UNPACKED)
+    ) -> Result<Written> {
+        self.writer.variant(UNIT_VARIANT, name, index, variant)
     }
 
     #[inline]
@@ -271,10 +301,10 @@ impl<'a> ser::Serializer for Slot<'a> {
         index: u32,
         variant: &'static str,
         value: &T,
-    ) -> Result<u8> {
+    ) -> Result<Written> {
         self.writer.stack.check()?;
         self.writer.variant(VARIANT, name, index, variant)?;
-        self.writer.write(value).map(|()| UNPACKED)
+        self.writer.write(value).map(|()| NOT_PACKABLE)
     }
 
     #[inline]
@@ -328,10 +358,15 @@ impl<'a> ser::Serializer for Slot<'a> {
 }
 
 /// Without the extra room, the trailer would double the buffer of a value that is one long run of bytes.
+///
+/// A power of two costs only addresses. With an exact size, glibc gives the pages back after each long message, and
+/// faulting them in again takes longer than all the rest.
 #[inline]
 pub(super) fn reserve_with_trailer(bytes: &mut Vec<u8>, more: usize) {
     if bytes.capacity() - bytes.len() < more {
         // A sequence may promise more items than it has, so this may fail.
-        _ = bytes.try_reserve(more.saturating_add(FIRST_CAPACITY));
+        let needed = more.saturating_add(bytes.len() + FIRST_CAPACITY);
+        let capacity = needed.checked_next_power_of_two().unwrap_or(needed);
+        _ = bytes.try_reserve(capacity - bytes.len());
     }
 }
