@@ -102,7 +102,9 @@ fn a_number_arrives_as_any_type_that_holds_it() {
         it.refuses(1.5, 0u64, "found an f64");
         it.refuses(0.1, 0f32, "found an f64");
         it.refuses(5u64, 0f64, "found an integer");
-        it.refuses(true, 0u8, "found a bool");
+        it.arrives([true, false], [1u8, 0]);
+        it.arrives(true, 1i64);
+        it.refuses(true, 0f64, "found a bool");
         it.refuses(1u8, false, "found an integer");
     });
 }

@@ -107,9 +107,6 @@ fn a_value_of_another_type_fails_the_ranks_that_read_it_and_names_both_types() {
         let results = if me == 3 { calls(&world, 7u8) } else { calls(&world, true) };
         for (call, result) in results.into_iter().enumerate() {
             match (call, me) {
-                (2 | 3, 3) => {
-                    assert_error(result, Serialization, &["from rank 0", "as u8", "sent as bool"])
-                }
                 (_, 3) | (4 | 5, 1..) => result?,
                 (5, _) => assert_error(
                     result,
@@ -124,8 +121,10 @@ fn a_value_of_another_type_fails_the_ranks_that_read_it_and_names_both_types() {
             }
         }
         if me == 3 {
+            assert_eq!(world.allgather_object(&7u8)?, [1, 1, 1, 7, 1]);
             assert_eq!(world.bcast_object(Some(&(1u8, 2u8)), 3)?, (1, 2));
         } else {
+            assert_error(world.allgather_object(&true), Serialization, &["from rank 3"]);
             assert_error(
                 world.bcast_object::<u8>(None, 3),
                 Serialization,

@@ -60,8 +60,10 @@ impl<'de> Value<'_, 'de> {
                 let value = u128::from_le_bytes(reader.array()?);
                 return T::try_from(value).map(Some).map_err(|_| out_of_range::<T>(value));
             }
+            // As `From` has it. The reverse is refused, since it would hold for only some numbers.
+            let truth = matches!(tag, FALSE | TRUE).then(|| i128::from(tag == TRUE));
             let convert = |value| T::try_from(value).map_err(|_| out_of_range::<T>(value));
-            reader.integer(tag)?.map(convert).transpose()
+            reader.integer(tag)?.or(truth).map(convert).transpose()
         })
     }
 
