@@ -37,9 +37,9 @@ edition = "2024"
 [dependencies]
 rankwire = {{ path = {client}, features = ["ndarray", "num-complex"] }}
 futures-util = {{ version = "0.3", default-features = false }}
-rayon = "1"
 ndarray = {{ version = "0.17", default-features = false }}
 num-complex = {{ version = "0.4", default-features = false }}
+rayon = "1"
 serde = {{ version = "1", features = ["derive"] }}
 tokio = {{ version = "1", features = ["macros", "rt-multi-thread", "time"] }}
 

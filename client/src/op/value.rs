@@ -68,31 +68,24 @@ pub trait Items {
     fn unpack(packed: Self::Packed) -> Self;
 }
 
-impl<T: Number> Items for T {
-    type Packed = Self;
-    type Item = Self;
+macro_rules! single_items {
+    ($($item:ty),*) => {$(
+        impl<T: Number> Items for $item {
+            type Packed = Self;
+            type Item = Self;
 
-    fn pack(self) -> Self {
-        self
-    }
+            fn pack(self) -> Self {
+                self
+            }
 
-    fn unpack(packed: Self) -> Self {
-        packed
-    }
+            fn unpack(packed: Self) -> Self {
+                packed
+            }
+        }
+    )*};
 }
 
-impl<T: Number> Items for Located<T> {
-    type Packed = Self;
-    type Item = Self;
-
-    fn pack(self) -> Self {
-        self
-    }
-
-    fn unpack(packed: Self) -> Self {
-        packed
-    }
-}
+single_items!(T, Located<T>);
 
 impl<V: Items, const N: usize> Items for [V; N] {
     type Packed = [V::Packed; N];

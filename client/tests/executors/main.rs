@@ -1,5 +1,6 @@
 //! Requests and sets of them on tokio. `tests/futures` has what needs no executor's help.
 
+mod one_program;
 mod streams;
 mod tasks;
 
