@@ -77,21 +77,20 @@ fn every_public_function_that_can_fail_tracks_its_caller() {
     assert!(checked > 100, "{checked}");
 }
 
-/// Whether the crate's root names a function, or the type of the `impl` that `before` ends in.
+/// Whether the crate's root exports the function with this signature, or the type of the `impl` that `before` ends in.
 fn is_exported(before: &str, signature: &str) -> bool {
-    let owner = match before.ends_with('\n') {
-        true => Some(signature),
-        false => before.lines().rfind(|line| line.starts_with("impl")),
+    let name = if before.ends_with('\n') {
+        signature.trim_start_matches("pub fn ")
+    } else if let Some(header) = before.lines().rfind(|line| line.starts_with("impl")) {
+        let header = header.trim_end_matches(" {");
+        header.rsplit_once("> ").or(header.split_once(' ')).unwrap().1
+    } else {
+        // The methods in a macro come before any `impl`.
+        return true;
     };
-    let names = |text: &str| -> Vec<String> {
-        text.split(|it: char| !it.is_alphanumeric() && it != '_').map(str::to_owned).collect()
-    };
+    let name = name.split(['<', '(']).next().unwrap();
     let exports = include_str!("../src/lib.rs").split("pub use ").skip(1);
-    let exported = Vec::from_iter(exports.flat_map(|it| names(it.split(';').next().unwrap())));
-    let is_named = |owner: &str| {
-        let head = owner.split('(').next().unwrap();
-        names(head).iter().any(|name| name.len() > 3 && exported.contains(name))
-    };
-    // The methods in a macro come before any `impl`.
-    owner.is_none_or(is_named)
+    let mut words =
+        exports.flat_map(|it| it.split(';').next().unwrap().split([' ', '{', '}', ',', ':']));
+    words.any(|word| word == name)
 }
