@@ -1,6 +1,5 @@
 //! Requests in tokio's tasks and in its `select!`.
 
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -72,19 +71,8 @@ fn losing_a_select_loses_no_message() {
     passes(3, lost_races);
 }
 
-/// The command, which `cargo test` in the workspace's root has built beside this test's folder.
-fn launcher() -> PathBuf {
-    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("rankwire");
-    if !path.exists() {
-        let mut build = Command::new(env!("CARGO"));
-        build.args(["build", "--package", "rankwire-cli"]);
-        build.args((!cfg!(debug_assertions)).then_some("--release"));
-        assert!(build.status().unwrap().success());
-    }
-    path
-}
-
 #[test]
+#[ignore = "needs the command, which this package does not build; .ci/tokio runs it"]
 fn processes_on_two_nodes_do_the_same() -> Result<()> {
     if std::env::var_os("RANKWIRE_JOB").is_some() {
         let world = rankwire::init()?;
@@ -92,7 +80,7 @@ fn processes_on_two_nodes_do_the_same() -> Result<()> {
         on_both_runtimes(&world, lost_races)?;
         return on_both_runtimes(&world, every_rank_hears_from_all);
     }
-    let mut job = Command::new(launcher());
+    let mut job = Command::new(std::env::var_os("RANKWIRE").expect("RANKWIRE names the command"));
     job.args([
         "run",
         "-n",
@@ -102,7 +90,11 @@ fn processes_on_two_nodes_do_the_same() -> Result<()> {
         "--timeout",
         &DEADLINE.as_secs().to_string(),
     ]);
-    job.arg(std::env::current_exe()?).args(["--exact", std::thread::current().name().unwrap()]);
+    job.arg(std::env::current_exe()?).args([
+        "--ignored",
+        "--exact",
+        std::thread::current().name().unwrap(),
+    ]);
     let output = job.output()?;
     let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && text.matches("ok. 1 passed").count() == 3, "{text}");
