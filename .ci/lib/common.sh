@@ -10,20 +10,28 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# with_lock NAME COMMAND...: runs the command in a subshell, but not while another step holds that lock.
+with_lock() {
+    mkdir -p "$target/ci"
+    (flock 9 && "${@:2}" 9>&-) 9>"$target/ci/$1.lock"
+}
+
 # Installs those of the named Debian packages that are missing.
 need_packages() {
     dpkg -s "$@" >/dev/null 2>&1 && return
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "$@" >/dev/null
+    with_lock apt as_root apt-get update -qq
+    with_lock apt as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "$@" >/dev/null
 }
 
 # Puts a virtual environment NAME, holding the given PyPI packages, first on PATH.
 need_python() {
-    local environment=$target/ci/$1
-    shift
-    [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
-    "$environment/bin/pip" install -q --disable-pip-version-check "$@"
-    PATH=$environment/bin:$PATH
+    with_lock "python-$1" fill_python "$target/ci/$1" "${@:2}"
+    PATH=$target/ci/$1/bin:$PATH
+}
+
+fill_python() {
+    [[ -x $1/bin/pip ]] || python3 -m venv "$1" || return
+    "$1/bin/pip" install -q --disable-pip-version-check "${@:2}"
 }
 
 # Builds the command and the C libraries, unless $RANKWIRE names a command to test instead, and sets $rankwire.

@@ -2,7 +2,9 @@
 # Sourced after common.sh.
 
 # Prints the prefix of a conda environment NAME that holds the given conda-forge packages.
-need_conda() {
+need_conda() { with_lock conda fill_conda "$@"; }
+
+fill_conda() {
     # shellcheck disable=SC2154  # common.sh sets it
     local prefix=$target/ci/$1
     shift

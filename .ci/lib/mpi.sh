@@ -30,9 +30,9 @@ need_mpich() {
             prefix=$target/ci/debian-mpich
             if [[ ! -e $prefix/unpacked ]]; then
                 mkdir -p "$prefix"
-                as_root apt-get update -qq
-                (cd "$prefix" && apt-get download -qq libmpich12 libmpich-dev 2>&1 && printf '%s\n' ./*.deb |
-                    xargs -I{} dpkg -x {} . && touch unpacked) >&2
+                with_lock apt as_root apt-get update -qq
+                (cd "$prefix" && with_lock apt apt-get download -qq libmpich12 libmpich-dev 2>&1 &&
+                    printf '%s\n' ./*.deb | xargs -I{} dpkg -x {} . && touch unpacked) >&2
             fi
             mpich_include=$(echo "$prefix"/usr/include/*/mpich) mpich_lib=$(echo "$prefix"/usr/lib/*-linux-gnu)
             mpich_name=mpich
