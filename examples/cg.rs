@@ -15,7 +15,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use ndarray::{Array3, Axis, aview1, azip, s};
+use ndarray::{Array3, aview1, azip, s};
 use rankwire::{File, Grid, Layout, PROC_NULL, Stencil, op};
 
 /// Solves a Poisson problem whose solution is known, and prints the largest error.
@@ -127,16 +127,15 @@ fn apply(p: &Array3<f64>, q: &mut Array3<f64>, [planes, rows, columns]: &Cells) 
 }
 
 /// Takes a step of `alpha` along `p`, and gives this rank's share of the new `r · r`.
-fn advance([x, r, p]: &mut State, q: &Array3<f64>, alpha: f64) -> f64 {
-    // The borders of `q` and `r` stay zero, so whole planes may be updated.
-    let planes = 1..q.len_of(Axis(0)) - 1;
-    planes.fold(0.0, |share, i| {
-        let (x, mut r) = (x.index_axis_mut(Axis(0), i), r.index_axis_mut(Axis(0), i));
-        azip!((x in x, r in &mut r, p in p.index_axis(Axis(0), i), q in q.index_axis(Axis(0), i)) {
-            (*x, *r) = (*x + alpha * p, *r - alpha * q);
-        });
-        let r = r.flatten();
-        share + r.dot(&r)
+fn advance(state: &mut State, q: &Array3<f64>, alpha: f64) -> f64 {
+    // The borders of `q` and `r` stay zero, so whole planes may be updated. A piece of `r` stays in the cache.
+    let (planes, piece) = (q.strides()[0] as usize..q.len() - q.strides()[0] as usize, 256);
+    let [x, r, p] = state.each_mut().map(|it| &mut it.as_slice_mut().unwrap()[planes.clone()]);
+    let inputs = p.chunks(piece).zip(q.as_slice().unwrap()[planes].chunks(piece));
+    let pieces = x.chunks_mut(piece).zip(r.chunks_mut(piece)).zip(inputs);
+    pieces.fold(0.0, |share, ((x, r), (p, q))| {
+        azip!((x in x, r in &mut *r, p in p, q in q) (*x, *r) = (*x + alpha * p, *r - alpha * q));
+        share + aview1(r).dot(&aview1(r))
     })
 }
 
