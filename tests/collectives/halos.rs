@@ -1,5 +1,7 @@
 //! Halo exchanges, against the global array that the ranks' interiors tile.
 
+use std::time::Duration;
+
 use rankwire::{Comm, ErrorKind, Grid, Result, Stencil};
 
 use crate::support::allocator::ALLOCATIONS;
@@ -168,14 +170,17 @@ fn exchanges_allocate_nothing_once_warm() {
         let grid = world.grid(&[2, 1], &[true, true])?;
         let (mut halo, mut cells) = (grid.halo(&[6, 6], &[1, 1], Stencil::Box)?, [0.5; 36]);
         let before = ALLOCATIONS.get();
+        // A wait that lasts is recorded for the deadlock report, which must not allocate either.
+        let be_late = || std::thread::sleep(Duration::from_micros(100 * world.rank() as u64));
         for _ in 0..ROUNDS {
+            be_late();
             halo.start(&cells)?.finish(&mut cells)?;
-            // Otherwise a message may come before its receive, and the engine then stores it.
+            be_late();
             grid.barrier()?;
         }
         Ok(ALLOCATIONS.get() - before)
     });
-    assert!(allocations.iter().all(|&count| count < ROUNDS / 5), "{allocations:?}");
+    assert!(allocations.iter().all(|&count| count < ROUNDS / 20), "{allocations:?}");
 }
 
 #[test]

@@ -83,19 +83,21 @@ fn holds_up_finalize(protocol: &Protocol, operation: &Operation) -> bool {
     }
 }
 
+/// Says what a wait is for, and is asked only of one that lasts. It may take the empty list, to save an allocation.
+pub(crate) type Describe<'a> = &'a dyn Fn(&mut Vec<OperationId>) -> Awaited;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Wait<'a> {
     pub(super) call: Call,
     pub(super) deadline: Option<Instant>,
     /// For a call that has been polling before this wait.
     pub(super) idle_since: Option<Instant>,
-    /// Asked only of a wait that lasts. It is given an empty list that it may use.
-    pub(super) awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited,
+    pub(super) awaited: Describe<'a>,
 }
 
 impl<'a> Wait<'a> {
     #[inline]
-    pub fn new(call: Call, awaited: &'a dyn Fn(Vec<OperationId>) -> Awaited) -> Self {
+    pub fn new(call: Call, awaited: Describe<'a>) -> Self {
         Self { call, deadline: None, idle_since: None, awaited }
     }
 }
@@ -129,7 +131,7 @@ pub(super) struct BlockedCalls {
 impl BlockedCalls {
     pub fn insert(&mut self, wait: Wait<'_>, since: Instant) -> usize {
         let (Wait { call, deadline, awaited, .. }, thread) = (wait, ThreadMark::current());
-        let awaited = awaited(std::mem::take(&mut self.spare_ids));
+        let awaited = awaited(&mut self.spare_ids);
         let (asleep_at, awaits_cancel) = (None, false);
         self.calls.insert(BlockedCall {
             call,

@@ -28,7 +28,7 @@ mod wait;
 mod wait_policy;
 mod wakeups;
 
-pub(crate) use blocked::{Awaited, Wait};
+pub(crate) use blocked::{Awaited, Describe, Wait};
 pub use counter::Counter;
 pub(crate) use engine::{Engine, EngineGuard, Host, Supervisor};
 pub(crate) use helper::Worker;

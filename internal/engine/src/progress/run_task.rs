@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::blocked::{Awaited, Wait};
+use super::blocked::{Awaited, Describe, Wait};
 use super::engine::{EngineGuard, State};
 use super::task_port::TaskPort;
 use super::tasks::{Step, Task};
@@ -34,7 +34,7 @@ impl EngineGuard<'_> {
     pub fn run_task(&mut self, task: &mut impl Task, call: Call) -> Result<()> {
         self.operations.check_open()?;
         let id = self.operations.begin_task(Turn::WithCaller);
-        let awaited = &|_| Awaited::One(id);
+        let awaited: Describe = &|_| Awaited::One(id);
         let wait = Wait::new(call, awaited);
         let result = loop {
             let State { driver, wakeups, wait_policy, .. } = &mut *self.state;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rankwire_device::join::RankMessage;
 
-use super::blocked::{Awaited, BlockedCall, Wait};
+use super::blocked::{Awaited, BlockedCall, Describe, Wait};
 use super::engine::{EngineGuard, State};
 use super::lock::Guard;
 use super::report::collective_call;
@@ -63,7 +63,7 @@ impl EngineGuard<'_> {
     ) -> Result<()> {
         if !self.ends_wait(id) {
             let is_over = &mut |it: &mut Endpoint| it.protocol.ends_wait(id);
-            let awaited = &|_| Awaited::One(id);
+            let awaited: Describe = &|_| Awaited::One(id);
             self.block_until(Wait { idle_since, ..Wait::new(call, awaited) }, is_over)?;
         }
         self.check_not_interrupted(id)
@@ -76,9 +76,9 @@ impl EngineGuard<'_> {
         deadline: Option<Instant>,
         call: Call,
     ) -> Result<bool> {
-        let awaited = &|mut ids: Vec<_>| {
+        let awaited: Describe = &|ids| {
             ids.push(id);
-            Awaited::All(ids)
+            Awaited::All(std::mem::take(ids))
         };
         let is_complete = &mut |it: &mut Endpoint| it.protocol.ends_wait(id);
         let wait = Wait { deadline, ..Wait::new(call, awaited) };
@@ -95,7 +95,7 @@ impl EngineGuard<'_> {
     ) -> Result<bool> {
         let is_over =
             &mut |it: &mut Endpoint| it.protocol.ends_wait(id) || it.protocol.is_revoked(context);
-        let awaited = &|_| Awaited::One(id);
+        let awaited: Describe = &|_| Awaited::One(id);
         let wait = Wait { deadline, ..Wait::new(call, awaited) };
         let is_over = is_over(self.endpoint()) || self.block_until(wait, is_over)?;
         if self.is_revoked(context) {

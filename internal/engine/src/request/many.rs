@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Handle;
 use crate::call::Call;
-use crate::progress::{Awaited, EngineGuard, Wait};
+use crate::progress::{Awaited, Describe, EngineGuard, Wait};
 use crate::protocol::{OperationId, Protocol};
 use crate::{Error, ErrorKind, Result};
 
@@ -34,9 +34,9 @@ pub fn wait_first<'a, H: Iterator<Item = &'a Handle>>(
         let is_complete = |handle: &Handle| handle.order(protocol).is_some();
         groups.clone().find_map(|(index, mut handles)| handles.all(is_complete).then_some(index))
     };
-    let awaited = |mut ids: Vec<OperationId>| {
+    let awaited = |ids: &mut Vec<OperationId>| {
         ids.extend(groups.clone().flat_map(|(_, handles)| handles).filter_map(Handle::id));
-        Awaited::Any(ids)
+        Awaited::Any(std::mem::take(ids))
     };
     until(&mut comm.engine().enter()?, block, &awaited, first)
 }
@@ -108,7 +108,7 @@ fn all_complete<'a>(
 pub(super) fn until<T>(
     guard: &mut EngineGuard<'_>,
     block: Option<Call>,
-    awaited: &dyn Fn(Vec<OperationId>) -> Awaited,
+    awaited: Describe<'_>,
     mut ready: impl FnMut(&mut Protocol) -> Option<T>,
 ) -> Result<Option<T>> {
     if let Some(call) = block {
@@ -151,9 +151,9 @@ fn completed<'a>(
 }
 
 fn with_ids<'a>(
-    mut ids: Vec<OperationId>,
+    ids: &mut Vec<OperationId>,
     handles: impl Iterator<Item = (usize, &'a Handle)>,
 ) -> Vec<OperationId> {
     ids.extend(handles.filter_map(|(_, handle)| handle.id()));
-    ids
+    std::mem::take(ids)
 }
