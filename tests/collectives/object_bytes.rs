@@ -27,6 +27,7 @@ enum Tree {
         letter: char,
         bytes: Vec<u8>,
     },
+    Records(Vec<Record>),
     Maybe(Option<Box<Tree>>),
     List(Vec<Tree>),
     Map(BTreeMap<String, Tree>),
@@ -36,6 +37,14 @@ enum Tree {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         flags: Vec<bool>,
     },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Record {
+    place: (f32, i8),
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    trees: Vec<Tree>,
+    count: u64,
 }
 
 /// Of any number of bits, and often at the edge of that.
@@ -51,7 +60,7 @@ fn several<T, C: FromIterator<T>>(rng: &mut Rng, most: usize, item: impl Fn(&mut
 fn tree(rng: &mut Rng, depth: u32) -> Tree {
     let text = |rng: &mut Rng| several(rng, 20, |rng| rng.char(..));
     let maybe = |rng: &mut Rng| rng.bool().then(|| tree(rng, depth - 1).into());
-    match rng.u8(..if depth == 0 { 4 } else { 10 }) {
+    match rng.u8(..if depth == 0 { 4 } else { 12 }) {
         0 => Tree::Leaf,
         1 => {
             let [a, b, c, d, e, f] = [(); 6].map(|()| integer(rng));
@@ -65,6 +74,18 @@ fn tree(rng: &mut Rng, depth: u32) -> Tree {
         },
         4 => Tree::Maybe(maybe(rng)),
         5 => Tree::Sparse { left: maybe(rng), flags: several(rng, 1, Rng::bool) },
+        10 => Tree::Records(several(rng, 40, |rng| Record {
+            place: (rng.f32(), rng.i8(..)),
+            trees: Vec::from_iter((rng.u8(..30) == 0).then(|| tree(rng, depth - 1))),
+            count: integer(rng) as u64,
+        })),
+        11 => {
+            Tree::List(several(
+                rng,
+                40,
+                |rng| if rng.u8(..30) == 0 { tree(rng, 0) } else { Tree::Leaf },
+            ))
+        }
         6 | 7 => Tree::List(several(rng, 4, |rng| tree(rng, depth - 1))),
         _ => Tree::Map(several(rng, 4, |rng| (text(rng), tree(rng, depth - 1)))),
     }

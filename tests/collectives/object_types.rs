@@ -28,6 +28,20 @@ impl Carrier {
     #[track_caller]
     fn arrives<R: DeserializeOwned + PartialEq + Debug>(&self, value: impl Serialize, expected: R) {
         assert_eq!(self.carry::<R>(&value).unwrap(), expected);
+        self.treats_long_lists_as_short_ones::<R>(&value);
+    }
+
+    /// The items of a long list are written and read in another way.
+    #[track_caller]
+    fn treats_long_lists_as_short_ones<R: DeserializeOwned + PartialEq + Debug>(
+        &self,
+        value: &impl Serialize,
+    ) {
+        let last_of = |len| match self.carry::<Vec<(R, f32)>>(&vec![(value, 0.5f32); len]) {
+            Ok(mut list) => Ok((len - list.len(), list.pop())),
+            Err(error) => Err(error.to_string().split_once("sent as").unwrap().1.to_owned()),
+        };
+        assert_eq!(last_of(20), last_of(2));
     }
 
     #[track_caller]
@@ -37,10 +51,16 @@ impl Carrier {
 
     /// Asserts an error that names both types, and the `reason`.
     #[track_caller]
-    fn refuses<S: Serialize, R: DeserializeOwned>(&self, value: S, _: R, reason: &str) {
+    fn refuses<S: Serialize, R: DeserializeOwned + PartialEq + Debug>(
+        &self,
+        value: S,
+        _: R,
+        reason: &str,
+    ) {
         let (sent, wanted) =
             (format!("sent as {}:", type_name::<S>()), format!("a {} from", type_name::<R>()));
         assert_error(self.carry::<R>(&value), Serialization, &[&sent, &wanted, reason]);
+        self.treats_long_lists_as_short_ones::<R>(&value);
     }
 
     pub fn bytes_of(&self, value: &impl Serialize) -> Vec<u8> {

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 
 use super::de::Value;
 use super::matching::{VariantMatch, Wanted};
-use super::problem::{Problem, Result};
+use super::problem::{Ignored, Problem, Result};
 use super::reader::{Reader, Run};
 use super::tags::*;
 
@@ -93,7 +93,7 @@ impl<'de, P: Packing> de::SeqAccess<'de> for Items<'_, 'de, P> {
             };
         }
         self.left -= 1;
-        seed.deserialize(self.reader.item(self.packing.tag())?).map(Some)
+        seed.deserialize(self.reader.item(self.packing.tag())).map(Some)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -177,12 +177,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         if self.is_of_pairs || self.own.is_some() {
             self.convert_entry()?;
         }
-        seed.deserialize(self.reader.item(self.packed)?).map(Some)
+        seed.deserialize(self.reader.item(self.packed)).map(Some)
     }
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.reader.item(self.packed)?)
+        seed.deserialize(self.reader.item(self.packed))
     }
 
     #[inline]
@@ -244,7 +244,7 @@ impl<'de> de::MapAccess<'de> for NamedFields<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.reader.value()?)
+        seed.deserialize(self.reader.value())
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -252,55 +252,70 @@ impl<'de> de::MapAccess<'de> for NamedFields<'_, 'de> {
     }
 }
 
+/// Says which of the receiver's variants one is.
+pub(super) trait Identifier<'de>: Copy {
+    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value>;
+}
+
+/// An index that the receiver's enum has taken before.
+#[derive(Clone, Copy)]
+pub(super) struct KnownIndex(pub u32);
+
+impl<'de> Identifier<'de> for KnownIndex {
+    #[inline]
+    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+        seed.deserialize(U32Deserializer::new(self.0)).map_err(|Ignored| Problem::damaged())
+    }
+}
+
+impl<'de> Identifier<'de> for VariantMatch<'de> {
+    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+        seed.deserialize(self)
+    }
+}
+
 pub(super) struct Variant<'a, 'de, I> {
     reader: &'a mut Reader<'de>,
-    /// Says which variant it is.
     identifier: I,
     /// Whether there is a content that has not been read. A variant that expects none leaves that to the caller, so that
     /// an enum without data is read without a branch for each variant.
     has_content: &'a mut bool,
 }
 
-impl<'a, 'de, I: Deserializer<'de, Error = Problem> + Copy> Variant<'a, 'de, I> {
-    /// Reads the rest of a variant with this `tag`.
+impl<'a, 'de, I: Identifier<'de>> Variant<'a, 'de, I> {
+    /// Reads the rest of a variant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn visit<V: Visitor<'de>>(
         reader: &mut Reader<'de>,
-        tag: u8,
+        mut has_content: bool,
         identifier: I,
         visitor: V,
     ) -> Result<V::Value> {
-        let mut has_content = tag == VARIANT;
         let value =
             visitor.visit_enum(Variant { reader, identifier, has_content: &mut has_content });
-        if has_content && value.is_ok() {
-            reader.value()?.unit()?;
+        if has_content {
+            reader.leave_content_unread();
         }
         value
     }
 
     #[inline]
-    fn content(self) -> Result<Value<'a, 'de>> {
-        self.reader.stack.check()?;
+    fn content(self) -> Value<'a, 'de> {
         self.reader.item(if std::mem::take(self.has_content) { UNPACKED } else { UNIT })
     }
 }
 
-impl<'de, I: Deserializer<'de, Error = Problem> + Copy> de::EnumAccess<'de>
-    for Variant<'_, 'de, I>
-{
+impl<'de, I: Identifier<'de>> de::EnumAccess<'de> for Variant<'_, 'de, I> {
     type Error = Problem;
     type Variant = Self;
 
     #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(self.identifier)?, self))
+        Ok((self.identifier.identify(seed)?, self))
     }
 }
 
-impl<'de, I: Deserializer<'de, Error = Problem> + Copy> de::VariantAccess<'de>
-    for Variant<'_, 'de, I>
-{
+impl<'de, I: Identifier<'de>> de::VariantAccess<'de> for Variant<'_, 'de, I> {
     type Error = Problem;
 
     #[inline]
@@ -310,17 +325,18 @@ impl<'de, I: Deserializer<'de, Error = Problem> + Copy> de::VariantAccess<'de>
 
     #[inline]
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.content()?)
+        self.reader.stack.check()?;
+        seed.deserialize(self.content())
     }
 
     #[inline]
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        self.content()?.deserialize_tuple(len, visitor)
+        self.content().deserialize_tuple(len, visitor)
     }
 
     #[inline]
     fn struct_variant<V: Visitor<'de>>(self, fields: Wanted, visitor: V) -> Result<V::Value> {
-        self.content()?.deserialize_struct("", fields, visitor)
+        self.content().deserialize_struct("", fields, visitor)
     }
 }
 

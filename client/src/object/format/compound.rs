@@ -3,71 +3,127 @@
 use serde::ser::{self, Serialize};
 
 use super::problem::{Problem, Result};
-use super::ser::{NOT_PACKABLE, Slot, Writer, Written, reserve_with_trailer, write_header};
+use super::records::write::{LEAST_ITEMS, write_rest};
+use super::ser::Slot;
 use super::tags::*;
+use super::variants::{KnownVariants, Signature};
+use super::writer::{
+    FIELDS, NOT_PACKABLE, Writer, Written, is_short_tuple, reserve_with_trailer, write_header,
+};
 
 /// A sequence, a tuple or a map that is being written.
 pub(super) struct Items<'a> {
     writer: &'a mut Writer,
     /// Where the header starts.
     header: usize,
+    /// Where the items start.
+    start: usize,
     /// The length in the header.
     promised: usize,
     count: usize,
-    header_len: u8,
     tag: u8,
     /// The tag that all items so far share.
     packed: u8,
+    /// Once two items have differed, nobody compares the rest.
+    may_pack: bool,
 }
 
 impl<'a> Items<'a> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn begin(writer: &'a mut Writer, tag: u8, promised: usize) -> Result<Self> {
         writer.stack.check()?;
         let header = writer.bytes.len();
         write_header(&mut writer.bytes, tag, promised);
-        let header_len = (writer.bytes.len() - header) as u8;
-        Ok(Self { writer, header, header_len, promised, count: 0, tag, packed: UNPACKED })
+        let may_pack = !is_short_tuple(tag, promised);
+        Ok(Self {
+            start: writer.bytes.len(),
+            writer,
+            header,
+            promised,
+            count: 0,
+            tag,
+            packed: UNPACKED,
+            may_pack,
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_to_sequence<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        let tag = item.serialize(Slot { writer: self.writer, packed: self.packed })? as u8;
-        if tag != self.packed {
-            let start = self.header + usize::from(self.header_len);
-            self.packed = repack(
-                &mut self.writer.bytes,
-                start,
-                self.count,
-                self.promised,
-                [self.packed, tag],
-            );
-        }
-        self.count += 1;
+    fn add<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
+        let written = item.serialize(Slot { writer: self.writer, packed: self.packed })?;
+        self.note(written as u8);
         Ok(())
     }
 
+    /// Writes a whole sequence, and as records if it can.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_to_tuple<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        // The header of a short tuple is one byte, and cannot say that it is packed.
-        if self.header_len > 1 {
-            return self.add_to_sequence(item);
+    pub fn add_all(mut self, mut items: impl Iterator<Item: Serialize>) -> Result<Written> {
+        let Some(first) = items.next() else { return self.finish() };
+        let written = first.serialize(Slot::new(self.writer))?;
+        if written == FIELDS
+            && self.promised >= LEAST_ITEMS
+            && !self.writer.templates.has_met_other_shape
+        {
+            let (others, has_records) = write_rest(self.writer, items)?;
+            self.count = 1 + others;
+            return self.finish_as(if has_records { RECORDS } else { SEQUENCE });
         }
-        self.count += 1;
-        self.writer.write(item)
+        self.note(written as u8);
+        if written == UNIT_VARIANT.into() && self.promised >= LEAST_ITEMS {
+            self.add_unit_variants(&mut items)?;
+        }
+        for item in items {
+            self.add(&item)?;
+        }
+        self.finish()
     }
 
-    #[inline]
-    fn finish(self) -> Result<Written> {
-        let bytes = &mut self.writer.bytes;
-        let tag = if self.packed == UNPACKED { self.tag } else { PACKED };
-        if self.count != self.promised {
-            let header = self.header..self.header + usize::from(self.header_len);
-            replace_header(bytes, header, tag, self.count);
-        } else if tag == PACKED {
-            bytes[self.header] = PACKED;
+    /// Goes on for as long as the items are packed variants.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_unit_variants(&mut self, items: impl Iterator<Item: Serialize>) -> Result<()> {
+        let mut known = KnownVariants::new();
+        for item in items {
+            let signature = Signature::of(&item);
+            if let Some(number) = signature.and_then(|it| known.number(it)) {
+                self.writer.bytes.push(number);
+                self.count += 1;
+                continue;
+            }
+            self.add(&item)?;
+            match (signature, self.packed, self.writer.bytes.last()) {
+                (Some(signature), UNIT_VARIANT, Some(&number)) => known.insert(signature, number),
+                _ => break,
+            }
         }
-        Ok(NOT_PACKABLE)
+        Ok(())
+    }
+
+    /// Counts an item that has been written.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note(&mut self, tag: u8) {
+        if self.may_pack && tag != self.packed {
+            let (start, tags) = (self.start, [self.packed, tag]);
+            self.packed = repack(&mut self.writer.bytes, start, self.count, self.promised, tags);
+            self.may_pack = self.packed != UNPACKED;
+        }
+        self.count += 1;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self) -> Result<Written> {
+        let tag = if self.packed == UNPACKED { self.tag } else { PACKED };
+        self.finish_as(tag)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish_as(self, tag: u8) -> Result<Written> {
+        let bytes = &mut self.writer.bytes;
+        if self.count != self.promised {
+            let header = self.header..self.start;
+            replace_header(bytes, header, tag, self.count);
+        } else if tag != self.tag {
+            bytes[self.header] = tag;
+        }
+        Ok(if is_short_tuple(tag, self.count) { FIELDS } else { NOT_PACKABLE })
     }
 }
 
@@ -102,17 +158,17 @@ fn replace_header(bytes: &mut Vec<u8>, old: std::ops::Range<usize>, tag: u8, len
 }
 
 macro_rules! items {
-    ($($trait:ident $method:ident $add:ident),*) => {$(
+    ($($trait:ident $method:ident),*) => {$(
         impl ser::$trait for Items<'_> {
             type Ok = Written;
             type Error = Problem;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-                self.$add(item)
+                self.add(item)
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<Written> {
                 self.finish()
             }
@@ -121,10 +177,10 @@ macro_rules! items {
 }
 
 items! {
-    SerializeSeq serialize_element add_to_sequence,
-    SerializeTuple serialize_element add_to_tuple,
-    SerializeTupleStruct serialize_field add_to_tuple,
-    SerializeTupleVariant serialize_field add_to_tuple
+    SerializeSeq serialize_element,
+    SerializeTuple serialize_element,
+    SerializeTupleStruct serialize_field,
+    SerializeTupleVariant serialize_field
 }
 
 impl ser::SerializeMap for Items<'_> {
@@ -148,6 +204,11 @@ impl ser::SerializeMap for Items<'_> {
     }
 }
 
+#[inline]
+pub(super) fn struct_header(last_field: u32) -> [u8; 4] {
+    (u32::from(STRUCT) | last_field << 8).to_le_bytes()
+}
+
 /// A struct that is being written.
 pub(super) struct Fields<'a> {
     writer: &'a mut Writer,
@@ -161,7 +222,7 @@ impl<'a> Fields<'a> {
     pub fn begin(writer: &'a mut Writer) -> Result<Self> {
         writer.stack.check()?;
         let header = writer.bytes.len();
-        writer.bytes.extend_from_slice(&[STRUCT, 0, 0, 0]);
+        writer.bytes.extend_from_slice(&struct_header(0));
         Ok(Self { writer, header, last: 0 })
     }
 }
@@ -172,17 +233,16 @@ macro_rules! fields {
             type Ok = Written;
             type Error = Problem;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, text: &'static str, value: &T) -> Result<()> {
-                self.last = self.writer.names.field(self.last, text)?;
+                self.last = self.writer.names.field(self.last, text);
                 self.writer.write(value)
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<Written> {
-                let header = u32::from(STRUCT) | self.last << 8;
-                self.writer.bytes[self.header..][..4].copy_from_slice(&header.to_le_bytes());
-                Ok(NOT_PACKABLE)
+                self.writer.bytes[self.header..][..4].copy_from_slice(&struct_header(self.last));
+                Ok(FIELDS)
             }
         }
     )*};

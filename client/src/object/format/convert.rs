@@ -22,7 +22,7 @@ pub(super) enum Source {
 }
 
 #[cold]
-pub(super) fn out_of_range<T>(value: impl std::fmt::Display) -> Problem {
+fn out_of_range<T>(value: impl std::fmt::Display) -> Problem {
     Problem::new(format_args!("{value} is out of the range of {}", std::any::type_name::<T>()))
 }
 
@@ -34,7 +34,11 @@ impl<'de> Value<'_, 'de> {
             self.tag = self.reader.byte()?;
             return Ok(());
         }
-        Err(Problem::mismatch(self.tag, expected))
+        Err(if self.tag == END {
+            self.reader.wrong_end()
+        } else {
+            Problem::mismatch(self.tag, expected)
+        })
     }
 
     #[cold]
@@ -64,6 +68,29 @@ impl<'de> Value<'_, 'de> {
             let truth = matches!(tag, FALSE | TRUE).then(|| i128::from(tag == TRUE));
             let convert = |value| T::try_from(value).map_err(|_| out_of_range::<T>(value));
             reader.integer(tag)?.or(truth).map(convert).transpose()
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn other_bool(mut self) -> Result<bool> {
+        self.read(&"a bool", |_, tag| Ok(matches!(tag, FALSE | TRUE).then_some(tag == TRUE)))
+    }
+
+    /// Reads an `Option` up to its content, and gives its tag.
+    #[cold]
+    #[inline(never)]
+    pub fn other_option(mut self) -> Result<u8> {
+        self.reader.stack.check()?;
+        self.read(&"an Option", |_, tag| Ok(matches!(tag, NONE | SOME).then_some(tag)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn other_f32(mut self) -> Result<f32> {
+        self.read(&"an f32", |reader, tag| match tag {
+            F32 => Ok(Some(f32::from_le_bytes(reader.array()?))),
+            _ => Ok(None),
         })
     }
 

@@ -2,14 +2,16 @@
 //!
 //! Each method deals in line with what its own type writes, and leaves the rest to [conversions](super::convert).
 
-use serde::de::value::U32Deserializer;
+use std::ops::Not;
+
 use serde::de::{self, Visitor};
 
-use super::access::{Entries, NamedFields, OwnStruct, Variant};
-use super::convert::{Source, out_of_range};
+use super::access::{Entries, KnownIndex, NamedFields, OwnStruct, Variant};
+use super::convert::Source;
 use super::matching::{VariantMatch, Wanted};
 use super::problem::{Problem, Result};
 use super::reader::{Reader, Run, utf8};
+use super::records;
 use super::tags::*;
 
 /// A value whose tag has been read.
@@ -37,25 +39,30 @@ impl<'de> Value<'_, 'de> {
     }
 
     #[inline]
-    fn integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(self) -> Result<T> {
-        let Self { reader, tag } = self;
-        let value = match tag {
-            0..=LAST_SMALL => tag.into(),
-            UNSIGNED..=LAST_UNSIGNED => reader.wide(tag - UNSIGNED)?,
-            _ => return Value { reader, tag }.other_integer(),
+    fn unsigned<T: TryFrom<u64> + TryFrom<i128> + TryFrom<u128>>(self) -> Result<T> {
+        let value = match self.tag {
+            tag @ 0..=LAST_SMALL => T::try_from(u64::from(tag)).ok(),
+            tag @ UNSIGNED..=LAST_UNSIGNED => self.reader.take_wide(tag, |it| it.try_into().ok()),
+            _ => None,
         };
-        T::try_from(value).map_err(|_| out_of_range::<T>(value))
+        value.map_or_else(|| self.other_integer(), Ok)
     }
 
     #[inline]
-    fn signed<T: TryFrom<u64> + TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(self) -> Result<T> {
-        let complement = match self.tag {
-            tag @ SMALL_NEGATIVE..=LAST_SMALL_NEGATIVE => (tag - SMALL_NEGATIVE).into(),
-            tag @ NEGATIVE..LAST_NEGATIVE => self.reader.wide(tag - NEGATIVE)?,
-            _ => return self.integer(),
+    fn signed<T: From<i8> + TryFrom<u64> + TryFrom<i128> + TryFrom<u128> + Not<Output = T>>(
+        self,
+    ) -> Result<T> {
+        let value = match self.tag {
+            tag @ 0..=LAST_SMALL => Some((tag as i8).into()),
+            tag @ SMALL_NEGATIVE..=LAST_SMALL_NEGATIVE => {
+                Some((!(tag - SMALL_NEGATIVE) as i8).into())
+            }
+            tag @ UNSIGNED..=LAST_NEGATIVE => self.reader.take_wide(tag, |it| {
+                T::try_from(it).ok().map(|value| if tag < NEGATIVE { value } else { !value })
+            }),
+            _ => None,
         };
-        let value = !(complement as i64);
-        T::try_from(value).map_err(|_| out_of_range::<T>(value))
+        value.map_or_else(|| self.other_integer(), Ok)
     }
 
     /// The bytes of a string, of bytes, or of a sequence of `u8`.
@@ -72,16 +79,19 @@ impl<'de> Value<'_, 'de> {
         })
     }
 
-    /// Reads an `Option`, and says whether it has a content, which this then is.
     #[inline]
-    fn option(&mut self) -> Result<bool> {
-        let read = |_: &mut Reader, tag| Ok(matches!(tag, NONE | SOME).then_some(tag == SOME));
-        let is_some = self.read(&"an Option", read)?;
-        if is_some {
-            self.reader.stack.check()?;
-            self.tag = self.reader.byte()?;
+    fn any_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: Wanted,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if matches!(self.tag, VARIANT | UNIT_VARIANT)
+            && let Some(index) = self.reader.take_known_variant(variants)
+        {
+            return Variant::visit(self.reader, self.tag == VARIANT, KnownIndex(index), visitor);
         }
-        Ok(is_some)
+        self.other_variant(name, variants, visitor)
     }
 
     /// Reads a variant that is new to the receiver's enum, or that goes by its name.
@@ -94,7 +104,7 @@ impl<'de> Value<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value> {
         let (tag, variant) = self.match_variant(name, variants)?;
-        Variant::visit(self.reader, tag, variant, visitor)
+        Variant::visit(self.reader, tag == VARIANT, variant, visitor)
     }
 
     fn match_variant(
@@ -146,7 +156,7 @@ impl<'de> Value<'_, 'de> {
             }
             SOME => {
                 reader.stack.check()?;
-                visitor.visit_some(reader.value()?)
+                visitor.visit_some(reader.value())
             }
             _ => Value { reader, tag }.any_leaf(visitor),
         }
@@ -156,6 +166,7 @@ impl<'de> Value<'_, 'de> {
     fn any_leaf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let Self { reader, tag } = self;
         match tag {
+            END => Err(reader.wrong_end()),
             FALSE | TRUE => visitor.visit_bool(tag == TRUE),
             UNIT => visitor.visit_unit(),
             NONE => visitor.visit_none(),
@@ -222,48 +233,41 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
     same_as!(deserialize_bytes: deserialize_byte_buf());
     same_as!(deserialize_unit: deserialize_unit_struct(&'static str));
 
-    integers!(integer: deserialize_u16 visit_u16, deserialize_u32 visit_u32, deserialize_u64 visit_u64);
-    integers!(integer: deserialize_u128 visit_u128);
+    integers!(unsigned: deserialize_u16 visit_u16, deserialize_u32 visit_u32, deserialize_u64 visit_u64);
+    integers!(unsigned: deserialize_u128 visit_u128);
     integers!(signed: deserialize_i16 visit_i16, deserialize_i32 visit_i32, deserialize_i64 visit_i64);
     integers!(signed: deserialize_i128 visit_i128);
 
     #[inline]
     fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_u8(match self.tag {
-            U8 | STRING_BYTE => self.reader.byte()?,
-            _ => self.other_integer()?,
-        })
+        let value = if matches!(self.tag, U8 | STRING_BYTE) { self.reader.take() } else { None };
+        visitor.visit_u8(value.map_or_else(|| self.other_integer(), |[byte]| Ok(byte))?)
     }
 
     #[inline]
     fn deserialize_i8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_i8(if self.tag == I8 {
-            self.reader.byte()? as i8
-        } else {
-            self.other_integer()?
+        let value = if self.tag == I8 { self.reader.take().map(i8::from_le_bytes) } else { None };
+        visitor.visit_i8(value.map_or_else(|| self.other_integer(), Ok)?)
+    }
+
+    #[inline]
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_bool(match self.tag {
+            FALSE | TRUE => self.tag == TRUE,
+            _ => self.other_bool()?,
         })
     }
 
     #[inline]
-    fn deserialize_bool<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
-        let read = |_: &mut Reader, tag| Ok(matches!(tag, FALSE | TRUE).then_some(tag == TRUE));
-        visitor.visit_bool(self.read(&"a bool", read)?)
-    }
-
-    #[inline]
-    fn deserialize_f32<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
-        visitor.visit_f32(self.read(&"an f32", |reader, tag| match tag {
-            F32 => Ok(Some(f32::from_le_bytes(reader.array()?))),
-            _ => Ok(None),
-        })?)
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let value = if self.tag == F32 { self.reader.take().map(f32::from_le_bytes) } else { None };
+        visitor.visit_f32(value.map_or_else(|| self.other_f32(), Ok)?)
     }
 
     #[inline]
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.tag == F64 {
-            return visitor.visit_f64(f64::from_le_bytes(self.reader.array()?));
-        }
-        visitor.visit_f64(self.other_f64()?)
+        let value = if self.tag == F64 { self.reader.take().map(f64::from_le_bytes) } else { None };
+        visitor.visit_f64(value.map_or_else(|| self.other_f64(), Ok)?)
     }
 
     fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -293,11 +297,11 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
     }
 
     #[inline]
-    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
-        match self.option()? {
-            true => visitor.visit_some(self),
-            false => visitor.visit_none(),
-        }
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Self { reader, tag } = self;
+        let is_usual = tag == NONE || (tag == SOME && reader.stack.has_room());
+        let tag = if is_usual { tag } else { Value { reader, tag }.other_option()? };
+        if tag == SOME { visitor.visit_some(reader.value()) } else { visitor.visit_none() }
     }
 
     #[inline]
@@ -311,6 +315,9 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        if self.tag == RECORDS {
+            return records::read::visit(self.reader, visitor);
+        }
         let run = self.read(&"a sequence", Reader::run)?;
         visitor.visit_seq(self.reader.items(run, 0)?)
     }
@@ -355,18 +362,24 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
         Entries::visit(self.reader, self.tag, None, visitor)
     }
 
-    #[inline]
+    #[expect(clippy::needless_question_mark, reason = "see the last line")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         name: &'static str,
         variants: Wanted,
         visitor: V,
     ) -> Result<V::Value> {
-        if matches!(self.tag, VARIANT | UNIT_VARIANT)
+        if const { size_of::<V::Value>() > 1 } {
+            return self.any_enum(name, variants, visitor);
+        }
+        // An enum of one byte seldom has data, and without the code for that it is small enough to be inlined.
+        if self.tag == UNIT_VARIANT
             && let Some(index) = self.reader.take_known_variant(variants)
         {
-            return Variant::visit(self.reader, self.tag, U32Deserializer::new(index), visitor);
+            return Variant::visit(self.reader, false, KnownIndex(index), visitor);
         }
-        self.other_variant(name, variants, visitor)
+        // With a result of its own, this call does not make the usual way return through memory.
+        Ok(self.other_variant(name, variants, visitor)?)
     }
 }

@@ -1,12 +1,11 @@
-//! Matches the names in a message with those of the receiver's types. Each is compared once a message, and the outcome
-//! is remembered.
+//! Matches the names in a message with those of the receiver's types. Each is compared once, and the outcome is
+//! remembered.
 
-use std::ops::Range;
 use std::ptr;
 
-use super::names::read_name;
+use super::message::shortened;
 use super::problem::{Problem, Result};
-use super::reader::{read_unsigned, utf8};
+use super::sent_names::{SentName, SentNames};
 
 /// Keeps a message with millions of variants from taking quadratic time.
 const COMPARED_VARIANTS: usize = 1024;
@@ -33,100 +32,7 @@ pub(super) struct VariantMatch<'de> {
     pub index: u32,
 }
 
-struct SentName<'de> {
-    text: &'de [u8],
-    /// `None` for a field.
-    enum_name: Option<&'de [u8]>,
-    /// A variant's index, or the number of the field before this one.
-    place: u32,
-    /// How many fields there are up to this one. It is 0 for a variant.
-    fields: u32,
-    /// The last type that this was compared with, and the outcome.
-    compared: Option<(Wanted, Matching)>,
-    /// Where its [list](SentNames::list) starts, once it has one.
-    listed_at: Option<usize>,
-}
-
-/// The names in a message that is being read.
-pub(super) struct SentNames<'de> {
-    names: Vec<SentName<'de>>,
-    lists: Vec<&'de str>,
-    /// The names of the sender's type and the receiver's.
-    types: [&'de [u8]; 2],
-}
-
 impl<'de> SentNames<'de> {
-    #[inline]
-    pub fn read(mut bytes: &'de [u8], types: [&'de [u8]; 2]) -> Result<Self> {
-        let names = Vec::with_capacity(bytes.len().min(12));
-        let mut table = Self { names, lists: Vec::new(), types };
-        while !bytes.is_empty() {
-            let name = table.read_one(&mut bytes).ok_or_else(Problem::damaged)?;
-            table.names.push(name);
-        }
-        Ok(table)
-    }
-
-    #[inline]
-    fn read_one(&self, bytes: &mut &'de [u8]) -> Option<SentName<'de>> {
-        let (text, code) = (read_name(bytes)?, read_unsigned(bytes)?);
-        let place = u32::try_from(code / 2).ok()?;
-        let (enum_name, fields) = match code % 2 {
-            0 => (None, self.field_count(place)? as u32 + 1),
-            _ => (Some(read_name(bytes)?), 0),
-        };
-        Some(SentName { text, enum_name, place, fields, compared: None, listed_at: None })
-    }
-
-    #[inline]
-    fn get(&self, number: u32) -> Option<&SentName<'de>> {
-        self.names.get((number as usize).wrapping_sub(1))
-    }
-
-    /// The number of fields in a struct whose last field has this number, if that is a field's.
-    #[inline]
-    pub fn field_count(&self, last: u32) -> Option<usize> {
-        match self.get(last) {
-            Some(name) => (name.fields != 0).then_some(name.fields as usize),
-            None => (last == 0).then_some(0),
-        }
-    }
-
-    /// A variant's name, or a field's and those of the fields before it.
-    fn backwards(&self, last: u32) -> impl Iterator<Item = &'de [u8]> {
-        let before = |name: &&SentName| self.get(name.place).filter(|_| name.enum_name.is_none());
-        std::iter::successors(self.get(last), before).map(|name| name.text)
-    }
-
-    /// The places at which [`SentNames::listed`] has a variant's name, or all the names up to a struct's last.
-    #[inline]
-    pub fn list(&mut self, last: u32) -> Result<Range<usize>> {
-        let Some(name) = self.get(last) else { return Ok(0..0) };
-        let len = name.fields.max(1) as usize;
-        let start = name.listed_at.map_or_else(|| self.add_list(last), Ok)?;
-        Ok(start..start + len)
-    }
-
-    #[inline(never)]
-    fn add_list(&mut self, last: u32) -> Result<usize> {
-        let (start, list) =
-            (self.lists.len(), self.backwards(last).map(utf8).collect::<Result<Vec<_>>>()?);
-        self.lists.extend(list.into_iter().rev());
-        self.names[last as usize - 1].listed_at = Some(start);
-        Ok(start)
-    }
-
-    #[inline]
-    pub fn listed(&self, place: usize) -> &'de str {
-        self.lists[place]
-    }
-
-    /// The name of the variant with this number.
-    pub fn variant_name(&mut self, number: u32) -> Result<&'de str> {
-        self.get(number).and_then(|name| name.enum_name).ok_or_else(Problem::damaged)?;
-        self.list(number).map(|list| self.listed(list.start))
-    }
-
     #[inline]
     fn recall(&self, number: u32, wanted: Wanted) -> Option<Matching> {
         let (compared, matching) = self.get(number)?.compared?;
@@ -167,15 +73,12 @@ impl<'de> SentNames<'de> {
                 (true, true) => Matching::Conflict,
             };
         }
-        self.names[last as usize - 1].compared = Some((wanted, matching));
+        let name = self.get_mut(last);
+        name.compared = Some((wanted, matching));
+        if matching == Matching::Position && count == wanted.len() {
+            name.in_place = wanted;
+        }
         matching
-    }
-
-    /// The index of a variant that has been found to go by it.
-    #[inline]
-    pub fn known_index(&self, number: u32, wanted: Wanted) -> Option<u32> {
-        let name = self.get(number).filter(|name| name.fields == 0)?;
-        (self.recall(number, wanted) == Some(Matching::Position)).then_some(name.place)
     }
 
     pub fn match_variant(
@@ -184,48 +87,43 @@ impl<'de> SentNames<'de> {
         own_enum: &str,
         wanted: Wanted,
     ) -> Result<VariantMatch<'de>> {
-        match (self.get(number), self.recall(number, wanted)) {
-            (Some(&SentName { fields: 0, place, .. }), Some(Matching::Position)) => {
-                Ok(VariantMatch { name: None, index: place })
-            }
-            (Some(&SentName { fields: 0, place, listed_at: Some(at), .. }), Some(_)) => {
-                Ok(VariantMatch { name: Some(self.listed(at)), index: place })
-            }
-            _ => self.compare_variant(number, own_enum, wanted),
-        }
+        let sent = self.get(number).filter(|name| name.fields == 0);
+        let index = sent.ok_or_else(Problem::damaged)?.place;
+        let matching = self.recall(number, wanted);
+        let name = match matching.unwrap_or_else(|| self.compare_variant(number, own_enum, wanted))
+        {
+            Matching::Position => None,
+            _ => Some(self.variant_name(number)?),
+        };
+        Ok(VariantMatch { name, index })
     }
 
     /// A variant whose name the receiver lacks goes by its index, unless the two enums seem to be versions of one.
     #[inline(never)]
-    fn compare_variant(
-        &mut self,
-        number: u32,
-        own_enum: &str,
-        wanted: Wanted,
-    ) -> Result<VariantMatch<'de>> {
-        let Some(&SentName { text, enum_name: enum_name @ Some(_), place: index, .. }) =
-            self.get(number)
-        else {
-            return Err(Problem::damaged());
-        };
-        let [sent_type, own_type] = self.types;
+    fn compare_variant(&mut self, number: u32, own_enum: &str, wanted: Wanted) -> Matching {
+        let Some(sent) = self.get(number) else { return Matching::Name };
+        let (text, enum_name, index) = (self.text(sent), self.enum_name(sent), sent.place);
+        let (sent_type, own_type) = (self.sent_type, shortened(self.own_type).as_bytes());
         let is_same_type = sent_type == own_type || item_type(sent_type) == item_type(own_type);
         let is_renamed_to = |own: &[u8]| {
-            let is_own = |it: &SentName| it.enum_name == enum_name && it.text == own;
+            let is_own = |it: &SentName| self.enum_name(it) == enum_name && self.text(it) == own;
             // One type may have other names for writing than for reading.
             let is_one_type = is_same_type || letters(own).eq(letters(text));
             (enum_name != Some(own_enum.as_bytes()) || is_one_type)
-                && !self.names.iter().take(COMPARED_VARIANTS).any(is_own)
+                && !self.iter().take(COMPARED_VARIANTS).any(is_own)
         };
         let is_by_index = match wanted.get(index as usize).map(|own| own.as_bytes()) {
             // An index is quicker than a name, but another type's aliases may stand among its variants.
             Some(own) if own == text => is_same_type,
             own => wanted.iter().all(|it| it.as_bytes() != text) && own.is_some_and(is_renamed_to),
         };
-        let name = if is_by_index { None } else { Some(self.variant_name(number)?) };
         let matching = if is_by_index { Matching::Position } else { Matching::Name };
-        self.names[number as usize - 1].compared = Some((wanted, matching));
-        Ok(VariantMatch { name, index })
+        let sent = self.get_mut(number);
+        sent.compared = Some((wanted, matching));
+        if is_by_index {
+            sent.in_place = wanted;
+        }
+        matching
     }
 }
 

@@ -8,14 +8,22 @@
 //! Names are numbered from 1. Since each field points to the one before it, one number stands for all the fields of a
 //! struct, whichever of them it has skipped.
 
-use std::ptr;
+use std::cell::Cell;
+
+use rustc_hash::FxHashMap;
 
 use super::problem::{Problem, Result};
-use super::ser::write_unsigned;
+use super::writer::write_unsigned;
 
 /// A struct has three bytes for the number.
 const MAX_NAMES: usize = (1 << 24) - 1;
-const FIRST_BUCKETS: usize = 32;
+/// Enough that few of a message's names meet in one. A byte says which.
+const BUCKETS: usize = 1 << u8::BITS;
+
+thread_local! {
+    /// Setting a table up would take longer than writing a small message does.
+    static SPARE_TABLE: Cell<Option<Box<NameTable>>> = const { Cell::new(None) };
+}
 
 pub(super) fn too_many() -> Problem {
     Problem::new(format_args!("it has more than {MAX_NAMES} different fields and variants"))
@@ -35,7 +43,7 @@ pub(super) fn read_name<'de>(bytes: &mut &'de [u8]) -> Option<&'de [u8]> {
     bytes.split_off(..usize::from(len))
 }
 
-/// A name as serde gives it. Two are the same if their addresses are, which is quick, and at worst writes one twice.
+/// A name as serde gives it.
 #[derive(Clone, Copy)]
 pub(super) struct Name {
     pub text: &'static str,
@@ -45,130 +53,136 @@ pub(super) struct Name {
     pub place: u32,
 }
 
+/// Two names are the same if their addresses are, which is quick, and at worst writes one twice.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Key {
+    text: usize,
+    len: u32,
+    enum_name: usize,
+    place: u32,
+}
+
 impl Name {
     #[inline]
-    fn is(&self, other: &Name) -> bool {
-        let enum_of = |name: &Name| name.enum_name.map_or(ptr::null(), str::as_ptr);
-        ptr::eq(self.text, other.text)
-            && self.place == other.place
-            && enum_of(self) == enum_of(other)
+    fn key(self) -> Key {
+        let (text, len) = (self.text.as_ptr().addr(), self.text.len() as u32);
+        let enum_name = self.enum_name.map_or(0, |name| name.as_ptr().addr());
+        Key { text, len, enum_name, place: self.place }
     }
 
     #[inline]
-    fn bucket(&self, buckets: usize) -> usize {
-        // The variants of one enum get buckets that follow each other, so they never share one.
-        let address = self.enum_name.unwrap_or(self.text).as_ptr().addr() as u64;
-        let hash = (address.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize;
-        (hash + self.place as usize) & buckets.wrapping_sub(1)
+    fn bucket(self) -> usize {
+        let place = self.place as usize;
+        let hash = match self.enum_name {
+            // The variants of one enum get buckets that follow each other, so they never share one.
+            Some(name) => name.as_ptr().addr().wrapping_mul(37).wrapping_add(place),
+            None => self.text.as_ptr().addr().wrapping_add(place.wrapping_mul(9)),
+        };
+        hash % BUCKETS
     }
 }
 
-/// The field that last came after another, which the next struct of that type will have too.
-#[derive(Clone, Copy)]
-struct Successor {
-    text: &'static [u8],
+/// An empty one has the number 0.
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    key: Key,
     number: u32,
 }
 
-struct Entry {
-    name: Name,
-    successor: Successor,
-    /// The number of the next name in its bucket, or 0.
-    next: u32,
-}
-
-/// Has an address that no field's name has.
-static NO_TEXT: [u8; 1] = [0];
-const START: Entry = Entry {
-    name: Name { text: "", enum_name: None, place: 0 },
-    successor: Successor { text: &NO_TEXT, number: 0 },
-    next: 0,
-};
-
-/// The sender's names, in a hash table with chains.
-#[derive(Default)]
+/// The sender's names. A bucket holds the first that falls into it, so that most are found with one comparison.
 pub(super) struct NameTable {
-    /// By number. The first, once there is any, stands for the start of a struct.
-    entries: Vec<Entry>,
-    /// The number of each bucket's first name, or 0.
-    buckets: Vec<u32>,
+    buckets: [Bucket; BUCKETS],
+    overflow: FxHashMap<Key, u32>,
+    /// The bucket of each name, in the order of their numbers.
+    used: Vec<u8>,
+    /// The names as the trailer has them.
+    bytes: Vec<u8>,
+    /// Kept for the end, so that the usual way cannot fail.
+    problem: Option<Problem>,
 }
 
 impl NameTable {
-    /// The number of a field that follows the one numbered `before`.
     #[inline]
-    pub fn field(&mut self, before: u32, text: &'static str) -> Result<u32> {
-        match self.entries.get(before as usize) {
-            Some(Entry { successor, .. }) if ptr::eq(successor.text, text.as_bytes()) => {
-                Ok(successor.number)
-            }
-            _ => self.other_field(before, text),
-        }
+    pub fn take_spare() -> Box<Self> {
+        SPARE_TABLE.try_with(Cell::take).ok().flatten().unwrap_or_else(Self::new)
     }
 
+    #[cold]
     #[inline(never)]
-    fn other_field(&mut self, before: u32, text: &'static str) -> Result<u32> {
-        let number = self.number(Name { text, enum_name: None, place: before })?;
-        self.entries[before as usize].successor = Successor { text: text.as_bytes(), number };
-        Ok(number)
+    fn new() -> Box<Self> {
+        let buckets = [Bucket::default(); BUCKETS];
+        let (overflow, used, bytes) = Default::default();
+        Box::new(Self { buckets, overflow, used, bytes, problem: None })
     }
 
-    /// The number of a name that is found at the first try, as nearly all are.
+    /// Keeps the table for the thread's next message, unless it has grown large.
     #[inline]
-    pub fn first_in_bucket(&self, name: Name) -> Option<u32> {
-        let number = *self.buckets.get(name.bucket(self.buckets.len()))?;
-        self.entries.get(number as usize)?.name.is(&name).then_some(number)
-    }
-
-    #[inline]
-    pub fn number(&mut self, name: Name) -> Result<u32> {
-        let mut number = self.buckets.get(name.bucket(self.buckets.len())).map_or(0, |&it| it);
-        while number != 0 {
-            let entry = &self.entries[number as usize];
-            if entry.name.is(&name) {
-                return Ok(number);
+    pub fn put_back(mut self: Box<Self>) {
+        if self.used.len() <= BUCKETS {
+            for &bucket in &self.used {
+                self.buckets[usize::from(bucket)] = Bucket::default();
             }
-            number = entry.next;
+            self.used.clear();
+            self.bytes.clear();
+            self.overflow.clear();
+            _ = SPARE_TABLE.try_with(|spare| spare.set(Some(self)));
         }
-        self.add(name)
+    }
+
+    /// The number of a name that has its bucket to itself, as nearly all have.
+    #[inline]
+    pub fn known_number(&self, name: Name) -> Option<u32> {
+        let bucket = &self.buckets[name.bucket()];
+        (bucket.key == name.key()).then_some(bucket.number)
     }
 
     #[inline]
-    fn add(&mut self, name: Name) -> Result<u32> {
-        if 2 * self.entries.len() >= self.buckets.len() {
-            self.grow()?;
-        }
-        let (number, bucket) = (self.entries.len() as u32, name.bucket(self.buckets.len()));
-        let next = std::mem::replace(&mut self.buckets[bucket], number);
-        self.entries.push(Entry { name, next, ..START });
-        Ok(number)
+    pub fn field(&mut self, before: u32, text: &'static str) -> u32 {
+        let name = Name { text, enum_name: None, place: before };
+        self.known_number(name).unwrap_or_else(|| self.other_field(before, text))
     }
 
+    #[cold]
     #[inline(never)]
-    fn grow(&mut self) -> Result<()> {
-        if self.entries.len() > MAX_NAMES {
+    fn other_field(&mut self, before: u32, text: &'static str) -> u32 {
+        self.number(Name { text, enum_name: None, place: before })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn number(&mut self, name: Name) -> u32 {
+        let (bucket, new) = (&mut self.buckets[name.bucket()], self.used.len() as u32 + 1);
+        if bucket.number == 0 {
+            *bucket = Bucket { key: name.key(), number: new };
+        } else if bucket.key == name.key() {
+            return bucket.number;
+        } else if let number = *self.overflow.entry(name.key()).or_insert(new)
+            && number != new
+        {
+            return number;
+        }
+        if let Err(problem) = self.add(name) {
+            self.problem = Some(problem);
+        }
+        new
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, name: Name) -> Result<()> {
+        if self.used.len() == MAX_NAMES {
             return Err(too_many());
         }
-        let buckets = FIRST_BUCKETS.max(2 * self.buckets.len());
-        if self.entries.is_empty() {
-            self.entries = Vec::with_capacity(buckets / 2);
-            self.entries.push(START);
-        }
-        self.buckets = Vec::with_capacity(buckets);
-        self.buckets.resize(buckets, 0);
-        for (number, entry) in (1..).zip(&mut self.entries[1..]) {
-            entry.next = std::mem::replace(&mut self.buckets[entry.name.bucket(buckets)], number);
-        }
-        Ok(())
+        self.used.push(name.bucket() as u8);
+        write_name(&mut self.bytes, name.text)?;
+        write_unsigned(
+            &mut self.bytes,
+            2 * u64::from(name.place) + u64::from(name.enum_name.is_some()),
+        );
+        name.enum_name.map_or(Ok(()), |enum_name| write_name(&mut self.bytes, enum_name))
     }
 
+    /// The names as the trailer has them, unless one was too long or they were too many.
     #[inline]
-    pub fn write(&self, bytes: &mut Vec<u8>) -> Result<()> {
-        for Entry { name, .. } in self.entries.iter().skip(1) {
-            write_name(bytes, name.text)?;
-            write_unsigned(bytes, 2 * u64::from(name.place) + u64::from(name.enum_name.is_some()));
-            name.enum_name.map_or(Ok(()), |enum_name| write_name(bytes, enum_name))?;
-        }
-        Ok(())
+    pub fn bytes(&mut self) -> Result<&[u8]> {
+        self.problem.take().map_or(Ok(&self.bytes), Err)
     }
 }

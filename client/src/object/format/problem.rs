@@ -11,7 +11,7 @@ const TOO_DEEP: &str = "it is nested too deeply for this thread's stack";
 pub(super) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 /// One word, so that the result of reading a number fits in registers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[expect(clippy::box_collection, reason = "a `String` is three words")]
 pub(super) struct Problem(Box<String>);
 
@@ -68,5 +68,29 @@ impl ser::Error for Problem {
 impl de::Error for Problem {
     fn custom<T: fmt::Display>(text: T) -> Self {
         Self::new(text)
+    }
+}
+
+/// An error whose text nobody will read, so that no code is spent on it.
+#[derive(Debug)]
+pub(super) struct Ignored;
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl std::error::Error for Ignored {}
+
+impl ser::Error for Ignored {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self
+    }
+}
+
+impl de::Error for Ignored {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self
     }
 }

@@ -3,8 +3,11 @@
 use std::slice::Iter;
 
 use super::de::Value;
-use super::matching::{SentNames, Wanted};
+use super::matching::Wanted;
+use super::message::Message;
+use super::names::read_name;
 use super::problem::{Problem, Result};
+use super::sent_names::SentNames;
 use super::stack::StackGuard;
 use super::tags::*;
 
@@ -14,8 +17,11 @@ pub(super) struct Reader<'de> {
     /// How many more items the message can have. Each has a byte to itself, so the lengths of all sequences together
     /// cannot make the receiver set aside room for more items than the message has bytes.
     unclaimed: usize,
-    /// How many items a visitor has left unread, which ends the reading.
-    unread: usize,
+    /// Says what a visitor has left unread, which ends the reading.
+    unread: Option<Problem>,
+    /// How many lists of records have yet to be read as such. If any is left at the end, the outcome does not count.
+    pub record_lists: usize,
+    templates: &'de [u8],
     pub names: SentNames<'de>,
     pub stack: StackGuard,
 }
@@ -58,20 +64,41 @@ fn little_endian(bytes: &[u8]) -> u64 {
 
 impl<'de> Reader<'de> {
     #[inline]
-    pub fn new(
-        value: &'de [u8],
-        names: &'de [u8],
-        types: [&'de [u8]; 2],
-        stack: StackGuard,
-    ) -> Result<Self> {
-        let names = SentNames::read(names, types)?;
-        Ok(Self { rest: value.iter(), unclaimed: value.len(), unread: 0, names, stack })
+    pub fn new(message: &Message<'de>, own_type: &'static str, stack: StackGuard) -> Self {
+        let Message { value, record_lists, templates, .. } = *message;
+        let (rest, unclaimed, names) =
+            (value.iter(), value.len(), SentNames::new(message, own_type));
+        Self { rest, unclaimed, unread: None, record_lists, templates, names, stack }
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'de [u8] {
+        self.rest.as_slice()
+    }
+
+    /// Ends an attempt to read records as such, even if the caller's type should ignore the error.
+    #[cold]
+    #[inline(never)]
+    pub fn give_up(&mut self) -> Problem {
+        (self.record_lists, self.rest) = (usize::MAX, [].iter());
+        Problem::damaged()
+    }
+
+    /// After the first item of a list with `others` more, the number of its records and their template.
+    pub fn record_header(&mut self, others: usize) -> Result<(usize, &'de [u8])> {
+        let [records, place] =
+            [self.array()?, self.array()?].map(|it| u64::from_le_bytes(it) as usize);
+        let template = self.templates.get(place..).and_then(|mut rest| read_name(&mut rest));
+        Some(records)
+            .filter(|it| (1..=others).contains(it))
+            .zip(template)
+            .ok_or_else(Problem::damaged)
     }
 
     /// Adds to the outcome of reading the value that all of it must have been read.
     #[inline]
     pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
-        if outcome.is_ok() && (self.unread != 0 || self.rest.len() != 0) {
+        if outcome.is_ok() && (self.unread.is_some() || self.rest.len() != 0) {
             Err(self.wrong_end())
         } else {
             outcome
@@ -81,29 +108,46 @@ impl<'de> Reader<'de> {
     /// Why the message ends elsewhere than its value does.
     #[cold]
     #[inline(never)]
-    fn wrong_end(&self) -> Problem {
-        if self.unread == 0 { Problem::damaged() } else { Problem::left_over(self.unread) }
+    pub fn wrong_end(&self) -> Problem {
+        self.unread.clone().unwrap_or_else(Problem::damaged)
     }
 
     /// The receiver may do without fields that hold nothing, such as a `PhantomData`, but no others.
     #[cold]
     #[inline(never)]
     pub fn leave_unread(&mut self, items: usize, have_tags: bool) {
-        if self.unread == 0 && !(have_tags && (0..items).all(|_| self.rest.next() == Some(&UNIT))) {
-            (self.unread, self.rest) = (items, [].iter());
+        if self.unread.is_none()
+            && !(have_tags && (0..items).all(|_| self.rest.next() == Some(&UNIT)))
+        {
+            (self.unread, self.rest) = (Some(Problem::left_over(items)), [].iter());
+        }
+    }
+
+    /// The same for the content of a variant.
+    #[cold]
+    #[inline(never)]
+    pub fn leave_content_unread(&mut self) {
+        if let Err(problem) = self.value().unit() {
+            (self.unread, self.rest) = (Some(problem), [].iter());
         }
     }
 
     /// The next value, whose tag this reads.
     #[inline]
-    pub fn value(&mut self) -> Result<Value<'_, 'de>> {
+    pub fn value(&mut self) -> Value<'_, 'de> {
         self.item(UNPACKED)
     }
 
     /// The next of some values that may share the tag `packed`.
     #[inline]
-    pub fn item(&mut self, packed: u8) -> Result<Value<'_, 'de>> {
-        Ok(Value { tag: if packed == UNPACKED { self.byte()? } else { packed }, reader: self })
+    pub fn item(&mut self, packed: u8) -> Value<'_, 'de> {
+        Value { tag: if packed == UNPACKED { self.tag() } else { packed }, reader: self }
+    }
+
+    /// Cannot fail, so that the usual way through a value has only one way out.
+    #[inline]
+    pub fn tag(&mut self) -> u8 {
+        self.rest.next().copied().unwrap_or(END)
     }
 
     #[inline]
@@ -113,15 +157,19 @@ impl<'de> Reader<'de> {
 
     #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let &array = self.rest.as_slice().first_chunk().ok_or_else(|| self.wrong_end())?;
+        self.take().ok_or_else(|| self.wrong_end())
+    }
+
+    #[inline]
+    pub fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let &array = self.rest().first_chunk()?;
         self.rest.nth(N - 1);
-        Ok(array)
+        Some(array)
     }
 
     #[inline]
     pub fn slice(&mut self, len: usize) -> Result<&'de [u8]> {
-        let (slice, rest) =
-            self.rest.as_slice().split_at_checked(len).ok_or_else(|| self.wrong_end())?;
+        let (slice, rest) = self.rest().split_at_checked(len).ok_or_else(|| self.wrong_end())?;
         self.rest = rest.iter();
         Ok(slice)
     }
@@ -129,20 +177,22 @@ impl<'de> Reader<'de> {
     /// The bytes of an integer, after its tag.
     #[inline]
     pub fn wide(&mut self, more_bytes: u8) -> Result<u64> {
+        self.slice(usize::from(more_bytes) + 1).map(little_endian)
+    }
+
+    /// As [`Reader::wide`] with no loop, if `convert` takes the value and the message goes on. Else it takes nothing.
+    #[inline]
+    pub fn take_wide<T>(
+        &mut self,
+        more_bytes: u8,
+        convert: impl FnOnce(u64) -> Option<T>,
+    ) -> Option<T> {
         const MASKS: [u64; 8] =
             [0xFF, 0xFFFF, 0xFF_FFFF, !0 >> 32, !0 >> 24, !0 >> 16, !0 >> 8, !0];
         let more_bytes = usize::from(more_bytes & 7);
-        let Some(&word) = self.rest.as_slice().first_chunk() else {
-            return self.wide_at_end(more_bytes);
-        };
+        let value = convert(u64::from_le_bytes(*self.rest().first_chunk()?) & MASKS[more_bytes])?;
         self.rest.nth(more_bytes);
-        Ok(u64::from_le_bytes(word) & MASKS[more_bytes])
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn wide_at_end(&mut self, more_bytes: usize) -> Result<u64> {
-        self.slice(more_bytes + 1).map(little_endian)
+        Some(value)
     }
 
     /// A length, or the number of a name.
@@ -232,8 +282,9 @@ impl<'de> Reader<'de> {
     /// After the tag of a struct, takes its header if its fields are just the `wanted` ones, in their order.
     #[inline]
     pub fn skip_header_of(&mut self, wanted: Wanted) -> bool {
-        let [low, middle, high, ..] = *self.rest.as_slice() else { return false };
-        let is_wanted = self.names.are_in_place(u32::from_le_bytes([low, middle, high, 0]), wanted);
+        let [low, middle, high, ..] = *self.rest() else { return false };
+        let is_wanted =
+            self.names.known_place(u32::from_le_bytes([low, middle, high, 0]), wanted).is_some();
         if is_wanted {
             self.rest.nth(2);
         }
@@ -243,15 +294,16 @@ impl<'de> Reader<'de> {
     /// After the tag of a variant, takes its number if it is known to go by its index among the `wanted` ones.
     #[inline]
     pub fn take_known_variant(&mut self, wanted: Wanted) -> Option<u32> {
-        let number = *self.rest.as_slice().first().filter(|&&number| number <= LAST_SMALL)?;
-        let index = self.names.known_index(number.into(), wanted)?;
+        // The tag of a longer number becomes one that no name has.
+        let number = self.rest().first()?.cast_signed() as u32;
+        let index = self.names.known_place(number, wanted)?;
         self.rest.next();
         Some(index)
     }
 
     /// Whether the next value is a struct or a short tuple.
     pub fn is_at_fields(&self) -> bool {
-        matches!(self.rest.as_slice(), [STRUCT | TUPLE..=LAST_TUPLE, ..])
+        matches!(self.rest(), [STRUCT | TUPLE..=LAST_TUPLE, ..])
     }
 
     /// The next value if it is a string, without taking it.
@@ -265,7 +317,7 @@ impl<'de> Reader<'de> {
     /// Notes the place in the message, for [`Reader::rewind`].
     #[inline]
     pub fn mark(&self) -> (&'de [u8], usize) {
-        (self.rest.as_slice(), self.unclaimed)
+        (self.rest(), self.unclaimed)
     }
 
     #[inline]

@@ -3,116 +3,12 @@
 use serde::ser::{self, Serialize};
 
 use super::compound::{Fields, Items};
-use super::names::{Name, NameTable};
 use super::problem::{Problem, Result};
-use super::stack::StackGuard;
 use super::tags::*;
-
-/// Room for a small value with its names.
-const FIRST_CAPACITY: usize = 256;
-
-/// The tag of a value that could be packed. It is as wide as a [`Problem`], so that a result is returned in registers.
-pub(super) type Written = usize;
-pub(super) const NOT_PACKABLE: Written = UNPACKED as Written;
-
-pub(super) struct Writer {
-    pub bytes: Vec<u8>,
-    pub names: NameTable,
-    pub stack: StackGuard,
-    /// The name of the variant that is being written.
-    variant_name: &'static str,
-}
-
-impl Writer {
-    #[inline]
-    pub fn new(stack: StackGuard) -> Self {
-        let bytes = Vec::with_capacity(FIRST_CAPACITY);
-        Self { bytes, names: NameTable::default(), stack, variant_name: "" }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        value.serialize(Slot { writer: self, packed: UNPACKED }).map(drop)
-    }
-
-    /// The name goes through memory so that the calls for an enum's variants differ in one argument only. The compiler
-    /// then merges them, and looks the name up in a table in place of a branch that no processor can predict.
-    #[inline(always)]
-    fn variant(
-        &mut self,
-        tag: u8,
-        enum_name: &'static str,
-        place: u32,
-        text: &'static str,
-    ) -> Result<Written> {
-        self.variant_name = text;
-        self.write_variant(tag, enum_name, place)
-    }
-
-    #[inline(never)]
-    fn write_variant(&mut self, tag: u8, enum_name: &'static str, place: u32) -> Result<Written> {
-        let name = Name { text: self.variant_name, enum_name: Some(enum_name), place };
-        let has_room = self.bytes.capacity() - self.bytes.len() >= 2;
-        match self.names.first_in_bucket(name) {
-            Some(number) if number <= LAST_SMALL.into() && has_room => {
-                self.bytes.extend_from_slice(&[tag, number as u8]);
-                Ok(NOT_PACKABLE)
-            }
-            _ => self.write_other_variant(tag, enum_name, place),
-        }
-    }
-
-    /// Apart, so that the usual way saves no registers.
-    #[inline(never)]
-    fn write_other_variant(
-        &mut self,
-        tag: u8,
-        enum_name: &'static str,
-        place: u32,
-    ) -> Result<Written> {
-        let name = Name { text: self.variant_name, enum_name: Some(enum_name), place };
-        let number = self.names.number(name)?;
-        self.bytes.push(tag);
-        write_unsigned(&mut self.bytes, number.into());
-        Ok(NOT_PACKABLE)
-    }
-}
-
-#[inline]
-pub(super) fn write_unsigned(bytes: &mut Vec<u8>, value: u64) {
-    if value <= LAST_SMALL.into() {
-        bytes.push(value as u8)
-    } else {
-        write_wide(bytes, UNSIGNED, value)
-    }
-}
-
-/// Writes all eight bytes and takes back the zeros, which needs no loop. `value` is not 0.
-#[inline]
-fn write_wide(bytes: &mut Vec<u8>, first_tag: u8, value: u64) {
-    let more_bytes = value.ilog2() / 8;
-    let end = bytes.len() + 2 + more_bytes as usize;
-    write_tagged(bytes, first_tag + more_bytes as u8, value.to_le_bytes());
-    bytes.truncate(end);
-}
-
-/// Looks for room only once.
-#[inline]
-fn write_tagged<const N: usize>(bytes: &mut Vec<u8>, tag: u8, value: [u8; N]) {
-    let mut whole = [tag; 1 + size_of::<u128>()];
-    whole[1..=N].copy_from_slice(&value);
-    bytes.extend_from_slice(&whole[..=N]);
-}
-
-/// Writes the tag and the length of a sequence, a map, a long string or a tuple.
-#[inline]
-pub(super) fn write_header(bytes: &mut Vec<u8>, tag: u8, len: usize) {
-    if tag == TUPLE && len <= usize::from(LAST_TUPLE - TUPLE) {
-        return bytes.push(TUPLE + len as u8);
-    }
-    bytes.push(if tag == TUPLE { SEQUENCE } else { tag });
-    write_unsigned(bytes, len as u64);
-}
+use super::writer::{
+    NOT_PACKABLE, Writer, Written, reserve_with_trailer, write_fixed, write_header, write_unsigned,
+    write_wide,
+};
 
 /// The place for one value.
 pub(super) struct Slot<'a> {
@@ -121,7 +17,12 @@ pub(super) struct Slot<'a> {
     pub packed: u8,
 }
 
-impl Slot<'_> {
+impl<'a> Slot<'a> {
+    #[inline]
+    pub fn new(writer: &'a mut Writer) -> Self {
+        Self { writer, packed: UNPACKED }
+    }
+
     #[inline]
     fn tag(self, tag: u8) -> Result<Written> {
         self.writer.bytes.push(tag);
@@ -130,12 +31,7 @@ impl Slot<'_> {
 
     #[inline]
     fn fixed<const N: usize>(self, tag: u8, value: [u8; N]) -> Result<Written> {
-        let bytes = &mut self.writer.bytes;
-        if self.packed == tag {
-            bytes.extend_from_slice(&value)
-        } else {
-            write_tagged(bytes, tag, value)
-        }
+        write_fixed(&mut self.writer.bytes, tag, value, self.packed);
         Ok(if packed_width(tag).is_some() { tag.into() } else { NOT_PACKABLE })
     }
 }
@@ -199,7 +95,7 @@ impl<'a> ser::Serializer for Slot<'a> {
         Ok(NOT_PACKABLE)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_i64(self, value: i64) -> Result<Written> {
         if value >= 0 {
             self.serialize_u64(value as u64)
@@ -291,10 +187,10 @@ impl<'a> ser::Serializer for Slot<'a> {
         index: u32,
         variant: &'static str,
     ) -> Result<Written> {
-        self.writer.variant(UNIT_VARIANT, name, index, variant)
+        self.writer.unit_variant(name, index, variant, self.packed)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         name: &'static str,
@@ -303,11 +199,11 @@ impl<'a> ser::Serializer for Slot<'a> {
         value: &T,
     ) -> Result<Written> {
         self.writer.stack.check()?;
-        self.writer.variant(VARIANT, name, index, variant)?;
+        self.writer.begin_variant(name, index, variant);
         self.writer.write(value).map(|()| NOT_PACKABLE)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_variant(
         self,
         name: &'static str,
@@ -315,11 +211,11 @@ impl<'a> ser::Serializer for Slot<'a> {
         variant: &'static str,
         len: usize,
     ) -> Result<Items<'a>> {
-        self.writer.variant(VARIANT, name, index, variant)?;
+        self.writer.begin_variant(name, index, variant);
         Items::begin(self.writer, TUPLE, len)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct_variant(
         self,
         name: &'static str,
@@ -327,13 +223,19 @@ impl<'a> ser::Serializer for Slot<'a> {
         variant: &'static str,
         len: usize,
     ) -> Result<Fields<'a>> {
-        self.writer.variant(VARIANT, name, index, variant)?;
+        self.writer.begin_variant(name, index, variant);
         self.serialize_struct(name, len)
     }
 
     #[inline]
     fn serialize_seq(self, len: Option<usize>) -> Result<Items<'a>> {
         Items::begin(self.writer, SEQUENCE, len.unwrap_or(0))
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Written> {
+        let items = items.into_iter();
+        Items::begin(self.writer, SEQUENCE, items.size_hint().0)?.add_all(items)
     }
 
     #[inline]
@@ -354,19 +256,5 @@ impl<'a> ser::Serializer for Slot<'a> {
     #[inline]
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Fields<'a>> {
         Fields::begin(self.writer)
-    }
-}
-
-/// Without the extra room, the trailer would double the buffer of a value that is one long run of bytes.
-///
-/// A power of two costs only addresses. With an exact size, glibc gives the pages back after each long message, and
-/// faulting them in again takes longer than all the rest.
-#[inline]
-pub(super) fn reserve_with_trailer(bytes: &mut Vec<u8>, more: usize) {
-    if bytes.capacity() - bytes.len() < more {
-        // A sequence may promise more items than it has, so this may fail.
-        let needed = more.saturating_add(bytes.len() + FIRST_CAPACITY);
-        let capacity = needed.checked_next_power_of_two().unwrap_or(needed);
-        _ = bytes.try_reserve(capacity - bytes.len());
     }
 }

@@ -81,7 +81,13 @@ struct Spare {
 impl StackGuard {
     #[inline]
     pub fn check(&mut self) -> Result<()> {
-        if stack::pointer() < self.floor { self.check_closely() } else { Ok(()) }
+        if self.has_room() { Ok(()) } else { self.check_closely() }
+    }
+
+    /// If not, only a [check](Self::check) can tell.
+    #[inline]
+    pub fn has_room(&self) -> bool {
+        stack::pointer() >= self.floor
     }
 
     #[cold]

@@ -47,12 +47,16 @@ pub const MAP: u8 = 0xF6;
 pub const STRUCT: u8 = 0xF7;
 /// Then the number of its name, as an unsigned integer, and its content: a value, a tuple or a struct.
 pub const VARIANT: u8 = 0xF8;
-/// The same, with no content.
+/// The same, with no content. It is packed only where the number takes one byte.
 pub const UNIT_VARIANT: u8 = 0xF9;
 /// Stands for a key and its value while a map is read as a sequence.
 pub const ENTRY: u8 = 0xFA;
 /// Stands for a byte while a string is read as a sequence. Only `u8` reads it.
 pub const STRING_BYTE: u8 = 0xFB;
+/// A sequence of [records](super::records).
+pub const RECORDS: u8 = 0xFC;
+/// Stands for the end of the message.
+pub const END: u8 = 0xFD;
 
 /// Stands for no tag, where only those with a [`packed_width`] are expected.
 pub const UNPACKED: u8 = 0xFF;
@@ -61,7 +65,7 @@ pub const UNPACKED: u8 = 0xFF;
 #[inline]
 pub fn packed_width(tag: u8) -> Option<usize> {
     match tag {
-        U8 | I8 => Some(1),
+        U8 | I8 | UNIT_VARIANT => Some(1),
         F32 => Some(4),
         F64 => Some(8),
         _ => None,
@@ -80,7 +84,7 @@ pub fn describe(tag: u8) -> &'static str {
         UNIT => "()",
         NONE | SOME => "an Option",
         BYTES => "bytes",
-        SEQUENCE | PACKED => "a sequence",
+        SEQUENCE | PACKED | RECORDS => "a sequence",
         MAP => "a map",
         STRUCT => "a struct",
         VARIANT => "an enum's variant with data",
