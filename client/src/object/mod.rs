@@ -40,7 +40,8 @@ impl Comm {
     ) -> Result<()> {
         let call = Call::here("send_object");
         let _span = self.0.trace(call);
-        Ok(self.0.send_object(encode(value, self.rank(), dest, tag)?, dest, tag, call)?)
+        let write = |buffer| encode(value, buffer, self.rank(), dest, tag);
+        Ok(self.0.send_object(write, dest, tag, call)?)
     }
 
     /// Serialises `value`, and starts to send it.
@@ -51,7 +52,8 @@ impl Comm {
         dest: usize,
         tag: i32,
     ) -> Result<Request<()>> {
-        let handle = self.0.start_send_object(encode(value, self.rank(), dest, tag)?, dest, tag)?;
+        let bytes = encode(value, Vec::new(), self.rank(), dest, tag)?;
+        let handle = self.0.start_send_object(bytes, dest, tag)?;
         Ok(Request(engine::Request::holding(handle, ())))
     }
 
@@ -85,11 +87,12 @@ impl Comm {
 
 fn encode<T: Serialize + ?Sized>(
     value: &T,
+    buffer: Vec<u8>,
     rank: usize,
     dest: usize,
     tag: i32,
 ) -> Result<Vec<u8>, Error> {
-    format::encode(value).map_err(|cause| {
+    format::encode_into(value, buffer).map_err(|cause| {
         let name = std::any::type_name::<T>();
         let message = format!(
             "rank {rank} cannot serialise a {name} for rank {dest} with tag {tag}: {cause}"

@@ -21,7 +21,13 @@ pub(crate) trait Values: Any + Send {
 
 impl<T: Pod + Send> Values for Vec<T> {
     fn allocate(&mut self, bytes: usize) -> Option<Region> {
-        *self = try_zeroed_vec(bytes.checked_div(size_of::<T>()).unwrap_or(0)).ok()?;
+        let len = bytes.checked_div(size_of::<T>()).unwrap_or(0);
+        if len <= self.capacity() {
+            self.clear();
+            self.resize(len, T::zeroed());
+        } else {
+            *self = try_zeroed_vec(len).ok()?;
+        }
         Some(Region::of_mut(self))
     }
 }

@@ -1,5 +1,7 @@
 //! Messages that hold serialised objects. Only bytes match them, and their receiver need not know their size.
 
+use std::cell::Cell;
+
 use crate::buffer::{Element, HeldBuffer, RecvBuf};
 use crate::call::Call;
 use crate::progress::DirectReceive;
@@ -11,17 +13,58 @@ use crate::{Comm, Result, Status};
 /// An object of up to this size can take the short cut of a blocking receive, and needs no allocation.
 const SMALL_BYTES: usize = 512;
 
+/// No more than glibc would keep on its heap.
+const MAX_SPARE_BYTES: usize = 32 << 20;
+
+thread_local! {
+    /// The buffer of the thread's last blocking send or receive, for its next. A long object in a new buffer would spend
+    /// more time on page faults than on its value.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+fn take_spare() -> Vec<u8> {
+    SPARE.try_with(Cell::take).unwrap_or_default()
+}
+
+fn keep_as_spare(mut bytes: Vec<u8>) {
+    bytes.clear();
+    if bytes.capacity() <= MAX_SPARE_BYTES {
+        _ = SPARE.try_with(|spare| spare.set(bytes));
+    }
+}
+
 fn growing_sink() -> Sink {
     Sink { element: Element::OBJECT, ..Sink::growing() }
 }
 
 impl Comm {
-    pub fn send_object(&self, mut bytes: Vec<u8>, dest: usize, tag: i32, call: Call) -> Result<()> {
+    /// Sends what `write` makes of an empty buffer.
+    pub fn send_object(
+        &self,
+        write: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>,
+        dest: usize,
+        tag: i32,
+        call: Call,
+    ) -> Result<()> {
+        self.send_and_return(write(take_spare())?, dest, tag, call).map(keep_as_spare)
+    }
+
+    fn send_and_return(
+        &self,
+        mut bytes: Vec<u8>,
+        dest: usize,
+        tag: i32,
+        call: Call,
+    ) -> Result<Vec<u8>> {
         // SAFETY: the bytes are unchanged during the call.
         match unsafe { self.send_run(bytes.as_mut_ptr(), bytes.len(), dest, tag, Element::OBJECT) }
         {
-            Some(_) => Ok(()),
-            None => self.start_send_object(bytes, dest, tag)?.wait(call).map(drop),
+            Some(_) => Ok(bytes),
+            None => {
+                let (outcome, bytes) =
+                    self.start_send_object(bytes, dest, tag)?.finish_vec(call)?;
+                outcome.into_result().map(|_| bytes)
+            }
         }
     }
 
@@ -40,7 +83,9 @@ impl Comm {
     ) -> Result<T> {
         let mut small = [0; SMALL_BYTES];
         let (status, large) = self.recv_small_or_large(&mut small, source, tag, call)?;
-        read(large.as_deref().unwrap_or_else(|| &small[..status.bytes]), status)
+        let value = read(large.as_deref().unwrap_or_else(|| &small[..status.bytes]), status);
+        large.into_iter().for_each(keep_as_spare);
+        value
     }
 
     /// Gives the bytes, unless they are in `small`.
@@ -61,7 +106,8 @@ impl Comm {
         match self.engine().receive_directly(expected, &mut buffer, call)? {
             DirectReceive::Done(status) => Ok((self.localise(status), None)),
             DirectReceive::Declined(mut guard, idle_since) => {
-                let id = guard.endpoint().receive(pattern, growing_sink(), Owner::Caller)?;
+                let sink = Sink { buffer: HeldBuffer::owning(take_spare()), ..growing_sink() };
+                let id = guard.endpoint().receive(pattern, sink, Owner::Caller)?;
                 guard.wait_for(id, call, idle_since).inspect_err(|_| guard.abandon(id))?;
                 let bytes = guard.operations.take_bytes(id);
                 Ok((self.localise(guard.operations.take(id).into_result()?), Some(bytes)))

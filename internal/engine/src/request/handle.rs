@@ -152,7 +152,7 @@ impl Handle {
         }
     }
 
-    /// As [`Handle::finish`], with the bytes that a growing receive allocated.
+    /// As [`Handle::finish`], with the bytes that a growing receive allocated or that a send owned.
     pub fn finish_vec(&mut self, call: Call) -> Result<(Outcome, Vec<u8>)> {
         self.finish_with(call, Operations::take_bytes)
     }
