@@ -28,7 +28,6 @@ const TAG_UPPER_BOUND: i32 = i32::MAX;
 pub struct Communicator {
     /// Unset until the request of `MPI_Comm_idup` or `MPIX_Comm_ishrink` completes.
     pub(crate) raw: OnceLock<Comm>,
-    twin: OnceLock<Comm>,
     pub(crate) topology: Option<Arc<Neighborhood>>,
     pub(crate) errhandler: HandlerSetting,
     pub(crate) buffer: buffer::Attached,
@@ -96,7 +95,7 @@ impl Communicator {
     #[inline]
     pub(crate) fn for_nonblocking(&self) -> Result<&Comm> {
         let raw = self.raw()?;
-        Ok(if raw.is_strict() { raw } else { self.twin.get_or_init(|| raw.twin()) })
+        Ok(if raw.is_strict() { raw } else { raw.twin() })
     }
 
     pub(crate) fn intra(&self) -> Result<&Comm> {

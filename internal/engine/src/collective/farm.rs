@@ -22,7 +22,7 @@ impl Comm {
         match plan.run_on_blobs(Vec::new()) {
             // The farm's own messages find the same loss, and it decides what that means.
             Err(error) if error.kind() != ErrorKind::RankLost => Err(error),
-            _ => Ok(self.twin()),
+            _ => Ok(self.twin().clone()),
         }
     }
 }

@@ -149,12 +149,13 @@ impl Comm {
 
     /// A communicator with the same ranks that is revoked with this one, and has its own sequence of collectives. Making it
     /// involves no other rank, and every call gives the same one.
-    pub fn twin(&self) -> Comm {
+    #[inline]
+    pub fn twin(&self) -> &Comm {
         let make = || {
             let (group, remote) = (self.group().clone(), self.remote_group().cloned());
             self.derive_inter(contexts::for_twin(self.context()), group, remote)
         };
-        self.0.twin.get_or_init(make).clone()
+        self.0.twin.get_or_init(make)
     }
 
     /// A context that no other communicator of the job has.

@@ -69,7 +69,7 @@ impl Halo {
         let array_bytes = tile.check::<T>(geometry, call)?;
         let made = grid.cached(HalosMade::default);
         let tag = (FIRST_TAG + made.0.load(Relaxed) % (i32::MAX as u32 - FIRST_TAG)) as i32;
-        let (twin, rank) = (grid.twin(), grid.rank());
+        let (twin, rank) = (grid.twin().clone(), grid.rank());
         let halo = tile.agree::<T>(grid, geometry, call).and_then(|tiling| {
             let Plan { mut sends, mut receives } = tiling.plan(rank)?;
             let wrapped = match sends.remove(&rank).zip(receives.remove(&rank)) {
