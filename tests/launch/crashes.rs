@@ -173,3 +173,18 @@ fn a_program_on_its_own_prints_names_or_with_no_command_offsets_or_on_request_no
         .fails_saying(&["got SIGSEGV", &format!("{}(", program.words()[0])]);
     assert_eq!(crash("RANKWIRE_NO_BACKTRACE", "1").stderr, "");
 }
+
+#[test]
+fn a_search_for_names_that_never_ends_does_not_outlive_the_program() {
+    let program = raw_program(|| {
+        let _world = rankwire::init().unwrap();
+        write_to_nowhere();
+    });
+    // `sh` takes the subcommand for a script, which keeps the program's output open past the test's deadline.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("backtrace"), "exec /bin/sleep 300").unwrap();
+    let mut alone = program.alone();
+    limited(alone.env("RANKWIRE_COMMAND", "/bin/sh").current_dir(&folder), Resource::Core, 0)
+        .exits_with(-libc::SIGSEGV)
+        .fails_saying(&["got SIGSEGV"]);
+}

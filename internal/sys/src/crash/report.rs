@@ -8,11 +8,11 @@ use std::io::Write;
 use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags, RawDir};
-use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::signal::{self, Delivery, Handler, Watchdog};
 use super::unwind::{self, MAX_FRAMES};
@@ -54,6 +54,8 @@ unsafe impl Sync for Crash {}
 
 static CRASH: OnceLock<Crash> = OnceLock::new();
 static NEXT_STEP: AtomicUsize = AtomicUsize::new(0);
+/// The process that looks the names up, while it runs.
+static NAMER: AtomicI32 = AtomicI32::new(0);
 static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
 pub fn has_begun() -> bool {
@@ -192,9 +194,11 @@ fn print_with_names(crash: &Crash) {
             environment.as_ptr(),
         )
     };
-    if let Some(child) = Pid::from_raw(child).filter(|_| failed == 0)
-        && let Ok(Some((_, status))) = waitpid(Some(child), WaitOptions::empty())
-    {
+    let Some(child) = Pid::from_raw(child).filter(|_| failed == 0) else { return };
+    NAMER.store(child.as_raw_pid(), SeqCst);
+    let ended = waitpid(Some(child), WaitOptions::empty());
+    NAMER.store(0, SeqCst);
+    if let Ok(Some((_, status))) = ended {
         HAS_PRINTED.store(status.exit_status() == Some(0), SeqCst);
     }
 }
@@ -203,6 +207,10 @@ fn print_with_names(crash: &Crash) {
 fn print_without_names(crash: &Crash) {
     if HAS_PRINTED.load(SeqCst) {
         return;
+    }
+    // One that has run out of time would keep the rank's output open, and might yet write into what follows.
+    if let Some(child) = Pid::from_raw(NAMER.load(SeqCst)) {
+        _ = kill_process(child, Signal::KILL);
     }
     let mut text = [0u8; 512];
     let mut out = std::io::Cursor::new(&mut text[..]);
