@@ -246,10 +246,6 @@ impl HeldBuffer {
         Self { region: Region::empty(), storage: Some(Box::new(storage)) }
     }
 
-    pub fn is_for_values(&self) -> bool {
-        matches!(self.storage.as_deref(), Some(Storage::Values(_)))
-    }
-
     /// Replaces the memory by zeroed memory of the engine's own: `len` bytes, or as many values as fit in them. Says
     /// whether there was memory for that, and else changes nothing.
     pub fn allocate(&mut self, len: usize) -> bool {

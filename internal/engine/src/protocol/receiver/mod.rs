@@ -199,7 +199,8 @@ impl Receiver {
     fn deliver(&mut self, ops: &mut Operations, message: MessageId, id: OperationId) {
         let Unmatched { arrival, body, mut data, .. } = self.messages.remove(message as usize);
         let Arrival { source, len, .. } = arrival;
-        if body == Body::Whole && ops[id].flags.grows && !ops[id].buffer.is_for_values() {
+        // A receive that has brought a vector of its own gets a copy.
+        if body == Body::Whole && ops[id].flags.grows && ops[id].buffer.is_plain() {
             ops.get_mut(id).buffer = HeldBuffer::owning(std::mem::take(&mut data));
         }
         self.bind(ops, id, arrival);
