@@ -53,6 +53,7 @@ fn an_item_takes_no_more_than_its_numbers() {
         );
         assert_eq!(it.bytes_of(&&bases[..]).len() - it.bytes_of(&&bases[..20]).len(), 20);
         it.keeps(particles);
+        it.keeps(list(|_| ([0.5; 0], [(); 0])));
         it.keeps(bases);
     });
 }
@@ -156,25 +157,29 @@ fn a_receiver_that_asks_for_another_type_midway_is_refused() {
     });
 }
 
+/// Gives its items only once, and announces 30 of them.
+struct Stream<T>(Cell<Vec<T>>);
+
+struct Boastful<T>(std::vec::IntoIter<T>);
+
+impl<T> Iterator for Boastful<T> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        self.0.next()
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (30, Some(30))
+    }
+}
+
+impl<T: Serialize> Serialize for Stream<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(Boastful(self.0.take().into_iter()))
+    }
+}
+
 #[test]
 fn a_list_is_walked_once_and_may_be_wrong_about_its_lengths() {
-    /// Announces 30 items, whatever is left of them.
-    struct Stream<T>(Cell<Vec<T>>);
-    struct Boastful<T>(std::vec::IntoIter<T>);
-    impl<T> Iterator for Boastful<T> {
-        type Item = T;
-        fn next(&mut self) -> Option<T> {
-            self.0.next()
-        }
-        fn size_hint(&self) -> (usize, Option<usize>) {
-            (30, Some(30))
-        }
-    }
-    impl<T: Serialize> Serialize for Stream<T> {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(Boastful(self.0.take().into_iter()))
-        }
-    }
     /// A tuple that announces no items.
     struct Modest(Vec<f64>);
     impl Serialize for Modest {
@@ -194,14 +199,62 @@ fn a_list_is_walked_once_and_may_be_wrong_about_its_lengths() {
 }
 
 #[test]
-fn odd_items_inside_each_other_are_not_written_ever_more_often() {
-    // Twice for each level would never end.
+fn an_item_of_another_shape_keeps_what_it_gave_the_first_time() {
+    #[derive(Serialize)]
+    struct Sent {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        left: Option<f64>,
+        below: Stream<Sparse>,
+    }
     let leaf = || Sparse { left: None, right: None, below: Vec::new() };
-    let nest = move |inner: Sparse, _| {
-        let below = list(|_| leaf()).into_iter().chain([inner]).collect();
-        Sparse { left: Some(1.0), right: None, below }
-    };
-    alone(move |it| it.keeps((0..60).fold(leaf(), nest)));
+    let left = |n| (n == 5).then_some(1.0);
+    alone(move |it| {
+        let sent = list(|n| Sent { left: left(n), below: Stream(vec![leaf()].into()) });
+        let expected = list(|n| Sparse { left: left(n), right: None, below: vec![leaf()] });
+        assert_eq!(it.carry::<Vec<Sparse>>(&sent).unwrap(), expected);
+    });
+}
+
+#[test]
+fn structs_of_one_name_keep_their_own_orders_of_fields() {
+    types! {
+        #[serde(rename = "Vector")]
+        struct Backwards { z: f64, y: f64, x: f64 }
+        #[serde(tag = "kind", content = "value")]
+        enum Tagged<B> { A(Vector), B(B) }
+    }
+    fn tagged<B: Clone>(odd: B) -> Vec<Tagged<B>> {
+        list(|n| if n == 5 { Tagged::B(odd.clone()) } else { Tagged::A(vector(n)) })
+    }
+    alone(|it| {
+        let arrived = it.carry::<Vec<Tagged<Backwards>>>(&tagged(vector(1))).unwrap();
+        assert_eq!(arrived, tagged(Backwards { z: -1.0, y: 0.5, x: 1.0 }));
+    });
+}
+
+#[test]
+fn odd_items_inside_each_other_are_serialised_at_most_twice() {
+    thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
+    #[derive(Serialize)]
+    struct Counted {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mark: Option<()>,
+        #[serde(serialize_with = "count")]
+        below: Vec<Counted>,
+    }
+    fn count<S: Serializer>(below: &[Counted], serializer: S) -> Result<S::Ok, S::Error> {
+        CALLS.set(CALLS.get() + 1);
+        below.serialize(serializer)
+    }
+    alone(|it| {
+        let leaf = || Counted { mark: None, below: Vec::new() };
+        let nest = |inner, _| Counted {
+            mark: Some(()),
+            below: list(|_| leaf()).into_iter().chain([inner]).collect(),
+        };
+        it.bytes_of(&(0..10).fold(leaf(), nest));
+        assert!(CALLS.get() <= 1 + 10 * (LEN + 2), "{}", CALLS.get());
+    });
 }
 
 #[test]

@@ -288,3 +288,51 @@ fn objects_and_slices_of_numbers_do_not_match() {
         assert_eq!(world.recv_object::<()>(PROC_NULL, 0).unwrap().1.source(), PROC_NULL);
     });
 }
+
+#[test]
+fn a_variant_is_itself_among_skipped_ones_and_aliases() {
+    types! {
+        enum Uneven { #[serde(skip)] _Skipped, #[serde(alias = "a")] A, B, C }
+    }
+    alone(|it| it.keeps([Uneven::B, Uneven::A, Uneven::B, Uneven::C, Uneven::C]));
+}
+
+#[test]
+fn an_earlier_message_changes_nothing_for_a_later_one() {
+    types! {
+        #[serde(rename = "Colour")]
+        enum Sent { Red, Teal, Grey }
+        enum Colour { Red, Blue }
+        enum Paint { Red, Blue }
+        enum Short { #[serde(alias = "a")] A, B }
+    }
+    alone(|it| {
+        for _ in 0..2 {
+            let (teal, none) = (Some(Sent::Teal), None::<Sent>);
+            it.arrives((&none, &teal), (None::<Colour>, Some(Paint::Blue)));
+            it.refuses((&teal, &none), (None::<Colour>, None::<Paint>), "unknown variant `Teal`");
+            it.refuses(Sent::Grey, Short::A, "variant index");
+        }
+    });
+}
+
+#[test]
+fn a_receiver_that_ignores_errors_gets_no_wrong_value() {
+    #[derive(Debug, PartialEq)]
+    struct Lenient<T>(std::result::Result<T, String>);
+    impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lenient<T> {
+        fn deserialize<D: serde::Deserializer<'de>>(
+            from: D,
+        ) -> std::result::Result<Self, D::Error> {
+            Ok(Self(T::deserialize(from).map_err(|error| error.to_string())))
+        }
+    }
+    alone(|it| {
+        let too_large = Lenient::<u16>(Err("70000 is out of the range of u16".into()));
+        it.arrives((70_000, 5), (too_large, 5));
+        // Each first value is left half read, and its rest could pass for the second.
+        it.refuses((f32::from_bits(0x3F80_00DB), 5), (Lenient(Ok(0u32)), 0u32), "found an f32");
+        let keys = (Lenient(Ok(BTreeMap::<u8, u32>::new())), 0u32);
+        it.refuses((BTreeMap::from([(300, 7)]), ()), keys, "out of the range of u8");
+    });
+}

@@ -1,14 +1,13 @@
-//! Hands the parts of a sequence, a map, a struct or a variant to a visitor, and sees to it that none is dropped.
+//! Hands the parts of a sequence, a map or a struct to a visitor, and sees to it that none is dropped.
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use serde::de::value::{BorrowedStrDeserializer, U32Deserializer};
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
-use super::de::Value;
-use super::matching::{VariantMatch, Wanted};
-use super::problem::{Ignored, Problem, Result};
+use super::matching::Wanted;
+use super::problem::{Problem, Result};
 use super::reader::{Reader, Run};
 use super::tags::*;
 
@@ -65,6 +64,15 @@ impl<'de> Reader<'de> {
         self.stack.check().map(|()| Items { reader: self, left: run.len, packing })
     }
 
+    /// Adds to a visitor's outcome that it must have `left` no entries.
+    #[inline]
+    fn end_map<T>(&mut self, left: usize, outcome: Result<T>) -> Result<T> {
+        if left == 0 {
+            return outcome;
+        }
+        Err(self.stop(outcome.err().unwrap_or_else(|| Problem::left_over(left))))
+    }
+
     #[inline]
     pub fn fields(&mut self, left: usize) -> Result<Items<'_, 'de, ()>> {
         self.stack.check().map(|()| Items { reader: self, left, packing: () })
@@ -111,6 +119,8 @@ impl<'de, P: Packing> de::SeqAccess<'de> for Items<'_, 'de, P> {
 pub(super) struct Entries<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: usize,
+    /// Whether an entry has been begun, and its value not.
+    is_at_value: bool,
     is_of_pairs: bool,
     /// The tag that the current pair's value shares with its key, or [`UNPACKED`].
     packed: u8,
@@ -130,13 +140,10 @@ impl<'de> Entries<'_, 'de> {
             TUPLE..=LAST_TUPLE => usize::from(tag - TUPLE),
             _ => reader.count()?,
         };
-        let mut entries = Entries { reader, left, is_of_pairs: tag != MAP, packed: UNPACKED, own };
+        let (is_of_pairs, is_at_value) = (tag != MAP, false);
+        let mut entries = Entries { reader, left, is_at_value, is_of_pairs, packed: UNPACKED, own };
         let value = visitor.visit_map(&mut entries);
-        if entries.left != 0 && value.is_ok() {
-            Err(Problem::left_over(entries.left))
-        } else {
-            value
-        }
+        entries.reader.end_map(entries.left + usize::from(entries.is_at_value), value)
     }
 
     /// Goes to the key of a pair, or checks that of a struct.
@@ -173,7 +180,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         if self.left == 0 {
             return Ok(None);
         }
-        self.left -= 1;
+        (self.left, self.is_at_value) = (self.left - 1, true);
         if self.is_of_pairs || self.own.is_some() {
             self.convert_entry()?;
         }
@@ -182,6 +189,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.is_at_value = false;
         seed.deserialize(self.reader.item(self.packed))
     }
 
@@ -196,6 +204,7 @@ pub(super) struct NamedFields<'a, 'de> {
     reader: &'a mut Reader<'de>,
     /// The places of the names that are left, in the reader's list.
     names: Range<usize>,
+    is_at_value: bool,
     own: OwnStruct,
 }
 
@@ -208,19 +217,17 @@ impl<'de> NamedFields<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value> {
         reader.stack.check()?;
-        let mut fields = NamedFields { names: reader.names.list(last)?, reader, own };
+        let mut fields =
+            NamedFields { names: reader.names.list(last)?, reader, is_at_value: false, own };
         let value = visitor.visit_map(&mut fields);
-        if !fields.names.is_empty() && value.is_ok() {
-            Err(Problem::left_over(fields.names.len()))
-        } else {
-            value
-        }
+        fields.reader.end_map(fields.names.len() + usize::from(fields.is_at_value), value)
     }
 
     fn next_name(&mut self) -> Result<Option<&'de str>> {
         let Some(name) = self.names.next().map(|place| self.reader.names.listed(place)) else {
             return Ok(None);
         };
+        self.is_at_value = true;
         match self.own {
             // `#[serde(tag = "...")]` gives a struct a field with its name, which it does not read back.
             Some((own_name, fields))
@@ -244,127 +251,11 @@ impl<'de> de::MapAccess<'de> for NamedFields<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.is_at_value = false;
         seed.deserialize(self.reader.value())
     }
 
     fn size_hint(&self) -> Option<usize> {
         Some(self.names.len())
-    }
-}
-
-/// Says which of the receiver's variants one is.
-pub(super) trait Identifier<'de>: Copy {
-    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value>;
-}
-
-/// An index that the receiver's enum has taken before.
-#[derive(Clone, Copy)]
-pub(super) struct KnownIndex(pub u32);
-
-impl<'de> Identifier<'de> for KnownIndex {
-    #[inline]
-    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(U32Deserializer::new(self.0)).map_err(|Ignored| Problem::damaged())
-    }
-}
-
-impl<'de> Identifier<'de> for VariantMatch<'de> {
-    fn identify<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self)
-    }
-}
-
-pub(super) struct Variant<'a, 'de, I> {
-    reader: &'a mut Reader<'de>,
-    identifier: I,
-    /// Whether there is a content that has not been read. A variant that expects none leaves that to the caller, so that
-    /// an enum without data is read without a branch for each variant.
-    has_content: &'a mut bool,
-}
-
-impl<'a, 'de, I: Identifier<'de>> Variant<'a, 'de, I> {
-    /// Reads the rest of a variant.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn visit<V: Visitor<'de>>(
-        reader: &mut Reader<'de>,
-        mut has_content: bool,
-        identifier: I,
-        visitor: V,
-    ) -> Result<V::Value> {
-        let value =
-            visitor.visit_enum(Variant { reader, identifier, has_content: &mut has_content });
-        if has_content {
-            reader.leave_content_unread();
-        }
-        value
-    }
-
-    #[inline]
-    fn content(self) -> Value<'a, 'de> {
-        self.reader.item(if std::mem::take(self.has_content) { UNPACKED } else { UNIT })
-    }
-}
-
-impl<'de, I: Identifier<'de>> de::EnumAccess<'de> for Variant<'_, 'de, I> {
-    type Error = Problem;
-    type Variant = Self;
-
-    #[inline]
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((self.identifier.identify(seed)?, self))
-    }
-}
-
-impl<'de, I: Identifier<'de>> de::VariantAccess<'de> for Variant<'_, 'de, I> {
-    type Error = Problem;
-
-    #[inline]
-    fn unit_variant(self) -> Result<()> {
-        Ok(())
-    }
-
-    #[inline]
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        self.reader.stack.check()?;
-        seed.deserialize(self.content())
-    }
-
-    #[inline]
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        self.content().deserialize_tuple(len, visitor)
-    }
-
-    #[inline]
-    fn struct_variant<V: Visitor<'de>>(self, fields: Wanted, visitor: V) -> Result<V::Value> {
-        self.content().deserialize_struct("", fields, visitor)
-    }
-}
-
-macro_rules! as_index {
-    ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            U32Deserializer::new(self.index).$method(visitor)
-        }
-    )*};
-}
-
-/// Says which variant it is: by its index to a type that asks for a number.
-impl<'de> Deserializer<'de> for VariantMatch<'de> {
-    type Error = Problem;
-
-    #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.name {
-            Some(name) => visitor.visit_borrowed_str(name),
-            None => visitor.visit_u32(self.index),
-        }
-    }
-
-    as_index!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
-    as_index!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
-
-    serde::forward_to_deserialize_any! {
-        bool i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct newtype_struct seq tuple
-        tuple_struct map struct enum identifier ignored_any
     }
 }

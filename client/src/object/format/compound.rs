@@ -6,9 +6,10 @@ use super::problem::{Problem, Result};
 use super::records::write::{LEAST_ITEMS, write_rest};
 use super::ser::Slot;
 use super::tags::*;
-use super::variants::{KnownVariants, Signature};
+use super::variants::{KnownVariants, Signer};
 use super::writer::{
-    FIELDS, NOT_PACKABLE, Writer, Written, is_short_tuple, reserve_with_trailer, write_header,
+    FIELDS, NOT_PACKABLE, SIGNATURE, Writer, Written, is_short_tuple, reserve_with_trailer,
+    write_header,
 };
 
 /// A sequence, a tuple or a map that is being written.
@@ -57,18 +58,17 @@ impl<'a> Items<'a> {
     /// Writes a whole sequence, and as records if it can.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add_all(mut self, mut items: impl Iterator<Item: Serialize>) -> Result<Written> {
-        let Some(first) = items.next() else { return self.finish() };
+        let first = if self.writer.templates.is_probing { None } else { items.next() };
+        let Some(first) = first else { return self.finish() };
         let written = first.serialize(Slot::new(self.writer))?;
-        if written == FIELDS
-            && self.promised >= LEAST_ITEMS
-            && !self.writer.templates.has_met_other_shape
-        {
-            let (others, has_records) = write_rest(self.writer, items)?;
-            self.count = 1 + others;
-            return self.finish_as(if has_records { RECORDS } else { SEQUENCE });
+        // Records take more stack, which a value that is on the spare one cannot afford.
+        if written == FIELDS && self.promised >= LEAST_ITEMS && self.writer.stack.has_room() {
+            self.count = 1 + write_rest(self.writer, items)?;
+            let tag = if self.count > 1 { RECORDS } else { SEQUENCE };
+            return self.finish_as(tag);
         }
         self.note(written as u8);
-        if written == UNIT_VARIANT.into() && self.promised >= LEAST_ITEMS {
+        if written == Written::from(UNIT_VARIANT) && self.promised >= LEAST_ITEMS {
             self.add_unit_variants(&mut items)?;
         }
         for item in items {
@@ -82,15 +82,19 @@ impl<'a> Items<'a> {
     fn add_unit_variants(&mut self, items: impl Iterator<Item: Serialize>) -> Result<()> {
         let mut known = KnownVariants::new();
         for item in items {
-            let signature = Signature::of(&item);
-            if let Some(number) = signature.and_then(|it| known.number(it)) {
+            let written = item.serialize(Signer { writer: self.writer })?;
+            if written < SIGNATURE {
+                self.note(written as u8);
+                break;
+            }
+            if let Some(number) = known.number(written) {
                 self.writer.bytes.push(number);
                 self.count += 1;
                 continue;
             }
             self.add(&item)?;
-            match (signature, self.packed, self.writer.bytes.last()) {
-                (Some(signature), UNIT_VARIANT, Some(&number)) => known.insert(signature, number),
+            match (self.packed, self.writer.bytes.last()) {
+                (UNIT_VARIANT, Some(&number)) => known.insert(written, number),
                 _ => break,
             }
         }

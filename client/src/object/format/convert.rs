@@ -34,11 +34,7 @@ impl<'de> Value<'_, 'de> {
             self.tag = self.reader.byte()?;
             return Ok(());
         }
-        Err(if self.tag == END {
-            self.reader.wrong_end()
-        } else {
-            Problem::mismatch(self.tag, expected)
-        })
+        Err(self.reader.mismatch(self.tag, expected))
     }
 
     #[cold]

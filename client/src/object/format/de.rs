@@ -6,9 +6,10 @@ use std::ops::Not;
 
 use serde::de::{self, Visitor};
 
-use super::access::{Entries, KnownIndex, NamedFields, OwnStruct, Variant};
+use super::access::{Entries, NamedFields, OwnStruct};
 use super::convert::Source;
-use super::matching::{VariantMatch, Wanted};
+use super::enums::{KnownIndex, SentVariant, Variant};
+use super::matching::Wanted;
 use super::problem::{Problem, Result};
 use super::reader::{Reader, Run, utf8};
 use super::records;
@@ -87,7 +88,7 @@ impl<'de> Value<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value> {
         if matches!(self.tag, VARIANT | UNIT_VARIANT)
-            && let Some(index) = self.reader.take_known_variant(variants)
+            && let Some(index) = self.reader.take_known_variant(name, variants)
         {
             return Variant::visit(self.reader, self.tag == VARIANT, KnownIndex(index), visitor);
         }
@@ -103,19 +104,11 @@ impl<'de> Value<'_, 'de> {
         variants: Wanted,
         visitor: V,
     ) -> Result<V::Value> {
-        let (tag, variant) = self.match_variant(name, variants)?;
-        Variant::visit(self.reader, tag == VARIANT, variant, visitor)
-    }
-
-    fn match_variant(
-        &mut self,
-        name: &'static str,
-        variants: Wanted,
-    ) -> Result<(u8, VariantMatch<'de>)> {
         let read = |_: &mut Reader, tag| Ok(matches!(tag, VARIANT | UNIT_VARIANT).then_some(tag));
-        let tag = self.read(&"an enum", read)?;
-        let number = self.reader.unsigned()?;
-        Ok((tag, self.reader.names.match_variant(number, name, variants)?))
+        let has_content = self.read(&"an enum", read)? == VARIANT;
+        let variant =
+            SentVariant { number: self.reader.unsigned()?, own_enum: name, wanted: variants };
+        Variant::visit(self.reader, has_content, variant, visitor)
     }
 
     /// Reads a tuple or a struct that was not sent as just that.
@@ -166,7 +159,6 @@ impl<'de> Value<'_, 'de> {
     fn any_leaf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let Self { reader, tag } = self;
         match tag {
-            END => Err(reader.wrong_end()),
             FALSE | TRUE => visitor.visit_bool(tag == TRUE),
             UNIT => visitor.visit_unit(),
             NONE => visitor.visit_none(),
@@ -182,7 +174,7 @@ impl<'de> Value<'_, 'de> {
                 visitor.visit_borrowed_str(reader.names.variant_name(number)?)
             }
             _ => {
-                let value = reader.integer(tag)?.ok_or_else(|| Problem::mismatch(tag, &visitor))?;
+                let value = reader.integer(tag)?.ok_or_else(|| reader.mismatch(tag, &visitor))?;
                 match (u64::try_from(value), i64::try_from(value)) {
                     (Ok(value), _) => visitor.visit_u64(value),
                     (_, Ok(value)) => visitor.visit_i64(value),
@@ -375,7 +367,7 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
         }
         // An enum of one byte seldom has data, and without the code for that it is small enough to be inlined.
         if self.tag == UNIT_VARIANT
-            && let Some(index) = self.reader.take_known_variant(variants)
+            && let Some(index) = self.reader.take_known_variant(name, variants)
         {
             return Variant::visit(self.reader, false, KnownIndex(index), visitor);
         }

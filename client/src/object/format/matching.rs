@@ -1,10 +1,7 @@
 //! Matches the names in a message with those of the receiver's types. Each is compared once, and the outcome is
 //! remembered.
 
-use std::ptr;
-
 use super::message::shortened;
-use super::problem::{Problem, Result};
 use super::sent_names::{SentName, SentNames};
 
 /// Keeps a message with millions of variants from taking quadratic time.
@@ -24,19 +21,30 @@ pub(super) enum Matching {
     Conflict,
 }
 
-/// Which of the receiver's variants one that was sent becomes.
-#[derive(Clone, Copy)]
-pub(super) struct VariantMatch<'de> {
-    /// `None` if it goes by its index.
-    pub name: Option<&'de str>,
-    pub index: u32,
+/// Tells the receiver's types apart by the addresses of what serde says of them.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct OwnType(usize, usize);
+
+impl OwnType {
+    #[inline]
+    pub fn of_struct(fields: Wanted) -> Self {
+        Self(fields.as_ptr().addr(), fields.len())
+    }
+
+    /// Enums with the same variants may share their list.
+    #[inline]
+    pub fn of_enum(name: &str, variants: Wanted) -> Self {
+        Self(variants.as_ptr().addr(), name.as_ptr().addr())
+    }
 }
 
-impl<'de> SentNames<'de> {
+impl SentNames<'_> {
     #[inline]
-    fn recall(&self, number: u32, wanted: Wanted) -> Option<Matching> {
-        let (compared, matching) = self.get(number)?.compared?;
-        ptr::eq(compared, wanted).then_some(matching)
+    fn recall(&self, number: u32, own: OwnType) -> Option<Matching> {
+        self.get(number)?
+            .compared
+            .filter(|&(compared, _)| compared == own)
+            .map(|(_, matching)| matching)
     }
 
     /// Whether a struct has as many fields as are `wanted`, which match by position.
@@ -50,7 +58,8 @@ impl<'de> SentNames<'de> {
     /// For a struct that has a [`field_count`](Self::field_count).
     #[inline]
     pub fn match_fields(&mut self, last: u32, wanted: Wanted) -> Matching {
-        self.recall(last, wanted).unwrap_or_else(|| self.compare_fields(last, wanted))
+        self.recall(last, OwnType::of_struct(wanted))
+            .unwrap_or_else(|| self.compare_fields(last, wanted))
     }
 
     #[inline(never)]
@@ -74,56 +83,42 @@ impl<'de> SentNames<'de> {
             };
         }
         let name = self.get_mut(last);
-        name.compared = Some((wanted, matching));
+        name.compared = Some((OwnType::of_struct(wanted), matching));
         if matching == Matching::Position && count == wanted.len() {
-            name.in_place = wanted;
+            name.in_place = OwnType::of_struct(wanted);
         }
         matching
     }
 
-    pub fn match_variant(
-        &mut self,
-        number: u32,
-        own_enum: &str,
-        wanted: Wanted,
-    ) -> Result<VariantMatch<'de>> {
-        let sent = self.get(number).filter(|name| name.fields == 0);
-        let index = sent.ok_or_else(Problem::damaged)?.place;
-        let matching = self.recall(number, wanted);
-        let name = match matching.unwrap_or_else(|| self.compare_variant(number, own_enum, wanted))
-        {
-            Matching::Position => None,
-            _ => Some(self.variant_name(number)?),
-        };
-        Ok(VariantMatch { name, index })
+    /// For a variant's number.
+    pub fn match_variant(&mut self, number: u32, own_enum: &str, wanted: Wanted) -> Matching {
+        let own = OwnType::of_enum(own_enum, wanted);
+        self.recall(number, own).unwrap_or_else(|| {
+            let is_renamed =
+                self.get(number).is_some_and(|sent| self.is_renamed(sent, own_enum, wanted));
+            let matching = if is_renamed { Matching::Position } else { Matching::Name };
+            self.get_mut(number).compared = Some((own, matching));
+            matching
+        })
     }
 
     /// A variant whose name the receiver lacks goes by its index, unless the two enums seem to be versions of one.
-    #[inline(never)]
-    fn compare_variant(&mut self, number: u32, own_enum: &str, wanted: Wanted) -> Matching {
-        let Some(sent) = self.get(number) else { return Matching::Name };
-        let (text, enum_name, index) = (self.text(sent), self.enum_name(sent), sent.place);
-        let (sent_type, own_type) = (self.sent_type, shortened(self.own_type).as_bytes());
-        let is_same_type = sent_type == own_type || item_type(sent_type) == item_type(own_type);
+    fn is_renamed(&self, sent: &SentName, own_enum: &str, wanted: Wanted) -> bool {
+        let (text, enum_name) = (self.text(sent), self.enum_name(sent));
         let is_renamed_to = |own: &[u8]| {
             let is_own = |it: &SentName| self.enum_name(it) == enum_name && self.text(it) == own;
             // One type may have other names for writing than for reading.
-            let is_one_type = is_same_type || letters(own).eq(letters(text));
-            (enum_name != Some(own_enum.as_bytes()) || is_one_type)
+            let is_one_type = || self.is_same_type() || letters(own).eq(letters(text));
+            (enum_name != Some(own_enum.as_bytes()) || is_one_type())
                 && !self.iter().take(COMPARED_VARIANTS).any(is_own)
         };
-        let is_by_index = match wanted.get(index as usize).map(|own| own.as_bytes()) {
-            // An index is quicker than a name, but another type's aliases may stand among its variants.
-            Some(own) if own == text => is_same_type,
-            own => wanted.iter().all(|it| it.as_bytes() != text) && own.is_some_and(is_renamed_to),
-        };
-        let matching = if is_by_index { Matching::Position } else { Matching::Name };
-        let sent = self.get_mut(number);
-        sent.compared = Some((wanted, matching));
-        if is_by_index {
-            sent.in_place = wanted;
-        }
-        matching
+        wanted.iter().all(|own| own.as_bytes() != text)
+            && wanted.get(sent.place as usize).is_some_and(|own| is_renamed_to(own.as_bytes()))
+    }
+
+    /// Whether the whole message was sent as the type that it is read as, or as a list of the same items.
+    pub fn is_same_type(&self) -> bool {
+        item_type(self.sent_type) == item_type(shortened(self.own_type).as_bytes())
     }
 }
 

@@ -9,6 +9,7 @@ mod access;
 mod compound;
 mod convert;
 mod de;
+mod enums;
 mod matching;
 mod message;
 mod names;
@@ -113,7 +114,7 @@ fn read_message<T>(
     // Gives nothing if the receiver's type needs the records expanded.
     let mut attempt = |reader: &mut Reader| {
         let outcome = read(reader);
-        if reader.record_lists == 0 { reader.finish(outcome).map(Some) } else { Ok(None) }
+        if reader.record_lists == Some(0) { reader.finish(outcome).map(Some) } else { Ok(None) }
     };
     let outcome = message.read(own_type, &mut attempt).transpose().unwrap_or_else(|| {
         let value = message.read(own_type, &mut expand)?;

@@ -76,18 +76,12 @@ impl de::Error for Problem {
 pub(super) struct Ignored;
 
 impl fmt::Display for Ignored {
-    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Ok(())
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the value is refused")
     }
 }
 
 impl std::error::Error for Ignored {}
-
-impl ser::Error for Ignored {
-    fn custom<T: fmt::Display>(_: T) -> Self {
-        Self
-    }
-}
 
 impl de::Error for Ignored {
     fn custom<T: fmt::Display>(_: T) -> Self {

@@ -2,11 +2,12 @@
 
 use std::slice::Iter;
 
+use serde::de::Expected;
+
 use super::de::Value;
-use super::matching::Wanted;
+use super::matching::{OwnType, Wanted};
 use super::message::Message;
-use super::names::read_name;
-use super::problem::{Problem, Result};
+use super::problem::{Ignored, Problem, Result};
 use super::sent_names::SentNames;
 use super::stack::StackGuard;
 use super::tags::*;
@@ -17,10 +18,10 @@ pub(super) struct Reader<'de> {
     /// How many more items the message can have. Each has a byte to itself, so the lengths of all sequences together
     /// cannot make the receiver set aside room for more items than the message has bytes.
     unclaimed: usize,
-    /// Says what a visitor has left unread, which ends the reading.
+    /// Why a value has been left half read. That ends the reading, even if the receiver's type ignores the error.
     unread: Option<Problem>,
-    /// How many lists of records have yet to be read as such. If any is left at the end, the outcome does not count.
-    pub record_lists: usize,
+    /// How many lists of records have yet to be read as such, unless that has failed. The outcome counts only at 0.
+    pub record_lists: Option<usize>,
     templates: &'de [u8],
     pub names: SentNames<'de>,
     pub stack: StackGuard,
@@ -68,7 +69,15 @@ impl<'de> Reader<'de> {
         let Message { value, record_lists, templates, .. } = *message;
         let (rest, unclaimed, names) =
             (value.iter(), value.len(), SentNames::new(message, own_type));
-        Self { rest, unclaimed, unread: None, record_lists, templates, names, stack }
+        Self {
+            rest,
+            unclaimed,
+            unread: None,
+            record_lists: Some(record_lists),
+            templates,
+            names,
+            stack,
+        }
     }
 
     #[inline]
@@ -80,25 +89,38 @@ impl<'de> Reader<'de> {
     #[cold]
     #[inline(never)]
     pub fn give_up(&mut self) -> Problem {
-        (self.record_lists, self.rest) = (usize::MAX, [].iter());
+        (self.record_lists, self.rest) = (None, [].iter());
         Problem::damaged()
     }
 
-    /// After the first item of a list with `others` more, the number of its records and their template.
-    pub fn record_header(&mut self, others: usize) -> Result<(usize, &'de [u8])> {
-        let [records, place] =
-            [self.array()?, self.array()?].map(|it| u64::from_le_bytes(it) as usize);
-        let template = self.templates.get(place..).and_then(|mut rest| read_name(&mut rest));
-        Some(records)
-            .filter(|it| (1..=others).contains(it))
-            .zip(template)
-            .ok_or_else(Problem::damaged)
+    #[cold]
+    #[inline(never)]
+    pub fn give_up_for(&mut self, _: Problem) -> Ignored {
+        self.give_up();
+        Ignored
+    }
+
+    /// After the first item of a list with `others` more: the number of its records, their template, and the odd one.
+    pub fn record_header(&mut self, others: usize) -> Result<(usize, [&'de [u8]; 2])> {
+        let records = u64::from_le_bytes(self.array()?) as usize;
+        let templates = [self.array()?, self.array()?].map(|place| {
+            let mut rest = self.templates.get(u32::from_le_bytes(place) as usize..)?;
+            read_unsigned(&mut rest).and_then(|len| rest.get(..len as usize))
+        });
+        match templates {
+            [Some(usual), Some(odd)] if (1..=others).contains(&records) => {
+                Ok((records, [usual, odd]))
+            }
+            _ => Err(Problem::damaged()),
+        }
     }
 
     /// Adds to the outcome of reading the value that all of it must have been read.
     #[inline]
     pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
-        if outcome.is_ok() && (self.unread.is_some() || self.rest.len() != 0) {
+        if outcome.is_ok()
+            && (self.unread.is_some() || self.stack.has_failed || self.rest.len() != 0)
+        {
             Err(self.wrong_end())
         } else {
             outcome
@@ -108,8 +130,26 @@ impl<'de> Reader<'de> {
     /// Why the message ends elsewhere than its value does.
     #[cold]
     #[inline(never)]
-    pub fn wrong_end(&self) -> Problem {
+    fn wrong_end(&self) -> Problem {
+        if self.stack.has_failed {
+            return Problem::too_deep();
+        }
         self.unread.clone().unwrap_or_else(Problem::damaged)
+    }
+
+    /// For a problem in the middle of a value.
+    #[cold]
+    #[inline(never)]
+    pub fn stop(&mut self, problem: Problem) -> Problem {
+        self.rest = [].iter();
+        self.unread.get_or_insert_with(|| problem.clone());
+        problem
+    }
+
+    /// For a value whose tag has been read, and which is not what was `expected`.
+    #[cold]
+    pub fn mismatch(&mut self, tag: u8, expected: &dyn Expected) -> Problem {
+        if tag == END { self.wrong_end() } else { self.stop(Problem::mismatch(tag, expected)) }
     }
 
     /// The receiver may do without fields that hold nothing, such as a `PhantomData`, but no others.
@@ -119,7 +159,7 @@ impl<'de> Reader<'de> {
         if self.unread.is_none()
             && !(have_tags && (0..items).all(|_| self.rest.next() == Some(&UNIT)))
         {
-            (self.unread, self.rest) = (Some(Problem::left_over(items)), [].iter());
+            self.stop(Problem::left_over(items));
         }
     }
 
@@ -128,7 +168,7 @@ impl<'de> Reader<'de> {
     #[inline(never)]
     pub fn leave_content_unread(&mut self) {
         if let Err(problem) = self.value().unit() {
-            (self.unread, self.rest) = (Some(problem), [].iter());
+            self.stop(problem);
         }
     }
 
@@ -283,8 +323,10 @@ impl<'de> Reader<'de> {
     #[inline]
     pub fn skip_header_of(&mut self, wanted: Wanted) -> bool {
         let [low, middle, high, ..] = *self.rest() else { return false };
-        let is_wanted =
-            self.names.known_place(u32::from_le_bytes([low, middle, high, 0]), wanted).is_some();
+        let is_wanted = self
+            .names
+            .known_place(u32::from_le_bytes([low, middle, high, 0]), OwnType::of_struct(wanted))
+            .is_some();
         if is_wanted {
             self.rest.nth(2);
         }
@@ -293,10 +335,10 @@ impl<'de> Reader<'de> {
 
     /// After the tag of a variant, takes its number if it is known to go by its index among the `wanted` ones.
     #[inline]
-    pub fn take_known_variant(&mut self, wanted: Wanted) -> Option<u32> {
+    pub fn take_known_variant(&mut self, name: &str, wanted: Wanted) -> Option<u32> {
         // The tag of a longer number becomes one that no name has.
         let number = self.rest().first()?.cast_signed() as u32;
-        let index = self.names.known_place(number, wanted)?;
+        let index = self.names.known_place(number, OwnType::of_enum(name, wanted))?;
         self.rest.next();
         Some(index)
     }

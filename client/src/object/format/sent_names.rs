@@ -10,7 +10,7 @@ use std::ptr;
 
 use rustc_hash::FxBuildHasher;
 
-use super::matching::{Matching, Wanted};
+use super::matching::{Matching, OwnType};
 use super::message::Message;
 use super::names::read_name;
 use super::problem::{Problem, Result};
@@ -24,9 +24,6 @@ thread_local! {
     static KEPT: [Cell<Option<Box<Table>>>; KEPT_TABLES] = const { [const { Cell::new(None) }; _] };
 }
 
-/// Has an address that no type's list has.
-static NO_TYPE: [&str; 1] = [""];
-
 pub(super) struct SentName {
     /// Where the name starts among the message's names.
     text: u32,
@@ -37,9 +34,9 @@ pub(super) struct SentName {
     /// How many fields there are up to this one. It is 0 for a variant.
     pub fields: u32,
     /// The last type that this was compared with, and the outcome.
-    pub compared: Option<(Wanted, Matching)>,
+    pub compared: Option<(OwnType, Matching)>,
     /// The last type in which it may take the short cut of [`SentNames::known_place`].
-    pub in_place: Wanted,
+    pub in_place: OwnType,
 }
 
 /// The names of an earlier message, and all that their matching depended on.
@@ -114,7 +111,14 @@ impl<'de> SentNames<'de> {
             0 => (0, self.field_count(place)? as u32 + 1),
             _ => (skip_name(rest)?, 0),
         };
-        Some(SentName { text, enum_name, place, fields, compared: None, in_place: &NO_TYPE })
+        Some(SentName {
+            text,
+            enum_name,
+            place,
+            fields,
+            compared: None,
+            in_place: OwnType::default(),
+        })
     }
 
     #[inline]
@@ -144,10 +148,10 @@ impl<'de> SentNames<'de> {
         read_name(&mut &self.bytes[start as usize..]).unwrap_or_default()
     }
 
-    /// Something if the name has been found to go by position among just the `wanted` ones: for a variant, its index.
+    /// Something if the name has been found to go by position in the receiver's `own` type: for a variant, its index.
     #[inline]
-    pub fn known_place(&self, number: u32, wanted: Wanted) -> Option<u32> {
-        self.get(number).filter(|name| ptr::eq(name.in_place, wanted)).map(|name| name.place)
+    pub fn known_place(&self, number: u32, own: OwnType) -> Option<u32> {
+        self.get(number).filter(|name| name.in_place == own).map(|name| name.place)
     }
 
     /// The number of fields in a struct whose last field has this number, if that is a field's.

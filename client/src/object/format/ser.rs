@@ -258,3 +258,51 @@ impl<'a> ser::Serializer for Slot<'a> {
         Fields::begin(self.writer)
     }
 }
+
+pub(super) type Text = &'static str;
+
+/// For another serializer with a `writer`: methods that do what a [`Slot`]'s do.
+macro_rules! forward {
+    ($($method:ident $(<$value:ident>)? ($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        #[inline]
+        fn $method $(<$value: Serialize + ?Sized>)? (self, $($argument: $type),*) -> Result<$result> {
+            Slot::new(self.writer).$method($($argument),*)
+        }
+    )*};
+}
+
+/// [`forward`]s the methods for the values that never leave their tags out.
+macro_rules! forward_tagged_values {
+    () => {
+        forward! {
+            serialize_bool(value: bool) -> Written;
+            serialize_u16(value: u16) -> Written;
+            serialize_u32(value: u32) -> Written;
+            serialize_u64(value: u64) -> Written;
+            serialize_u128(value: u128) -> Written;
+            serialize_i16(value: i16) -> Written;
+            serialize_i32(value: i32) -> Written;
+            serialize_i64(value: i64) -> Written;
+            serialize_i128(value: i128) -> Written;
+            serialize_char(value: char) -> Written;
+            serialize_str(value: &str) -> Written;
+            serialize_bytes(value: &[u8]) -> Written;
+            serialize_unit() -> Written;
+            serialize_unit_struct(name: Text) -> Written;
+            serialize_none() -> Written;
+            serialize_some<T>(value: &T) -> Written;
+            serialize_newtype_variant<T>(name: Text, index: u32, variant: Text, value: &T) -> Written;
+            serialize_tuple_variant(name: Text, index: u32, variant: Text, len: usize) -> Items<'a>;
+            serialize_struct_variant(name: Text, index: u32, variant: Text, len: usize) -> Fields<'a>;
+            serialize_seq(len: Option<usize>) -> Items<'a>;
+            serialize_map(len: Option<usize>) -> Items<'a>;
+        }
+
+        #[inline]
+        fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Written> {
+            Slot::new(self.writer).collect_seq(items)
+        }
+    };
+}
+
+pub(super) use {forward, forward_tagged_values};

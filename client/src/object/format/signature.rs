@@ -1,7 +1,6 @@
 //! Hashes of what a type calls in serde, which stand for its shape.
 //!
-//! The compiler works them out beforehand, so comparing one costs next to nothing. Two shapes have the same one by a
-//! chance of 2^-56 at most.
+//! The compiler works them out beforehand, so comparing one costs next to nothing. At least 55 bits of each are compared.
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn mix(signature: u64, part: u64) -> u64 {

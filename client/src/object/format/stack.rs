@@ -29,7 +29,7 @@ const DROPPED_LEVEL_BYTES: usize = if cfg!(debug_assertions) { 128 } else { 40 }
 #[inline]
 pub(super) fn guarded<T>(mut pass: impl FnMut(StackGuard) -> Result<T>) -> Result<T> {
     let floor = stack::pointer().saturating_sub(TRUSTED_BYTES);
-    match pass(StackGuard { floor, reserved: 0, stack: Stack::Unknown }) {
+    match pass(StackGuard { floor, reserved: 0, stack: Stack::Unknown, has_failed: false }) {
         Err(problem) if problem.is_too_deep() => on_spare_stack(&mut pass),
         outcome => outcome,
     }
@@ -43,7 +43,12 @@ fn on_spare_stack<T>(pass: &mut dyn FnMut(StackGuard) -> Result<T>) -> Result<T>
     let run = |bounds: Range<usize>| {
         let (floor, most_levels) = (bounds.end, left / DROPPED_LEVEL_BYTES);
         let spare = Spare { floor: floor_of(bounds), levels: Vec::new(), most_levels };
-        pass(StackGuard { floor, reserved: 0, stack: Stack::Spare(spare.into()) })
+        pass(StackGuard {
+            floor,
+            reserved: 0,
+            stack: Stack::Spare(spare.into()),
+            has_failed: false,
+        })
     };
     stack::run_on_new_stack(len, run).unwrap_or_else(|_| Err(Problem::too_deep()))
 }
@@ -63,6 +68,8 @@ pub(super) struct StackGuard {
     /// The part of `floor` that is kept for serde's buffers.
     reserved: usize,
     stack: Stack,
+    /// Stays set, since the value's type may ignore the error.
+    pub has_failed: bool,
 }
 
 enum Stack {
@@ -106,6 +113,7 @@ impl StackGuard {
                 here >= spare.floor + self.reserved && spare.levels.len() <= spare.most_levels
             }
         };
+        self.has_failed |= !fits;
         if fits { Ok(()) } else { Err(Problem::too_deep()) }
     }
 

@@ -1,28 +1,16 @@
 //! Writes a long list of variants without data, such as the bases of a genome, with no look at their names.
 
-use serde::ser::{self, Impossible, Serialize};
+use serde::ser::{self, Serialize};
 
-use super::problem::Ignored;
+use super::compound::{Fields, Items};
+use super::problem::{Problem, Result};
+use super::ser::{Slot, Text, forward, forward_tagged_values};
 use super::signature::{mix, name_signature};
+use super::writer::{SIGNATURE, Writer, Written};
 
-/// The variants that a list has had, by their indexes: each one's signature, with its number for the low byte. They are on
-/// the heap so that nested lists do not fill the stack.
+/// The variants that a list has had, by their indexes: each one's signature, with its number for the low byte. They are
+/// on the heap so that nested lists do not fill the stack.
 pub(super) struct KnownVariants(Box<[u64; 256]>);
-
-/// A hash of a variant's names, whose low byte is that of its index.
-///
-/// The compiler turns the derived `match` into a table of these. So no branch depends on the variant, which a processor
-/// could not predict.
-#[derive(Clone, Copy)]
-pub(super) struct Signature(u64);
-
-impl Signature {
-    /// `None` unless the value is a variant without data.
-    #[inline]
-    pub fn of(value: &impl Serialize) -> Option<Self> {
-        value.serialize(Signer).ok()
-    }
-}
 
 impl KnownVariants {
     #[inline]
@@ -31,41 +19,35 @@ impl KnownVariants {
     }
 
     #[inline]
-    pub fn number(&self, Signature(signature): Signature) -> Option<u8> {
+    pub fn number(&self, signature: u64) -> Option<u8> {
         let entry = self.0[usize::from(signature as u8)];
         (entry ^ signature <= 0xFF).then_some(entry as u8)
     }
 
     #[inline]
-    pub fn insert(&mut self, Signature(signature): Signature, number: u8) {
+    pub fn insert(&mut self, signature: u64, number: u8) {
         self.0[usize::from(signature as u8)] = signature & !0xFF | u64::from(number);
     }
 }
 
-struct Signer;
-
-type Text = &'static str;
-type Never = Impossible<Signature, Ignored>;
-
-macro_rules! refused {
-    ($result:ty: $($method:ident $(<$value:ident>)? ($($type:ty),*))*) => {$(
-        #[inline]
-        fn $method $(<$value: Serialize + ?Sized>)? (self, $(_: $type),*) -> Result<$result, Ignored> {
-            Err(Ignored)
-        }
-    )*};
+/// Writes any value but a variant without data. For that it gives a signature, whose low byte is that of the index.
+///
+/// The compiler turns the derived `match` into a table of signatures. So no branch depends on the variant, which a
+/// processor could not predict.
+pub(super) struct Signer<'a> {
+    pub writer: &'a mut Writer,
 }
 
-impl ser::Serializer for Signer {
-    type Ok = Signature;
-    type Error = Ignored;
-    type SerializeSeq = Never;
-    type SerializeTuple = Never;
-    type SerializeTupleStruct = Never;
-    type SerializeTupleVariant = Never;
-    type SerializeMap = Never;
-    type SerializeStruct = Never;
-    type SerializeStructVariant = Never;
+impl<'a> ser::Serializer for Signer<'a> {
+    type Ok = Written;
+    type Error = Problem;
+    type SerializeSeq = Items<'a>;
+    type SerializeTuple = Items<'a>;
+    type SerializeTupleStruct = Items<'a>;
+    type SerializeTupleVariant = Items<'a>;
+    type SerializeMap = Items<'a>;
+    type SerializeStruct = Fields<'a>;
+    type SerializeStructVariant = Fields<'a>;
 
     #[inline]
     fn is_human_readable(&self) -> bool {
@@ -73,14 +55,9 @@ impl ser::Serializer for Signer {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_unit_variant(
-        self,
-        name: Text,
-        index: u32,
-        variant: Text,
-    ) -> Result<Signature, Ignored> {
+    fn serialize_unit_variant(self, name: Text, index: u32, variant: Text) -> Result<Written> {
         let hash = mix(mix(name_signature(name), index.into()), name_signature(variant));
-        Ok(Signature(hash & !0xFF | u64::from(index as u8)))
+        Ok(SIGNATURE | hash & !0xFF | u64::from(index as u8))
     }
 
     #[inline]
@@ -88,21 +65,19 @@ impl ser::Serializer for Signer {
         self,
         _: Text,
         value: &T,
-    ) -> Result<Signature, Ignored> {
+    ) -> Result<Written> {
         value.serialize(self)
     }
 
-    refused! { Signature:
-        serialize_bool(bool) serialize_char(char) serialize_f32(f32) serialize_f64(f64)
-        serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64)
-        serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
-        serialize_str(&str) serialize_bytes(&[u8]) serialize_unit() serialize_unit_struct(Text)
-        serialize_none() serialize_some<T>(&T) serialize_newtype_variant<T>(Text, u32, Text, &T)
-    }
+    forward_tagged_values!();
 
-    refused! { Never:
-        serialize_seq(Option<usize>) serialize_map(Option<usize>) serialize_tuple(usize)
-        serialize_tuple_struct(Text, usize) serialize_tuple_variant(Text, u32, Text, usize)
-        serialize_struct(Text, usize) serialize_struct_variant(Text, u32, Text, usize)
+    forward! {
+        serialize_u8(value: u8) -> Written;
+        serialize_i8(value: i8) -> Written;
+        serialize_f32(value: f32) -> Written;
+        serialize_f64(value: f64) -> Written;
+        serialize_tuple(len: usize) -> Items<'a>;
+        serialize_tuple_struct(name: Text, len: usize) -> Items<'a>;
+        serialize_struct(name: Text, len: usize) -> Fields<'a>;
     }
 }

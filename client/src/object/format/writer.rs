@@ -12,12 +12,15 @@ use super::tags::*;
 /// Room for a small value with its names.
 const FIRST_CAPACITY: usize = 256;
 
-/// What has become of a value: its tag if that has a [`packed_width`], [`FIELDS`], or the signature of a
-/// part of a [record](super::records). It is as wide as a [`Problem`], so that a result is returned in registers.
+/// What has become of a value: its tag if that has a [`packed_width`], or else as the constants below say. It is as wide
+/// as an error, so that a result is returned in registers.
 pub(super) type Written = u64;
 pub(super) const NOT_PACKABLE: Written = UNPACKED as Written;
 /// A struct or a short tuple, which is not packable either.
 pub(super) const FIELDS: Written = 0x100 | NOT_PACKABLE;
+
+/// The bit that marks a [signature](super::signature).
+pub(super) const SIGNATURE: Written = 1 << 63;
 
 pub(super) struct Writer {
     pub bytes: Vec<u8>,

@@ -2,29 +2,78 @@
 
 use super::TAGGED;
 use crate::object::format::problem::{Problem, Result};
-use crate::object::format::reader::{Reader, Run};
+use crate::object::format::reader::{Reader, Run, read_unsigned};
 use crate::object::format::tags::*;
-use crate::object::format::writer::write_header;
+use crate::object::format::writer::{write_header, write_unsigned};
+
+/// A record may be far shorter than its template, but only a made-up one by this much.
+const MAX_GROWTH: usize = 1024;
 
 /// The bytes of the reader's value, with no list of records.
 pub fn expand(reader: &mut Reader) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(2 * reader.rest().len());
-    let outcome = copy_values(reader, &mut bytes, 1);
-    reader.finish(outcome.map(|()| bytes))
+    let len = reader.rest().len();
+    let mut expansion =
+        Expansion { bytes: Vec::with_capacity(2 * len), max_len: len.saturating_mul(MAX_GROWTH) };
+    let outcome = expansion.copy_values(reader, 1);
+    reader.finish(outcome.map(|()| expansion.bytes))
 }
 
-fn copy_values(reader: &mut Reader, bytes: &mut Vec<u8>, mut left: usize) -> Result<()> {
-    while left > 0 {
-        left -= 1;
-        let (start, tag) = (reader.rest(), reader.byte()?);
-        if tag == RECORDS {
-            copy_records(reader, bytes)?;
-        } else {
-            left += skip_to_parts(reader, tag)?;
-            bytes.extend_from_slice(&start[..start.len() - reader.rest().len()]);
+struct Expansion {
+    bytes: Vec<u8>,
+    max_len: usize,
+}
+
+impl Expansion {
+    fn copy_values(&mut self, reader: &mut Reader, mut left: usize) -> Result<()> {
+        while left > 0 {
+            left -= 1;
+            let (start, tag) = (reader.rest(), reader.byte()?);
+            if tag == RECORDS {
+                self.copy_records(reader)?;
+            } else {
+                left += skip_to_parts(reader, tag)?;
+                self.bytes.extend_from_slice(&start[..start.len() - reader.rest().len()]);
+            }
         }
+        Ok(())
     }
-    Ok(())
+
+    fn copy_records(&mut self, reader: &mut Reader) -> Result<()> {
+        reader.stack.check()?;
+        let len = reader.count()?;
+        write_header(&mut self.bytes, SEQUENCE, len);
+        self.copy_values(reader, 1)?;
+        let (records, [usual, odd]) = reader.record_header(len.saturating_sub(1))?;
+        (0..records).try_for_each(|_| self.copy_record(reader, usual))?;
+        let Some(others) = len.checked_sub(records + 2) else { return Ok(()) };
+        self.copy_record(reader, odd)?;
+        self.copy_values(reader, others)
+    }
+
+    fn copy_record(&mut self, reader: &mut Reader, mut template: &[u8]) -> Result<()> {
+        if self.bytes.len() > self.max_len {
+            return Err(Problem::new(format_args!(
+                "it stands for over {MAX_GROWTH} times its size"
+            )));
+        }
+        while let Some(&tag) = template.split_off_first() {
+            if tag == TAGGED {
+                self.copy_values(reader, 1)?;
+                continue;
+            }
+            self.bytes.push(tag);
+            match tag {
+                STRUCT => self.bytes.extend(template.split_off(..3).ok_or_else(Problem::damaged)?),
+                // A tuple that had more items than it announced.
+                SEQUENCE => write_unsigned(
+                    &mut self.bytes,
+                    read_unsigned(&mut template).ok_or_else(Problem::damaged)?,
+                ),
+                _ => self.bytes.extend(reader.slice(packed_width(tag).unwrap_or(0))?),
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Skips a value with this tag up to the values inside it, and says how many they are.
@@ -45,29 +94,4 @@ fn skip_to_parts(reader: &mut Reader, tag: u8) -> Result<usize> {
         }
         _ => reader.integer(tag)?.map(|_| 0).ok_or_else(Problem::damaged),
     }
-}
-
-fn copy_records(reader: &mut Reader, bytes: &mut Vec<u8>) -> Result<()> {
-    reader.stack.check()?;
-    let len = reader.count()?;
-    write_header(bytes, SEQUENCE, len);
-    copy_values(reader, bytes, 1)?;
-    let (records, template) = reader.record_header(len.saturating_sub(1))?;
-    (0..records).try_for_each(|_| copy_record(reader, bytes, template))?;
-    copy_values(reader, bytes, len - 1 - records)
-}
-
-fn copy_record(reader: &mut Reader, bytes: &mut Vec<u8>, mut template: &[u8]) -> Result<()> {
-    while let Some(&tag) = template.split_off_first() {
-        if tag == TAGGED {
-            copy_values(reader, bytes, 1)?;
-            continue;
-        }
-        bytes.push(tag);
-        bytes.extend_from_slice(match tag {
-            STRUCT => template.split_off(..3).ok_or_else(Problem::damaged)?,
-            _ => reader.slice(packed_width(tag).unwrap_or(0))?,
-        });
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Long lists of structs or tuples, whose items say only once what they are.
 //!
 //! ```text
-//! | RECORDS | length | first item | records: u64 | template: u64 | the records | any other items |
+//! | RECORDS | length | first item | records: u64 | template: u32 | odd template: u32 | the records | the rest |
 //! ```
 //!
 //! A *record* is an item without the headers of its structs and short tuples, and without the tags of its floats and
@@ -11,9 +11,13 @@
 //! The sender takes the template from the first record, and the receiver checks its own type against it there. For each
 //! later record they only compare a [signature](super::signature), so it costs no more than in a format that checks nothing.
 //!
-//! A receiver whose type has another shape [expands](expand) the message into ordinary values, and starts again.
+//! The first item of another shape ends the records. It has been written as one by then, so it gets the odd template, and
+//! the items after it are ordinary values.
+//!
+//! A receiver that meets an odd record, or whose type has another shape, [expands](expand) the message into ordinary values, and starts again.
 
 pub(super) mod expand;
+mod part;
 pub(super) mod read;
 pub(super) mod write;
 

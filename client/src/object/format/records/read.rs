@@ -9,7 +9,8 @@ use crate::object::format::de::Value;
 use crate::object::format::matching::Wanted;
 use crate::object::format::problem::{Ignored, Problem, Result};
 use crate::object::format::reader::Reader;
-use crate::object::format::signature::{mix, name_signature};
+use crate::object::format::ser::Text;
+use crate::object::format::signature::mix;
 use crate::object::format::tags::*;
 use crate::object::format::writer::is_short_tuple;
 
@@ -17,47 +18,44 @@ use crate::object::format::writer::is_short_tuple;
 #[inline(never)]
 pub fn visit<'de, V: Visitor<'de>>(reader: &mut Reader<'de>, visitor: V) -> Result<V::Value> {
     reader.stack.check()?;
-    reader.record_lists = reader.record_lists.wrapping_sub(1);
-    let others = reader.count()?;
-    visitor.visit_seq(Records { reader, stage: Stage::FirstItem, alike: 0, others, signature: 0 })
-}
-
-enum Stage {
-    FirstItem,
-    FirstRecord,
-    Rest,
+    reader.record_lists = reader.record_lists.and_then(|lists| lists.checked_sub(1));
+    let len = reader.count()?;
+    visitor.visit_seq(Records {
+        reader,
+        has_begun: false,
+        others: len,
+        alike: 0,
+        signature: (0, 0),
+    })
 }
 
 struct Records<'a, 'de> {
     reader: &'a mut Reader<'de>,
-    stage: Stage,
-    /// How many of the next items are records that need only have the `signature`.
-    alike: usize,
-    /// How many items there are besides those.
+    has_begun: bool,
+    /// The items that are left, until the first record has been read.
     others: usize,
-    signature: u64,
+    /// The items that are left after that, which need only have its signature.
+    alike: usize,
+    signature: (u64, usize),
 }
 
 impl<'de> Records<'_, 'de> {
+    /// Reads the first item or the first record.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_other<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.others -= 1;
-        if let Stage::FirstRecord = self.stage {
-            let (records, template) = self.reader.record_header(self.others + 1)?;
-            (self.stage, self.alike) = (Stage::Rest, records - 1);
-            self.others -= self.alike;
-            let mut shape = Shape { template, signature: 0 };
-            let record = seed.deserialize(Part::<true> { reader: self.reader, shape: &mut shape });
-            self.signature = shape.signature;
-            return record
-                .ok()
-                .filter(|_| shape.template.is_empty())
-                .ok_or_else(|| self.reader.give_up());
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.others -= 1;
+            return seed.deserialize(self.reader.value());
         }
-        if let Stage::FirstItem = self.stage {
-            self.stage = Stage::FirstRecord;
+        let (records, [template, _]) = self.reader.record_header(self.others)?;
+        if records != self.others {
+            return Err(self.reader.give_up());
         }
-        seed.deserialize(self.reader.value())
+        (self.others, self.alike) = (0, records - 1);
+        let mut shape = Shape { template, ..Shape::default() };
+        let record = seed.deserialize(Part::<true> { reader: self.reader, shape: &mut shape });
+        self.signature = (shape.signature, shape.field_lists);
+        record.ok().filter(|_| shape.template.is_empty()).ok_or_else(|| self.reader.give_up())
     }
 }
 
@@ -79,10 +77,12 @@ impl<'de> de::SeqAccess<'de> for Records<'_, 'de> {
             return if self.others == 0 { Ok(None) } else { self.next_other(seed).map(Some) };
         }
         self.alike -= 1;
-        let mut shape = Shape { template: &[], signature: 0 };
+        let mut shape = Shape::default();
         let record = seed.deserialize(Part::<false> { reader: self.reader, shape: &mut shape });
         match record {
-            Ok(record) if shape.signature == self.signature => Ok(Some(record)),
+            Ok(record) if (shape.signature, shape.field_lists) == self.signature => {
+                Ok(Some(record))
+            }
             _ => Err(self.reader.give_up()),
         }
     }
@@ -98,11 +98,14 @@ impl<'de> de::SeqAccess<'de> for Records<'_, 'de> {
     }
 }
 
+#[derive(Default)]
 struct Shape<'de> {
     /// What the first record's type has yet to ask for.
     template: &'de [u8],
     /// That of the part that was read last.
     signature: u64,
+    /// A hash of the addresses of the structs' lists of fields. It is apart since the compiler cannot work it out.
+    field_lists: usize,
 }
 
 /// A record or a part of one. Only the first record is compared with the template. Errors need no text, since the
@@ -124,9 +127,9 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn tagged(mut self) -> Result<Value<'a, 'de>, Ignored> {
+    fn tagged<T>(mut self, read: impl FnOnce(Value<'_, 'de>) -> Result<T>) -> Result<T, Ignored> {
         self.expect(TAGGED)?;
-        Ok(self.reader.value())
+        read(self.reader.value()).map_err(|problem| self.reader.give_up_for(problem))
     }
 
     /// The parts of a tuple of `len` items, or of a struct with the `wanted` fields.
@@ -135,7 +138,6 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
         self,
         len: usize,
         wanted: Option<Wanted>,
-        name: &str,
     ) -> Result<Parts<'a, 'de, IS_FIRST>, Ignored> {
         if IS_FIRST {
             self.reader.stack.check().map_err(|_| Ignored)?;
@@ -143,7 +145,11 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
         } else if !self.reader.stack.has_room() {
             return Err(Ignored);
         }
-        Ok(Parts { whole: self, left: len, signature: mix(name_signature(name), len as u64) })
+        if let Some(wanted) = wanted {
+            self.shape.field_lists =
+                self.shape.field_lists.wrapping_mul(9) ^ wanted.as_ptr().addr();
+        }
+        Ok(Parts { whole: self, left: len, signature: mix(TUPLE.into(), len as u64) })
     }
 }
 
@@ -180,12 +186,10 @@ macro_rules! tagged {
     ($($method:ident $(($($argument:ident: $type:ty),*))?)*) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, $($($argument: $type,)*)? visitor: V) -> Result<V::Value, Ignored> {
-            self.tagged()?.$method($($($argument,)*)? visitor).map_err(|_| Ignored)
+            self.tagged(|value| value.$method($($($argument,)*)? visitor))
         }
     )*};
 }
-
-type Text = &'static str;
 
 impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST> {
     type Error = Ignored;
@@ -223,9 +227,9 @@ impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST
         visitor: V,
     ) -> Result<V::Value, Ignored> {
         if is_short_tuple(TUPLE, len) {
-            visitor.visit_seq(self.parts(len, None, "")?)
+            visitor.visit_seq(self.parts(len, None)?)
         } else {
-            self.tagged()?.deserialize_tuple(len, visitor).map_err(|_| Ignored)
+            self.tagged(|value| value.deserialize_tuple(len, visitor))
         }
     }
 
@@ -242,11 +246,11 @@ impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        name: Text,
+        _: Text,
         fields: Wanted,
         visitor: V,
     ) -> Result<V::Value, Ignored> {
-        visitor.visit_seq(self.parts(fields.len(), Some(fields), name)?)
+        visitor.visit_seq(self.parts(fields.len(), Some(fields))?)
     }
 }
 
