@@ -62,12 +62,16 @@ fn an_item_takes_no_more_than_its_numbers() {
 fn any_item_may_have_another_shape() {
     let leaf = |left, right| Sparse { left, right, below: Vec::new() };
     alone(move |it| {
+        for odd in 0..300 {
+            it.keeps(Vec::from_iter(
+                (0..300).map(|n| if n == odd { Base::Other("N".into()) } else { base(n) }),
+            ));
+        }
         for odd in [0, 1, 2, 20, LEN - 1] {
             // Only a name tells these two apart.
             let sparse = |n| if n == odd { leaf(None, Some(2.0)) } else { leaf(Some(1.0), None) };
             it.keeps(list(sparse));
             it.keeps(list(|n| Sparse { below: list(sparse), ..sparse(n) }));
-            it.keeps(list(|n| if n == odd { Base::Other("N".into()) } else { base(n) }));
             it.keeps(list(|n| if n == odd { Either::Left(7u32) } else { Either::Right(base(n)) }));
             let pair =
                 |n| if n == odd { Either::Left((1u8, 2u8)) } else { Either::Right((0.5, 2u8)) };
@@ -154,6 +158,30 @@ fn a_receiver_that_asks_for_another_type_midway_is_refused() {
         assert_eq!(it.carry::<Vec<Chooser>>(&list(|_| (false, 0.5))).unwrap().len(), LEN);
         let sent = list(|n| (n == 30, 0.5));
         assert_error(it.carry::<Vec<Chooser>>(&sent), Serialization, &["found an f64"]);
+    });
+}
+
+#[test]
+fn a_receiver_that_skips_bad_items_comes_to_the_end() {
+    struct Good(Vec<(u8, u8)>);
+    impl<'de> Deserialize<'de> for Good {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            deserializer.deserialize_seq(Good(Vec::new()))
+        }
+    }
+    impl<'de> Visitor<'de> for Good {
+        type Value = Self;
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list")
+        }
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
+            Ok(Good(std::iter::from_fn(|| list.next_element().transpose()).flatten().collect()))
+        }
+    }
+    alone(|it| {
+        let sent =
+            list(|n| if n == 5 { Either::Left((1u8, 300)) } else { Either::Right((1u8, 2u8)) });
+        assert_eq!(it.carry::<Good>(&sent).unwrap().0, [(1, 2); LEN - 1]);
     });
 }
 

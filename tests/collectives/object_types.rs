@@ -298,6 +298,21 @@ fn a_variant_is_itself_among_skipped_ones_and_aliases() {
 }
 
 #[test]
+fn a_content_that_nobody_wants_is_never_dropped_unless_it_is_nothing() {
+    types! {
+        enum Sent<T> { Red(T), Blue }
+        enum Colour { Red, Blue }
+    }
+    alone(|it| {
+        it.arrives(
+            [Sent::Red(()), Sent::Red(()), Sent::Blue],
+            [Colour::Red, Colour::Red, Colour::Blue],
+        );
+        it.refuses((Sent::Red(()), Sent::Red(7)), (Colour::Red, Colour::Red), "expected no data");
+    });
+}
+
+#[test]
 fn an_earlier_message_changes_nothing_for_a_later_one() {
     types! {
         #[serde(rename = "Colour")]

@@ -6,7 +6,7 @@ use super::problem::{Problem, Result};
 use super::records::write::{LEAST_ITEMS, write_rest};
 use super::ser::Slot;
 use super::tags::*;
-use super::variants::{KnownVariants, Signer};
+use super::variants::KnownVariants;
 use super::writer::{
     FIELDS, NOT_PACKABLE, SIGNATURE, Writer, Written, is_short_tuple, reserve_with_trailer,
     write_header,
@@ -61,8 +61,8 @@ impl<'a> Items<'a> {
         let first = if self.writer.templates.is_probing { None } else { items.next() };
         let Some(first) = first else { return self.finish() };
         let written = first.serialize(Slot::new(self.writer))?;
-        // Records take more stack, which a value that is on the spare one cannot afford.
-        if written == FIELDS && self.promised >= LEAST_ITEMS && self.writer.stack.has_room() {
+        // Records take more stack, and check it only in the quick way.
+        if written == FIELDS && self.promised >= LEAST_ITEMS && self.writer.stack.is_own() {
             self.count = 1 + write_rest(self.writer, items)?;
             let tag = if self.count > 1 { RECORDS } else { SEQUENCE };
             return self.finish_as(tag);
@@ -79,18 +79,14 @@ impl<'a> Items<'a> {
 
     /// Goes on for as long as the items are packed variants.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_unit_variants(&mut self, items: impl Iterator<Item: Serialize>) -> Result<()> {
+    fn add_unit_variants(&mut self, mut items: impl Iterator<Item: Serialize>) -> Result<()> {
         let mut known = KnownVariants::new();
-        for item in items {
-            let written = item.serialize(Signer { writer: self.writer })?;
+        while let Some((item, written)) =
+            known.write_run(self.writer, &mut items, &mut self.count)?
+        {
             if written < SIGNATURE {
                 self.note(written as u8);
                 break;
-            }
-            if let Some(number) = known.number(written) {
-                self.writer.bytes.push(number);
-                self.count += 1;
-                continue;
             }
             self.add(&item)?;
             match (self.packed, self.writer.bytes.last()) {

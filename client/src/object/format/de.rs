@@ -108,7 +108,12 @@ impl<'de> Value<'_, 'de> {
         let has_content = self.read(&"an enum", read)? == VARIANT;
         let variant =
             SentVariant { number: self.reader.unsigned()?, own_enum: name, wanted: variants };
-        Variant::visit(self.reader, has_content, variant, visitor)
+        let unread_before = self.reader.unread_contents;
+        let value = Variant::visit(self.reader, has_content, variant, visitor);
+        if self.reader.unread_contents > unread_before {
+            self.reader.leave_content_unread(variant.number);
+        }
+        value
     }
 
     /// Reads a tuple or a struct that was not sent as just that.

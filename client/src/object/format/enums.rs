@@ -103,31 +103,27 @@ fn discriminant<T>(value: &T) -> usize {
 pub(super) struct Variant<'a, 'de, I> {
     reader: &'a mut Reader<'de>,
     identifier: I,
-    /// Whether there is a content that has not been read. A variant that expects none leaves that to the caller, so that
-    /// an enum without data is read without a branch for each variant.
-    has_content: &'a mut bool,
+    has_content: bool,
 }
 
 impl<'a, 'de, I: Identifier> Variant<'a, 'de, I> {
-    /// Reads the rest of a variant.
+    /// Reads the rest of a variant. A receiver that expects no content leaves it among the reader's unread ones. So an enum
+    /// without data is read without a branch for each variant, and nothing needs doing after the visit.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn visit<V: Visitor<'de>>(
         reader: &mut Reader<'de>,
-        mut has_content: bool,
+        has_content: bool,
         identifier: I,
         visitor: V,
     ) -> Result<V::Value> {
-        let value =
-            visitor.visit_enum(Variant { reader, identifier, has_content: &mut has_content });
-        if has_content {
-            reader.leave_content_unread();
-        }
-        value
+        reader.unread_contents += usize::from(has_content);
+        visitor.visit_enum(Variant { reader, identifier, has_content })
     }
 
     #[inline]
     fn content(self) -> Value<'a, 'de> {
-        self.reader.item(if std::mem::take(self.has_content) { UNPACKED } else { UNIT })
+        self.reader.unread_contents -= usize::from(self.has_content);
+        self.reader.item(if self.has_content { UNPACKED } else { UNIT })
     }
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Reader<'de> {
     unclaimed: usize,
     /// Why a value has been left half read. That ends the reading, even if the receiver's type ignores the error.
     unread: Option<Problem>,
+    /// How many variants have a content that nobody has asked for.
+    pub unread_contents: usize,
     /// How many lists of records have yet to be read as such, unless that has failed. The outcome counts only at 0.
     pub record_lists: Option<usize>,
     templates: &'de [u8],
@@ -73,6 +75,7 @@ impl<'de> Reader<'de> {
             rest,
             unclaimed,
             unread: None,
+            unread_contents: 0,
             record_lists: Some(record_lists),
             templates,
             names,
@@ -86,17 +89,9 @@ impl<'de> Reader<'de> {
     }
 
     /// Ends an attempt to read records as such, even if the caller's type should ignore the error.
-    #[cold]
-    #[inline(never)]
-    pub fn give_up(&mut self) -> Problem {
-        (self.record_lists, self.rest) = (None, [].iter());
-        Problem::damaged()
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub fn give_up_for(&mut self, _: Problem) -> Ignored {
-        self.give_up();
+    #[inline]
+    pub fn give_up(&mut self) -> Ignored {
+        self.record_lists = None;
         Ignored
     }
 
@@ -119,7 +114,10 @@ impl<'de> Reader<'de> {
     #[inline]
     pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
         if outcome.is_ok()
-            && (self.unread.is_some() || self.stack.has_failed || self.rest.len() != 0)
+            && (self.unread.is_some()
+                || self.unread_contents != 0
+                || self.stack.has_failed
+                || self.rest.len() != 0)
         {
             Err(self.wrong_end())
         } else {
@@ -163,10 +161,12 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// The same for the content of a variant.
+    /// The same for the content of the variant with this number, which then takes no short cut.
     #[cold]
     #[inline(never)]
-    pub fn leave_content_unread(&mut self) {
+    pub fn leave_content_unread(&mut self, number: u32) {
+        self.unread_contents -= 1;
+        self.names.forget_place(number);
         if let Err(problem) = self.value().unit() {
             self.stop(problem);
         }

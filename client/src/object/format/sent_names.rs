@@ -154,6 +154,12 @@ impl<'de> SentNames<'de> {
         self.get(number).filter(|name| name.in_place == own).map(|name| name.place)
     }
 
+    pub fn forget_place(&mut self, number: u32) {
+        if self.get(number).is_some() {
+            self.get_mut(number).in_place = OwnType::default();
+        }
+    }
+
     /// The number of fields in a struct whose last field has this number, if that is a field's.
     #[inline]
     pub fn field_count(&self, last: u32) -> Option<usize> {

@@ -97,16 +97,22 @@ impl StackGuard {
         stack::pointer() >= self.floor
     }
 
+    /// Whether the thread's own stack is in use. From then on, [`StackGuard::has_room`] is all of a check.
+    pub fn is_own(&mut self) -> bool {
+        if let Stack::Unknown = self.stack
+            && let Some(bounds) = own_bounds()
+        {
+            (self.floor, self.stack) = (floor_of(bounds) + self.reserved, Stack::Own);
+        }
+        matches!(self.stack, Stack::Own)
+    }
+
     #[cold]
     #[inline(never)]
     fn check_closely(&mut self) -> Result<()> {
         let here = stack::pointer();
         let fits = match &mut self.stack {
-            Stack::Unknown => own_bounds().is_some_and(|bounds| {
-                (self.floor, self.stack) = (floor_of(bounds) + self.reserved, Stack::Own);
-                here >= self.floor
-            }),
-            Stack::Own => false,
+            Stack::Unknown | Stack::Own => self.is_own() && here >= self.floor,
             Stack::Spare(spare) => {
                 while spare.levels.pop_if(|level| *level <= here).is_some() {}
                 spare.levels.push(here);

@@ -18,10 +18,44 @@ impl KnownVariants {
         Self(Box::new([0; _]))
     }
 
+    /// Writes the numbers of known variants, and counts them, up to an item that is none. That comes with what a
+    /// [`Signer`] has made of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_run<I: Iterator<Item: Serialize>>(
+        &self,
+        writer: &mut Writer,
+        items: &mut I,
+        count: &mut usize,
+    ) -> Result<Option<(I::Item, Written)>> {
+        // Gathering the numbers here takes half the time that pushing each one does.
+        let mut numbers = [0; 128];
+        loop {
+            let (start, mut len, mut unknown) = (writer.bytes.len(), 0, None);
+            while len < numbers.len()
+                && let Some(item) = items.next()
+            {
+                let written = item.serialize(Signer { writer })?;
+                let Some(number) = self.number(written) else {
+                    unknown = Some((item, written));
+                    break;
+                };
+                numbers[len] = number;
+                len += 1;
+            }
+            // They go before any value that the signer has written.
+            writer.bytes.extend_from_slice(&numbers[..len]);
+            writer.bytes[start..].rotate_right(len);
+            *count += len;
+            if len < numbers.len() {
+                return Ok(unknown);
+            }
+        }
+    }
+
     #[inline]
-    pub fn number(&self, signature: u64) -> Option<u8> {
+    fn number(&self, signature: u64) -> Option<u8> {
         let entry = self.0[usize::from(signature as u8)];
-        (entry ^ signature <= 0xFF).then_some(entry as u8)
+        (signature >= SIGNATURE && entry ^ signature <= 0xFF).then_some(entry as u8)
     }
 
     #[inline]
@@ -34,8 +68,8 @@ impl KnownVariants {
 ///
 /// The compiler turns the derived `match` into a table of signatures. So no branch depends on the variant, which a
 /// processor could not predict.
-pub(super) struct Signer<'a> {
-    pub writer: &'a mut Writer,
+struct Signer<'a> {
+    writer: &'a mut Writer,
 }
 
 impl<'a> ser::Serializer for Signer<'a> {

@@ -9,12 +9,14 @@
 //! place of each such value. The list says where its template is among those in the message's trailer.
 //!
 //! The sender takes the template from the first record, and the receiver checks its own type against it there. For each
-//! later record they only compare a [signature](super::signature), so it costs no more than in a format that checks nothing.
+//! later record they only compare a [signature](super::signature), so it costs about what it would in a format that
+//! checks nothing.
 //!
 //! The first item of another shape ends the records. It has been written as one by then, so it gets the odd template, and
 //! the items after it are ordinary values.
 //!
-//! A receiver that meets an odd record, or whose type has another shape, [expands](expand) the message into ordinary values, and starts again.
+//! A receiver that meets an odd record, or whose type has another shape, [expands](expand) the message into ordinary
+//! values, and starts again.
 
 pub(super) mod expand;
 mod part;

@@ -50,7 +50,9 @@ impl<'a, const IS_FIRST: bool> Part<'a, IS_FIRST> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin(self, tag: u8) -> Result<Parts<'a, IS_FIRST>> {
-        self.writer.stack.check()?;
+        if !self.writer.stack.has_room() {
+            return Err(Problem::too_deep());
+        }
         let start = if IS_FIRST { self.template.len() } else { 0 };
         Ok(Parts { whole: self, start, signature: tag.into(), count: 0, last: 0 })
     }
@@ -85,8 +87,10 @@ impl<'a, const IS_FIRST: bool> ser::Serializer for Part<'a, IS_FIRST> {
 
     forward_tagged_values!();
 
-    forward! {
-        serialize_unit_variant(name: Text, index: u32, variant: Text) -> Written;
+    #[inline]
+    fn serialize_unit_variant(self, name: Text, index: u32, variant: Text) -> Result<Written> {
+        // With a constant for a result, the record's signature stays one too.
+        self.writer.unit_variant(name, index, variant, UNPACKED).map(|_| NOT_PACKABLE)
     }
 
     #[inline]

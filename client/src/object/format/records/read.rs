@@ -1,6 +1,7 @@
 //! Reads a list of records as a type of just their shape.
 
 use std::marker::PhantomData;
+use std::slice::Iter;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
@@ -10,22 +11,20 @@ use crate::object::format::matching::Wanted;
 use crate::object::format::problem::{Ignored, Problem, Result};
 use crate::object::format::reader::Reader;
 use crate::object::format::ser::Text;
-use crate::object::format::signature::mix;
+use crate::object::format::signature::{mix, name_signature};
 use crate::object::format::tags::*;
 use crate::object::format::writer::is_short_tuple;
 
-/// Reads what follows the tag [`RECORDS`].
+/// Reads what follows the tag [`RECORDS`]. Errors need no text, since the expanded message will give them again.
 #[inline(never)]
 pub fn visit<'de, V: Visitor<'de>>(reader: &mut Reader<'de>, visitor: V) -> Result<V::Value> {
     reader.stack.check()?;
     reader.record_lists = reader.record_lists.and_then(|lists| lists.checked_sub(1));
-    let len = reader.count()?;
-    visitor.visit_seq(Records {
-        reader,
-        has_begun: false,
-        others: len,
-        alike: 0,
-        signature: (0, 0),
+    let others = reader.count()?;
+    let records = Records { reader, has_begun: false, others, alike: 0, signature: 0 };
+    visitor.visit_seq(records).map_err(|Ignored| {
+        reader.give_up();
+        Problem::damaged()
     })
 }
 
@@ -36,25 +35,27 @@ struct Records<'a, 'de> {
     others: usize,
     /// The items that are left after that, which need only have its signature.
     alike: usize,
-    signature: (u64, usize),
+    signature: u64,
 }
 
 impl<'de> Records<'_, 'de> {
     /// Reads the first item or the first record.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_other<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+    #[cold]
+    #[inline(never)]
+    fn next_other<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Ignored> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.others -= 1;
-            return seed.deserialize(self.reader.value());
+            return seed.deserialize(self.reader.value()).map_err(|_| self.reader.give_up());
         }
-        let (records, [template, _]) = self.reader.record_header(self.others)?;
-        if records != self.others {
-            return Err(self.reader.give_up());
-        }
-        (self.others, self.alike) = (0, records - 1);
+        // After a failure no items are left, since a visitor may skip errors until the list ends.
+        let others = std::mem::take(&mut self.others);
+        let header =
+            self.reader.record_header(others).ok().filter(|&(records, _)| records == others);
+        let (_, [template, _]) = header.ok_or_else(|| self.reader.give_up())?;
+        self.alike = others - 1;
         let mut shape = Shape { template, ..Shape::default() };
         let record = seed.deserialize(Part::<true> { reader: self.reader, shape: &mut shape });
-        self.signature = (shape.signature, shape.field_lists);
+        self.signature = shape.signature;
         record.ok().filter(|_| shape.template.is_empty()).ok_or_else(|| self.reader.give_up())
     }
 }
@@ -69,10 +70,13 @@ impl Drop for Records<'_, '_> {
 }
 
 impl<'de> de::SeqAccess<'de> for Records<'_, 'de> {
-    type Error = Problem;
+    type Error = Ignored;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Ignored> {
         if self.alike == 0 {
             return if self.others == 0 { Ok(None) } else { self.next_other(seed).map(Some) };
         }
@@ -80,15 +84,13 @@ impl<'de> de::SeqAccess<'de> for Records<'_, 'de> {
         let mut shape = Shape::default();
         let record = seed.deserialize(Part::<false> { reader: self.reader, shape: &mut shape });
         match record {
-            Ok(record) if (shape.signature, shape.field_lists) == self.signature => {
-                Ok(Some(record))
-            }
+            Ok(record) if shape.signature == self.signature => Ok(Some(record)),
             _ => Err(self.reader.give_up()),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, Ignored> {
         self.next_element_seed(PhantomData)
     }
 
@@ -104,12 +106,9 @@ struct Shape<'de> {
     template: &'de [u8],
     /// That of the part that was read last.
     signature: u64,
-    /// A hash of the addresses of the structs' lists of fields. It is apart since the compiler cannot work it out.
-    field_lists: usize,
 }
 
-/// A record or a part of one. Only the first record is compared with the template. Errors need no text, since the
-/// expanded message will give them again.
+/// A record or a part of one. Only the first record is compared with the template.
 struct Part<'a, 'de, const IS_FIRST: bool> {
     reader: &'a mut Reader<'de>,
     shape: &'a mut Shape<'de>,
@@ -129,7 +128,7 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tagged<T>(mut self, read: impl FnOnce(Value<'_, 'de>) -> Result<T>) -> Result<T, Ignored> {
         self.expect(TAGGED)?;
-        read(self.reader.value()).map_err(|problem| self.reader.give_up_for(problem))
+        read(self.reader.value()).map_err(|_| self.reader.give_up())
     }
 
     /// The parts of a tuple of `len` items, or of a struct with the `wanted` fields.
@@ -145,11 +144,8 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
         } else if !self.reader.stack.has_room() {
             return Err(Ignored);
         }
-        if let Some(wanted) = wanted {
-            self.shape.field_lists =
-                self.shape.field_lists.wrapping_mul(9) ^ wanted.as_ptr().addr();
-        }
-        Ok(Parts { whole: self, left: len, signature: mix(TUPLE.into(), len as u64) })
+        let names = wanted.unwrap_or_default().iter();
+        Ok(Parts { whole: self, left: len, names, signature: mix(TUPLE.into(), len as u64) })
     }
 }
 
@@ -258,6 +254,7 @@ impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST
 struct Parts<'a, 'de, const IS_FIRST: bool> {
     whole: Part<'a, 'de, IS_FIRST>,
     left: usize,
+    names: Iter<'static, Text>,
     signature: u64,
 }
 
@@ -276,7 +273,8 @@ impl<'de, const IS_FIRST: bool> de::SeqAccess<'de> for Parts<'_, 'de, IS_FIRST> 
         let Part { reader, shape } = &mut self.whole;
         shape.signature = 0;
         let part = seed.deserialize(Part::<IS_FIRST> { reader, shape })?;
-        self.signature = mix(self.signature, shape.signature);
+        let name = self.names.next().map_or(0, |name| name_signature(name));
+        self.signature = mix(mix(self.signature, name), shape.signature);
         if self.left == 0 {
             shape.signature = self.signature;
         }
