@@ -67,7 +67,11 @@ impl<'a> Items<'a> {
             let tag = if self.count > 1 { RECORDS } else { SEQUENCE };
             return self.finish_as(tag);
         }
-        self.note(written as u8);
+        (self.count, self.packed) = (1, written as u8);
+        self.may_pack = self.packed != UNPACKED;
+        if self.may_pack && self.promised >= LEAST_ITEMS {
+            reserve_for_packed(&mut self.writer.bytes, self.promised, self.packed);
+        }
         if written == Written::from(UNIT_VARIANT) && self.promised >= LEAST_ITEMS {
             self.add_unit_variants(&mut items)?;
         }
@@ -127,6 +131,12 @@ impl<'a> Items<'a> {
     }
 }
 
+/// After the first of `promised` items with this tag.
+fn reserve_for_packed(bytes: &mut Vec<u8>, promised: usize, tag: u8) {
+    let width = packed_width(tag).unwrap_or(0);
+    reserve_with_trailer(bytes, promised.saturating_sub(1).saturating_mul(width));
+}
+
 /// Deals with an item whose tag is not that of the `count` items before it, and gives the tag that all items now share.
 #[inline(never)]
 fn repack(
@@ -137,8 +147,7 @@ fn repack(
     [old, new]: [u8; 2],
 ) -> u8 {
     if count == 0 {
-        let width = packed_width(new).unwrap_or(0);
-        reserve_with_trailer(bytes, promised.saturating_sub(1).saturating_mul(width));
+        reserve_for_packed(bytes, promised, new);
         return new;
     }
     if let Some(width) = packed_width(old) {

@@ -359,7 +359,6 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
         Entries::visit(self.reader, self.tag, None, visitor)
     }
 
-    #[expect(clippy::needless_question_mark, reason = "see the last line")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_enum<V: Visitor<'de>>(
         self,
@@ -371,12 +370,12 @@ impl<'de> de::Deserializer<'de> for Value<'_, 'de> {
             return self.any_enum(name, variants, visitor);
         }
         // An enum of one byte seldom has data, and without the code for that it is small enough to be inlined.
-        if self.tag == UNIT_VARIANT
-            && let Some(index) = self.reader.take_known_variant(name, variants)
-        {
-            return Variant::visit(self.reader, false, KnownIndex(index), visitor);
-        }
-        // With a result of its own, this call does not make the usual way return through memory.
-        Ok(self.other_variant(name, variants, visitor)?)
+        let known =
+            (self.tag == UNIT_VARIANT).then(|| self.reader.take_known_variant(name, variants));
+        // With results of their own, the arms of the derived `match` merge, and none returns through memory.
+        Ok(match known.flatten() {
+            Some(index) => Variant::visit(self.reader, false, KnownIndex(index), visitor)?,
+            None => self.other_variant(name, variants, visitor)?,
+        })
     }
 }

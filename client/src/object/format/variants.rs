@@ -15,7 +15,8 @@ pub(super) struct KnownVariants(Box<[u64; 256]>);
 impl KnownVariants {
     #[inline]
     pub fn new() -> Self {
-        Self(Box::new([0; _]))
+        // This is neither a signature nor anything else that is written.
+        Self(Box::new([SIGNATURE >> 1; _]))
     }
 
     /// Writes the numbers of known variants, and counts them, up to an item that is none. That comes with what a
@@ -55,7 +56,7 @@ impl KnownVariants {
     #[inline]
     fn number(&self, signature: u64) -> Option<u8> {
         let entry = self.0[usize::from(signature as u8)];
-        (signature >= SIGNATURE && entry ^ signature <= 0xFF).then_some(entry as u8)
+        (entry ^ signature <= 0xFF).then_some(entry as u8)
     }
 
     #[inline]
