@@ -3,13 +3,13 @@
 use serde::ser::{self, Serialize};
 
 use super::problem::{Problem, Result};
-use super::records::write::{LEAST_ITEMS, write_rest};
+use super::records::write::{LEAST_ITEMS, key_of, write_run};
 use super::ser::Slot;
 use super::tags::*;
 use super::variants::KnownVariants;
 use super::writer::{
-    FIELDS, NOT_PACKABLE, SIGNATURE, Writer, Written, is_short_tuple, reserve_with_trailer,
-    write_header,
+    FIELDS, NOT_PACKABLE, SIGNATURE, Writer, Written, is_short_tuple, numbered_header,
+    reserve_with_trailer, write_header,
 };
 
 /// A sequence, a tuple or a map that is being written.
@@ -49,24 +49,24 @@ impl<'a> Items<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
+    fn add<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<Written> {
         let written = item.serialize(Slot { writer: self.writer, packed: self.packed })?;
         self.note(written as u8);
-        Ok(())
+        Ok(written)
     }
 
     /// Writes a whole sequence, and as records if it can.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn add_all(mut self, mut items: impl Iterator<Item: Serialize>) -> Result<Written> {
-        let first = if self.writer.templates.is_probing { None } else { items.next() };
-        let Some(first) = first else { return self.finish() };
-        let written = first.serialize(Slot::new(self.writer))?;
-        // Records take more stack, and check it only in the quick way.
-        if written == FIELDS && self.promised >= LEAST_ITEMS && self.writer.stack.is_own() {
-            self.count = 1 + write_rest(self.writer, items)?;
-            let tag = if self.count > 1 { RECORDS } else { SEQUENCE };
-            return self.finish_as(tag);
+    pub fn add_all<I: Iterator<Item: Serialize>>(mut self, mut items: I) -> Result<Written> {
+        if self.writer.templates.is_probing {
+            return self.finish();
         }
+        let key = key_of::<I::Item>();
+        if self.promised > 0 && self.writer.templates.expected(key).is_some() {
+            return self.finish_with_records(key, items);
+        }
+        let Some(first) = items.next() else { return self.finish() };
+        let mut written = first.serialize(Slot::new(self.writer))?;
         (self.count, self.packed) = (1, written as u8);
         self.may_pack = self.packed != UNPACKED;
         if self.may_pack && self.promised >= LEAST_ITEMS {
@@ -75,10 +75,32 @@ impl<'a> Items<'a> {
         if written == Written::from(UNIT_VARIANT) && self.promised >= LEAST_ITEMS {
             self.add_unit_variants(&mut items)?;
         }
-        for item in items {
-            self.add(&item)?;
+        while written != FIELDS || !self.repays_records() {
+            let Some(item) = items.next() else { return self.finish() };
+            written = self.add(&item)?;
         }
-        self.finish()
+        self.finish_with_records(key, items)
+    }
+
+    /// After an item that could have been a record.
+    #[inline]
+    fn repays_records(&mut self) -> bool {
+        self.writer.templates.ordinary_items += 1;
+        let promised = self.promised.saturating_sub(self.count);
+        let items = self.writer.templates.ordinary_items.saturating_add(promised);
+        // Records take more stack, and check it only in the quick way.
+        items >= LEAST_ITEMS && self.writer.stack.is_own()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish_with_records(
+        mut self,
+        key: u64,
+        items: impl Iterator<Item: Serialize>,
+    ) -> Result<Written> {
+        let records = write_run(self.writer, key, items)?;
+        self.count += records;
+        self.finish_as(if records > 0 { RECORDS } else { SEQUENCE })
     }
 
     /// Goes on for as long as the items are packed variants.
@@ -174,7 +196,7 @@ macro_rules! items {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-                self.add(item)
+                self.add(item).map(drop)
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -213,11 +235,6 @@ impl ser::SerializeMap for Items<'_> {
     }
 }
 
-#[inline]
-pub(super) fn struct_header(last_field: u32) -> [u8; 4] {
-    (u32::from(STRUCT) | last_field << 8).to_le_bytes()
-}
-
 /// A struct that is being written.
 pub(super) struct Fields<'a> {
     writer: &'a mut Writer,
@@ -231,7 +248,7 @@ impl<'a> Fields<'a> {
     pub fn begin(writer: &'a mut Writer) -> Result<Self> {
         writer.stack.check()?;
         let header = writer.bytes.len();
-        writer.bytes.extend_from_slice(&struct_header(0));
+        writer.bytes.extend_from_slice(&numbered_header(STRUCT, 0));
         Ok(Self { writer, header, last: 0 })
     }
 }
@@ -250,7 +267,7 @@ macro_rules! fields {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<Written> {
-                self.writer.bytes[self.header..][..4].copy_from_slice(&struct_header(self.last));
+                self.writer.bytes[self.header..][..4].copy_from_slice(&numbered_header(STRUCT, self.last));
                 Ok(FIELDS)
             }
         }

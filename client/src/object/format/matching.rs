@@ -26,6 +26,11 @@ pub(super) enum Matching {
 pub(super) struct OwnType(usize, usize);
 
 impl OwnType {
+    /// Any type as the item of a list. Only its signature tells it from others.
+    pub const ITEM: Self = Self(0, 1);
+    /// The same for the content of an `Option`.
+    pub const SOME: Self = Self(0, 2);
+
     #[inline]
     pub fn of_struct(fields: Wanted) -> Self {
         Self(fields.as_ptr().addr(), fields.len())
@@ -53,6 +58,13 @@ impl SentNames<'_> {
         self.get(last).is_some_and(|name| name.fields as usize == wanted.len())
             && !wanted.is_empty()
             && self.match_fields(last, wanted) == Matching::Position
+    }
+
+    /// Whether a struct seems to be the receiver's own, whose `wanted` names include aliases.
+    pub fn are_among_aliases(&self, last: u32, wanted: Wanted) -> bool {
+        let mut own = wanted.iter().rev();
+        self.is_same_type()
+            && self.backwards(last).all(|name| own.any(|own| own.as_bytes() == name))
     }
 
     /// For a struct that has a [`field_count`](Self::field_count).

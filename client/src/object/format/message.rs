@@ -9,6 +9,7 @@
 
 use super::problem::Problem;
 use super::reader::{Reader, read_unsigned};
+use super::records::read::SentTemplates;
 use super::writer::{Writer, write_unsigned};
 use super::{names, stack, tags};
 
@@ -75,6 +76,10 @@ impl<'de> Message<'de> {
         stack::guarded(|stack| {
             let mut reader = Reader::new(self, own_type, stack);
             reader.names.read(self.trailer)?;
+            if self.record_lists > 0 {
+                reader.templates =
+                    SentTemplates::parse(self.templates).ok_or_else(Problem::damaged)?;
+            }
             pass(&mut reader)
         })
     }

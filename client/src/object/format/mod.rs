@@ -67,6 +67,7 @@ fn encode_named<T: Serialize + ?Sized>(
         writer.write(value)?;
         add_trailer(&mut writer, name)?;
         writer.names.put_back();
+        writer.templates.put_back();
         Ok(writer.bytes)
     });
     outcome.map_err(|problem| problem.to_string())

@@ -13,10 +13,8 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use super::problem::{Problem, Result};
-use super::writer::write_unsigned;
+use super::writer::{MAX_NUMBER, write_unsigned};
 
-/// A struct has three bytes for the number.
-const MAX_NAMES: usize = (1 << 24) - 1;
 /// Enough that few of a message's names meet in one. A byte says which.
 const BUCKETS: usize = 1 << u8::BITS;
 
@@ -26,7 +24,7 @@ thread_local! {
 }
 
 pub(super) fn too_many() -> Problem {
-    Problem::new(format_args!("it has more than {MAX_NAMES} different fields and variants"))
+    Problem::new(format_args!("it has more than {MAX_NUMBER} different fields and variants"))
 }
 
 #[inline]
@@ -144,7 +142,7 @@ impl NameTable {
 
     #[cold]
     #[inline(never)]
-    fn other_field(&mut self, before: u32, text: &'static str) -> u32 {
+    pub fn other_field(&mut self, before: u32, text: &'static str) -> u32 {
         self.number(Name { text, enum_name: None, place: before })
     }
 
@@ -168,7 +166,7 @@ impl NameTable {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(&mut self, name: Name) -> Result<()> {
-        if self.used.len() == MAX_NAMES {
+        if self.used.len() == MAX_NUMBER {
             return Err(too_many());
         }
         self.used.push(name.bucket() as u8);

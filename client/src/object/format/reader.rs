@@ -8,6 +8,7 @@ use super::de::Value;
 use super::matching::{OwnType, Wanted};
 use super::message::Message;
 use super::problem::{Ignored, Problem, Result};
+use super::records::read::SentTemplates;
 use super::sent_names::SentNames;
 use super::stack::StackGuard;
 use super::tags::*;
@@ -24,7 +25,7 @@ pub(super) struct Reader<'de> {
     pub unread_contents: usize,
     /// How many lists of records have yet to be read as such, unless that has failed. The outcome counts only at 0.
     pub record_lists: Option<usize>,
-    templates: &'de [u8],
+    pub templates: SentTemplates<'de>,
     pub names: SentNames<'de>,
     pub stack: StackGuard,
 }
@@ -68,7 +69,7 @@ fn little_endian(bytes: &[u8]) -> u64 {
 impl<'de> Reader<'de> {
     #[inline]
     pub fn new(message: &Message<'de>, own_type: &'static str, stack: StackGuard) -> Self {
-        let Message { value, record_lists, templates, .. } = *message;
+        let Message { value, record_lists, .. } = *message;
         let (rest, unclaimed, names) =
             (value.iter(), value.len(), SentNames::new(message, own_type));
         Self {
@@ -77,7 +78,7 @@ impl<'de> Reader<'de> {
             unread: None,
             unread_contents: 0,
             record_lists: Some(record_lists),
-            templates,
+            templates: SentTemplates::default(),
             names,
             stack,
         }
@@ -93,21 +94,6 @@ impl<'de> Reader<'de> {
     pub fn give_up(&mut self) -> Ignored {
         self.record_lists = None;
         Ignored
-    }
-
-    /// After the first item of a list with `others` more: the number of its records, their template, and the odd one.
-    pub fn record_header(&mut self, others: usize) -> Result<(usize, [&'de [u8]; 2])> {
-        let records = u64::from_le_bytes(self.array()?) as usize;
-        let templates = [self.array()?, self.array()?].map(|place| {
-            let mut rest = self.templates.get(u32::from_le_bytes(place) as usize..)?;
-            read_unsigned(&mut rest).and_then(|len| rest.get(..len as usize))
-        });
-        match templates {
-            [Some(usual), Some(odd)] if (1..=others).contains(&records) => {
-                Ok((records, [usual, odd]))
-            }
-            _ => Err(Problem::damaged()),
-        }
     }
 
     /// Adds to the outcome of reading the value that all of it must have been read.
@@ -341,6 +327,22 @@ impl<'de> Reader<'de> {
         let index = self.names.known_place(number, OwnType::of_enum(name, wanted))?;
         self.rest.next();
         Some(index)
+    }
+
+    /// The same for the next value, if that is a variant without data.
+    #[inline]
+    pub fn take_known_unit_variant(&mut self, name: &str, wanted: Wanted) -> Option<u32> {
+        let [UNIT_VARIANT, number, ..] = *self.rest() else { return None };
+        let index =
+            self.names.known_place(number.cast_signed() as u32, OwnType::of_enum(name, wanted))?;
+        self.rest.nth(1);
+        Some(index)
+    }
+
+    /// Takes the next value's tag if it is this one.
+    #[inline]
+    pub fn take_tag(&mut self, tag: u8) -> bool {
+        self.rest().first() == Some(&tag) && self.rest.next().is_some()
     }
 
     /// Whether the next value is a struct or a short tuple.

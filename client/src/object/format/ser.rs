@@ -6,8 +6,8 @@ use super::compound::{Fields, Items};
 use super::problem::{Problem, Result};
 use super::tags::*;
 use super::writer::{
-    NOT_PACKABLE, Writer, Written, reserve_with_trailer, write_fixed, write_header, write_unsigned,
-    write_wide,
+    FIELDS, NOT_PACKABLE, Writer, Written, reserve_with_trailer, write_fixed, write_header,
+    write_unsigned, write_wide,
 };
 
 /// The place for one value.
@@ -168,7 +168,8 @@ impl<'a> ser::Serializer for Slot<'a> {
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Written> {
         self.writer.stack.check()?;
         self.writer.bytes.push(SOME);
-        self.writer.write(value).map(|()| NOT_PACKABLE)
+        let written = value.serialize(Slot::new(self.writer))?;
+        Ok(if written == FIELDS { FIELDS } else { NOT_PACKABLE })
     }
 
     #[inline]
@@ -200,7 +201,7 @@ impl<'a> ser::Serializer for Slot<'a> {
     ) -> Result<Written> {
         self.writer.stack.check()?;
         self.writer.begin_variant(name, index, variant);
-        self.writer.write(value).map(|()| NOT_PACKABLE)
+        self.writer.write(value).map(|()| FIELDS)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -290,10 +291,6 @@ macro_rules! forward_tagged_values {
             serialize_unit() -> Written;
             serialize_unit_struct(name: Text) -> Written;
             serialize_none() -> Written;
-            serialize_some<T>(value: &T) -> Written;
-            serialize_newtype_variant<T>(name: Text, index: u32, variant: Text, value: &T) -> Written;
-            serialize_tuple_variant(name: Text, index: u32, variant: Text, len: usize) -> Items<'a>;
-            serialize_struct_variant(name: Text, index: u32, variant: Text, len: usize) -> Fields<'a>;
             serialize_seq(len: Option<usize>) -> Items<'a>;
             serialize_map(len: Option<usize>) -> Items<'a>;
         }

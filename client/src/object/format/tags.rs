@@ -10,7 +10,10 @@ pub const SHORT_STRING: u8 = 0x80;
 pub const LAST_SHORT_STRING: u8 = 0xA7;
 /// Plus `!n`, for the integers from -1 down.
 pub const SMALL_NEGATIVE: u8 = 0xA8;
-pub const LAST_SMALL_NEGATIVE: u8 = 0xC7;
+pub const LAST_SMALL_NEGATIVE: u8 = 0xC5;
+/// These two stand in the place of an item of [`RECORDS`], and begin its records.
+pub const RUN: u8 = 0xC6;
+pub const BROKEN_RUN: u8 = 0xC7;
 /// Plus the length. Then the items. A longer tuple or array is written as a sequence.
 pub const TUPLE: u8 = 0xC8;
 pub const LAST_TUPLE: u8 = 0xD7;
@@ -53,10 +56,12 @@ pub const UNIT_VARIANT: u8 = 0xF9;
 pub const ENTRY: u8 = 0xFA;
 /// Stands for a byte while a string is read as a sequence. Only `u8` reads it.
 pub const STRING_BYTE: u8 = 0xFB;
-/// A sequence of [records](super::records).
+/// A sequence that has [records](super::records).
 pub const RECORDS: u8 = 0xFC;
+/// A `Some` or a variant with data in a record.
+pub const CHOICE: u8 = 0xFD;
 /// Stands for the end of the message.
-pub const END: u8 = 0xFD;
+pub const END: u8 = 0xFE;
 
 /// Stands for no tag, where only those with a [`packed_width`] are expected.
 pub const UNPACKED: u8 = 0xFF;

@@ -114,5 +114,9 @@ impl<'a> ser::Serializer for Signer<'a> {
         serialize_tuple(len: usize) -> Items<'a>;
         serialize_tuple_struct(name: Text, len: usize) -> Items<'a>;
         serialize_struct(name: Text, len: usize) -> Fields<'a>;
+        serialize_some<T>(value: &T) -> Written;
+        serialize_newtype_variant<T>(name: Text, index: u32, variant: Text, value: &T) -> Written;
+        serialize_tuple_variant(name: Text, index: u32, variant: Text, len: usize) -> Items<'a>;
+        serialize_struct_variant(name: Text, index: u32, variant: Text, len: usize) -> Fields<'a>;
     }
 }

@@ -16,7 +16,8 @@ const FIRST_CAPACITY: usize = 256;
 /// as an error, so that a result is returned in registers.
 pub(super) type Written = u64;
 pub(super) const NOT_PACKABLE: Written = UNPACKED as Written;
-/// A struct or a short tuple, which is not packable either.
+/// A value that is quicker as a [record](super::records), and is not packable either: a struct, a short tuple, a `Some` of
+/// these, or a variant with data.
 pub(super) const FIELDS: Written = 0x100 | NOT_PACKABLE;
 
 /// The bit that marks a [signature](super::signature).
@@ -25,7 +26,7 @@ pub(super) const SIGNATURE: Written = 1 << 63;
 pub(super) struct Writer {
     pub bytes: Vec<u8>,
     pub names: Box<NameTable>,
-    pub templates: Templates,
+    pub templates: Box<Templates>,
     pub stack: StackGuard,
     /// The name of the variant that is being written.
     variant_name: &'static str,
@@ -34,9 +35,9 @@ pub(super) struct Writer {
 impl Writer {
     #[inline]
     pub fn new(mut bytes: Vec<u8>, stack: StackGuard) -> Self {
-        let names = NameTable::take_spare();
+        let (names, templates) = (NameTable::take_spare(), Templates::take_spare());
         bytes.reserve(FIRST_CAPACITY);
-        Self { bytes, names, templates: Templates::default(), stack, variant_name: "" }
+        Self { bytes, names, templates, stack, variant_name: "" }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -109,6 +110,20 @@ impl Writer {
     pub fn begin_variant(&mut self, enum_name: &'static str, place: u32, text: &'static str) {
         self.variant(VARIANT, Name { text, enum_name: Some(enum_name), place }, UNPACKED);
     }
+}
+
+/// The most that the three bytes of a [`numbered_header`] hold.
+pub(super) const MAX_NUMBER: usize = (1 << 24) - 1;
+
+/// A tag, and the number of a name or a template.
+#[inline]
+pub(super) fn numbered_header(tag: u8, number: u32) -> [u8; 4] {
+    (u32::from(tag) | number << 8).to_le_bytes()
+}
+
+#[inline]
+pub(super) fn split_numbered_header(header: [u8; 4]) -> (u8, usize) {
+    (header[0], (u32::from_le_bytes(header) >> 8) as usize)
 }
 
 /// Leaves the tag out if it is `packed`.

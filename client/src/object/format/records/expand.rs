@@ -27,6 +27,12 @@ impl Expansion {
     fn copy_values(&mut self, reader: &mut Reader, mut left: usize) -> Result<()> {
         while left > 0 {
             left -= 1;
+            if let [CHOICE, ..] = reader.rest() {
+                reader.stack.check()?;
+                let (_, template) = reader.template(CHOICE)?;
+                self.copy_record(reader, template)?;
+                continue;
+            }
             let (start, tag) = (reader.rest(), reader.byte()?);
             if tag == RECORDS {
                 self.copy_records(reader)?;
@@ -40,14 +46,27 @@ impl Expansion {
 
     fn copy_records(&mut self, reader: &mut Reader) -> Result<()> {
         reader.stack.check()?;
-        let len = reader.count()?;
-        write_header(&mut self.bytes, SEQUENCE, len);
-        self.copy_values(reader, 1)?;
-        let (records, [usual, odd]) = reader.record_header(len.saturating_sub(1))?;
-        (0..records).try_for_each(|_| self.copy_record(reader, usual))?;
-        let Some(others) = len.checked_sub(records + 2) else { return Ok(()) };
+        let mut left = reader.count()?;
+        write_header(&mut self.bytes, SEQUENCE, left);
+        while !matches!(reader.rest(), [RUN | BROKEN_RUN, ..]) {
+            left = left.checked_sub(1).ok_or_else(Problem::damaged)?;
+            self.copy_values(reader, 1)?;
+        }
+        if let [RUN, ..] = reader.rest() {
+            return self.copy_run(reader, left);
+        }
+        let (_, odd) = reader.template(BROKEN_RUN)?;
+        let records = u64::from_le_bytes(reader.array()?) as usize;
+        let others = left.checked_sub(records).and_then(|left| left.checked_sub(1));
+        let others = others.ok_or_else(Problem::damaged)?;
+        self.copy_run(reader, records)?;
         self.copy_record(reader, odd)?;
         self.copy_values(reader, others)
+    }
+
+    fn copy_run(&mut self, reader: &mut Reader, records: usize) -> Result<()> {
+        let (_, template) = reader.template(RUN)?;
+        (0..records).try_for_each(|_| self.copy_record(reader, template))
     }
 
     fn copy_record(&mut self, reader: &mut Reader, mut template: &[u8]) -> Result<()> {
@@ -64,8 +83,8 @@ impl Expansion {
             self.bytes.push(tag);
             match tag {
                 STRUCT => self.bytes.extend(template.split_off(..3).ok_or_else(Problem::damaged)?),
-                // A tuple that had more items than it announced.
-                SEQUENCE => write_unsigned(
+                // The length of a long tuple, or the number of a name.
+                SEQUENCE | VARIANT => write_unsigned(
                     &mut self.bytes,
                     read_unsigned(&mut template).ok_or_else(Problem::damaged)?,
                 ),

@@ -1,25 +1,28 @@
-//! Long lists of structs or tuples, whose items say only once what they are.
+//! Lists of structs, tuples or variants with data, whose items say only once what they are.
 //!
 //! ```text
-//! | RECORDS | length | first item | records: u64 | template: u32 | odd template: u32 | the records | the rest |
+//! a list:        | RECORDS | length | ordinary items | a run, or a broken one |
+//! a run:         | RUN | template: u24 | a record for each item that is left |
+//! a broken run:  | BROKEN_RUN | odd template: u24 | records: u64 | a run of so many | the odd record | ordinary items |
+//! a choice:      | CHOICE | template: u24 | a record |
 //! ```
 //!
-//! A *record* is an item without the headers of its structs and short tuples, and without the tags of its floats and
-//! bytes. Its other parts are values like any other. What it leaves out is its *template*, which has [`TAGGED`] in the
-//! place of each such value. The list says where its template is among those in the message's trailer.
+//! A *record* is a value without the headers of its structs and short tuples, and without the tags of its floats and
+//! bytes. Its other parts are values with tags. What it leaves out is its *template*, which has [`TAGGED`] in the place of
+//! each such value. The templates are in the message's trailer, and are numbered from 0.
 //!
-//! The sender takes the template from the first record, and the receiver checks its own type against it there. For each
-//! later record they only compare a [signature](super::signature), so it costs about what it would in a format that
-//! checks nothing.
+//! A `Some` or a variant with data differs from one record to the next. So it is a *choice*: a record of its own, whose
+//! template starts with what it is.
 //!
-//! The first item of another shape ends the records. It has been written as one by then, so it gets the odd template, and
-//! the items after it are ordinary values.
+//! The sender takes a template from the first record that has it, and the receiver checks its own type against it there.
+//! For each later record they only compare a [signature](super::signature), so it costs about what it would in a format
+//! that checks nothing.
 //!
-//! A receiver that meets an odd record, or whose type has another shape, [expands](expand) the message into ordinary
+//! An *odd* item, which has another shape than those before it, breaks a run. That is known only once it has been written
+//! as a record. A receiver that meets one, or whose type has another shape, [expands](expand) the message into ordinary
 //! values, and starts again.
 
 pub(super) mod expand;
-mod part;
 pub(super) mod read;
 pub(super) mod write;
 

@@ -1,117 +1,61 @@
-//! Reads a list of records as a type of just their shape.
+//! Reads one record.
 
 use std::marker::PhantomData;
 use std::slice::Iter;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
-use super::TAGGED;
+use super::choice::{read_enum, read_option};
 use crate::object::format::de::Value;
 use crate::object::format::matching::Wanted;
-use crate::object::format::problem::{Ignored, Problem, Result};
-use crate::object::format::reader::Reader;
+use crate::object::format::problem::{Ignored, Result};
+use crate::object::format::reader::{Reader, read_unsigned};
+use crate::object::format::records::TAGGED;
 use crate::object::format::ser::Text;
 use crate::object::format::signature::{mix, name_signature};
 use crate::object::format::tags::*;
 use crate::object::format::writer::is_short_tuple;
 
-/// Reads what follows the tag [`RECORDS`]. Errors need no text, since the expanded message will give them again.
-#[inline(never)]
-pub fn visit<'de, V: Visitor<'de>>(reader: &mut Reader<'de>, visitor: V) -> Result<V::Value> {
-    reader.stack.check()?;
-    reader.record_lists = reader.record_lists.and_then(|lists| lists.checked_sub(1));
-    let others = reader.count()?;
-    let records = Records { reader, has_begun: false, others, alike: 0, signature: 0 };
-    visitor.visit_seq(records).map_err(|Ignored| {
-        reader.give_up();
-        Problem::damaged()
-    })
+/// Reads a record and checks the receiver's type against its template. Gives that type's signature too.
+pub(super) fn read_first_record<'de, T>(
+    reader: &mut Reader<'de>,
+    template: &'de [u8],
+    read: impl FnOnce(Part<'_, 'de, true>) -> Result<T, Ignored>,
+) -> Result<(T, u64), Ignored> {
+    // Later records check the stack only in the quick way, which needs to know where it ends.
+    reader.stack.is_own();
+    reader.stack.check().map_err(|_| reader.give_up())?;
+    let mut shape = Shape { template, signature: 0 };
+    let record =
+        read(Part { reader, shape: &mut shape }).ok().filter(|_| shape.template.is_empty());
+    Ok((record.ok_or_else(|| reader.give_up())?, shape.signature))
 }
 
-struct Records<'a, 'de> {
-    reader: &'a mut Reader<'de>,
-    has_begun: bool,
-    /// The items that are left, until the first record has been read.
-    others: usize,
-    /// The items that are left after that, which need only have its signature.
-    alike: usize,
+/// Reads a record whose template has been checked against a type with this signature.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read_later_record<'de, T>(
+    reader: &mut Reader<'de>,
     signature: u64,
-}
-
-impl<'de> Records<'_, 'de> {
-    /// Reads the first item or the first record.
-    #[cold]
-    #[inline(never)]
-    fn next_other<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Ignored> {
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.others -= 1;
-            return seed.deserialize(self.reader.value()).map_err(|_| self.reader.give_up());
-        }
-        // After a failure no items are left, since a visitor may skip errors until the list ends.
-        let others = std::mem::take(&mut self.others);
-        let header =
-            self.reader.record_header(others).ok().filter(|&(records, _)| records == others);
-        let (_, [template, _]) = header.ok_or_else(|| self.reader.give_up())?;
-        self.alike = others - 1;
-        let mut shape = Shape { template, ..Shape::default() };
-        let record = seed.deserialize(Part::<true> { reader: self.reader, shape: &mut shape });
-        self.signature = shape.signature;
-        record.ok().filter(|_| shape.template.is_empty()).ok_or_else(|| self.reader.give_up())
+    read: impl FnOnce(Part<'_, 'de, false>) -> Result<T, Ignored>,
+) -> Result<T, Ignored> {
+    let mut shape = Shape { template: &[], signature: 0 };
+    match read(Part { reader, shape: &mut shape }) {
+        Ok(record) if shape.signature == signature => Ok(record),
+        _ => Err(reader.give_up()),
     }
 }
 
-impl Drop for Records<'_, '_> {
-    #[inline]
-    fn drop(&mut self) {
-        if self.alike + self.others != 0 {
-            self.reader.give_up();
-        }
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Records<'_, 'de> {
-    type Error = Ignored;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Ignored> {
-        if self.alike == 0 {
-            return if self.others == 0 { Ok(None) } else { self.next_other(seed).map(Some) };
-        }
-        self.alike -= 1;
-        let mut shape = Shape::default();
-        let record = seed.deserialize(Part::<false> { reader: self.reader, shape: &mut shape });
-        match record {
-            Ok(record) if shape.signature == self.signature => Ok(Some(record)),
-            _ => Err(self.reader.give_up()),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, Ignored> {
-        self.next_element_seed(PhantomData)
-    }
-
-    #[inline]
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.alike + self.others)
-    }
-}
-
-#[derive(Default)]
-struct Shape<'de> {
+pub(super) struct Shape<'de> {
     /// What the first record's type has yet to ask for.
     template: &'de [u8],
     /// That of the part that was read last.
-    signature: u64,
+    pub signature: u64,
 }
 
 /// A record or a part of one. Only the first record is compared with the template.
-struct Part<'a, 'de, const IS_FIRST: bool> {
-    reader: &'a mut Reader<'de>,
-    shape: &'a mut Shape<'de>,
+pub(super) struct Part<'a, 'de, const IS_FIRST: bool> {
+    pub reader: &'a mut Reader<'de>,
+    pub shape: &'a mut Shape<'de>,
 }
 
 impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
@@ -119,7 +63,7 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
     fn expect(&mut self, tag: u8) -> Result<(), Ignored> {
         if IS_FIRST {
             let rest = self.shape.template.strip_prefix(&[tag]);
-            self.shape.template = rest.ok_or(Ignored)?;
+            self.shape.template = rest.ok_or_else(|| self.reader.give_up())?;
         }
         self.shape.signature = tag.into();
         Ok(())
@@ -133,39 +77,50 @@ impl<'a, 'de, const IS_FIRST: bool> Part<'a, 'de, IS_FIRST> {
 
     /// The parts of a tuple of `len` items, or of a struct with the `wanted` fields.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn parts(
+    pub fn parts(
         self,
         len: usize,
         wanted: Option<Wanted>,
     ) -> Result<Parts<'a, 'de, IS_FIRST>, Ignored> {
-        if IS_FIRST {
-            self.reader.stack.check().map_err(|_| Ignored)?;
-            expect_header(self.reader, self.shape, len, wanted)?;
-        } else if !self.reader.stack.has_room() {
-            return Err(Ignored);
-        }
-        let names = wanted.unwrap_or_default().iter();
-        Ok(Parts { whole: self, left: len, names, signature: mix(TUPLE.into(), len as u64) })
+        let left = if IS_FIRST {
+            self.reader
+                .stack
+                .check()
+                .ok()
+                .and_then(|()| sent_len(self.reader, self.shape, len, wanted))
+        } else {
+            self.reader.stack.has_room().then_some(len)
+        };
+        let left = left.ok_or_else(|| self.reader.give_up())?;
+        let (names, signature) = (wanted.unwrap_or_default().iter(), mix(TUPLE.into(), len as u64));
+        Ok(Parts { whole: self, left, has_aliases: left < len, names, signature })
     }
 }
 
-fn expect_header(
+/// Takes the header of a struct or a tuple from the template, and gives its length if its parts go by position.
+fn sent_len(
     reader: &mut Reader,
     shape: &mut Shape,
     len: usize,
     wanted: Option<Wanted>,
-) -> Result<(), Ignored> {
-    let (fits, rest) = match *shape.template {
-        [tag @ TUPLE..=LAST_TUPLE, ref rest @ ..] => (usize::from(tag - TUPLE) == len, rest),
-        [STRUCT, low, middle, high, ref rest @ ..] => {
+) -> Option<usize> {
+    let sent = match *shape.template.split_off_first()? {
+        tag @ TUPLE..=LAST_TUPLE => usize::from(tag - TUPLE),
+        SEQUENCE => read_unsigned(&mut shape.template)? as usize,
+        STRUCT => {
+            let &[low, middle, high] = shape.template.split_off(..3)?.as_array()?;
             let (last, names) = (u32::from_le_bytes([low, middle, high, 0]), &mut reader.names);
-            let is_as_long = names.field_count(last) == Some(len);
-            (is_as_long && wanted.is_none_or(|wanted| names.are_in_place(last, wanted)), rest)
+            let sent = names.field_count(last)?;
+            if let Some(wanted) = wanted {
+                let fits =
+                    names.are_in_place(last, wanted) || names.are_among_aliases(last, wanted);
+                return fits.then_some(sent);
+            }
+            sent
         }
-        _ => (false, shape.template),
+        _ => return None,
     };
-    shape.template = if fits { rest } else { return Err(Ignored) };
-    Ok(())
+    (sent == len).then_some(len)
 }
 
 macro_rules! untagged {
@@ -203,8 +158,24 @@ impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST
         deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
         deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
         deserialize_str deserialize_string deserialize_bytes deserialize_byte_buf
-        deserialize_option deserialize_seq deserialize_map
-        deserialize_unit deserialize_unit_struct(name: Text) deserialize_enum(name: Text, variants: Wanted)
+        deserialize_seq deserialize_map deserialize_unit deserialize_unit_struct(name: Text)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Ignored> {
+        self.expect(TAGGED)?;
+        read_option(self.reader, visitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize_enum<V: Visitor<'de>>(
+        mut self,
+        name: Text,
+        variants: Wanted,
+        visitor: V,
+    ) -> Result<V::Value, Ignored> {
+        self.expect(TAGGED)?;
+        read_enum(self.reader, name, variants, visitor)
     }
 
     #[inline]
@@ -250,10 +221,13 @@ impl<'de, const IS_FIRST: bool> de::Deserializer<'de> for Part<'_, 'de, IS_FIRST
     }
 }
 
-/// A struct or a short tuple in a record.
-struct Parts<'a, 'de, const IS_FIRST: bool> {
+/// A struct or a tuple in a record.
+pub(super) struct Parts<'a, 'de, const IS_FIRST: bool> {
     whole: Part<'a, 'de, IS_FIRST>,
     left: usize,
+    /// Whether the first record has fewer fields than the receiver has names. If the receiver asks for more than there
+    /// are, the other names were no aliases.
+    has_aliases: bool,
     names: Iter<'static, Text>,
     signature: u64,
 }
@@ -267,17 +241,17 @@ impl<'de, const IS_FIRST: bool> de::SeqAccess<'de> for Parts<'_, 'de, IS_FIRST> 
         seed: S,
     ) -> Result<Option<S::Value>, Ignored> {
         if self.left == 0 {
-            return Ok(None);
+            return if self.has_aliases { Err(self.whole.reader.give_up()) } else { Ok(None) };
         }
         self.left -= 1;
         let Part { reader, shape } = &mut self.whole;
         shape.signature = 0;
-        let part = seed.deserialize(Part::<IS_FIRST> { reader, shape })?;
+        let part = seed
+            .deserialize(Part::<IS_FIRST> { reader, shape })
+            .map_err(|Ignored| reader.give_up())?;
         let name = self.names.next().map_or(0, |name| name_signature(name));
-        self.signature = mix(mix(self.signature, name), shape.signature);
-        if self.left == 0 {
-            shape.signature = self.signature;
-        }
+        self.signature = mix(self.signature, name ^ shape.signature);
+        shape.signature = self.signature;
         Ok(Some(part))
     }
 
