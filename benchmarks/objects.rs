@@ -30,8 +30,16 @@ types! {
     struct Edge { from: u32, to: u32, weight: f32 }
     struct Atom { kind: Base, position: [f32; 3], velocity: [f32; 3], charge: Option<f32> }
     enum Order { Wait, Push(u32), Move { x: i32, y: i32 } }
+    enum Shape { Point(Vector), Sphere { centre: Vector, radius: f64 }, Segment(Vector, Vector) }
     enum Base { A, C, G, T }
     enum Residue { A, C, D, E, F, G, H, I, K, L, M, N, P, Q, R, S, T, V, W, Y }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Tree {
+    centre: Vector,
+    mass: f64,
+    children: Vec<Tree>,
 }
 
 fn main() -> Result<()> {
@@ -54,6 +62,15 @@ fn random(n: u32) -> u32 {
     fastrand::Rng::with_seed(n.into()).u32(..)
 }
 
+fn vector(n: u32) -> Vector {
+    Vector { x: n.into(), y: 1.0, z: 2.0 }
+}
+
+fn tree(depth: u32) -> Tree {
+    let children = list(if depth == 0 { 0 } else { 4 }, |_| tree(depth - 1));
+    Tree { centre: vector(depth), mass: 1.0, children }
+}
+
 fn compare_all(world: &Comm) -> Result<()> {
     let word = |n| format!("word{}", random(n) % 10_000_000);
     let base = |n| [Base::A, Base::C, Base::G, Base::T][random(n) as usize % 4];
@@ -61,7 +78,6 @@ fn compare_all(world: &Comm) -> Result<()> {
         use Residue::*;
         [A, C, D, E, F, G, H, I, K, L, M, N, P, Q, R, S, T, V, W, Y][random(n) as usize % 20]
     };
-    let vector = |n: u32| Vector { x: n.into(), y: 1.0, z: 2.0 };
     let body = |n| Body { position: vector(n), velocity: vector(n + 1), mass: 1.0 };
     let particle =
         |n: u32| Particle { id: n.into(), position: [n.into(); 3], mass: 1.5, is_alive: true };
@@ -74,6 +90,11 @@ fn compare_all(world: &Comm) -> Result<()> {
     };
     let order = |n| {
         [Order::Wait, Order::Push(n), Order::Move { x: n as i32, y: -5 }][random(n) as usize % 3]
+    };
+    let shape = |n| match random(n) % 3 {
+        0 => Shape::Point(vector(n)),
+        1 => Shape::Sphere { centre: vector(n), radius: 1.0 },
+        _ => Shape::Segment(vector(n), vector(n + 1)),
     };
 
     if world.rank() == 0 {
@@ -96,16 +117,22 @@ fn compare_all(world: &Comm) -> Result<()> {
     compare(world, "10,000 [f64; 3]", list(10_000, |n| [f64::from(n); 3]))?;
     compare(world, "10,000 Vec of 5 f64", list(10_000, |n| vec![f64::from(n); 5]))?;
     compare(world, "10,000 strings", list(10_000, word))?;
+    compare(world, "10 vectors", list(10, vector))?;
+    compare(world, "100 vectors", list(100, vector))?;
     compare(world, "10,000 vectors", list(10_000, vector))?;
     compare(world, "10,000 bodies", list(10_000, body))?;
     compare(world, "10,000 particles", list(10_000, particle))?;
     compare(world, "10,000 edges", list(10_000, edge))?;
     compare(world, "10,000 atoms", list(10_000, atom))?;
     compare(world, "10,000 enums with data", list(10_000, order))?;
+    compare(world, "10,000 enums of vectors", list(10_000, shape))?;
     compare(world, "100,000 enums of 4 variants", list(100_000, base))?;
     compare(world, "100,000 enums of 20 variants", list(100_000, residue))?;
     compare(world, "10,000 Option of a vector", list(10_000, |n| Some(vector(n))))?;
     compare(world, "3,000 Vec of 3 vectors", list(3000, |n| vec![vector(n); 3]))?;
+    compare(world, "a tree of 5,461 nodes", tree(6))?;
+    let particles = HashMap::<_, _>::from_iter(list(10_000, |n| (n, particle(n))));
+    compare(world, "a HashMap of 10,000 particles", particles)?;
     compare(
         world,
         "a HashMap of 10,000",
