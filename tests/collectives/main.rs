@@ -13,6 +13,7 @@ mod halos;
 mod memory_layouts;
 mod mismatches;
 mod object_bytes;
+mod object_choices;
 mod object_lists;
 mod object_reductions;
 mod object_types;
