@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use fastrand::Rng;
 use rankwire::ErrorKind::Serialization;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, EnumAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -230,5 +230,80 @@ fn damaged_bytes_of_such_lists_give_a_value_or_an_error() {
             outcome.is_err_and(|error| error.kind() == Serialization)
         });
         assert!(errors.count() > whole.len() / 4);
+    });
+}
+
+#[test]
+fn one_shape_may_come_from_several_types() {
+    /// Is another type each time, as one type may seem to be in an optimised build.
+    struct Alternating(Sparse, Cell<bool>);
+    impl Serialize for Alternating {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            if self.1.replace(!self.1.get()) {
+                serializer.serialize_some(&self.0)
+            } else {
+                serializer.serialize_some(&Box::new(&self.0))
+            }
+        }
+    }
+    let sparse = |n| Sparse { left: (n == 50).then_some(Counted(1.0)), right: Some(Counted(2.0)) };
+    alone(move |it| {
+        let sent = list(|n| Alternating(sparse(n), n.is_multiple_of(2).into()));
+        assert_eq!(it.carry::<Vec<Option<Sparse>>>(&sent).unwrap(), list(|n| Some(sparse(n))));
+    });
+}
+
+#[test]
+fn variants_without_data_never_become_the_levels_of_a_recursive_type() {
+    types! {
+        enum Flat { Leaf(u8), Minus }
+        enum Recursive { Leaf(u8), Minus(Box<Recursive>) }
+    }
+    alone(|it| {
+        let sent = [vec![Flat::Leaf(1); LEN], vec![Flat::Minus; 1_000_000]].concat();
+        let bytes = it.bytes_of(&sent);
+        // The second time, the thread remembers the names.
+        for _ in 0..2 {
+            assert_error(it.read::<Vec<Recursive>>(&bytes), Serialization, &["found ()"]);
+        }
+    });
+}
+
+/// The index of a variant without data. Its names are statics, as a derived enum's are only in an optimised build.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Index(u32);
+
+impl<'de> Deserialize<'de> for Index {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static NAMES: [&str; 3] = ["Index", "Zero", "One"];
+        deserializer.deserialize_enum(NAMES[0], &NAMES[1..], Index(0))
+    }
+}
+
+impl<'de> Visitor<'de> for Index {
+    type Value = Self;
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an enum")
+    }
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Self, A::Error> {
+        let (index, content) = access.variant()?;
+        content.unit_variant().map(|()| Index(index))
+    }
+}
+
+#[test]
+fn a_content_that_the_receiver_does_not_want_never_becomes_the_next_value() {
+    types! {
+        enum Maybe<T> { Full(T), Empty }
+        enum Sent { Pair(Maybe<u8>, ()), Nothing }
+        enum Received { Nothing, Pair(Index, u8) }
+    }
+    alone(|it| {
+        let sent = list(|n| (1u8, if n == LEN - 1 { Maybe::Full(()) } else { Maybe::Empty }));
+        let expected = list(|n| (1u8, Index((n != LEN - 1).into())));
+        assert_eq!(it.carry::<Vec<(u8, Index)>>(&sent).unwrap(), expected);
+        let last = Sent::Pair(Maybe::Full(7), ());
+        let sent = list(|n| (1u8, if n == LEN - 1 { last.clone() } else { Sent::Nothing }));
+        assert_error(it.carry::<Vec<(u8, Received)>>(&sent), Serialization, &["expected no data"]);
     });
 }

@@ -1,6 +1,7 @@
 //! Long lists as objects, whose items leave out what they have in common.
 
 use std::cell::Cell;
+use std::num::NonZeroU8;
 
 use rankwire::ErrorKind::Serialization;
 use serde::de::{SeqAccess, Visitor};
@@ -183,6 +184,33 @@ fn a_receiver_that_skips_bad_items_comes_to_the_end() {
             list(|n| if n == 5 { Either::Left((1u8, 300)) } else { Either::Right((1u8, 2u8)) });
         assert_eq!(it.carry::<Good>(&sent).unwrap().0, [(1, 2); LEN - 1]);
     });
+}
+
+#[test]
+fn a_receiver_that_keeps_an_errors_text_gets_the_real_one() {
+    #[derive(Debug, PartialEq)]
+    struct Outcome(Result<NonZeroU8, String>);
+    impl<'de> Deserialize<'de> for Outcome {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Ok(Self(NonZeroU8::deserialize(deserializer).map_err(|error| error.to_string())))
+        }
+    }
+    alone(|it| {
+        let arrived = it.carry::<Vec<(Outcome, u8)>>(&list(|n| (u8::from(n != 30), 1u8))).unwrap();
+        assert_eq!(arrived[30].0, it.carry(&0u8).unwrap());
+    });
+}
+
+#[test]
+fn a_list_ends_where_its_iterator_first_does() {
+    struct Resuming;
+    impl Serialize for Resuming {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let resuming = [None, Some(Base::C)].into_iter().map_while(|item| item);
+            serializer.collect_seq(list(base).into_iter().chain(resuming))
+        }
+    }
+    alone(|it| assert_eq!(it.carry::<Vec<Base>>(&Resuming).unwrap(), list(base)));
 }
 
 /// Gives its items only once, and announces 30 of them.

@@ -72,8 +72,9 @@ impl<'a> Items<'a> {
         if self.may_pack && self.promised >= LEAST_ITEMS {
             reserve_for_packed(&mut self.writer.bytes, self.promised, self.packed);
         }
-        if written == Written::from(UNIT_VARIANT) && self.promised >= LEAST_ITEMS {
-            self.add_unit_variants(&mut items)?;
+        let is_of_variants = written == Written::from(UNIT_VARIANT) && self.promised >= LEAST_ITEMS;
+        if is_of_variants && self.add_unit_variants(&mut items)? {
+            return self.finish();
         }
         while written != FIELDS || !self.repays_records() {
             let Some(item) = items.next() else { return self.finish() };
@@ -103,24 +104,24 @@ impl<'a> Items<'a> {
         self.finish_as(if records > 0 { RECORDS } else { SEQUENCE })
     }
 
-    /// Goes on for as long as the items are packed variants.
+    /// Goes on for as long as the items are packed variants, and says whether all of them were.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_unit_variants(&mut self, mut items: impl Iterator<Item: Serialize>) -> Result<()> {
+    fn add_unit_variants(&mut self, mut items: impl Iterator<Item: Serialize>) -> Result<bool> {
         let mut known = KnownVariants::new();
         while let Some((item, written)) =
             known.write_run(self.writer, &mut items, &mut self.count)?
         {
             if written < SIGNATURE {
                 self.note(written as u8);
-                break;
+                return Ok(false);
             }
             self.add(&item)?;
             match (self.packed, self.writer.bytes.last()) {
                 (UNIT_VARIANT, Some(&number)) => known.insert(written, number),
-                _ => break,
+                _ => return Ok(false),
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Counts an item that has been written.

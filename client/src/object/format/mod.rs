@@ -31,7 +31,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, Deserializer, SeqAccess, Visitor};
 
 use message::{Message, UNIT_TYPE, add_trailer};
-use problem::Problem;
+use problem::{Ignored, Problem};
 use reader::Reader;
 use records::expand::expand;
 use writer::Writer;
@@ -114,8 +114,12 @@ fn read_message<T>(
     let message = Message::split(bytes).ok_or_else(|| "it was not sent as an object".to_owned())?;
     // Gives nothing if the receiver's type needs the records expanded.
     let mut attempt = |reader: &mut Reader| {
+        let has_records = reader.record_lists != Some(0);
+        let shown = Ignored::times_shown();
         let outcome = read(reader);
-        if reader.record_lists == Some(0) { reader.finish(outcome).map(Some) } else { Ok(None) }
+        let is_whole =
+            reader.record_lists == Some(0) && (!has_records || Ignored::times_shown() == shown);
+        if is_whole { reader.finish(outcome).map(Some) } else { Ok(None) }
     };
     let outcome = message.read(own_type, &mut attempt).transpose().unwrap_or_else(|| {
         let value = message.read(own_type, &mut expand)?;

@@ -1,5 +1,6 @@
 //! Why a value could not be written or read.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::{de, ser};
@@ -71,13 +72,31 @@ impl de::Error for Problem {
     }
 }
 
-/// An error whose text nobody will read, so that no code is spent on it.
-#[derive(Debug)]
+/// An error without a text, so that no code is spent on one.
 pub(super) struct Ignored;
+
+thread_local! {
+    static TIMES_SHOWN: Cell<u64> = const { Cell::new(0) };
+}
+
+impl Ignored {
+    /// On this thread. A receiver that has asked for the text may have kept it, and must then get the real one.
+    #[inline]
+    pub fn times_shown() -> u64 {
+        TIMES_SHOWN.get()
+    }
+}
 
 impl fmt::Display for Ignored {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        TIMES_SHOWN.set(TIMES_SHOWN.get() + 1);
         f.write_str("the value is refused")
+    }
+}
+
+impl fmt::Debug for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

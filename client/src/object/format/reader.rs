@@ -333,6 +333,10 @@ impl<'de> Reader<'de> {
     #[inline]
     pub fn take_known_unit_variant(&mut self, name: &str, wanted: Wanted) -> Option<u32> {
         let [UNIT_VARIANT, number, ..] = *self.rest() else { return None };
+        // The receiver's variant may have a content, and that may be its enum again.
+        if !self.stack.has_room() {
+            return None;
+        }
         let index =
             self.names.known_place(number.cast_signed() as u32, OwnType::of_enum(name, wanted))?;
         self.rest.nth(1);

@@ -53,20 +53,19 @@ impl Expansion {
             self.copy_values(reader, 1)?;
         }
         if let [RUN, ..] = reader.rest() {
-            return self.copy_run(reader, left);
+            let (_, template) = reader.template(RUN)?;
+            return (0..left).try_for_each(|_| self.copy_record(reader, template));
         }
-        let (_, odd) = reader.template(BROKEN_RUN)?;
-        let records = u64::from_le_bytes(reader.array()?) as usize;
+        let (_, mut numbers) = reader.template(BROKEN_RUN)?;
+        let mut next =
+            || read_unsigned(&mut numbers).map(|it| it as usize).ok_or_else(Problem::damaged);
+        let (usual, records, odd) = (next()?, next()?, next()?);
+        let (usual, odd) = (reader.templates.get(usual)?, reader.templates.get(odd)?);
         let others = left.checked_sub(records).and_then(|left| left.checked_sub(1));
         let others = others.ok_or_else(Problem::damaged)?;
-        self.copy_run(reader, records)?;
+        (0..records).try_for_each(|_| self.copy_record(reader, usual))?;
         self.copy_record(reader, odd)?;
         self.copy_values(reader, others)
-    }
-
-    fn copy_run(&mut self, reader: &mut Reader, records: usize) -> Result<()> {
-        let (_, template) = reader.template(RUN)?;
-        (0..records).try_for_each(|_| self.copy_record(reader, template))
     }
 
     fn copy_record(&mut self, reader: &mut Reader, mut template: &[u8]) -> Result<()> {

@@ -3,7 +3,7 @@
 //! ```text
 //! a list:        | RECORDS | length | ordinary items | a run, or a broken one |
 //! a run:         | RUN | template: u24 | a record for each item that is left |
-//! a broken run:  | BROKEN_RUN | odd template: u24 | records: u64 | a run of so many | the odd record | ordinary items |
+//! a broken run:  | BROKEN_RUN | break: u24 | records | the odd record | ordinary items |
 //! a choice:      | CHOICE | template: u24 | a record |
 //! ```
 //!
@@ -19,8 +19,9 @@
 //! that checks nothing.
 //!
 //! An *odd* item, which has another shape than those before it, breaks a run. That is known only once it has been written
-//! as a record. A receiver that meets one, or whose type has another shape, [expands](expand) the message into ordinary
-//! values, and starts again.
+//! as a record. The *break* stands among the templates, so that no byte has to move. It holds the run's template, the number
+//! of its records, and the odd template. A receiver that meets one, or whose type has another shape, [expands](expand) the
+//! message into ordinary values, and starts again.
 
 pub(super) mod expand;
 pub(super) mod read;

@@ -88,7 +88,9 @@ fn read_other_variant<'de, V: Visitor<'de>>(
     let identifier = SentVariant { number, own_enum, wanted };
     let (value, signature) = read_first_record(reader, content, |content| {
         visitor.visit_enum(Variant { identifier, content })
-    })?;
+    })
+    // The receiver may have wanted no content. Only a variant that takes no short cut is checked for that.
+    .inspect_err(|_| reader.names.forget_place(number))?;
     let own = OwnType::of_enum(own_enum, wanted);
     if let Some(index) = reader.names.known_place(number, own) {
         reader.templates.set_checked(template, own, signature, index);

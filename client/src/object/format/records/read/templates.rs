@@ -35,6 +35,10 @@ impl<'de> SentTemplates<'de> {
         Some(Self(templates))
     }
 
+    pub fn get(&self, number: usize) -> Result<&'de [u8]> {
+        self.0.get(number).map(|template| template.bytes).ok_or_else(Problem::damaged)
+    }
+
     /// For a number that [`Reader::template`] has given.
     pub(super) fn set_checked(&mut self, number: usize, own: OwnType, signature: u64, index: u32) {
         let template = &mut self.0[number];
@@ -46,8 +50,11 @@ impl<'de> Reader<'de> {
     /// Reads a header with this tag, and gives its template with its number.
     pub fn template(&mut self, tag: u8) -> Result<(usize, &'de [u8])> {
         let (sent_tag, number) = split_numbered_header(self.array()?);
-        let template = self.templates.0.get(number).filter(|_| sent_tag == tag);
-        Ok((number, template.ok_or_else(Problem::damaged)?.bytes))
+        if sent_tag == tag {
+            Ok((number, self.templates.get(number)?))
+        } else {
+            Err(Problem::damaged())
+        }
     }
 
     /// Takes a header with this tag, if its template has been checked against the receiver's `own` type.

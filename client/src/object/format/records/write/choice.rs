@@ -93,7 +93,7 @@ impl Choice {
         let Self { header, key, .. } = self;
         match (self.template, mix(self.head, content)) {
             (Template::Expected { signature }, own) if own == signature => Ok(NOT_PACKABLE),
-            (Template::Expected { .. }, own) => Ok(finish_odd(writer, header, key, own)),
+            (Template::Expected { .. }, own) => Ok(finish_odd(writer, header, own)),
             (Template::Unfinished { start }, own) => finish_first(writer, header, key, own, start),
         }
     }
@@ -120,13 +120,12 @@ fn finish_first(
 
 #[cold]
 #[inline(never)]
-fn finish_odd(writer: &mut Writer, header: usize, key: u64, signature: u64) -> Written {
+fn finish_odd(writer: &mut Writer, header: usize, signature: u64) -> Written {
     match writer.templates.number(signature) {
         Some(number) => set_number(writer, header, number),
         // These bytes are dropped, and another probe inside this one might never end.
         None if writer.templates.is_probing => {}
         None => {
-            writer.templates.forget(key);
             writer.templates.odd_choice = (header, signature);
             return ODD;
         }

@@ -38,7 +38,7 @@ pub fn write_run<I: Iterator<Item: Serialize>>(
     while let Some(item) = items.next() {
         let signature = write_part::<false>(writer, &item)?;
         if signature != expected.signature {
-            break_run(writer, header, records, &item, signature)?;
+            break_run(writer, header, expected.number, records, &item, signature)?;
             records = items
                 .try_fold(records + 1, |count, item| writer.write(&item).map(|()| count + 1))?;
             break;
@@ -75,12 +75,13 @@ fn begin_new_run(
     Ok(writer.templates.expect(key, signature, number))
 }
 
-/// For an odd item that has been written after so many `records` of the run at `header`.
+/// For an odd item that has been written after so many `records` with the `usual` template, in the run at `header`.
 #[cold]
 #[inline(never)]
 fn break_run(
     writer: &mut Writer,
     header: usize,
+    usual: u32,
     records: usize,
     item: &impl Serialize,
     signature: u64,
@@ -90,8 +91,8 @@ fn break_run(
         let signature = write_part::<true>(writer, item)?;
         writer.templates.finish(start, signature).map(drop)
     })?;
-    let prefix = numbered_header(BROKEN_RUN, odd).into_iter().chain((records as u64).to_le_bytes());
-    writer.bytes.splice(header..header, prefix);
+    let number = writer.templates.add_break(usual, records, odd)?;
+    writer.bytes[header..][..4].copy_from_slice(&numbered_header(BROKEN_RUN, number));
     Ok(())
 }
 
@@ -104,6 +105,8 @@ fn number_of_odd(
 ) -> Result<u32> {
     if writer.templates.number(signature).is_none() {
         let end = writer.bytes.len();
+        // The probe may have another key than the first attempt had.
+        writer.templates.forget_expected();
         writer.templates.is_probing = true;
         let outcome = probe(writer);
         writer.templates.is_probing = false;

@@ -6,6 +6,8 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use crate::object::format::problem::{Problem, Result};
+use crate::object::format::signature::mix;
+use crate::object::format::tags::BROKEN_RUN;
 use crate::object::format::writer::{MAX_NUMBER, write_unsigned};
 
 /// The low byte of a key says which.
@@ -17,8 +19,8 @@ thread_local! {
     static SPARE: Cell<Option<Box<Templates>>> = const { Cell::new(None) };
 }
 
-/// Stands for a type before any of its value is written. Two types may share one, and one type may have several, which
-/// costs only time.
+/// Stands for a type before any of its value is written. Two types may share one, and one type may have several, so it is
+/// only a guess at a shape.
 #[inline]
 pub fn key_of<T: ?Sized>() -> u64 {
     type_name::<T>().as_ptr().addr() as u64
@@ -94,11 +96,16 @@ impl Templates {
     }
 
     fn clear_templates(&mut self) {
+        self.forget_expected();
+        self.bytes.clear();
+        self.numbers.clear();
+    }
+
+    /// The next record of each type will give its template.
+    pub(super) fn forget_expected(&mut self) {
         for bucket in self.used_buckets.drain(..) {
             self.buckets[usize::from(bucket)] = Expected::default();
         }
-        self.bytes.clear();
-        self.numbers.clear();
         self.overflow.clear();
     }
 
@@ -134,17 +141,15 @@ impl Templates {
         expected
     }
 
-    /// The next record with this key will give its template.
-    pub(super) fn forget(&mut self, key: u64) {
-        let bucket = &mut self.buckets[usize::from(key as u8)];
-        if bucket.key == key {
-            bucket.key = 0;
-        }
-        self.overflow.remove(&key);
-    }
-
     pub(super) fn number(&self, signature: u64) -> Option<u32> {
         self.numbers.get(&signature).copied()
+    }
+
+    /// Gives the number of the entry for a run of so many `records` with the `usual` template, and an `odd` one.
+    pub(super) fn add_break(&mut self, usual: u32, records: usize, odd: u32) -> Result<u32> {
+        let (start, numbers) = (self.unfinished.len(), [usual.into(), records as u64, odd.into()]);
+        numbers.iter().for_each(|&number| write_unsigned(&mut self.unfinished, number));
+        self.finish(start, numbers.into_iter().fold(BROKEN_RUN.into(), mix))
     }
 
     /// Ends the unfinished template that begins at `start`, and gives its number.
