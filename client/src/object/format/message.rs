@@ -39,7 +39,7 @@ pub(super) fn shortened(name: &str) -> &str {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Message<'de> {
+pub(super) struct MessageParts<'de> {
     pub value: &'de [u8],
     /// Holds all the rest.
     pub trailer: &'de [u8],
@@ -49,7 +49,7 @@ pub(super) struct Message<'de> {
     pub names: &'de [u8],
 }
 
-impl<'de> Message<'de> {
+impl<'de> MessageParts<'de> {
     #[inline]
     pub fn split(bytes: &'de [u8]) -> Option<Self> {
         if bytes.is_empty() {

@@ -30,7 +30,7 @@ use std::fmt;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Deserializer, SeqAccess, Visitor};
 
-use message::{Message, UNIT_TYPE, add_trailer};
+use message::{MessageParts, UNIT_TYPE, add_trailer};
 use problem::{Ignored, Problem};
 use reader::Reader;
 use records::expand::expand;
@@ -111,7 +111,8 @@ fn read_message<T>(
     own_type: &'static str,
     mut read: impl FnMut(&mut Reader) -> Result<T, Problem>,
 ) -> Result<T, String> {
-    let message = Message::split(bytes).ok_or_else(|| "it was not sent as an object".to_owned())?;
+    let message =
+        MessageParts::split(bytes).ok_or_else(|| "it was not sent as an object".to_owned())?;
     // Gives nothing if the receiver's type needs the records expanded.
     let mut attempt = |reader: &mut Reader| {
         let has_records = reader.record_lists != Some(0);
@@ -123,7 +124,7 @@ fn read_message<T>(
     };
     let outcome = message.read(own_type, &mut attempt).transpose().unwrap_or_else(|| {
         let value = message.read(own_type, &mut expand)?;
-        let expanded = Message { value: &value, record_lists: 0, ..message };
+        let expanded = MessageParts { value: &value, record_lists: 0, ..message };
         expanded.read(own_type, &mut attempt)?.ok_or_else(Problem::damaged)
     });
     outcome.map_err(|problem| {

@@ -6,7 +6,7 @@ use serde::de::Expected;
 
 use super::de::Value;
 use super::matching::{OwnType, Wanted};
-use super::message::Message;
+use super::message::MessageParts;
 use super::problem::{Ignored, Problem, Result};
 use super::records::read::SentTemplates;
 use super::sent_names::SentNames;
@@ -68,8 +68,8 @@ fn little_endian(bytes: &[u8]) -> u64 {
 
 impl<'de> Reader<'de> {
     #[inline]
-    pub fn new(message: &Message<'de>, own_type: &'static str, stack: StackGuard) -> Self {
-        let Message { value, record_lists, .. } = *message;
+    pub fn new(message: &MessageParts<'de>, own_type: &'static str, stack: StackGuard) -> Self {
+        let MessageParts { value, record_lists, .. } = *message;
         let (rest, unclaimed, names) =
             (value.iter(), value.len(), SentNames::new(message, own_type));
         Self {

@@ -11,7 +11,7 @@ use std::ptr;
 use rustc_hash::FxBuildHasher;
 
 use super::matching::{Matching, OwnType};
-use super::message::Message;
+use super::message::MessageParts;
 use super::names::read_name;
 use super::problem::{Problem, Result};
 use super::reader::{read_unsigned, utf8};
@@ -63,7 +63,7 @@ pub(super) struct SentNames<'de> {
 impl<'de> SentNames<'de> {
     /// Has no names until they are [read](Self::read).
     #[inline]
-    pub fn new(message: &Message<'de>, own_type: &'static str) -> Self {
+    pub fn new(message: &MessageParts<'de>, own_type: &'static str) -> Self {
         let (bytes, sent_type) = (message.names, message.sent_type);
         let (names, lists, listed_at) = Default::default();
         Self { bytes, names, kept: None, lists, listed_at, sent_type, own_type }
