@@ -203,7 +203,8 @@ fn an_item_that_is_nested_too_deeply_gives_an_error() {
     struct Endless;
     impl Serialize for Endless {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            Some((0.5, Endless)).serialize(serializer)
+            // An optimiser that knew there is no end would make this a loop, which takes no stack.
+            std::hint::black_box(true).then_some((0.5, Endless)).serialize(serializer)
         }
     }
     #[derive(Serialize)]
