@@ -156,15 +156,16 @@ fn a_debugger_on_any_node_has_the_keys_the_window_and_ctrl_c() {
 fn keys_go_to_all_debuggers_until_one_is_picked() {
     let gdb = ScriptedGdb::new();
     let mut terminal = gdb.prompt(run("-n 3 --local-nodes 2 --debug 0,2 true"));
-    terminal.press("echo both$R\r").expect(&["[0] both0\n", "[2] both2\n"]);
+    // Keys may come before a rank's prompt, which then stands in front of the answer. The bare `echo` ends that line.
+    terminal.press("echo; echo both$R\r").expect(&["[0] both0\n", "[2] both2\n"]);
     terminal
         .press("\x1d2\r")
         .expect(&["keys go to rank 2"])
-        .press("echo picked$R\r")
+        .press("echo; echo picked$R\r")
         .expect(&["\npicked2\n"]);
     terminal.press("\x1d1\r").expect(&["can go to ranks 0, 2"]);
     terminal.press("\x1dnecho next$R\r").expect(&["next0\n"]);
-    terminal.press("\x1daecho again$R\r").expect(&["[0] again0\n", "[2] again2\n"]);
+    terminal.press("\x1daecho; echo again$R\r").expect(&["[0] again0\n", "[2] again2\n"]);
     terminal.press("\x1d0\rquit\r").expect(&["keys go to rank 2"]).press("quit\r");
     let shown = terminal.exits_with(0);
     assert!(!shown.contains("picked0") && !shown.contains("next2"), "{shown}");
