@@ -137,9 +137,11 @@ fn a_debugger_on_any_node_has_the_keys_the_window_and_ctrl_c() {
     for nodes in [1, 2] {
         let mut terminal =
             gdb.prompt(program.run(&format!("-n 2 --local-nodes {nodes} --debug 1")));
+        // Rank 0's own lines may come between an answer and the next prompt.
         terminal
             .press("test -t 1 -a -t 2 && stty sizx\x7fe </dev/tty\r")
-            .expect(&["30 90\n(gdb) "]);
+            .expect(&["30 90\n"])
+            .expect(&["(gdb) "]);
         terminal.resize(40, 100);
         terminal
             .press("until [ \"$(stty size)\" = '40 100' ]; do :; done; echo re''sized\r")
