@@ -31,9 +31,10 @@ fn ranks_that_await_each_other_get_a_warning_and_go_on() {
         if world.rank() == 1 { world.send(&[0u8], 0, 7) } else { Ok(()) }
     });
     let job = ranks.run("-n 2 --local-nodes 2").start();
-    let stdout = job.stdout_until(|text| text.ends_with(".\n"));
-    let (id, line) = stdout.split_once("job=").unwrap().1.split_once(" line=").unwrap();
-    let place = format!("[{}:{},", file!(), line.trim_end_matches(".\n"));
+    // Rank 1's test harness may print its own lines before or after this one.
+    let stdout = job.stdout_until(|text| text.contains(".\n"));
+    let (id, rest) = stdout.split_once("job=").unwrap().1.split_once(" line=").unwrap();
+    let place = format!("[{}:{},", file!(), rest.split_once(".\n").unwrap().0);
     let waits = &format!("rank 1 waits in a future for tag 7 from rank 0 {place}");
     let warning = job.stderr_until(|text| text.contains("the job goes on"));
     assert_mentions(&warning, &["warning: every rank waits", waits, "in a circle: 0 -> 1 -> 0"]);
