@@ -32,4 +32,4 @@ pub use shm::{
 pub use worlds::{RankName, WorldNode, WorldOrigin};
 
 /// Changes whenever a rank, a daemon and a launcher of different builds could misunderstand each other.
-pub const PROTOCOL_VERSION: u32 = 9;
+pub const PROTOCOL_VERSION: u32 = 10;
