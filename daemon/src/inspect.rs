@@ -249,5 +249,6 @@ impl Inspector {
 
 /// Whether a signal or a debugger has stopped the process.
 fn is_stopped(pid: u32) -> bool {
-    rankwire_sys::process::ProcessStat::read(pid).is_some_and(|stat| stat.is_stopped)
+    let listed = rankwire_sys::namespace::listed_id_of(pid);
+    listed.and_then(rankwire_sys::process::ProcessStat::read).is_some_and(|stat| stat.is_stopped)
 }

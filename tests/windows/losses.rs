@@ -110,6 +110,25 @@ fn the_locks_of_a_dead_holder_go_to_those_who_wait() {
 }
 
 #[test]
+fn a_rank_that_dies_within_an_accumulate_does_not_keep_others_out() {
+    both_survive(&program(|world| {
+        let (window, sums) = (world.window::<u64>(1)?, world.window::<f64>(1 << 16)?);
+        let ones = vec![1.0; 1 << 16];
+        if world.rank() == VICTIM {
+            // Nearly all of this loop's time is spent under rank 0's lock.
+            std::thread::spawn(|| die_soon());
+            loop {
+                sums.accumulate(&ones, 0, 0, op::Sum)?;
+            }
+        }
+        assert_lost(await_turn(&world, VICTIM), VICTIM);
+        sums.accumulate(&ones, 0, 0, op::Sum)?;
+        assert!(sums.load(0, 0)? >= 1.0);
+        part_as_survivors(&world, &window)
+    }));
+}
+
+#[test]
 fn a_dead_waiter_leaves_the_queue() {
     both_survive(&program(|world| {
         let window = world.window::<u64>(1)?;

@@ -5,10 +5,13 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::SocketAddr;
 use std::time::Instant;
 
-use mio::net::{UnixListener, UnixStream};
+use mio::net::{UnixDatagram, UnixListener, UnixStream};
 use mio::{Interest, Registry};
 use rankwire_device::PROTOCOL_VERSION;
-use rankwire_device::join::{JoinReply, JoinRequest, decode_frame, encode_frame};
+use rankwire_device::join::{
+    InheritedSocket, JoinReply, JoinRequest, decode_frame, encode_frame, user_refusal,
+};
+use rankwire_sys::namespace::PeerProcess;
 use rustix::process::Pid;
 use slab::Slab;
 
@@ -20,6 +23,8 @@ const MAX_REQUEST_BYTES: u64 = 64;
 
 pub(super) struct JoinSocket {
     listener: UnixListener,
+    /// The other end of the socket that ranks inherit.
+    from_other_namespaces: UnixDatagram,
     pending: Slab<PendingJoin>,
     accept_at: Option<Instant>,
 }
@@ -27,34 +32,49 @@ pub(super) struct JoinSocket {
 /// A process that has connected, and is not a rank yet.
 pub(super) struct PendingJoin {
     pub stream: UnixStream,
-    pub pid: Pid,
+    /// `None` if it is outside the daemon's PID namespace.
+    pub pid: Option<Pid>,
     received: Vec<u8>,
 }
 
 impl JoinSocket {
     /// Listens on an abstract name, which leaves no file behind however the daemon ends.
-    pub fn bind(name: &str, registry: &Registry) -> io::Result<JoinSocket> {
+    pub fn bind(name: &str, registry: &Registry) -> io::Result<(JoinSocket, InheritedSocket)> {
         let mut listener = UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?)?;
         registry.register(&mut listener, PollSource::JoinSocket.into(), Interest::READABLE)?;
-        Ok(JoinSocket { listener, pending: Slab::new(), accept_at: None })
+        let (inherited, own_end) = InheritedSocket::pair()?;
+        let mut from_other_namespaces = UnixDatagram::from_std(own_end);
+        let token = PollSource::JoinSocket.into();
+        registry.register(&mut from_other_namespaces, token, Interest::READABLE)?;
+        let pending = Slab::new();
+        Ok((JoinSocket { listener, from_other_namespaces, pending, accept_at: None }, inherited))
     }
 
     pub fn accept(&mut self, registry: &Registry, now: Instant) {
         self.accept_at = None;
         loop {
-            let mut stream = match self.listener.accept() {
-                Ok((stream, _)) => stream,
+            let mut stream = match self.next_connection() {
+                Ok(stream) => stream,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return,
                 Err(_) => return self.accept_at = Some(now + ACCEPT_RETRY),
             };
-            let Ok(peer) = rustix::net::sockopt::socket_peercred(&stream) else { continue };
+            let Ok(peer) = PeerProcess::of(&stream) else { continue };
             let joining = self.pending.vacant_entry();
             let token = PollSource::Join(joining.key()).into();
-            if peer.uid != rustix::process::geteuid() {
-                refuse(stream, "its daemon belongs to another user".into());
+            if let Some(reason) = user_refusal(peer, "as its daemon sees it, this process") {
+                refuse(stream, reason);
             } else if registry.register(&mut stream, token, Interest::READABLE).is_ok() {
                 joining.insert(PendingJoin { stream, pid: peer.pid, received: Vec::new() });
             }
+        }
+    }
+
+    fn next_connection(&self) -> io::Result<UnixStream> {
+        match self.listener.accept() {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                InheritedSocket::accept(&self.from_other_namespaces).map(UnixStream::from_std)
+            }
+            accepted => accepted.map(|(stream, _)| stream),
         }
     }
 

@@ -27,6 +27,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::Receiver;
 use mio::{Events, Poll, Registry, Waker};
+use rankwire_device::join::InheritedSocket;
 use rankwire_link::{ClusterKey, Hello, Purpose};
 use rustix::process::{Resource, Rlimit, Signal};
 use slab::Slab;
@@ -89,6 +90,7 @@ pub struct Daemon {
 struct NodeContext {
     node_name: String,
     socket_name: String,
+    inherited_socket: InheritedSocket,
     tuning: Tuning,
     registry: Registry,
     network: Network,
@@ -123,7 +125,7 @@ impl Daemon {
         let capacity = admission::handshake_capacity(descriptor_limit);
         let acceptor = TcpAcceptor::new(listener, key.clone(), hello, capacity, &registry)?;
         let socket_name = join_socket_name(incarnation);
-        let join_socket = JoinSocket::bind(&socket_name, &registry)?;
+        let (join_socket, inherited_socket) = JoinSocket::bind(&socket_name, &registry)?;
 
         let hello = Hello::new(Purpose::Link, &node_name, incarnation);
         let network =
@@ -139,6 +141,7 @@ impl Daemon {
         let host = NodeContext {
             node_name,
             socket_name,
+            inherited_socket,
             tuning,
             registry,
             network,

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use libc::{EACCES, EAGAIN, EMFILE, ENFILE, ENOENT, ENOMEM, EPERM};
 use rankwire_device::join::{
-    BINDING_VARIABLE, COMMAND_VARIABLE, JOB_VARIABLE, NO_BACKTRACE_VARIABLE, RANK_VARIABLE,
-    SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
+    BINDING_VARIABLE, COMMAND_VARIABLE, INHERITED_SOCKET_VARIABLE, JOB_VARIABLE,
+    NO_BACKTRACE_VARIABLE, RANK_VARIABLE, SHARED_CPUS_VARIABLE, SOCKET_VARIABLE,
 };
 use rankwire_link::describe;
 use rankwire_report::text::printable;
@@ -101,6 +101,7 @@ impl LocalProgram {
         }
         let own = [
             (SOCKET_VARIABLE, host.socket_name.clone()),
+            (INHERITED_SOCKET_VARIABLE, host.inherited_socket.to_string()),
             (JOB_VARIABLE, launch.shape.id.to_string()),
             (RANK_VARIABLE, rank.to_string()),
             ("RANKWIRE_SIZE", size.to_string()),

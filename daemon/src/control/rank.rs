@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use rankwire_device::Departure;
 use rankwire_device::join::RankMessage;
+use rankwire_sys::namespace::{NestedIds, listed_id_of};
 use rustix::process::{Pid, Signal};
 
 use super::pipes::{OutputPipe, RankSocket, StdinPipes};
@@ -39,7 +40,9 @@ pub(super) struct RankProcess {
     pub outputs: [Option<OutputPipe>; 3],
     pub wrapping: Option<WrapperState>,
     pub socket: Option<RankSocket>,
-    /// The process that joined as this rank, which is a descendant where a script wraps the program.
+    pub has_joined: bool,
+    /// The process that joined as this rank, which is a descendant where a script wraps the program. One that a
+    /// container's runtime has started outside the daemon's PID namespace has no id.
     pub joined: Option<Pid>,
     pub vanishes_at: Option<Instant>,
     has_finalized: bool,
@@ -73,10 +76,10 @@ impl RankProcess {
     }
 
     /// Why the process `joiner` may not join as this rank, if it may not.
-    pub fn join_refusal(&self, joiner: Pid) -> Option<String> {
+    pub fn join_refusal(&self, joiner: Option<Pid>) -> Option<String> {
         let number = self.number;
         match self.joined {
-            Some(pid) if pid == joiner => Some(format!(
+            Some(pid) if Some(pid) == joiner => Some(format!(
                 "this process has already joined as rank {number}, so it may hold two copies of Rankwire\n  \
                  a Rust program whose C libraries use MPI must depend on the crate rankwire-mpi, call \
                  `rankwire_mpi::share_process()` first, and link with -rdynamic"
@@ -88,6 +91,9 @@ impl RankProcess {
             Some(pid) => Some(format!(
                 "process {pid} has already joined as rank {number}, and a rank joins once; \
                  give each program its own `rankwire run`"
+            )),
+            None if self.has_joined => Some(format!(
+                "a process has already joined as rank {number}, and a rank joins once"
             )),
             None if !self.running => {
                 Some(format!("the process that was started as rank {number} has ended"))
@@ -111,6 +117,13 @@ impl RankProcess {
             // The rank itself may have moved to another group.
             if rustix::process::getpgid(Some(pid)).is_ok_and(|group| group != pid) {
                 let _ = rustix::process::kill_process(pid, signal);
+            }
+            // The kernel drops SIGTSTP for the first process of a PID namespace. SIGCONT reaches it through the group.
+            if let Some(program) = self.joined.filter(|_| signal == Signal::TSTP)
+                && rustix::process::getpgid(Some(program)) == Ok(pid)
+                && is_first_in_namespace(program)
+            {
+                let _ = rustix::process::kill_process(program, Signal::STOP);
             }
         }
     }
@@ -168,7 +181,7 @@ impl RankProcess {
 
     pub fn end(&mut self, ending: RankExit, connection: &mut JobConnection) {
         self.socket = None;
-        if self.is_debugged() && self.joined.is_some() && !self.has_finalized {
+        if self.is_debugged() && self.has_joined && !self.has_finalized {
             connection.send(&JobEvent::Vanished(self.number));
             self.depart(Departure::Lost);
         }
@@ -182,4 +195,9 @@ impl RankProcess {
             self.departure = Some(departure);
         }
     }
+}
+
+fn is_first_in_namespace(pid: Pid) -> bool {
+    let listed = listed_id_of(pid.as_raw_pid() as u32);
+    listed.and_then(NestedIds::of).is_some_and(|ids| ids.innermost() == 1)
 }

@@ -8,7 +8,7 @@ use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr;
@@ -68,6 +68,7 @@ struct ChildSetup {
     streams: [OwnedFd; 3],
     has_terminal: bool,
     kill_pipe: File,
+    inherited: RawFd,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
     launchers_limits: [(Resource, Rlimit); 2],
@@ -88,13 +89,14 @@ impl StringArray {
     }
 }
 
-/// Starts a rank as the leader of a new process group.
+/// Starts a rank as the leader of a new process group. It keeps the descriptor `inherited`, under the same number.
 ///
 /// The ranks stay in the daemon's session: the kernel schedules each session as a group of its own, and yielding would
 /// not pass the core from one rank to another. Only a rank with a terminal needs a session of its own.
 pub(crate) fn spawn_rank(
     command: &RankCommand,
     kill_pipe: &KillPipe,
+    inherited: BorrowedFd,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
 ) -> io::Result<RankChild> {
@@ -110,6 +112,7 @@ pub(crate) fn spawn_rank(
         has_terminal: matches!(command.input, RankInput::Terminal(_)),
         // The signal's target belongs to the open file, so a duplicate would not do.
         kill_pipe: File::open(format!("/proc/self/fd/{}", kill_pipe.reader.as_raw_fd()))?,
+        inherited: inherited.as_raw_fd(),
         cpus,
         descriptor_limit,
         launchers_limits: command.limits.attainable(),
@@ -171,6 +174,7 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
     // SAFETY: `setup` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
     // handlers and a mask of its own, so the daemon's stay as they are.
     unsafe {
+        libc::fcntl(setup.inherited, libc::F_SETFD, 0);
         libc::fcntl(kill_pipe, libc::F_SETFD, 0);
         libc::fcntl(kill_pipe, libc::F_SETOWN, group);
         if libc::fcntl(kill_pipe, F_SETSIG, libc::SIGKILL) == 0 {

@@ -9,19 +9,23 @@
 //! frame            length (u32, little-endian), then that many bytes of postcard
 //! ```
 
+mod socket;
+
 use std::io::{self, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixStream};
+use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, PoisonError};
 
+use rankwire_sys::namespace::PeerProcess;
+use rustix::event::epoll;
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+pub use self::socket::{INHERITED_SOCKET_VARIABLE, InheritedSocket};
 use crate::growth::{JobRequest, Parent};
 use crate::{JobShape, PROTOCOL_VERSION, WorldNode, WorldOrigin};
 
@@ -54,6 +58,8 @@ pub struct Joined {
     pub daemon_bell: OwnedFd,
     /// Carries messages for the launcher. When it closes, the daemon counts the rank as gone.
     pub control_socket: ControlSocket,
+    /// Whether the daemon is outside this process's PID namespace.
+    pub is_contained: bool,
 }
 
 /// What a daemon tells a process that has become a rank.
@@ -142,6 +148,13 @@ pub enum JoinError {
     /// The daemon is gone, or the socket failed.
     #[error("cannot join the job through its daemon: {0}")]
     Io(#[from] io::Error),
+    /// Neither the daemon's name nor the socket that it left to the rank leads to it.
+    #[error(
+        "cannot join the job: its daemon has ended, or this process is in another network namespace\n  \
+         a rank there joins through the descriptor that {INHERITED_SOCKET_VARIABLE} names, but {0}\n  \
+         have the container keep that variable and descriptor, or use the host's network"
+    )]
+    Unreachable(String),
     /// The daemon refused, for this reason.
     #[error("cannot join the job: {0}")]
     Refused(String),
@@ -168,6 +181,18 @@ impl ControlSocket {
         let (value, descriptors) = receive_frame(&self.socket, RecvFlags::DONTWAIT)?;
         Ok((value, both(descriptors)?))
     }
+
+    /// Gives a function that blocks until the daemon has closed its end, and says whether it saw that.
+    ///
+    /// `poll` would not do: it would keep the socket open, and so hide from the daemon that the program has closed it.
+    pub fn hang_up_waiter(&self) -> io::Result<impl FnOnce() -> bool + use<>> {
+        let poller = epoll::create(epoll::CreateFlags::CLOEXEC)?;
+        epoll::add(&poller, &self.socket, epoll::EventData::new_u64(0), epoll::EventFlags::RDHUP)?;
+        Ok(move || {
+            let mut event = [MaybeUninit::uninit()];
+            retry_on_intr(|| epoll::wait(&poller, &mut event, None).map(drop)).is_ok()
+        })
+    }
 }
 
 /// Joins the job that the environment names. Gives `None` if no launcher started this process.
@@ -179,11 +204,9 @@ pub fn join() -> Result<Option<Joined>, JoinError> {
 
 /// Joins through the daemon that listens on this abstract name.
 pub fn join_through(socket_name: &str, request: JoinRequest) -> Result<Joined, JoinError> {
-    let socket = UnixStream::connect_addr(&SocketAddr::from_abstract_name(socket_name)?)?;
+    let (socket, daemon) = socket::connect(socket_name)?;
     // An abstract name has no owner, so anybody can take it once the daemon has gone.
-    let owner = rustix::net::sockopt::socket_peercred(&socket).map_err(io::Error::from)?.uid;
-    if owner != rustix::process::geteuid() {
-        let reason = format!("its daemon belongs to another user (id {})", owner.as_raw());
+    if let Some(reason) = user_refusal(daemon, "its daemon") {
         return Err(JoinError::Refused(reason));
     }
     send_all(&socket, &[&PROTOCOL_VERSION.to_le_bytes()[..], &encode_frame(&request)?].concat())?;
@@ -196,7 +219,25 @@ pub fn join_through(socket_name: &str, request: JoinRequest) -> Result<Joined, J
     let [memory, daemon_bell] = both(descriptors)?;
     let rank = welcome.origin.first_rank + request.rank;
     let control_socket = ControlSocket { socket, sending: Mutex::new(()) };
-    Ok(Joined { welcome, rank, memory, daemon_bell, control_socket })
+    Ok(Joined {
+        welcome,
+        rank,
+        memory,
+        daemon_bell,
+        control_socket,
+        is_contained: daemon.pid.is_none(),
+    })
+}
+
+/// Why a process and a daemon may not work together, if `peer`, which is called `who`, belongs to another user.
+pub fn user_refusal(peer: PeerProcess, who: &str) -> Option<String> {
+    (peer.user != rustix::process::geteuid()).then(|| {
+        format!(
+            "{who} belongs to another user (id {})\n  \
+             in a container, the rank's user must stand for the one who started the daemon",
+            peer.user.as_raw()
+        )
+    })
 }
 
 /// Encodes `value` with its length in front.

@@ -173,7 +173,7 @@ impl NodeJob {
     pub fn inspect(&mut self, query: InspectQuery, host: &NodeContext) -> InspectReply {
         let process = |rank: &RankProcess| RankPid {
             pid: rank.program_pid().map(|pid| pid.as_raw_pid() as u32),
-            joined: rank.joined.is_some(),
+            joined: rank.has_joined,
         };
         let (id, processes): (_, Vec<_>) = (self.id(), self.ranks.iter().map(process).collect());
         let others = || self.acquaintance.other_worlds();

@@ -5,6 +5,7 @@ use std::os::fd::AsFd;
 use std::time::Instant;
 
 use mio::Interest;
+use rankwire_device::BoardField;
 use rankwire_device::join::{JoinReply, RankMessage, Welcome, encode_frame};
 use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
@@ -45,7 +46,8 @@ impl NodeJob {
         let place = RankPlace { rank: in_world, local_rank: index, local_size, shared_cpus };
         let command = local.command(launch, &launch.programs[rank.program], &place, host);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
-        let child = spawn_rank(&command, kill_pipe, cpus, host.rank_rlimit)?;
+        let inherited = host.inherited_socket.as_fd();
+        let child = spawn_rank(&command, kill_pipe, inherited, cpus, host.rank_rlimit)?;
         self.connection
             .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
         rank.note_start(child.pid);
@@ -82,7 +84,7 @@ impl NodeJob {
         if let Some(reason) = rank.join_refusal(joining.pid) {
             return refuse(joining.stream, reason);
         }
-        rank.joined = Some(joining.pid);
+        (rank.has_joined, rank.joined) = (true, joining.pid);
         let welcome = Box::new(Welcome {
             shape: self.launch.shape.clone(),
             origin: self.launch.origin,
@@ -124,7 +126,10 @@ impl NodeJob {
                 _ => self.connection.send(&JobEvent::Message { rank: rank.number, message }),
             }
         }
-        let has_hung_up = rank.joined.is_some() && rank.socket.is_none();
+        let has_hung_up = rank.has_joined && rank.socket.is_none();
+        if has_hung_up {
+            self.segment.board(index).set(BoardField::HasEnded, 1);
+        }
         if rank.is_adopted && rank.running && (ending.is_some() || has_hung_up) {
             rank.reaped();
             rank.end(ending.unwrap_or(RankExit::Unseen), &mut self.connection);
@@ -136,6 +141,7 @@ impl NodeJob {
     pub fn reaped(&mut self, pid: Pid, ending: RankExit, host: &NodeContext, now: Instant) -> bool {
         let Some(index) = self.index_of_process(pid) else { return false };
         self.ranks[index].reaped();
+        self.segment.board(index).set(BoardField::HasEnded, 1);
         self.read_from(index, host, now);
         self.ranks[index].end(ending, &mut self.connection);
         self.announce_departure(index, host);

@@ -20,6 +20,8 @@ pub enum BoardField {
     CpuTime,
     /// Not 0 while a future of the rank is pending, and different after each thing that happens to the rank.
     FuturesStamp,
+    /// Not 0 once the rank's process has ended, so that its locks may be taken. The daemon sets it.
+    HasEnded,
 }
 
 #[derive(Clone)]

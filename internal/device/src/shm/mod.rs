@@ -1,5 +1,6 @@
 //! Shared memory between the ranks of a node and their daemon.
 
+mod accumulate_lock;
 mod bell;
 mod board;
 mod inbox;

@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rankwire_sys::memory::{create_growable_file, grow_file};
-use rankwire_sys::robust_mutex::{ROBUST_MUTEX_BYTES, RobustMutex};
 
+use super::accumulate_lock::{ACCUMULATE_LOCK_BYTES, AccumulateLock};
 use super::bell::{BELL_BYTES, Bell};
 use super::board::{BOARD_BYTES, Board};
 use super::inbox::Inbox;
@@ -72,7 +72,7 @@ impl Offsets {
         let boards = (ranks + 1) * BELL_BYTES;
         let counters = boards + ranks * BOARD_BYTES;
         let accumulate_locks = counters + ranks * COUNTERS_PER_RANK * 8;
-        let window_bytes = accumulate_locks + ranks * ROBUST_MUTEX_BYTES;
+        let window_bytes = accumulate_locks + ranks * ACCUMULATE_LOCK_BYTES;
         let rings = (window_bytes + 8).next_multiple_of(ALIGNMENT);
         let pair_pools = (rings + ranks * ranks * ring_bytes(ranks)).next_multiple_of(ALIGNMENT);
         let daemon_rings = pair_pools + pairs(ranks) * pair_pool_bytes(ranks);
@@ -108,6 +108,8 @@ pub struct Segment {
     offsets: Offsets,
     placement: Arc<Placement>,
     node: u32,
+    /// Whose process this is. Ranks that are threads cannot end on their own, and count as the daemon.
+    participant: usize,
     daemon_bell: Arc<OnceLock<OwnedFd>>,
 }
 
@@ -119,16 +121,25 @@ impl Segment {
 
     pub fn for_world(placement: Placement, node: u32) -> io::Result<Self> {
         let fd = create_growable_file(Offsets::new(placement.ranks_on(node).len()).end())?;
-        let segment = Self::open(fd, placement, node)?;
-        (0..segment.offsets.ranks).for_each(|local| segment.accumulate_lock(local).initialise());
-        Ok(segment)
+        Self::open(fd, placement, node)
     }
 
     pub fn open(fd: OwnedFd, placement: Placement, node: u32) -> io::Result<Self> {
         let offsets = Offsets::new(placement.ranks_on(node).len());
         let memory = SharedMemory::map_part(fd.as_fd(), 0, offsets.end())?;
         let (fd, placement) = (Arc::new(fd), Arc::new(placement));
-        Ok(Self { fd, memory, offsets, placement, node, daemon_bell: Arc::default() })
+        let participant = offsets.ranks;
+        Ok(Self { fd, memory, offsets, placement, node, participant, daemon_bell: Arc::default() })
+    }
+
+    /// For a rank that has a process to itself, in whose name locks are then held.
+    pub fn for_process_of(self, rank: u32) -> Self {
+        Self { participant: self.placement.local_index(rank), ..self }
+    }
+
+    #[inline]
+    pub(super) fn participant(&self) -> usize {
+        self.participant
     }
 
     /// Gives the eventfd that wakes the daemon. A rank needs it; the daemon itself does not.
@@ -177,10 +188,10 @@ impl Segment {
         (index < COUNTERS_PER_RANK).then(|| self.memory.word(first + index * 8))
     }
 
-    /// Guards the items in a rank's windows that no one instruction can update.
-    pub fn accumulate_lock(&self, local: usize) -> RobustMutex<'_> {
-        let offset = self.offsets.accumulate_locks + self.checked(local) * ROBUST_MUTEX_BYTES;
-        RobustMutex::at(&self.memory, offset)
+    #[inline]
+    pub fn accumulate_lock(&self, local: usize) -> AccumulateLock<'_> {
+        let offset = self.offsets.accumulate_locks + self.checked(local) * ACCUMULATE_LOCK_BYTES;
+        AccumulateLock { word: self.memory.half_word(offset), segment: self }
     }
 
     /// Adds `bytes` of zeros to the file, and gives their offset. No offset is given twice, so a late access to one

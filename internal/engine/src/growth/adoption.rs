@@ -43,8 +43,10 @@ impl Comm {
         };
         let job = engine.placement().shape().id;
         let (ours, theirs) = UnixStream::pair().map_err(|error| failure(&error))?;
+        // The daemon opens this process's memory through `/proc`.
+        let pid = rankwire_sys::namespace::listed_id().unwrap_or_else(std::process::id);
         let mut launcher = Command::new(&command)
-            .args(["adopt", &job.to_string(), &std::process::id().to_string()])
+            .args(["adopt", &job.to_string(), &pid.to_string()])
             .args([&engine.segment.fd().as_raw_fd().to_string(), "--"])
             .arg(std::env::current_exe().unwrap_or_else(|_| "a program on its own".into()))
             .args(std::env::args_os().skip(1))

@@ -3,12 +3,16 @@
 use std::io;
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rankwire_device::join::{ControlSocket, Joined, RankMessage, WorldTraits};
 
 use super::engine::{Engine, Host};
 use crate::error::{Error, ErrorKind, Result};
+
+/// How long a program outlasts its connection to the daemon, as when a signal has ended the wrapper that started it.
+const HANG_UP_GRACE: Duration = Duration::from_secs(1);
 
 /// What a program on its own has of the launcher that it has started.
 pub(super) struct Adoption {
@@ -38,6 +42,21 @@ impl Engine {
         {
             log::debug!("cannot reach the daemon: {error}");
         }
+    }
+
+    /// For a rank in a container. The kernel kills other ranks when their daemon dies, but drops that signal for the first
+    /// process of a PID namespace. And a container's runtime may have put the rank in a process group of its own.
+    pub fn exit_with_daemon(&self) -> Result<()> {
+        let Some(control_socket) = self.control_socket() else { return Ok(()) };
+        let wait_for_hang_up = control_socket.hang_up_waiter().map_err(no_thread)?;
+        self.enter_as_helper().state.callers.passive_threads += 1;
+        let waiter = super::helper::spawn("rankwire-daemon", move || {
+            if wait_for_hang_up() {
+                std::thread::sleep(HANG_UP_GRACE);
+                rankwire_sys::process::exit_at_once(1);
+            }
+        });
+        waiter.map(drop).map_err(no_thread)
     }
 
     /// Makes a program on its own the rank that it has `joined` as. `wait` gives the launcher's code when that has ended.

@@ -106,13 +106,13 @@ fn with_engine(run: impl FnOnce(&Engine)) {
 }
 
 fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
-    let Joined { welcome, rank, memory, daemon_bell, control_socket } = joined;
+    let Joined { welcome, rank, memory, daemon_bell, control_socket, is_contained } = joined;
     let Welcome { shape, origin, traits, program_index, other_nodes } = welcome;
     let segment =
         Placement::of_world(origin, shape).map_err(io::Error::other).and_then(|placement| {
             other_nodes.into_iter().for_each(|node| placement.meet(&node.into()));
             let node = placement.node_of(rank);
-            Segment::open(memory, placement, node)
+            Segment::open(memory, placement, node).map(|segment| segment.for_process_of(rank))
         });
     let segment = segment.map_err(|error| {
         let message = format!("rank {rank} cannot map the job's shared memory: {error}");
@@ -120,10 +120,15 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
     })?;
     panic::wrap_hook();
     backtrace::print_after_crash(rank);
+    rankwire_sys::namespace::exit_on_fatal_signals();
     rankwire_sys::checkers::load_memcheck_suppressions();
     let host = Host::Launcher { control_socket: Arc::new(control_socket), program_index, traits };
     segment.set_daemon_bell(daemon_bell);
-    Engine::start(segment, rank, host, single_caller)
+    let engine = Engine::start(segment, rank, host, single_caller)?;
+    if is_contained {
+        engine.exit_with_daemon()?;
+    }
+    Ok(engine)
 }
 
 fn start_alone(single_caller: bool) -> Result<Arc<Engine>> {

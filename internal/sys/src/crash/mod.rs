@@ -5,7 +5,7 @@
 
 mod report;
 mod rust_runtime;
-mod signal;
+pub(crate) mod signal;
 mod stack;
 mod unwind;
 

@@ -17,6 +17,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use super::signal::{self, Delivery, Handler, Watchdog};
 use super::unwind::{self, MAX_FRAMES};
 use super::{FAULTS, OWNER, Setup, stack};
+use crate::namespace::{NestedIds, listed_id};
 
 const STEP_TIME: Duration = Duration::from_secs(2);
 /// The debug information of a large program may have to come from a network file system.
@@ -157,10 +158,15 @@ impl Crash {
 fn stop_other_threads() {
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
     let Ok(folder) = rustix::fs::open(c"/proc/self/task", flags, Mode::empty()) else { return };
+    let is_foreign = NestedIds::of("self").is_some_and(|own| own.depth() > 0);
     let mut buffer = [MaybeUninit::uninit(); 4096];
     let mut entries = RawDir::new(folder, &mut buffer);
     while let Some(Ok(entry)) = entries.next() {
-        let thread = entry.file_name().to_str().ok().and_then(|name| name.parse().ok());
+        let listed = entry.file_name().to_str().ok().and_then(|name| name.parse::<u32>().ok());
+        let thread = listed.map(|listed| {
+            let ids = is_foreign.then(|| NestedIds::of(format_args!("self/task/{listed}")));
+            ids.flatten().map_or(listed, |ids| ids.innermost()) as c_int
+        });
         if let Some(thread) = thread.filter(|&thread| thread != signal::thread_id()) {
             signal::send(thread, INTERRUPTIONS[0]);
         }
@@ -168,9 +174,10 @@ fn stop_other_threads() {
 }
 
 fn print_with_names(crash: &Crash) {
+    let Some(process) = listed_id() else { return };
     let mut text = [0u8; 512 + 20 * MAX_FRAMES];
     let mut out = &mut text[..];
-    let _ = write!(out, "rankwire\0backtrace\0{}\0", std::process::id());
+    let _ = write!(out, "rankwire\0backtrace\0{process}\0");
     let _ = crash.write_heading(&mut out);
     unwind::frames().for_each(|address| _ = write!(out, "\0{address}"));
     let mut words = [ptr::null_mut::<c_char>(); 5 + MAX_FRAMES];

@@ -4,6 +4,8 @@ use std::ffi::{c_int, c_void};
 use std::time::Duration;
 use std::{mem, ptr};
 
+use crate::namespace::is_first_process;
+
 pub type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
 
 /// A signal that is being handled, and the state of the thread that it interrupted.
@@ -61,6 +63,10 @@ impl Delivery {
     pub fn repeat_after(self, latest: Delivery) {
         block_all();
         reset(self.signal);
+        // The kernel drops what the first process of a namespace sends itself. A fault is raised again, and that kills.
+        if is_first_process() && self.code() <= 0 {
+            crate::process::exit_at_once(128 + self.signal);
+        }
         // SAFETY: both contexts are live. The kernel's mask is the first word of the C library's, where every fault has
         // its bit, and the kernel only reads `info`.
         unsafe {
