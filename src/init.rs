@@ -1,10 +1,13 @@
 //! `rankwire init`: writes a cluster file and its key.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rankwire_daemon::cluster::{Cluster, DEFAULT_PORT, HostEntry, NodeAddress, NodeConfig, Tuning};
+use rankwire_daemon::cluster::{
+    Cluster, DEFAULT_PORT, ListedHost, NodeAddress, NodeConfig, Tuning,
+};
 use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
 
@@ -19,7 +22,7 @@ pub struct Args {
     /// The hosts, each as [USER@]HOST[:SLOTS]
     #[arg(value_name = "HOST", required_unless_present = "hostfile", conflicts_with = "hostfile")]
     hosts: Vec<String>,
-    /// Take the hosts from this file, in Open MPI's or MPICH's form
+    /// Take the hosts from this file, in the form of Open MPI, MPICH or a scheduler
     #[arg(long, short = 'f', value_name = "FILE")]
     hostfile: Option<PathBuf>,
     /// The TCP port of every daemon
@@ -30,11 +33,11 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<()> {
-    let node = |host: HostEntry| NodeConfig {
-        address: NodeAddress { host: host.name.clone(), port: args.port },
-        login: host.login(),
-        slots: host.slots,
-        name: host.name,
+    let node = |host: ListedHost| {
+        let address =
+            NodeAddress::new(host.listen_at.as_ref().unwrap_or(&host.spelling), args.port);
+        let login = Some(host.destination()).filter(|login| *login != address.host);
+        NodeConfig { name: host.entry.name, address, slots: host.entry.slots, login }
     };
     args.ssh.resolve(None)?;
     let hosts = read_hosts(&args.hosts, args.hostfile.as_ref())?.unwrap_or_default();
@@ -45,6 +48,15 @@ pub fn main(args: Args) -> Result<()> {
         tuning: Tuning::default(),
         nodes: hosts.into_iter().map(node).collect(),
     };
+    let mut addresses = HashSet::new();
+    if let Some(node) = cluster.nodes.iter().find(|node| !addresses.insert(&node.address)) {
+        return Err(failure!(
+            "{} has the address {}, as an earlier host does",
+            node.name,
+            node.address.host
+        )
+        .hint("give each ifhn= an address or a host name of its own"));
+    }
     let exists = |name: &&str| Path::new(name).symlink_metadata().is_ok();
     if let Some(name) = [CLUSTER_FILE, KEY_FILE].into_iter().find(exists) {
         return Err(failure!("{name} already exists, and init overwrites nothing")

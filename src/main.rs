@@ -64,6 +64,9 @@ enum Command {
     /// Do one task for a `rankwire` on another machine
     #[command(hide = true)]
     Agent,
+    /// Be the daemon of a job, as a task of PBS, Grid Engine or LSF
+    #[command(hide = true)]
+    TaskDaemon(remote::task_daemon::Args),
     /// Be the launcher of a program that was started on its own
     #[command(hide = true)]
     Adopt(adopt::Args),
@@ -108,6 +111,7 @@ fn dispatch(command: Command) -> failure::Result<ExitCode> {
         Command::Adopt(args) => return adopt::main(args),
         Command::Bench(args) => return bench::main(args),
         Command::Backtrace(args) => backtrace::main(args)?,
+        Command::TaskDaemon(args) => remote::task_daemon::main(args)?,
         Command::Daemon(args) => daemon::main(args)?,
         Command::Init(args) => init::main(args)?,
         Command::Kill(args) => kill::main(args)?,

@@ -31,6 +31,8 @@ pub struct CommandLine {
     pub config_file: Option<PathBuf>,
     pub pid_file: Option<PathBuf>,
     pub default_hostfile: Option<PathBuf>,
+    /// The `ifhn=` of hosts that reach `run` through `--host`, which has no room for it.
+    pub listen_at: BTreeMap<String, String>,
     /// For the programs that name none of their own, as are `wdir` and `path`.
     pub hosts: HostChoice,
     pub wdir: Option<PathBuf>,
@@ -139,6 +141,7 @@ impl CommandLine {
         // Like the `ProgramArgs` that it holds, this expects no command name in front.
         let mut args = run::Args::parse_from(self.run_words);
         args.extras = Extras { sets_mpi_variables: true, ..self.extras };
+        args.remote.listen_at = self.listen_at;
         parameters.apply_to_network(&mut args.remote);
         self.mapping.apply(&mut args);
         self.tags.apply(&mut args.extras.routing);

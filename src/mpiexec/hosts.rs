@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use rankwire_daemon::cluster::HostEntry;
+use rankwire_daemon::cluster::ListedHost;
 use rankwire_daemon::process::Unit;
 use rankwire_device::limits::{MAX_LOCAL_RANKS, MAX_RANKS};
 
@@ -13,7 +13,7 @@ use super::parse::apply_form;
 use super::rank_file::{self, HostName};
 use super::values::refusal;
 use crate::failure::{Result, bail};
-use crate::remote::choose_hosts;
+use crate::remote::{choose_hosts, listen_addresses};
 use crate::run::binding::CpuBinding;
 use crate::run::{ProgramArgs, placement};
 
@@ -29,7 +29,7 @@ impl HostChoice {
         self.words.is_empty() && self.file.is_none()
     }
 
-    fn read(&self) -> Result<Vec<HostEntry>> {
+    fn read(&self) -> Result<Vec<ListedHost>> {
         Ok(choose_hosts(&self.words, self.file.as_ref())?.unwrap_or_default())
     }
 }
@@ -42,8 +42,12 @@ pub fn add(request: &mut CommandLine, value: &str) -> Result<()> {
 /// Hydra's way to start processes on other hosts, or to learn which hosts a job has.
 pub fn launcher(request: &mut CommandLine, value: &str) -> Result<()> {
     let instead = match value.to_ascii_lowercase().as_str() {
-        // Slurm is used wherever there is an allocation, and ssh elsewhere.
-        "ssh" | "slurm" | "user" => return Ok(()),
+        // A scheduler is used wherever it has made an allocation.
+        "slurm" | "pbs" | "sge" | "lsf" | "user" => return Ok(()),
+        "ssh" => {
+            request.parameters.prefer_ssh();
+            return Ok(());
+        }
         "rsh" => return apply_form(request, "--ssh {}", "rsh"),
         "fork" => {
             request.extras.simulates_hosts = true;
@@ -52,7 +56,7 @@ pub fn launcher(request: &mut CommandLine, value: &str) -> Result<()> {
         "manual" | "persist" => {
             "start one command a node with --join, or standing daemons with `rankwire up`"
         }
-        _ => "pass the scheduler's hosts with --hostfile, as in --hostfile $PBS_NODEFILE",
+        _ => "pass the scheduler's hosts with --hostfile, as in --hostfile $COBALT_NODEFILE",
     };
     Err(refusal(instead))
 }
@@ -119,7 +123,7 @@ fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Re
             "where programs have their own hosts, ppr can count only by the node; give each its -n"
         );
     }
-    let own: Vec<Vec<HostEntry>> =
+    let own: Vec<Vec<ListedHost>> =
         request.sections.iter().map(|section| section.hosts.read()).collect::<Result<_>>()?;
     let mut shared = request.hosts.read()?;
     let mut placed = PlacedRanks::default();
@@ -129,8 +133,9 @@ fn place_programs(request: &mut CommandLine, programs: &mut [ProgramArgs]) -> Re
     }
     for (program, own) in programs.iter_mut().zip(&own) {
         let hosts = if own.is_empty() { &shared } else { own };
-        let slots =
-            |host: &HostEntry| request.mapping.slots_of_every_node().or(host.slots).unwrap_or(1);
+        let slots = |host: &ListedHost| {
+            request.mapping.slots_of_every_node().or(host.entry.slots).unwrap_or(1)
+        };
         let all: Vec<u32> = hosts.iter().map(slots).collect();
         let nodes: Vec<u32> = hosts.iter().map(|host| placed.index_of(host)).collect();
         let left = |(all, &node): (&u32, &u32)| all.saturating_sub(placed.counts[node as usize]);
@@ -192,20 +197,23 @@ fn place_by_file(request: &mut CommandLine, programs: &[ProgramArgs]) -> Result<
 /// The ranks that have a node so far.
 #[derive(Default)]
 struct PlacedRanks {
-    hosts: Vec<HostEntry>,
+    hosts: Vec<ListedHost>,
     /// How many ranks each of `hosts` has.
     counts: Vec<u32>,
     node_of_rank: Vec<u32>,
 }
 
 impl PlacedRanks {
-    fn index_of(&mut self, host: &HostEntry) -> u32 {
-        let known = self.hosts.iter().position(|known| known.name == host.name);
-        known.unwrap_or_else(|| {
+    fn index_of(&mut self, host: &ListedHost) -> u32 {
+        let known = self.hosts.iter().position(|known| known.entry.name == host.entry.name);
+        let index = known.unwrap_or_else(|| {
             self.hosts.push(host.clone());
             self.counts.push(0);
             self.hosts.len() - 1
-        }) as u32
+        });
+        let listen_at = &mut self.hosts[index].listen_at;
+        *listen_at = listen_at.take().or_else(|| host.listen_at.clone());
+        index as u32
     }
 
     fn push(&mut self, node: u32) -> Result<()> {
@@ -218,13 +226,14 @@ impl PlacedRanks {
     }
 
     fn pass_to_run(self, request: &mut CommandLine) {
-        let word = |(HostEntry { name, user, .. }, &count): (&HostEntry, &u32)| {
-            let user = user.as_ref().map_or(String::new(), |user| format!("{user}@"));
+        let word = |(ListedHost { entry, spelling: name, .. }, &count): (&ListedHost, &u32)| {
+            let user = entry.user.as_ref().map_or(String::new(), |user| format!("{user}@"));
             let name = if name.contains(':') { &format!("[{name}]") } else { name };
             format!("{user}{name}:{}", count.clamp(1, MAX_LOCAL_RANKS as u32))
         };
         let words: Vec<String> = self.hosts.iter().zip(&self.counts).map(word).collect();
         request.run_words.push(format!("--host={}", words.join(",")).into());
         request.extras.node_of_rank = Some(self.node_of_rank);
+        request.listen_at = listen_addresses(&self.hosts);
     }
 }

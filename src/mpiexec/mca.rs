@@ -90,6 +90,11 @@ impl Parameters {
         Ok(())
     }
 
+    /// Has `ssh` start the daemons in place of a scheduler's command, unless something else names a command.
+    pub fn prefer_ssh(&mut self) {
+        self.ssh_command.get_or_insert_with(|| "ssh".into());
+    }
+
     /// Applies those about reaching other hosts, unless an option has set the same thing.
     pub fn apply_to_network(self, remote: &mut remote::HostOptions) {
         remote.interface =

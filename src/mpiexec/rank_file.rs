@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use rankwire_daemon::cluster::{HostEntry, parse_host_list};
+use rankwire_daemon::cluster::{ListedHost, parse_host_file, parse_host_list};
 use rankwire_device::limits::{MAX_NODES, MAX_RANKS};
 use rankwire_sys::affinity::parse_cpu_range;
 
@@ -23,7 +23,7 @@ pub struct RankLine {
 }
 
 pub enum HostName {
-    Absolute(HostEntry),
+    Absolute(ListedHost),
     /// `+nINDEX`, among the job's hosts.
     Relative(u32),
 }
@@ -49,7 +49,15 @@ pub fn read_sequential(path: &Path) -> Result<Vec<RankLine>> {
     let mut lines = Vec::new();
     for_each_line(path, |line| {
         let first = line.split([' ', '\t', '#']).next().unwrap_or_default();
-        lines.push(RankLine { host: host_name(first)?, cores: Vec::new() });
+        let mut host = host_name(first)?;
+        // An `ifhn=` says how to reach the host, so it holds here too.
+        if let HostName::Absolute(host) = &mut host
+            && line.to_ascii_lowercase().contains("ifhn")
+        {
+            *host =
+                parse_host_file(line, path).map_err(|error| Failure::new(error.cause))?.remove(0);
+        }
+        lines.push(RankLine { host, cores: Vec::new() });
         Ok(())
     })?;
     checked(lines, path)
@@ -57,7 +65,7 @@ pub fn read_sequential(path: &Path) -> Result<Vec<RankLine>> {
 
 fn checked(lines: Vec<RankLine>, path: &Path) -> Result<Vec<RankLine>> {
     let name = |line: &RankLine| match &line.host {
-        HostName::Absolute(host) => Some(host.name.clone()),
+        HostName::Absolute(host) => Some(host.entry.name.clone()),
         HostName::Relative(_) => None,
     };
     let fault = match lines.len() {
@@ -92,7 +100,7 @@ fn host_name(word: &str) -> Result<HostName> {
     if let Some(Ok(index)) = index {
         return Ok(HostName::Relative(index));
     }
-    match <[HostEntry; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {
+    match <[ListedHost; 1]>::try_from(parse_host_list(word).map_err(Failure::new)?) {
         Ok([host]) => Ok(HostName::Absolute(host)),
         Err(_) => Err(failure!("{} is more than one host", quoted(word))),
     }

@@ -1,5 +1,6 @@
 //! Which of its machine's addresses a daemon for one job listens on.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs, UdpSocket};
 
@@ -12,8 +13,10 @@ use crate::failure::{IoContext, Result, failure};
 /// What the launcher knows about where a daemon should listen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listen {
-    /// The user's choice, which overrides all else: names and subnets with commas between, of which the first that the
-    /// node has is taken.
+    /// The `ifhn=` of the nodes that have one, by their names in lower case. It overrides all else.
+    pub listen_at: BTreeMap<String, String>,
+    /// The user's choice for every other node: names and subnets with commas between, of which the first that
+    /// the node has is taken.
     pub interface: Option<String>,
     /// Interfaces to avoid where none was chosen, in the same form.
     pub excluded: Option<String>,
@@ -30,12 +33,34 @@ pub struct Listen {
 impl Listen {
     /// Opens the port of the node called `name`, which is this machine.
     pub fn bind(&self, name: &str) -> Result<TcpListener> {
-        let ip = match &self.interface {
-            Some(interface) => self.address_on(interface, name)?,
-            None => self.best_address(name),
+        let ip = match (self.listen_at.get(&name.to_ascii_lowercase()), &self.interface) {
+            (Some(ifhn), _) => self.address_named(ifhn, name)?,
+            (None, Some(interface)) => self.address_on(interface, name)?,
+            (None, None) => self.best_address(name),
         };
         let address = SocketAddr::new(ip, self.port);
         TcpListener::bind(address).io_context(format!("node {name} cannot listen on {address}"))
+    }
+
+    /// The address that `ifhn=` gives, as an interface, an IP address or a host name.
+    fn address_named(&self, ifhn: &str, name: &str) -> Result<IpAddr> {
+        let fault = |what: &str| failure!("node {name} cannot listen on ifhn={ifhn}, which {what}");
+        let found: Vec<IpAddr> = match self.address_on(ifhn, name) {
+            Ok(ip) => vec![ip],
+            Err(_) => resolve(ifhn).collect(),
+        };
+        match found.iter().copied().filter(|&ip| is_own(ip)).min_by_key(IpAddr::is_loopback) {
+            // A loopback address that is written as one is meant.
+            Some(ip) if !ip.is_loopback() || self.one_machine || ifhn.parse() == Ok(ip) => Ok(ip),
+            Some(ip) => {
+                Err(fault(&format!("is loopback ({ip}) there, out of reach of the other nodes"))
+                    .hint("put the node's IP address after ifhn="))
+            }
+            None if found.is_empty() => {
+                Err(fault("does not resolve there").hint(list_interfaces()))
+            }
+            None => Err(fault("is not one of its addresses").hint(list_interfaces())),
+        }
     }
 
     fn address_on(&self, wanted: &str, name: &str) -> Result<IpAddr> {
@@ -46,10 +71,8 @@ impl Listen {
             on_it().find(|ip| self.known_as.contains(ip)).or_else(|| on_it().next())
         };
         wanted.split(',').find_map(address_on).ok_or_else(|| {
-            let choices: Vec<String> =
-                interfaces.iter().map(|it| format!("{} ({})", it.name, it.ip())).collect();
             failure!("node {name} has no network interface {wanted:?} with an address")
-                .hint(format!("its interfaces are: {}", choices.join(", ")))
+                .hint(list_interfaces())
         })
     }
 
@@ -109,12 +132,18 @@ fn interfaces() -> Vec<Interface> {
     interfaces
 }
 
-fn resolve(host: &str) -> impl Iterator<Item = IpAddr> + use<> {
+fn list_interfaces() -> String {
+    let choices: Vec<String> =
+        interfaces().iter().map(|it| format!("{} ({})", it.name, it.ip())).collect();
+    format!("its interfaces are: {}", choices.join(", "))
+}
+
+pub fn resolve(host: &str) -> impl Iterator<Item = IpAddr> + use<> {
     (host, 0).to_socket_addrs().into_iter().flatten().map(|address| address.ip())
 }
 
 /// The address from which this machine would send to `peer`. Connecting a UDP socket sends nothing.
-fn source_toward(peer: IpAddr) -> Option<IpAddr> {
+pub fn source_toward(peer: IpAddr) -> Option<IpAddr> {
     let any: IpAddr =
         if peer.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0)).ok()?;
@@ -125,6 +154,17 @@ fn source_toward(peer: IpAddr) -> Option<IpAddr> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ifhn_leads_to_loopback_only_if_written_so_or_on_one_machine() {
+        let (spread, alone) =
+            (Listen::default(), Listen { one_machine: true, ..Listen::default() });
+        for ifhn in ["localhost", "lo"] {
+            assert!(alone.address_named(ifhn, "a").unwrap().is_loopback());
+            assert!(spread.address_named(ifhn, "a").unwrap_err().to_string().contains("loopback"));
+        }
+        assert_eq!(spread.address_named("127.0.0.9", "a").unwrap().to_string(), "127.0.0.9");
+    }
 
     #[test]
     fn an_excluded_interface_is_passed_over() {

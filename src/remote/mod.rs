@@ -1,34 +1,38 @@
-//! Daemons on other machines: for one job, over `ssh`, under Slurm or by `--join`; and standing, for `up`.
+//! Daemons on other machines: for one job, over `ssh`, under a scheduler or by `--join`; and standing, for `up`.
 //!
 //! All of them begin with the same step. `ssh`, `srun` or this process starts this command's hidden
 //! [`agent`] on the node, which reads its task from standard input. So no key appears on a command line.
+//! The exception is the [`task_daemon`], since PBS, Grid Engine and LSF may give a task no input.
 
 pub mod agent;
 mod agent_process;
+mod host_by_host;
+mod hosts;
 mod join;
 mod listen;
+mod scheduler;
 mod slurm;
 pub mod ssh;
 pub mod standing;
 
-use std::net::IpAddr;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rankwire_daemon::cluster::{
-    Cluster, HostEntry, NodeAddress, NodeConfig, parse_host_file, parse_host_list, read_text,
-};
+use rankwire_daemon::cluster::{Cluster, HostEntry, ListedHost, NodeConfig};
 use rankwire_daemon::process::raise_descriptor_limit;
 use rankwire_link::ClusterKey;
 
 use self::agent::{AgentTask, Serve, Serving};
 use self::agent_process::AgentProcess;
 pub use self::agent_process::{in_own_session, own_command};
+use self::host_by_host::HostByHost;
+pub use self::hosts::{choose_hosts, listen_addresses, read_hosts};
 use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
+use self::scheduler::Task;
+pub use self::scheduler::task_daemon;
 use self::slurm::Allocation;
-use self::ssh::Ssh;
-use crate::failure::{ErrorContext, Failure, Result, bail, failure};
-use crate::parallel::parallel_map;
+use crate::failure::{Result, bail};
 
 /// The flags of `run` that say where a job without a cluster file runs.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -38,7 +42,7 @@ pub struct HostOptions {
     #[arg(long, short = 'H', alias = "hosts", value_name = "HOSTS")]
     #[arg(conflicts_with = "local_nodes")]
     host: Vec<String>,
-    /// Run on the hosts in this file, in Open MPI's or MPICH's form
+    /// Run on the hosts in this file, in the form of Open MPI, MPICH or a scheduler
     #[arg(long, short = 'f', alias = "machinefile", value_name = "FILE")]
     #[arg(conflicts_with = "local_nodes")]
     hostfile: Option<PathBuf>,
@@ -48,6 +52,9 @@ pub struct HostOptions {
     /// Interfaces that those daemons avoid.
     #[arg(skip)]
     pub excluded_interfaces: Option<String>,
+    /// Where some hosts' daemons listen, beside what the host file says.
+    #[arg(skip)]
+    pub listen_at: BTreeMap<String, String>,
     /// The TCP port that the job's own daemons listen on [default: any free one]
     #[arg(long)]
     port: Option<u16>,
@@ -65,7 +72,7 @@ impl HostOptions {
     pub fn narrow(&self, cluster: Cluster) -> Result<Cluster> {
         let Some(hosts) = self.hosts()? else { return Ok(cluster) };
         let mut nodes: Vec<NodeConfig> = Vec::new();
-        for host in hosts {
+        for ListedHost { entry: host, .. } in hosts {
             let node = cluster.node(&host.name)?;
             if nodes.iter().any(|earlier| earlier.name == node.name) {
                 bail!("node {} is given both by its name and by its host", node.name);
@@ -75,37 +82,8 @@ impl HostOptions {
         Ok(Cluster { nodes, ..cluster })
     }
 
-    fn hosts(&self) -> Result<Option<Vec<HostEntry>>> {
+    fn hosts(&self) -> Result<Option<Vec<ListedHost>>> {
         choose_hosts(&self.host, self.hostfile.as_ref())
-    }
-}
-
-/// The hosts of `--host` or of `--hostfile`. Given both, the first picks among those of the second.
-pub fn choose_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<HostEntry>>> {
-    let (Some(picked), Some(path)) = (read_hosts(words, None)?, file) else {
-        return read_hosts(words, file);
-    };
-    let listed = read_hosts(&[], file)?.unwrap_or_default();
-    let complete = |host: HostEntry| match listed.iter().find(|listed| listed.name == host.name) {
-        Some(listed) => Ok(HostEntry {
-            user: host.user.or(listed.user.clone()),
-            slots: host.slots.or(listed.slots),
-            name: host.name,
-        }),
-        None => Err(failure!("--host names {}, which is not in {}", host.name, path.display())
-            .hint("beside a host file, --host picks among that file's hosts")),
-    };
-    picked.into_iter().map(complete).collect::<Result<_>>().map(Some)
-}
-
-/// The hosts in a file, or else in the words of a command line.
-pub fn read_hosts(words: &[String], file: Option<&PathBuf>) -> Result<Option<Vec<HostEntry>>> {
-    match file {
-        Some(path) => Ok(Some(parse_host_file(&read_text(path)?, path)?)),
-        None if words.is_empty() => Ok(None),
-        None => (parse_host_list(&words.join(",")).map(Some)).map_err(|cause| {
-            Failure::new(cause).hint("a host is written [USER@]HOST[:SLOTS]; --port sets the port")
-        }),
     }
 }
 
@@ -119,7 +97,7 @@ pub struct RemoteHosts {
 }
 
 enum StartMethod {
-    Ssh(Ssh),
+    HostByHost(HostByHost),
     Slurm(Allocation),
     Join(JoinGroup),
 }
@@ -139,20 +117,24 @@ pub struct JobDaemons {
     /// One for each host, in order.
     pub nodes: Vec<NodeConfig>,
     agents: Vec<AgentProcess>,
+    tasks: Vec<Task>,
     followers: Followers,
 }
 
 impl RemoteHosts {
     /// The site that the flags or the environment describe, if any.
     pub fn choose(options: &HostOptions) -> Result<Option<RemoteHosts>> {
+        let mut hosts = options.hosts()?;
+        let mut listen_at = listen_addresses(hosts.as_deref().unwrap_or_default());
+        listen_at.extend(options.listen_at.clone());
         let listen = Listen {
+            listen_at,
             interface: options.interface.clone(),
             excluded: options.excluded_interfaces.clone(),
             port: options.port.unwrap_or(0),
             ..Listen::default()
         };
         let site = |hosts, way| RemoteHosts { hosts, listen, encrypt: options.encrypt, way };
-        let mut hosts = options.hosts()?;
         if let Some(join_group) = options.join.join_group()? {
             if hosts.is_some() {
                 bail!("--join takes no list of hosts: its nodes are those that join");
@@ -161,15 +143,18 @@ impl RemoteHosts {
         }
         // Every `mpiexec` gives one slot to a bare name in --host.
         for host in hosts.iter_mut().flatten().filter(|_| options.hostfile.is_none()) {
-            host.slots.get_or_insert(1);
+            host.entry.slots.get_or_insert(1);
         }
+        let entries =
+            |hosts: &[ListedHost]| Vec::from_iter(hosts.iter().map(|host| host.entry.clone()));
+        // Slurm comes first, since it can set the variables of PBS as well, for old scripts.
         if let Some(allocation) = Allocation::from_environment()?
-            && let Some(hosts) = allocation.select(hosts.as_deref())
+            && let Some(hosts) = allocation.select(hosts.as_deref().map(entries).as_deref())
         {
             return Ok(Some(site(hosts, StartMethod::Slurm(allocation))));
         }
-        let Some(hosts) = hosts else { return Ok(None) };
-        Ok(Some(site(hosts, StartMethod::Ssh(options.ssh.resolve(None)?))))
+        let Some(way) = HostByHost::choose(hosts, &options.ssh)? else { return Ok(None) };
+        Ok(Some(site(entries(&way.hosts), StartMethod::HostByHost(way))))
     }
 
     /// Leaves out the hosts whose indices are not in `kept`.
@@ -188,42 +173,12 @@ impl RemoteHosts {
             raise_descriptor_limit();
         }
         Ok(LaunchRole::Leader(match &self.way {
-            StartMethod::Ssh(ssh) => self.start_over(ssh)?,
+            StartMethod::HostByHost(way) => way.start(&self.hosts, &self.listen, self.encrypt)?,
             StartMethod::Slurm(allocation) => {
                 allocation.start(&self.hosts, &self.listen, self.encrypt)?
             }
             StartMethod::Join(join_group) => return join_group.start(&self.listen, self.encrypt),
         }))
-    }
-
-    fn start_over(&self, ssh: &Ssh) -> Result<JobDaemons> {
-        let mut daemons = JobDaemons::new(ClusterKey::generate()?);
-        let located = parallel_map(&self.hosts, |host| {
-            let address = NodeAddress { host: host.name.clone(), port: 0 };
-            let known_as: Vec<IpAddr> =
-                address.resolve().iter().flatten().map(|found| found.ip()).collect();
-            (host, known_as, address.is_local())
-        });
-        let one_machine = located.iter().all(|(.., local)| *local);
-        // Other machines go first: the route to them tells which of this machine's addresses they can dial.
-        for here in [false, true] {
-            let toward: Vec<String> =
-                daemons.nodes.iter().take(1).map(|node| node.address.host.clone()).collect();
-            let batch: Vec<_> = located.iter().filter(|(.., local)| *local == here).collect();
-            let started = parallel_map(&batch, |(host, known_as, _)| {
-                let (known_as, toward) = (known_as.clone(), toward.clone());
-                let listen = Listen { known_as, toward, one_machine, ..self.listen.clone() };
-                let agent = ssh.agent(&host.name, host.login().as_deref(), here);
-                serve(agent?, host.name.clone(), &daemons.key, listen, self.encrypt)
-            });
-            for ((host, ..), outcome) in batch.iter().zip(started) {
-                let started = outcome.context(format!("cannot start a daemon on {}", host.name))?;
-                daemons.add(started, host.slots);
-            }
-        }
-        let place = |node: &NodeConfig| self.hosts.iter().position(|host| host.name == node.name);
-        daemons.nodes.sort_by_cached_key(place);
-        Ok(daemons)
     }
 }
 
@@ -243,7 +198,13 @@ fn serve(
 
 impl JobDaemons {
     fn new(key: ClusterKey) -> JobDaemons {
-        JobDaemons { key, nodes: Vec::new(), agents: Vec::new(), followers: Followers::default() }
+        JobDaemons {
+            key,
+            nodes: Vec::new(),
+            agents: Vec::new(),
+            tasks: Vec::new(),
+            followers: Followers::default(),
+        }
     }
 
     fn add(&mut self, (agent, serving): (AgentProcess, Serving), slots: Option<u32>) {
@@ -261,5 +222,6 @@ impl Drop for JobDaemons {
     fn drop(&mut self) {
         // Closing every input first lets all agents exit in parallel, before each `AgentProcess` waits for its own.
         self.agents.iter_mut().for_each(AgentProcess::close_input);
+        self.tasks.iter_mut().for_each(Task::disconnect);
     }
 }

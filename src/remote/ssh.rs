@@ -25,10 +25,14 @@ pub struct Ssh {
 }
 
 impl SshOptions {
+    /// The command from the flag. An empty one counts as none.
+    pub fn given(&self) -> Option<&str> {
+        self.ssh_command.as_deref().filter(|line| !line.is_empty())
+    }
+
     /// The command from the flag, or else from the cluster file, or else `ssh`.
     pub fn resolve(&self, from_file: Option<&str>) -> Result<Ssh> {
-        let from_flag = self.ssh_command.as_deref().filter(|line| !line.is_empty());
-        let line = from_flag.or(from_file).unwrap_or("ssh");
+        let line = self.given().or(from_file).unwrap_or("ssh");
         let words = shlex::split(line).unwrap_or_default();
         let Some((program, options)) = words.split_first() else {
             bail!("the ssh command {line:?} is blank, or has an unclosed quote");
@@ -44,8 +48,7 @@ impl SshOptions {
 impl Ssh {
     /// An agent on `host`. This machine needs no `ssh`, unless `login` asks for another user or another way in.
     pub fn agent(&self, host: &str, login: Option<&str>, is_local: bool) -> Result<AgentProcess> {
-        let own_login = env::var("USER").map(|user| format!("{user}@{host}")).ok();
-        if is_local && (login.is_none() || login == own_login.as_deref()) {
+        if is_local && login.is_none_or(|login| is_own_login(login, host)) {
             return AgentProcess::local();
         }
         let destination = login.unwrap_or(host);
@@ -55,5 +58,16 @@ impl Ssh {
         let check = format!("`{} {destination} true`", self.program);
         let remedy = format!("{check} must work without a prompt; --ssh sets the command");
         AgentProcess::bootstrap(command, 1).map_err(|failure| failure.hint(remedy))
+    }
+}
+
+/// Whether `login` only names this process's user on `host`, or only gives the capitals of `host`.
+fn is_own_login(login: &str, host: &str) -> bool {
+    match login.rsplit_once('@') {
+        Some((user, on)) => {
+            env::var("USER").is_ok_and(|own| own == user) && on.eq_ignore_ascii_case(host)
+        }
+        // A cluster file that repeats the host exactly as its `login` asks for `ssh`.
+        None => login != host && login.eq_ignore_ascii_case(host),
     }
 }

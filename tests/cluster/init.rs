@@ -18,7 +18,7 @@ fn init_names_nodes_after_their_hosts_and_keeps_the_key_private() {
     let scratch = Scratch::new();
     scratch.run("init A.example me@b.example:4 ::1").succeeds();
     let expected = [
-        "a.example a.example:7711 None None",
+        "a.example a.example:7711 None Some(\"A.example\")",
         "b.example b.example:7711 Some(4) Some(\"me@b.example\")",
         "::1 [::1]:7711 None None",
     ];

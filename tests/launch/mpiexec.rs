@@ -171,7 +171,7 @@ fn a_placement_that_the_options_forbid_is_refused() {
 fn what_cannot_be_done_is_refused_in_one_line_that_says_why() {
     for (words, says) in [
         ("--xterm 1 true", "--output-dir"),
-        ("-rmk pbs true", "--hostfile"),
+        ("-rmk cobalt true", "--hostfile"),
         ("--with-ft restart true", "ulfm"),
         ("--runtime-options max-restarts=3 true", "--keep-going"),
         ("-bind-to gpu true", "numa"),

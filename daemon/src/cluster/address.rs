@@ -21,6 +21,11 @@ pub struct NodeAddress {
 }
 
 impl NodeAddress {
+    /// For a `host` in any letter case.
+    pub fn new(host: &str, port: u16) -> NodeAddress {
+        NodeAddress { host: host.to_ascii_lowercase(), port }
+    }
+
     /// The socket addresses behind the name, as this machine sees it. Never empty.
     pub fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         let found: Vec<SocketAddr> = (self.host.as_str(), self.port).to_socket_addrs()?.collect();
@@ -44,8 +49,8 @@ pub fn is_own(ip: IpAddr) -> bool {
         || if_addrs::get_if_addrs().iter().flatten().any(|interface| interface.ip() == ip)
 }
 
-/// Checks a host name or IP address, and gives its one spelling: lower case, with no brackets.
-fn parse_host(text: &str) -> Result<String, String> {
+/// Checks a host name or IP address, and gives it with no brackets. A name keeps its letter case.
+pub(super) fn parse_host(text: &str) -> Result<String, String> {
     let bare = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
     if let Ok(ip) = bare.parse::<IpAddr>() {
         if ip.is_unspecified() {
@@ -59,18 +64,22 @@ fn parse_host(text: &str) -> Result<String, String> {
     if numeric || !is_name(text) || labels.split('.').any(str::is_empty) {
         return Err(format!("{text:?} is not a host name or an IP address"));
     }
-    Ok(text.to_ascii_lowercase())
+    Ok(text.into())
 }
 
 /// Checks `[USER@]HOST`, and gives its two parts. Neither can be taken for an option of `ssh`.
 pub(super) fn parse_destination(text: &str) -> Result<(Option<String>, String), String> {
     match text.rsplit_once('@') {
-        // Directory services give out user names that hold an `@` themselves.
-        Some((user, host)) if is_name(&user.replace('@', "_")) => {
-            Ok((Some(user.into()), parse_host(host)?))
-        }
-        Some((user, _)) => Err(format!("{user:?} is not a user name")),
+        Some((user, host)) => Ok((Some(parse_user(user)?), parse_host(host)?)),
         None => Ok((None, parse_host(text)?)),
+    }
+}
+
+pub(super) fn parse_user(text: &str) -> Result<String, String> {
+    // Directory services give out user names that hold an `@` themselves.
+    match is_name(&text.replace('@', "_")) {
+        true => Ok(text.into()),
+        false => Err(format!("{text:?} is not a user name")),
     }
 }
 
@@ -81,22 +90,27 @@ pub(super) fn is_name(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
+/// Checks `HOST[:PORT]`, and gives the host in the letter case that it was written in.
+pub(super) fn parse_address(text: &str) -> Result<(String, u16), String> {
+    let text = text.trim();
+    let portless = text.ends_with(']') || text.parse::<Ipv6Addr>().is_ok();
+    let Some((host, port)) = text.rsplit_once(':').filter(|_| !portless) else {
+        return Ok((parse_host(text)?, DEFAULT_PORT));
+    };
+    if host.contains(':') && !host.starts_with('[') {
+        return Err(format!("{text:?} is not HOST:PORT; write IPv6 as [ADDRESS]:PORT"));
+    }
+    match port.parse() {
+        Ok(port @ 1..) => Ok((parse_host(host)?, port)),
+        _ => Err(format!("{port:?} is not a port from 1 to 65535")),
+    }
+}
+
 impl FromStr for NodeAddress {
     type Err = String;
 
     fn from_str(text: &str) -> Result<NodeAddress, String> {
-        let text = text.trim();
-        let portless = text.ends_with(']') || text.parse::<Ipv6Addr>().is_ok();
-        let Some((host, port)) = text.rsplit_once(':').filter(|_| !portless) else {
-            return Ok(NodeAddress { host: parse_host(text)?, port: DEFAULT_PORT });
-        };
-        if host.contains(':') && !host.starts_with('[') {
-            return Err(format!("{text:?} is not HOST:PORT; write IPv6 as [ADDRESS]:PORT"));
-        }
-        match port.parse() {
-            Ok(port @ 1..) => Ok(NodeAddress { host: parse_host(host)?, port }),
-            _ => Err(format!("{port:?} is not a port from 1 to 65535")),
-        }
+        parse_address(text).map(|(host, port)| NodeAddress::new(&host, port))
     }
 }
 

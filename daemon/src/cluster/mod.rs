@@ -17,8 +17,11 @@ use rankwire_device::limits::{DEFAULT_EAGER_LIMIT, DEFAULT_UNMATCHED_BUDGET};
 use serde::{Deserialize, Serialize};
 
 pub use address::{DEFAULT_PORT, NodeAddress, is_own};
-use address::{is_name, parse_destination};
-pub use hosts::{HostEntry, parse_host_file, parse_host_list, parse_tasks_per_node};
+use address::{is_name, parse_address, parse_destination};
+pub use hosts::{
+    HostEntry, ListedHost, parse_host_counts, parse_host_file, parse_host_list,
+    parse_tasks_per_node, read_host_file,
+};
 pub use parse::check_lent_connections;
 use rankwire_link::ClusterKey;
 pub use text::{FileError, MAX_FILE_BYTES, read_text};
@@ -48,7 +51,7 @@ pub struct NodeConfig {
     pub address: NodeAddress,
     /// How many ranks fill it. `None` means its core count.
     pub slots: Option<u32>,
-    /// What to give `ssh` as `[USER@]HOST`, if not the host of `address`.
+    /// What to give `ssh` as `[USER@]HOST`, if not the host of `address` in lower case.
     pub login: Option<String>,
 }
 

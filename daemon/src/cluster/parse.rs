@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::table::{ParseError, TomlEntry, entries};
 use super::text::line_at;
-use super::{Cluster, NodeAddress, NodeConfig, Tuning, is_name, parse_destination};
+use super::{Cluster, NodeAddress, NodeConfig, Tuning, is_name, parse_address, parse_destination};
 
 const MAX_SLOTS: u64 = MAX_LOCAL_RANKS as u64;
 const MIN_SILENCE: Duration = Duration::from_millis(10);
@@ -137,12 +137,12 @@ fn node_list(entry: TomlEntry) -> Result<Vec<NodeConfig>, ParseError> {
 }
 
 fn node(entries: &[TomlEntry], offset: usize) -> Result<NodeConfig, ParseError> {
-    let (mut name, mut address, mut slots, mut login) = (None, None::<NodeAddress>, None, None);
+    let (mut name, mut address, mut slots, mut login) = (None, None, None, None);
     for &entry in entries {
         let invalid = |cause| entry.fault(format!("is invalid: {cause}"));
         match entry.key {
             "name" => name = Some(node_name(entry)?),
-            "address" => address = Some(entry.text()?.parse().map_err(invalid)?),
+            "address" => address = Some(parse_address(entry.text()?).map_err(invalid)?),
             "slots" => slots = Some(slot_count(entry)?),
             "login" => login = Some(destination(entry.text()?).map_err(invalid)?),
             key if key != "node" && TOP_KEYS.contains(&key) => {
@@ -151,8 +151,11 @@ fn node(entries: &[TomlEntry], offset: usize) -> Result<NodeConfig, ParseError> 
             _ => return Err(entry.unknown(NODE_KEYS)),
         }
     }
-    let address =
+    let (host, port) =
         address.ok_or_else(|| ParseError::at(offset, "this node has no `address`".into()))?;
+    let address = NodeAddress::new(&host, port);
+    // An address is kept in lower case, but `ssh` tells its aliases apart by case.
+    let login = login.or((host != address.host).then_some(host));
     Ok(NodeConfig { name: name.unwrap_or_else(|| address.host.clone()), address, slots, login })
 }
 

@@ -10,9 +10,10 @@ fn tuning(settings: &str) -> Tuning {
     parse(&format!("{settings}\n{NODE}")).unwrap().tuning
 }
 
-fn described(hosts: Vec<HostEntry>) -> String {
-    let describe = |host: HostEntry| {
-        format!("{}={}", host.login().unwrap_or(host.name), host.slots.unwrap_or(0))
+fn described(hosts: Vec<ListedHost>) -> String {
+    let describe = |ListedHost { entry, .. }| {
+        let user = entry.user.map_or(String::new(), |user| user + "@");
+        format!("{user}{}={}", entry.name, entry.slots.unwrap_or(0))
     };
     hosts.into_iter().map(describe).collect::<Vec<_>>().join(" ")
 }
@@ -37,10 +38,12 @@ fn only_an_address_is_needed() {
         (Some("site/cluster.key"), Tuning::default())
     );
     let address = NodeAddress { host: "a.example".into(), port: DEFAULT_PORT };
+    let login = Some("A.example".into());
     assert_eq!(
         cluster.nodes,
-        [NodeConfig { name: "a.example".into(), address, slots: None, login: None }]
+        [NodeConfig { name: "a.example".into(), address, slots: None, login }]
     );
+    assert_eq!(parse(NODE).unwrap().nodes[0].login, None);
 }
 
 #[test]
@@ -198,6 +201,9 @@ fn host_files_of_every_dialect_agree() {
         "a\nb\nA\n",
         "# rack 1\r\n\r\n\tA\tSlots = 2  # big\r\nB max-slots=1\r\n",
         "a:1\ra:1\rb:1",
+        "a 2 all.q@a UNDEFINED\nb 1 all.q@b <NULL>\n",
+        "a 1 short.q@a 0,0:0,1\nb 1 all.q@b\na 1 long.q@a 1,0\n",
+        "a:2 ifhn=a-fast\nb IFHN = 127.0.0.2",
     ];
     for text in files {
         assert_eq!(host_file(text).unwrap(), "a=2 b=1", "{text:?}");
@@ -222,11 +228,46 @@ fn anything_else_in_a_host_file_is_an_error_with_its_line() {
         ("b:2 slots=2", "second time"),
         ("b slots=4 max_slots=2", "more than max_slots"),
         ("you@a", "two users"),
+        ("a user=you", "two users"),
+        ("b user=-l", "not a user name"),
+        ("b 4 c 2", "unexpected \"4\""),
+        ("b many all.q@b UNDEFINED", "number of slots"),
+        ("b:2 4 all.q@b UNDEFINED", "unexpected \"4\""),
+        ("b ifhn=", "not a host name"),
+        ("b ifhn=0.0.0.0", "no machine's address"),
+        ("b ifhn=c ifhn=d", "two ifhn= values"),
     ];
     for (line, phrase) in cases {
         assert_fault(host_file(&format!("me@a\r\n\r\n{line}\r\n")).unwrap_err(), 3, phrase);
     }
     assert!(host_file("# none\n").unwrap_err().cause.contains("no host"));
+}
+
+#[test]
+fn a_host_keeps_its_first_spelling_and_its_ifhn() {
+    let text = "Gpu1\nGPU1 ifhn=[::1] user=Me\ngpu1 ifhn=::1";
+    let [host] = &parse_host_file(text, Path::new("hosts")).unwrap()[..] else { panic!() };
+    assert_eq!((&*host.entry.name, &*host.destination()), ("gpu1", "Me@Gpu1"));
+    assert_eq!(host.listen_at.as_deref(), Some("::1"));
+    assert_fault(host_file("a ifhn=b\na ifhn=c").unwrap_err(), 2, "two ifhn= values");
+}
+
+#[test]
+fn a_host_file_may_have_a_line_for_each_slot_of_a_large_job() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let lines = |node| format!("node{node}.rack.cluster.department.example\n").repeat(128);
+    std::fs::write(&file, (0..256).map(lines).collect::<String>()).unwrap();
+    assert!(file.path().metadata().unwrap().len() > MAX_FILE_BYTES);
+    let hosts = read_host_file(file.path()).unwrap();
+    assert_eq!((hosts.len(), hosts[255].entry.slots), (256, Some(128)));
+}
+
+#[test]
+fn lsf_counts_add_up_by_host() {
+    assert_eq!(described(parse_host_counts("a 1 b 4 A 2 ").unwrap()), "a=3 b=4");
+    for text in [" ", "a", "a b", "a 0", "a 1 2", "4 a", "me@a 1"] {
+        assert!(parse_host_counts(text).is_err(), "{text}");
+    }
 }
 
 #[test]

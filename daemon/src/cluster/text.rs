@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rankwire_link::describe;
 
-/// The most that a cluster file or a host file holds.
+/// The most that a cluster file holds.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// What is wrong with a file, and where.
@@ -32,13 +32,17 @@ impl fmt::Display for FileError {
 
 /// Reads UTF-8 text of at most [`MAX_FILE_BYTES`], without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
+    read_text_up_to(path, MAX_FILE_BYTES)
+}
+
+pub(super) fn read_text_up_to(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     let error = |line, cause| FileError { path: path.into(), line, cause };
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
         .map_err(|cause| error(None, format!("cannot read it: {}", describe(&cause))))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
+    if bytes.len() as u64 > max_bytes {
+        let limit = max_bytes >> 20;
         return Err(error(None, format!("the file is larger than the limit of {limit} MiB")));
     }
     match str::from_utf8(&bytes) {
