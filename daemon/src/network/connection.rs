@@ -4,7 +4,7 @@ use std::io;
 
 use rankwire_device::Span;
 use rankwire_link::stream::{LinkStream, MAX_SOURCES, SendSlice};
-use rankwire_link::wire::{FrameHead, HEAD_BYTES, PREAMBLE_BYTES};
+use rankwire_link::wire::{FrameHead, HEAD_BYTES, LinkViolation, PREAMBLE_BYTES};
 use rankwire_link::{Decoded, Link, PieceRef, ReadBuffer, SecureError, Time, WritePart};
 use uuid::Uuid;
 
@@ -206,6 +206,7 @@ impl Connection {
             match incoming {
                 Decoded::Resumed => peers[key].resumed(),
                 Decoded::Heartbeat => {}
+                Decoded::Part(_) => return Err(io::Error::other(LinkViolation::Misplaced)),
                 Decoded::Frame(mut head, payload) => {
                     if let Some(job) = jobs.addressee(&mut head) {
                         job.take_frame(&head, Payload::Bytes(payload), key, peers);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rankwire_device::{Departure, Kind};
 use rankwire_link::wire::FrameHead;
-use rankwire_link::{Dialler, FrameBody, Link, LivenessMonitor, SilenceLimits, Time};
+use rankwire_link::{FrameBody, Link, LinkSupervisor, SilenceLimits, Time};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 use uuid::Uuid;
@@ -36,12 +36,9 @@ pub struct PeerNode {
     /// Unknown until a job names the peer.
     pub address: Option<SocketAddr>,
     pub link: Link,
-    pub dialler: Dialler,
-    /// `Some` while a job needs the peer.
-    pub liveness: Option<LivenessMonitor>,
+    /// It watches the peer while a job needs it.
+    pub supervisor: LinkSupervisor,
     pub connection: Option<Box<Connection>>,
-    /// Why the last dial or connection failed, until the peer is heard again.
-    pub last_error: Option<String>,
     /// The connection may hold bytes that have not been read.
     pub readable: bool,
     /// As it was when the last connection was made.
@@ -60,31 +57,26 @@ pub struct PeerNode {
 impl PeerNode {
     pub fn resumed(&mut self) {
         self.resumes += 1;
-        self.dialler.answered();
+        self.supervisor.dialler.answered();
     }
 
     pub fn deadline(&self) -> Option<Time> {
         let can_answer = self.connection.as_ref().is_some_and(|connection| !connection.blocked);
         let acknowledgement = self.link.deadline().filter(|_| can_answer);
-        let liveness = self.liveness.as_ref().map(LivenessMonitor::deadline);
-        [acknowledgement, liveness, self.dialler.deadline()].into_iter().flatten().min()
+        [acknowledgement, self.supervisor.deadline()].into_iter().flatten().min()
     }
 
     /// Whether to drop the peer: no job needs it, and it has no connection or still holds frames of ended jobs.
     pub fn is_obsolete(&self) -> bool {
         let queue = &self.link.queue;
         let holds_frames = || queue.has_unwritten() || queue.pieces().next().is_some();
-        self.liveness.is_none() && (self.connection.is_none() || holds_frames())
-    }
-
-    pub fn is_silent(&self) -> bool {
-        self.liveness.as_ref().is_some_and(LivenessMonitor::is_silent)
+        self.supervisor.liveness().is_none() && (self.connection.is_none() || holds_frames())
     }
 
     pub fn status(&self, encrypted: bool, loans: u64) -> LinkStatus {
-        let is_dialling = self.connection.is_some() || self.dialler.deadline().is_some();
+        let is_dialling = self.connection.is_some() || self.supervisor.dialler.deadline().is_some();
         let state = match self.link.is_up() {
-            _ if self.is_silent() => LinkState::Silent,
+            _ if self.supervisor.is_silent() => LinkState::Silent,
             true => LinkState::Up,
             false if is_dialling => LinkState::Dialling,
             false => LinkState::Idle,
@@ -137,7 +129,10 @@ impl PeerNodes {
                 incarnation,
                 name: name.to_owned(),
                 link: Link::new(self.last_epoch),
-                dialler: Dialler::new(self.incarnation < incarnation, self.silence_limits),
+                supervisor: LinkSupervisor::new(
+                    self.incarnation < incarnation,
+                    self.silence_limits,
+                ),
                 is_own: incarnation == self.incarnation,
                 ..PeerNode::default()
             })
@@ -157,7 +152,7 @@ impl PeerNodes {
         let peer = &mut self.table[key];
         peer.address = Some(identity.address);
         peer.jobs += 1;
-        peer.liveness.get_or_insert_with(|| LivenessMonitor::new(self.silence_limits, self.now));
+        peer.supervisor.watch(self.now);
         self.list(key);
         key
     }
@@ -189,8 +184,7 @@ impl PeerNodes {
         let peer = &mut self.table[key];
         peer.jobs -= 1;
         if peer.jobs == 0 {
-            peer.liveness = None;
-            peer.dialler.cancel();
+            peer.supervisor.unwatch();
         }
         self.list(key);
     }
@@ -206,7 +200,7 @@ impl PeerNodes {
                 header.kind() == Some(Kind::Departed) && header.departure() == Departure::Finished;
             let delay =
                 if is_clean_exit && !peer.is_own { DEPARTURE_DIAL_DELAY } else { Duration::ZERO };
-            peer.dialler.want(self.now + delay);
+            peer.supervisor.dialler.want(self.now + delay);
         }
         self.list(key);
     }

@@ -10,8 +10,13 @@ use crate::{SilenceLimits, Time};
 
 const FIRST_RETRY: Duration = Duration::from_millis(2);
 const LAST_RETRY: Duration = Duration::from_secs(1);
+/// How long the leader's new connection may wait for its answer. If this were less than the round trip, two dials that
+/// cross would each replace the other, again and again.
+const ANSWER_TIME: Duration = Duration::from_secs(1);
 /// The least time that a dial is given, however short the cluster's `warn_after`.
 const LEAST_DIAL_TIME: Duration = Duration::from_secs(2);
+/// TCP sends a SYN after 0, 1, 3, 7 and 15 s. Dials that are given up sooner leave at most 2 s between two SYNs.
+const LONGEST_DIAL_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Dialler {
@@ -32,7 +37,7 @@ impl Dialler {
     pub fn new(leads: bool, silence_limits: SilenceLimits) -> Self {
         Self {
             leads,
-            dial_time: silence_limits.warn_after.max(LEAST_DIAL_TIME),
+            dial_time: silence_limits.warn_after.clamp(LEAST_DIAL_TIME, LONGEST_DIAL_TIME),
             longest_retry: silence_limits.heartbeat().min(LAST_RETRY),
             ..Self::default()
         }
@@ -72,15 +77,16 @@ impl Dialler {
         self.dialling_until.is_some_and(|until| until <= now)
     }
 
+    /// The pause counts from the dial's start, so a dial that was slow to fail is followed at once.
     pub fn dial_failed(&mut self, now: Time) {
-        self.dialling_until = None;
-        self.back_off(now);
+        let started = self.dialling_until.take().map_or(now, |until| until - self.dial_time);
+        self.back_off(started);
     }
 
     /// The dial gave a connection, which replaces any other.
     pub fn dial_succeeded(&mut self, now: Time) {
         (self.dialling_until, self.wanted_at) = (None, None);
-        self.unanswered_until = if self.leads { now + self.longest_retry } else { Time::ZERO };
+        self.unanswered_until = if self.leads { now + ANSWER_TIME } else { Time::ZERO };
     }
 
     /// Says whether a connection that came in replaces the current one. If so, [`Dialler::is_dialling`] then says
@@ -111,8 +117,8 @@ impl Dialler {
     }
 
     /// The follower waits a little longer, so that the two seldom dial at once.
-    fn back_off(&mut self, now: Time) {
-        self.not_before = now + self.retry + if self.leads { Duration::ZERO } else { FIRST_RETRY };
+    fn back_off(&mut self, from: Time) {
+        self.not_before = from + self.retry + if self.leads { Duration::ZERO } else { FIRST_RETRY };
         self.retry = (2 * self.retry).max(FIRST_RETRY).min(self.longest_retry);
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::wire::{
     ACK_REQUESTED, FRAME, FrameHead, HAS_ACK, HEAD_BYTES, HEARTBEAT, LinkResult, LinkViolation,
-    PREAMBLE_BYTES, Preamble, RESUME, Resume,
+    PART_BYTES, PREAMBLE_BYTES, Preamble, RESUME, Resume,
 };
 use crate::{FrameQueue, PieceRef, Time, WritePart};
 
@@ -19,6 +19,10 @@ const ACKNOWLEDGEMENT_DELAY: Duration = Duration::from_millis(20);
 const PIECE_ACKNOWLEDGEMENT_DELAY: Duration = Duration::from_millis(1);
 /// How much may arrive before an acknowledgement stops waiting.
 const ACKNOWLEDGEMENT_BYTES: usize = 1 << 20;
+/// The same for parts of messages, whose senders keep less in flight.
+const PART_ACKNOWLEDGEMENT_BYTES: usize = 128 << 10;
+
+const _: () = assert!(PART_BYTES <= SHORT_PAYLOAD_BYTES, "a part is always handed over whole");
 
 /// What [`Link::decode`] found.
 #[derive(Debug)]
@@ -30,6 +34,7 @@ pub enum Decoded<'a> {
     /// A frame whose long payload has not all come. The next `length` bytes of the stream are the caller's to take, and
     /// it calls [`Link::frame_received`] once it has them.
     Begun(FrameHead, usize),
+    Part(&'a [u8]),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +71,11 @@ impl Link {
     #[inline]
     pub fn is_up(&self) -> bool {
         self.phase == ConnectionPhase::Up
+    }
+
+    /// Whether it has no connection.
+    pub fn is_down(&self) -> bool {
+        self.phase == ConnectionPhase::Down
     }
 
     /// A new connection replaces whatever went before.
@@ -178,7 +188,8 @@ impl Link {
             self.ack_due_at = Some(now);
         }
         if preamble.kind != FRAME {
-            return Ok(Some(Decoded::Heartbeat));
+            let is_heartbeat = preamble.kind == HEARTBEAT;
+            return Ok(Some(if is_heartbeat { Decoded::Heartbeat } else { self.part(body, now) }));
         }
         let (head, payload) = body.split_at(HEAD_BYTES);
         let head = bytemuck::pod_read_unaligned(head);
@@ -202,6 +213,15 @@ impl Link {
         } else if self.ack_due_at.is_none() {
             self.ack_due_at = Some(now + ACKNOWLEDGEMENT_DELAY);
         }
+    }
+
+    #[cold]
+    fn part<'a>(&mut self, part: &'a [u8], now: Time) -> Decoded<'a> {
+        self.frame_received(part.len(), now);
+        if self.unacknowledged_bytes >= PART_ACKNOWLEDGEMENT_BYTES {
+            self.ack_due_at = Some(now);
+        }
+        Decoded::Part(part)
     }
 
     #[cold]

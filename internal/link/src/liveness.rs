@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use crate::Time;
 
+/// A healthy peer's silence counts towards `dead_after` too, so it is kept short however long `warn_after` is.
+const LONGEST_HEARTBEAT: Duration = Duration::from_secs(1);
+/// A busy machine may take this long to answer, so a connection is not doubted sooner, unless `warn_after` is shorter.
+const LEAST_OVERDUE: Duration = Duration::from_secs(1);
+
 /// How long a peer may say nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SilenceLimits {
@@ -12,9 +17,18 @@ pub struct SilenceLimits {
 }
 
 impl SilenceLimits {
+    /// Every outage that is this much shorter than `dead_after` is survived.
+    pub const MARGIN: Duration = Duration::from_secs(5);
+
     /// How often a quiet peer is asked for a sign of life. Several requests fit within either limit.
     pub fn heartbeat(&self) -> Duration {
-        (self.warn_after.min(self.dead_after) / 4).max(Duration::from_millis(1))
+        (self.warn_after.min(self.dead_after) / 4)
+            .clamp(Duration::from_millis(1), LONGEST_HEARTBEAT)
+    }
+
+    /// A silence this long means that a request for a sign of life has had no answer.
+    fn overdue_after(&self) -> Duration {
+        (2 * self.heartbeat()).max(LEAST_OVERDUE).min(self.warn_after)
     }
 }
 
@@ -44,6 +58,19 @@ impl LivenessMonitor {
 
     pub fn is_silent(&self) -> bool {
         self.warned
+    }
+
+    /// How long the peer had been silent at the last check, or zero if it has been heard since.
+    pub fn silence(&self) -> Duration {
+        self.checked_at.saturating_sub(self.heard_at)
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.silence() >= self.silence_limits.overdue_after()
+    }
+
+    pub fn heard_at(&self) -> Time {
+        self.heard_at
     }
 
     #[inline]

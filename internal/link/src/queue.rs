@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rankwire_device::{Kind, Span};
 
 use crate::wire::{
-    ACK_REQUESTED, FRAME, FrameHead, HEAD_BYTES, LinkResult, LinkViolation, PREAMBLE_BYTES,
+    ACK_REQUESTED, FRAME, FrameHead, HEAD_BYTES, LinkResult, LinkViolation, PART, PREAMBLE_BYTES,
     Preamble,
 };
 
@@ -186,6 +186,15 @@ impl FrameQueue {
     pub fn push_ordinary(&mut self, head: FrameHead, payload: Span<'_>) {
         self.number(&head, payload.len(), None);
         payload.append_to(&mut self.log);
+    }
+
+    /// Queues a part of a message, which is numbered and kept as a frame is.
+    pub(crate) fn push_part(&mut self, part: &[u8]) {
+        let preamble = Preamble::new(PART, part.len(), self.next());
+        self.log.extend_from_slice(bytemuck::bytes_of(&preamble));
+        self.log.extend_from_slice(part);
+        let logged_bytes = (PREAMBLE_BYTES + part.len()) as u32;
+        self.entries.push_back(LogEntry { logged_bytes, payload: None });
     }
 
     /// Logs a frame up to its inline payload, which the caller appends.

@@ -48,7 +48,7 @@ fn taken(link: &mut Link, mut bytes: &[u8]) -> Result<(Vec<u32>, Vec<u32>), Link
         match incoming {
             Decoded::Frame(head, _) => transfers.push(head.header.transfer),
             Decoded::Begun(..) => break,
-            Decoded::Resumed | Decoded::Heartbeat => {}
+            Decoded::Resumed | Decoded::Heartbeat | Decoded::Part(_) => {}
         }
     }
     Ok((transfers, returned.iter().map(|piece_ref| piece_ref.piece).collect()))
@@ -210,4 +210,43 @@ fn when_both_ends_dial_at_once_both_keep_the_leaders_connection() {
     assert_eq!((leader.accepts(now), follower.accepts(now)), (false, true));
     leader.answered();
     assert!(leader.accepts(now), "a later dial means that the follower has lost the connection");
+}
+
+/// Passes all that `from` has to write, in runs of `limit` bytes.
+fn pass_messages(from: &mut MessageLink, to: &mut MessageLink, limit: usize) -> LinkResult {
+    let mut input = Vec::new();
+    while let Some(bytes) = from.poll_output(limit, Time::ZERO) {
+        input.extend(bytes);
+        to.take_input(&mut input, Time::ZERO)?;
+    }
+    Ok(())
+}
+
+fn message_pair() -> (MessageLink, MessageLink) {
+    let (mut a, mut b) = (MessageLink::default(), MessageLink::default());
+    connect(&mut a.link, &mut b.link);
+    (a, b)
+}
+
+#[test]
+fn messages_of_any_length_arrive_once_across_a_cut() {
+    let messages = [0, 1, PART_BYTES - 1, PART_BYTES, 0, 2 * PART_BYTES + 1].map(|n| vec![7; n]);
+    for cut in (1..5 * PART_BYTES).step_by(97) {
+        let (mut a, mut b) = message_pair();
+        messages.iter().for_each(|message| a.send(message));
+        b.take_input(&mut a.poll_output(cut, Time::ZERO).unwrap(), Time::ZERO).unwrap();
+        connect(&mut a.link, &mut b.link);
+        pass_messages(&mut a, &mut b, cut).unwrap();
+        assert_eq!(Vec::from_iter(std::iter::from_fn(|| b.poll_message())), messages);
+    }
+}
+
+#[test]
+fn a_message_link_refuses_frames_and_endless_messages() {
+    let (mut a, mut b) = message_pair();
+    push(&mut a.link, Kind::Eager, 1, None);
+    assert_eq!(pass_messages(&mut a, &mut b, 1 << 20), Err(LinkViolation::Misplaced));
+    let (mut a, mut b) = message_pair();
+    a.send(&vec![0; secure::MAX_MESSAGE_BYTES + PART_BYTES]);
+    assert_eq!(pass_messages(&mut a, &mut b, 1 << 20), Err(LinkViolation::LongMessage));
 }

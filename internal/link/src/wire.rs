@@ -5,6 +5,7 @@
 //!           | length | kind | flags | 0 0 | sequence | acknowledged |
 //! resume    | epoch | peer's epoch | first | received |                   4 x 8 bytes
 //! frame     | job (16) | source (4) | replayed (4) | header (40) | payload ...
+//! part      | up to 4,096 bytes of a message
 //! ```
 
 use bytemuck::{Pod, Zeroable};
@@ -16,6 +17,8 @@ const _: () = assert!(cfg!(target_endian = "little"), "the wire is little-endian
 pub const PREAMBLE_BYTES: usize = size_of::<Preamble>();
 pub const HEAD_BYTES: usize = size_of::<FrameHead>();
 pub const RESUME_BYTES: usize = size_of::<Resume>();
+/// The length of every part of a message but its last.
+pub const PART_BYTES: usize = 4 << 10;
 
 /// The first record of a connection, in each direction.
 pub const RESUME: u8 = 1;
@@ -23,6 +26,8 @@ pub const RESUME: u8 = 1;
 pub const HEARTBEAT: u8 = 2;
 /// A numbered frame of one job.
 pub const FRAME: u8 = 3;
+/// A numbered part of a message, on a [`MessageLink`](crate::MessageLink).
+pub const PART: u8 = 4;
 
 /// The flag that asks for an acknowledgement at once.
 pub const ACK_REQUESTED: u8 = 1;
@@ -61,6 +66,7 @@ impl Preamble {
             RESUME => RESUME_BYTES..=RESUME_BYTES,
             HEARTBEAT => 0..=0,
             FRAME => HEAD_BYTES..=HEAD_BYTES + MAX_PAYLOAD_BYTES,
+            PART => 0..=PART_BYTES,
             other => return Err(LinkViolation::Kind(other)),
         };
         if !allowed.contains(&(preamble.length as usize)) {
@@ -125,4 +131,8 @@ pub enum LinkViolation {
     Sequence { expected: u32, got: u32 },
     #[error("the peer acknowledged a frame that was not sent")]
     Acknowledgement,
+    #[error("a record belongs on another kind of connection")]
+    Misplaced,
+    #[error("a message is over the limit on length")]
+    LongMessage,
 }

@@ -125,13 +125,7 @@ impl Socket {
 
     /// The shortest round trip that the kernel has measured, or zero if it does not say.
     pub fn round_trip(&self) -> Duration {
-        // SAFETY: a `tcp_info` is integers, for which zero is valid.
-        let mut info: libc::tcp_info = unsafe { std::mem::zeroed() };
-        let (fd, mut length) = (self.0.as_raw_fd(), size_of_val(&info) as libc::socklen_t);
-        // SAFETY: the kernel writes at most `length` bytes to `info`.
-        unsafe {
-            libc::getsockopt(fd, libc::SOL_TCP, libc::TCP_INFO, (&raw mut info).cast(), &mut length)
-        };
+        let info = tcp_info(self.as_fd());
         // Before its first measurement the kernel gives the highest number.
         Duration::from_micros(info.tcpi_min_rtt.min(info.tcpi_rtt).into())
     }
@@ -148,6 +142,30 @@ impl AsFd for Socket {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
+}
+
+/// How long ago anything came from the kernel at the other end, which answers even for a process that is stopped.
+///
+/// It is zero while that end's window is closed, since TCP then asks for a sign of life only once in minutes.
+pub fn machine_silence(socket: BorrowedFd<'_>) -> Duration {
+    let info = tcp_info(socket);
+    // Kernels before 5.4 leave the window zero, so there the other two conditions decide.
+    if info.tcpi_notsent_bytes > 0 && info.tcpi_unacked == 0 && info.tcpi_snd_wnd == 0 {
+        return Duration::ZERO;
+    }
+    Duration::from_millis(info.tcpi_last_ack_recv.min(info.tcpi_last_data_recv).into())
+}
+
+/// What the kernel does not say is zero.
+fn tcp_info(socket: BorrowedFd<'_>) -> libc::tcp_info {
+    // SAFETY: a `tcp_info` is integers, for which zero is valid.
+    let mut info: libc::tcp_info = unsafe { std::mem::zeroed() };
+    let (fd, mut length) = (socket.as_raw_fd(), size_of_val(&info) as libc::socklen_t);
+    // SAFETY: the kernel writes at most `length` bytes to `info`.
+    unsafe {
+        libc::getsockopt(fd, libc::SOL_TCP, libc::TCP_INFO, (&raw mut info).cast(), &mut length)
+    };
+    info
 }
 
 fn vector(start: *const u8, length: usize) -> libc::iovec {

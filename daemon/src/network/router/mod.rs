@@ -163,15 +163,14 @@ impl Router {
             return self.declare_dead(key, "its daemon has been restarted".to_owned());
         }
         let now = self.peers.now;
-        self.peers[key].dialler.dial_succeeded(now);
+        self.peers[key].supervisor.dialler.dial_succeeded(now);
         self.install(key, stream);
     }
 
     pub fn dial_failed(&mut self, key: PeerKey, cause: String) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
         log::debug!("cannot reach node {}: {cause}", peer.name);
-        peer.dialler.dial_failed(now);
-        peer.last_error = Some(cause);
+        peer.supervisor.dial_failed(cause, now);
         self.peers.list(key);
     }
 
@@ -183,10 +182,10 @@ impl Router {
         open: impl FnOnce(PeerKey) -> io::Result<Box<dyn LinkStream>>,
     ) {
         let (now, key) = (self.peers.now, self.peers.find_or_add(incarnation, name));
-        if !self.peers[key].dialler.accepts(now) {
+        if !self.peers[key].supervisor.dialler.accepts(now) {
             return;
         }
-        if !self.peers[key].dialler.is_dialling() {
+        if !self.peers[key].supervisor.dialler.is_dialling() {
             self.actions.push_back(RouterAction::Abandon(key));
         }
         match open(key) {
@@ -196,16 +195,12 @@ impl Router {
     }
 
     fn install(&mut self, key: PeerKey, stream: Box<dyn LinkStream>) {
-        let peer = &mut self.peers[key];
+        let (now, peer) = (self.peers.now, &mut self.peers[key]);
         peer.round_trip = stream.round_trip();
         if let Some(old) = peer.connection.replace(Connection::new(stream)) {
             old.close(&mut self.jobs);
         }
-        peer.link.connected();
-        // A resume record is no sign of life: a path may pass small packets and drop every large one.
-        if peer.last_error.is_some() || peer.is_silent() {
-            peer.link.request_ack();
-        }
+        peer.supervisor.connected(&mut peer.link, now);
         self.peers.list(key);
     }
 
@@ -214,15 +209,10 @@ impl Router {
         let advice = " as it opened; check that `encrypt` is the same on both nodes";
         let hint = if peer.link.is_up() { "" } else { advice };
         log::debug!("the link to node {} broke: {error}{hint}", peer.name);
-        peer.last_error = Some(format!("{error}{hint}"));
         if let Some(connection) = peer.connection.take() {
             connection.close(&mut self.jobs);
         }
-        peer.link.disconnected();
-        peer.dialler.connection_lost(now);
-        if peer.link.queue.frames() > 0 {
-            peer.dialler.want(now);
-        }
+        peer.supervisor.connection_lost(&mut peer.link, format!("{error}{hint}"), now);
         self.peers.list(key);
     }
 
@@ -340,12 +330,8 @@ impl Router {
             return false;
         }
         peer.bytes_received = peer.bytes_received.wrapping_add(turn.bytes as u64);
-        if turn.heard {
-            peer.dialler.connection_confirmed();
-            peer.last_error = None;
-            if peer.liveness.as_mut().is_some_and(|liveness| liveness.heard(now)) {
-                self.report_to_jobs(key, |_, node, _| NetworkEvent::NodeBack { node });
-            }
+        if turn.heard && peer.supervisor.heard(now) {
+            self.report_to_jobs(key, |_, node, _| NetworkEvent::NodeBack { node });
         }
         if let Err(error) = outcome {
             self.connection_lost(key, &error);
@@ -397,10 +383,10 @@ impl Router {
             self.forget(key);
             return true;
         }
-        if peer.liveness.is_none() {
+        if peer.supervisor.liveness().is_none() {
             peer.link.queue.shrink();
         }
-        if let Some(address) = peer.address.filter(|_| peer.dialler.starts(now)) {
+        if let Some(address) = peer.address.filter(|_| peer.supervisor.dialler.starts(now)) {
             match (peer.is_own, peer.incarnation) {
                 (true, own) => self.dialled(key, own, Box::<Loopback>::default()),
                 (false, _) => self.actions.push_back(RouterAction::Dial(key, address)),

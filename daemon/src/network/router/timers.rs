@@ -21,38 +21,30 @@ impl Router {
         }
         for key in batch.drain(..) {
             self.peers.list(key);
-            if self.peers[key].dialler.has_timed_out(now) {
+            if self.peers[key].supervisor.dialler.has_timed_out(now) {
                 self.actions.push_back(RouterAction::Abandon(key));
                 self.dial_failed(key, "it did not answer in time".to_owned());
             }
-            if let Some(liveness) = &mut self.peers[key].liveness
-                && let Some(event) = liveness.check(now)
-            {
-                self.handle_liveness(key, event);
-            }
+            self.check_liveness(key);
         }
         self.batch = batch;
         self.serve_ranks();
     }
 
-    fn handle_liveness(&mut self, key: PeerKey, event: LivenessEvent) {
+    fn check_liveness(&mut self, key: PeerKey) {
         let (now, peer) = (self.peers.now, &mut self.peers[key]);
-        if let LivenessEvent::Dead(silence) = event {
-            let mut cause = format!("nothing has come from it for {:.1} s", silence.as_secs_f64());
-            cause.extend(peer.last_error.as_ref().map(|error| format!(" ({error})")));
-            return self.declare_dead(key, cause);
-        }
-        peer.link.queue.shrink();
-        peer.link.request_ack();
-        // A connection can die without either end being told, so a silent connection is replaced by a new dial.
-        if peer.connection.is_none() || peer.is_silent() {
-            peer.dialler.want(now);
-        }
-        if let LivenessEvent::Silent(silence) = event {
-            self.report_to_jobs(key, |job, node, peers| {
+        match peer.supervisor.check(&mut peer.link, now) {
+            None | Some(LivenessEvent::Quiet) => {}
+            Some(LivenessEvent::Silent(silence)) => self.report_to_jobs(key, |job, node, peers| {
                 job.routes.watch_after(node, peers);
                 NetworkEvent::NodeSilent { node, silence }
-            });
+            }),
+            Some(LivenessEvent::Dead(silence)) => {
+                let seconds = silence.as_secs_f64();
+                let mut cause = format!("nothing has come from it for {seconds:.1} s");
+                cause.extend(peer.supervisor.last_error().map(|error| format!(" ({error})")));
+                self.declare_dead(key, cause);
+            }
         }
     }
 
