@@ -227,8 +227,12 @@ fn an_allocation_that_cannot_be_read_is_an_error_unless_hosts_are_named() {
 #[test]
 fn of_several_allocations_the_one_that_holds_this_machine_counts() {
     let scratch = site();
-    let both = format!("{PBS};PE_HOSTFILE=absent");
-    assert_eq!(under(&scratch, &both, "run --dry-run true").succeeds().sorted_lines(), PLACED);
+    // A dry run only compares that address with this machine's.
+    for inherited in ["PE_HOSTFILE=absent", "LSB_MCPU_HOSTS=203.0.113.7 1"] {
+        let placed =
+            under(&scratch, &format!("{PBS};{inherited}"), "run --dry-run true").succeeds();
+        assert_eq!(placed.sorted_lines(), PLACED);
+    }
     let slurm = in_allocation(&scratch, "1(x2)", "run --dry-run true")
         .env("PBS_NODEFILE", "nodes")
         .succeeds();
