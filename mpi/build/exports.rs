@@ -110,7 +110,7 @@ fn body(function: &Function) -> String {
     let fast_form = function.name.trim_end_matches("_c").to_lowercase();
     let arguments = grouped(&function.parameters);
     // Without the hint, the compiler takes the end of so many checks for rare, and stops inlining there.
-    let declined = format!("std::hint::cold_path(); {ordinary}");
+    let declined = format!("rankwire_sys::processor::cold_path(); {ordinary}");
     format!(
         "{widened} if fast_path::{fast_form}({arguments}).is_some() {{ 0 }} else {{ {declined} }}"
     )

@@ -5,9 +5,8 @@
 //! Predefined datatypes and communicators have code of their own, since a reference that may be counted costs a test
 //! at each use, and must be kept in memory for unwinding to drop.
 
-use std::hint::cold_path;
-
 use rankwire_engine::{ANY_SOURCE, ANY_TAG, Region};
+use rankwire_sys::processor::cold_path;
 
 use crate::abi::abi;
 use crate::args::VoidPtr;

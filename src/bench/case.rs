@@ -123,10 +123,11 @@ impl Case {
         let (workload, sizes) = WORKLOADS.iter().find_map(|workload| {
             Some((workload, name.strip_prefix(workload.name)?.strip_prefix('-')?))
         })?;
-        let standard = STANDARD.iter().find(|(standard, ..)| *standard == name);
+        if let Some(&(_, size, repetitions)) = STANDARD.iter().find(|(it, ..)| *it == name) {
+            return Some(Self { name: name.to_owned(), workload, size, repetitions });
+        }
         let bytes = parse_size(sizes, KIB);
         let (size, repetitions) = match workload.kind {
-            _ if let Some(&(_, size, repetitions)) = standard => (size, repetitions),
             Queue => (parse_size(sizes, 1000).filter(|&tags| i32::try_from(tags).is_ok())?, 1),
             Wait => return None,
             Single => (bytes?, 1),

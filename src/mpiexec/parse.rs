@@ -147,8 +147,9 @@ fn apply(request: &mut CommandLine, found: Found, values: &[OsString]) -> Result
         Found::Own(RunOption { long, is_per_program, .. }) => {
             let CommandLine { section, run_words, .. } = request;
             let words = if is_per_program { &mut section.run_words } else { run_words };
-            let word = words.push_mut(format!("--{long}").into());
+            let mut word = OsString::from(format!("--{long}"));
             values.iter().for_each(|value| word.extend([OsStr::new("="), value]));
+            words.push(word);
             Ok(())
         }
     }

@@ -48,7 +48,8 @@ impl Embedded {
             let spawn = |has_own_cores| detach(&mut daemon, has_own_cores).spawn();
             let daemon = on_share_of_cores(index, names.len(), spawn)?
                 .io_context(format!("cannot start node {name}"))?;
-            if let Some(input) = &mut self.0.push_mut(daemon).stdin {
+            self.0.push(daemon);
+            if let Some(input) = self.0.last_mut().and_then(|daemon| daemon.stdin.as_mut()) {
                 input.write_all(format!("{}\n", key.to_hex()).as_bytes())?;
             }
         }

@@ -199,7 +199,8 @@ pub fn rings_and_devices(mut input: &[u8]) -> Option<()> {
             12 => bench.router.rank_departed(JOB, (argument % 5).into(), Departure::Lost),
             13 => bench.connect_and_resume(),
             14 if argument == 0 => bench.router.remove_job(JOB),
-            15 if let Some(memory) = &bench.loan_memory => {
+            15 if bench.loan_memory.is_some() => {
+                let memory = bench.loan_memory.as_ref()?;
                 rustix::io::pwrite(memory, &take::<8>(&mut input)?, u64::from(argument) * 8)
                     .ok()?;
             }

@@ -1,4 +1,4 @@
-//! How cache lines pass from core to core.
+//! Hints to the processor, and how cache lines pass from core to core.
 
 use std::sync::LazyLock;
 
@@ -7,6 +7,12 @@ pub const LINE: usize = 64;
 
 const FAMILY_OF_ZEN_3_AND_4: u32 = 0x19;
 const FAMILY_OF_ZEN_5: u32 = 0x1a;
+
+/// Marks the branch that calls it as rare. It stands in for `std::hint::cold_path`, which needs Rust 1.95, and gives the
+/// branch the same weight.
+#[cold]
+#[inline(always)]
+pub fn cold_path() {}
 
 /// Starts to take a cache line from whichever core last read it.
 #[inline(always)]

@@ -1,11 +1,11 @@
 //! Collectives that reduce.
 
-use std::hint::cold_path;
 use std::ptr::NonNull;
 
 use rankwire_engine::{
     Call, Collective, Comm, Number, Operator, PROC_NULL, RecvBuf, Reduction, Region, SendBuf,
 };
+use rankwire_sys::processor::cold_path;
 
 use super::{Invocation, RootRole, is_in_place};
 use crate::abi::abi;

@@ -82,7 +82,7 @@ impl Vacancy {
         // A session that opens after `MPI_Init` may find slots in the list, which then stay there.
         let Some(slot) = SLOTS.get(handle).filter(|_| !environment::has_concurrent_callers())
         else {
-            std::hint::cold_path();
+            rankwire_sys::processor::cold_path();
             return Self::reserve_for_thread();
         };
         FIRST_SPARE.store(slot.state.load(Relaxed), Relaxed);

@@ -43,7 +43,11 @@ impl Launcher {
             };
             let node = match self.peers.iter().position(is_same) {
                 Some(known) => known as u32,
-                None => *new.push_mut(self.add_node_of_other_job(other)?),
+                None => {
+                    let node = self.add_node_of_other_job(other)?;
+                    new.push(node);
+                    node
+                }
             };
             running.extend(
                 (self.peers[node as usize].progress == NodePhase::OfAnotherJob).then_some(node),

@@ -22,10 +22,8 @@ impl Launcher {
             JobRequest::Connect { job, .. } if self.is_connected_to(job) => Ok(JobAnswer::Done),
             JobRequest::Publish { service, port } => self.publish(node, service, port),
             JobRequest::Unpublish { service, port } => self.unpublish(service, &port),
-            JobRequest::Lookup { service }
-                if let Some((port, _)) = self.published.get(&service) =>
-            {
-                Ok(JobAnswer::Port(port.clone()))
+            JobRequest::Lookup { service } if self.published.contains_key(&service) => {
+                Ok(JobAnswer::Port(self.published[&service].0.clone()))
             }
             _ => match self.queue(asked) {
                 Ok(()) => return,

@@ -90,7 +90,9 @@ impl Launcher {
         let origin = self.number(&shape)?;
         let (world, entries) = World::new(&shape, origin, contacts, programs);
         self.peers.extend(entries);
-        match self.output.open_files(self.worlds.push_mut(world).ranks.clone()) {
+        let ranks = world.ranks.clone();
+        self.worlds.push(world);
+        match self.output.open_files(ranks) {
             Ok(()) => Ok((shape, origin)),
             Err(failure) => Err(self.withdraw(shape.id, failure)),
         }

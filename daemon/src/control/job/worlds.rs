@@ -79,7 +79,8 @@ impl NodeJob {
 
     /// Passes another job's introduction to the launcher, and gives the ticket that its answer will have.
     pub fn introduce(&mut self, introduction: Introduction) -> Uuid {
-        let ticket = *self.acquaintance.unanswered.push_mut(Uuid::new_v4());
+        let ticket = Uuid::new_v4();
+        self.acquaintance.unanswered.push(ticket);
         self.connection.send(&JobEvent::Introduced { ticket, introduction });
         ticket
     }

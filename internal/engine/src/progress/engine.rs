@@ -186,7 +186,7 @@ impl Engine {
         if let Some(state) = self.state.try_lock() {
             return Some(state);
         }
-        std::hint::cold_path();
+        rankwire_sys::processor::cold_path();
         self.funnel.admits_caller().then(|| self.state.lock())
     }
 

@@ -4,9 +4,8 @@
 //! once, and the ordinary way never tries it again. They leave out the queues that a message would be alone in, and
 //! account for a run of messages at once. `RANKWIRE_NO_FAST_PATH` in a rank's environment makes them all decline.
 
-use std::hint::cold_path;
-
 use rankwire_device::{Checked, Envelope, Header, Kind, RingReader, Urgency};
+use rankwire_sys::processor::cold_path;
 
 use super::endpoint::{Endpoint, RECORD_WORK};
 use crate::buffer::{Element, HeldBuffer};

@@ -5,12 +5,12 @@
 //! the other thread has the kernel run a barrier on every core of the process. From then on all threads use the mutex,
 //! until the owner has taken it `LOCKS_BEFORE_BIAS` times in a row.
 
-use std::hint::cold_path;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use parking_lot::lock_api::{GuardNoSend, RawMutex, RawMutexFair};
 use rankwire_sys::checkers::ThreadSanitizer;
+use rankwire_sys::processor::cold_path;
 
 use super::{
     AtomicBool, AtomicU32, AtomicUsize, LOCKS_BEFORE_BIAS, PlainMutex, compiler_fence, sync,
