@@ -64,20 +64,46 @@ fn one_aggregator_failing_part_way_stops_all() {
     file_program(|world, path| {
         if world.rank() == 1 {
             limit(Resource::Fsize, 10_010);
-            // SAFETY: ignoring a signal installs no handler.
-            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
         }
         let file = File::create(&world, path)?;
         file.set_hints([("striping_unit", "100")])?;
         deal(&file, 0, 10)?;
         let too_large = Io(FileTooLarge);
-        fails(file.write_all(&[1u8; 50_000]), too_large, &["rank 1", path.to_str().unwrap()]);
+        fails(
+            file.write_all(&[1u8; 50_000]),
+            too_large,
+            &["rank 1", path.to_str().unwrap(), "(`ulimit -f`) is 9 KiB"],
+        );
         let mut back = [0u8; 1000];
         assert_eq!((file.read_at_all(&mut back, 0)?, back), (1000, [1; 1000]));
         fails(file.close(), too_large, &["rank 1"]);
         Ok(())
     })
     .passes(3, Placement::Dealt(2));
+}
+
+#[test]
+fn a_file_may_reach_the_limit_on_sizes_and_each_call_that_would_pass_it_says_by_how_much() {
+    file_program(|world, path| {
+        let file = File::create(&world, path)?;
+        file.set_size(3 << 20)?;
+        limit(Resource::Fsize, 1 << 20);
+        let refused = |outcome: Result<()>, needed| {
+            fails(outcome, Io(FileTooLarge), &[needed, "(`ulimit -f`) is 1024 KiB"])
+        };
+        file.set_size(2 << 20)?;
+        refused(file.set_size(4 << 20), "4096 KiB");
+        refused(file.preallocate(5 << 20), "5120 KiB");
+        file.write_at(&[1u8], (1 << 20) - 1)?;
+        refused(file.write_at(&[1u8], 1 << 20).map(drop), "1025 KiB");
+        refused(file.write_at(&vec![1u8; 6 << 20], 0).map(drop), "6144 KiB");
+        refused(file.iwrite_at(vec![1u8; 1024], 7 << 20)?.wait().map(drop), "7169 KiB");
+        refused(file.close(), "1025 KiB");
+        let device = OpenOptions::new().write(true).open(&world, "/dev/null")?;
+        device.write_at(&[1u8], 8 << 20)?;
+        device.close()
+    })
+    .passes(1, Placement::Nodes(1));
 }
 
 #[test]
@@ -201,12 +227,19 @@ fn survivors_of_a_rank_that_dies_in_a_collective_write_get_its_name() {
         let file = unlinked_file(&world)?;
         file.set_hints([("striping_unit", "100")])?;
         deal(&file, 0, 10)?;
+        let page = rustix::param::page_size();
+        let data = vec![1u8; 8 * page].leak();
         if world.rank() == 1 {
-            // SIGXFSZ kills it at its first write past the limit.
+            // SIGSEGV kills it when the write has come this far.
             limit(Resource::Core, 0);
-            limit(Resource::Fsize, 10_000);
+            let trap = data[4 * page..].as_mut_ptr().map_addr(|it| it.next_multiple_of(page));
+            // SAFETY: the page lies within `data`, which only the write reads. The default action is no handler.
+            unsafe {
+                libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+                assert_eq!(libc::mprotect(trap.cast(), page, libc::PROT_NONE), 0);
+            }
         }
-        assert_lost(file.write_all(&[1u8; 50_000]), 1);
+        assert_lost(file.write_all(&*data), 1);
         assert_lost(file.close(), 1);
         println!("survived");
         Ok(())

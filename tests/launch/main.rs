@@ -4,6 +4,7 @@ mod binding;
 mod blame;
 mod command_line;
 mod crashes;
+mod descriptors;
 mod ending;
 mod fixtures;
 mod joining;

@@ -17,6 +17,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, PoisonError};
 
+use rankwire_sys::descriptor::{CheckedFd, move_high};
 use rankwire_sys::namespace::PeerProcess;
 use rustix::event::epoll;
 use rustix::io::{Errno, retry_on_intr};
@@ -163,7 +164,7 @@ pub enum JoinError {
 /// A rank's open connection to its daemon.
 #[derive(Debug)]
 pub struct ControlSocket {
-    socket: UnixStream,
+    socket: CheckedFd<UnixStream>,
     /// Keeps the frames of several threads apart.
     sending: Mutex<()>,
 }
@@ -173,12 +174,17 @@ impl ControlSocket {
     pub fn send(&self, message: &RankMessage) -> io::Result<()> {
         let frame = encode_frame(message)?;
         let _sending = self.sending.lock().unwrap_or_else(PoisonError::into_inner);
-        send_all(&self.socket, &frame)
+        send_all(self.socket.get()?, &frame)
+    }
+
+    /// Fails if the program has closed the socket.
+    pub fn check(&self) -> io::Result<()> {
+        self.socket.get().map(drop)
     }
 
     /// Takes a frame that the daemon has already sent, with its two descriptors.
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, [OwnedFd; 2])> {
-        let (value, descriptors) = receive_frame(&self.socket, RecvFlags::DONTWAIT)?;
+        let (value, descriptors) = receive_frame(self.socket.get()?, RecvFlags::DONTWAIT)?;
         Ok((value, both(descriptors)?))
     }
 
@@ -186,11 +192,16 @@ impl ControlSocket {
     ///
     /// `poll` would not do: it would keep the socket open, and so hide from the daemon that the program has closed it.
     pub fn hang_up_waiter(&self) -> io::Result<impl FnOnce() -> bool + use<>> {
-        let poller = epoll::create(epoll::CreateFlags::CLOEXEC)?;
-        epoll::add(&poller, &self.socket, epoll::EventData::new_u64(0), epoll::EventFlags::RDHUP)?;
+        let poller = CheckedFd::high(epoll::create(epoll::CreateFlags::CLOEXEC)?);
+        epoll::add(
+            poller.get()?,
+            self.socket.get()?,
+            epoll::EventData::new_u64(0),
+            epoll::EventFlags::RDHUP,
+        )?;
         Ok(move || {
             let mut event = [MaybeUninit::uninit()];
-            retry_on_intr(|| epoll::wait(&poller, &mut event, None).map(drop)).is_ok()
+            retry_on_intr(|| epoll::wait(poller.unchecked(), &mut event, None).map(drop)).is_ok()
         })
     }
 }
@@ -218,7 +229,8 @@ pub fn join_through(socket_name: &str, request: JoinRequest) -> Result<Joined, J
     };
     let [memory, daemon_bell] = both(descriptors)?;
     let rank = welcome.origin.first_rank + request.rank;
-    let control_socket = ControlSocket { socket, sending: Mutex::new(()) };
+    let memory = move_high(memory);
+    let control_socket = ControlSocket { socket: CheckedFd::high(socket), sending: Mutex::new(()) };
     Ok(Joined {
         welcome,
         rank,

@@ -5,7 +5,7 @@
 
 use std::ffi::c_int;
 use std::io::{self, Write};
-use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd};
 
 use rustix::fs::{CWD, Mode, OFlags};
 use rustix::process::{Pid, Uid};
@@ -50,16 +50,6 @@ impl PeerProcess {
             return Err(io::Error::last_os_error());
         }
         Ok(Self { pid: Pid::from_raw(peer.pid), user: Uid::from_raw_unchecked(peer.uid) })
-    }
-}
-
-/// A new descriptor for whatever has this number, which the caller must check before using it.
-pub fn duplicate_inherited(number: RawFd) -> io::Result<OwnedFd> {
-    // SAFETY: the call takes any number and leaves its file as it is. Nothing else owns the descriptor that it gives.
-    match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 3) } {
-        ..0 => Err(io::Error::last_os_error()),
-        // SAFETY: as above.
-        copy => Ok(unsafe { OwnedFd::from_raw_fd(copy) }),
     }
 }
 

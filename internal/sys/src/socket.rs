@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 
+use crate::descriptor::CheckedFd;
 use crate::memory::Span;
 
 /// The most sources that one [`Socket::send`] is given.
@@ -51,9 +52,9 @@ impl SendSlice<'_> {
     }
 }
 
-/// A connected socket, which closes with its last clone.
+/// A connected socket, which closes with its last clone. Its calls fail on an ordinary file that has taken its number.
 #[derive(Clone)]
-pub struct Socket(Arc<OwnedFd>);
+pub struct Socket(Arc<CheckedFd>);
 
 impl Socket {
     /// `connection` must not block.
@@ -66,7 +67,7 @@ impl Socket {
     }
 
     fn suit_to_path(&self) -> io::Result<()> {
-        let (options, round_trip) = (SockRef::from(&self.0), self.round_trip());
+        let (options, round_trip) = (SockRef::from(self), self.round_trip());
         if round_trip >= NEAR_ROUND_TRIP {
             // The kernel must not run dry while the sender is off its core, so unsent bytes get no limit here. The
             // send buffer keeps them in proportion to what the path really carries.
@@ -89,14 +90,14 @@ impl Socket {
     fn widen_receive_buffer(&self) {
         for mark in [libc::c_int::MAX, 1] {
             let (value, length) = ((&raw const mark).cast(), size_of_val(&mark) as libc::socklen_t);
-            let fd = self.0.as_raw_fd();
+            let fd = self.as_fd().as_raw_fd();
             // SAFETY: the kernel reads `length` bytes of `mark`. It accepts any value for a TCP socket.
             unsafe { libc::setsockopt(fd, libc::SOL_SOCKET, libc::SO_RCVLOWAT, value, length) };
         }
     }
 
     pub fn send(&self, sources: &[SendSlice<'_>]) -> io::Result<usize> {
-        let (fd, flags) = (self.0.as_raw_fd(), libc::MSG_NOSIGNAL);
+        let (fd, flags) = (self.as_fd().as_raw_fd(), libc::MSG_NOSIGNAL);
         if let [only] = sources {
             let libc::iovec { iov_base, iov_len } = only.vector();
             // SAFETY: `only` borrows that memory, and the kernel only reads it.
@@ -114,11 +115,11 @@ impl Socket {
     /// Fills `place` and then `buffer`.
     pub fn receive(&self, place: Span<'_>, buffer: &mut [u8]) -> io::Result<usize> {
         if place.is_empty() {
-            return Ok(rustix::net::recv(&self.0, buffer, rustix::net::RecvFlags::empty())?.0);
+            return Ok(rustix::net::recv(self, buffer, rustix::net::RecvFlags::empty())?.0);
         }
         let mut vectors =
             [vector(place.as_ptr(), place.len()), vector(buffer.as_mut_ptr(), buffer.len())];
-        let (fd, mut message) = (self.0.as_raw_fd(), message(&mut vectors));
+        let (fd, mut message) = (self.as_fd().as_raw_fd(), message(&mut vectors));
         // SAFETY: `buffer` is borrowed uniquely, and no reference points into the span, which is valid for writes.
         counted(unsafe { libc::syscall(libc::SYS_recvmsg, fd, &raw mut message, 0) })
     }
@@ -134,13 +135,14 @@ impl Socket {
 /// For a connection that [`Socket::new`] has set up in another process.
 impl From<OwnedFd> for Socket {
     fn from(connection: OwnedFd) -> Self {
-        Self(Arc::new(connection))
+        Self(Arc::new(CheckedFd::new(connection)))
     }
 }
 
 impl AsFd for Socket {
+    #[inline]
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.0.unchecked().as_fd()
     }
 }
 

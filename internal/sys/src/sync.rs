@@ -1,11 +1,12 @@
 //! Sleeping, waking and memory barriers.
 
-use std::os::fd::OwnedFd;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use rustix::io::Errno;
 use rustix::thread::{MembarrierCommand, futex, membarrier};
+
+use crate::descriptor::CheckedFd;
 
 /// Sleeps while `word`, which may be in shared memory, holds `expected`. It may return early.
 pub fn futex_wait(word: &AtomicU32, expected: u32, timeout: Option<Duration>) {
@@ -21,7 +22,8 @@ pub fn futex_wake(word: &AtomicU32) {
     let _ = futex::wake(word, futex::Flags::empty(), i32::MAX as u32);
 }
 
-pub fn signal_eventfd(eventfd: &OwnedFd) {
+pub fn signal_eventfd(eventfd: &CheckedFd) {
+    let Ok(eventfd) = eventfd.get() else { return };
     // The call fails only when the count is full, and then the reader is already due to wake.
     let _ = rustix::io::write(eventfd, &1u64.to_ne_bytes());
 }

@@ -1,7 +1,7 @@
 //! A timer that one thread sets and another polls. Setting it wakes nobody before it is due.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use rustix::time::{
@@ -9,13 +9,15 @@ use rustix::time::{
     timerfd_settime,
 };
 
+use crate::descriptor::CheckedFd;
+
 /// Its descriptor is readable from when it is due until [`Timer::take`].
-pub struct Timer(OwnedFd);
+pub struct Timer(CheckedFd);
 
 impl Timer {
     pub fn new() -> io::Result<Self> {
         let flags = TimerfdFlags::CLOEXEC | TimerfdFlags::NONBLOCK;
-        Ok(Self(timerfd_create(TimerfdClockId::Monotonic, flags)?))
+        Ok(Self(CheckedFd::high(timerfd_create(TimerfdClockId::Monotonic, flags)?)))
     }
 
     /// Replaces any earlier setting.
@@ -32,17 +34,17 @@ impl Timer {
             Timespec { tv_sec: delay.as_secs() as _, tv_nsec: delay.subsec_nanos() as _ };
         let setting = Itimerspec { it_interval: Timespec::default(), it_value };
         // The call fails only for a bad descriptor or time.
-        let _ = timerfd_settime(&self.0, TimerfdTimerFlags::empty(), &setting);
+        let _ = timerfd_settime(self.0.unchecked(), TimerfdTimerFlags::empty(), &setting);
     }
 
     /// Whether the timer has fallen due since the last call.
-    pub fn take(&self) -> bool {
-        rustix::io::read(&self.0, &mut [0; 8]).is_ok()
+    pub fn take(&self) -> io::Result<bool> {
+        Ok(rustix::io::read(self.0.get()?, &mut [0; 8]).is_ok())
     }
 }
 
 impl AsFd for Timer {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.0.unchecked().as_fd()
     }
 }

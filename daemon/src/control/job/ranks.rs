@@ -5,10 +5,11 @@ use std::os::fd::AsFd;
 use std::time::Instant;
 
 use mio::Interest;
-use rankwire_device::BoardField;
 use rankwire_device::join::{JoinReply, RankMessage, Welcome, encode_frame};
+use rankwire_device::{BoardField, Segment};
 use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
+use rankwire_sys::descriptor::CLOSED_BY_PROGRAM;
 use rustix::process::Pid;
 
 use super::NodeJob;
@@ -118,6 +119,7 @@ impl NodeJob {
     }
 
     pub(super) fn read_from(&mut self, index: usize, host: &NodeContext, now: Instant) {
+        self.report_closed_descriptors(index);
         let (rank, mut ending) = (&mut self.ranks[index], None);
         while let Some(message) = rank.listen(&mut self.connection, now) {
             match message {
@@ -128,7 +130,7 @@ impl NodeJob {
         }
         let has_hung_up = rank.has_joined && rank.socket.is_none();
         if has_hung_up {
-            self.segment.board(index).set(BoardField::HasEnded, 1);
+            note_end(&self.segment, index);
         }
         if rank.is_adopted && rank.running && (ending.is_some() || has_hung_up) {
             rank.reaped();
@@ -137,11 +139,26 @@ impl NodeJob {
         self.announce_departure(index, host);
     }
 
+    /// A rank that has lost its descriptors can only say so on its board, before it exits.
+    fn report_closed_descriptors(&mut self, index: usize) {
+        let (board, rank) = (self.segment.board(index), self.ranks[index].number);
+        if board.get(BoardField::ClosedDescriptors) != 0 {
+            board.set(BoardField::ClosedDescriptors, 0);
+            let message = match self.launch.shape.settings.keep_going {
+                true => RankMessage::Warning(format!("rank {rank} has {CLOSED_BY_PROGRAM}")),
+                false => {
+                    RankMessage::Abort { code: 1, reason: Some(format!("it {CLOSED_BY_PROGRAM}")) }
+                }
+            };
+            self.connection.send(&JobEvent::Message { rank, message });
+        }
+    }
+
     /// Takes note of a reaped process, if it was one of this job's ranks.
     pub fn reaped(&mut self, pid: Pid, ending: RankExit, host: &NodeContext, now: Instant) -> bool {
         let Some(index) = self.index_of_process(pid) else { return false };
         self.ranks[index].reaped();
-        self.segment.board(index).set(BoardField::HasEnded, 1);
+        note_end(&self.segment, index);
         self.read_from(index, host, now);
         self.ranks[index].end(ending, &mut self.connection);
         self.announce_departure(index, host);
@@ -155,5 +172,14 @@ impl NodeJob {
             host.network.rank_departed(self.id(), number, departure);
             self.inspector.departed(number, departure);
         }
+    }
+}
+
+/// If the rank still runs, its helper then looks whether the program has closed its socket.
+fn note_end(segment: &Segment, index: usize) {
+    let board = segment.board(index);
+    if board.get(BoardField::HasEnded) == 0 {
+        board.set(BoardField::HasEnded, 1);
+        segment.bell(index).wake_helper();
     }
 }

@@ -10,10 +10,11 @@
 //!
 //! `sleep` and `helper` count events: each is odd while a thread sleeps or is about to, and the waker increments it.
 
-use std::os::fd::OwnedFd;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use rankwire_sys::descriptor::CheckedFd;
 
 use super::{AtomicU64, SharedMemory, fence, sync};
 use crate::Urgency;
@@ -39,12 +40,12 @@ pub struct SleepTicket(u32);
 pub struct Bell {
     memory: SharedMemory,
     /// The daemon sleeps in `epoll`, not on a futex.
-    eventfd: Option<Arc<OnceLock<OwnedFd>>>,
+    eventfd: Option<Arc<OnceLock<CheckedFd>>>,
 }
 
 /// The calls that other participants make.
 impl Bell {
-    pub(super) fn new(memory: SharedMemory, eventfd: Option<Arc<OnceLock<OwnedFd>>>) -> Self {
+    pub(super) fn new(memory: SharedMemory, eventfd: Option<Arc<OnceLock<CheckedFd>>>) -> Self {
         Self { memory, eventfd }
     }
 

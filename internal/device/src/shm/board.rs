@@ -20,8 +20,12 @@ pub enum BoardField {
     CpuTime,
     /// Not 0 while a future of the rank is pending, and different after each thing that happens to the rank.
     FuturesStamp,
-    /// Not 0 once the rank's process has ended, so that its locks may be taken. The daemon sets it.
+    /// Not 0 once the rank's process has ended or closed its socket, so that its locks may be taken. The daemon sets it.
     HasEnded,
+    /// Not 0 once the program may close the library's descriptors, since it has finalized.
+    MayCloseDescriptors,
+    /// Not 0 if the rank exits because the program closed one earlier.
+    ClosedDescriptors,
 }
 
 #[derive(Clone)]

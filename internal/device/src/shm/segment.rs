@@ -12,6 +12,8 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use rankwire_sys::descriptor::CheckedFd;
+use rankwire_sys::limits::check_file_size;
 use rankwire_sys::memory::{create_growable_file, grow_file};
 
 use super::accumulate_lock::{ACCUMULATE_LOCK_BYTES, AccumulateLock};
@@ -103,14 +105,14 @@ impl Offsets {
 
 #[derive(Clone)]
 pub struct Segment {
-    fd: Arc<OwnedFd>,
+    fd: Arc<CheckedFd>,
     memory: SharedMemory,
     offsets: Offsets,
     placement: Arc<Placement>,
     node: u32,
     /// Whose process this is. Ranks that are threads cannot end on their own, and count as the daemon.
     participant: usize,
-    daemon_bell: Arc<OnceLock<OwnedFd>>,
+    daemon_bell: Arc<OnceLock<CheckedFd>>,
 }
 
 impl Segment {
@@ -127,7 +129,7 @@ impl Segment {
     pub fn open(fd: OwnedFd, placement: Placement, node: u32) -> io::Result<Self> {
         let offsets = Offsets::new(placement.ranks_on(node).len());
         let memory = SharedMemory::map_part(fd.as_fd(), 0, offsets.end())?;
-        let (fd, placement) = (Arc::new(fd), Arc::new(placement));
+        let (fd, placement) = (Arc::new(CheckedFd::new(fd)), Arc::new(placement));
         let participant = offsets.ranks;
         Ok(Self { fd, memory, offsets, placement, node, participant, daemon_bell: Arc::default() })
     }
@@ -144,11 +146,17 @@ impl Segment {
 
     /// Gives the eventfd that wakes the daemon. A rank needs it; the daemon itself does not.
     pub fn set_daemon_bell(&self, eventfd: OwnedFd) {
-        self.daemon_bell.get_or_init(|| eventfd);
+        self.daemon_bell.get_or_init(|| CheckedFd::high(eventfd));
     }
 
+    /// For a daemon.
     pub fn fd(&self) -> BorrowedFd<'_> {
-        self.fd.as_fd()
+        self.fd.unchecked().as_fd()
+    }
+
+    /// For a rank, whose program may have closed the descriptor.
+    pub fn checked_fd(&self) -> io::Result<BorrowedFd<'_>> {
+        self.fd.get().map(AsFd::as_fd)
     }
 
     pub fn placement(&self) -> &Arc<Placement> {
@@ -198,10 +206,14 @@ impl Segment {
     /// window never reaches another.
     pub fn reserve_window(&self, bytes: usize) -> io::Result<u64> {
         let bytes = bytes.next_multiple_of(ALIGNMENT) as u64;
-        let earlier =
-            self.memory.word(self.offsets.window_bytes).fetch_add(bytes, Ordering::Relaxed);
-        let offset = earlier.saturating_add(self.offsets.end() as u64);
-        grow_file(self.fd(), offset.saturating_add(bytes)).map(|()| offset)
+        let (reserved, first) =
+            (self.memory.word(self.offsets.window_bytes), self.offsets.end() as u64);
+        // A window that is refused must not use up the room that the limit leaves for smaller ones.
+        check_file_size(
+            reserved.load(Ordering::Relaxed).saturating_add(first).saturating_add(bytes),
+        )?;
+        let offset = reserved.fetch_add(bytes, Ordering::Relaxed).saturating_add(first);
+        grow_file(self.checked_fd()?, offset.saturating_add(bytes)).map(|()| offset)
     }
 
     /// Serves a request for rank `local` whose handler needs only shared memory. Any other gives `None`.

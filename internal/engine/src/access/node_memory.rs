@@ -34,8 +34,9 @@ impl NodeMemory {
     }
 
     pub fn map(segment: &Segment, offset: u64, bytes: usize) -> Result<Self> {
-        let mapping = SharedMemory::map_part(segment.fd(), offset, bytes)
-            .map_err(|error| refusal(bytes, error))?;
+        let mapping =
+            (segment.checked_fd().and_then(|fd| SharedMemory::map_part(fd, offset, bytes)))
+                .map_err(|error| refusal(bytes, error))?;
         if bytes <= POPULATED_BYTES {
             mapping.populate();
         }
@@ -50,7 +51,8 @@ impl Drop for NodeMemory {
         let bytes = self.mapping.size().next_multiple_of(rustix::param::page_size());
         if fork_generation() == self.fork_generation
             && self.mapping.word(0).fetch_sub(1, SeqCst) == 1
-            && let Err(error) = discard_part(self.segment.fd(), self.offset, bytes)
+            && let Err(error) =
+                self.segment.checked_fd().and_then(|fd| discard_part(fd, self.offset, bytes))
         {
             log::warn!("cannot give back the memory of a window: {error}");
         }

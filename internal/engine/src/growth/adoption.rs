@@ -9,6 +9,7 @@ use std::process::Command;
 use parking_lot::Mutex;
 use rankwire_device::growth::{JobAnswer, JobRequest};
 use rankwire_device::join::{COMMAND_VARIABLE, JoinRequest, join_through};
+use rankwire_sys::descriptor::CheckedFd;
 
 use crate::call::Call;
 use crate::progress::Host;
@@ -42,19 +43,21 @@ impl Comm {
             call.error(ErrorKind::Startup, problem)
         };
         let job = engine.placement().shape().id;
+        let memory = engine.segment.checked_fd();
+        let memory = memory.map_err(|error| call.error(ErrorKind::Startup, error.to_string()))?;
         let (ours, theirs) = UnixStream::pair().map_err(|error| failure(&error))?;
         // The daemon opens this process's memory through `/proc`.
         let pid = rankwire_sys::namespace::listed_id().unwrap_or_else(std::process::id);
         let mut launcher = Command::new(&command)
             .args(["adopt", &job.to_string(), &pid.to_string()])
-            .args([&engine.segment.fd().as_raw_fd().to_string(), "--"])
+            .args([&memory.as_raw_fd().to_string(), "--"])
             .arg(std::env::current_exe().unwrap_or_else(|_| "a program on its own".into()))
             .args(std::env::args_os().skip(1))
             .stdin(OwnedFd::from(theirs))
             .spawn()
             .map_err(|error| failure(&error))?;
-        let (mut said, mut socket_name) = (BufReader::new(ours), String::new());
-        let joined = match said.read_line(&mut socket_name) {
+        let (ours, mut socket_name) = (CheckedFd::high(ours), String::new());
+        let joined = match BufReader::new(ours.unchecked()).read_line(&mut socket_name) {
             Ok(1..) => join_through(socket_name.trim_end(), JoinRequest { job, rank: 0 })
                 .map_err(|error| failure(&error)),
             _ => Err(failure(&"it ended at once")),
@@ -62,7 +65,7 @@ impl Comm {
         let joined = joined.inspect_err(|_| _ = launcher.kill().and_then(|()| launcher.wait()))?;
         engine.be_adopted(joined, move || {
             // The program may reap any child, or ignore them all, so the end of the socket is what shows the exit.
-            let _ = io::copy(&mut said, &mut io::sink());
+            let _ = ours.get().and_then(|mut said| io::copy(&mut said, &mut io::sink()));
             launcher.wait().map_or(0, |status| status.code().unwrap_or(1))
         })
     }

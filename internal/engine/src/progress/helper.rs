@@ -10,6 +10,7 @@ use rankwire_device::join::{BINDING_VARIABLE, RankMessage};
 use rankwire_device::{BoardField, Segment, Urgency};
 use rankwire_report::Notice;
 use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
+use rankwire_sys::limits::spawn_within_limit;
 use rankwire_sys::thread::ThreadMark;
 
 use super::driver::Driver;
@@ -46,16 +47,16 @@ pub(super) fn spawn<T: Send + 'static>(
     name: &str,
     run: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<JoinHandle<T>> {
-    let builder = std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES);
     let wider_mask = wider_mask();
     // The thread inherits the signal mask, so that it never takes the application's signals.
     rankwire_sys::thread::with_signals_blocked(|| {
-        builder.spawn(move || {
+        let start = move || {
             // If this fails, the thread keeps the mask that it inherited.
             let _ = wider_mask.as_ref().map(CpuMask::apply);
             IS_LIBRARY_THREAD.set(true);
             run()
-        })
+        };
+        spawn_within_limit(name, STACK_BYTES, |builder| builder.spawn(start))
     })
 }
 
@@ -78,6 +79,9 @@ impl Engine {
         single_caller: bool,
     ) -> Result<Arc<Self>> {
         let engine = Arc::new(Self::new(segment, rank, host, single_caller));
+        if engine.control_socket().is_some() {
+            engine.exit_if_descriptors_close();
+        }
         let has_remote_peers =
             engine.segment.ranks().len() < engine.placement().ranks().end as usize;
         let watching = if has_remote_peers { engine.start_watcher() } else { Ok(()) };
@@ -137,6 +141,7 @@ impl Engine {
             let caught_up = wakeups.help(driver);
             let moved = caught_up == Some(false) || driver.endpoint.work() != work;
             helper.set_preempting(driver.endpoint.serves_windows);
+            guard.check_descriptors();
             guard.answer_daemon(&mut helper.answered);
             if guard.operations.failure().is_some() {
                 return false;

@@ -69,10 +69,13 @@ impl Engine {
     ) -> Result<()> {
         let (engine, control_socket) = (self.clone(), Arc::new(joined.control_socket));
         self.segment.set_daemon_bell(joined.daemon_bell);
+        self.exit_if_descriptors_close();
         let mut guard = self.enter()?;
         guard.endpoint().decline_loans(control_socket.clone());
         let waiter = super::helper::spawn("rankwire-launch", move || {
             let code = wait();
+            // If the program has closed its descriptors, that is the cause to give.
+            let _ = engine.control_socket().map(|socket| socket.check());
             let message = format!(
                 "the job has ended with code {code}, for the reason that its launcher gave above"
             );

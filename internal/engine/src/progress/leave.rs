@@ -126,6 +126,7 @@ impl Engine {
             }
             _ => {}
         }
+        self.allow_closing_descriptors();
     }
 
     pub fn abort(&self, code: i32, reason: Option<String>) -> ! {

@@ -8,6 +8,7 @@ mod callers;
 mod core_spreader;
 mod counter;
 mod cpu_ledger;
+mod descriptors;
 mod drain_delay;
 mod driver;
 mod engine;

@@ -79,6 +79,7 @@ impl Comm {
     /// Lets the ranks that wait in `MPI_Finalize` count this one as arrived, although it stays in the job.
     pub fn announce_finalizing(&self) {
         self.engine().tell_launcher(&RankMessage::Finalizing);
+        self.engine().allow_closing_descriptors();
     }
 
     /// After [`Comm::announce_finalizing`], waits until every other rank has done that too or has left, or until the

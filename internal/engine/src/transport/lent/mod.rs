@@ -24,6 +24,7 @@ use rankwire_device::join::ControlSocket;
 use rankwire_device::{Header, Kind};
 use rankwire_link::loan::{LoanTerms, Refusal};
 use rankwire_link::stream::LinkStream;
+use rankwire_sys::descriptor::move_high;
 use rankwire_sys::socket::Socket;
 use rustix::event::PollFlags;
 use slab::Slab;
@@ -90,7 +91,7 @@ impl Loans {
             return self.handed.pop_front().ok_or(io::ErrorKind::NotFound.into());
         };
         let (terms, [connection, memory]) = host.control_socket.receive()?;
-        let socket = Socket::from(connection);
+        let socket = Socket::from(move_high(connection));
         let mut loan = Loan::new(peer, socket.clone(), memory, terms)?;
         loan.socket = Some(socket);
         Ok(loan)

@@ -11,13 +11,14 @@
 //! Either way a ready socket is served in the end. A request to watch only makes that sooner.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use rankwire_sys::descriptor::CheckedFd;
 use rankwire_sys::socket::Socket;
 use rankwire_sys::sync::signal_eventfd;
 use rankwire_sys::timer::Timer;
@@ -44,7 +45,7 @@ pub(crate) struct Watch {
     /// Always set while the watcher rests.
     rest: Timer,
     /// An eventfd, which has the watcher look at these fields again.
-    changed: OwnedFd,
+    changed: CheckedFd,
     sockets: Mutex<Vec<(Socket, PollFlags)>>,
     is_watching: AtomicBool,
     /// Whether to watch, and whether to write, once the timer is due.
@@ -58,7 +59,7 @@ impl Watch {
         Ok(Self {
             timer: Timer::new()?,
             rest: Timer::new()?,
-            changed: eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?,
+            changed: CheckedFd::high(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?),
             sockets: Mutex::default(),
             is_watching: AtomicBool::new(true),
             is_wanted: AtomicBool::new(false),
@@ -67,24 +68,24 @@ impl Watch {
         })
     }
 
-    /// The watcher's wait. `None` once the rank has left.
+    /// The watcher's wait. `None` once the rank has left, or the program has closed these descriptors.
     pub fn wait(&self) -> Option<Alert> {
         while !self.is_closed.load(SeqCst) {
             let is_watching = self.is_watching.load(SeqCst);
             let sockets = if is_watching { self.sockets.lock().clone() } else { Vec::new() };
-            let own = [self.changed.as_fd(), self.timer.as_fd(), self.rest.as_fd()];
+            let own = [self.changed.unchecked().as_fd(), self.timer.as_fd(), self.rest.as_fd()];
             let mut polled = Vec::from(own.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)));
             polled.extend(sockets.iter().map(|(socket, events)| PollFd::new(socket, *events)));
             // After a failure nothing is ready, and the loop tries again.
             let _ = poll(&mut polled, None);
             let is_ready = |entry: &PollFd| !entry.revents().is_empty();
             if is_ready(&polled[0]) {
-                let _ = rustix::io::read(&self.changed, &mut [0; 8]);
+                let _ = rustix::io::read(self.changed.get().ok()?, &mut [0; 8]);
             }
-            if is_ready(&polled[2]) && self.rest.take() {
+            if is_ready(&polled[2]) && self.rest.take().ok()? {
                 self.is_watching.store(true, SeqCst);
             }
-            if is_ready(&polled[1]) && self.timer.take() {
+            if is_ready(&polled[1]) && self.timer.take().ok()? {
                 self.is_watching.fetch_or(self.is_wanted.swap(false, SeqCst), SeqCst);
                 if self.holds_writes.load(SeqCst) {
                     return Some(Alert::HeldWrites);
@@ -194,6 +195,7 @@ impl Drop for WatchRequests {
 #[cfg(test)]
 mod tests {
     use std::io::Write;
+    use std::os::fd::OwnedFd;
     use std::os::unix::net::UnixStream;
     use std::sync::mpsc;
 

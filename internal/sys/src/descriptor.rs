@@ -1,0 +1,121 @@
+//! Descriptors that the library holds inside a program, which may close them and reuse their numbers.
+//!
+//! Two things keep the library out of the program's files. Its descriptors get high numbers, which the kernel gives out
+//! last. And it compares a descriptor's file with the one that it opened, before it writes to it or closes it.
+
+use std::io;
+use std::mem::ManuallyDrop;
+use std::os::fd::{AsFd, FromRawFd, OwnedFd, RawFd};
+use std::sync::OnceLock;
+
+use rustix::fs::{AtFlags, StatxFlags, statx};
+use rustix::process::{Resource, getrlimit};
+
+/// The first number that `select` cannot take, and so the first that no program has a special need of.
+const HIGH_NUMBER: u64 = 1024;
+
+/// What went wrong and what to do about it, after the name of a rank or a program.
+pub const CLOSED_BY_PROGRAM: &str = "closed a file descriptor that belongs to the library\n  \
+    close descriptors before joining the job or after leaving it, or only mark them close-on-exec";
+
+static ON_LOSS: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Has `report` called, on any thread and under any lock, whenever a [`CheckedFd`] is found closed. The first call counts.
+pub fn on_loss(report: impl Fn() + Send + Sync + 'static) {
+    ON_LOSS.get_or_init(|| Box::new(report));
+}
+
+/// Moves a descriptor to a high number, if one is free.
+pub fn move_high(fd: OwnedFd) -> OwnedFd {
+    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    rustix::io::fcntl_dupfd_cloexec(&fd, HIGH_NUMBER.min(limit / 4 * 3) as RawFd).unwrap_or(fd)
+}
+
+/// A new descriptor for whatever has this number, which the caller must check before using it.
+pub fn duplicate_inherited(number: RawFd) -> io::Result<OwnedFd> {
+    // SAFETY: the call takes any number and leaves its file as it is. Nothing else owns the descriptor that it gives.
+    match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 3) } {
+        ..0 => Err(io::Error::last_os_error()),
+        // SAFETY: as above.
+        copy => Ok(unsafe { OwnedFd::from_raw_fd(copy) }),
+    }
+}
+
+/// The device and the inode. Unlike `fstat`, this asks nothing of a network file system's server.
+fn identity(fd: impl AsFd) -> Option<(u32, u32, u64)> {
+    let flags = AtFlags::EMPTY_PATH | AtFlags::STATX_DONT_SYNC;
+    let found = statx(fd, c"", flags, StatxFlags::INO).ok()?;
+    Some((found.stx_dev_major, found.stx_dev_minor, found.stx_ino))
+}
+
+/// A descriptor that knows its file. It is left open when it is dropped if its number has passed to another file.
+#[derive(Debug)]
+pub struct CheckedFd<T: AsFd = OwnedFd> {
+    inner: ManuallyDrop<T>,
+    /// `None` where the kernel does not say, and nothing can be checked.
+    identity: Option<(u32, u32, u64)>,
+}
+
+impl<T: AsFd> CheckedFd<T> {
+    pub fn new(inner: T) -> Self {
+        Self { identity: identity(&inner), inner: ManuallyDrop::new(inner) }
+    }
+
+    /// As [`CheckedFd::new`], after [`move_high`].
+    pub fn high(inner: T) -> Self
+    where
+        T: From<OwnedFd> + Into<OwnedFd>,
+    {
+        Self::new(move_high(inner.into()).into())
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.identity.is_none() || identity(&*self.inner) == self.identity
+    }
+
+    /// Takes a system call. A loss is first given to the function of [`on_loss`].
+    pub fn get(&self) -> io::Result<&T> {
+        if self.is_intact() {
+            return Ok(&self.inner);
+        }
+        ON_LOSS.get().into_iter().for_each(|report| report());
+        Err(io::Error::other(format!("the program has {CLOSED_BY_PROGRAM}")))
+    }
+
+    /// For calls that cannot harm an ordinary file.
+    #[inline]
+    pub fn unchecked(&self) -> &T {
+        &self.inner
+    }
+}
+
+impl<T: AsFd> Drop for CheckedFd<T> {
+    fn drop(&mut self) {
+        if self.is_intact() {
+            // SAFETY: the value is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.inner) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+
+    #[test]
+    fn a_number_that_has_passed_to_another_file_is_neither_used_nor_closed() {
+        let checked = CheckedFd::new(io::pipe().unwrap().1);
+        let (number, (mut reader, writer)) =
+            (checked.get().unwrap().as_raw_fd(), io::pipe().unwrap());
+        // SAFETY: `checked` will not close the number, so the new file is its only owner.
+        let mut other =
+            unsafe { std::fs::File::from_raw_fd(libc::dup2(writer.as_raw_fd(), number)) };
+        assert!(checked.get().unwrap_err().to_string().contains("closed a file descriptor"));
+        drop(checked);
+        other.write_all(b"x").unwrap();
+        reader.read_exact(&mut [0]).unwrap();
+    }
+}
