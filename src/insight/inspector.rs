@@ -131,6 +131,11 @@ impl JobInspector {
         Self { daemons: DaemonPool::new(target.key.clone(), &target.addresses), occupants, target }
     }
 
+    /// Has the next question dial even the daemons that have just failed to answer.
+    pub(super) fn redial_at_once(&mut self) {
+        self.daemons.peers.iter_mut().for_each(|peer| peer.dial_at = Instant::now());
+    }
+
     fn occupant_of(&self, rank: usize) -> Occupant {
         let node = self.target.shape.node_of_rank[rank] as usize;
         self.occupants.get(node).copied().unwrap_or(Occupant::Nothing)

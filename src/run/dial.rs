@@ -1,20 +1,21 @@
-//! Reaching a job's daemons, at first and after a reset. These calls block, so several run side by side on threads.
+//! Reaching a job's daemons, until a connection belongs to the job. These calls block, so several run side by side on threads.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rankwire_daemon::channel::{ConnectError, SecureChannel, Unreachable};
-use rankwire_daemon::cluster::NodeConfig;
+use rankwire_daemon::cluster::{NodeConfig, Tuning, is_own};
 use rankwire_daemon::network::NodeIdentity;
 use rankwire_daemon::process::Topology;
-use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobConnection};
-use rankwire_link::{ClusterKey, SecureError};
+use rankwire_daemon::protocol::{
+    DaemonReply, DaemonRequest, PeerLoss, ResumeTarget, is_ordinary_close,
+};
+use rankwire_link::{ClusterKey, Dialler, SecureError, SilenceLimits, Time};
 use uuid::Uuid;
 
 use crate::cluster_client::CONNECT_TIMEOUT;
 use crate::failure::{Failure, Result, failure};
 
 const FIRST_ATTEMPTS: usize = 5;
-const REDIAL_PAUSE: Duration = Duration::from_millis(10);
 
 /// One incarnation of a daemon, and how to reach it again.
 #[derive(Clone)]
@@ -27,6 +28,7 @@ pub struct DaemonContact {
 pub struct ConnectedDaemon {
     pub contact: DaemonContact,
     channel: SecureChannel,
+    limits: SilenceLimits,
 }
 
 impl ConnectedDaemon {
@@ -47,7 +49,13 @@ impl ConnectedDaemon {
         })?;
         let (name, incarnation) = (node.name.clone(), channel.peer().incarnation);
         let identity = NodeIdentity { name, address, incarnation };
-        Ok(ConnectedDaemon { contact: DaemonContact { identity, key: key.clone() }, channel })
+        let contact = DaemonContact { identity, key: key.clone() };
+        Ok(ConnectedDaemon { contact, channel, limits: Tuning::default().silence_limits() })
+    }
+
+    /// Has requests repeated for this `dead_after`, in place of the default.
+    pub fn with_limits(self, limits: SilenceLimits) -> ConnectedDaemon {
+        ConnectedDaemon { limits, ..self }
     }
 
     /// The CPUs of its node.
@@ -72,57 +80,74 @@ impl ConnectedDaemon {
         }
     }
 
+    /// Repeats the request on new connections for as long as an outage may last.
     fn ask(&mut self, request: &DaemonRequest) -> Result<DaemonReply> {
-        match exchange(&mut self.channel, request) {
-            Err(ConnectError::Network(_)) => {}
-            other => return other.map_err(|cause| self.cannot_start(cause.to_string())),
-        }
-        let (channel, reply) =
-            self.contact.redial(request).map_err(|cause| self.cannot_start(cause))?;
-        self.channel = channel;
-        Ok(reply)
+        let (started, address) = (Instant::now(), self.contact.identity.address);
+        let (mut is_first, mut has_hung_up) = (true, false);
+        let attempt = || {
+            if !std::mem::take(&mut is_first) {
+                match SecureChannel::connect(address, &self.contact.key, CONNECT_TIMEOUT) {
+                    Ok(channel)
+                        if channel.peer().incarnation != self.contact.identity.incarnation =>
+                    {
+                        return Ok(Err(PeerLoss::Restarted));
+                    }
+                    Ok(channel) => self.channel = channel,
+                    Err(error) => return PeerLoss::of_dial(error, has_hung_up).map(Err),
+                }
+            }
+            self.channel.set_timeout(Some(CONNECT_TIMEOUT))?;
+            let reply = self.channel.request(request);
+            has_hung_up =
+                reply.as_ref().is_err_and(|it| is_ordinary_close(it) || is_own(address.ip()));
+            reply.map(Ok)
+        };
+        let is_transient = |error: &SecureError| {
+            matches!(error, SecureError::Io(_) | SecureError::Closed | SecureError::TimedOut)
+        };
+        let loss = match retry_through_outage(self.limits, attempt, is_transient) {
+            Ok(Ok(reply)) => return Ok(reply),
+            Ok(Err(loss)) => loss,
+            Err(error) if !is_transient(&error) => return Err(self.cannot_start(error.to_string())),
+            Err(error) => PeerLoss::Silent(started.elapsed(), Some(error.to_string())),
+        };
+        Err(self.cannot_start(format!("its daemon {loss}")))
     }
 }
 
 impl DaemonContact {
-    /// Resumes `job` on a new connection, or says why the node counts as dead.
-    pub fn resume(&self, job: Uuid) -> Result<SecureChannel, String> {
-        match self.redial(&DaemonRequest::Resume { job })? {
-            (channel, DaemonReply::Attached) => Ok(channel),
-            _ => Err("its daemon lost touch with the launcher, and ended the job".into()),
-        }
-    }
-
-    /// Dials for as long as the daemon would keep a job without its launcher, and makes one request.
-    fn redial(&self, request: &DaemonRequest) -> Result<(SecureChannel, DaemonReply), String> {
-        let give_up = Instant::now() + JobConnection::RESUME_WITHIN;
-        loop {
-            let cause =
-                match SecureChannel::connect(self.identity.address, &self.key, CONNECT_TIMEOUT) {
-                    Ok(channel) if channel.peer().incarnation != self.identity.incarnation => {
-                        return Err("its daemon was restarted".into());
-                    }
-                    Ok(mut channel) => match exchange(&mut channel, request) {
-                        Ok(reply) => return Ok((channel, reply)),
-                        Err(cause) => cause,
-                    },
-                    Err(error) => error.into(),
-                };
-            match cause {
-                ConnectError::Network(_) | ConnectError::Silent if Instant::now() < give_up => {
-                    std::thread::sleep(REDIAL_PAUSE)
-                }
-                ConnectError::Refused => return Err("its daemon died".into()),
-                _ => return Err(format!("its daemon cannot be reached: {cause}")),
-            }
+    pub fn resume_target(&self, job: Uuid, limits: SilenceLimits) -> ResumeTarget {
+        let NodeIdentity { address, incarnation, .. } = self.identity;
+        ResumeTarget {
+            address,
+            key: self.key.clone(),
+            incarnation,
+            job,
+            limits,
+            may_be_stopped: false,
         }
     }
 }
 
-fn exchange(
-    channel: &mut SecureChannel,
-    request: &DaemonRequest,
-) -> Result<DaemonReply, ConnectError> {
-    channel.set_timeout(Some(CONNECT_TIMEOUT)).map_err(SecureError::Io)?;
-    Ok(channel.request(request)?)
+/// Repeats `attempt` at the pace of a link's dials, until `dead_after` has passed or its failure is not `is_transient`.
+pub fn retry_through_outage<T, E>(
+    limits: SilenceLimits,
+    mut attempt: impl FnMut() -> Result<T, E>,
+    is_transient: impl Fn(&E) -> bool,
+) -> Result<T, E> {
+    let (started, mut dialler) = (Instant::now(), Dialler::new(true, limits));
+    dialler.want(Time::ZERO);
+    loop {
+        while !dialler.starts(started.elapsed()) {
+            std::thread::sleep(
+                dialler.deadline().unwrap_or_default().saturating_sub(started.elapsed()),
+            );
+        }
+        match attempt() {
+            Err(error) if started.elapsed() < limits.dead_after && is_transient(&error) => {
+                dialler.dial_failed(started.elapsed())
+            }
+            outcome => return outcome,
+        }
+    }
 }

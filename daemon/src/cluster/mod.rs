@@ -23,7 +23,7 @@ pub use hosts::{
     parse_tasks_per_node, read_host_file,
 };
 pub use parse::check_lent_connections;
-use rankwire_link::ClusterKey;
+use rankwire_link::{ClusterKey, SilenceLimits};
 pub use text::{FileError, MAX_FILE_BYTES, read_text};
 
 use crate::key_file::{self, KeyError};
@@ -82,6 +82,12 @@ impl Default for Tuning {
             warn_after: Duration::from_secs(5),
             dead_after: Duration::from_secs(60),
         }
+    }
+}
+
+impl Tuning {
+    pub fn silence_limits(&self) -> SilenceLimits {
+        SilenceLimits { warn_after: self.warn_after, dead_after: self.dead_after }
     }
 }
 

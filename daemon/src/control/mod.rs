@@ -290,7 +290,7 @@ impl Daemon {
                     continue;
                 }
             };
-            job.connection.send(&event);
+            job.report(event);
         }
     }
 

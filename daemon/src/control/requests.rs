@@ -1,9 +1,10 @@
 //! Answers the commands that have proved the key: launchers, `status`, `kill`, `logs`, `down` and `doctor`.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
 use rankwire_link::{RELEASE, SecureError, Session, describe};
+use socket2::{SockRef, TcpKeepalive};
 use uuid::Uuid;
 
 use super::job::NodeJob;
@@ -16,6 +17,8 @@ use crate::protocol::{DaemonReply, DaemonRequest, JobEvent, JobStatus, Launch, N
 
 /// What a shell reports for a process that SIGKILL ended.
 const KILLED_CODE: u8 = 137;
+/// After this long the kernel probes a command's connection, and ends it if the other end is gone.
+const IDLE_TIME: Duration = Duration::from_secs(120);
 
 /// A command's connection. Its next request is read only after the last reply is written, which bounds memory.
 pub(super) struct CommandConnection {
@@ -34,6 +37,8 @@ enum RequestAction {
 
 impl Daemon {
     pub(super) fn add_command(&mut self, mut stream: TcpStream, session: Session) {
+        // A command that gave up on this connection in an outage closes it, but this end may never hear of that.
+        let _ = SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(IDLE_TIME));
         let entry = self.commands.vacant_entry();
         let token = PollSource::Command(entry.key()).into();
         if self.host.registry.register(&mut stream, token, READ_WRITE).is_ok() {
@@ -71,7 +76,7 @@ impl Daemon {
                 RequestAction::Attach(job) => {
                     self.commands[key].session.push(&DaemonReply::Attached)?;
                     let CommandConnection { stream, session, .. } = self.commands.remove(key);
-                    self.jobs[job].attach(stream, session, &self.host, now);
+                    self.jobs[job].attach(stream, session, &self.host);
                 }
             }
         }

@@ -1,160 +1,216 @@
-//! A job's connection between its launcher and one daemon, which survives the loss of its socket.
+//! A job's connection between its launcher and one daemon: a [`MessageLink`] on a socket that may be replaced.
 //!
-//! Messages are numbered, and kept until they are acknowledged. On a new socket each end first says how many it
-//! has had, and the other goes on from there.
+//! A [`DiallingEnd`](super::DiallingEnd) and an [`AcceptingEnd`](super::AcceptingEnd) do the replacing, and time the
+//! other end's silence.
+//!
+//! A process that lives and still wants the job never closes a socket in the ordinary way, but resets it. So an
+//! ordinary close means that the other end has gone, while a reset may as well be a firewall's.
 
-use std::collections::VecDeque;
-use std::io;
-use std::os::fd::AsRawFd;
+use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
-use rankwire_link::{SecureError, Session};
+use mio::{Interest, Registry, Token};
+use rankwire_link::{Link, MessageLink, SecureError, Session, Time};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
+use socket2::SockRef;
 
-const ACKNOWLEDGE_EVERY_BYTES: usize = 128 << 10;
+use crate::channel::SecureChannel;
 
-#[derive(Serialize, Deserialize)]
-enum Packet<Body> {
-    Message { number: u64, body: Body },
-    Acknowledgement { received: u64, wants_answer: bool },
+pub(super) const READ_WRITE: Interest = Interest::READABLE.add(Interest::WRITABLE);
+
+/// How much of the link goes in one message of the session. Each that arrives is a sign of life.
+const RUN_BYTES: usize = 32 << 10;
+
+/// Where the [`Time`] of all these connections starts.
+static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+pub(super) fn link_time(instant: Instant) -> Time {
+    instant.saturating_duration_since(*ORIGIN)
+}
+
+pub(super) fn instant_of(time: Time) -> Instant {
+    *ORIGIN + time
+}
+
+/// Has the socket close with a reset, or in the ordinary way.
+pub(super) fn reset_on_close(stream: &TcpStream, resets: bool) {
+    // It fails only for what is not a socket.
+    let _ = SockRef::from(stream).set_linger(resets.then_some(Duration::ZERO));
+}
+
+/// Whether a failed read or write shows that the other end has closed the connection in the ordinary way.
+pub fn is_ordinary_close(error: &SecureError) -> bool {
+    match error {
+        SecureError::Io(error) => error.kind() == ErrorKind::BrokenPipe,
+        other => matches!(other, SecureError::Closed),
+    }
+}
+
+struct AttachedSocket {
+    stream: TcpStream,
+    session: Session,
+    /// The start of a record whose end has not come.
+    input: Vec<u8>,
+    is_readable: bool,
+    /// Both ends are on one machine, so no network can have broken it.
+    is_local: bool,
+}
+
+/// Why a socket is gone.
+pub(super) struct SocketLoss {
+    pub cause: SecureError,
+    /// It was the other end's doing, and not the network's.
+    pub is_from_peer: bool,
 }
 
 /// One end of the connection. Its user bounds what it sends, by credit or by [`JobConnection::backlog_bytes`].
 #[derive(Default)]
 pub struct JobConnection {
-    socket: Option<(TcpStream, Session)>,
-    kept: VecDeque<Vec<u8>>,
-    kept_bytes: usize,
-    /// The number of the first kept message.
-    acknowledged: u64,
-    /// The number of the next message to go on this socket.
-    written: u64,
-    /// Whether the socket is new, and the other end has yet to say how many messages the last one delivered.
-    in_doubt: bool,
-    received: u64,
-    unacknowledged_bytes: usize,
-    unanswered_since: Option<Instant>,
+    messages: MessageLink,
+    socket: Option<AttachedSocket>,
+    /// These two are news for the end's timers, which take them.
+    pub(super) has_heard: bool,
+    pub(super) loss: Option<SocketLoss>,
 }
 
 impl JobConnection {
-    /// How long a daemon keeps a job whose launcher's socket has broken, in case the launcher dials again.
-    pub const RESUME_WITHIN: Duration = Duration::from_secs(2);
-
     /// Continues on this socket, which the caller has registered with its poll.
     pub fn attach(&mut self, stream: TcpStream, session: Session) {
-        self.socket = Some((stream, session));
-        self.in_doubt |= self.written > self.acknowledged;
-        self.unanswered_since = None;
-        self.acknowledge(false);
+        self.reset();
+        let [near, far] = [stream.local_addr(), stream.peer_addr()]
+            .map(|address| Some(address.ok()?.ip().to_canonical()));
+        let is_local = near.is_some_and(|near| near.is_loopback() || Some(near) == far);
+        // The session may already hold what came behind the request or its reply.
+        let (input, is_readable) = (Vec::new(), true);
+        self.socket = Some(AttachedSocket { stream, session, input, is_readable, is_local });
+        self.loss = None;
+        self.messages.link.connected();
     }
 
-    /// Closes the socket, and keeps the messages.
-    pub fn detach(&mut self) {
+    /// Starts on a channel that the other end has attached to the job.
+    pub fn open(
+        &mut self,
+        channel: SecureChannel,
+        poll: &Registry,
+        token: Token,
+    ) -> io::Result<()> {
+        let (stream, session, _) = channel.into_parts();
+        stream.set_nonblocking(true)?;
+        let mut stream = TcpStream::from_std(stream);
+        poll.register(&mut stream, token, READ_WRITE)?;
+        self.attach(stream, session);
+        Ok(())
+    }
+
+    /// Closes the socket, which tells the other end that this one has gone.
+    pub fn close(&mut self) {
         self.socket = None;
+        self.messages.link.disconnected();
+    }
+
+    fn reset(&mut self) {
+        self.socket.iter().for_each(|socket| reset_on_close(&socket.stream, true));
+        self.close();
+    }
+
+    fn lose(&mut self, cause: SecureError) {
+        let is_local = self.socket.as_ref().is_some_and(|socket| socket.is_local);
+        self.loss = Some(SocketLoss { is_from_peer: is_local || is_ordinary_close(&cause), cause });
+        self.reset();
     }
 
     pub fn is_attached(&self) -> bool {
         self.socket.is_some()
     }
 
+    /// The poll has reported the socket.
+    pub fn wake(&mut self) {
+        self.socket.iter_mut().for_each(|socket| socket.is_readable = true);
+    }
+
     /// Queues a message for the next [`JobConnection::flush`].
     pub fn send(&mut self, message: &impl Serialize) {
-        let body = postcard::to_stdvec(message).expect("commands and events are plain data");
-        self.kept_bytes += body.len();
-        self.kept.push_back(body);
+        let bytes = postcard::to_stdvec(message).expect("commands and events are plain data");
+        self.messages.send(&bytes);
     }
 
-    /// Writes until all is sent or the socket would block.
-    pub fn flush(&mut self) -> Result<(), SecureError> {
-        let Some((stream, session)) = &mut self.socket else { return Ok(()) };
-        if !self.in_doubt {
-            for body in self.kept.range((self.written - self.acknowledged) as usize..) {
-                session.push(&Packet::Message { number: self.written, body: Bytes::new(body) })?;
-                self.written += 1;
-            }
+    /// Writes until all is sent or the socket would block. A failure needs no handling, since the end's timers see it.
+    pub fn flush(&mut self) -> Result<(), ErrorKind> {
+        let now = link_time(Instant::now());
+        let Err(error) = self.write(now) else { return Ok(()) };
+        // What the other end said before it hung up may explain why.
+        self.wake();
+        while let Ok(true) = self.read(now) {}
+        self.lose(error);
+        Err(ErrorKind::NotConnected)
+    }
+
+    fn write(&mut self, now: Time) -> Result<(), SecureError> {
+        let Some(AttachedSocket { stream, session, .. }) = &mut self.socket else { return Ok(()) };
+        while session.flush(stream)?
+            && let Some(bytes) = self.messages.poll_output(RUN_BYTES, now)
+        {
+            session.push(&Bytes::new(&bytes))?;
         }
-        session.flush(stream).map(drop)
+        Ok(())
     }
 
-    /// The next message, or `None` once the socket would block.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SecureError> {
+    /// The next message, or `None` if no more has come.
+    pub fn receive<T: DeserializeOwned>(&mut self, now: Instant) -> Option<T> {
         loop {
-            let Some((stream, session)) = &mut self.socket else { return Ok(None) };
-            let Some(packet) = session.receive::<Packet<ByteBuf>>(stream)? else { return Ok(None) };
-            self.unanswered_since = None;
-            match packet {
-                Packet::Message { number, body } if number == self.received => {
-                    self.received += 1;
-                    self.unacknowledged_bytes += body.len();
-                    if self.unacknowledged_bytes >= ACKNOWLEDGE_EVERY_BYTES {
-                        self.acknowledge(false);
-                    }
-                    return Ok(Some(postcard::from_bytes(&body)?));
-                }
-                Packet::Message { .. } => {
-                    return Err(io::Error::other("a message is out of order").into());
-                }
-                Packet::Acknowledgement { received, wants_answer } => {
-                    while self.acknowledged < received.min(self.written)
-                        && let Some(body) = self.kept.pop_front()
-                    {
-                        self.kept_bytes -= body.len();
-                        self.acknowledged += 1;
-                    }
-                    if std::mem::take(&mut self.in_doubt) {
-                        self.written = self.acknowledged;
-                    }
-                    if wants_answer {
-                        self.acknowledge(false);
-                    }
-                }
+            let outcome = match self.messages.poll_message().map(|it| postcard::from_bytes(&it)) {
+                Some(Ok(message)) => return Some(message),
+                Some(Err(error)) => Err(error.into()),
+                None => self.read(link_time(now)),
+            };
+            match outcome {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => self.lose(error),
             }
         }
     }
 
-    /// Asks for a sign of life, unless one is already awaited.
-    pub fn ping(&mut self, now: Instant) {
-        if self.unanswered_since.is_none() {
-            self.unanswered_since = Some(now);
-            self.acknowledge(true);
-        }
-    }
-
-    /// How long a ping has gone unanswered. Time in which this process was stopped and asked nothing does not count.
-    pub fn silence(&self, now: Instant) -> Duration {
-        self.unanswered_since.map_or(Duration::ZERO, |since| now - since)
-    }
-
-    /// While the kernel sends data again, how long ago the other machine last acknowledged any; otherwise zero.
-    pub(crate) fn undelivered_for(&self) -> Duration {
-        let Some((stream, _)) = &self.socket else { return Duration::ZERO };
-        let mut size = size_of::<libc::tcp_info>() as libc::socklen_t;
-        // SAFETY: the structure is all integers, and the kernel writes at most `size` bytes of it.
-        let info = unsafe {
-            let mut info: libc::tcp_info = std::mem::zeroed();
-            let (socket, place) = (stream.as_raw_fd(), (&raw mut info).cast());
-            libc::getsockopt(socket, libc::IPPROTO_TCP, libc::TCP_INFO, place, &mut size);
-            info
+    /// Says whether anything came.
+    fn read(&mut self, now: Time) -> Result<bool, SecureError> {
+        let Some(socket) = self.socket.as_mut().filter(|it| it.is_readable) else {
+            return Ok(false);
         };
-        match info.tcpi_retransmits {
-            0 => Duration::ZERO,
-            _ => Duration::from_millis(info.tcpi_last_ack_recv.into()),
-        }
+        let bytes = socket.session.receive::<ByteBuf>(&mut socket.stream)?;
+        socket.is_readable = bytes.is_some();
+        socket.input.extend_from_slice(&bytes.unwrap_or_default());
+        let heard = self.messages.take_input(&mut socket.input, now).map_err(io::Error::other)?;
+        self.has_heard |= heard;
+        Ok(socket.is_readable)
     }
 
     /// How much is kept because the other end has not acknowledged it.
     pub fn backlog_bytes(&self) -> usize {
-        self.kept_bytes
+        self.messages.link.queue.held_bytes()
     }
 
-    fn acknowledge(&mut self, wants_answer: bool) {
-        if let Some((_, session)) = &mut self.socket {
-            let packet = Packet::<()>::Acknowledgement { received: self.received, wants_answer };
-            session.push(&packet).expect("an acknowledgement is a few bytes");
-            self.unacknowledged_bytes = 0;
+    pub(super) fn link(&mut self) -> &mut Link {
+        &mut self.messages.link
+    }
+
+    /// When there is something to do even if the poll reports nothing.
+    pub(super) fn deadline(&self) -> Option<Time> {
+        let is_readable = self.socket.as_ref().is_some_and(|socket| socket.is_readable);
+        if is_readable || self.loss.is_some() || self.messages.has_message() {
+            return Some(Time::ZERO);
         }
+        let can_answer = self.socket.as_ref().is_some_and(|socket| socket.session.is_flushed());
+        self.messages.link.deadline().filter(|_| can_answer)
+    }
+
+    /// When the other end's kernel was last heard. It answers for a process that is only stopped.
+    pub(super) fn machine_heard_at(&self, now: Time) -> Option<Time> {
+        let silence = rankwire_sys::socket::machine_silence(self.socket.as_ref()?.stream.as_fd());
+        Some(now.saturating_sub(silence))
     }
 }

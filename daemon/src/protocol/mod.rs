@@ -4,7 +4,9 @@
 //! resumption is accepted, the connection belongs to that job, and carries [`JobCommand`]s one way and [`JobEvent`]s
 //! the other.
 
+mod accepting_end;
 mod connection;
+mod dialling_end;
 mod job;
 mod wrapper;
 
@@ -15,7 +17,9 @@ use rankwire_link::Hello;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-pub use self::connection::JobConnection;
+pub use self::accepting_end::AcceptingEnd;
+pub use self::connection::{JobConnection, is_ordinary_close};
+pub use self::dialling_end::{DiallingEnd, PeerLoss, ResumeTarget};
 pub use self::job::{
     AdoptedProcess, Digest, InputReaders, Introduction, JobCommand, JobEvent, Launch,
     MPI_VARIABLES, OtherWorlds, ProgramSpec, RankExit, StdStream,

@@ -86,6 +86,8 @@ impl Puller {
                 break;
             }
         }
+        // The job may have ended in the moment after an outage, and there is no later chance.
+        self.inspector.redial_at_once();
         // Each pull empties at least one ring of each node, and the ranks have ended.
         for _ in 0..=self.inspector.target.shape.node_of_rank.len() {
             if self.pull() == 0 {

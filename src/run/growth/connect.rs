@@ -1,13 +1,14 @@
 //! Reaching other jobs, through the standing daemons that they share with this one.
 
-use rankwire_daemon::channel::SecureChannel;
+use rankwire_daemon::channel::{SecureChannel, Unreachable};
 use rankwire_daemon::cluster::{Cluster, NodeConfig};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, Introduction};
+use rankwire_link::SecureError;
 use uuid::Uuid;
 
 use super::Grower;
 use crate::cluster_client::CONNECT_TIMEOUT;
-use crate::failure::{Failure, Result, bail, failure};
+use crate::failure::{Failure, Result, bail};
 use crate::parallel::parallel_map;
 
 const SHARING_HINT: &str = "two jobs can meet only if both run on the same standing daemons: see `rankwire up` and `rankwire run --config`";
@@ -24,7 +25,7 @@ impl Grower {
         nodes.sort_by_key(|known| !node.is_some_and(|name| known.is_named(name)));
         let mut unconfirmed = Vec::new();
         loop {
-            let answer = self.introduce(other, &nodes);
+            let answer = self.introduce(other, &nodes, node);
             let (running, new) = self.step(move |job| {
                 let met = answer.and_then(|theirs| job.meet_job(theirs));
                 let running = met.as_ref().map_or(&[][..], |(running, _)| running);
@@ -41,12 +42,19 @@ impl Grower {
     }
 
     /// Asks each node in turn, since the world through which one would pass the question on may be ending.
-    fn introduce(&self, other: Uuid, nodes: &[&NodeConfig]) -> Result<Introduction> {
+    fn introduce(
+        &self,
+        other: Uuid,
+        nodes: &[&NodeConfig],
+        named: Option<&str>,
+    ) -> Result<Introduction> {
         let introduction = self.step(move |job| Ok(job.introduction(other)))?;
         let (request, mut first_failure) =
             (DaemonRequest::Introduce { job: other, introduction }, None);
+        let allowance = self.outage_allowance()?;
         for node in nodes {
-            let failure = match self.ask(node, &request) {
+            let is_named = named.is_some_and(|name| node.is_named(name));
+            let failure = match allowance.retry(is_named, || self.ask(node, &request)) {
                 Ok(DaemonReply::Introduction(theirs)) => return Ok(theirs),
                 Ok(DaemonReply::Refused(reason)) => reason,
                 Ok(_) => format!("node {} did not understand", node.name),
@@ -66,7 +74,10 @@ impl Grower {
         let missing = format!("no port is published under the name {service:?}");
         let cluster = self.cluster(&format!("{missing} in this job"))?;
         let request = DaemonRequest::Lookup { service: service.into() };
-        let replies = parallel_map(&cluster.nodes, |node| self.ask(node, &request));
+        let allowance = self.outage_allowance()?;
+        let replies = parallel_map(&cluster.nodes, |node| {
+            allowance.retry(false, || self.ask(node, &request))
+        });
         let port = replies.iter().flatten().find_map(|reply| match reply {
             DaemonReply::Port(port) => port.clone(),
             _ => None,
@@ -81,9 +92,13 @@ impl Grower {
         Ok(Cluster::load(path.ok_or_else(|| Failure::new(without_one).hint(SHARING_HINT))?)?)
     }
 
-    fn ask(&self, node: &NodeConfig, request: &DaemonRequest) -> Result<DaemonReply> {
+    fn ask(&self, node: &NodeConfig, request: &DaemonRequest) -> Result<DaemonReply, Unreachable> {
         let mut channel = SecureChannel::reach(node, &self.site.key, CONNECT_TIMEOUT)?;
-        channel.set_timeout(Some(CONNECT_TIMEOUT))?;
-        channel.request(request).map_err(|error| failure!("node {}: {error}", node.name))
+        let limited = channel.set_timeout(Some(CONNECT_TIMEOUT)).map_err(SecureError::from);
+        limited.and_then(|()| channel.request(request)).map_err(|error| Unreachable {
+            node: node.name.clone(),
+            address: node.address.clone(),
+            cause: error.into(),
+        })
     }
 }

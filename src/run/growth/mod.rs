@@ -5,6 +5,7 @@
 
 mod connect;
 mod hosts;
+mod outages;
 mod spawn;
 
 use std::io;

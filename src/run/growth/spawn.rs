@@ -79,11 +79,16 @@ impl Grower {
             is_avoided: usage.dead.contains(&node.name),
         }));
         let caller = hosts.iter().position(|host| host.node.name == usage.caller).unwrap_or(0);
+        let allowance = self.outage_allowance()?;
         loop {
             let placed = hosts::place(programs, &hosts, caller)?;
             let used = Vec::from_iter(BTreeSet::from_iter(placed.iter().copied()));
             let reach = |&host: &usize| {
-                ConnectedDaemon::new(hosts[host].node, &self.site.key)
+                let Host { node, is_avoided: is_named, .. } = hosts[host];
+                let reached =
+                    allowance.retry(is_named, || ConnectedDaemon::new(node, &self.site.key));
+                reached
+                    .map(|daemon| daemon.with_limits(allowance.limits))
                     .map_err(|error| (host, error))
             };
             match parallel_map(&used, reach).into_iter().collect() {

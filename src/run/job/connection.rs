@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
+use std::time::Instant;
 
-use mio::net::TcpStream;
-use mio::{Interest, Poll, Token};
+use mio::{Poll, Token};
 use rankwire_daemon::channel::SecureChannel;
-use rankwire_daemon::protocol::{JobCommand, JobConnection, OtherNode};
+use rankwire_daemon::protocol::{DiallingEnd, JobCommand, JobConnection, OtherNode, PeerLoss};
 use rankwire_device::WorldNode;
+use rankwire_link::SilenceLimits;
 
 use crate::run::dial::DaemonContact;
 
@@ -35,12 +36,14 @@ pub struct NodeConnection {
     pub contact: DaemonContact,
     pub node: WorldNode,
     pub connection: JobConnection,
+    /// `Some` from the loop's first turn with the connection until its release.
+    pub dialling_end: Option<DiallingEnd>,
     pub progress: NodePhase,
     /// Whether its socket may have something to read.
     pub ready: bool,
     /// Whether its daemon said that it is shutting down.
     pub stopping: bool,
-    /// Whether the user was warned that it does not answer the launcher.
+    /// Whether the user was warned that it is silent, and has not been told that it is back.
     pub reported_silent: bool,
     /// The programs that it lacks, by index.
     pub uploads: VecDeque<(u32, File)>,
@@ -53,6 +56,7 @@ impl NodeConnection {
         NodeConnection {
             contact,
             connection: JobConnection::default(),
+            dialling_end: None,
             node,
             progress,
             unanswered_meetings: 0,
@@ -64,15 +68,32 @@ impl NodeConnection {
     }
 
     pub fn attach(&mut self, channel: SecureChannel, poll: &Poll, node: usize) -> io::Result<()> {
-        let (stream, session, _) = channel.into_parts();
-        stream.set_nonblocking(true)?;
-        let mut stream = TcpStream::from_std(stream);
-        let interest = Interest::READABLE | Interest::WRITABLE;
-        poll.registry().register(&mut stream, Token(node), interest)?;
-        self.connection.attach(stream, session);
-        // The session may already hold what came behind the daemon's reply.
-        (self.ready, self.progress) = (true, self.progress.max(NodePhase::Preparing));
+        self.connection.open(channel, poll.registry(), Token(node))?;
+        self.progress = self.progress.max(NodePhase::Preparing);
         Ok(())
+    }
+
+    /// Asks for heartbeats and dials as needed. It fails once the daemon counts as dead.
+    pub fn keep_connected(
+        &mut self,
+        limits: SilenceLimits,
+        poll: &Poll,
+        now: Instant,
+    ) -> Result<(), PeerLoss> {
+        let end = self.dialling_end.get_or_insert_with(|| {
+            let target = self.contact.resume_target(self.node.world, limits);
+            DiallingEnd::new(target, Token(self.node.number as usize), now)
+        });
+        end.advance(&mut self.connection, poll.registry(), now)
+    }
+
+    /// Whether its daemon has not answered the launcher for `warn_after`.
+    pub fn is_silent(&self) -> bool {
+        self.dialling_end.as_ref().is_some_and(DiallingEnd::is_silent)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.dialling_end.as_ref()?.deadline(&self.connection)
     }
 
     /// Whether its daemon takes this launcher's commands.
@@ -95,6 +116,7 @@ impl NodeConnection {
         self.send(&JobCommand::Release);
         let _ = self.connection.flush();
         (self.connection, self.progress) = (JobConnection::default(), phase);
+        self.dialling_end = None;
         self.uploads.clear();
     }
 

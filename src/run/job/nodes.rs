@@ -6,29 +6,30 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::channel::SecureChannel;
-use rankwire_daemon::protocol::{JobCommand, JobEvent};
+use rankwire_daemon::protocol::{DiallingEnd, JobCommand, JobEvent, PeerLoss};
 use rankwire_device::join::RankMessage;
 use rankwire_device::{Departure, WorldNode};
-use rankwire_link::describe;
+use rankwire_link::{SilenceLimits, describe};
 use rankwire_report::text::duration;
 
-use super::connection::NodePhase;
+use super::Launcher;
+use super::connection::{NodeConnection, NodePhase};
+use super::links::Report;
 use super::teardown::TeardownStep;
-use super::{Launcher, LauncherEvent};
 use crate::run::growth::RankRequest;
 
-const MAX_PING_PERIOD: Duration = Duration::from_secs(1);
 /// How long a job that has been killed waits for a node that does not answer.
 const KILLED_NODE_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Launcher {
     pub(super) fn read_from(&mut self, node: usize, now: Instant) -> io::Result<()> {
-        while self.peers[node].ready {
-            match self.peers[node].connection.receive() {
-                Ok(Some(event)) => self.take_event(node, event, now)?,
-                Ok(None) => self.peers[node].ready = false,
-                Err(_) => self.redial(node)?,
-            }
+        let peer = &mut self.peers[node];
+        if std::mem::take(&mut peer.ready) {
+            peer.connection.wake();
+            peer.dialling_end.iter_mut().for_each(DiallingEnd::wake);
+        }
+        while let Some(event) = self.peers[node].connection.receive(now) {
+            self.take_event(node, event, now)?;
         }
         Ok(())
     }
@@ -39,13 +40,11 @@ impl Launcher {
             peer.uploads.clear();
             self.exit.fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
         }
-        if peer.connection.flush().is_err() {
-            // What the daemon said before it hung up may explain why.
-            peer.ready = true;
-            self.read_from(node, Instant::now())?;
-            self.redial(node)?;
-            self.next_ping = Instant::now();
-        }
+        let _ = peer.connection.flush();
+        // A connection that was attached in this turn has no timers before the next.
+        let is_new = peer.is_connected() && peer.dialling_end.is_none();
+        let due = if is_new { Some(Instant::now()) } else { peer.deadline() };
+        self.next_ping = due.into_iter().fold(self.next_ping, Instant::min);
         Ok(())
     }
 
@@ -107,19 +106,17 @@ impl Launcher {
             JobEvent::NodeSilent { node: other, .. } | JobEvent::NodeDead { node: other, .. }
                 if !self.peers[other as usize].is_connected() => {}
             JobEvent::NodeSilent { node: other, silence } => {
-                if !self.is_reported_silent(other) {
-                    let listener = format!("node {}", self.shape.node_names[node]);
-                    self.warn_of_silence(other as usize, &listener, silence);
-                }
-                self.silent_links.insert(other, node as u32);
+                let reporter = self.peers[node].dialling_end.as_ref();
+                let recovered_at = reporter.and_then(|end| end.recovered_at(now));
+                self.silent_links.insert(
+                    other,
+                    node as u32,
+                    Report::new(silence, recovered_at, now),
+                );
             }
-            JobEvent::NodeBack(other) => {
-                if self.silent_links.remove(other, node as u32) && !self.is_reported_silent(other) {
-                    self.report_return(other as usize);
-                }
-            }
+            JobEvent::NodeBack(other) => self.silent_links.remove(other, node as u32),
             JobEvent::NodeDead { node: other, cause } => {
-                self.judge_link(node, other as usize, &cause)
+                self.judge_link(node, other as usize, &cause, now)
             }
             JobEvent::Stopping => {
                 self.peers[node].stopping = true;
@@ -135,14 +132,12 @@ impl Launcher {
         Ok(())
     }
 
-    fn is_reported_silent(&self, node: u32) -> bool {
-        self.silent_links.is_reported(node) || self.peers[node as usize].reported_silent
-    }
-
     /// Of a dead link's two nodes, declares dead the node with more silent links, counting its link to the launcher.
-    fn judge_link(&mut self, reporter: usize, subject: usize, cause: &str) {
+    fn judge_link(&mut self, reporter: usize, subject: usize, cause: &str, now: Instant) {
+        self.silent_links.confirm(subject as u32, reporter as u32, now);
+        self.tell_of_silence(subject, now);
         let count = |node: usize| {
-            self.silent_links.count(node as u32) + usize::from(self.peers[node].reported_silent)
+            self.silent_links.count(node as u32) + usize::from(self.peers[node].is_silent())
         };
         let (near, far) = (&self.shape.node_names[reporter], &self.shape.node_names[subject]);
         let finding = format!("is dead to node {near}: {cause}");
@@ -166,75 +161,72 @@ impl Launcher {
         }
     }
 
-    /// Pings the daemons, and judges those that do not answer.
+    pub fn silence_limits(&self) -> SilenceLimits {
+        self.tuning.silence_limits()
+    }
+
+    /// Whether the node of this name counts as alive. `None` if neither this job nor a connected one runs there.
+    pub fn is_node_alive(&self, name: &str) -> Option<bool> {
+        let verdict = |peer: &NodeConnection| match peer.progress {
+            NodePhase::Launching | NodePhase::Released => None,
+            phase => Some(phase != NodePhase::Dead && !peer.stopping),
+        };
+        self.peers.iter().filter(|peer| peer.node.name == name).filter_map(verdict).max()
+    }
+
+    /// Keeps the connections to the daemons up, and judges those that do not answer.
     pub(super) fn watch_nodes(&mut self, now: Instant) -> io::Result<()> {
-        if now < self.next_ping {
-            return Ok(());
-        }
-        self.next_ping = now + MAX_PING_PERIOD.min(self.tuning.warn_after / 4);
-        let mut timeout = self.tuning.dead_after;
-        if self.teardown.has_taken(TeardownStep::Kill) {
-            timeout = timeout.min(KILLED_NODE_TIMEOUT);
-        }
+        let limits = self.silence_limits();
+        let is_killed = self.teardown.has_taken(TeardownStep::Kill);
         for node in self.own_nodes() {
-            // An answer that came while this process was stopped has not been polled for yet.
-            self.peers[node].ready |= !self.peers[node].connection.silence(now).is_zero();
-            self.read_from(node, now)?;
             let peer = &mut self.peers[node];
             if !peer.is_connected() {
                 continue;
             }
-            let silence = peer.connection.silence(now);
-            peer.connection.ping(now);
-            let is_silent = silence >= self.tuning.warn_after;
-            let is_news = std::mem::replace(&mut peer.reported_silent, is_silent) != is_silent
-                && !self.silent_links.is_reported(node as u32);
-            if silence >= timeout {
-                let silence = duration(silence);
-                self.give_up(node, &format!("is dead: its daemon has been silent for {silence}"));
-            } else if is_news && is_silent {
-                self.warn_of_silence(node, "the launcher", silence);
-            } else if is_news {
-                self.report_return(node);
+            let mut loss = peer.keep_connected(limits, &self.poll, now).err();
+            let silence = peer.dialling_end.as_ref().map_or(Duration::ZERO, DiallingEnd::silence);
+            if is_killed && silence >= limits.heartbeat() + KILLED_NODE_TIMEOUT {
+                loss.get_or_insert(PeerLoss::Silent(silence, None));
+            }
+            match loss {
+                Some(loss) => self.give_up(node, &format!("is dead: its daemon {loss}")),
+                None => self.tell_of_silence(node, now),
             }
         }
+        self.next_ping = self.silent_links.deadline(now).unwrap_or(now + limits.dead_after);
         Ok(())
     }
 
-    fn warn_of_silence(&mut self, node: usize, listener: &str, silence: Duration) {
-        let (name, silence, limit) =
-            (&self.shape.node_names[node], duration(silence), duration(self.tuning.dead_after));
+    /// Warns once when a node falls silent to anybody, and says when all hear it again.
+    fn tell_of_silence(&mut self, node: usize, now: Instant) {
+        let (peer, names) = (&mut self.peers[node], &self.shape.node_names);
+        let name = &names[node];
+        if peer.reported_silent {
+            if !peer.is_silent() && !self.silent_links.is_reported(node as u32) {
+                peer.reported_silent = false;
+                self.output.say(&format!("note: node {name} is back"));
+            }
+            return;
+        }
+        let (listener, silence) = match self.silent_links.trusted_report(node as u32, now) {
+            Some((reporter, silence)) => (format!("node {}", names[reporter as usize]), silence),
+            None => match peer.dialling_end.as_ref().filter(|end| end.is_silent()) {
+                Some(end) => ("the launcher".into(), end.silence()),
+                None => return,
+            },
+        };
+        peer.reported_silent = true;
+        let (silence, limit) = (duration(silence), duration(self.tuning.dead_after));
         self.output.warn(format!("node {name} has been silent for {silence} to {listener}, and counts as dead after {limit}"));
     }
 
-    fn report_return(&mut self, node: usize) {
-        self.output.say(&format!("note: node {} is back", self.shape.node_names[node]));
-    }
-
-    /// Starts to dial a daemon whose connection has broken.
-    fn redial(&mut self, node: usize) -> io::Result<()> {
-        let peer = &mut self.peers[node];
-        if !peer.connection.is_attached() {
-            return Ok(());
-        }
-        peer.connection.detach();
-        let (contact, job, mailbox) = (peer.contact.clone(), peer.node.world, self.mailbox.clone());
-        let dial =
-            move || mailbox.send(LauncherEvent::Redialled(node, contact.resume(job).map(Box::new)));
-        std::thread::Builder::new().name("redial".into()).spawn(dial).map(drop)
-    }
-
+    /// Nothing sends this event any more: [`DiallingEnd`] dials within the loop.
     pub(super) fn take_redial(
         &mut self,
         node: usize,
-        outcome: Result<Box<SecureChannel>, String>,
+        _: Result<Box<SecureChannel>, String>,
     ) -> io::Result<()> {
-        match (self.peers.get_mut(node).filter(|peer| peer.is_connected()), outcome) {
-            (Some(peer), Ok(channel)) => peer.attach(*channel, &self.poll, node)?,
-            (Some(_), Err(cause)) => self.give_up(node, &format!("is dead: {cause}")),
-            (None, _) => {}
-        }
-        Ok(())
+        unreachable!("node {node} is dialled by no thread")
     }
 
     /// Declares a node dead. If its daemon is alive after all, the `Release` makes it kill its ranks.

@@ -13,6 +13,7 @@ use crate::failure::{Result, bail};
 use crate::run::dial::DaemonContact;
 
 /// A job that has introduced itself and has not met this one by then has failed to, and would never say that it has left.
+/// An outage may hold that job up, so it has `dead_after` more.
 const MEET_WITHIN: Duration = Duration::from_secs(30);
 
 impl Launcher {
@@ -76,7 +77,10 @@ impl Launcher {
     pub(super) fn take_introduction(&mut self, node: usize, ticket: Uuid, theirs: Introduction) {
         let other = theirs.nodes.first().map_or(Uuid::nil(), |other| other.node.job);
         let met = self.meet_job(theirs).map_err(|failure| failure.to_string());
-        let (mut new, deadline) = (met.clone().unwrap_or_default().1, Instant::now() + MEET_WITHIN);
+        let (mut new, deadline) = (
+            met.clone().unwrap_or_default().1,
+            Instant::now() + MEET_WITHIN + self.tuning.dead_after,
+        );
         self.steps.push(Box::new(move |job| {
             new.retain(|node| job.one_sided.contains(node));
             if Instant::now() >= deadline {

@@ -1,72 +1,64 @@
 //! A job's connection to its launcher, and the commands that come over it.
 
-use std::io;
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::time::Instant;
 
 use mio::net::TcpStream;
 use rankwire_device::{BoardField, Urgency};
-use rankwire_link::{SecureError, Session};
+use rankwire_link::{Session, describe};
 use rustix::process::Signal;
-use socket2::{SockRef, TcpKeepalive};
 
 use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
 use crate::control::source::{JobSource, READ_WRITE};
-use crate::protocol::{JobCommand, JobConnection, StdStream};
+use crate::protocol::{JobCommand, JobEvent, StdStream};
 
-/// How long the launcher's machine may be silent. Keepalive counts in whole seconds.
-fn silence_limit(host: &NodeContext) -> Duration {
-    host.tuning.dead_after.max(Duration::from_secs(4))
-}
+/// By node, the latest news of its silence or its return, while the launcher is not listening.
+///
+/// A stopped launcher cannot dial. Its connection outlasts an outage only if nothing is sent on it meanwhile, since
+/// the kernel probes an idle connection at a steady pace, but retransmits after ever longer pauses.
+pub(super) type HeldReports = BTreeMap<u32, JobEvent>;
 
 impl NodeJob {
     /// Gives the job its launcher's connection, first or new.
-    pub fn attach(
-        &mut self,
-        mut stream: TcpStream,
-        session: Session,
-        host: &NodeContext,
-        now: Instant,
-    ) {
-        // The kernel, not a heartbeat, watches the launcher's machine: a launcher that is merely stopped is not gone.
-        // TCP_USER_TIMEOUT would not do, since it also runs while a stopped launcher's window is closed.
-        let period = silence_limit(host) / 4;
-        let probes = TcpKeepalive::new().with_time(period).with_interval(period).with_retries(3);
-        let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
+    pub fn attach(&mut self, mut stream: TcpStream, session: Session, host: &NodeContext) {
         match host.registry.reregister(&mut stream, self.token(JobSource::Launcher), READ_WRITE) {
-            Ok(()) => {
-                self.connection.attach(stream, session);
-                (self.connection_ready, self.resume_by) = (true, None);
+            Ok(()) => self.launcher.attach(&mut self.connection, stream, session),
+            Err(error) => {
+                log::warn!("job {}: cannot watch its launcher: {}", self.id(), describe(&error))
             }
-            Err(error) => self.detach(&error.into(), now),
         }
     }
 
-    pub(super) fn detach(&mut self, cause: &SecureError, now: Instant) {
-        log::debug!("job {}: lost the connection to its launcher: {cause}", self.id());
-        self.connection.detach();
-        self.resume_by.get_or_insert(now + JobConnection::RESUME_WITHIN);
+    /// Passes on what the data loop has found.
+    pub fn report(&mut self, event: JobEvent) {
+        if let JobEvent::NodeSilent { node, .. } | JobEvent::NodeBack(node) = event {
+            self.held_reports.insert(node, event);
+        } else {
+            self.send_held_reports();
+            self.connection.send(&event);
+        }
     }
 
-    /// Detects a dead launcher while data is unacknowledged: keepalive is off then, and TCP would retry for 15 minutes.
-    pub(super) fn watch_delivery(&mut self, host: &NodeContext, now: Instant) {
-        if self.check_delivery_at.take_if(|at| *at <= now).is_some()
-            && self.connection.undelivered_for() >= silence_limit(host)
+    fn send_held_reports(&mut self) {
+        let reports = std::mem::take(&mut self.held_reports);
+        reports.values().for_each(|event| self.connection.send(event));
+    }
+
+    /// Carries out the commands that have come, and ends the job if its launcher has gone.
+    pub(super) fn serve_launcher(&mut self, host: &NodeContext, now: Instant) {
+        while !self.released
+            && let Some(command) = self.connection.receive(now)
         {
-            self.detach(&io::Error::from(io::ErrorKind::TimedOut).into(), now);
+            self.execute(command, host);
         }
-        if self.connection.is_attached() && self.connection.backlog_bytes() > 0 {
-            self.check_delivery_at.get_or_insert(now + silence_limit(host) / 4);
+        if !self.released && self.launcher.has_gone(&mut self.connection, now) {
+            log::warn!("job {}: its launcher has gone", self.id());
+            self.release();
         }
-    }
-
-    pub(super) fn take_commands(&mut self, host: &NodeContext) -> Result<(), SecureError> {
-        if std::mem::take(&mut self.connection_ready) {
-            while let Some(command) = self.connection.receive()? {
-                self.execute(command, host);
-            }
+        if self.launcher.is_listening(now) {
+            self.send_held_reports();
         }
-        Ok(())
     }
 
     fn execute(&mut self, command: JobCommand, host: &NodeContext) {

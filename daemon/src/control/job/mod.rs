@@ -18,6 +18,7 @@ use rankwire_sys::affinity::CpuMask;
 use rustix::process::{Pid, Signal};
 use uuid::Uuid;
 
+use self::launcher::HeldReports;
 use self::worlds::Acquaintance;
 use super::NodeContext;
 use super::pipes::StdinPipes;
@@ -27,7 +28,8 @@ use super::source::{JobSource, PollSource};
 use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
 use crate::process::{KillPipe, shared_cpu_count};
 use crate::protocol::{
-    AdoptedProcess, InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus,
+    AcceptingEnd, AdoptedProcess, InputReaders, JobConnection, JobEvent, JobStatus, Launch,
+    RankStatus,
 };
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
@@ -67,10 +69,8 @@ pub(super) struct NodeJob {
     pub ranks: Vec<RankProcess>,
     pub acquaintance: Acquaintance,
     pub connection: JobConnection,
-    connection_ready: bool,
-    /// When the job is given up, unless its launcher connects again.
-    resume_by: Option<Instant>,
-    check_delivery_at: Option<Instant>,
+    launcher: AcceptingEnd,
+    held_reports: HeldReports,
     segment: Segment,
     inspector: Inspector,
     /// `None` for a program that no rank here runs, or that a thread is working on.
@@ -132,9 +132,8 @@ impl NodeJob {
             ranks,
             acquaintance: Acquaintance::default(),
             connection: JobConnection::default(),
-            connection_ready: false,
-            resume_by: None,
-            check_delivery_at: None,
+            launcher: AcceptingEnd::new(host.tuning.silence_limits(), Instant::now()),
+            held_reports: HeldReports::new(),
             inspector: Inspector::new(segment.clone()),
             segment,
             programs,
@@ -190,7 +189,7 @@ impl NodeJob {
 
     pub fn wake(&mut self, source: JobSource) {
         match source {
-            JobSource::Launcher => self.connection_ready = true,
+            JobSource::Launcher => self.connection.wake(),
             JobSource::Input => {}
             JobSource::RankSocket(index) => {
                 self.ranks.get_mut(index).into_iter().for_each(RankProcess::wake_socket)
@@ -232,20 +231,14 @@ impl NodeJob {
 
     /// Kills the job and closes its connection, so the launcher is told nothing more.
     pub fn release(&mut self) {
-        (self.released, self.resume_by) = (true, None);
-        self.connection.detach();
+        self.released = true;
+        self.connection.close();
         self.kill();
     }
 
     /// Does all that can be done without waiting, and says when there is more even without an event.
     pub fn advance(&mut self, host: &NodeContext, now: Instant) -> Option<Instant> {
-        if let Err(error) = self.take_commands(host) {
-            self.detach(&error, now);
-        }
-        if self.resume_by.is_some_and(|by| by <= now) {
-            log::warn!("job {}: its launcher has gone", self.id());
-            self.release();
-        }
+        self.serve_launcher(host, now);
         if let JobPhase::Starting { next } = self.phase {
             let is_last = next + 1 == self.ranks.len();
             self.phase =
@@ -267,10 +260,7 @@ impl NodeJob {
                 .forward_output(&mut self.connection, self.phase == JobPhase::Draining);
         }
         self.advance_phase(now);
-        if let Err(error) = self.connection.flush() {
-            self.detach(&error, now);
-        }
-        self.watch_delivery(host, now);
+        let _ = self.connection.flush();
         let phase_end = match self.phase {
             JobPhase::Starting { .. } => Some(now),
             JobPhase::Running => self.reap_by,
@@ -278,7 +268,8 @@ impl NodeJob {
             _ => None,
         };
         let of_ranks = self.ranks.iter().filter_map(|rank| rank.vanishes_at);
-        of_ranks.chain(phase_end).chain(self.resume_by).chain(self.check_delivery_at).min()
+        let of_launcher = (!self.released).then(|| self.launcher.deadline(&self.connection));
+        of_ranks.chain(phase_end).chain(of_launcher).min()
     }
 
     fn advance_phase(&mut self, now: Instant) {

@@ -72,6 +72,10 @@ impl Session {
         Ok(true)
     }
 
+    pub fn is_flushed(&self) -> bool {
+        self.written == self.outgoing.len()
+    }
+
     /// The next message, reading as needed. `None` means that the stream would block, and the
     /// stream's end is [`SecureError::Closed`].
     pub fn receive<T: DeserializeOwned>(&mut self, stream: &mut impl Read) -> Result<Option<T>> {
