@@ -1,5 +1,7 @@
 //! Blocking work on many nodes at once.
 
+use rankwire_sys::limits::{DEFAULT_STACK_BYTES, spawn_within_limit};
+
 const MAX_THREADS: usize = 64;
 
 /// Maps `items` in order, several at a time. The first takes this thread, so that one node needs no other.
@@ -21,7 +23,9 @@ pub fn parallel_map<T: Send, R: Send>(
     std::thread::scope(|scope| {
         for _ in 1..count.min(MAX_THREADS) {
             // Where no more threads can be had, those there are do the work.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+            let _ = spawn_within_limit("parallel", DEFAULT_STACK_BYTES, |it| {
+                it.spawn_scoped(scope, drain)
+            });
         }
         drain();
     });

@@ -8,6 +8,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use rankwire_sys::limits::check_file_size;
+
 use crate::alias;
 
 /// Tells Rankwire's prefix from one where another MPI has installed libraries of the same names.
@@ -136,7 +138,9 @@ fn write(contents: &[u8], file: &Path) -> Result<(), PrefixError> {
     if fs::read(file).is_ok_and(|found| found == contents) {
         return Ok(());
     }
-    replace(file, |draft| fs::write(draft, contents))
+    replace(file, |draft| {
+        check_file_size(contents.len() as u64).and_then(|()| fs::write(draft, contents))
+    })
 }
 
 /// Makes or corrects a file in one step, because a parallel build runs many compilers at once.

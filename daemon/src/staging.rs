@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use rankwire_sys::limits::CountedFile;
 use sha2::{Digest as _, Sha256};
 use uuid::Uuid;
 
@@ -39,7 +40,7 @@ pub(crate) fn cached_path(digest: &Digest, original: &OsStr) -> io::Result<PathB
 
 /// A program on its way into the cache. It gets its name only once it is whole, and leaves nothing if dropped before.
 pub(crate) struct StagingFile {
-    file: File,
+    file: CountedFile,
     draft: PathBuf,
     destination: PathBuf,
     hasher: Sha256,
@@ -52,7 +53,7 @@ impl StagingFile {
         DirBuilder::new().recursive(true).mode(0o700).create(draft.parent().unwrap_or(&draft))?;
         let file = OpenOptions::new().write(true).create_new(true).mode(0o700).open(&draft)?;
         let (destination, hasher) = (destination.into(), Sha256::new());
-        Ok(StagingFile { file, draft, destination, hasher, expected })
+        Ok(StagingFile { file: CountedFile::new(file), draft, destination, hasher, expected })
     }
 
     pub(crate) fn append(&mut self, piece: &[u8]) -> io::Result<()> {
@@ -64,10 +65,11 @@ impl StagingFile {
         if Digest::from(self.hasher.finalize_reset()) != self.expected {
             return Err(io::Error::other("the file changed while it was being copied"));
         }
+        self.file.flush()?;
         // A file with the final name must have the whole content, also after a power cut.
-        self.file.sync_data()?;
+        self.file.file.sync_data()?;
         // Another job may run it as soon as it has its name, which fails while it is open for writing.
-        self.file = File::open(&self.draft)?;
+        self.file.file = File::open(&self.draft)?;
         fs::rename(&self.draft, &self.destination)
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
+use rankwire_sys::limits::AddressShortage;
+
 use crate::abi::{self, abi};
 use crate::args::{self, Ptr, Text, VoidPtr};
 use crate::environment;
@@ -59,7 +61,12 @@ pub fn alloc_mem(size: i64, base: VoidPtr) -> Result {
     base.pointee().require()?;
     // SAFETY: the alignment is a power of two, and divides the size.
     let memory = unsafe { libc::aligned_alloc(ALIGNMENT, size.max(1).next_multiple_of(ALIGNMENT)) };
-    ensure!(!memory.is_null(), NoMem, "cannot allocate {size} bytes");
+    ensure!(
+        !memory.is_null(),
+        NoMem,
+        "cannot allocate {size} bytes{}",
+        AddressShortage::clause(size as u64)
+    );
     base.pointee().set(VoidPtr::new(memory))
 }
 

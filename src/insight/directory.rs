@@ -16,6 +16,7 @@ use rankwire_daemon::cluster::Cluster;
 use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_daemon::protocol::{DaemonReply, DaemonRequest, JobStatus};
 use rankwire_device::PROTOCOL_VERSION;
+use rankwire_sys::limits::check_file_size;
 use rustix::fs::{MemfdFlags, memfd_create};
 use uuid::Uuid;
 
@@ -160,7 +161,9 @@ fn memfd_name() -> String {
 /// Makes a job findable for as long as the file that this returns is open.
 pub(super) fn publish(target: &JobInfo) -> io::Result<File> {
     let mut file = File::from(memfd_create(memfd_name(), MemfdFlags::CLOEXEC)?);
-    file.write_all(&postcard::to_stdvec(target).map_err(io::Error::other)?)?;
+    let listing = postcard::to_stdvec(target).map_err(io::Error::other)?;
+    check_file_size(listing.len() as u64)?;
+    file.write_all(&listing)?;
     Ok(file)
 }
 

@@ -5,13 +5,13 @@ use std::convert::Infallible;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread;
 
 use crossbeam::channel::{self, Sender};
 use parking_lot::Mutex;
 use rankwire_device::JobShape;
 use rankwire_engine::{Ledger, audit};
 use rankwire_report::{FinalReport, Notice, Totals, never_received};
+use rankwire_sys::limits::spawn_thread;
 
 use super::deadlock::DeadlockMonitor;
 use super::trace::Recording;
@@ -77,9 +77,7 @@ impl Monitor {
             totals: totals.clone(),
         };
         // It is never joined, since it may be waiting for a dead node when the job ends.
-        thread::Builder::new()
-            .name("watch".to_owned())
-            .spawn(move || watch.run(&stop, notify))
+        spawn_thread("watch", move || watch.run(&stop, notify))
             .context("cannot start the thread that looks for deadlocks")?;
         Ok(Self {
             final_reports: BTreeMap::new(),

@@ -10,6 +10,7 @@ use std::{env, fs, thread};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, never};
 use rankwire_report::text::printable;
+use rankwire_sys::limits::spawn_thread;
 use rustix::process::{Pid, Signal};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -71,6 +72,8 @@ pub fn bootstrap_script(shared_files: bool) -> Result<String> {
          [ -x \"$c\" ] || c=\"$d/rankwire\"; s=have; [ -x \"$c\" ] || s=need; \
          echo \"{MARK}$s\"; read -r n || exit 1; \
          if [ $s = have ]; then head -c \"$n\" >/dev/null; else t=\"$d/{draft}.$(uname -n).$$\"; \
+         l=$(ulimit -f); [ \"$l\" = unlimited ] || [ $((l * 512)) -ge \"$n\" ] || {{ echo \"it needs a file size of \
+         at least $(((n + 1023) / 1024)) KiB, and the limit (ulimit -f) is $((l / 2)) KiB\"; echo \"{MARK}failed\"; exit 1; }}; \
          (umask 077; mkdir -p \"$d\") && head -c \"$n\" >\"$t\" && [ $(wc -c <\"$t\") -eq \"$n\" ] && \
          chmod 700 \"$t\" && mv -f \"$t\" \"$c\" || {{ rm -f \"$t\"; echo \"{MARK}failed\"; exit 1; }}; fi; \
          \"$c\" --version >/dev/null || c=rankwire; echo \"{MARK}ready\"; exec \"$c\" agent"
@@ -93,10 +96,10 @@ impl AgentProcess {
         let image: &[u8] = if needed { &IMAGE.as_ref().map_err(Failure::clone)?.0 } else { &[] };
         let mut input = agent.input.take().expect("the process has just started");
         // A write that fails or blocks shows as a missing answer, and ends when the process is killed.
-        let writer = thread::spawn(move || {
+        let writer = spawn_thread("agent-input", move || {
             let _ = writeln!(input, "{}", image.len()).and_then(|()| input.write_all(image));
             input
-        });
+        })?;
         for _ in 0..nodes {
             if agent.next_marked(COPY_TIMEOUT)? != "ready" {
                 return Err(agent.give_up("cannot copy the command into ~/.cache/rankwire".into()));
@@ -113,7 +116,7 @@ impl AgentProcess {
         let mut child =
             in_own_session(&mut command).spawn().context(format!("cannot run {program}"))?;
         let (sender, lines) = bounded(64);
-        thread::Builder::new().spawn(move || read_lines(output, &sender))?;
+        spawn_thread("agent-output", move || read_lines(output, &sender))?;
         let (input, other_output) = (child.stdin.take(), VecDeque::new());
         Ok(AgentProcess { child, program, input, input_closed_at: None, lines, other_output })
     }

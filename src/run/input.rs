@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crossbeam::channel::{self, Receiver};
 use rankwire_daemon::mailbox::Mailbox;
+use rankwire_sys::limits::spawn_thread;
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::job::LauncherEvent;
@@ -62,7 +63,7 @@ impl StdinForwarder {
 
 fn start_thread(mailbox: Mailbox<LauncherEvent>) -> io::Result<Receiver<()>> {
     let (outstanding, tokens) = channel::bounded(PIECES_AHEAD);
-    std::thread::Builder::new().name("input".into()).spawn(move || {
+    spawn_thread("input", move || {
         while outstanding.send(()).is_ok() {
             let piece = read_piece();
             let ended = !piece.as_ref().is_ok_and(|piece| !piece.is_empty());

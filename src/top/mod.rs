@@ -11,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use crossbeam::channel::{self, Receiver};
+use rankwire_sys::limits::spawn_thread;
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -48,11 +49,11 @@ pub fn main(args: Args) -> Result<()> {
     }
     // Surveys have a thread of their own, so that a silent node never delays a key.
     let (sender, surveys) = channel::bounded(1);
-    thread::spawn(move || {
+    spawn_thread("survey", move || {
         while sender.send(surveyor.survey()).is_ok() {
             thread::sleep(PERIOD);
         }
-    });
+    })?;
     let signalled = Arc::new(AtomicBool::new(false));
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, signalled.clone())?;

@@ -1,9 +1,10 @@
 //! A batch on its way to a worker and back. The root's own worker is a thread, and the others are ranks.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, Scope};
+use std::thread::Scope;
 
 use rankwire_engine::{Completer, Error, ErrorKind, Handle, Result, Status};
+use rankwire_sys::limits::spawn_within_limit;
 use rankwire_sys::stack;
 
 use super::message::{Channel, Kind};
@@ -80,8 +81,8 @@ impl OwnWorker {
         };
         let stack_bytes =
             stack::bounds().map_or(0, |it| it.len()).clamp(LEAST_STACK_BYTES, MOST_STACK_BYTES);
-        let thread = Builder::new().name("farm".to_owned()).stack_size(stack_bytes);
-        thread.spawn_scoped(scope, serve).map(|_| Self(sender)).map_err(|cause| {
+        let thread = spawn_within_limit("farm", stack_bytes, |it| it.spawn_scoped(scope, serve));
+        thread.map(|_| Self(sender)).map_err(|cause| {
             Error::new(
                 ErrorKind::LimitExceeded,
                 format!("farm: the root cannot start a thread: {cause}"),

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
 use rankwire_link::{RELEASE, SecureError, Session, describe};
+use rankwire_sys::limits::spawn_thread;
 use socket2::{SockRef, TcpKeepalive};
 use uuid::Uuid;
 
@@ -205,8 +206,7 @@ impl Daemon {
             let reply = DaemonReply::Probed { resolved, outcome: probe(&address, &key) };
             mailbox.send(WorkerEvent::Probed(id, Box::new(reply)));
         };
-        std::thread::Builder::new()
-            .spawn(run)
+        spawn_thread("probe", run)
             .map_err(|error| format!("cannot start a probe: {}", describe(&error)))?;
         Ok(id)
     }

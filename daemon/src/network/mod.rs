@@ -40,6 +40,7 @@ use rankwire_device::{Departure, Segment, WorldNode};
 use rankwire_link::loan::LoanId;
 use rankwire_link::{ClusterKey, Hello, Session};
 use rankwire_report::Traffic;
+use rankwire_sys::limits::spawn_thread;
 use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -157,7 +158,7 @@ impl Network {
         let (commands, command_receiver) = channel::bounded(CHANNEL_DEPTH);
         let (mailbox, reports) = Mailbox::new(report_waker.clone());
         let (handover_mailbox, handovers) = Mailbox::new(report_waker);
-        let thread = std::thread::Builder::new().name("rankwire-data".into()).spawn(move || {
+        let thread = spawn_thread("rankwire-data", move || {
             let driver = DataLoop::new(config, poll, command_receiver, mailbox, handover_mailbox);
             // Without this thread every job would hang in silence, whereas a dead daemon is noticed and named.
             match catch_unwind(AssertUnwindSafe(|| driver.run())) {

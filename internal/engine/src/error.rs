@@ -147,7 +147,8 @@ impl std::error::Error for Error {}
 
 #[cold]
 pub fn out_of_memory(what: &str, bytes: u64) -> Error {
-    let message = format!("out of memory: cannot allocate {bytes} bytes for {what}");
+    let limit = rankwire_sys::limits::AddressShortage::clause(bytes);
+    let message = format!("out of memory: cannot allocate {bytes} bytes for {what}{limit}");
     Error::new(ErrorKind::LimitExceeded, message)
 }
 

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
@@ -17,6 +17,7 @@ use rankwire_daemon::inspect::{InspectQuery, InspectReply};
 use rankwire_device::limits::TRACE_RING_BYTES;
 use rankwire_report::text;
 use rankwire_report::trace::{self, clock_nanos};
+use rankwire_sys::limits::{CountedFile, spawn_thread};
 
 use self::clock::Offset;
 use self::timeline::Timeline;
@@ -38,7 +39,8 @@ pub(super) struct Recording {
 impl Recording {
     pub fn start(path: &Path, target: &JobInfo) -> Result<Self> {
         let attempt = || format!("cannot write the trace {}", path.display());
-        let file = BufWriter::with_capacity(1 << 18, File::create(path).context(attempt())?);
+        let file = CountedFile::new(File::create(path).context(attempt())?);
+        let file = BufWriter::with_capacity(1 << 18, file);
         let mut puller = Puller {
             timeline: Ok(Timeline::new(file, target, clock_nanos()).context(attempt())?),
             nodes: vec![NodeTrace::default(); target.addresses.len()],
@@ -49,8 +51,7 @@ impl Recording {
             puller.pull();
         }
         let (stop, stopped) = channel::bounded(0);
-        let thread = thread::Builder::new().name("trace".to_owned());
-        let thread = thread.spawn(move || puller.run(&stopped)).context(attempt())?;
+        let thread = spawn_thread("trace", move || puller.run(&stopped)).context(attempt())?;
         Ok(Self { path: path.to_owned(), stop, thread })
     }
 
@@ -73,7 +74,7 @@ struct Puller {
     inspector: JobInspector,
     nodes: Vec<NodeTrace>,
     /// After an error the pulling goes on, so that a full disk holds up no rank.
-    timeline: io::Result<Timeline<BufWriter<File>>>,
+    timeline: io::Result<Timeline<BufWriter<CountedFile>>>,
     cut_short: BTreeSet<u32>,
 }
 
@@ -147,7 +148,10 @@ impl Puller {
         pulled
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut Timeline<BufWriter<File>>) -> io::Result<()>) {
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut Timeline<BufWriter<CountedFile>>) -> io::Result<()>,
+    ) {
         if let Ok(Err(error)) = self.timeline.as_mut().map(write) {
             self.timeline = Err(error);
         }

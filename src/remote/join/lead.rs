@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
-use std::{io, mem, thread};
+use std::{io, mem};
 
 use crossbeam::channel::bounded;
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::is_own;
 use rankwire_link::{ClusterKey, Hello, Purpose, SecureError};
+use rankwire_sys::limits::spawn_thread;
 use rustix::net::RecvFlags;
 
 use super::{
@@ -102,8 +103,9 @@ impl JoinGroup {
                 && let Ok((stream, caller)) = listener.accept()
             {
                 let (key, greeted) = (key.clone(), greeted.clone());
-                thread::Builder::new()
-                    .spawn(move || drop(greeted.send((caller, greet(stream, &key)))))?;
+                spawn_thread("greeting", move || {
+                    drop(greeted.send((caller, greet(stream, &key))))
+                })?;
                 handshakes += 1;
             }
             let Ok((caller, greeting)) = greetings.recv_timeout(ACCEPT_INTERVAL) else { continue };

@@ -17,6 +17,7 @@ use rankwire_daemon::mailbox::Mailbox;
 use rankwire_device::growth::{JobAnswer, JobRequest};
 use rankwire_device::limits::MAX_RANKS;
 use rankwire_link::ClusterKey;
+use rankwire_sys::limits::spawn_thread;
 
 use super::args::ProgramArgs;
 use super::job::{Launcher, LauncherEvent};
@@ -57,7 +58,7 @@ pub fn start(site: GrowthSite, mailbox: Mailbox<LauncherEvent>) -> io::Result<Se
     let (sender, requests) = channel::bounded(MAX_RANKS);
     let grower = Grower { site, mailbox };
     let serve = move || requests.into_iter().try_for_each(|request| grower.serve(request));
-    std::thread::Builder::new().name("growth".into()).spawn(serve).map(|_| sender)
+    spawn_thread("growth", serve).map(|_| sender)
 }
 
 impl Grower {

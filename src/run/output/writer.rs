@@ -1,12 +1,13 @@
 //! Writes on a thread of its own, so that a reader who has stopped holds up neither signals nor failures.
 
 use std::fs::OpenOptions;
-use std::io::{self, Write};
-use std::os::fd::BorrowedFd;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 
 use crossbeam::channel::{self, Sender};
 use rankwire_daemon::mailbox::Mailbox;
+use rankwire_sys::limits::{explain_write, spawn_thread};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
@@ -50,7 +51,7 @@ impl WriterThread {
 
 fn start(mailbox: Mailbox<LauncherEvent>) -> io::Result<Sender<(Destination, OutputChunk)>> {
     let (queue, pieces) = channel::unbounded::<(Destination, OutputChunk)>();
-    std::thread::Builder::new().name("output".into()).spawn(move || {
+    spawn_thread("output", move || {
         for (destination, OutputChunk { source, text, own_bytes }) in pieces {
             let to_file = matches!(destination, Destination::File(_));
             let failure = destination.write(&text).err().map(|error| (destination, error));
@@ -65,7 +66,9 @@ impl Destination {
         match self {
             Destination::Stdout => write_all(rustix::stdio::stdout(), text),
             Destination::Stderr => write_all(rustix::stdio::stderr(), text),
-            Destination::File(path) => OpenOptions::new().append(true).open(path)?.write_all(text),
+            Destination::File(path) => {
+                write_all(OpenOptions::new().append(true).open(path)?.as_fd(), text)
+            }
         }
     }
 }
@@ -88,7 +91,7 @@ fn write_all(descriptor: BorrowedFd, mut text: &[u8]) -> io::Result<()> {
             Err(Errno::AGAIN | Errno::INTR) => {
                 let _ = poll(&mut [PollFd::new(&descriptor, PollFlags::OUT)], None);
             }
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(explain_write(error.into(), descriptor, text.len())),
         }
     }
     Ok(())

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use rankwire_sys::limits::AddressShortage;
 use rankwire_sys::stack;
 
 use super::problem::{Problem, Result};
@@ -50,7 +51,10 @@ fn on_spare_stack<T>(pass: &mut dyn FnMut(StackGuard) -> Result<T>) -> Result<T>
             has_failed: false,
         })
     };
-    stack::run_on_new_stack(len, run).unwrap_or_else(|_| Err(Problem::too_deep()))
+    stack::run_on_new_stack(len, run).unwrap_or_else(|_| match AddressShortage::clause(len as u64) {
+        clause if clause.is_empty() => Err(Problem::too_deep()),
+        clause => Err(Problem::new(format_args!("the value is nested too deeply for this thread's stack, and there is no room for a larger one{clause}"))),
+    })
 }
 
 /// Those of the thread's own stack, if that is the one in use.

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use rankwire_link::describe;
+use rankwire_sys::limits::spawn_thread;
 
 use super::{JobPhase, NodeJob};
 use crate::control::programs::{LocalProgram, staging_failure};
@@ -67,7 +68,7 @@ impl NodeJob {
     }
 
     fn spawn_worker(&mut self, host: &NodeContext, work: impl FnOnce() + Send + 'static) {
-        if let Err(error) = std::thread::Builder::new().name("programs".into()).spawn(work) {
+        if let Err(error) = spawn_thread("programs", work) {
             let (node, cause) = (&host.node_name, describe(&error));
             self.fail(format!("node {node} cannot start a thread: {cause}"));
         }

@@ -4,6 +4,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use rankwire_sys::limits::AddressShortage;
+
 use super::description::{Blocks, Collective};
 use super::run::Run;
 use super::schedule::{CacheLine, Schedule};
@@ -147,7 +149,9 @@ impl Prepared {
             self.run.scratch = Vec::new();
             self.run.scratch.try_reserve_exact(lines).map_err(|_| {
                 let bytes = lines.saturating_mul(size_of::<CacheLine>());
-                let problem = format_args!("cannot allocate {bytes} bytes of working memory");
+                let limit = AddressShortage::clause(bytes as u64);
+                let problem =
+                    format_args!("cannot allocate {bytes} bytes of working memory{limit}");
                 call.error(ErrorKind::LimitExceeded, problem)
             })?;
         }

@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use rankwire_sys::limits::spawn_thread;
 
 use crate::call::Call;
 use crate::progress::Worker;
@@ -59,8 +60,7 @@ impl CallQueue {
         }
         if queue.thread.is_none() {
             let inner = Arc::clone(&self.0);
-            let builder = std::thread::Builder::new().name("rankwire-file".into());
-            let thread = builder.spawn(move || inner.work()).map_err(|error| {
+            let thread = spawn_thread("rankwire-file", move || inner.work()).map_err(|error| {
                 let message = format!("cannot start a thread for a file call: {error}");
                 Error::new(ErrorKind::LimitExceeded, message)
             })?;

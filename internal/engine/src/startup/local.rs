@@ -9,6 +9,7 @@ use crossbeam::channel::{self, RecvTimeoutError};
 use rankwire_device::limits::MAX_LOCAL_RANKS;
 use rankwire_device::{Departure, Settings};
 use rankwire_report::never_received;
+use rankwire_sys::limits::spawn_within_limit;
 
 use super::InProcessJob;
 use super::deadlock_watcher::DeadlockWatcher;
@@ -174,8 +175,8 @@ impl LocalJob {
                     let (own, sender) = (engine.clone(), sender.clone());
                     let to_end = ends_at_failure.then_some(&**job);
                     let run = move || run_rank(own, rank_main, &sender, to_end);
-                    let thread = std::thread::Builder::new().name(thread_name(rank));
-                    thread.stack_size(STACK_BYTES).spawn_scoped(scope, run).map_err(|error| {
+                    let spawn = |builder: std::thread::Builder| builder.spawn_scoped(scope, run);
+                    spawn_within_limit(&thread_name(rank), STACK_BYTES, spawn).map_err(|error| {
                         engine.quit(Some(Departure::Lost));
                         let message = format!("cannot start a thread for rank {rank}: {error}");
                         Error::new(ErrorKind::Startup, message)
