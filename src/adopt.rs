@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
-use rankwire_daemon::protocol::{AdoptedProcess, InputReaders};
+use rankwire_daemon::protocol::{Adopted, InputReaders};
 use uuid::Uuid;
 
 use crate::failure::Result;
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn main(Args { job, pid, memory, words }: Args) -> Result<ExitCode> {
     let options = ["-n", "1", "--verbatim", "--"].map(OsString::from);
     let mut args = run::Args::parse_from(options.into_iter().chain(words));
-    args.extras.adoption = Some(Adoption { job, process: AdoptedProcess { pid, memory } });
+    args.extras.adoption = Some(Adoption { job, ranks: Adopted::Program { pid, memory } });
     args.extras.readers = InputReaders::None;
     run::main(args)
 }

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use rankwire_daemon::cluster::{Cluster, NodeConfig, Tuning};
-use rankwire_daemon::{Daemon, DaemonConfig, Journal, key_file};
+use rankwire_daemon::{Daemon, DaemonConfig, Journal, NodeEnvironment, key_file};
 use rankwire_link::{ClusterKey, describe};
 
 use crate::failure::{ErrorContext, IoContext, Result, failure};
@@ -46,7 +46,16 @@ pub fn main(args: Args) -> Result<()> {
         log::warn!("other users can read the key; run `chmod 600 {}`", cluster.key_file.display());
     }
     let (node_name, tuning) = (name.clone(), cluster.tuning);
-    serve(DaemonConfig { node_name, key, tuning, listener, lifeline: None, journal })
+    serve(DaemonConfig {
+        node_name,
+        key,
+        tuning,
+        listener,
+        lifeline: None,
+        journal,
+        scheduler: None,
+        environment: NodeEnvironment::default(),
+    })
 }
 
 /// Takes a key from standard input, says where it listens, and serves until standard input closes.
@@ -72,7 +81,8 @@ pub fn config_for_one_job(
     if tuning.encrypt {
         log::info!("node {node_name} encrypts message data");
     }
-    Ok(DaemonConfig { node_name, key, tuning, listener, lifeline, journal })
+    let (scheduler, environment) = (crate::remote::scheduler_habits(), NodeEnvironment::default());
+    Ok(DaemonConfig { node_name, key, tuning, listener, lifeline, journal, scheduler, environment })
 }
 
 /// Installs the logger. Lines go to standard error only if `echo` or `RANKWIRE_LOG` asks for them.

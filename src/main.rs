@@ -70,6 +70,9 @@ enum Command {
     /// Be the launcher of a program that was started on its own
     #[command(hide = true)]
     Adopt(adopt::Args),
+    /// Be a daemon or the launcher of the tasks that srun has started
+    #[command(hide = true)]
+    Tasks(remote::tasks::Args),
     /// Print the frames of a rank that has crashed
     #[command(hide = true)]
     Backtrace(backtrace::Args),
@@ -109,6 +112,7 @@ fn dispatch(command: Command) -> failure::Result<ExitCode> {
         Command::Logs(args) => return logs::main(args),
         Command::Agent => return remote::agent::main(),
         Command::Adopt(args) => return adopt::main(args),
+        Command::Tasks(args) => return remote::tasks::main(args),
         Command::Bench(args) => return bench::main(args),
         Command::Backtrace(args) => backtrace::main(args)?,
         Command::TaskDaemon(args) => remote::task_daemon::main(args)?,

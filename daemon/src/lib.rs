@@ -10,7 +10,9 @@ pub mod mailbox;
 pub mod network;
 pub mod process;
 pub mod protocol;
+mod scheduler;
 pub mod staging;
 
 pub use control::{Daemon, DaemonConfig, command_text};
 pub use journal::Journal;
+pub use scheduler::{NodeEnvironment, SCHEDULER_SIGNALS, SchedulerHabits};

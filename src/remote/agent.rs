@@ -7,12 +7,13 @@ use std::io::{self, BufRead, Read, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use rankwire_daemon::Daemon;
 use rankwire_daemon::cluster::NodeConfig;
+use rankwire_daemon::{Daemon, SchedulerHabits};
 use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 
 use super::listen::Listen;
+use super::node_variables::NodeVariables;
 use super::standing;
 use crate::daemon::config_for_one_job;
 use crate::failure::{ErrorContext, Result, failure};
@@ -45,6 +46,9 @@ pub struct Serve {
     pub key: String,
     pub listen: Listen,
     pub encrypt: bool,
+    pub variables: NodeVariables,
+    /// Whether Slurm's signals reach the daemon and not its ranks.
+    pub is_signalled_alone: bool,
 }
 
 /// A daemon for one job, once it listens.
@@ -86,15 +90,21 @@ pub fn main() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn prepare(Serve { name, key, listen, encrypt }: Serve) -> Result<(Daemon, Serving)> {
+fn prepare(task: Serve) -> Result<(Daemon, Serving)> {
+    let Serve { name, key, listen, encrypt, variables, is_signalled_alone } = task;
     let name = name
         .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    Ok((Daemon::new(config_for_one_job(name, parse_key(&key)?, listener, encrypt)?)?, serving))
+    let mut config = config_for_one_job(name, parse_key(&key)?, listener, encrypt)?;
+    config.environment = variables.read();
+    if let Some(scheduler) = config.scheduler.as_mut().filter(|_| is_signalled_alone) {
+        *scheduler = SchedulerHabits { signals_ranks: false, kills_ranks: false };
+    }
+    Ok((Daemon::new(config)?, serving))
 }
 
-fn parse_key(text: &str) -> Result<ClusterKey> {
+pub(super) fn parse_key(text: &str) -> Result<ClusterKey> {
     ClusterKey::from_hex(text).ok_or_else(|| failure!("the task's key is malformed"))
 }
 

@@ -6,10 +6,12 @@
 
 pub mod agent;
 mod agent_process;
+mod habits;
 mod host_by_host;
 mod hosts;
 mod join;
 mod listen;
+mod node_variables;
 mod scheduler;
 mod slurm;
 pub mod ssh;
@@ -25,13 +27,16 @@ use rankwire_link::ClusterKey;
 use self::agent::{AgentTask, Serve, Serving};
 use self::agent_process::AgentProcess;
 pub use self::agent_process::{in_own_session, own_command};
+pub use self::habits::{is_in_scheduled_job, scheduler_habits};
 use self::host_by_host::HostByHost;
 pub use self::hosts::{choose_hosts, listen_addresses, read_hosts};
 use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
+use self::node_variables::NodeVariables;
 use self::scheduler::Task;
 pub use self::scheduler::task_daemon;
 use self::slurm::Allocation;
+pub use self::slurm::{refuse_launch_by_each_task, tasks};
 use crate::failure::{Result, bail};
 
 /// The flags of `run` that say where a job without a cluster file runs.
@@ -82,6 +87,15 @@ impl HostOptions {
         Ok(Cluster { nodes, ..cluster })
     }
 
+    fn listen(&self) -> Listen {
+        Listen {
+            interface: self.interface.clone(),
+            excluded: self.excluded_interfaces.clone(),
+            port: self.port.unwrap_or(0),
+            ..Listen::default()
+        }
+    }
+
     fn hosts(&self) -> Result<Option<Vec<ListedHost>>> {
         choose_hosts(&self.host, self.hostfile.as_ref())
     }
@@ -127,13 +141,7 @@ impl RemoteHosts {
         let mut hosts = options.hosts()?;
         let mut listen_at = listen_addresses(hosts.as_deref().unwrap_or_default());
         listen_at.extend(options.listen_at.clone());
-        let listen = Listen {
-            listen_at,
-            interface: options.interface.clone(),
-            excluded: options.excluded_interfaces.clone(),
-            port: options.port.unwrap_or(0),
-            ..Listen::default()
-        };
+        let listen = Listen { listen_at, ..options.listen() };
         let site = |hosts, way| RemoteHosts { hosts, listen, encrypt: options.encrypt, way };
         if let Some(join_group) = options.join.join_group()? {
             if hosts.is_some() {
@@ -155,6 +163,10 @@ impl RemoteHosts {
         }
         let Some(way) = HostByHost::choose(hosts, &options.ssh)? else { return Ok(None) };
         Ok(Some(site(entries(&way.hosts), StartMethod::HostByHost(way))))
+    }
+
+    pub fn is_slurm_allocation(&self) -> bool {
+        matches!(self.way, StartMethod::Slurm(_))
     }
 
     /// Leaves out the hosts whose indices are not in `kept`.
@@ -190,7 +202,14 @@ fn serve(
     listen: Listen,
     encrypt: bool,
 ) -> Result<(AgentProcess, Serving)> {
-    let task = Serve { name: Some(name), key: key.to_hex(), listen, encrypt };
+    let task = Serve {
+        name: Some(name),
+        key: key.to_hex(),
+        listen,
+        encrypt,
+        variables: NodeVariables::None,
+        is_signalled_alone: false,
+    };
     let serving = agent.ask(&AgentTask::Serve(task))?;
     agent.pass_on_output();
     Ok((agent, serving))

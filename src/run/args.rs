@@ -91,6 +91,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Failures")]
     pub(super) timeout: Option<Duration>,
 
+    /// Leave ranks this long between SIGTERM and SIGKILL [default: 1.5, or a scheduler's own time]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Failures")]
+    pub grace: Option<Duration>,
+
     /// Let the other ranks go on when one is lost
     #[arg(long, help_heading = "Failures")]
     keep_going: bool,

@@ -70,6 +70,9 @@ pub struct ExitTracker {
     cause: Option<Cause>,
     /// Fixed before the launcher signals the ranks, so that their deaths by those signals are not reported.
     frozen: Option<JobExit>,
+    has_scheduler_sigterm: bool,
+    /// Whether `srun` started the first ranks, so that it sees how they end.
+    watches_tasks: bool,
     /// For the user to see at once.
     pub warnings: Vec<String>,
 }
@@ -113,10 +116,20 @@ impl ExitTracker {
         shape: JobShape,
         required: Vec<RangeInclusive<u32>>,
         debugged: impl Iterator<Item = u32>,
+        watches_tasks: bool,
     ) -> ExitTracker {
         let mut ranks = vec![RankHistory::default(); shape.node_of_rank.len()];
         debugged.for_each(|rank| ranks[rank as usize].is_debugged = true);
-        ExitTracker { shape, ranks, required, cause: None, frozen: None, warnings: Vec::new() }
+        ExitTracker {
+            shape,
+            ranks,
+            required,
+            cause: None,
+            frozen: None,
+            has_scheduler_sigterm: false,
+            watches_tasks,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn extend(&mut self, added: &JobShape) {
@@ -172,6 +185,14 @@ impl ExitTracker {
         self.fail(message, signal_code(signal));
     }
 
+    pub fn note_scheduler_sigterm(&mut self) {
+        self.has_scheduler_sigterm = true;
+    }
+
+    pub fn is_rank_failure_after_sigterm(&self) -> bool {
+        self.has_scheduler_sigterm && matches!(self.cause, Some(Cause::Rank(_)))
+    }
+
     /// The reader has closed the pipe, as `head` does. The job then ends silently, like any writer.
     pub fn reader_left(&mut self) {
         let code = signal_code(libc::SIGPIPE);
@@ -222,6 +243,11 @@ impl ExitTracker {
             return;
         }
         let record = &mut self.ranks[rank as usize];
+        // A task that has finalized may call `exec` or `_exit`. If it has crashed instead, `srun` reports that.
+        let is_unremarkable = self.watches_tasks
+            && ending == RankExit::Unseen
+            && (record.finalized || record.finalizing);
+        let ending = if is_unremarkable { RankExit::Code(0) } else { ending };
         record.ending = Some(ending);
         if ending == RankExit::Code(0) && !(record.is_debugged && record.vanished) {
             self.blame_if_awaited(rank);
@@ -236,6 +262,12 @@ impl ExitTracker {
     pub fn node_lost(&mut self, node: u32, what: &str) {
         let mut lost: Vec<u32> = self.shape.ranks_on(node).collect();
         lost.retain(|&rank| !self.ranks[rank as usize].is_gone());
+        // Slurm kills a node's daemon once its tasks have gone, and one that calls `_exit` does not wait for the job.
+        if self.watches_tasks
+            && self.shape.ranks_on(node).all(|rank| self.ranks[rank as usize].finalized)
+        {
+            return lost.into_iter().for_each(|rank| self.ended(rank, RankExit::Code(0)));
+        }
         lost.iter().for_each(|&rank| self.ranks[rank as usize].lost_with_node = true);
         let mut message = format!("node {} {what}", self.shape.node_names[node as usize]);
         if !lost.is_empty() {
@@ -363,6 +395,14 @@ impl ExitTracker {
         match self.ranks[rank as usize].ending {
             Some(RankExit::Signal(libc::SIGKILL)) => {
                 "\n  the usual cause is the kernel's out-of-memory killer; see `dmesg` on that node"
+            }
+            Some(RankExit::Signal(libc::SIGTERM) | RankExit::Unseen)
+                if self.has_scheduler_sigterm =>
+            {
+                "\n  the scheduler had sent SIGTERM, as it does to a job that is cancelled or out of time"
+            }
+            Some(RankExit::Unseen) if self.watches_tasks => {
+                "\n  srun's own message names the signal"
             }
             _ => "",
         }

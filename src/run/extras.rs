@@ -1,7 +1,7 @@
 //! What the options of `mpiexec` can ask of a job, and `run` has no flag for. The defaults are what `run` does.
 
 use rankwire_daemon::process::Unit;
-use rankwire_daemon::protocol::{AdoptedProcess, InputReaders};
+use rankwire_daemon::protocol::{Adopted, InputReaders};
 use uuid::Uuid;
 
 use super::args::MapBy;
@@ -33,17 +33,24 @@ pub struct Extras {
     pub reports_exit_codes: bool,
     pub reports_nodes: bool,
     pub reports_ranks: bool,
-    /// Present if the job's one rank runs already.
+    /// Whether the job is part of a batch scheduler's, which kills it some time after a SIGTERM.
+    pub is_under_scheduler: bool,
+    /// Present if the job's ranks run already.
     pub adoption: Option<Adoption>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Adoption {
     pub job: Uuid,
-    pub process: AdoptedProcess,
+    pub ranks: Adopted,
 }
 
 impl Extras {
+    /// Whether the ranks are tasks that `srun` has started.
+    pub fn watches_tasks(&self) -> bool {
+        self.adoption.is_some_and(|adoption| adoption.ranks == Adopted::Tasks)
+    }
+
     /// What counts as a core.
     pub fn core_unit(&self) -> Unit {
         if self.counts_hwthreads { Unit::HwThread } else { Unit::Core }

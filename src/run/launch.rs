@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::process::RankLimits;
 use rankwire_daemon::protocol::{
-    AdoptedProcess, DaemonRequest, InputReaders, Launch, ProgramSpec, Wrapper,
+    Adopted, DaemonRequest, InputReaders, Launch, ProgramSpec, Wrapper,
 };
 use rankwire_device::join::WorldTraits;
 use rankwire_device::{JobShape, WorldOrigin};
@@ -42,7 +42,7 @@ pub struct WorldLaunch<'a> {
     pub cpus: &'a [NodeCpus],
     pub readers: InputReaders,
     pub wrappers: &'a [Wrapper],
-    pub adopted: Option<AdoptedProcess>,
+    pub adopted: Option<Adopted>,
 }
 
 impl WorldLaunch<'_> {

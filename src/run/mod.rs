@@ -27,9 +27,12 @@ mod wrappers;
 
 use std::process::ExitCode;
 
+use rankwire_daemon::cluster::NodeConfig;
 use rankwire_daemon::process::raise_descriptor_limit;
-use rankwire_daemon::protocol::{InputReaders, ProgramSpec, join_socket_name};
+use rankwire_daemon::protocol::{Adopted, InputReaders, ProgramSpec, join_socket_name};
+use rankwire_device::tasks::{self, Answer};
 use rankwire_device::{JobShape, Settings, WorldOrigin};
+use rankwire_link::ClusterKey;
 use uuid::Uuid;
 
 use self::args::FaultTolerance;
@@ -72,6 +75,15 @@ pub fn start(mut args: Args, mut programs: Vec<ProgramArgs>) -> Result<ExitCode>
     let code = launch(&args, size, specs, &programs[0], &mut daemons)?;
     daemons.finish(code);
     Ok(code.into())
+}
+
+/// Sees a job to its end whose ranks `srun` has started, and whose daemons those have started.
+pub fn watch_tasks(mut args: Args, key: ClusterKey, nodes: Vec<NodeConfig>) -> Result<ExitCode> {
+    args.extras.is_under_scheduler = true;
+    let spec = args.preparation().prepare(&args.first, "".as_ref())?;
+    let mut daemons = RunningDaemons::of_tasks(&args, key, nodes)?;
+    raise_descriptor_limit();
+    Ok(launch(&args, None, vec![spec], &args.first, &mut daemons)?.into())
 }
 
 fn print_placement(site: &Site, args: &Args, size: Option<u32>) -> Result<ExitCode> {
@@ -132,18 +144,29 @@ fn launch(
         cpus: &cpus,
         readers: wrapped.readers,
         wrappers: &wrapped.wrappers,
-        adopted: adoption.map(|adoption| adoption.process),
+        adopted: adoption.map(|adoption| adoption.ranks),
     };
     let connections = launch.send(&site.terms, reached)?;
-    if adoption.is_some() {
-        // Standard input is a socket, at whose other end the program waits to hear where it can join.
-        let socket = join_socket_name(connections[0].0.identity.incarnation);
-        rustix::io::write(std::io::stdin(), format!("{socket}\n").as_bytes())?;
+    // Standard input is a socket, at whose other end rank 0 waits to hear what it can join.
+    match launch.adopted {
+        Some(Adopted::Program { .. }) => {
+            let socket = join_socket_name(connections[0].0.identity.incarnation);
+            rustix::io::write(std::io::stdin(), format!("{socket}\n").as_bytes())?;
+        }
+        Some(Adopted::Tasks) => tasks::send(std::io::stdin(), &Answer::Ok(id))?,
+        None => {}
     }
 
     let mut job = Launcher::new(args, shape, programs, tuning, connections, site, wrapped)?;
     job.run()?;
     job.finish_monitoring();
+    if args.extras.watches_tasks() {
+        // Slurm kills this process once the tasks have gone, so its last words come first.
+        let code = job.conclude()?;
+        job.end_tasks(code);
+        job.release();
+        return Ok(code);
+    }
     let failed = job.release();
     daemons.embedded.kill_failed(&failed);
     Ok(job.conclude()?)

@@ -43,6 +43,7 @@ pub struct RunningDaemons {
 impl Site {
     /// Chooses the nodes. If the command line fixes each rank's node, those indices are renumbered to match.
     pub fn choose(args: &mut Args, size: Option<u32>) -> Result<Site> {
+        args.extras.is_under_scheduler = remote::is_in_scheduled_job();
         let mut site = Site::named_by(args, size)?;
         if args.extras.skips_launch_node {
             let others = site.other_machines();
@@ -82,6 +83,9 @@ impl Site {
             && args.extras.adoption.is_none()
             && let Some(site) = remote::RemoteHosts::choose(&args.remote)?
         {
+            if site.is_slurm_allocation() && !args.dry_run {
+                remote::refuse_launch_by_each_task(size.is_some())?;
+            }
             return Ok(Site::Remote(site));
         }
         let count = args.local_nodes.unwrap_or(1);
@@ -219,6 +223,15 @@ fn lent_connections_from_environment() -> Result<Option<u32>> {
 }
 
 impl RunningDaemons {
+    /// Those that the tasks of `srun` have started.
+    pub fn of_tasks(args: &Args, key: ClusterKey, nodes: Vec<NodeConfig>) -> Result<Self> {
+        let mut tuning = Tuning { encrypt: args.remote.encrypt, ..Tuning::default() };
+        tuning.lent_connections =
+            lent_connections_from_environment()?.unwrap_or(tuning.lent_connections);
+        let embedded = Embedded::default();
+        Ok(RunningDaemons { key, tuning, embedded, nodes, config: None, remote: None })
+    }
+
     /// Stops the daemons that were started for the job, once the job has ended with `code`.
     pub fn finish(self, code: u8) {
         if let Some(remote) = self.remote {
@@ -242,7 +255,7 @@ impl RunningDaemons {
         let nodes = Vec::from_iter(self.nodes.iter().enumerate().map(slots_of));
         // The daemons of this machine have just the slots that the job asked for.
         let room = match (&self.config, &self.remote) {
-            (None, None) => core_count(),
+            (None, None) if !args.extras.watches_tasks() => core_count(),
             _ => nodes.iter().fold(0u32, |sum, (_, slots)| sum.saturating_add(*slots)),
         };
         let universe_size = args.universe_size.unwrap_or(room.clamp(size, MAX_RANKS as u32));

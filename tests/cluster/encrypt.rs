@@ -5,8 +5,8 @@ use std::process::Command;
 use rankwire::{Comm, Result};
 
 use crate::join::node;
-use crate::per_job::{SRUN, in_allocation};
 use crate::scratch::Scratch;
+use crate::slurm::{SRUN, in_allocation};
 use crate::support::{Run, free_port, program, wait_for_the_test};
 
 /// Rank 0 sends rank 1 many records' worth, and rank 1 sends it back.

@@ -3,8 +3,8 @@
 use std::fs;
 use std::net::TcpStream;
 
-use crate::per_job::{SRUN, in_allocation};
 use crate::scratch::{Scratch, WHERE};
+use crate::slurm::{SRUN, in_allocation};
 use crate::support::{Run, assert_mentions};
 
 /// An `ssh` that says where it was sent, and goes nowhere.

@@ -15,4 +15,6 @@ mod operate;
 mod per_job;
 mod schedulers;
 mod scratch;
+mod slurm;
 mod spawning;
+mod srun_tasks;

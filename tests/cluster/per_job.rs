@@ -1,34 +1,10 @@
-//! Daemons that `run` starts for one job, over `ssh` or `srun`.
-
-use std::process::Command;
+//! Daemons that `run` starts for one job, over `ssh`.
 
 use rustix::process::Signal;
 
 use crate::fixtures::wait_until_gone;
 use crate::scratch::{Scratch, WHERE};
-use crate::support::{Run, assert_mentions};
-
-const SCONTROL: &str = r#"#!/bin/sh
-[ "$*" = "show hostnames 127.0.0.[1-2]" ] && printf '127.0.0.1\n127.0.0.2\n'
-"#;
-
-/// Starts the command once for each node, and gives both its standard input.
-pub const SRUN: &str = r#"#!/bin/sh
-echo "$@" >"$SCRATCH/srun.log"
-while case $1 in -[Nn]) shift ;; -*) ;; *) false ;; esac; do shift; done
-mkfifo "$SCRATCH/input"
-SLURMD_NODENAME=127.0.0.2 "$@" <"$SCRATCH/input" &
-tee "$SCRATCH/input" | SLURMD_NODENAME=127.0.0.1 "$@"
-wait
-"#;
-
-pub fn in_allocation(scratch: &Scratch, tasks: &str, line: &str) -> Command {
-    scratch.script("scontrol", SCONTROL);
-    let mut command = scratch.command(line);
-    command.env("SLURM_JOB_ID", "7").env("SLURM_JOB_NODELIST", "127.0.0.[1-2]");
-    command.env("SLURM_TASKS_PER_NODE", tasks);
-    command
-}
+use crate::support::Run;
 
 #[test]
 fn a_dry_run_places_ranks_and_contacts_nobody() {
@@ -72,22 +48,4 @@ fn a_host_that_gets_no_daemon_is_named_with_the_cause() {
     run("127.0.0.1 --interface nothing0").fails_saying(&["\"nothing0\"", "lo (127.0.0.1)"]);
     let _taken = std::net::TcpListener::bind(("127.0.0.1", scratch.port)).unwrap();
     run(&format!("127.0.0.1 --port {}", scratch.port)).fails_saying(&["in use"]);
-}
-
-#[test]
-fn a_slurm_allocation_gives_the_nodes_and_their_slots() {
-    let scratch = Scratch::new();
-    let placed = in_allocation(&scratch, "2(x2)", "run --dry-run true").succeeds();
-    assert_eq!(placed.stdout, "0 127.0.0.1\n1 127.0.0.1\n2 127.0.0.2\n3 127.0.0.2\n");
-    in_allocation(&scratch, "2(x3)", "run true").fails_saying(&["SLURM_TASKS_PER_NODE", "3 nodes"]);
-
-    scratch.script("srun", SRUN);
-    let job = in_allocation(&scratch, "2,1", "run --interface lo").args(WHERE).succeeds();
-    assert_eq!(job.sorted_lines(), ["0 127.0.0.1", "1 127.0.0.1", "2 127.0.0.2"]);
-    let srun_flags = scratch.read("srun.log");
-    assert_mentions(&srun_flags, &["-N 2 -n 2 --ntasks-per-node=1 --overlap --mpi=none"]);
-    assert!(!scratch.path("ssh.log").exists());
-
-    scratch.script("srun", "#!/bin/sh\necho 'srun: error: Job has expired' >&2; exit 1");
-    in_allocation(&scratch, "2,1", "run true").fails_saying(&["Slurm", "Job has expired"]);
 }

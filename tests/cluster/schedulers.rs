@@ -8,8 +8,8 @@ use std::process::Command;
 use rustix::process::Signal;
 
 use crate::fixtures::wait_until_gone;
-use crate::per_job::in_allocation;
 use crate::scratch::{Scratch, WHERE};
+use crate::slurm::in_allocation;
 use crate::support::{Run, assert_mentions};
 
 const PLACED: [&str; 4] = ["0 127.0.0.1", "1 127.0.0.1", "2 127.0.0.2", "3 127.0.0.3"];

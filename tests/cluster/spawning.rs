@@ -1,8 +1,8 @@
 //! Spawning on daemons that were started for one job.
 
 use crate::join::node;
-use crate::per_job::{SRUN, in_allocation};
 use crate::scratch::Scratch;
+use crate::slurm::{SRUN, in_allocation};
 use crate::support::{Run, assert_mentions, grown_by, raw_program};
 
 #[test]

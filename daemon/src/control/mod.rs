@@ -46,6 +46,7 @@ use crate::mailbox::{Mailbox, poll_until};
 use crate::network::{Network, NetworkConfig, NetworkEvent};
 use crate::process::{Signals, raise_descriptor_limit};
 use crate::protocol::{DaemonReply, JobEvent, join_socket_name};
+use crate::scheduler::{NodeEnvironment, SCHEDULER_SIGNALS, SchedulerHabits};
 
 const STOP_SIGNALS: [i32; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// How long ranks get between SIGTERM and SIGKILL when the daemon stops.
@@ -64,6 +65,9 @@ pub struct DaemonConfig {
     pub lifeline: Option<OwnedFd>,
     /// Where the process's logger writes.
     pub journal: Journal,
+    /// Present if the daemon is part of a batch scheduler's job. Signals then do not stop it.
+    pub scheduler: Option<SchedulerHabits>,
+    pub environment: NodeEnvironment,
 }
 
 /// A node's daemon. It handles SIGTERM, SIGINT and SIGHUP and reaps every child, so it needs a process of its own.
@@ -84,6 +88,8 @@ pub struct Daemon {
     descriptor_limit: u64,
     started: Instant,
     stopping: Option<Instant>,
+    /// Whether the lifeline has closed, but the jobs are left to end in their own time.
+    exits_when_idle: bool,
 }
 
 /// What every job shares.
@@ -99,6 +105,8 @@ struct NodeContext {
     rank_rlimit: Rlimit,
     /// The file of this process, which a rank that crashes runs for its backtrace.
     command: Option<PathBuf>,
+    scheduler: Option<SchedulerHabits>,
+    environment: NodeEnvironment,
 }
 
 enum WorkerEvent {
@@ -110,7 +118,16 @@ enum WorkerEvent {
 impl Daemon {
     /// Sets up a daemon, which serves nobody until [`Daemon::run`].
     pub fn new(config: DaemonConfig) -> io::Result<Daemon> {
-        let DaemonConfig { node_name, key, tuning, listener, lifeline, journal } = config;
+        let DaemonConfig {
+            node_name,
+            key,
+            tuning,
+            listener,
+            lifeline,
+            journal,
+            scheduler,
+            environment,
+        } = config;
         let rank_rlimit = raise_descriptor_limit();
         let descriptor_limit =
             rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
@@ -118,7 +135,8 @@ impl Daemon {
         let registry = poll.registry().try_clone()?;
         let waker = Arc::new(Waker::new(&registry, PollSource::Waker.into())?);
         // With SIGXFSZ caught, a limit on file sizes fails one job and not the daemon.
-        let caught = [&STOP_SIGNALS[..], &[libc::SIGCHLD, libc::SIGXFSZ]].concat();
+        let ending = if scheduler.is_some() { &SCHEDULER_SIGNALS[..] } else { &STOP_SIGNALS };
+        let caught = [ending, &[libc::SIGCHLD, libc::SIGXFSZ]].concat();
         let signals = Signals::new(&caught, &registry, PollSource::Signals.into())?;
 
         let hello = Hello::new(Purpose::Command, &node_name, incarnation);
@@ -148,6 +166,8 @@ impl Daemon {
             mailbox,
             rank_rlimit,
             command: std::env::current_exe().ok(),
+            scheduler,
+            environment,
         };
         Ok(Daemon {
             poll,
@@ -165,7 +185,13 @@ impl Daemon {
             descriptor_limit,
             started: Instant::now(),
             stopping: None,
+            exits_when_idle: false,
         })
+    }
+
+    /// The abstract name at which ranks join.
+    pub fn socket_name(&self) -> &str {
+        &self.host.socket_name
     }
 
     /// Serves until a signal, a request or the lifeline stops the daemon, and its jobs have ended.
@@ -175,7 +201,10 @@ impl Daemon {
         loop {
             let now = Instant::now();
             let deadline = self.advance(now);
-            if self.stopping.is_some_and(|since| self.jobs.is_empty() || since + STOP_WITHIN <= now)
+            if self.exits_when_idle && self.jobs.is_empty()
+                || self
+                    .stopping
+                    .is_some_and(|since| self.jobs.is_empty() || since + STOP_WITHIN <= now)
             {
                 // `down` treats the closing of its connection as the daemon's exit, so only the exit may close it.
                 std::mem::forget(self.commands);
@@ -194,8 +223,8 @@ impl Daemon {
             PollSource::Waker => self.take_worker_events(now),
             PollSource::Signals => {
                 // Ranks that got the same SIGTERM as the daemon are not to be blamed for it.
-                if self.signals.take().iter().any(|signal| STOP_SIGNALS.contains(signal)) {
-                    self.stop("on a signal", now);
+                for signal in self.signals.take() {
+                    self.take_signal(signal, now);
                 }
                 self.reaper.reap(&mut self.jobs, &self.host, now);
             }
@@ -256,10 +285,7 @@ impl Daemon {
     fn take_worker_events(&mut self, now: Instant) {
         while let Ok(note) = self.inbox.try_recv() {
             match note {
-                WorkerEvent::LifelineClosed => {
-                    self.stop("with its launcher", now);
-                    self.jobs.iter_mut().for_each(|(_, job)| job.release());
-                }
+                WorkerEvent::LifelineClosed => self.lose_lifeline(now),
                 WorkerEvent::Probed(probe, reply) => self.finish_request(probe, &reply, now),
                 WorkerEvent::Program { job, index, outcome } => {
                     if let Ok(key) = self.job_key(job) {
@@ -292,6 +318,31 @@ impl Daemon {
             };
             job.report(event);
         }
+    }
+
+    fn take_signal(&mut self, signal: i32, now: Instant) {
+        match self.host.scheduler {
+            Some(_) if SCHEDULER_SIGNALS.contains(&signal) => {
+                for (_, job) in &mut self.jobs {
+                    job.take_scheduler_signal(signal, &self.host, now);
+                }
+            }
+            None if STOP_SIGNALS.contains(&signal) => self.stop("on a signal", now),
+            _ => {}
+        }
+    }
+
+    fn lose_lifeline(&mut self, now: Instant) {
+        // The lifeline of a task's daemon is that task's, and lasts only until the job is here.
+        if self.jobs.iter().any(|(_, job)| job.has_tasks()) {
+            self.exits_when_idle = true;
+            return;
+        }
+        match self.host.scheduler {
+            Some(_) => self.exits_when_idle = true,
+            None => self.stop("with its launcher", now),
+        }
+        self.jobs.iter_mut().for_each(|(_, job)| job.lose_launcher(&self.host, now));
     }
 
     fn stop(&mut self, why: &str, now: Instant) {

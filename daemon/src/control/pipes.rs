@@ -48,6 +48,14 @@ impl OutputPipe {
         self.credit = self.credit.saturating_sub(piece.len());
         Some(piece)
     }
+
+    /// Reads a piece that nobody is left to take, and says whether there was one.
+    pub fn discard_piece(&mut self) -> bool {
+        self.credit = PIECE_BYTES;
+        let piece = self.read(false);
+        self.credit = 0;
+        piece.is_some_and(|piece| !piece.is_empty())
+    }
 }
 
 /// The standard input of this node's ranks that read it. The launcher sends only a few pieces ahead.

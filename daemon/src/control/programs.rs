@@ -90,11 +90,13 @@ impl LocalProgram {
         launch: &'a Launch,
         program: &'a ProgramSpec,
         &RankPlace { rank, local_rank, local_size, shared_cpus }: &RankPlace,
-        host: &NodeContext,
+        host: &'a NodeContext,
     ) -> RankCommand<'a> {
-        let mut environment: BTreeMap<_, _> = variables(launch, program)
-            .map(|(name, value)| (name.as_os_str(), value.clone()))
-            .collect();
+        let entry = |(name, value): &'a (OsString, OsString)| (name.as_os_str(), value.clone());
+        let mut environment: BTreeMap<_, _> = launch.environment.iter().map(entry).collect();
+        host.environment.apply(&mut environment, rank, local_rank);
+        environment.retain(|name, _| !program.withheld.iter().any(|withheld| withheld == name));
+        environment.extend(program.environment.iter().map(entry));
         let size = launch.shape.node_of_rank.len();
         if self.directory != program.directory {
             environment.insert("PWD".as_ref(), self.directory.components().as_path().into());

@@ -45,7 +45,7 @@ pub(super) struct RankProcess {
     /// container's runtime has started outside the daemon's PID namespace has no id.
     pub joined: Option<Pid>,
     pub vanishes_at: Option<Instant>,
-    has_finalized: bool,
+    pub has_finalized: bool,
     departed: bool,
     /// A departure that its peers have yet to be told of.
     pub departure: Option<Departure>,
@@ -56,8 +56,8 @@ impl RankProcess {
         RankProcess { number, program, wrapping, ..RankProcess::default() }
     }
 
-    pub fn adopted() -> RankProcess {
-        RankProcess { running: true, is_adopted: true, ..RankProcess::default() }
+    pub fn adopted(number: u32) -> RankProcess {
+        RankProcess { number, running: true, is_adopted: true, ..RankProcess::default() }
     }
 
     /// The process that joined, or else the one that was started, while that runs.

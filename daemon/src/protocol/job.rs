@@ -16,6 +16,9 @@ use crate::process::RankLimits;
 /// The SHA-256 of a staged program.
 pub type Digest = [u8; 32];
 
+/// How long a daemon under a scheduler holds a [`JobCommand::Relay`], in case the scheduler's own signal follows.
+pub const RELAY_DELAY: Duration = Duration::from_millis(500);
+
 /// What MPICH and Open MPI call the variables for the rank, the job's size, the local rank and the local size.
 pub const MPI_VARIABLES: [[&str; 4]; 2] = [
     ["PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"],
@@ -33,8 +36,8 @@ pub struct Launch {
     pub shape: JobShape,
     pub origin: WorldOrigin,
     pub traits: WorldTraits,
-    /// Present if the world is one process that runs already.
-    pub adopted: Option<AdoptedProcess>,
+    /// Present if the world's processes run already.
+    pub adopted: Option<Adopted>,
     /// Which of the nodes in `shape` this daemon is.
     pub node: u32,
     /// The daemon of each of those nodes.
@@ -70,12 +73,18 @@ impl Launch {
     }
 }
 
-/// A program that was started with no launcher, and that now wants to spawn.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct AdoptedProcess {
-    pub pid: u32,
-    /// Its descriptor of the shared memory that it has been using.
-    pub memory: u32,
+/// Ranks that their daemon does not start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Adopted {
+    /// One program that was started with no launcher, and that now wants to spawn.
+    Program {
+        pid: u32,
+        /// Its descriptor of the shared memory that it has been using.
+        memory: u32,
+    },
+    /// The tasks of a Slurm step. Each stays until [`JobCommand::EndTasks`], since Slurm kills a node's daemon as soon as
+    /// its tasks have gone.
+    Tasks,
 }
 
 /// The nodes of a job that are not a given world's.
@@ -177,6 +186,8 @@ pub enum JobCommand {
     },
     /// Send this signal to every rank's process group.
     Signal(i32),
+    /// As `Signal`, for one that the launcher got, and that a scheduler may have sent to the ranks as well.
+    Relay(i32),
     /// Kill the ranks and all that they started.
     Kill,
     /// This node is dead, or its ranks never started: tell the local ranks that they have left in this way.
@@ -205,6 +216,8 @@ pub enum JobCommand {
         ticket: Uuid,
         answer: Result<Introduction, String>,
     },
+    /// The [tasks](Adopted::Tasks) are to exit with this code when the job is released.
+    EndTasks(u8),
     /// The job is over on every node: forget it.
     Release,
     /// Every rank has left the job, or the job is ending or stalled: let the ranks that wait in `MPI_Finalize` return.
@@ -262,6 +275,8 @@ pub enum JobEvent {
     Met,
     /// Another job's launcher wants the two jobs to meet.
     Introduced { ticket: Uuid, introduction: Introduction },
+    /// A scheduler has sent SIGTERM to the node's ranks.
+    SchedulerSigterm,
     /// The daemon is shutting down, and takes its ranks with it.
     Stopping,
     /// The job cannot go on.

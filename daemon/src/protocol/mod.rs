@@ -21,8 +21,8 @@ pub use self::accepting_end::AcceptingEnd;
 pub use self::connection::{JobConnection, is_ordinary_close};
 pub use self::dialling_end::{DiallingEnd, PeerLoss, ResumeTarget};
 pub use self::job::{
-    AdoptedProcess, Digest, InputReaders, Introduction, JobCommand, JobEvent, Launch,
-    MPI_VARIABLES, OtherWorlds, ProgramSpec, RankExit, StdStream,
+    Adopted, Digest, InputReaders, Introduction, JobCommand, JobEvent, Launch, MPI_VARIABLES,
+    OtherWorlds, ProgramSpec, RELAY_DELAY, RankExit, StdStream,
 };
 pub use self::wrapper::{MAX_WRAPPER_INPUT_BYTES, TerminalSize, TerminalSpec, Wrapper};
 use crate::channel::ConnectError;

@@ -13,7 +13,7 @@ mod socket;
 
 use std::io::{self, IoSliceMut, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::{Mutex, PoisonError};
 
@@ -281,9 +281,9 @@ fn variable<T: std::str::FromStr>(name: &'static str) -> Result<T, JoinError> {
 }
 
 /// Unlike `write_all`, raises no SIGPIPE, which a C program does not ignore.
-fn send_all(socket: &UnixStream, mut bytes: &[u8]) -> io::Result<()> {
+pub fn send_all(socket: impl AsFd, mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
-        bytes = &bytes[retry_on_intr(|| rustix::net::send(socket, bytes, SendFlags::NOSIGNAL))?..];
+        bytes = &bytes[retry_on_intr(|| rustix::net::send(&socket, bytes, SendFlags::NOSIGNAL))?..];
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ mod placement;
 mod reserved_contexts;
 mod shape;
 mod shm;
+pub mod tasks;
 mod worlds;
 
 pub use device::{Credit, Device, FetchOrder, Lender, Reach};

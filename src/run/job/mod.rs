@@ -6,6 +6,7 @@ mod monitoring;
 mod nodes;
 mod other_jobs;
 mod requests;
+mod signals;
 mod teardown;
 mod worlds;
 mod wrapping;
@@ -16,9 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, Sender};
-use libc::{
-    SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2, SIGWINCH,
-};
+use libc::SIGTERM;
 use mio::{Events, Poll, Token, Waker};
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Tuning;
@@ -47,9 +46,6 @@ use crate::insight::{Finding, Monitor};
 
 const WAKER: Token = Token(usize::MAX - 1);
 const SIGNALS: Token = Token(usize::MAX - 2);
-const FORWARDED_SIGNALS: [i32; 7] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2];
-/// Caught for the sake of the terminal that wrapped ranks have.
-const TERMINAL_SIGNALS: [i32; 2] = [SIGWINCH, SIGCONT];
 /// What `timeout(1)` exits with.
 const TIMEOUT_CODE: u8 = 124;
 /// How long the final message may take once the launcher has stopped waiting for its reader.
@@ -82,6 +78,8 @@ pub struct Launcher {
     /// `None` until the ranks start.
     input: Option<StdinForwarder>,
     reports_exit_codes: bool,
+    /// Whether the first ranks are tasks that `srun` has started.
+    watches_tasks: bool,
     exit: ExitTracker,
     /// `None` once the job has ended.
     monitor: Option<Monitor>,
@@ -123,7 +121,8 @@ impl Launcher {
         let (poll, now) = (Poll::new()?, Instant::now());
         let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
         let monitor = monitoring::start(args, &shape, &programs, &connections, mailbox.clone())?;
-        let for_terminal = if wrapped.have_terminal { &TERMINAL_SIGNALS[..] } else { &[] };
+        let watches_tasks = args.extras.watches_tasks();
+        let caught = signals::caught(wrapped.have_terminal, watches_tasks);
         let has_wrappers = !wrapped.wrappers.is_empty();
         let (contacts, channels): (_, Vec<_>) = connections.into_iter().unzip();
         let (world, mut peers) =
@@ -133,12 +132,13 @@ impl Launcher {
         }
         Ok(Launcher {
             output: OutputRouter::new(shape.clone(), Routing::of(args), &mailbox)?,
-            signals: Signals::new(
-                &[&FORWARDED_SIGNALS[..], for_terminal].concat(),
-                poll.registry(),
-                SIGNALS,
-            )?,
-            exit: ExitTracker::new(shape.clone(), args.require.clone(), wrapped.debugged()),
+            signals: Signals::new(&caught, poll.registry(), SIGNALS)?,
+            exit: ExitTracker::new(
+                shape.clone(),
+                args.require.clone(),
+                wrapped.debugged(),
+                watches_tasks,
+            ),
             shape,
             worlds: vec![world],
             tuning,
@@ -149,9 +149,10 @@ impl Launcher {
             wrapping: Wrapping::new(wrapped),
             input: None,
             reports_exit_codes: args.extras.reports_exit_codes,
+            watches_tasks,
             monitor: Some(monitor),
             final_messages: Vec::new(),
-            teardown: Teardown::new(has_wrappers),
+            teardown: Teardown::new(has_wrappers, args.grace, args.extras.is_under_scheduler),
             timeout: args.timeout.map(|limit| (now + limit, limit)),
             next_ping: now,
             silent_links: SilentLinks::default(),
@@ -185,8 +186,13 @@ impl Launcher {
         FailedNodes { by_index, worlds: self.worlds.drain(..).map(|world| world.id).collect() }
     }
 
+    /// Has the tasks that `srun` started exit with the job's code.
+    pub fn end_tasks(&mut self, code: u8) {
+        self.send_to_all(&JobCommand::EndTasks(code));
+    }
+
     /// Writes the last of the output, says how the job ended, and gives the exit code.
-    pub fn conclude(mut self) -> io::Result<u8> {
+    pub fn conclude(&mut self) -> io::Result<u8> {
         (self.concluding, self.timeout) = (true, None);
         self.wrapping.close_terminal();
         let is_flushed = |job: &Launcher| {
@@ -310,32 +316,6 @@ impl Launcher {
         Ok(())
     }
 
-    fn take_signal(&mut self, signal: i32) -> io::Result<()> {
-        if TERMINAL_SIGNALS.contains(&signal) {
-            self.refresh_terminal();
-            return Ok(());
-        }
-        let now = Instant::now();
-        let insists = self.teardown.has_begun() && signal == SIGINT;
-        self.send_to_all(&JobCommand::Signal(signal));
-        match signal {
-            SIGUSR1 | SIGUSR2 => return Ok(()),
-            SIGTSTP => {
-                self.own_nodes().try_for_each(|node| self.flush(node))?;
-                self.wrapping.restore_terminal();
-                signal_hook::low_level::raise(SIGSTOP)?;
-                self.send_to_all(&JobCommand::Signal(SIGCONT));
-                return Ok(());
-            }
-            _ if insists || self.input.is_none() || self.concluding => self.teardown.kill_now(now),
-            SIGINT => self.teardown.after_interrupt(now),
-            _ => self.teardown.after_shutdown_signal(now),
-        }
-        self.exit.interrupted(signal);
-        self.exit.freeze();
-        Ok(())
-    }
-
     /// Applies the time-out, ends the wait in `MPI_Finalize`, and takes the teardown steps that are due.
     fn advance_teardown(&mut self, now: Instant) {
         if let Some((_, limit)) = self.timeout.take_if(|(at, _)| *at <= now)
@@ -350,7 +330,10 @@ impl Launcher {
         }
         self.end_finalize_waits(|job, ranks| job.exit.ends_finalize_wait(ranks));
         if self.exit.has_cause() && !self.teardown.has_begun() && !self.waits_for_debuggers() {
-            self.teardown.after_failure(now);
+            match self.exit.is_rank_failure_after_sigterm() {
+                true => self.teardown.after_sigterm(now),
+                false => self.teardown.after_failure(now),
+            }
         }
         while let Some(step) = self.teardown.next_step(now, || self.exit.is_settled()) {
             self.exit.freeze();
@@ -359,7 +342,11 @@ impl Launcher {
                 TeardownStep::Kill => self.send_to_all(&JobCommand::Kill),
                 TeardownStep::Remind if let running @ [_, ..] = &self.exit.running()[..] => {
                     let running = rank_list(running);
-                    self.output.warn(format!("waiting for {running} to end; another Ctrl-C kills"));
+                    let limit = match self.teardown.awaits_scheduler() {
+                        true => "the scheduler decides when they are killed, unless --grace does",
+                        false => "another Ctrl-C kills",
+                    };
+                    self.output.warn(format!("waiting for {running} to end; {limit}"));
                 }
                 TeardownStep::Remind | TeardownStep::Leave => {}
             }

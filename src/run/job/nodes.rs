@@ -118,6 +118,7 @@ impl Launcher {
             JobEvent::NodeDead { node: other, cause } => {
                 self.judge_link(node, other as usize, &cause, now)
             }
+            JobEvent::SchedulerSigterm => self.take_scheduler_sigterm(now),
             JobEvent::Stopping => {
                 self.peers[node].stopping = true;
                 self.lose_ranks(node, "was shut down: its daemon was told to stop");

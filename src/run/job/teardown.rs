@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use TeardownStep::{Kill, Leave, Remind, Terminate};
+use rankwire_daemon::protocol::RELAY_DELAY;
+
+use self::TeardownStep::{Kill, Leave, Remind, Terminate};
 
 /// After a rank fails, the others get this long to say that they waited for it, or to print an error of their own.
 const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
@@ -10,7 +12,7 @@ const ERROR_REPORT_TIME: Duration = Duration::from_millis(100);
 const TERMINATE_TIME: Duration = Duration::from_millis(150);
 /// The same in a job with wrappers, since valgrind and perf write their reports once their program has been terminated.
 const WRAPPER_REPORT_TIME: Duration = Duration::from_secs(10);
-/// From SIGTERM to SIGKILL when the launcher got a signal, or `--timeout` ran out.
+/// From SIGTERM to SIGKILL when the launcher got a signal, or `--timeout` ran out, unless `--grace` says otherwise.
 const SHUTDOWN_TIME: Duration = Duration::from_millis(1500);
 /// How long a launcher that must stop waits for its killed ranks and their output.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
@@ -19,7 +21,7 @@ const REMINDER_TIME: Duration = Duration::from_secs(1);
 /// Something that the launcher must do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TeardownStep {
-    /// Tell the user which ranks still run after Ctrl-C.
+    /// Tell the user which ranks still run after a signal that has no time limit.
     Remind,
     Terminate,
     Kill,
@@ -35,15 +37,23 @@ pub struct Teardown {
     /// Whether the ranks are ended as soon as none of them can do anything more.
     ends_when_settled: bool,
     has_wrappers: bool,
+    grace: Option<Duration>,
+    is_under_scheduler: bool,
+    awaits_scheduler: bool,
 }
 
 impl Teardown {
-    pub fn new(has_wrappers: bool) -> Teardown {
-        Teardown { has_wrappers, ..Teardown::default() }
+    pub fn new(has_wrappers: bool, grace: Option<Duration>, is_under_scheduler: bool) -> Teardown {
+        Teardown { has_wrappers, grace, is_under_scheduler, ..Teardown::default() }
     }
 
     pub fn has_begun(&self) -> bool {
         self.due.iter().any(Option::is_some)
+    }
+
+    /// Whether killing the ranks is left to the scheduler.
+    pub fn awaits_scheduler(&self) -> bool {
+        self.awaits_scheduler
     }
 
     pub fn has_taken(&self, step: TeardownStep) -> bool {
@@ -65,8 +75,29 @@ impl Teardown {
     /// The ranks have had a signal that asks them to end soon.
     pub fn after_shutdown_signal(&mut self, now: Instant) {
         self.ends_when_settled = true;
-        self.schedule(Kill, now + SHUTDOWN_TIME);
-        self.schedule(Leave, now + SHUTDOWN_TIME + DRAIN_TIME);
+        let relayed_at = if self.is_under_scheduler { now + RELAY_DELAY } else { now };
+        let kill_at = relayed_at + self.grace.unwrap_or(SHUTDOWN_TIME);
+        self.schedule(Kill, kill_at);
+        self.schedule(Leave, kill_at + DRAIN_TIME);
+    }
+
+    /// The ranks have had SIGTERM. A scheduler follows that with a SIGKILL of its own, at a time that only it knows.
+    pub fn after_sigterm(&mut self, now: Instant) {
+        match self.grace {
+            None if self.is_under_scheduler => {
+                self.awaits_scheduler = true;
+                self.after_interrupt(now);
+            }
+            _ => self.after_shutdown_signal(now),
+        }
+    }
+
+    /// The failure that is ending the job has turned out to follow a scheduler's SIGTERM.
+    pub fn spare_ranks(&mut self, now: Instant) {
+        if !self.has_taken(Terminate) {
+            self.due[Terminate as usize] = None;
+            self.after_sigterm(now);
+        }
     }
 
     pub fn kill_now(&mut self, now: Instant) {

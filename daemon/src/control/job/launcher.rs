@@ -6,7 +6,6 @@ use std::time::Instant;
 use mio::net::TcpStream;
 use rankwire_device::{BoardField, Urgency};
 use rankwire_link::{Session, describe};
-use rustix::process::Signal;
 
 use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
@@ -52,9 +51,9 @@ impl NodeJob {
         {
             self.execute(command, host);
         }
-        if !self.released && self.launcher.has_gone(&mut self.connection, now) {
+        if self.has_launcher() && self.launcher.has_gone(&mut self.connection, now) {
             log::warn!("job {}: its launcher has gone", self.id());
-            self.release();
+            self.lose_launcher(host, now);
         }
         if self.launcher.is_listening(now) {
             self.send_held_reports();
@@ -94,9 +93,8 @@ impl NodeJob {
                     output.credit += bytes as usize;
                 }
             }
-            JobCommand::Signal(number) => {
-                Signal::from_named_raw(number).into_iter().for_each(|signal| self.signal(signal))
-            }
+            JobCommand::Signal(number) => self.signal_by_number(number),
+            JobCommand::Relay(number) => self.relay(number, host),
             JobCommand::Kill => self.kill(),
             JobCommand::CutOff { node, departure } => self.cut_off(node, departure, host),
             JobCommand::Meet(others) => self.meet(others, host),
@@ -109,12 +107,13 @@ impl NodeJob {
                 _ = self.acquaintance.ports.remove(&service)
             }
             JobCommand::Introduce { ticket, answer } => self.acquaintance.answer(ticket, answer),
+            JobCommand::EndTasks(code) => self.tasks.exit_code = Some(code),
             JobCommand::Release => self.release(),
             JobCommand::EndFinalizeWait => self.end_finalize_wait(),
         }
     }
 
-    fn end_finalize_wait(&self) {
+    pub(super) fn end_finalize_wait(&self) {
         for local in 0..self.segment.ranks().len() {
             self.segment.board(local).set(BoardField::FinalizeWaitEnded, 1);
             self.segment.bell(local).wake(Urgency::Routine);

@@ -3,6 +3,8 @@
 mod launcher;
 mod preparing;
 mod ranks;
+mod scheduler;
+mod tasks;
 mod worlds;
 
 use std::fs::File;
@@ -19,6 +21,8 @@ use rustix::process::{Pid, Signal};
 use uuid::Uuid;
 
 use self::launcher::HeldReports;
+use self::scheduler::SchedulerState;
+use self::tasks::TaskState;
 use self::worlds::Acquaintance;
 use super::NodeContext;
 use super::pipes::StdinPipes;
@@ -28,8 +32,7 @@ use super::source::{JobSource, PollSource};
 use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
 use crate::process::{KillPipe, shared_cpu_count};
 use crate::protocol::{
-    AcceptingEnd, AdoptedProcess, InputReaders, JobConnection, JobEvent, JobStatus, Launch,
-    RankStatus,
+    AcceptingEnd, Adopted, InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus,
 };
 
 /// How long what the ranks started, such as a `tee`, may go on writing after the last rank has ended.
@@ -71,6 +74,8 @@ pub(super) struct NodeJob {
     pub connection: JobConnection,
     launcher: AcceptingEnd,
     held_reports: HeldReports,
+    scheduler: SchedulerState,
+    tasks: TaskState,
     segment: Segment,
     inspector: Inspector,
     /// `None` for a program that no rank here runs, or that a thread is working on.
@@ -102,7 +107,7 @@ impl NodeJob {
             })
         };
         let process = |rank: u32| match launch.adopted {
-            Some(_) => RankProcess::adopted(),
+            Some(_) => RankProcess::adopted(rank),
             None => {
                 let number = launch.origin.first_rank + rank;
                 RankProcess::new(number, program_of_rank[rank as usize], wrapping(number))
@@ -134,6 +139,8 @@ impl NodeJob {
             connection: JobConnection::default(),
             launcher: AcceptingEnd::new(host.tuning.silence_limits(), Instant::now()),
             held_reports: HeldReports::new(),
+            scheduler: SchedulerState::default(),
+            tasks: TaskState::default(),
             inspector: Inspector::new(segment.clone()),
             segment,
             programs,
@@ -147,7 +154,10 @@ impl NodeJob {
         for warning in job.launch.limits.shortfalls(node) {
             job.connection.send(&JobEvent::LimitLowered(warning));
         }
-        job.locate_programs(host);
+        match job.has_tasks() {
+            true => job.connection.send(&JobEvent::Prepared),
+            false => job.locate_programs(host),
+        }
         Ok(job)
     }
 
@@ -233,12 +243,16 @@ impl NodeJob {
     pub fn release(&mut self) {
         self.released = true;
         self.connection.close();
+        if self.has_tasks() {
+            self.dismiss_tasks();
+        }
         self.kill();
     }
 
     /// Does all that can be done without waiting, and says when there is more even without an event.
     pub fn advance(&mut self, host: &NodeContext, now: Instant) -> Option<Instant> {
         self.serve_launcher(host, now);
+        let timers = [self.advance_scheduler(now), self.check_tasks(host, now)];
         if let JobPhase::Starting { next } = self.phase {
             let is_last = next + 1 == self.ranks.len();
             self.phase =
@@ -268,8 +282,8 @@ impl NodeJob {
             _ => None,
         };
         let of_ranks = self.ranks.iter().filter_map(|rank| rank.vanishes_at);
-        let of_launcher = (!self.released).then(|| self.launcher.deadline(&self.connection));
-        of_ranks.chain(phase_end).chain(of_launcher).min()
+        let of_launcher = self.has_launcher().then(|| self.launcher.deadline(&self.connection));
+        of_ranks.chain(phase_end).chain(of_launcher).chain(timers.into_iter().flatten()).min()
     }
 
     fn advance_phase(&mut self, now: Instant) {
@@ -324,7 +338,7 @@ impl NodeJob {
 fn segment_of(launch: &Launch) -> io::Result<Segment> {
     let placement = launch.placement().map_err(io::Error::other)?;
     let node = launch.origin.first_node + launch.node;
-    let Some(AdoptedProcess { pid, memory }) = launch.adopted else {
+    let Some(Adopted::Program { pid, memory }) = launch.adopted else {
         return Segment::for_world(placement, node);
     };
     let file = File::options().read(true).write(true).open(format!("/proc/{pid}/fd/{memory}"))?;

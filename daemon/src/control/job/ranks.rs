@@ -21,7 +21,7 @@ use crate::control::rank::{RankProcess, STREAMS};
 use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::network::Handover;
 use crate::process::spawn_rank;
-use crate::protocol::{AdoptedProcess, JobEvent, RankExit};
+use crate::protocol::{Adopted, JobEvent, RankExit};
 
 impl NodeJob {
     pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
@@ -38,7 +38,7 @@ impl NodeJob {
         let (Some(local), Some(kill_pipe)) = (&self.programs[rank.program], &self.kill_pipe) else {
             return Ok(());
         };
-        if let Some(AdoptedProcess { pid, .. }) = launch.adopted {
+        if let Some(Adopted::Program { pid, .. }) = launch.adopted {
             self.connection.send(&JobEvent::Started { rank: rank.number, pid });
             return Ok(());
         }
@@ -86,6 +86,9 @@ impl NodeJob {
             return refuse(joining.stream, reason);
         }
         (rank.has_joined, rank.joined) = (true, joining.pid);
+        if let Some(pid) = joining.pid.filter(|_| self.launch.adopted == Some(Adopted::Tasks)) {
+            self.connection.send(&JobEvent::Started { rank: number, pid: pid.as_raw_pid() as u32 });
+        }
         let welcome = Box::new(Welcome {
             shape: self.launch.shape.clone(),
             origin: self.launch.origin,
@@ -134,6 +137,9 @@ impl NodeJob {
         }
         if rank.is_adopted && rank.running && (ending.is_some() || has_hung_up) {
             rank.reaped();
+            if self.launch.adopted == Some(Adopted::Tasks) {
+                self.tasks.exiting.extend(rank.socket.take());
+            }
             rank.end(ending.unwrap_or(RankExit::Unseen), &mut self.connection);
         }
         self.announce_departure(index, host);
@@ -157,12 +163,22 @@ impl NodeJob {
     /// Takes note of a reaped process, if it was one of this job's ranks.
     pub fn reaped(&mut self, pid: Pid, ending: RankExit, host: &NodeContext, now: Instant) -> bool {
         let Some(index) = self.index_of_process(pid) else { return false };
+        self.end_rank(index, ending, host, now);
+        true
+    }
+
+    pub(super) fn end_rank(
+        &mut self,
+        index: usize,
+        ending: RankExit,
+        host: &NodeContext,
+        now: Instant,
+    ) {
         self.ranks[index].reaped();
         note_end(&self.segment, index);
         self.read_from(index, host, now);
         self.ranks[index].end(ending, &mut self.connection);
         self.announce_departure(index, host);
-        true
     }
 
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {

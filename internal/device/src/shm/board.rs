@@ -26,6 +26,8 @@ pub enum BoardField {
     MayCloseDescriptors,
     /// Not 0 if the rank exits because the program closed one earlier.
     ClosedDescriptors,
+    /// One more than the code with which a task of `srun` is to exit. The daemon sets it before it closes the socket.
+    TaskExit,
 }
 
 #[derive(Clone)]

@@ -15,7 +15,8 @@ impl Engine {
     /// For a process's own rank, once it has a daemon.
     pub fn exit_if_descriptors_close(&self) {
         let (board, generation) = (self.board().clone(), fork_generation());
-        let is_adopted = matches!(self.host, Host::Process(_));
+        let is_adopted =
+            matches!(self.host, Host::Process(_) | Host::Launcher { is_task: true, .. });
         on_loss(move || {
             if fork_generation() != generation || board.get(BoardField::MayCloseDescriptors) != 0 {
                 return;

@@ -41,6 +41,8 @@ pub(crate) enum Host {
         control_socket: Arc<ControlSocket>,
         program_index: u32,
         traits: WorldTraits,
+        /// Whether `srun` started the rank, and the rank its launcher.
+        is_task: bool,
     },
     /// The rank is a thread of `local`, or a program on its own.
     Process(Arc<dyn Supervisor>),

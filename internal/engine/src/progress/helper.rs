@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rankwire_device::join::{BINDING_VARIABLE, RankMessage};
+use rankwire_device::join::RankMessage;
 use rankwire_device::{BoardField, Segment, Urgency};
 use rankwire_report::Notice;
-use rankwire_sys::affinity::{CpuMask, parse_cpu_list};
+use rankwire_sys::affinity::CpuMask;
 use rankwire_sys::limits::spawn_within_limit;
 use rankwire_sys::thread::ThreadMark;
 
@@ -63,11 +63,9 @@ pub(super) fn spawn<T: Send + 'static>(
 /// The CPUs that the job may use on this node, if the launcher bound this rank to one CPU and nobody has changed that.
 /// On that one CPU, the helper would have to wait for the application's computing to pause.
 fn wider_mask() -> Option<CpuMask> {
-    let binding = std::env::var(BINDING_VARIABLE).ok()?;
-    let (of_rank, of_job) = binding.split_once('/')?;
-    let mask = |list| parse_cpu_list(list).map(|cpus| CpuMask::of(&cpus));
+    let (of_rank, of_job) = super::node_cpus::binding()?;
     let own = CpuMask::of_this_thread().ok()?;
-    mask(of_job).filter(|_| own.count() == 1 && mask(of_rank) == Some(own))
+    (own.count() == 1 && of_rank == own).then_some(of_job)
 }
 
 impl Engine {

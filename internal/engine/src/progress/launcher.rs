@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rankwire_device::join::{ControlSocket, Joined, RankMessage, WorldTraits};
+use rankwire_device::{BoardField, Urgency};
 
 use super::engine::{Engine, Host};
 use crate::error::{Error, ErrorKind, Result};
@@ -14,7 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 /// How long a program outlasts its connection to the daemon, as when a signal has ended the wrapper that started it.
 const HANG_UP_GRACE: Duration = Duration::from_secs(1);
 
-/// What a program on its own has of the launcher that it has started.
+/// What a rank has of its launcher if the launcher did not start it: a program on its own, or a task of `srun`.
 pub(super) struct Adoption {
     control_socket: Arc<ControlSocket>,
     /// Gives the launcher's exit code.
@@ -59,6 +60,39 @@ impl Engine {
         waiter.map(drop).map_err(no_thread)
     }
 
+    /// For a task of `srun`, which its daemon does not kill: the process exits with the job's code when the job ends.
+    pub fn exit_with_job(self: &Arc<Self>) -> Result<()> {
+        let Some(control_socket) = self.control_socket().cloned() else { return Ok(()) };
+        let wait_for_hang_up = control_socket.hang_up_waiter().map_err(no_thread)?;
+        self.enter_as_helper().state.callers.passive_threads += 1;
+        let engine = self.clone();
+        let waiter = super::helper::spawn("rankwire-launch", move || {
+            if wait_for_hang_up() { engine.end_with_job() } else { 0 }
+        });
+        let waiter = Mutex::new(Some(waiter.map_err(no_thread)?));
+        self.adoption.get_or_init(|| Adoption { control_socket, waiter });
+        Ok(())
+    }
+
+    /// Ends the process, unless it is exiting already or has finished its part in a job that has not failed.
+    fn end_with_job(&self) -> i32 {
+        let told = self.board().get(BoardField::TaskExit).checked_sub(1).map(|code| code as i32);
+        // While this is held, `end_adoption` waits, so the process cannot be cut off halfway through its exit.
+        let waiter = self.adoption.wait().waiter.lock();
+        let code = told.unwrap_or(0);
+        if waiter.is_none() || code == 0 && self.enter_as_helper().state.has_left {
+            // The launcher may have gone before it could end this wait.
+            self.board().set(BoardField::FinalizeWaitEnded, 1);
+            self.bell.wake(Urgency::Routine);
+            return code;
+        }
+        if told.is_none() {
+            let line = format!("error: rank {} has lost its daemon, and ends\n", self.rank);
+            let _ = rustix::io::write(rustix::stdio::stderr(), line.as_bytes());
+        }
+        rankwire_sys::process::exit_at_once(code.max(1))
+    }
+
     /// Makes a program on its own the rank that it has `joined` as. `wait` gives the launcher's code when that has ended.
     ///
     /// A launcher kills the ranks that it started if the job fails. This one is spared, and its calls fail instead.
@@ -88,13 +122,18 @@ impl Engine {
         Ok(())
     }
 
-    /// Waits, in a process that is exiting with `code`, for the launcher that it started to see the job to its end. Gives
+    /// Waits, in a process that is exiting with `code`, for a launcher that did not start it to see the job to its end. Gives
     /// the code that the process should have, which is the job's unless it has failed itself.
     pub fn end_adoption(&self, code: i32) -> i32 {
         let adoption = self.adoption.get().filter(|_| !self.is_forked());
         let Some(waiter) = adoption.and_then(|adoption| adoption.waiter.lock().take()) else {
             return code;
         };
+        // A task that has closed its socket cannot hear of the job's end.
+        if matches!(&self.host, Host::Launcher { control_socket, .. } if control_socket.check().is_err())
+        {
+            return code;
+        }
         self.tell_launcher(&RankMessage::Exiting(code));
         let of_job = waiter.join().unwrap_or(1);
         if code == 0 { of_job } else { code }

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use rankwire_device::Segment;
-use rankwire_device::join::SHARED_CPUS_VARIABLE;
 use rankwire_sys::affinity::{CpuMask, cpus_in_current_core};
 
 use super::core_spreader::{CoreSpreader, LONE_YIELD};
@@ -231,8 +230,7 @@ impl YieldBan {
 
 /// How many CPUs this node's ranks share.
 fn shared_cpus() -> usize {
-    let told = std::env::var(SHARED_CPUS_VARIABLE).ok().and_then(|count| count.parse().ok());
-    told.unwrap_or_else(|| {
+    super::node_cpus::shared_count().unwrap_or_else(|| {
         let count = |mask: std::io::Result<CpuMask>| mask.map_or(1, |mask| mask.count());
         let own = count(CpuMask::of_this_thread());
         // A rank that a wrapper such as `taskset` bound to one core has been given its share of its parent's CPUs.

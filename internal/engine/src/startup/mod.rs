@@ -6,6 +6,8 @@ mod in_process_job;
 mod interfaces;
 mod local;
 mod panic;
+mod pmi;
+mod srun;
 mod thread_rank;
 
 use std::io;
@@ -17,17 +19,18 @@ pub use local::LocalJob;
 use rankwire_device::join::{self, Joined, Welcome};
 use rankwire_device::{Departure, Placement, Segment, Settings};
 use rankwire_sys::process;
+use srun::SrunTask;
 
 use crate::progress::{Engine, Host};
 use crate::{Comm, Error, ErrorKind, Result};
 
 static WORLD: OnceLock<Result<Comm>> = OnceLock::new();
 
-/// Variables that hold the number of processes that another launcher started, and that launcher's name.
-const FOREIGN_LAUNCHERS: [(&str, &str); 3] = [
-    ("OMPI_COMM_WORLD_SIZE", "Open MPI's mpiexec"),
-    ("PMI_SIZE", "another library's mpiexec"),
-    ("SLURM_STEP_NUM_TASKS", "srun"),
+/// Variables that hold the number of processes that another launcher started, that launcher's name, and a second remedy.
+const FOREIGN_LAUNCHERS: [(&str, &str, &str); 3] = [
+    ("OMPI_COMM_WORLD_SIZE", "Open MPI's mpiexec", ""),
+    ("PMI_SIZE", "another library's mpiexec", ""),
+    ("SLURM_STEP_NUM_TASKS", "srun without PMI-2", ", or with `srun --mpi=pmi2`"),
 ];
 
 /// Registers the exit handler that makes this process leave its job, if it has joined one and not finalized.
@@ -53,11 +56,14 @@ pub fn leave_at_exit() {
 /// `single_caller` promises that only one thread calls the library, which lets a deadlock be proved.
 pub fn init(single_caller: bool) -> Result<Comm> {
     let world = WORLD.get_or_init(|| {
-        let joined =
-            join::join().map_err(|error| Error::new(ErrorKind::Startup, error.to_string()));
-        let engine = match joined? {
-            Some(joined) => start_launched(joined, single_caller)?,
-            None => start_alone(single_caller)?,
+        let failure = |message: String| Error::new(ErrorKind::Startup, message);
+        let joined = join::join().map_err(|error| failure(error.to_string()))?;
+        let engine = match (joined, SrunTask::of_this_process()) {
+            (Some(joined), _) => start_launched(joined, single_caller, false)?,
+            (None, Some(task)) => {
+                start_launched(task.join().map_err(failure)?, single_caller, true)?
+            }
+            (None, None) => start_alone(single_caller)?,
         };
         Ok(Comm::world(engine))
     });
@@ -93,9 +99,12 @@ impl Comm {
 /// The job's size and this rank's node, as text, for a process that may not have joined yet.
 pub fn size_and_node() -> (String, String) {
     let of_launcher = |name| std::env::var_os(join::SOCKET_VARIABLE).and(std::env::var(name).ok());
+    let task = SrunTask::of_this_process();
+    let node_of_task = task.as_ref().and_then(|_| std::env::var("SLURMD_NODENAME").ok());
     (
-        of_launcher("RANKWIRE_SIZE").unwrap_or_else(|| "1".into()),
-        of_launcher("RANKWIRE_NODE").unwrap_or_else(process::host_name),
+        of_launcher("RANKWIRE_SIZE")
+            .unwrap_or_else(|| task.map_or(1, |task| task.size).to_string()),
+        of_launcher("RANKWIRE_NODE").or(node_of_task).unwrap_or_else(process::host_name),
     )
 }
 
@@ -105,7 +114,7 @@ fn with_engine(run: impl FnOnce(&Engine)) {
     }
 }
 
-fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
+fn start_launched(joined: Joined, single_caller: bool, is_task: bool) -> Result<Arc<Engine>> {
     let Joined { welcome, rank, memory, daemon_bell, control_socket, is_contained } = joined;
     let Welcome { shape, origin, traits, program_index, other_nodes } = welcome;
     let segment =
@@ -122,10 +131,13 @@ fn start_launched(joined: Joined, single_caller: bool) -> Result<Arc<Engine>> {
     backtrace::print_after_crash(rank);
     rankwire_sys::namespace::exit_on_fatal_signals();
     rankwire_sys::checkers::load_memcheck_suppressions();
-    let host = Host::Launcher { control_socket: Arc::new(control_socket), program_index, traits };
+    let host =
+        Host::Launcher { control_socket: Arc::new(control_socket), program_index, traits, is_task };
     segment.set_daemon_bell(daemon_bell);
     let engine = Engine::start(segment, rank, host, single_caller)?;
-    if is_contained {
+    if is_task {
+        engine.exit_with_job()?;
+    } else if is_contained {
         engine.exit_with_daemon()?;
     }
     Ok(engine)
@@ -136,13 +148,14 @@ fn start_alone(single_caller: bool) -> Result<Arc<Engine>> {
     // starts outside the job runs alone.
     let [open_mpi, hydra, _] = FOREIGN_LAUNCHERS.map(|launcher| std::env::var_os(launcher.0));
     let own_variables = if open_mpi.is_some() && open_mpi == hydra { 2 } else { 0 };
-    for (variable, launcher) in &FOREIGN_LAUNCHERS[own_variables..] {
+    let launchers = FOREIGN_LAUNCHERS[own_variables..].iter();
+    for (variable, launcher, other_way) in launchers.filter(|it| !srun::describes_shell(it.0)) {
         if let Some(size @ 2..) =
             std::env::var(variable).ok().and_then(|size| size.trim().parse::<u64>().ok())
         {
             let message = format!(
                 "this program was started as one of {size} by {launcher} ({variable}={size}), which cannot connect \
-                 Rankwire's ranks\n  start it with `rankwire run -n {size} PROGRAM` instead, also inside sbatch or salloc"
+                 Rankwire's ranks\n  start it with `rankwire run -n {size} PROGRAM` instead, also inside sbatch or salloc{other_way}"
             );
             return Err(Error::new(ErrorKind::Startup, message));
         }

@@ -1,0 +1,47 @@
+//! What a daemon for one job must know of the batch scheduler that it runs under.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+
+use libc::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+use serde::{Deserialize, Serialize};
+
+/// The signals that users have a scheduler send to their jobs, and that would end a process which did not catch them.
+pub const SCHEDULER_SIGNALS: [i32; 8] =
+    [SIGTERM, SIGUSR1, SIGUSR2, SIGINT, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU];
+
+/// How a scheduler treats a job's processes. Under any scheduler, a daemon takes its signals to be meant for the ranks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SchedulerHabits {
+    /// Whether a signal that reaches the daemon is known to reach its ranks too. If not, the daemon passes it on.
+    pub signals_ranks: bool,
+    /// Whether it kills the node's ranks some time after a SIGTERM, even if the launcher has gone.
+    pub kills_ranks: bool,
+}
+
+/// What ranks get from their node in place of the launcher's variables.
+#[derive(Clone, Debug, Default)]
+pub struct NodeEnvironment {
+    /// `None` removes a variable.
+    pub variables: Vec<(OsString, Option<OsString>)>,
+    /// The scheduler's names for a process's index in its job and on its node.
+    pub place_variables: Option<[&'static str; 2]>,
+}
+
+impl NodeEnvironment {
+    pub(crate) fn apply<'a>(
+        &'a self,
+        environment: &mut BTreeMap<&'a OsStr, OsString>,
+        rank: u32,
+        local_rank: usize,
+    ) {
+        for (name, value) in &self.variables {
+            match value {
+                Some(value) => environment.insert(name, value.clone()),
+                None => environment.remove(name.as_os_str()),
+            };
+        }
+        let names = self.place_variables.into_iter().flatten().map(OsStr::new);
+        environment.extend(names.zip([rank as usize, local_rank].map(|it| it.to_string().into())));
+    }
+}

@@ -1,0 +1,170 @@
+//! The job step that holds a job's daemons and their ranks, so that Slurm signals them, accounts for them and ends them.
+
+use std::env;
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+
+use rankwire_daemon::cluster::HostEntry;
+use rankwire_link::ClusterKey;
+
+use super::{Allocation, Component, is_this_node, variable};
+use crate::failure::{ErrorContext, Result, bail, failure};
+use crate::remote::agent::{AgentTask, Serve, Serving};
+use crate::remote::agent_process::{AgentProcess, bootstrap_script};
+use crate::remote::listen::Listen;
+use crate::remote::node_variables::NodeVariables;
+use crate::remote::{JobDaemons, serve};
+
+const SRUN_OPTIONS: [&str; 10] = [
+    "--ntasks-per-node=1",
+    "--overlap",
+    "--mpi=none",
+    // The one task on a node is the parent of all its ranks, so it needs all the node's cores.
+    "--cpu-bind=none",
+    // What the loss of a task or a node means for the job is for the launcher to say.
+    "--kill-on-bad-exit=0",
+    "--no-kill",
+    "--wait=0",
+    "--input=all",
+    "--export=ALL",
+    "--job-name=rankwire",
+];
+
+/// The variables, and the starts of variables, that `srun` must not see. Those about each task would hold for a whole
+/// daemon, and most imply `--exact`, which leaves it a single task's CPUs. The last ones would take its streams.
+const WITHHELD_FROM_SRUN: [&str; 20] = [
+    "SLURM_CPUS_PER_TASK",
+    "SRUN_CPUS_PER_TASK",
+    "SLURM_CPUS_PER_GPU",
+    "SLURM_TRES_PER_TASK",
+    "SLURM_GPUS_PER_TASK",
+    "SLURM_NTASKS_PER_",
+    "SLURM_THREADS_PER_CORE",
+    "SLURM_EXACT",
+    "SLURM_EXCLUSIVE",
+    "SLURM_DISTRIBUTION",
+    "SLURM_HINT",
+    "SLURM_CPU_BIND",
+    "SLURM_GPU_BIND",
+    "SLURM_MEM_BIND",
+    "SLURM_TRES_BIND",
+    "SLURM_LABELIO",
+    "SLURM_STDOUTMODE",
+    "SLURM_STDERRMODE",
+    "SRUN_OUTPUT",
+    "SRUN_ERROR",
+];
+
+impl Allocation {
+    /// Starts a daemon on each of `hosts`.
+    pub fn start(&self, hosts: &[HostEntry], listen: &Listen, encrypt: bool) -> Result<JobDaemons> {
+        let Some(host) = hosts.first().filter(|it| hosts.len() == 1 && is_this_node(&it.name))
+        else {
+            let toward = hosts.iter().take(2).map(|host| host.name.clone()).collect();
+            return self.start_steps(hosts, Listen { toward, ..listen.clone() }, encrypt);
+        };
+        let listen = Listen { one_machine: true, ..listen.clone() };
+        if needs_step_here() {
+            match self.start_steps(hosts, listen.clone(), encrypt) {
+                Ok(daemons) => return Ok(daemons),
+                Err(failure) => eprintln!(
+                    "warning: {failure}\n  the ranks run outside a job step, where only `scancel --full` signals them"
+                ),
+            }
+        }
+        let mut daemons = JobDaemons::new(ClusterKey::generate()?);
+        let started =
+            serve(AgentProcess::local()?, host.name.clone(), &daemons.key, listen, encrypt)?;
+        daemons.add(started, host.slots);
+        Ok(daemons)
+    }
+
+    /// Starts one step in each component that has any of `hosts`.
+    fn start_steps(
+        &self,
+        hosts: &[HostEntry],
+        listen: Listen,
+        encrypt: bool,
+    ) -> Result<JobDaemons> {
+        let mut daemons = JobDaemons::new(ClusterKey::generate()?);
+        let is_withheld = |name: &OsString| {
+            WITHHELD_FROM_SRUN.iter().any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()))
+        };
+        let exported = Vec::from_iter(env::vars_os().filter(|(name, _)| !is_withheld(name)));
+        let task = AgentTask::Serve(Serve {
+            name: None,
+            key: daemons.key.to_hex(),
+            listen,
+            encrypt,
+            variables: NodeVariables::OfSlurmStep(exported.clone()),
+            is_signalled_alone: tracks_process_groups(),
+        });
+        let mut started: Vec<Serving> = Vec::new();
+        for (component, names) in self.share_out(hosts)? {
+            let mut srun = component.srun(&names)?;
+            srun.env_clear().envs(exported.iter().cloned());
+            let start = || -> Result<_> {
+                let mut agent = AgentProcess::bootstrap(srun, names.len())?;
+                agent.assign(&task)?;
+                for _ in &names {
+                    started.push(agent.answer()?);
+                }
+                agent.pass_on_output();
+                Ok(agent)
+            };
+            daemons.agents.push(start().context("cannot start daemons in the Slurm allocation")?);
+        }
+        for host in hosts {
+            let Some(index) = started.iter().position(|serving| serving.name == host.name) else {
+                bail!("srun started no daemon on node {}", host.name);
+            };
+            daemons.nodes.push(started.swap_remove(index).into_node(host.slots));
+        }
+        Ok(daemons)
+    }
+
+    /// The components that have any of `hosts`, each with their names.
+    fn share_out<'a>(&self, hosts: &'a [HostEntry]) -> Result<Vec<(&Component, Vec<&'a str>)>> {
+        let mut shares = Vec::from_iter(self.components.iter().map(|it| (it, Vec::new())));
+        for HostEntry { name, .. } in hosts {
+            let mut owners =
+                shares.iter_mut().filter(|(it, _)| it.hosts.iter().any(|host| host.name == *name));
+            owners.next().into_iter().for_each(|(_, names)| names.push(name.as_str()));
+            if owners.next().is_some() {
+                return Err(failure!("node {name} is in two components of this heterogeneous job, and a job step can use only one")
+                    .hint("give the components different nodes, as --exclusive does"));
+            }
+        }
+        shares.retain(|(_, names)| !names.is_empty());
+        Ok(shares)
+    }
+}
+
+impl Component {
+    fn srun(&self, names: &[&str]) -> Result<Command> {
+        let count = names.len().to_string();
+        let mut command = Command::new("srun");
+        command.args(["-N", &count, "-n", &count]).args(SRUN_OPTIONS);
+        command.args(self.het_group.map(|group| format!("--het-group={group}")));
+        if names.len() < self.hosts.len() {
+            command.arg(format!("--nodelist={}", names.join(",")));
+        }
+        command.args(["/bin/sh", "-c", &bootstrap_script(true)?]);
+        Ok(command)
+    }
+}
+
+/// Whether a job on this node alone needs a step: Slurm's signals pass over a batch script, and an interactive shell
+/// has the CPUs of one task. Any other step has what its user gave it, and a new one would be outside a container.
+fn needs_step_here() -> bool {
+    let is_in_container =
+        ["APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"].iter().any(|it| variable(it).is_some());
+    !is_in_container
+        && (variable("SLURM_STEP_ID").is_none() || variable("SLURM_PTY_PORT").is_some())
+}
+
+/// Whether Slurm knows a step only by its process group, which ranks leave. Its signals then reach the daemon alone.
+fn tracks_process_groups() -> bool {
+    let output = Command::new("scontrol").args(["show", "config"]).stdin(Stdio::null()).output();
+    output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("proctrack/pgid"))
+}
