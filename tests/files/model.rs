@@ -125,7 +125,12 @@ fn check(world: &Comm, raw: &engine::Comm, path: &std::path::Path, seed: u64) ->
         ("striping_unit", random.pick(&[61, 256, 1000, 1048576])),
         ("cb_nodes", 1 + random.below(size + 1)),
     ];
-    let hints = hints.map(|(key, value)| (key.to_owned(), value.to_string()));
+    let mut hints = hints.map(|(key, value)| (key.to_owned(), value.to_string())).to_vec();
+    for key in ["romio_cb_read", "romio_cb_write", "romio_ds_read"] {
+        let value =
+            random.pick(&["automatic", "automatic", "automatic", "enable", "enable", "disable"]);
+        hints.push((key.to_owned(), value.to_owned()));
+    }
     let modes = engine::Access { read: true, write: true, ..Default::default() };
     let file = File::open(raw, path, modes, &hints, CALL)?;
 

@@ -71,6 +71,11 @@ fn hints_read_back_as_rank_zero_set_them() {
         assert!(!file.hints().contains_key("color"));
         file.set_hints([("Collective_Buffering", " FALSE\r\n")])?;
         assert_eq!(["cb_nodes", "collective_buffering"].map(hint), ["1", "false"]);
+        file.set_hints([("romio_cb_write", "ENABLE "), ("romio_ds_read", "disable")])?;
+        // As in ROMIO, a value that it does not know changes nothing.
+        file.set_hints([("romio_cb_write", "off"), ("romio_ds_write", "enable")])?;
+        let switches = ["romio_cb_write", "romio_cb_read", "romio_ds_write", "romio_ds_read"];
+        assert_eq!(switches.map(hint), ["enable", "automatic", "disable", "disable"]);
         file.close()
     })
     .passes(2, Placement::Threads);

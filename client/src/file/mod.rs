@@ -104,7 +104,8 @@ impl File {
         Ok(self.inner.preallocate(bytes, Call::here("preallocate"))?)
     }
 
-    /// Returns once what every rank has written is on the storage device. Collective.
+    /// Returns once what every rank has written is on the storage device. On NFS, a read-only file then shows what other
+    /// nodes have synced. Collective.
     #[track_caller]
     pub fn sync(&self) -> Result<()> {
         Ok(self.inner.sync(Call::here("sync"))?)

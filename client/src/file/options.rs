@@ -64,8 +64,10 @@ impl OpenOptions {
     /// | `striping_unit` | 1048576 | the bytes that a rank reads or writes at a time for the others |
     /// | `cb_nodes` | up to 2 a node | how many ranks do so |
     /// | `collective_buffering` | `true` | with `false`, every rank goes straight to the file |
+    /// | `romio_cb_read`, `romio_cb_write` | `automatic` | `enable` or `disable` decides that for all reads or writes |
+    /// | `romio_ds_read` | `automatic` | `enable` or `disable`: whether a rank reads scattered blocks as one piece |
     ///
-    /// Other keys are ignored. A value that makes no sense for one of these is an error.
+    /// Other keys are ignored. A value that makes no sense is an error, except that ROMIO's keys ignore it, as ROMIO does.
     pub fn hint(&mut self, key: impl Into<String>, value: impl Into<String>) -> &mut Self {
         self.hints.push((key.into(), value.into()));
         self

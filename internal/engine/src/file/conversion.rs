@@ -6,13 +6,15 @@
 use std::ops::Range;
 
 use super::shared::{FileTransfer, OpenFile};
-use super::{Direction, independent, two_phase};
+use super::{Direction, Disk, independent, two_phase};
 use crate::buffer::{Footprint, Region};
 use crate::error::{Result, out_of_memory};
 use crate::protocol::fingerprint::Fingerprint;
 
 /// The most that is converted at once, unless the file's hints ask for less.
 const PIECE_BYTES: usize = 4 << 20;
+
+type MovePiece = unsafe fn(&Disk, &FileTransfer, &Footprint) -> Result<usize>;
 
 /// The items of one transfer, and their memory. Offsets count bytes of the items' packed form in the file.
 pub trait Conversion: Send {
@@ -63,13 +65,20 @@ impl<'a> Pieces<'a> {
     /// Gives the number of bytes of memory that moved.
     pub fn move_alone(mut self) -> Result<usize> {
         let (disk, FileTransfer { atomic, direction, .. }) = (&self.file.disk, self.transfer);
-        let needs_lock = *atomic && !self.rest.is_empty();
-        let _lock = needs_lock.then(|| disk.lock(self.footprint.span(), *direction)).transpose()?;
+        if *atomic && !self.rest.is_empty() {
+            let span = self.footprint.span();
+            disk.access(span, *direction, true, || self.move_each(independent::move_bytes))
+        } else {
+            self.move_each(independent::transfer)
+        }
+    }
+
+    fn move_each(&mut self, move_piece: MovePiece) -> Result<usize> {
         while !self.rest.is_empty() {
             let footprint = self.begin_piece()?;
             let piece = self.transfer.through(Region::of_mut(&mut self.buffer));
             // SAFETY: the buffer is not used meanwhile, and holds any piece.
-            let moved = unsafe { independent::transfer(disk, &piece, &footprint) }?;
+            let moved = unsafe { move_piece(&self.file.disk, &piece, &footprint) }?;
             self.end_piece(footprint.size(), moved)?;
         }
         Ok(self.memory_bytes_moved())

@@ -1,15 +1,19 @@
 //! The system calls on one rank's descriptor. Every error names the path.
 
 use std::ops::Range;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, fs, io};
 
 use parking_lot::{Mutex, MutexGuard};
 use rankwire_sys::descriptor::CheckedFd;
-use rankwire_sys::file::{self as sys, LockKind};
+use rankwire_sys::file::{self as sys, FileSystem, LockKind};
 use rankwire_sys::limits::check_file_size;
+use serde::{Deserialize, Serialize};
 
+use super::Access;
+use super::nfs::{self, CacheControl};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,43 +24,81 @@ pub(super) enum Direction {
 
 /// Below this size, reserving space before a write costs more than it saves.
 const RESERVE_FROM_BYTES: usize = 1 << 20;
+/// How many zeros are written at a time where only writing reserves space.
+const ZEROS_BYTES: u64 = 1 << 20;
+
+/// What ranks compare to see that they have opened the same file.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Identity {
+    /// False on the node that serves the file, if it has the file on a disk of its own.
+    pub is_on_nfs: bool,
+    pub inode: u64,
+}
 
 pub(super) struct Disk {
     file: CheckedFd<fs::File>,
     pub path: PathBuf,
+    pub identity: Identity,
     is_regular: bool,
     is_ext4: bool,
+    is_writable: bool,
     /// The first failure that may have lost data, which `close` reports again.
     lost_write: OnceLock<Error>,
-    /// Threads share the descriptor, and so its locks.
-    lock_holder: Mutex<()>,
+    /// Threads share the descriptor, and so its locks: only the holder of this may take or release one.
+    control: Mutex<CacheControl>,
 }
 
-/// Keeps other ranks in atomic mode out of some bytes.
+/// A thread's turn with the descriptor, and the bytes that it has locked, if any.
 pub(super) struct RangeLock<'a> {
     disk: &'a Disk,
-    span: Range<isize>,
-    _holder: MutexGuard<'a, ()>,
+    span: Option<Range<isize>>,
+    control: MutexGuard<'a, CacheControl>,
 }
 
 pub(super) fn failure(action: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(ErrorKind::Io(error.kind()), format!("cannot {action} {}: {error}", path.display()))
+    let advice = match error.kind() {
+        io::ErrorKind::StaleNetworkFileHandle => "; another node has deleted or replaced the file",
+        _ => "",
+    };
+    let message = format!("cannot {action} {}: {error}{advice}", path.display());
+    Error::new(ErrorKind::Io(error.kind()), message)
 }
 
 impl Disk {
-    pub fn open(path: &Path, options: &mut fs::OpenOptions) -> Result<Self> {
+    /// `options` say only whether to create or empty the file.
+    pub fn open(path: &Path, access: Access, options: &mut fs::OpenOptions) -> Result<Self> {
         let mut attempt = || -> io::Result<Self> {
-            let file = sys::open_seekable(path, options)?;
+            let file = sys::open_seekable(path, options.read(access.read).write(access.write))?;
+            let metadata = file.metadata()?;
+            let system = FileSystem::of(&file)?;
+            let is_on_nfs = system == FileSystem::Nfs && metadata.is_file();
             Ok(Self {
-                is_regular: file.metadata()?.is_file(),
-                is_ext4: sys::is_on_ext4(&file),
                 file: CheckedFd::new(file),
                 path: path.to_owned(),
+                identity: Identity { is_on_nfs, inode: metadata.ino() },
+                is_regular: metadata.is_file(),
+                is_ext4: system == FileSystem::Ext4,
+                is_writable: access.write,
                 lost_write: OnceLock::new(),
-                lock_holder: Mutex::new(()),
+                control: Mutex::default(),
             })
         };
-        attempt().map_err(|error| failure("open", path, &error))
+        let disk = attempt().map_err(|error| failure("open", path, &error))?;
+        disk.refresh().map(|()| disk)
+    }
+
+    /// Makes later reads see what other nodes have synced.
+    pub fn refresh(&self) -> Result<()> {
+        if !self.identity.is_on_nfs {
+            return Ok(());
+        }
+        if !self.is_writable {
+            self.control
+                .lock()
+                .refresh(self.file()?)
+                .map_err(|error| self.failed("read", error))?;
+        }
+        self.size().map(drop)
     }
 
     pub fn error(&self, kind: ErrorKind, cause: impl fmt::Display) -> Error {
@@ -64,15 +106,26 @@ impl Disk {
     }
 
     pub fn size(&self) -> Result<u64> {
-        Ok(self.file()?.metadata().map_err(|error| self.failed("find the size of", error))?.len())
+        self.find_size(self.identity.is_on_nfs)
     }
 
     /// Where reads end, unless this is a device, whose size says nothing.
     pub fn end(&self) -> Result<Option<isize>> {
-        self.is_regular.then(|| self.size().map(|size| size as isize)).transpose()
+        let size = || self.find_size(self.identity.is_on_nfs && self.is_writable);
+        self.is_regular.then(|| size().map(|size| size as isize)).transpose()
+    }
+
+    fn find_size(&self, asks_server: bool) -> Result<u64> {
+        let size = match asks_server {
+            true => sys::size_on_server(self.file()?),
+            false => self.file()?.metadata().map(|metadata| metadata.len()),
+        };
+        size.map_err(|error| self.failed("find the size of", error))
     }
 
     pub fn set_size(&self, bytes: u64) -> Result<()> {
+        // An NFS client does nothing if it believes that the file has this size already.
+        self.refresh()?;
         self.check_growth("resize", bytes)?;
         self.file()?.set_len(bytes).map_err(|error| self.failed("resize", error))
     }
@@ -82,7 +135,31 @@ impl Disk {
             return Ok(());
         }
         self.check_growth("preallocate", bytes)?;
-        sys::preallocate(self.file()?, bytes).map_err(|error| self.failed("preallocate", error))
+        let allocate =
+            if self.identity.is_on_nfs { sys::preallocate_natively } else { sys::preallocate };
+        match allocate(self.file()?, bytes) {
+            // Before NFS 4.2. Here libc would write a zero into each block that looks empty in this node's cache.
+            Err(error) if self.identity.is_on_nfs && error.kind() == io::ErrorKind::Unsupported => {
+                self.extend_with_zeros(bytes)
+            }
+            outcome => outcome.map_err(|error| self.failed("preallocate", error)),
+        }
+    }
+
+    fn extend_with_zeros(&self, bytes: u64) -> Result<()> {
+        let (file, size) = (self.file()?, self.size()?);
+        if size >= bytes {
+            return Ok(());
+        }
+        let zeros = vec![0; ZEROS_BYTES.min(bytes - size) as usize];
+        let lock = self.begin_nfs_access(size as isize, Direction::Write, None)?;
+        let written = (size..bytes).step_by(zeros.len()).try_for_each(|at| {
+            file.write_all_at(&zeros[..ZEROS_BYTES.min(bytes - at) as usize], at)
+        });
+        // No data of the user's is lost if this fails, so `close` need not hear of it.
+        let flushed = file.sync_data();
+        drop(lock);
+        written.and(flushed).map_err(|error| self.failed("preallocate", error))
     }
 
     /// Says that all of `span` is about to be written. Allocating it at once spares ext4 its
@@ -137,13 +214,82 @@ impl Disk {
         unsafe { sys::write_at(file, offset, src, len) }.map_err(|error| self.lost("write", error))
     }
 
-    /// Waits until no other rank holds a conflicting lock on `span`, which must not be empty.
-    pub fn lock(&self, span: Range<isize>, direction: Direction) -> Result<RangeLock<'_>> {
-        let holder = self.lock_holder.lock();
+    /// Runs `transfer`, which reads or writes within `span`, a range that is not empty. Every [`read`](Self::read) and
+    /// [`write`](Self::write) happens inside one such call, and no two are nested.
+    ///
+    /// In atomic mode it first waits until no other rank holds a conflicting lock on `span`.
+    pub fn access<T>(
+        &self,
+        span: Range<isize>,
+        direction: Direction,
+        is_atomic: bool,
+        transfer: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let offset = span.start;
+        let lock = is_atomic.then(|| self.lock(span, direction)).transpose()?;
+        if !(self.identity.is_on_nfs && self.is_writable) {
+            return transfer();
+        }
+        let _lock = self.begin_nfs_access(offset, direction, lock)?;
+        let moved = transfer();
+        if direction == Direction::Read {
+            return moved;
+        }
+        // Unlocking would send the data too, but would not say if the server refused it.
+        let sent = self
+            .file
+            .get()
+            .and_then(fs::File::sync_data)
+            .map_err(|error| self.lost("write", error));
+        moved.and_then(|moved| sent.map(|()| moved))
+    }
+
+    /// `held` is atomic mode's lock, which serves NFS too.
+    fn begin_nfs_access<'a>(
+        &'a self,
+        offset: isize,
+        direction: Direction,
+        held: Option<RangeLock<'a>>,
+    ) -> Result<RangeLock<'a>> {
+        let mut lock = held.unwrap_or_else(|| self.take_turn());
+        let begun = if direction == Direction::Write && lock.span.is_none() {
+            lock.control.begin_write(self.file()?, offset).map(|span| lock.span = span)
+        } else {
+            lock.control.set_direct(self.file()?, direction == Direction::Read)
+        };
+        begun.map(|()| lock).map_err(|error| self.failed("bypass the NFS cache of", error))
+    }
+
+    /// Takes a lock for the other ranks to look for with [`check_sees_probe`](Self::check_sees_probe).
+    pub fn lock_probe(&self) -> Result<RangeLock<'_>> {
+        self.lock(nfs::PROBE_BYTE, Direction::Write)
+    }
+
+    pub fn check_sees_probe(&self) -> Result<()> {
+        if sys::is_locked(self.file()?, &nfs::PROBE_BYTE)
+            .map_err(|error| self.cannot_lock(error))?
+        {
+            return Ok(());
+        }
+        let cause = "atomic mode needs locks that hold between nodes, and this node does not see rank 0's; \
+                     mount the file system without `nolock` and `local_lock` on both";
+        Err(self.error(ErrorKind::Io(io::ErrorKind::Unsupported), cause))
+    }
+
+    fn lock(&self, span: Range<isize>, direction: Direction) -> Result<RangeLock<'_>> {
+        let mut lock = self.take_turn();
         let kind = if direction == Direction::Read { LockKind::Read } else { LockKind::Write };
-        sys::set_lock(self.file()?, &span, kind)
-            .map_err(|error| self.failed("lock, as atomic mode must,", error))?;
-        Ok(RangeLock { disk: self, span, _holder: holder })
+        sys::set_lock(self.file()?, &span, kind).map_err(|error| self.cannot_lock(error))?;
+        lock.span = Some(span);
+        Ok(lock)
+    }
+
+    fn take_turn(&self) -> RangeLock<'_> {
+        RangeLock { disk: self, span: None, control: self.control.lock() }
+    }
+
+    fn cannot_lock(&self, error: io::Error) -> Error {
+        self.failed("lock, as atomic mode must,", error)
     }
 
     /// A file that is already over the limit on sizes may still shrink.
@@ -173,7 +319,8 @@ impl Disk {
 
 impl Drop for RangeLock<'_> {
     fn drop(&mut self) {
-        let unlock = |file| sys::set_lock(file, &self.span, LockKind::Unlock);
+        let Some(span) = &self.span else { return };
+        let unlock = |file| sys::set_lock(file, span, LockKind::Unlock);
         if let Err(error) = self.disk.file.get().and_then(unlock) {
             log::warn!("{}", self.disk.failed("unlock", error));
         }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::shared::FileTransfer;
-use super::{Direction, Disk};
+use super::{Direction, Disk, Hints};
 use crate::buffer::Footprint;
 use crate::{Error, ErrorKind, Result};
 
@@ -47,19 +47,31 @@ pub(super) unsafe fn transfer(
     transfer: &FileTransfer,
     footprint: &Footprint,
 ) -> Result<usize> {
-    let size = footprint.size();
-    if size == 0 {
+    if footprint.size() == 0 {
         return Ok(0);
     }
-    let _lock =
-        transfer.atomic.then(|| disk.lock(footprint.span(), transfer.direction)).transpose()?;
+    // SAFETY: the caller vouches for the memory.
+    let move_all = || unsafe { move_bytes(disk, transfer, footprint) };
+    disk.access(footprint.span(), transfer.direction, transfer.atomic, move_all)
+}
+
+/// As [`transfer`], of a footprint that is not empty, for a caller that is inside [`Disk::access`].
+///
+/// # Safety
+/// As for [`transfer`].
+pub(super) unsafe fn move_bytes(
+    disk: &Disk,
+    transfer: &FileTransfer,
+    footprint: &Footprint,
+) -> Result<usize> {
+    let size = footprint.size();
     if transfer.direction == Direction::Write && footprint.as_run().is_some() {
         disk.reserve(footprint.span());
     }
     let limit = transfer.hints.bounce_bytes();
     let move_packed = |packed: Range<usize>, memory: *mut u8| match transfer.direction {
         // SAFETY: both callers below pass memory that is valid for `packed.len()` bytes.
-        Direction::Read => unsafe { read(disk, footprint, packed, memory, limit) },
+        Direction::Read => unsafe { read(disk, footprint, packed, memory, transfer.hints) },
         // SAFETY: as above, and the runs divide the packed bytes among them.
         Direction::Write => for_each_run(footprint, packed, |offset, done, len| unsafe {
             disk.write(offset, memory.add(done), len).map(|()| len)
@@ -96,8 +108,9 @@ unsafe fn read(
     footprint: &Footprint,
     packed: Range<usize>,
     dst: *mut u8,
-    limit: usize,
+    hints: Hints,
 ) -> Result<usize> {
+    let (limit, sieving) = (hints.bounce_bytes(), hints.read_sieving);
     let one_by_one = |part: Range<usize>| {
         let dst = dst.wrapping_add(part.start - packed.start);
         // SAFETY: the runs divide `part` among them, which lies within `packed`.
@@ -105,7 +118,8 @@ unsafe fn read(
             disk.read(offset, dst.add(done), len)
         })
     };
-    if !footprint.is_ascending() || footprint.size() / footprint.block_count() > BYTES_PER_CALL {
+    let are_small = footprint.size() / footprint.block_count() <= BYTES_PER_CALL;
+    if !footprint.is_ascending() || !sieving.decide(are_small) {
         return one_by_one(packed.clone());
     }
     let mut buffer = BounceBuffer::new(limit.min(footprint.span().len()))?;
@@ -115,7 +129,7 @@ unsafe fn read(
         let end = footprint.bytes_below(reach).min(packed.end);
         let part = footprint.clip(at..end);
         let span = part.span();
-        at += if is_dense(part.block_count(), &span) {
+        at += if sieving.decide(is_dense(part.block_count(), &span)) {
             // SAFETY: the span is no longer than the buffer. The bytes gathered are those that were
             // read, and go to their place within `packed`.
             unsafe {

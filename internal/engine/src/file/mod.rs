@@ -3,12 +3,14 @@
 //! A transfer is first resolved against the view into a [`Footprint`](crate::buffer::Footprint) in the
 //! file (`transfer`), and then carried out by the rank alone (`independent`) or with the others (`two_phase`),
 //! on the calling thread or on a worker (`queue`), and in pieces if it needs a `conversion`. Every collective call ends
-//! in an agreement of its `participants`.
+//! in an agreement of its `participants`. `nfs` and `lookup` make up for what an NFS client caches.
 
 mod conversion;
 mod disk;
 mod hints;
 mod independent;
+mod lookup;
+mod nfs;
 mod open;
 mod options;
 mod participants;
@@ -77,7 +79,7 @@ impl File {
     }
 
     pub fn hints(&self) -> BTreeMap<String, String> {
-        self.state.lock().hints.listed()
+        self.state.lock().hints.listed(self.shared.involves_nfs)
     }
 
     pub fn set_size(&self, bytes: u64, call: Call) -> Result<()> {
@@ -90,7 +92,8 @@ impl File {
 
     pub fn sync(&self, call: Call) -> Result<()> {
         let ranks = self.after_all_calls(call)?;
-        let synced = if self.access.write { self.shared.disk.sync() } else { Ok(()) };
+        let disk = &self.shared.disk;
+        let synced = if self.access.write { disk.sync() } else { disk.refresh() };
         ranks.confirm(Fingerprint::of(CallKind::Sync), synced, call)
     }
 
@@ -105,13 +108,25 @@ impl File {
     /// In atomic mode, transfers that overlap take effect as if one came after the other.
     pub fn set_atomic(&self, atomic: bool, call: Call) -> Result<()> {
         let fingerprint = Fingerprint::of(CallKind::SetAtomic).list([atomic.into()]);
-        self.after_all_calls(call)?.confirm(fingerprint, Ok(()), call)?;
+        let ranks = self.after_all_calls(call)?;
+        ranks.confirm(fingerprint, Ok(()), call)?;
+        if atomic && self.shared.involves_nfs && self.access.write {
+            self.check_locks_are_shared(ranks, call)?;
+        }
         self.state.lock().atomic = atomic;
         Ok(())
     }
 
     pub fn is_atomic(&self) -> bool {
         self.state.lock().atomic
+    }
+
+    /// An NFS mount may grant locks that no other node hears of, and says nothing about it.
+    fn check_locks_are_shared(&self, ranks: &Participants, call: Call) -> Result<()> {
+        let (disk, step) = (&self.shared.disk, Fingerprint::of(CallKind::SetAtomic));
+        let held = ranks.leads().then(|| disk.lock_probe()).transpose();
+        let held = ranks.confirm(step, held, call)?;
+        ranks.confirm(step, if held.is_some() { Ok(()) } else { disk.check_sees_probe() }, call)
     }
 
     fn resize(&self, step: CallKind, bytes: u64, change: Resize, call: Call) -> Result<()> {

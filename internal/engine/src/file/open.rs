@@ -9,11 +9,11 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::participants::Participants;
-use super::{Access, CallQueue, Disk, File, FileState, FileView, Hints, OpenFile, disk};
+use super::{Access, CallQueue, Disk, File, FileState, FileView, Hints, OpenFile, disk, lookup};
 use crate::call::Call;
 use crate::progress::Counter;
 use crate::protocol::fingerprint::{CallKind, Fingerprint};
-use crate::{Comm, Error, ErrorKind, Result};
+use crate::{Comm, ErrorKind, Result};
 
 /// The shared pointers of a communicator's files that were dropped and not closed.
 ///
@@ -70,21 +70,23 @@ impl File {
         // does not share its file system finds nothing instead of making a file of its own.
         let mut provisional = Provisional { comm, pointer: None, created: None };
         let mut disk = None;
-        let (pointer, position) = ranks.on_leader(CallKind::Open, call, || {
-            let opened = disk.insert(provisional.open(path, access)?);
+        let (pointer, position, identity) = ranks.on_leader(CallKind::Open, call, || {
+            let opened =
+                disk.insert(lookup::with_current_names(path, || provisional.open(path, access))?);
             let start = if access.append { opened.size()? } else { 0 };
             let pointer = *provisional.pointer.insert(comm.engine().counter_open()?);
             comm.counter_add(pointer, start as i64)?;
-            Ok((pointer.index(), start))
+            Ok((pointer.index(), start, opened.identity))
         })?;
 
-        let disk = disk
-            .map_or_else(|| Disk::open(path, &mut system_options(access)).map_err(unshared), Ok);
-        let disk = ranks.confirm(Fingerprint::of(CallKind::Open), disk, call)?;
+        let open = || Disk::open(path, access, &mut fs::OpenOptions::new());
+        let (disk, involves_nfs) =
+            lookup::open_everywhere(&ranks, path, identity, disk, open, call)?;
+        let pointer = leaders_counter(comm, pointer);
         (provisional.pointer, provisional.created) = (None, None);
         let view = FileView::of_bytes();
         Ok(Self {
-            shared: Arc::new(OpenFile { ranks, disk, pointer: leaders_counter(comm, pointer) }),
+            shared: Arc::new(OpenFile { ranks, disk, pointer, involves_nfs }),
             opened_by: comm.clone(),
             // The working directory may have changed by the time the file is closed.
             absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
@@ -96,7 +98,9 @@ impl File {
     }
 
     pub fn delete(path: &Path) -> Result<()> {
-        fs::remove_file(path).map_err(|error| disk::failure("delete", path, &error))
+        let remove =
+            || fs::remove_file(path).map_err(|error| disk::failure("delete", path, &error));
+        lookup::with_current_names(path, remove)
     }
 
     /// Deletes the file, unless someone has done so already.
@@ -157,12 +161,19 @@ impl Provisional<'_> {
     fn open(&mut self, path: &Path, access: Access) -> Result<Disk> {
         let exists = ErrorKind::Io(io::ErrorKind::AlreadyExists);
         if access.create {
-            match Disk::open(path, system_options(access).create_new(true)) {
+            match Disk::open(path, access, fs::OpenOptions::new().create_new(true)) {
                 Err(error) if error.kind() == exists && !access.exclusive => {}
                 outcome => return outcome.inspect(|_| self.created = Some(path.to_owned())),
             }
         }
-        Disk::open(path, system_options(access).create(access.create).truncate(access.truncate))
+        let mut options = fs::OpenOptions::new();
+        let disk =
+            Disk::open(path, access, options.create(access.create).truncate(access.truncate))?;
+        // An NFS client does not empty a file that it believes to be empty.
+        if access.truncate && disk.identity.is_on_nfs && disk.size()? > 0 {
+            disk.set_size(0)?;
+        }
+        Ok(disk)
     }
 }
 
@@ -175,20 +186,6 @@ impl Drop for Provisional<'_> {
             log::warn!("{error}");
         }
     }
-}
-
-fn system_options(access: Access) -> fs::OpenOptions {
-    let mut options = fs::OpenOptions::new();
-    options.read(access.read).write(access.write);
-    options
-}
-
-fn unshared(error: Error) -> Error {
-    if error.kind() != ErrorKind::Io(io::ErrorKind::NotFound) {
-        return error;
-    }
-    let advice = "rank 0 can see it, so use a file system that all the nodes share";
-    Error::new(error.kind(), format!("{error}; {advice}"))
 }
 
 fn leaders_counter(comm: &Comm, index: u32) -> Counter {

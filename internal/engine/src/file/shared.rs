@@ -16,6 +16,8 @@ pub(super) struct OpenFile {
     pub disk: Disk,
     /// The shared pointer, which lives with rank 0.
     pub pointer: Counter,
+    /// Whether any rank reaches the file over NFS.
+    pub involves_nfs: bool,
 }
 
 impl OpenFile {

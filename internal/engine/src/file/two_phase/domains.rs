@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::buffer::Footprint;
-use crate::file::Hints;
+use crate::file::nfs::LARGEST_PAGE_BYTES;
+use crate::file::shared::{FileTransfer, OpenFile};
 
 /// The memory that one entry of a footprint's tree takes while an aggregator decodes it.
 const BYTES_PER_ENTRY: usize = 96;
@@ -44,7 +45,8 @@ pub(super) struct Domains<'a> {
 
 impl<'a> Domains<'a> {
     /// `None` if every rank does as well by going straight to the file.
-    pub fn new(extents: &[Extent], hints: Hints, candidates: &'a [usize]) -> Option<Self> {
+    pub fn new(extents: &[Extent], file: &'a OpenFile, transfer: &FileTransfer) -> Option<Self> {
+        let (hints, candidates) = (transfer.hints, &file.ranks.candidates);
         let mut extents: Vec<Extent> =
             extents.iter().copied().filter(|extent| extent.bytes > 0).collect();
         extents.sort_unstable_by_key(|extent| extent.start);
@@ -52,10 +54,10 @@ impl<'a> Domains<'a> {
         let are_large = extents.iter().all(|extent| {
             extent.blocks == 1 || extent.bytes / extent.blocks >= hints.bounce_bytes()
         });
-        if !hints.two_phase || !interleave || are_large {
+        if !hints.pooling(transfer.direction).decide(interleave && !are_large) {
             return None;
         }
-        let span = extents[0].start..extents.iter().map(|extent| extent.end).max()?;
+        let span = extents.first()?.start..extents.iter().map(|extent| extent.end).max()?;
         let bytes = extents.iter().fold(0, |sum: usize, extent| sum.saturating_add(extent.bytes));
 
         // A byte of domain costs its place in the buffer, a copy that arrives early, a bit of coverage,
@@ -63,10 +65,15 @@ impl<'a> Domains<'a> {
         let description =
             |extent: &Extent| extent.entries.saturating_mul(BYTES_PER_ENTRY) / extent.bytes;
         let affordable = hints.buffer_bytes / (3 + extents.iter().map(description).max()?);
+        let mut domain_bytes = hints.domain_bytes.min(1 << affordable.max(1).ilog2());
+        if file.involves_nfs {
+            // A client may read a page from the server before it writes a part of it.
+            domain_bytes = (domain_bytes / LARGEST_PAGE_BYTES).max(1) * LARGEST_PAGE_BYTES;
+        }
         Some(Self {
             is_gapless: bytes >= span.len(),
             span,
-            domain_bytes: hints.domain_bytes.min(1 << affordable.max(1).ilog2()),
+            domain_bytes,
             aggregators: &candidates[..hints.aggregators.min(candidates.len())],
         })
     }

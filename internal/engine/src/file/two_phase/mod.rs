@@ -71,8 +71,7 @@ pub(super) unsafe fn transfer(
     let alone = || unsafe { independent::transfer(&file.disk, transfer, &footprint) };
 
     // In atomic mode a rank must lock and write its own bytes.
-    let domains =
-        Domains::new(&extents, transfer.hints, &ranks.candidates).filter(|_| !transfer.atomic);
+    let domains = Domains::new(&extents, file, transfer).filter(|_| !transfer.atomic);
     let moved = match domains {
         None => alone(),
         Some(domains) => {

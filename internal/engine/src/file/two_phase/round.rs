@@ -147,10 +147,12 @@ impl<'a> Rounds<'a> {
         // A send left unfinished would need the helper thread for as long as the write takes.
         self.wait(sends);
         if !self.has_failed() {
-            let written = self.coverage.runs().try_for_each(|run| {
-                let offset = buffer.domain.start + run.start as isize;
-                // SAFETY: every covered byte is in the buffer, and has been filled.
-                unsafe { self.file.disk.write(offset, buffer.at(offset), run.len()) }
+            let written = self.access(buffer, || {
+                self.coverage.runs().try_for_each(|run| {
+                    let offset = buffer.domain.start + run.start as isize;
+                    // SAFETY: every covered byte is in the buffer, and has been filled.
+                    unsafe { self.file.disk.write(offset, buffer.at(offset), run.len()) }
+                })
             });
             self.note(written);
         }
@@ -162,7 +164,9 @@ impl<'a> Rounds<'a> {
         let own = buffer.own.clone().map(|packed| (self.mine.clip(packed.clone()), packed));
         let wanted =
             places.iter().map(|(_, place)| place).chain(own.iter().map(|(place, _)| place));
-        let end = if self.has_failed() { None } else { self.note(self.fill(buffer, wanted)) };
+        let filled =
+            (!self.has_failed()).then(|| self.access(buffer, || self.fill(buffer, wanted)));
+        let end = filled.and_then(|end| self.note(end));
         let present =
             |place: &Footprint| place.clip(0..end.map_or(0, |end| place.bytes_below(end)));
 
@@ -180,6 +184,10 @@ impl<'a> Rounds<'a> {
             self.bytes_read += place.size();
         }
         self.wait(&mut sends);
+    }
+
+    fn access<T>(&self, buffer: &DomainBuffer, transfer: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.file.disk.access(buffer.domain.clone(), self.transfer.direction, false, transfer)
     }
 
     /// Reads the places into the buffer, and returns the offset below which all their bytes were there.
