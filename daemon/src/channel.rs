@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
+use mio::{Interest, Registry, Token};
 use rankwire_link::{ClusterKey, Handshake, Hello, Purpose, SecureError, Session};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -198,9 +199,16 @@ impl SecureChannel {
         self.session.receive(&mut self.stream)?.ok_or(SecureError::TimedOut)
     }
 
-    /// The socket, its session and the peer's greeting, for an event loop to take over.
-    pub fn into_parts(self) -> (TcpStream, Session, Hello) {
-        (self.stream, self.session, self.peer)
+    /// Hands the socket and its session to an event loop.
+    pub fn register(
+        self,
+        registry: &Registry,
+        token: Token,
+    ) -> io::Result<(mio::net::TcpStream, Session)> {
+        self.stream.set_nonblocking(true)?;
+        let mut stream = mio::net::TcpStream::from_std(self.stream);
+        registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
+        Ok((stream, self.session))
     }
 }
 

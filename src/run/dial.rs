@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use rankwire_daemon::channel::{ConnectError, SecureChannel, Unreachable};
-use rankwire_daemon::cluster::{NodeConfig, Tuning, is_own};
+use rankwire_daemon::cluster::{NodeConfig, is_own};
 use rankwire_daemon::network::NodeIdentity;
 use rankwire_daemon::process::Topology;
 use rankwire_daemon::protocol::{
@@ -32,7 +32,11 @@ pub struct ConnectedDaemon {
 }
 
 impl ConnectedDaemon {
-    pub fn new(node: &NodeConfig, key: &ClusterKey) -> Result<ConnectedDaemon, Unreachable> {
+    pub fn new(
+        node: &NodeConfig,
+        key: &ClusterKey,
+        limits: SilenceLimits,
+    ) -> Result<ConnectedDaemon, Unreachable> {
         let attempt = || SecureChannel::reach(node, key, CONNECT_TIMEOUT);
         let mut reached = attempt();
         for _ in 1..FIRST_ATTEMPTS {
@@ -50,12 +54,7 @@ impl ConnectedDaemon {
         let (name, incarnation) = (node.name.clone(), channel.peer().incarnation);
         let identity = NodeIdentity { name, address, incarnation };
         let contact = DaemonContact { identity, key: key.clone() };
-        Ok(ConnectedDaemon { contact, channel, limits: Tuning::default().silence_limits() })
-    }
-
-    /// Has requests repeated for this `dead_after`, in place of the default.
-    pub fn with_limits(self, limits: SilenceLimits) -> ConnectedDaemon {
-        ConnectedDaemon { limits, ..self }
+        Ok(ConnectedDaemon { contact, channel, limits })
     }
 
     /// The CPUs of its node.

@@ -283,8 +283,8 @@ impl RunningDaemons {
             self.nodes.iter().map(|node| slots::known(args, node.slots).unwrap_or(1)).collect();
         let candidates = nodes_used(&placement::place_job(args, size, &slots)?);
         let reach = |(node, slots): (&NodeConfig, &mut u32)| {
-            let daemon =
-                ConnectedDaemon::new(node, &self.key).map_err(|error| match &self.config {
+            let daemon = ConnectedDaemon::new(node, &self.key, self.tuning.silence_limits())
+                .map_err(|error| match &self.config {
                     Some(config) => Failure::new(&error).hint(error.remedy(config)),
                     None => Failure::new(error),
                 })?;

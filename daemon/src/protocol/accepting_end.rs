@@ -9,10 +9,8 @@ use rankwire_link::{LivenessEvent, LivenessMonitor, Session, SilenceLimits};
 use socket2::{SockRef, TcpKeepalive};
 
 use super::JobConnection;
-use super::connection::{instant_of, link_time};
+use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time};
 
-/// How long a peer that has closed its socket has to dial again. A relay between the two may have done the closing.
-const AFTER_CLOSE_TIME: Duration = Duration::from_secs(2);
 /// Keepalive counts in whole seconds, so a shorter silence says little.
 const LEAST_DEAD_AFTER: Duration = Duration::from_secs(4);
 /// The kernel's limits on the number of keepalive probes, and on the time between two.

@@ -12,19 +12,17 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
-use mio::{Interest, Registry, Token};
 use rankwire_link::{Link, MessageLink, SecureError, Session, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteBuf, Bytes};
 use socket2::SockRef;
 
-use crate::channel::SecureChannel;
-
-pub(super) const READ_WRITE: Interest = Interest::READABLE.add(Interest::WRITABLE);
-
 /// How much of the link goes in one message of the session. Each that arrives is a sign of life.
 const RUN_BYTES: usize = 32 << 10;
+
+/// How long there is for a new connection once the peer has closed one. A relay between the two may have done that.
+pub(super) const AFTER_CLOSE_TIME: Duration = Duration::from_secs(2);
 
 /// Where the [`Time`] of all these connections starts.
 static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -90,21 +88,6 @@ impl JobConnection {
         self.socket = Some(AttachedSocket { stream, session, input, is_readable, is_local });
         self.loss = None;
         self.messages.link.connected();
-    }
-
-    /// Starts on a channel that the other end has attached to the job.
-    pub fn open(
-        &mut self,
-        channel: SecureChannel,
-        poll: &Registry,
-        token: Token,
-    ) -> io::Result<()> {
-        let (stream, session, _) = channel.into_parts();
-        stream.set_nonblocking(true)?;
-        let mut stream = TcpStream::from_std(stream);
-        poll.register(&mut stream, token, READ_WRITE)?;
-        self.attach(stream, session);
-        Ok(())
     }
 
     /// Closes the socket, which tells the other end that this one has gone.

@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
-use mio::{Registry, Token};
+use mio::{Interest, Registry, Token};
 use rankwire_link::{
     ClusterKey, Handshake, Hello, LinkSupervisor, LivenessEvent, LivenessMonitor, Purpose,
     SecureError, Session, SilenceLimits, Time,
@@ -15,7 +15,7 @@ use rankwire_link::{
 use rankwire_report::text::duration;
 use uuid::Uuid;
 
-use super::connection::{READ_WRITE, instant_of, link_time, reset_on_close};
+use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time, reset_on_close};
 use super::{DaemonReply, DaemonRequest, JobConnection};
 
 /// Whom to dial, and what to ask for.
@@ -85,7 +85,8 @@ pub struct DiallingEnd {
     supervisor: LinkSupervisor,
     dial: Option<Box<(TcpStream, DialStep)>>,
     is_dial_ready: bool,
-    peer_has_hung_up: bool,
+    /// When the peer itself ended the last connection, if it did and there has been none since.
+    hung_up_at: Option<Time>,
     recovered_at: Option<Instant>,
 }
 
@@ -99,7 +100,7 @@ impl DiallingEnd {
             supervisor,
             dial: None,
             is_dial_ready: false,
-            peer_has_hung_up: false,
+            hung_up_at: None,
             recovered_at: None,
         }
     }
@@ -139,7 +140,7 @@ impl DiallingEnd {
         let time = link_time(now);
         self.note_signs_of_life(connection, now);
         if let Some(loss) = connection.loss.take() {
-            self.peer_has_hung_up = loss.is_from_peer;
+            self.hung_up_at = loss.is_from_peer.then_some(time);
             self.supervisor.connection_lost(connection.link(), loss.cause.to_string(), time);
             self.supervisor.dialler.want(time);
         }
@@ -152,6 +153,10 @@ impl DiallingEnd {
             self.dial = None;
             // A silence says as much, so this cause is not worth a mention.
             self.supervisor.dialler.dial_failed(time);
+        }
+        // A container's address may go with its process, so that no refusal ever comes.
+        if self.dial.is_none() && self.hung_up_at.is_some_and(|at| at + AFTER_CLOSE_TIME <= time) {
+            return Err(PeerLoss::Died);
         }
         if let Some(LivenessEvent::Dead(silence)) = self.supervisor.check(connection.link(), time) {
             return Err(PeerLoss::Silent(silence, self.supervisor.last_error().map(String::from)));
@@ -185,7 +190,7 @@ impl DiallingEnd {
         stream.set_nodelay(true)?;
         // The peer may have attached a dial that this end gives up, and must not take that for this end's exit.
         reset_on_close(&stream, true);
-        registry.register(&mut stream, self.token, READ_WRITE)?;
+        registry.register(&mut stream, self.token, Interest::READABLE | Interest::WRITABLE)?;
         let handshake = Handshake::initiate(&self.target.key, Hello::anonymous(Purpose::Command));
         Ok(DialProgress::Pending(stream, DialStep::Handshake(handshake)))
     }
@@ -218,12 +223,12 @@ impl DiallingEnd {
         progress: Result<DialProgress, SecureError>,
         now: Time,
     ) -> Result<(), PeerLoss> {
-        match progress.map_err(|error| PeerLoss::of_dial(error, self.peer_has_hung_up)) {
+        match progress.map_err(|error| PeerLoss::of_dial(error, self.hung_up_at.is_some())) {
             Ok(DialProgress::Pending(stream, step)) => self.dial = Some(Box::new((stream, step))),
             Ok(DialProgress::Attached(stream, session)) => {
                 reset_on_close(&stream, false);
                 connection.attach(stream, session);
-                self.peer_has_hung_up = false;
+                self.hung_up_at = None;
                 self.supervisor.dialler.dial_succeeded(now);
                 self.supervisor.connected(connection.link(), now);
             }

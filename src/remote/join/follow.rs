@@ -3,19 +3,22 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use mio::{Events, Poll, Token};
 use rankwire_daemon::channel::{ConnectError, SecureChannel};
-use rankwire_daemon::cluster::Tuning;
+use rankwire_daemon::mailbox::poll_until;
+use rankwire_daemon::protocol::{DiallingEnd, JobConnection, ResumeTarget};
 use rankwire_link::ClusterKey;
 use socket2::{SockRef, TcpKeepalive};
 
 use super::{
-    HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
+    HANDSHAKE_TIMEOUT, JobCode, JobCodeTaken, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello,
+    host_name, serve_here, silence_limits,
 };
 use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::remote::listen::Listen;
 
 const MAX_PAUSE: Duration = Duration::from_millis(500);
-const KEEPALIVE: Duration = Duration::from_secs(5);
+const KEEPALIVE: Duration = Duration::from_secs(1);
 
 impl JoinGroup {
     pub(super) fn follow(
@@ -25,11 +28,12 @@ impl JoinGroup {
         needs_encryption: bool,
     ) -> Result<u8> {
         let mut leader = self.find_leader(key)?;
-        // Node 0 says nothing while the job runs, so only the kernel can notice that its machine has gone.
+        // Node 0 says nothing while it waits for the others, so only the kernel can notice that its machine has gone.
         let socket = SockRef::from(leader.stream());
         let keepalive = TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE);
         socket.set_tcp_keepalive(&keepalive)?;
-        socket.set_tcp_user_timeout(Some(Tuning::default().dead_after))?;
+        socket.set_tcp_user_timeout(Some(silence_limits().dead_after))?;
+        let mut address = leader.stream().peer_addr()?;
         let own_ip = leader.stream().local_addr()?.ip();
         let lost = format!("lost node 0 at {} before the job's end", self.address);
         let JoinGroup { nodes, node_rank, .. } = *self;
@@ -50,10 +54,22 @@ impl JoinGroup {
                     _daemon = Some(started?);
                 }
                 LeaderMessage::Abandon { reason } => return Err(Failure::new(reason)),
-                LeaderMessage::Exit { code: 0 } => return Ok(0),
-                LeaderMessage::Exit { code } => {
-                    let failure = failure!("the job failed with exit code {code}");
-                    failure.hint("node 0 has its output").report();
+                LeaderMessage::Started { incarnation, name: job, port } => {
+                    port.into_iter().for_each(|port| address.set_port(port));
+                    let (key, limits) = (key.clone(), silence_limits());
+                    let target = ResumeTarget {
+                        address,
+                        key,
+                        incarnation,
+                        job,
+                        limits,
+                        may_be_stopped: true,
+                    };
+                    let code = wait_for_code(leader, target).context(&lost)?;
+                    if code != 0 {
+                        let failure = failure!("the job failed with exit code {code}");
+                        failure.hint("node 0 has its output").report();
+                    }
                     return Ok(code);
                 }
             }
@@ -66,7 +82,11 @@ impl JoinGroup {
         let (mut pause, mut said) = (Duration::from_millis(10), false);
         loop {
             let cause = match SecureChannel::dial(address, key, HANDSHAKE_TIMEOUT) {
-                Ok(channel) if channel.peer().node_name.is_empty() => return Ok(channel),
+                Ok(channel) if channel.peer().incarnation.is_nil() => return Ok(channel),
+                // This command may have been restarted, and node 0 will be too once it has noticed.
+                Ok(channel) if channel.peer().node_name.is_empty() => {
+                    ConnectError::Network("its job has started without this command".into())
+                }
                 Ok(channel) => ConnectError::OtherNode(channel.peer().node_name.clone()),
                 Err(cause) => cause,
             };
@@ -91,5 +111,29 @@ impl JoinGroup {
             };
             return Err(failure!("cannot join node 0 at {address}: {cause}").hint(hint));
         }
+    }
+}
+
+/// Stays connected to node 0 until it gives the job's exit code.
+fn wait_for_code(leader: SecureChannel, target: ResumeTarget) -> Result<u8> {
+    SockRef::from(leader.stream()).set_tcp_user_timeout(None)?;
+    let (mut poll, mut events) = (Poll::new()?, Events::with_capacity(4));
+    let (stream, session) = leader.register(poll.registry(), Token(0))?;
+    let mut connection = JobConnection::default();
+    connection.attach(stream, session);
+    let mut end = DiallingEnd::new(target, Token(0), Instant::now());
+    loop {
+        let now = Instant::now();
+        if let Some(JobCode(code)) = connection.receive(now) {
+            connection.send(&JobCodeTaken);
+            let _ = connection.flush();
+            return Ok(code);
+        }
+        let advanced = end.advance(&mut connection, poll.registry(), now);
+        advanced.map_err(|loss| failure!("its command {loss}"))?;
+        let _ = connection.flush();
+        poll_until(&mut poll, &mut events, end.deadline(&connection))?;
+        connection.wake();
+        end.wake();
     }
 }

@@ -11,30 +11,25 @@ use rankwire_daemon::cluster::is_own;
 use rankwire_link::{ClusterKey, Hello, Purpose, SecureError};
 use rankwire_sys::limits::spawn_thread;
 use rustix::net::RecvFlags;
+use uuid::Uuid;
 
 use super::{
-    HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, NOTICE_DELAY, NodeHello, host_name, serve_here,
+    Followers, HANDSHAKE_TIMEOUT, JoinGroup, LeaderMessage, MAX_HANDSHAKES, NOTICE_DELAY,
+    NodeHello, host_name, serve_here,
 };
 use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::remote::JobDaemons;
 use crate::remote::agent::Serving;
 use crate::remote::listen::Listen;
 
-/// Callers beyond this many wait in the listener's backlog.
-const MAX_HANDSHAKES: usize = 128;
 const ACCEPT_INTERVAL: Duration = Duration::from_millis(10);
 const SERVE_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// The commands on the other nodes, by node rank, each with its host's name.
+/// The commands that have come from the other nodes, by node rank, each with its host's name.
 #[derive(Default)]
-pub struct Followers(BTreeMap<u32, (SecureChannel, String)>);
+struct Arrivals(BTreeMap<u32, (SecureChannel, String)>);
 
-impl Followers {
-    /// Has them exit with `code`.
-    pub fn send_exit(&mut self, code: u8) {
-        self.send_to_all(&LeaderMessage::Exit { code });
-    }
-
+impl Arrivals {
     /// Takes in a node that has arrived, unless its flags conflict with those of a job of `size` nodes.
     fn admit(&mut self, mut channel: SecureChannel, arrival: NodeHello, size: u32) -> Result<()> {
         let NodeHello { nodes, node_rank, host_name } = arrival;
@@ -68,20 +63,45 @@ impl JoinGroup {
         listen: &Listen,
         encrypt: bool,
     ) -> Result<JobDaemons> {
-        let mut daemons = JobDaemons::new(key);
+        let (mut daemons, mut arrivals) = (JobDaemons::new(key), Arrivals::default());
         let started = self
-            .gather(&daemons.key, &mut daemons.followers)
-            .and_then(|()| start_daemons(&mut daemons, listen, encrypt));
-        if let Err(failure) = &started {
-            daemons.followers.send_to_all(&LeaderMessage::Abandon { reason: failure.to_string() });
+            .gather(&daemons.key, &mut arrivals)
+            .and_then(|()| start_daemons(&mut daemons, &mut arrivals, listen, encrypt));
+        started.inspect_err(|failure| {
+            arrivals.send_to_all(&LeaderMessage::Abandon { reason: failure.to_string() })
+        })?;
+        if !arrivals.0.is_empty() {
+            let kept = self.keep_connected(arrivals, daemons.key.clone());
+            daemons.followers = kept.context("cannot stay connected to the other nodes")?;
         }
-        started.map(|()| daemons)
+        Ok(daemons)
     }
 
-    fn gather(&self, key: &ClusterKey, followers: &mut Followers) -> Result<()> {
+    /// Listens again, for the followers that lose their connections while the job runs.
+    fn keep_connected(&self, arrivals: Arrivals, key: ClusterKey) -> io::Result<Followers> {
+        // `--port` may have given the port of `--join` to this node's daemon.
+        let listener = self.listen(self.address.port).or_else(|_| self.listen(0))?;
+        let port = Some(listener.local_addr()?.port()).filter(|&port| port != self.address.port);
+        let incarnation = Uuid::new_v4();
+        let announce = |(mut channel, _): (SecureChannel, String)| {
+            let name = Uuid::new_v4();
+            // A follower that has gone has taken its daemon with it, which the launch then reports.
+            let _ = channel.send(&LeaderMessage::Started { incarnation, name, port });
+            (name, channel)
+        };
+        Followers::keep(
+            arrivals.0.into_values().map(announce).collect(),
+            listener,
+            key,
+            incarnation,
+        )
+    }
+
+    fn gather(&self, key: &ClusterKey, followers: &mut Arrivals) -> Result<()> {
         let (address, seconds) = (&self.address, self.timeout.as_secs());
-        let listener =
-            self.listen().context(format!("cannot wait for the other nodes at {address}"))?;
+        let listener = self
+            .listen(address.port)
+            .context(format!("cannot wait for the other nodes at {address}"))?;
         listener.set_nonblocking(true)?;
         let (greeted, greetings) = bounded(MAX_HANDSHAKES);
         let since = Instant::now();
@@ -126,7 +146,7 @@ impl JoinGroup {
 
     /// Listens at `--join` if the other nodes can reach this machine there. Otherwise, as for a Kubernetes service's
     /// address or a name that is loopback only on this machine, listens on every address.
-    fn listen(&self) -> io::Result<TcpListener> {
+    fn listen(&self, port: u16) -> io::Result<TcpListener> {
         let mut own = self.address.resolve().unwrap_or_default();
         own.retain(|found| {
             is_own(found.ip()) && (self.address.is_loopback() || !found.ip().is_loopback())
@@ -134,12 +154,13 @@ impl JoinGroup {
         if own.is_empty() {
             let everywhere: [IpAddr; 2] =
                 [Ipv6Addr::UNSPECIFIED.into(), Ipv4Addr::UNSPECIFIED.into()];
-            own.extend(everywhere.map(|ip| SocketAddr::new(ip, self.address.port)));
+            own.extend(everywhere.map(|ip| SocketAddr::new(ip, port)));
         }
+        own.iter_mut().for_each(|address| address.set_port(port));
         TcpListener::bind(&own[..])
     }
 
-    fn missing(&self, followers: &Followers) -> String {
+    fn missing(&self, followers: &Arrivals) -> String {
         let missing = (1..self.nodes).filter(|rank| !followers.0.contains_key(rank));
         let ranks: Vec<String> = missing.map(|rank| rank.to_string()).collect();
         format!("{} {}", if ranks.len() == 1 { "node" } else { "nodes" }, ranks.join(", "))
@@ -160,8 +181,13 @@ fn is_open(stream: &TcpStream) -> bool {
     peeked == Err(rustix::io::Errno::AGAIN)
 }
 
-fn start_daemons(daemons: &mut JobDaemons, listen: &Listen, encrypt: bool) -> Result<()> {
-    let followers = &mut daemons.followers.0;
+fn start_daemons(
+    daemons: &mut JobDaemons,
+    arrivals: &mut Arrivals,
+    listen: &Listen,
+    encrypt: bool,
+) -> Result<()> {
+    let followers = &mut arrivals.0;
     let own_name = host_name();
     let distinct: HashSet<&String> =
         followers.values().map(|(_, name)| name).chain([&own_name]).collect();

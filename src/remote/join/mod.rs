@@ -5,10 +5,15 @@
 //!   NodeHello            ->
 //!                        <-   LeaderMessage::Serve, once every node has arrived
 //!   Serving              ->
-//!                        <-   LeaderMessage::Exit, once the job has ended
+//!                        <-   LeaderMessage::Started, once every daemon has
+//!                        <-   JobCode, once the job has ended
+//!   JobCodeTaken         ->
 //! ```
+//!
+//! The last two go on a [`JobConnection`](rankwire_daemon::protocol::JobConnection), which outlives an outage.
 
 mod follow;
+mod followers;
 mod lead;
 
 use std::net::IpAddr;
@@ -17,16 +22,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rankwire_daemon::cluster::{HostEntry, NodeAddress};
+use rankwire_daemon::cluster::{HostEntry, NodeAddress, Tuning};
 use rankwire_daemon::key_file;
 use rankwire_device::limits::MAX_NODES;
-use rankwire_link::ClusterKey;
+use rankwire_link::{ClusterKey, SilenceLimits};
 use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag::register_conditional_shutdown;
+use uuid::Uuid;
 
-pub use self::lead::Followers;
+pub use self::followers::Followers;
 use super::agent::Serving;
 use super::agent_process::AgentProcess;
 use super::listen::Listen;
@@ -34,6 +40,8 @@ use super::{LaunchRole, serve};
 use crate::failure::{Result, bail};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Callers beyond this many wait in the listener's backlog.
+const MAX_HANDSHAKES: usize = 128;
 /// How long a node waits for the others before it says so.
 const NOTICE_DELAY: Duration = Duration::from_secs(10);
 
@@ -81,9 +89,31 @@ struct NodeHello {
 
 #[derive(Serialize, Deserialize)]
 enum LeaderMessage {
-    Serve { name: String, encrypt: bool },
-    Abandon { reason: String },
-    Exit { code: u8 },
+    Serve {
+        name: String,
+        encrypt: bool,
+    },
+    Abandon {
+        reason: String,
+    },
+    /// A follower that loses its connection asks this incarnation for `name`. The `port` is that of `--join` if `None`.
+    Started {
+        incarnation: Uuid,
+        name: Uuid,
+        port: Option<u16>,
+    },
+}
+
+/// The job's exit code.
+#[derive(Serialize, Deserialize)]
+struct JobCode(u8);
+
+#[derive(Serialize, Deserialize)]
+struct JobCodeTaken;
+
+/// The same as those of the job's daemons.
+fn silence_limits() -> SilenceLimits {
+    Tuning::default().silence_limits()
 }
 
 impl JoinOptions {

@@ -85,11 +85,8 @@ impl Grower {
             let used = Vec::from_iter(BTreeSet::from_iter(placed.iter().copied()));
             let reach = |&host: &usize| {
                 let Host { node, is_avoided: is_named, .. } = hosts[host];
-                let reached =
-                    allowance.retry(is_named, || ConnectedDaemon::new(node, &self.site.key));
-                reached
-                    .map(|daemon| daemon.with_limits(allowance.limits))
-                    .map_err(|error| (host, error))
+                let attempt = || ConnectedDaemon::new(node, &self.site.key, allowance.limits);
+                allowance.retry(is_named, attempt).map_err(|error| (host, error))
             };
             match parallel_map(&used, reach).into_iter().collect() {
                 Ok(daemons) => {

@@ -39,8 +39,6 @@ pub struct NodeConnection {
     /// `Some` from the loop's first turn with the connection until its release.
     pub dialling_end: Option<DiallingEnd>,
     pub progress: NodePhase,
-    /// Whether its socket may have something to read.
-    pub ready: bool,
     /// Whether its daemon said that it is shutting down.
     pub stopping: bool,
     /// Whether the user was warned that it is silent, and has not been told that it is back.
@@ -60,7 +58,6 @@ impl NodeConnection {
             node,
             progress,
             unanswered_meetings: 0,
-            ready: false,
             stopping: false,
             reported_silent: false,
             uploads: VecDeque::new(),
@@ -68,7 +65,8 @@ impl NodeConnection {
     }
 
     pub fn attach(&mut self, channel: SecureChannel, poll: &Poll, node: usize) -> io::Result<()> {
-        self.connection.open(channel, poll.registry(), Token(node))?;
+        let (stream, session) = channel.register(poll.registry(), Token(node))?;
+        self.connection.attach(stream, session);
         self.progress = self.progress.max(NodePhase::Preparing);
         Ok(())
     }
@@ -92,8 +90,17 @@ impl NodeConnection {
         self.dialling_end.as_ref().is_some_and(DiallingEnd::is_silent)
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        self.dialling_end.as_ref()?.deadline(&self.connection)
+    /// The poll has reported its socket or its dial.
+    pub fn wake(&mut self) {
+        self.connection.wake();
+        self.dialling_end.iter_mut().for_each(DiallingEnd::wake);
+    }
+
+    pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        match &self.dialling_end {
+            Some(end) => end.deadline(&self.connection),
+            None => self.is_connected().then_some(now),
+        }
     }
 
     /// Whether its daemon takes this launcher's commands.

@@ -56,8 +56,6 @@ pub enum LauncherEvent {
     Input(io::Result<Vec<u8>>),
     Written(Written),
     Found(Finding),
-    /// A new connection to a node, or why there will be none.
-    Redialled(usize, Result<Box<SecureChannel>, String>),
     Step(Step),
 }
 
@@ -87,7 +85,6 @@ pub struct Launcher {
     final_messages: Vec<String>,
     teardown: Teardown,
     timeout: Option<(Instant, Duration)>,
-    next_ping: Instant,
     silent_links: SilentLinks,
     /// What nodes have said of their limits, which each spawn would have them repeat.
     limit_warnings: BTreeSet<String>,
@@ -154,7 +151,6 @@ impl Launcher {
             final_messages: Vec::new(),
             teardown: Teardown::new(has_wrappers, args.grace, args.extras.is_under_scheduler),
             timeout: args.timeout.map(|limit| (now + limit, limit)),
-            next_ping: now,
             silent_links: SilentLinks::default(),
             limit_warnings: BTreeSet::new(),
             concluding: false,
@@ -234,7 +230,7 @@ impl Launcher {
                         }
                     }
                     Token(node) => {
-                        self.peers.get_mut(node).into_iter().for_each(|peer| peer.ready = true)
+                        self.peers.get_mut(node).into_iter().for_each(NodeConnection::wake)
                     }
                 }
             }
@@ -247,7 +243,7 @@ impl Launcher {
             self.take_thread_event(note, now)?;
         }
         self.own_nodes().try_for_each(|node| self.read_from(node, now))?;
-        self.watch_nodes(now)?;
+        self.watch_nodes(now);
         self.start_if_prepared()?;
         self.take_steps();
         self.release_ended_worlds();
@@ -257,10 +253,9 @@ impl Launcher {
             self.output.warn(warning);
         }
         let output_due = self.output.advance(now, self.concluding)?;
-        self.own_nodes().try_for_each(|node| self.flush(node))?;
-        let ping_due = Some(self.next_ping).filter(|_| !self.peers.is_empty());
+        self.flush_nodes();
         let timeout_due = self.timeout.map(|(at, _)| at);
-        let due = [output_due, ping_due, self.teardown.deadline(), timeout_due];
+        let due = [output_due, self.nodes_deadline(now), self.teardown.deadline(), timeout_due];
         Ok(due.into_iter().flatten().min())
     }
 
@@ -268,7 +263,7 @@ impl Launcher {
         let prepared = |peer: &NodeConnection| peer.progress != NodePhase::Preparing;
         if self.input.is_none() && !self.exit.has_cause() && self.peers.iter().all(prepared) {
             self.send_to_all(&JobCommand::Start);
-            self.own_nodes().try_for_each(|node| self.flush(node))?;
+            self.flush_nodes();
             let reading = (0..)
                 .zip(&self.shape.node_of_rank)
                 .filter(|(rank, _)| self.wrapping.ranks.readers.include(*rank));
@@ -310,7 +305,6 @@ impl Launcher {
                 }
             }
             LauncherEvent::Found(finding) => self.take_finding(finding),
-            LauncherEvent::Redialled(node, outcome) => self.take_redial(node, outcome)?,
             LauncherEvent::Step(step) => self.steps.push(step),
         }
         Ok(())

@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
-use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::protocol::{DiallingEnd, JobCommand, JobEvent, PeerLoss};
 use rankwire_device::join::RankMessage;
 use rankwire_device::{Departure, WorldNode};
@@ -23,29 +22,28 @@ const KILLED_NODE_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Launcher {
     pub(super) fn read_from(&mut self, node: usize, now: Instant) -> io::Result<()> {
-        let peer = &mut self.peers[node];
-        if std::mem::take(&mut peer.ready) {
-            peer.connection.wake();
-            peer.dialling_end.iter_mut().for_each(DiallingEnd::wake);
-        }
         while let Some(event) = self.peers[node].connection.receive(now) {
             self.take_event(node, event, now)?;
         }
         Ok(())
     }
 
-    pub(super) fn flush(&mut self, node: usize) -> io::Result<()> {
-        let peer = &mut self.peers[node];
-        if let Err(error) = peer.upload() {
-            peer.uploads.clear();
-            self.exit.fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
+    pub(super) fn flush_nodes(&mut self) {
+        for node in self.own_nodes() {
+            let peer = &mut self.peers[node];
+            if let Err(error) = peer.upload() {
+                peer.uploads.clear();
+                self.exit
+                    .fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
+            }
+            let _ = peer.connection.flush();
         }
-        let _ = peer.connection.flush();
-        // A connection that was attached in this turn has no timers before the next.
-        let is_new = peer.is_connected() && peer.dialling_end.is_none();
-        let due = if is_new { Some(Instant::now()) } else { peer.deadline() };
-        self.next_ping = due.into_iter().fold(self.next_ping, Instant::min);
-        Ok(())
+    }
+
+    /// When the connections, or the warnings about their silence, next need a turn.
+    pub(super) fn nodes_deadline(&self, now: Instant) -> Option<Instant> {
+        let of_connections = self.own_nodes().filter_map(|node| self.peers[node].deadline(now));
+        of_connections.chain(self.silent_links.deadline(now)).min()
     }
 
     fn take_event(&mut self, node: usize, event: JobEvent, now: Instant) -> io::Result<()> {
@@ -176,7 +174,7 @@ impl Launcher {
     }
 
     /// Keeps the connections to the daemons up, and judges those that do not answer.
-    pub(super) fn watch_nodes(&mut self, now: Instant) -> io::Result<()> {
+    pub(super) fn watch_nodes(&mut self, now: Instant) {
         let limits = self.silence_limits();
         let is_killed = self.teardown.has_taken(TeardownStep::Kill);
         for node in self.own_nodes() {
@@ -194,8 +192,6 @@ impl Launcher {
                 None => self.tell_of_silence(node, now),
             }
         }
-        self.next_ping = self.silent_links.deadline(now).unwrap_or(now + limits.dead_after);
-        Ok(())
     }
 
     /// Warns once when a node falls silent to anybody, and says when all hear it again.
@@ -219,15 +215,6 @@ impl Launcher {
         peer.reported_silent = true;
         let (silence, limit) = (duration(silence), duration(self.tuning.dead_after));
         self.output.warn(format!("node {name} has been silent for {silence} to {listener}, and counts as dead after {limit}"));
-    }
-
-    /// Nothing sends this event any more: [`DiallingEnd`] dials within the loop.
-    pub(super) fn take_redial(
-        &mut self,
-        node: usize,
-        _: Result<Box<SecureChannel>, String>,
-    ) -> io::Result<()> {
-        unreachable!("node {node} is dialled by no thread")
     }
 
     /// Declares a node dead. If its daemon is alive after all, the `Release` makes it kill its ranks.

@@ -43,7 +43,7 @@ impl Launcher {
         match signal {
             SIGUSR1 | SIGUSR2 => return Ok(()),
             SIGTSTP => {
-                self.own_nodes().try_for_each(|node| self.flush(node))?;
+                self.flush_nodes();
                 self.wrapping.restore_terminal();
                 signal_hook::low_level::raise(SIGSTOP)?;
                 self.send_to_all(&JobCommand::Signal(SIGCONT));

@@ -1,0 +1,174 @@
+//! Node 0's connections to the other commands while the job runs. A thread keeps them, and takes their new dials.
+
+use std::io;
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::Receiver;
+use mio::{Events, Interest, Poll, Token, Waker};
+use rankwire_daemon::channel::SecureChannel;
+use rankwire_daemon::mailbox::{Mailbox, poll_until};
+use rankwire_daemon::protocol::{AcceptingEnd, DaemonReply, DaemonRequest, JobConnection};
+use rankwire_link::{ClusterKey, Hello, Purpose};
+use rankwire_sys::limits::spawn_thread;
+use uuid::Uuid;
+
+use super::{HANDSHAKE_TIMEOUT, JobCode, JobCodeTaken, MAX_HANDSHAKES, silence_limits};
+
+const WAKER: Token = Token(usize::MAX - 1);
+const LISTENER: Token = Token(usize::MAX - 2);
+/// How long node 0 waits for the others to take the code of a job that has failed. One that misses it fails too.
+const FAILURE_DELIVERY_TIME: Duration = Duration::from_secs(2);
+
+enum FollowerEvent {
+    /// A handshake is over. If it went well, it has given the name of a follower's connection and a new channel.
+    Dialled(Option<Box<(Uuid, SecureChannel)>>),
+    JobEnded(u8),
+}
+
+/// The commands on the other nodes of a job that has started. The default has none.
+#[derive(Default)]
+pub struct Followers(Option<(Mailbox<FollowerEvent>, JoinHandle<io::Result<()>>)>);
+
+impl Followers {
+    /// Takes each follower's channel, with the name by which that follower will ask to resume.
+    pub(super) fn keep(
+        channels: Vec<(Uuid, SecureChannel)>,
+        listener: TcpListener,
+        key: ClusterKey,
+        incarnation: Uuid,
+    ) -> io::Result<Followers> {
+        let poll = Poll::new()?;
+        let (mailbox, inbox) = Mailbox::new(Arc::new(Waker::new(poll.registry(), WAKER)?));
+        listener.set_nonblocking(true)?;
+        let mut listener = mio::net::TcpListener::from_std(listener);
+        poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+        let follower = |&(name, _): &(Uuid, SecureChannel)| Follower {
+            name,
+            connection: JobConnection::default(),
+            end: Some(AcceptingEnd::new(silence_limits(), Instant::now())),
+        };
+        let mut keeper = FollowerLoop {
+            followers: channels.iter().map(follower).collect(),
+            poll,
+            listener,
+            key,
+            hello: Hello::new(Purpose::Command, "", incarnation),
+            handshakes: 0,
+            mailbox: mailbox.clone(),
+        };
+        channels.into_iter().try_for_each(|(name, channel)| keeper.attach(name, channel))?;
+        Ok(Followers(Some((mailbox, spawn_thread("followers", move || keeper.run(&inbox))?))))
+    }
+
+    /// Has them exit with `code`, and waits until each has heard or has gone.
+    pub fn send_exit(&mut self, code: u8) {
+        let Some((mailbox, thread)) = self.0.take() else { return };
+        mailbox.send(FollowerEvent::JobEnded(code));
+        if let Ok(Err(error)) = thread.join() {
+            eprintln!("warning: cannot tell the other nodes that the job has ended: {error}");
+        }
+    }
+}
+
+struct Follower {
+    name: Uuid,
+    connection: JobConnection,
+    /// `None` once it has taken the exit code, or has gone.
+    end: Option<AcceptingEnd>,
+}
+
+impl Follower {
+    /// Says when it next needs a turn, unless it has left.
+    fn advance(&mut self, now: Instant) -> Option<Instant> {
+        let end = self.end.as_mut()?;
+        let has_code = self.connection.receive::<JobCodeTaken>(now).is_some();
+        if has_code || end.has_gone(&mut self.connection, now) {
+            (self.end, self.connection) = Default::default();
+            return None;
+        }
+        let _ = self.connection.flush();
+        Some(end.deadline(&self.connection))
+    }
+}
+
+struct FollowerLoop {
+    /// Each one's index is its token.
+    followers: Vec<Follower>,
+    poll: Poll,
+    listener: mio::net::TcpListener,
+    key: ClusterKey,
+    hello: Hello,
+    handshakes: usize,
+    mailbox: Mailbox<FollowerEvent>,
+}
+
+impl FollowerLoop {
+    fn run(mut self, inbox: &Receiver<FollowerEvent>) -> io::Result<()> {
+        let (mut events, mut leave_at) = (Events::with_capacity(256), None);
+        loop {
+            let now = Instant::now();
+            for event in inbox.try_iter() {
+                leave_at = leave_at.or(self.take_event(event).map(|time| now + time));
+            }
+            self.accept();
+            let due = self.followers.iter_mut().filter_map(|follower| follower.advance(now)).min();
+            if leave_at.is_some_and(|at| at <= now || due.is_none()) {
+                return Ok(());
+            }
+            poll_until(&mut self.poll, &mut events, due.into_iter().chain(leave_at).min())?;
+            for event in &events {
+                let follower = self.followers.get_mut(event.token().0);
+                follower.into_iter().for_each(|follower| follower.connection.wake());
+            }
+        }
+    }
+
+    /// At the job's end, says how long the followers have to take its code.
+    fn take_event(&mut self, event: FollowerEvent) -> Option<Duration> {
+        match event {
+            FollowerEvent::Dialled(outcome) => {
+                self.handshakes -= 1;
+                // A follower whose new connection cannot be used dials again.
+                let _ = outcome.map(|dialled| self.attach(dialled.0, dialled.1));
+                None
+            }
+            FollowerEvent::JobEnded(code) => {
+                self.followers.iter_mut().for_each(|it| it.connection.send(&JobCode(code)));
+                Some(if code == 0 { silence_limits().dead_after } else { FAILURE_DELIVERY_TIME })
+            }
+        }
+    }
+
+    fn attach(&mut self, name: Uuid, channel: SecureChannel) -> io::Result<()> {
+        let found = self.followers.iter_mut().enumerate().find(|(_, it)| it.name == name);
+        if let Some((index, Follower { connection, end: Some(end), .. })) = found {
+            let (stream, session) = channel.register(self.poll.registry(), Token(index))?;
+            end.attach(connection, stream, session);
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self) {
+        while self.handshakes < MAX_HANDSHAKES
+            && let Ok((stream, _)) = self.listener.accept()
+        {
+            let (key, hello, mailbox) =
+                (self.key.clone(), self.hello.clone(), self.mailbox.clone());
+            let greet =
+                move || mailbox.send(FollowerEvent::Dialled(greet(stream.into(), &key, hello)));
+            self.handshakes += usize::from(spawn_thread("greeting", greet).is_ok());
+        }
+    }
+}
+
+fn greet(stream: TcpStream, key: &ClusterKey, hello: Hello) -> Option<Box<(Uuid, SecureChannel)>> {
+    stream.set_nonblocking(false).ok()?;
+    let mut channel = SecureChannel::accept(stream, key, hello, HANDSHAKE_TIMEOUT).ok()?;
+    channel.set_timeout(Some(HANDSHAKE_TIMEOUT)).ok()?;
+    let DaemonRequest::Resume { job: name } = channel.recv().ok()? else { return None };
+    channel.send(&DaemonReply::Attached).ok()?;
+    Some(Box::new((name, channel)))
+}
