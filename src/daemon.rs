@@ -52,6 +52,7 @@ pub fn main(args: Args) -> Result<()> {
         tuning,
         listener,
         lifeline: None,
+        session_output: None,
         journal,
         scheduler: None,
         environment: NodeEnvironment::default(),
@@ -82,7 +83,17 @@ pub fn config_for_one_job(
         log::info!("node {node_name} encrypts message data");
     }
     let (scheduler, environment) = (crate::remote::scheduler_habits(), NodeEnvironment::default());
-    Ok(DaemonConfig { node_name, key, tuning, listener, lifeline, journal, scheduler, environment })
+    Ok(DaemonConfig {
+        node_name,
+        key,
+        tuning,
+        listener,
+        lifeline,
+        session_output: None,
+        journal,
+        scheduler,
+        environment,
+    })
 }
 
 /// Installs the logger. Lines go to standard error only if `echo` or `RANKWIRE_LOG` asks for them.

@@ -8,6 +8,7 @@ mod acceptor;
 mod admission;
 mod job;
 mod joins;
+mod lifeline;
 mod pipes;
 mod programs;
 mod rank;
@@ -17,7 +18,6 @@ mod source;
 
 pub use self::programs::command_text;
 
-use std::fs::File;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
@@ -63,6 +63,8 @@ pub struct DaemonConfig {
     pub listener: TcpListener,
     /// If present, the daemon kills its jobs and returns when this pipe is closed.
     pub lifeline: Option<OwnedFd>,
+    /// Present if the lifeline is the input of a remote session. If this closes with it, the session was lost.
+    pub session_output: Option<OwnedFd>,
     /// Where the process's logger writes.
     pub journal: Journal,
     /// Present if the daemon is part of a batch scheduler's job. Signals then do not stop it.
@@ -90,6 +92,8 @@ pub struct Daemon {
     stopping: Option<Instant>,
     /// Whether the lifeline has closed, but the jobs are left to end in their own time.
     exits_when_idle: bool,
+    /// Whether its lifeline is a remote session, whose end an outage may hide. It then ends with its job's first world.
+    is_in_session: bool,
 }
 
 /// What every job shares.
@@ -111,8 +115,14 @@ struct NodeContext {
 
 enum WorkerEvent {
     LifelineClosed,
+    /// It has ended, but the launcher may be alive. Each job's own connection will tell.
+    LifelineInDoubt,
     Probed(Uuid, Box<DaemonReply>),
-    Program { job: Uuid, index: usize, outcome: Result<Box<LocalProgram>, String> },
+    Program {
+        job: Uuid,
+        index: usize,
+        outcome: Result<Box<LocalProgram>, String>,
+    },
 }
 
 impl Daemon {
@@ -124,6 +134,7 @@ impl Daemon {
             tuning,
             listener,
             lifeline,
+            session_output,
             journal,
             scheduler,
             environment,
@@ -149,12 +160,9 @@ impl Daemon {
         let network =
             Network::start(NetworkConfig { key: key.clone(), hello, tuning }, waker.clone())?;
         let (mailbox, inbox) = Mailbox::new(waker);
+        let is_in_session = session_output.is_some();
         if let Some(lifeline) = lifeline {
-            let mailbox = mailbox.clone();
-            std::thread::Builder::new().name("lifeline".into()).spawn(move || {
-                let _ = io::copy(&mut File::from(lifeline), &mut io::sink());
-                mailbox.send(WorkerEvent::LifelineClosed);
-            })?;
+            lifeline::watch(lifeline, session_output, mailbox.clone())?;
         }
         let host = NodeContext {
             node_name,
@@ -186,6 +194,7 @@ impl Daemon {
             started: Instant::now(),
             stopping: None,
             exits_when_idle: false,
+            is_in_session,
         })
     }
 
@@ -276,6 +285,7 @@ impl Daemon {
             if over {
                 log::log!(job.log_level(), "job {}: ended", job.id());
                 self.host.network.remove_job(job.id());
+                self.exits_when_idle |= self.is_in_session && job.launch.origin.first_rank == 0;
             }
             !over
         });
@@ -286,6 +296,7 @@ impl Daemon {
         while let Ok(note) = self.inbox.try_recv() {
             match note {
                 WorkerEvent::LifelineClosed => self.lose_lifeline(now),
+                WorkerEvent::LifelineInDoubt => self.exits_when_idle = true,
                 WorkerEvent::Probed(probe, reply) => self.finish_request(probe, &reply, now),
                 WorkerEvent::Program { job, index, outcome } => {
                     if let Ok(key) = self.job_key(job) {
