@@ -1,6 +1,7 @@
 //! Unix processes, as the daemon and the launcher both need them: starting, signalling and finding them.
 
 mod affinity;
+mod kill_sockets;
 mod limits;
 pub mod orphans;
 mod signals;
@@ -17,9 +18,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use self::affinity::on_share_of_cores;
 pub(crate) use self::affinity::shared_cpu_count;
+pub(crate) use self::kill_sockets::KillSockets;
 pub use self::limits::RankLimits;
 pub use self::signals::Signals;
-pub(crate) use self::spawn::{KillPipe, RankCommand, spawn_rank};
+pub(crate) use self::spawn::{RankCommand, spawn_rank};
 pub(crate) use self::streams::{RankInput, resize_terminal};
 pub use self::topology::{Topology, Unit, core_count};
 

@@ -5,10 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
-use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter};
+use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr;
@@ -17,29 +16,13 @@ use rankwire_sys::affinity::CpuMask;
 use rankwire_sys::thread::with_signals_blocked;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
+use super::kill_sockets::{self, KillSockets};
 use super::limits::RankLimits;
 use super::signals::is_ignored;
 use super::streams::{self, DaemonEnds, RankInput};
 
 /// For the child's few calls. The C library needs more only to copy the arguments of a script.
 const STACK_BYTES: usize = 64 << 10;
-/// From `<fcntl.h>`; the `libc` crate lacks it on some targets.
-const F_SETSIG: i32 = 10;
-
-/// A pipe that nobody writes to, and whose closing has the kernel kill the process group of each of a job's ranks.
-///
-/// Each rank inherits a read end that is set to send SIGKILL in place of SIGIO. Unlike the parent-death signal, this
-/// reaches the children of a wrapper script, and it needs no help from a daemon that was itself killed.
-pub(crate) struct KillPipe {
-    reader: PipeReader,
-    _writer: PipeWriter,
-}
-
-impl KillPipe {
-    pub(crate) fn new() -> io::Result<KillPipe> {
-        io::pipe().map(|(reader, _writer)| KillPipe { reader, _writer })
-    }
-}
 
 /// How to start one rank.
 pub(crate) struct RankCommand<'a> {
@@ -67,7 +50,7 @@ struct ChildSetup {
     directory: CString,
     streams: [OwnedFd; 3],
     has_terminal: bool,
-    kill_pipe: File,
+    kill_socket: OwnedFd,
     inherited: RawFd,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
@@ -95,7 +78,7 @@ impl StringArray {
 /// not pass the core from one rank to another. Only a rank with a terminal needs a session of its own.
 pub(crate) fn spawn_rank(
     command: &RankCommand,
-    kill_pipe: &KillPipe,
+    kill_sockets: &KillSockets,
     inherited: BorrowedFd,
     cpus: Option<CpuMask>,
     descriptor_limit: Rlimit,
@@ -110,8 +93,7 @@ pub(crate) fn spawn_rank(
         directory: CString::new(command.directory.as_os_str().as_bytes())?,
         streams: theirs,
         has_terminal: matches!(command.input, RankInput::Terminal(_)),
-        // The signal's target belongs to the open file, so a duplicate would not do.
-        kill_pipe: File::open(format!("/proc/self/fd/{}", kill_pipe.reader.as_raw_fd()))?,
+        kill_socket: kill_sockets.connect()?,
         inherited: inherited.as_raw_fd(),
         cpus,
         descriptor_limit,
@@ -168,18 +150,13 @@ fn become_rank(setup: &ChildSetup) -> io::Result<std::convert::Infallible> {
     if let Some(cpus) = &setup.cpus {
         cpus.apply()?;
     }
-    let (kill_pipe, group) = (setup.kill_pipe.as_raw_fd(), -rustix::process::getpid().as_raw_pid());
+    kill_sockets::arm(setup.kill_socket.as_fd(), rustix::process::getpid());
     let ChildSetup { file, words, environment, .. } = setup;
     let mut none = MaybeUninit::uninit();
     // SAFETY: `setup` keeps the descriptor open, and the strings and arrays alive and terminated. The child has
     // handlers and a mask of its own, so the daemon's stay as they are.
     unsafe {
         libc::fcntl(setup.inherited, libc::F_SETFD, 0);
-        libc::fcntl(kill_pipe, libc::F_SETFD, 0);
-        libc::fcntl(kill_pipe, libc::F_SETOWN, group);
-        if libc::fcntl(kill_pipe, F_SETSIG, libc::SIGKILL) == 0 {
-            libc::fcntl(kill_pipe, libc::F_SETFL, libc::O_ASYNC);
-        }
         // Rust ignores SIGPIPE, and a shell starts a background daemon with more ignored. Only `nohup` should last.
         for signal in (1..32).filter(|&signal| signal != libc::SIGHUP || !is_ignored(signal)) {
             libc::signal(signal, libc::SIG_DFL);

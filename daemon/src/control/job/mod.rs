@@ -30,7 +30,7 @@ use super::programs::{LocalProgram, command_text};
 use super::rank::{RankProcess, WrapperState};
 use super::source::{JobSource, PollSource};
 use crate::inspect::{InspectQuery, InspectReply, Inspector, RankPid};
-use crate::process::{KillPipe, shared_cpu_count};
+use crate::process::{KillSockets, shared_cpu_count};
 use crate::protocol::{
     AcceptingEnd, Adopted, InputReaders, JobConnection, JobEvent, JobStatus, Launch, RankStatus,
 };
@@ -84,7 +84,7 @@ pub(super) struct NodeJob {
     shared_cpus: Option<usize>,
     input: StdinPipes,
     /// `None` once the job has been killed.
-    kill_pipe: Option<KillPipe>,
+    kill_sockets: Option<KillSockets>,
     /// When a killed job goes on without the ranks that have not ended.
     reap_by: Option<Instant>,
     /// Whether the launcher has released the job, or has disconnected for good.
@@ -122,7 +122,7 @@ impl NodeJob {
         let lacking = |what: &'static str| {
             move |error| format!("node {node} cannot {what}: {}", describe(&error))
         };
-        let kill_pipe = Some(KillPipe::new().map_err(lacking("make a pipe"))?);
+        let kill_sockets = Some(KillSockets::new().map_err(lacking("make a socket"))?);
         let own_cpus = CpuMask::of_this_thread().map_err(lacking("list its CPUs"))?.count();
         let shared_cpus = (!launch.cpus_of_ranks.is_empty())
             .then(|| shared_cpu_count(&launch.cpus_of_ranks, own_cpus));
@@ -146,7 +146,7 @@ impl NodeJob {
             programs,
             shared_cpus,
             input,
-            kill_pipe,
+            kill_sockets,
             reap_by: None,
             released: false,
             launched: Instant::now(),
@@ -226,7 +226,7 @@ impl NodeJob {
         self.signal(Signal::KILL);
         self.ranks.iter_mut().filter(|rank| rank.is_adopted).for_each(RankProcess::reaped);
         self.reap_by.get_or_insert_with(|| Instant::now() + REAP_WITHIN);
-        self.kill_pipe = None;
+        self.kill_sockets = None;
     }
 
     /// Has the launcher end the job with this error.
@@ -297,9 +297,9 @@ impl NodeJob {
         }
         match self.phase {
             JobPhase::Lingering { until }
-                if output_closed || until <= now || self.kill_pipe.is_none() =>
+                if output_closed || until <= now || self.kill_sockets.is_none() =>
             {
-                self.kill_pipe = None;
+                self.kill_sockets = None;
                 self.phase = JobPhase::Clearing { until: now + CLEAR_WITHIN };
             }
             JobPhase::Draining if output_closed => {

@@ -35,7 +35,8 @@ impl NodeJob {
     fn spawn(&mut self, index: usize, host: &NodeContext) -> io::Result<()> {
         let local_size = self.ranks.len();
         let (key, launch, rank) = (self.key, &self.launch, &mut self.ranks[index]);
-        let (Some(local), Some(kill_pipe)) = (&self.programs[rank.program], &self.kill_pipe) else {
+        let (Some(local), Some(kill_sockets)) = (&self.programs[rank.program], &self.kill_sockets)
+        else {
             return Ok(());
         };
         if let Some(Adopted::Program { pid, .. }) = launch.adopted {
@@ -48,7 +49,7 @@ impl NodeJob {
         let command = local.command(launch, &launch.programs[rank.program], &place, host);
         let cpus = launch.cpus_of_ranks.get(index).map(|cpus| CpuMask::of(cpus));
         let inherited = host.inherited_socket.as_fd();
-        let child = spawn_rank(&command, kill_pipe, inherited, cpus, host.rank_rlimit)?;
+        let child = spawn_rank(&command, kill_sockets, inherited, cpus, host.rank_rlimit)?;
         self.connection
             .send(&JobEvent::Started { rank: rank.number, pid: child.pid.as_raw_pid() as u32 });
         rank.note_start(child.pid);
@@ -184,7 +185,7 @@ impl NodeJob {
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {
         // A killed job's departures are not announced, since peers would report each as a failure.
         let RankProcess { number, ref mut departure, .. } = self.ranks[index];
-        if let Some(departure) = departure.take().filter(|_| self.kill_pipe.is_some()) {
+        if let Some(departure) = departure.take().filter(|_| self.kill_sockets.is_some()) {
             host.network.rank_departed(self.id(), number, departure);
             self.inspector.departed(number, departure);
         }
