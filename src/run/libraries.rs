@@ -4,7 +4,7 @@
 #[path = "../../audit/library_name.rs"]
 mod library_name;
 
-use std::ffi::{CStr, OsString};
+use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -111,20 +111,12 @@ fn auditing(
         Variable::list("GLIBC_TUNABLES", ":", format!("glibc.rtld.optional_static_tls={surplus}")),
     ];
     variables.extend(valgrind_options(prefix.valgrind_suppressions()));
-    // SAFETY: glibc gives a C string that lives as long as the process.
-    let glibc = unsafe { CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy();
-    if auditing_slows_lazy_calls(&glibc, Path::new("/etc/redhat-release").exists()) {
+    // Calls that are bound at load are safe from an older loader. That also stops a program with a symbol that it never
+    // needs, so it is not done everywhere.
+    if !rankwire_sys::process::auditing_leaves_calls_alone() {
         variables.push(Variable { name: "LD_BIND_NOW", value: "1".into(), separator: None });
     }
     Ok(variables)
-}
-
-/// Under any audit library, an older glibc takes a slow way for each call into a shared library, unless
-/// the call was bound at load. Binding all calls then stops a program with a symbol that it never
-/// needs, so it is not done where Red Hat has mended glibc.
-fn auditing_slows_lazy_calls(glibc_version: &str, is_red_hat: bool) -> bool {
-    let numbers = glibc_version.split('.').map_while(|number| number.parse::<u32>().ok());
-    numbers.lt([2, if is_red_hat { 28 } else { 35 }])
 }
 
 /// For a program that links Open MPI statically, or loads it where there is no audit library. Its
@@ -162,15 +154,5 @@ mod tests {
         assert_eq!(list.with("/theirs".into()), "/ours:/theirs");
         assert_eq!(list.with("".into()), "/ours");
         assert_eq!(open_mpi_guard().with("ob1".into()), "ob1");
-    }
-
-    #[test]
-    fn calls_are_bound_at_load_only_where_glibc_needs_it() {
-        let slows =
-            |version| [false, true].map(|red_hat| auditing_slows_lazy_calls(version, red_hat));
-        assert_eq!(slows("2.17"), [true, true]);
-        assert_eq!(slows("2.34"), [true, false]);
-        assert_eq!(slows("2.35"), [false, false]);
-        assert_eq!(slows("2.40.9000"), [false, false]);
     }
 }

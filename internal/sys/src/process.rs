@@ -76,6 +76,23 @@ pub(crate) unsafe fn exported_function<F: Copy>(name: &CStr) -> Option<F> {
     }
 }
 
+/// Whether this system's loader lets an audit library leave calls into shared libraries alone.
+///
+/// Before glibc 2.35, any audit library sends each lazily bound call through a slow routine, which on aarch64 also
+/// loses the address for a returned struct. Red Hat took the cure into later updates of its 2.28 and 2.34, so the version
+/// does not tell, but a function that came with the cure does.
+pub fn auditing_leaves_calls_alone() -> bool {
+    // SAFETY: glibc gives a C string that lives as long as the process.
+    let version = unsafe { CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy();
+    // SAFETY: the function is never called.
+    has_mended_auditing(&version)
+        || unsafe { exported_function::<extern "C" fn()>(c"_dl_audit_preinit") }.is_some()
+}
+
+fn has_mended_auditing(glibc_version: &str) -> bool {
+    glibc_version.split('.').map_while(|number| number.parse::<u32>().ok()).ge([2, 35])
+}
+
 /// Exits with no destructor or exit handler, any of which might wait for a peer.
 pub fn exit_at_once(code: i32) -> ! {
     // SAFETY: `_exit` has no precondition.
@@ -110,5 +127,16 @@ impl ProcessStat {
             group: number(5).unwrap_or(0),
             threads: number(20)?,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_glibc_from_2_35_on_has_mended_auditing() {
+        let versions = ["2.4", "2.28", "2.34", "2.35", "2.40.9000", "3.0"];
+        assert_eq!(versions.map(has_mended_auditing), [false, false, false, true, true, true]);
     }
 }
