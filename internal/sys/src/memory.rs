@@ -171,8 +171,11 @@ impl SharedMemory {
 
     /// Faults the window in with one system call instead of one trap a page. If the call fails, pages fault singly.
     pub fn populate(&self) {
-        // SAFETY: the range is inside the mapping, and this advice changes no contents.
-        let _ = unsafe { madvise(self.base.cast(), self.len, Advice::LinuxPopulateWrite) };
+        // The call refuses a range that starts inside a page, as a ring may where pages are larger than 4 KiB.
+        let before = self.base.addr() % rustix::param::page_size();
+        let (start, len) = (self.base.wrapping_sub(before), before + self.len);
+        // SAFETY: the range is inside the mapping, which starts on a page, and this advice changes no contents.
+        let _ = unsafe { madvise(start.cast(), len, Advice::LinuxPopulateWrite) };
     }
 
     /// Memcheck knows only this process's writes. After a copy of uninitialised bytes, such as a struct's padding, it
@@ -269,5 +272,25 @@ impl<'a> Span<'a> {
             copy_block(self.start, bytes.as_mut_ptr().add(bytes.len()), self.len);
             bytes.set_len(bytes.len() + self.len);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::AsFd;
+
+    use super::*;
+
+    #[test]
+    fn a_window_that_starts_inside_a_page_is_populated_like_one_that_starts_on_it() {
+        let page = rustix::param::page_size();
+        // Before Linux 5.14 neither is.
+        let blocks_after_populating_from = |offset| {
+            let file = create_sealed_file(4 * page).unwrap();
+            let memory = SharedMemory::map(file.as_fd(), 4 * page).unwrap();
+            memory.window(offset, 3 * page - offset).populate();
+            fstat(&file).unwrap().st_blocks
+        };
+        assert_eq!(blocks_after_populating_from(page + 128), blocks_after_populating_from(page));
     }
 }

@@ -23,7 +23,14 @@ pub fn thread_pointer() -> usize {
         std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, readonly, pure, preserves_flags));
         pointer
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: this only reads a register.
+    unsafe {
+        let pointer;
+        std::arch::asm!("mrs {}, tpidr_el0", out(reg) pointer, options(nostack, readonly, pure, preserves_flags));
+        pointer
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     // SAFETY: the call has no precondition.
     unsafe {
         libc::pthread_self() as usize
