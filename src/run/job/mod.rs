@@ -334,8 +334,8 @@ impl Launcher {
             match step {
                 TeardownStep::Terminate => self.send_to_all(&JobCommand::Signal(SIGTERM)),
                 TeardownStep::Kill => self.send_to_all(&JobCommand::Kill),
-                TeardownStep::Remind if let running @ [_, ..] = &self.exit.running()[..] => {
-                    let running = rank_list(running);
+                TeardownStep::Remind if !self.exit.running().is_empty() => {
+                    let running = rank_list(&self.exit.running());
                     let limit = match self.teardown.awaits_scheduler() {
                         true => "the scheduler decides when they are killed, unless --grace does",
                         false => "another Ctrl-C kills",
