@@ -11,7 +11,7 @@ use super::agent_process::AgentProcess;
 use super::listen::{Listen, resolve};
 use super::scheduler::{Allocation, Task, TaskStarter};
 use super::ssh::{Ssh, SshOptions};
-use super::{JobDaemons, serve};
+use super::{JobDaemons, serve_with_variables};
 use crate::failure::{ErrorContext, Failure, Result};
 use crate::parallel::parallel_map;
 
@@ -119,11 +119,13 @@ impl HostByHost {
         // A scheduler starts tasks only as the job's own user.
         let starter = self.starter.as_ref().filter(|_| !is_this_node && host.entry.user.is_none());
         let allocated = self.allocation.as_ref().and_then(|allocation| allocation.find(host));
+        let variables = self.allocation.as_ref().filter(|_| !is_this_node);
+        let variables = variables.map(|it| it.scheduler.node_variables()).unwrap_or_default();
         let mut refusal = None;
         if let (Some(starter), Some(allocated)) = (starter, allocated) {
             match starter.start(&allocated.spelling, &listen) {
                 Ok(mut task) => {
-                    let serving = task.serve(name, key, listen, encrypt)?;
+                    let serving = task.serve(name, key, listen, encrypt, variables)?;
                     return Ok((DaemonHandle::Task(Box::new(task)), serving));
                 }
                 // As where Grid Engine has `control_slaves` off, or the nodes share no files.
@@ -139,7 +141,8 @@ impl HostByHost {
         if let Some(refusal) = refusal {
             warn_of_ssh(name, refusal);
         }
-        let (agent, serving) = serve(agent, name.clone(), key, listen, encrypt)?;
+        let (agent, serving) =
+            serve_with_variables(agent, name.clone(), key, listen, encrypt, variables)?;
         Ok((DaemonHandle::Agent(agent), serving))
     }
 }

@@ -196,18 +196,30 @@ impl RemoteHosts {
 
 /// Turns a single agent into the daemon of the node called `name`.
 fn serve(
+    agent: AgentProcess,
+    name: String,
+    key: &ClusterKey,
+    listen: Listen,
+    encrypt: bool,
+) -> Result<(AgentProcess, Serving)> {
+    serve_with_variables(agent, name, key, listen, encrypt, NodeVariables::None)
+}
+
+/// As [`serve`], for a daemon whose ranks take `variables` from it.
+fn serve_with_variables(
     mut agent: AgentProcess,
     name: String,
     key: &ClusterKey,
     listen: Listen,
     encrypt: bool,
+    variables: NodeVariables,
 ) -> Result<(AgentProcess, Serving)> {
     let task = Serve {
         name: Some(name),
         key: key.to_hex(),
         listen,
         encrypt,
-        variables: NodeVariables::None,
+        variables,
         is_signalled_alone: false,
     };
     let serving = agent.ask(&AgentTask::Serve(task))?;

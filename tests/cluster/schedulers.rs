@@ -85,6 +85,35 @@ fn each_scheduler_gives_the_nodes_and_starts_the_daemons_without_ssh() {
 }
 
 #[test]
+fn what_a_scheduler_sets_for_a_node_comes_from_that_node() {
+    let scratch = site();
+    let show = ["sh", "-c", "echo $RANKWIRE_NODE $TMPDIR $CUDA_VISIBLE_DEVICES ${OWN:-none}"];
+    for (variables, own) in
+        [(PBS, "PBS_NODENUM"), (GRID_ENGINE, "SGE_BINDING"), (LSF, "CUDA_VISIBLE_DEVICES_ORIG")]
+    {
+        let variables = format!("{variables};TMPDIR=/tmp;CUDA_VISIBLE_DEVICES=1;{own}=0");
+        let shown = |options: &str| {
+            let mut command = under(&scratch, &variables, &format!("run -ppn 1 -n 2 {options}"));
+            command
+                .args(show.map(|word| word.replace("OWN", own)))
+                .succeeds()
+                .sorted_lines()
+                .join("; ")
+        };
+        assert_eq!(shown(""), "127.0.0.1 /tmp 1 0; 127.0.0.2 /tmp/of-127.0.0.2 2 none");
+        assert_eq!(shown("-x TMPDIR=/all"), "127.0.0.1 /all 1 0; 127.0.0.2 /all 2 none");
+    }
+
+    scratch.script(
+        "login",
+        "#!/bin/sh\nexec env -i HOME=\"$HOME\" CUDA_VISIBLE_DEVICES=5 /bin/sh -c \"$2\"",
+    );
+    let mut over_ssh = under(&scratch, PBS, "run --ssh login -H 127.0.0.2");
+    let job = over_ssh.env("TMPDIR", "/tmp").env("CUDA_VISIBLE_DEVICES", "1").args(show).succeeds();
+    assert_eq!(job.stdout, "127.0.0.2 5 none\n");
+}
+
+#[test]
 fn a_scheduler_s_command_is_found_where_it_is_installed() {
     let scratch = site();
     let root = scratch.path("root");

@@ -12,6 +12,7 @@ use rankwire_daemon::process::find_program;
 
 pub use self::allocation::Allocation;
 pub use self::task::{Task, TaskStarter};
+use super::node_variables::{DEVICE_VARIABLES, NodeVariables};
 
 #[derive(Clone, Copy)]
 pub enum Scheduler {
@@ -30,6 +31,19 @@ struct TaskCommand {
 }
 
 impl Scheduler {
+    /// What it sets for each node. `OMP_NUM_THREADS`, which PBS sets too, is left out: scripts usually choose their own.
+    pub fn node_variables(self) -> NodeVariables {
+        let own: &[&str] = match self {
+            Scheduler::Lsf => &["CUDA_VISIBLE_DEVICES_ORIG"],
+            Scheduler::GridEngine => {
+                &["TMP", "HOSTNAME", "QUEUE", "SGE_BINDING", "SGE_JOB_SPOOL_DIR"]
+            }
+            Scheduler::Pbs => &["NCPUS", "PBS_NODENUM", "PBS_VNODENUM", "PBS_TASKNUM"],
+        };
+        let names = DEVICE_VARIABLES.iter().chain(&["TMPDIR"]).chain(own);
+        NodeVariables::Named(names.map(|&name| name.into()).collect())
+    }
+
     /// `None` if the command is not installed, or this is no real job, as when a user sets `PBS_NODEFILE` by hand.
     fn task_command(self) -> Option<TaskCommand> {
         let (job_id, name, options, folder): (_, _, &[&str], _) = match self {

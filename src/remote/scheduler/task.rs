@@ -22,6 +22,7 @@ use crate::failure::{ErrorContext, Failure, IoContext, Result, bail, failure};
 use crate::remote::agent::Serving;
 use crate::remote::in_own_session;
 use crate::remote::listen::{Listen, source_toward};
+use crate::remote::node_variables::NodeVariables;
 
 const NO_ANSWER: &str = "the scheduler's task gave no answer";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
@@ -141,8 +142,10 @@ impl Task {
         key: &ClusterKey,
         listen: Listen,
         encrypt: bool,
+        variables: NodeVariables,
     ) -> Result<Serving> {
-        let assignment = Assignment { name: name.into(), key: key.to_hex(), listen, encrypt };
+        let assignment =
+            Assignment { name: name.into(), key: key.to_hex(), listen, encrypt, variables };
         let answer: Result<Serving, String> =
             self.channel.request(&assignment).context(NO_ANSWER)?;
         answer.map_err(Failure::new)

@@ -29,6 +29,7 @@ use crate::daemon::config_for_one_job;
 use crate::failure::{ErrorContext, Failure, Result, failure};
 use crate::remote::agent::Serving;
 use crate::remote::listen::Listen;
+use crate::remote::node_variables::NodeVariables;
 
 pub(super) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a network file system may take to show a file that another node has just written.
@@ -47,6 +48,7 @@ pub(super) struct Assignment {
     pub key: String,
     pub listen: Listen,
     pub encrypt: bool,
+    pub variables: NodeVariables,
 }
 
 /// Where a task finds itself.
@@ -102,12 +104,19 @@ fn load_key(path: &Path) -> Result<ClusterKey> {
 }
 
 fn prepare(assignment: Assignment, lifeline: OwnedFd) -> Result<(Daemon, Serving)> {
-    let Assignment { name, key, listen, encrypt } = assignment;
+    let Assignment { name, key, listen, encrypt, variables } = assignment;
     let key = ClusterKey::from_hex(&key).ok_or_else(|| failure!("the job's key is malformed"))?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
     let config = config_for_one_job(name, key, listener, encrypt)?;
-    Ok((Daemon::new(DaemonConfig { lifeline: Some(lifeline), ..config })?, serving))
+    Ok((
+        Daemon::new(DaemonConfig {
+            lifeline: Some(lifeline),
+            environment: variables.read(),
+            ..config
+        })?,
+        serving,
+    ))
 }
 
 #[cfg(test)]
