@@ -79,3 +79,23 @@ fn the_loss_of_either_command_ends_the_other() {
         commands.remove(0).fails_saying(&[phrase]);
     }
 }
+
+#[test]
+fn node_0s_daemon_may_have_the_port_at_which_the_nodes_met() {
+    let scratch = Scratch::with_cluster("127.0.0.1");
+    let leader = node(&scratch, 0, 2, &format!("--port {} -ppn 1 true", scratch.port)).start();
+    node(&scratch, 1, 2, "true").succeeds();
+    leader.succeeds();
+}
+
+#[test]
+fn a_command_that_comes_during_the_job_waits_for_the_next() {
+    let scratch = Scratch::with_cluster("127.0.0.1");
+    let leader = node(&scratch, 0, 2, "-ppn 1 sh -c").arg("echo up; read line; true").start();
+    let follower = node(&scratch, 1, 2, "true").start();
+    leader.stdout_until(|text| text.lines().count() == 2);
+    node(&scratch, 1, 2, "--join-timeout 0 true")
+        .fails_saying(&["its job has started without this command", "--join-timeout"]);
+    leader.succeeds();
+    follower.succeeds();
+}

@@ -14,6 +14,8 @@ use socket2::SockRef;
 /// What the relays of one cluster do to links, and what they have seen.
 #[derive(Default)]
 pub struct LinkFaults {
+    /// The launcher's first connection counts as a link too.
+    pub includes_launcher: AtomicBool,
     /// Each link is reset after a number of bytes up to this. Zero means never.
     pub longest_life_bytes: AtomicU64,
     /// Bytes are held back, and none is lost.
@@ -38,13 +40,14 @@ impl LinkFaults {
     }
 }
 
-/// Listens for `target`, and gives its own address. The first connection is the launcher's, and gets no faults.
+/// Listens for `target`, and gives its own address. The first connection is the launcher's, and by default gets no faults.
 pub fn relay(target: String, faults: Arc<LinkFaults>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     thread::spawn(move || {
         for (index, near) in listener.incoming().flatten().enumerate() {
-            let faults = if index == 0 { Arc::default() } else { faults.clone() };
+            let is_spared = index == 0 && !faults.includes_launcher.load(SeqCst);
+            let faults = if is_spared { Arc::default() } else { faults.clone() };
             let number = faults.links.fetch_add(1, SeqCst);
             if !faults.refusing.load(SeqCst)
                 && let Ok(far) = TcpStream::connect(&target)

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use crate::fixtures::shell;
 use crate::relayed::{RelayedCluster, assert_progresses, exchange_in_ring};
 use crate::support::{Lending, Program, Run, Running, program, wait_for_the_test, wait_until};
 
@@ -97,4 +98,30 @@ fn a_node_is_found_dead_although_no_message_was_ever_sent() {
     let job = relayed.start_relayed(&ranks, 2);
     job.stderr_until(|text| text.contains("is dead"));
     job.fails_saying(&["has been silent", "is dead to node", "nothing has come from it"]);
+}
+
+/// Starts a job of one rank whose launcher's connection has faults, and has that connection die without a reset.
+fn with_swallowed_launcher(relayed: &RelayedCluster, script: &str) -> Running {
+    relayed.faults.includes_launcher.store(true, SeqCst);
+    let job = shell(&relayed.relayed_flags(1), &format!("echo up; read line; {script}")).start();
+    job.stdout_until(|text| text == "up\n");
+    relayed.faults.swallowing_below.store(relayed.faults.links.load(SeqCst), SeqCst);
+    job
+}
+
+#[test]
+fn a_launcher_replaces_a_silent_connection_before_it_has_cause_to_warn() {
+    let relayed = RelayedCluster::new(1, "warn_after = \"30s\"");
+    let job = with_swallowed_launcher(&relayed, "echo down").succeeds();
+    assert_eq!((&*job.stdout, &*job.stderr), ("up\ndown\n", ""));
+}
+
+#[test]
+fn output_arrives_once_and_in_order_through_resets_of_the_launchers_connection() {
+    let relayed = RelayedCluster::new(1, "");
+    let job = with_swallowed_launcher(&relayed, "seq 500000");
+    relayed.faults.longest_life_bytes.store(400_000, SeqCst);
+    let job = job.succeeds();
+    assert!(job.stdout.lines().skip(1).map(str::parse).eq((1..=500_000).map(Ok)));
+    assert!(relayed.faults.resets.load(SeqCst) >= 8);
 }

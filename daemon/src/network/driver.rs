@@ -10,7 +10,7 @@ use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Registry, Token};
 use rankwire_device::SleepTicket;
 use rankwire_link::stream::LinkStream;
-use rankwire_link::{EncryptedStream, Handshake, Hello, Session, SilenceLimits, Time};
+use rankwire_link::{EncryptedStream, Handshake, Hello, Session, Time, describe};
 use rankwire_sys::socket::Socket;
 use rustc_hash::FxHashMap;
 use slab::Slab;
@@ -21,7 +21,6 @@ use super::loan_dials::{FIRST_TOKEN, Handover, LoanDial};
 use super::peer::PeerKey;
 use super::router::{Router, RouterAction};
 use super::{NetworkCommand, NetworkConfig, NetworkEvent};
-use crate::cluster::Tuning;
 use crate::mailbox::Mailbox;
 
 /// The eventfd through which ranks and the control loop wake this loop. It is never read, since each write is an edge.
@@ -68,9 +67,7 @@ impl DataLoop {
         reports: Mailbox<(Uuid, NetworkEvent)>,
         handovers: Mailbox<Box<Handover>>,
     ) -> Self {
-        let Tuning { warn_after, dead_after, .. } = config.tuning;
-        let mut router =
-            Router::new(config.hello.incarnation, SilenceLimits { warn_after, dead_after });
+        let mut router = Router::new(config.hello.incarnation, config.tuning.silence_limits());
         if std::env::var_os(CHURN_VARIABLE).is_some() {
             router.churn_loans();
         }
@@ -213,7 +210,7 @@ impl DataLoop {
                 RouterAction::Report(job, event) => self.unsent_reports.push_back((job, event)),
             }
         }
-        failed.into_iter().for_each(|(key, error)| self.router.dial_failed(key, error.to_string()));
+        failed.into_iter().for_each(|(key, error)| self.router.dial_failed(key, describe(&error)));
         self.abandon_needless_loan_dials();
         while let Some(report) = self.unsent_reports.pop_front() {
             if let Err(report) = self.reports.try_send(report) {
@@ -244,7 +241,7 @@ impl DataLoop {
         });
         match opened {
             Ok((stream, hello)) => self.router.dialled(key, hello.incarnation, stream),
-            Err(error) => self.router.dial_failed(key, error.to_string()),
+            Err(error) => self.router.dial_failed(key, describe(&error)),
         }
     }
 }
