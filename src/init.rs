@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rankwire_daemon::cluster::{
@@ -10,6 +9,7 @@ use rankwire_daemon::cluster::{
 };
 use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
+use rankwire_sys::limits::fill_file;
 
 use crate::cluster_client::print;
 use crate::failure::{ErrorContext, Result, failure};
@@ -63,8 +63,8 @@ pub fn main(args: Args) -> Result<()> {
             .hint("edit the cluster file, or remove both files to start again"));
     }
     let attempt = format!("cannot write {CLUSTER_FILE}");
-    let mut file = File::create_new(CLUSTER_FILE).context(&attempt)?;
-    (file.write_all(cluster.to_string().as_bytes()).context(&attempt))
+    let file = File::create_new(CLUSTER_FILE).context(&attempt)?;
+    (fill_file(file, cluster.to_string().as_bytes()).context(&attempt))
         .and_then(|()| Ok(key_file::save(&ClusterKey::generate()?, &cluster.key_file)?))
         .inspect_err(|_| drop(fs::remove_file(CLUSTER_FILE)))?;
     print(&format!(

@@ -28,6 +28,7 @@ mod why;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use rankwire_sys::limits::{ExplainingAllocator, prepare_command};
 
 /// MPI-style message passing: launch, operate and inspect jobs
 #[derive(Parser)]
@@ -93,7 +94,11 @@ enum Command {
     Completions(completions::Args),
 }
 
+#[global_allocator]
+static ALLOCATOR: ExplainingAllocator = ExplainingAllocator;
+
 fn main() -> ExitCode {
+    prepare_command();
     let Cli { command } = Cli::parse_from(run::respell(alias::expand(std::env::args_os())));
     dispatch(command).unwrap_or_else(|failure| {
         failure.report();

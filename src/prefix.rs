@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use rankwire_sys::limits::check_file_size;
+use rankwire_sys::limits::write_file;
 
 use crate::alias;
 
@@ -138,9 +138,7 @@ fn write(contents: &[u8], file: &Path) -> Result<(), PrefixError> {
     if fs::read(file).is_ok_and(|found| found == contents) {
         return Ok(());
     }
-    replace(file, |draft| {
-        check_file_size(contents.len() as u64).and_then(|()| fs::write(draft, contents))
-    })
+    replace(file, |draft| write_file(draft, contents))
 }
 
 /// Makes or corrects a file in one step, because a parallel build runs many compilers at once.

@@ -1,11 +1,12 @@
 //! The file that holds the cluster key.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rankwire_link::{ClusterKey, describe};
+use rankwire_sys::limits::fill_file;
 use uuid::Uuid;
 
 const MAX_FILE_BYTES: u64 = 1024;
@@ -41,7 +42,7 @@ pub fn save(key: &ClusterKey, path: &Path) -> Result<(), KeyError> {
     // never reads half a key.
     let draft = path.with_extension(Uuid::new_v4().simple().to_string());
     let written = (OpenOptions::new().write(true).create_new(true).mode(0o600).open(&draft))
-        .and_then(|mut file| writeln!(file, "{}", key.to_hex()))
+        .and_then(|file| fill_file(file, format!("{}\n", key.to_hex()).as_bytes()))
         .and_then(|()| fs::hard_link(&draft, path));
     let _ = fs::remove_file(&draft);
     written.map_err(|cause| KeyError::Write { path: path.into(), cause })

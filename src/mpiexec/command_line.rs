@@ -175,7 +175,7 @@ fn report_pid(path: &Path) -> Result<()> {
     let written = match path.to_str() {
         Some("-") => stdout().write_all(line.as_bytes()),
         Some("+") => stderr().write_all(line.as_bytes()),
-        _ => std::fs::write(path, line),
+        _ => rankwire_sys::limits::write_file(path, line),
     };
     written.io_context(format!("cannot write the process id to {}", path.display()))
 }

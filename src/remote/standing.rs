@@ -16,6 +16,7 @@ use rankwire_daemon::channel::{ConnectError, probe};
 use rankwire_daemon::cluster::{NodeConfig, is_own};
 use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
+use rankwire_sys::limits::write_file;
 use rustix::process::{Pid, Resource, Signal};
 use serde::{Deserialize, Serialize};
 
@@ -109,7 +110,7 @@ pub fn start(
     }
 
     let (config, log) = (folder.join(CLUSTER_FILE), folder.join(LOG_FILE));
-    fs::write(&config, cluster_file).context(&in_folder)?;
+    write_file(&config, cluster_file).context(&in_folder)?;
     // There is nothing to remove or to keep before the first start.
     let _ = fs::remove_file(folder.join(KEY_FILE));
     let _ = fs::rename(&log, log.with_extension("log.old"));
@@ -119,7 +120,7 @@ pub fn start(
     command.arg("--config").arg(config).args(["--node", &node.name]).current_dir("/");
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
     let mut daemon = in_own_session(&mut command).spawn()?;
-    (fs::write(folder.join(PID_FILE), format!("{}\n", daemon.id())).context(&in_folder))
+    (write_file(folder.join(PID_FILE), format!("{}\n", daemon.id())).context(&in_folder))
         .and_then(|()| wait_until_it_answers(&mut daemon, node, key))
         .inspect_err(|_| drop(daemon.kill()))?;
     Ok(true)

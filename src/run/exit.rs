@@ -396,6 +396,9 @@ impl ExitTracker {
             Some(RankExit::Signal(libc::SIGKILL)) => {
                 "\n  the usual cause is the kernel's out-of-memory killer; see `dmesg` on that node"
             }
+            Some(RankExit::Signal(libc::SIGXFSZ)) => {
+                "\n  the program wrote past the limit on a file's size (`ulimit -f`), which ranks have from their daemon"
+            }
             Some(RankExit::Signal(libc::SIGTERM) | RankExit::Unseen)
                 if self.has_scheduler_sigterm =>
             {

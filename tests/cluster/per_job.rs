@@ -41,6 +41,17 @@ fn daemons_over_ssh_serve_one_job_and_do_not_outlive_a_killed_launcher() {
 }
 
 #[test]
+fn a_host_whose_limit_on_file_sizes_is_below_the_commands_length_says_so() {
+    let scratch = Scratch::new();
+    scratch.script("ssh", &scratch.read("ssh").replace("mkdir -p", "ulimit -f 200; mkdir -p"));
+    let length = std::fs::metadata(env!("CARGO_BIN_EXE_rankwire")).unwrap().len().div_ceil(1024);
+    let refusal = format!("at least {length} KiB, and the limit (ulimit -f) is 100 KiB");
+    scratch
+        .run("run --host me@127.0.0.2 true")
+        .fails_saying(&["cannot copy the command", &refusal]);
+}
+
+#[test]
 fn a_host_that_gets_no_daemon_is_named_with_the_cause() {
     let scratch = Scratch::new();
     let run = |flags: &str| scratch.run(&format!("run --host {flags} true"));

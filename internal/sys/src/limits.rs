@@ -8,6 +8,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::thread::{Builder, JoinHandle};
 
 use rustix::fs::{Mode, OFlags};
@@ -40,6 +41,19 @@ pub fn check_file_size(bytes: u64) -> io::Result<()> {
         Some(limit) if bytes > limit => Err(file_refusal(bytes, limit)),
         _ => Ok(()),
     }
+}
+
+/// As `write_all`, for a file that is empty. Only for a process that has called [`prepare_command`].
+pub fn fill_file(mut file: File, contents: &[u8]) -> io::Result<()> {
+    file.write_all(contents).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => check_file_size(contents.len() as u64).err().unwrap_or(error),
+        _ => error,
+    })
+}
+
+/// As `fs::write`. Only for a process that has called [`prepare_command`].
+pub fn write_file(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    fill_file(File::create(path)?, contents.as_ref())
 }
 
 /// Explains a write at the end of `file` that has failed with `unwritten` bytes left, if the limit was the cause.

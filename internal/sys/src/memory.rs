@@ -14,9 +14,9 @@ use rustix::fs::{
     memfd_create,
 };
 use rustix::mm::{Advice, madvise};
-use rustix::process::{Resource, getrlimit};
 
 use crate::copy::copy_block;
+use crate::limits::{check_file_size, map_within_limit};
 use crate::processor::LINE;
 
 /// A sparse file in memory. It is sealed at its size, so that no process can turn another's access into a SIGBUS.
@@ -30,6 +30,7 @@ pub fn create_growable_file(len: usize) -> io::Result<OwnedFd> {
 }
 
 fn create_file(len: usize, seals: SealFlags) -> io::Result<OwnedFd> {
+    check_file_size(len as u64)?;
     let fd = memfd_create("rankwire", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
     ftruncate(&fd, len as u64)?;
     fcntl_add_seals(&fd, seals | SealFlags::SHRINK | SealFlags::SEAL)?;
@@ -38,10 +39,7 @@ fn create_file(len: usize, seals: SealFlags) -> io::Result<OwnedFd> {
 
 /// Makes a growable file at least `len` bytes long. Several processes may do so at once.
 pub fn grow_file(fd: BorrowedFd<'_>, len: u64) -> io::Result<()> {
-    // The kernel would answer with a signal that ends the process.
-    if getrlimit(Resource::Fsize).current.is_some_and(|limit| len > limit) {
-        return Err(io::Error::other("the limit on a file's size (ulimit -f) is too low"));
-    }
+    check_file_size(len)?;
     match ftruncate(fd, len) {
         // The seal refuses the call if another process has made the file longer still.
         Err(error) if (fstat(fd)?.st_size as u64) < len => Err(error.into()),
@@ -91,7 +89,8 @@ impl SharedMemory {
         if (fstat(fd)?.st_size as u64) < offset.saturating_add(len as u64) {
             return Err(wrong_size());
         }
-        let mapping = MmapOptions::new().offset(offset).len(len).map_raw(fd.as_raw_fd())?;
+        let map = || MmapOptions::new().offset(offset).len(len).map_raw(fd.as_raw_fd());
+        let mapping = map_within_limit(len, map)?;
         // A core dump would fill in every hole of the sparse file.
         mapping.advise(memmap2::Advice::DontDump)?;
         Ok(Self { base: mapping.as_mut_ptr(), len, mapping: Arc::new(mapping) })

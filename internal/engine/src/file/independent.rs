@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use rankwire_sys::limits::AddressShortage;
+
 use super::shared::FileTransfer;
 use super::{Direction, Disk, Hints};
 use crate::buffer::Footprint;
@@ -22,7 +24,8 @@ impl BounceBuffer {
     pub fn new(bytes: usize) -> Result<Self> {
         let mut buffer = Vec::new();
         buffer.try_reserve_exact(bytes.saturating_add(BUFFER_ALIGNMENT)).map_err(|_| {
-            let message = format!("no memory for a file buffer of {bytes} bytes");
+            let limit = AddressShortage::clause(bytes as u64);
+            let message = format!("no memory for a file buffer of {bytes} bytes{limit}");
             Error::new(ErrorKind::LimitExceeded, message)
         })?;
         Ok(Self(buffer))
