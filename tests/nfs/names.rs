@@ -116,13 +116,11 @@ fn a_file_is_deleted_and_made_again_from_any_node() {
 #[test]
 fn a_file_that_another_node_deletes_while_it_is_open_says_so() {
     let program = nfs_program(|world, path| {
-        let file = File::create(world, path)?;
-        let stale = Io(StaleNetworkFileHandle);
+        let second_node = world.split((world.rank() % 2 == 1).then_some(0), 0)?;
+        let file = second_node.map(|ranks| File::create(&ranks, path)).transpose()?;
         on_rank(world, 0, || File::delete(path))?;
-        on_rank(world, 1, || {
-            assert_error(file.write_at(b"lost", 0), stale, &["/data", "deleted or replaced"]);
-            Ok(())
-        })?;
+        let (Some(file), stale) = (file, Io(StaleNetworkFileHandle)) else { return Ok(()) };
+        assert_error(file.write_ordered(b"lost"), stale, &["/data", "deleted or replaced"]);
         assert_error(file.close(), stale, &["rank 1", "an earlier write was lost"]);
         Ok(())
     });

@@ -33,14 +33,25 @@ pub struct Cluster {
     locks: Locks,
     /// For an inode, the node that has its write delegation.
     delegations: BTreeMap<usize, usize>,
+    /// Nodes, and files that they have deleted while they had them open.
+    deferred_deletes: Vec<(usize, usize)>,
 }
 
 impl Cluster {
     pub fn new(export: Export, mounts: &[Mount]) -> Self {
         let (server, mounts) = (Server::new(export), mounts.to_vec());
         let dentries = mounts.iter().map(|_| Dentries::default()).collect();
-        let (caches, descriptions, locks, delegations) = Default::default();
-        Self { server, mounts, dentries, caches, descriptions, locks, delegations }
+        let (caches, descriptions, locks, delegations, deferred_deletes) = Default::default();
+        Self {
+            server,
+            mounts,
+            dentries,
+            caches,
+            descriptions,
+            locks,
+            delegations,
+            deferred_deletes,
+        }
     }
 
     pub fn into_traffic(self) -> Traffic {
@@ -85,13 +96,13 @@ impl Cluster {
             Call::MakeFolder(path) => _ = self.create(node, &path, true)?,
             Call::Unlink(path) => {
                 let inode = self.unbind(node, &path)?;
-                self.server.delete(inode);
+                self.delete(node, inode);
             }
             Call::Rename(from, to) => {
                 let inode = self.unbind(node, &from)?;
                 let place = self.dentries[node].place(&self.server, &to)?;
                 if let Some(old) = self.dentries[node].bind(&mut self.server, place, Some(inode))? {
-                    self.server.delete(old);
+                    self.delete(node, old);
                 }
             }
             Call::Touch(path) => {
@@ -126,6 +137,15 @@ impl Cluster {
         self.dentries[node].resolve(&self.server, path)?;
         let place = self.dentries[node].place(&self.server, path)?;
         self.dentries[node].bind(&mut self.server, place, None)?.ok_or(libc::ENOENT)
+    }
+
+    /// `nfs_sillyrename`: a node keeps a file under a hidden name for as long as that node itself has it open.
+    fn delete(&mut self, node: usize, inode: usize) {
+        let is_open = |it: &Description| (it.node, it.inode) == (node, inode) && it.descriptors > 0;
+        match self.descriptions.iter().any(is_open) {
+            true => self.deferred_deletes.push((node, inode)),
+            false => self.server.delete(inode),
+        }
     }
 
     /// An exclusive creation, which the server decides.
@@ -195,6 +215,9 @@ impl Cluster {
         self.descriptions[open].descriptors -= 1;
         if self.descriptions[open].descriptors == 0 {
             self.locks.release(open, &(0..usize::MAX));
+            for (node, inode) in std::mem::take(&mut self.deferred_deletes) {
+                self.delete(node, inode);
+            }
         }
         flushed
     }
