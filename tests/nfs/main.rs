@@ -67,13 +67,14 @@ impl NfsProgram {
         traffic
     }
 
+    /// Gives the traffic of the plainest kind.
     #[track_caller]
-    fn passes_on_every_kind_of_mount(&self) {
-        self.passes(V3, &[PLAIN, PLAIN]);
+    fn passes_on_every_kind_of_mount(&self) -> Traffic {
         self.passes(V4_2, &[PLAIN, LARGE_PAGES, PLAIN]);
         self.passes(COARSE, &[NOLOCK, NOCTO]);
-        self.passes(V3, &[NO_LOCK_SERVICE, NO_LOCK_SERVICE, NOLOCK]);
+        self.passes(COARSE, &[NO_LOCK_SERVICE, NO_LOCK_SERVICE, NOLOCK]);
         self.passes(V3, &[SERVER, PLAIN]);
+        self.passes(V3, &[PLAIN, PLAIN])
     }
 
     /// Asserts that the program goes wrong in this way if the library takes the file system for a local one.

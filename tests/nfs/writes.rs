@@ -25,7 +25,11 @@ fn neighbours_survive(blocks_each: usize, write: fn(&File, Vec<u8>) -> Result<()
         file.close()?;
         check_server(world, path, &expected)
     });
-    program.passes_on_every_kind_of_mount();
+    assert_eq!(
+        program.passes_on_every_kind_of_mount().unguarded_writes,
+        1,
+        "only `fill` has no lock"
+    );
     program.fails_without_precautions(V3, PLAIN, LOST);
 }
 

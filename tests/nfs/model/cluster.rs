@@ -15,6 +15,7 @@ struct Description {
     inode: usize,
     flags: i32,
     descriptors: usize,
+    errors_seen: usize,
 }
 
 impl Description {
@@ -184,7 +185,8 @@ impl Cluster {
 
     fn open(&mut self, node: usize, path: &Path, flags: i32) -> Outcome<usize> {
         let inode = self.find_or_create(node, path, flags)?;
-        let description = Description { node, inode, flags, descriptors: 1 };
+        let errors_seen = self.cache(node, inode).0.errors.len();
+        let description = Description { node, inode, flags, descriptors: 1, errors_seen };
         let is_elsewhere =
             |it: &Description| it.inode == inode && it.node != node && it.descriptors > 0;
         if let Some(holder) = self.delegations.remove(&inode).filter(|&holder| holder != node) {
@@ -210,6 +212,7 @@ impl Cluster {
     }
 
     fn close(&mut self, open: usize) -> Outcome<()> {
+        self.descriptions[open].errors_seen = self.cache_of(open).0.errors_reported;
         let flushed =
             if self.descriptions[open].allows(libc::O_WRONLY) { self.sync(open) } else { Ok(()) };
         self.descriptions[open].descriptors -= 1;
@@ -225,7 +228,10 @@ impl Cluster {
     fn sync(&mut self, open: usize) -> Outcome<()> {
         let (cache, server) = self.cache_of(open);
         cache.flush(server);
-        cache.error.take().map_or(Ok(()), Err)
+        let errors = cache.errors.clone();
+        cache.errors_reported = errors.len();
+        let seen = std::mem::replace(&mut self.descriptions[open].errors_seen, errors.len());
+        errors[seen..].last().copied().map_or(Ok(()), Err)
     }
 
     fn stat(
@@ -277,6 +283,7 @@ impl Cluster {
         let (is_direct, is_readable) =
             (self.is_direct(open), self.descriptions[open].allows(libc::O_RDONLY));
         let (cache, server) = self.cache_of(open);
+        server.traffic.unguarded_writes += usize::from(may_extend && !is_direct);
         match is_direct {
             true => cache.write_direct(server, offset, data),
             false => cache.write(server, offset, data, is_readable, may_extend),

@@ -22,13 +22,24 @@ pub struct PageCache {
     pub size: usize,
     /// The file's time when the node last heard it, or `None` if the node must ask before it uses the size.
     time: Option<u64>,
-    /// A write that failed on its way to the server, which only `fsync` and `close` report.
-    pub error: Option<i32>,
+    /// Writes that failed on their way to the server. `fsync` reports them once to each description.
+    pub errors: Vec<i32>,
+    /// How many of them any description has heard of. `close` reports only the others.
+    pub errors_reported: usize,
 }
 
 impl PageCache {
     pub fn new(node: usize, inode: usize, page_bytes: usize) -> Self {
-        Self { node, inode, page_bytes, pages: BTreeMap::new(), size: 0, time: None, error: None }
+        Self {
+            node,
+            inode,
+            page_bytes,
+            pages: BTreeMap::new(),
+            size: 0,
+            time: None,
+            errors: Vec::new(),
+            errors_reported: 0,
+        }
     }
 
     /// `nfs_zap_caches`.
@@ -161,7 +172,7 @@ impl PageCache {
         match server.write(self.node, self.inode, start + dirty.start, &page.bytes[dirty]) {
             // `nfs_post_op_update_inode_force_wcc`: the node takes the new time for its own doing.
             Ok(()) => self.time = self.time.and(server.get(self.inode).ok().map(|file| file.time)),
-            Err(error) => self.error = Some(error),
+            Err(error) => self.errors.push(error),
         }
     }
 }

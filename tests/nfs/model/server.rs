@@ -9,11 +9,13 @@ use super::{Export, Outcome};
 
 pub const ROOT_INODE: usize = 1;
 
-/// What reached the server.
+/// What the nodes have done.
 #[derive(Debug, Default)]
 pub struct Traffic {
     pub reads: usize,
     pub locks: usize,
+    /// Writes into a page cache that no lock kept from being widened.
+    pub unguarded_writes: usize,
     /// Each with its node.
     pub writes: Vec<(usize, Range<usize>)>,
 }
