@@ -5,6 +5,7 @@
 use std::env;
 use std::io::{self, BufRead, Read, Write};
 use std::net::SocketAddr;
+use std::os::fd::AsFd;
 use std::process::ExitCode;
 
 use rankwire_daemon::cluster::NodeConfig;
@@ -49,6 +50,8 @@ pub struct Serve {
     pub variables: NodeVariables,
     /// Whether Slurm's signals reach the daemon and not its ranks.
     pub is_signalled_alone: bool,
+    /// Whether its input and output are those of a session such as `ssh` makes, which an outage may end.
+    pub is_in_session: bool,
 }
 
 /// A daemon for one job, once it listens.
@@ -91,13 +94,15 @@ pub fn main() -> Result<ExitCode> {
 }
 
 fn prepare(task: Serve) -> Result<(Daemon, Serving)> {
-    let Serve { name, key, listen, encrypt, variables, is_signalled_alone } = task;
+    let Serve { name, key, listen, encrypt, variables, is_signalled_alone, is_in_session } = task;
     let name = name
         .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
     let listener = listen.bind(&name)?;
     let serving = Serving { name: name.clone(), address: listener.local_addr()? };
     let mut config = config_for_one_job(name, parse_key(&key)?, listener, encrypt)?;
     config.environment = variables.read();
+    config.session_output =
+        is_in_session.then(|| io::stdout().as_fd().try_clone_to_owned()).transpose()?;
     if let Some(scheduler) = config.scheduler.as_mut().filter(|_| is_signalled_alone) {
         *scheduler = SchedulerHabits { signals_ranks: false, kills_ranks: false };
     }

@@ -36,6 +36,8 @@ static IMAGE: LazyLock<Result<(Vec<u8>, String)>> = LazyLock::new(|| {
 pub struct AgentProcess {
     child: Child,
     program: String,
+    /// Whether the agents are behind another program, and not this process's own children.
+    pub is_remote: bool,
     input: Option<ChildStdin>,
     input_closed_at: Option<Instant>,
     lines: Receiver<String>,
@@ -89,6 +91,7 @@ impl AgentProcess {
     /// Runs a command that starts [`bootstrap_script`] on `nodes` nodes, and gives each of them its standard input.
     pub fn bootstrap(command: Command, nodes: usize) -> Result<AgentProcess> {
         let mut agent = AgentProcess::spawn(command)?;
+        agent.is_remote = true;
         let mut needed = false;
         for _ in 0..nodes {
             needed |= agent.next_marked(ANSWER_TIMEOUT)? == "need";
@@ -118,7 +121,15 @@ impl AgentProcess {
         let (sender, lines) = bounded(64);
         spawn_thread("agent-output", move || read_lines(output, &sender))?;
         let (input, other_output) = (child.stdin.take(), VecDeque::new());
-        Ok(AgentProcess { child, program, input, input_closed_at: None, lines, other_output })
+        Ok(AgentProcess {
+            child,
+            program,
+            is_remote: false,
+            input,
+            input_closed_at: None,
+            lines,
+            other_output,
+        })
     }
 
     /// Gives the only agent its task, and waits for the answer.

@@ -221,6 +221,7 @@ fn serve_with_variables(
         encrypt,
         variables,
         is_signalled_alone: false,
+        is_in_session: agent.is_remote,
     };
     let serving = agent.ask(&AgentTask::Serve(task))?;
     agent.pass_on_output();

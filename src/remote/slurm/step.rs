@@ -98,6 +98,8 @@ impl Allocation {
             encrypt,
             variables: NodeVariables::OfSlurmStep(exported.clone()),
             is_signalled_alone: tracks_process_groups(),
+            // It is for Slurm to say when a step has lost its `srun`.
+            is_in_session: false,
         });
         let mut started: Vec<Serving> = Vec::new();
         for (component, names) in self.share_out(hosts)? {
