@@ -24,16 +24,15 @@ pub struct SchedulerHabits {
 pub struct NodeEnvironment {
     /// `None` removes a variable.
     pub variables: Vec<(OsString, Option<OsString>)>,
-    /// The scheduler's names for a process's index in its job and on its node.
-    pub place_variables: Option<[&'static str; 2]>,
+    /// The scheduler's names for a process's index in its job and on its node, and for that node's index.
+    pub place_variables: Option<[&'static str; 3]>,
 }
 
 impl NodeEnvironment {
     pub(crate) fn apply<'a>(
         &'a self,
         environment: &mut BTreeMap<&'a OsStr, OsString>,
-        rank: u32,
-        local_rank: usize,
+        place: [usize; 3],
     ) {
         for (name, value) in &self.variables {
             match value {
@@ -42,6 +41,6 @@ impl NodeEnvironment {
             };
         }
         let names = self.place_variables.into_iter().flatten().map(OsStr::new);
-        environment.extend(names.zip([rank as usize, local_rank].map(|it| it.to_string().into())));
+        environment.extend(names.zip(place.map(|it| it.to_string().into())));
     }
 }

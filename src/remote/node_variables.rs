@@ -11,9 +11,8 @@ use serde::{Deserialize, Serialize};
 pub const DEVICE_VARIABLES: [&str; 4] =
     ["CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK"];
 
-const OF_SLURM_NODE: [&str; 10] = [
+const OF_SLURM_NODE: [&str; 9] = [
     "SLURMD_NODENAME",
-    "SLURM_NODEID",
     "SLURM_CPUS_ON_NODE",
     "SLURM_GPUS_ON_NODE",
     "SLURM_SHARDS_ON_NODE",
@@ -32,7 +31,7 @@ const OF_SLURM_TASK: [&str; 6] = [
     "SLURM_CPU_BIND_TYPE",
     "SLURM_CPU_BIND_VERBOSE",
 ];
-const SLURM_PLACE: [&str; 2] = ["SLURM_PROCID", "SLURM_LOCALID"];
+const SLURM_PLACE: [&str; 3] = ["SLURM_PROCID", "SLURM_LOCALID", "SLURM_NODEID"];
 /// The shell that starts an agent changes these.
 const OF_SHELL: [&str; 4] = ["PWD", "OLDPWD", "SHLVL", "_"];
 

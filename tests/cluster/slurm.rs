@@ -16,6 +16,7 @@ case $* in
 "show hostnames 127.0.0.[1-2]") printf '127.0.0.1\n127.0.0.2\n' ;;
 "show hostnames 127.0.0."?) echo "$3" ;;
 "show config") echo "ProctrackType           = proctrack/${TRACKING:-cgroup}" ;;
+"--details show job 7") echo "  Nodes=127.0.0.[1-2] CPU_IDs=0-2 Mem=0 GRES=gpu:3(IDX:0-2)" ;;
 *) exit 1 ;;
 esac
 "#;
@@ -121,6 +122,13 @@ fn ranks_get_their_own_nodes_variables_and_srun_none_that_would_shrink_its_step(
     assert_eq!(job("", names).sorted_lines(), expected);
     assert!(!scratch.read("srun.env").contains("SLURM_CPUS_PER_GPU"));
     assert_eq!(job("-x CUDA_VISIBLE_DEVICES=9", "$CUDA_VISIBLE_DEVICES").stdout, "9\n9\n9\n");
+}
+
+#[test]
+fn a_daemon_gets_the_gpus_of_all_its_nodes_tasks() {
+    let scratch = with_srun();
+    in_allocation(&scratch, "3(x2)", "run true").env("SLURM_GPUS_PER_TASK", "1").succeeds();
+    assert_mentions(&scratch.read("srun.log"), &["-N 2 ", "--gpus-per-node=3 "]);
 }
 
 #[test]

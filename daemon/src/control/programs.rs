@@ -94,7 +94,7 @@ impl LocalProgram {
     ) -> RankCommand<'a> {
         let entry = |(name, value): &'a (OsString, OsString)| (name.as_os_str(), value.clone());
         let mut environment: BTreeMap<_, _> = launch.environment.iter().map(entry).collect();
-        host.environment.apply(&mut environment, rank, local_rank);
+        host.environment.apply(&mut environment, [rank as usize, local_rank, launch.node as usize]);
         environment.retain(|name, _| !program.withheld.iter().any(|withheld| withheld == name));
         environment.extend(program.environment.iter().map(entry));
         let size = launch.shape.node_of_rank.len();

@@ -1,5 +1,6 @@
 //! The Slurm allocation that this process runs in.
 
+mod gpus;
 mod step;
 pub mod tasks;
 
@@ -115,16 +116,18 @@ fn is_this_node(name: &str) -> bool {
 
 /// Turns `n[1-3]` into its names. `scontrol` does that by itself, without asking the controller.
 fn expand(list: &str) -> Result<Vec<String>> {
-    let attempt = format!(
-        "cannot list the nodes of the Slurm allocation with `scontrol show hostnames {list}`"
-    );
+    let attempt = "list the nodes of the Slurm allocation";
+    let names = scontrol(&["show", "hostnames", list], attempt)?;
+    Ok(names.split_whitespace().map(String::from).collect())
+}
+
+/// What `scontrol` prints. `attempt` completes the error's "cannot".
+fn scontrol(arguments: &[&str], attempt: &str) -> Result<String> {
+    let attempt = format!("cannot {attempt} with `scontrol {}`", arguments.join(" "));
     let mut command = Command::new("scontrol");
-    command.args(["show", "hostnames", list]).stdin(Stdio::null());
-    let output = command.output().context(&attempt)?;
-    let names: Vec<String> =
-        String::from_utf8_lossy(&output.stdout).split_whitespace().map(String::from).collect();
-    if !output.status.success() || names.is_empty() {
+    let output = command.args(arguments).stdin(Stdio::null()).output().context(&attempt)?;
+    if !output.status.success() || output.stdout.trim_ascii().is_empty() {
         return Err(Failure::new(attempt).hint(String::from_utf8_lossy(&output.stderr).trim()));
     }
-    Ok(names)
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -1,14 +1,17 @@
 //! The job step that holds a job's daemons and their ranks, so that Slurm signals them, accounts for them and ends them.
 
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use rankwire_daemon::cluster::HostEntry;
 use rankwire_link::ClusterKey;
 
-use super::{Allocation, Component, is_this_node, variable};
+use super::gpus::{GpuCounts, GpuRequest, is_request_not_by_node};
+use super::{Allocation, Component, is_this_node, scontrol, variable};
 use crate::failure::{ErrorContext, Result, bail, failure};
+use crate::parallel::parallel_map;
 use crate::remote::agent::{AgentTask, Serve, Serving};
 use crate::remote::agent_process::{AgentProcess, bootstrap_script};
 use crate::remote::listen::Listen;
@@ -32,12 +35,11 @@ const SRUN_OPTIONS: [&str; 10] = [
 
 /// The variables, and the starts of variables, that `srun` must not see. Those about each task would hold for a whole
 /// daemon, and most imply `--exact`, which leaves it a single task's CPUs. The last ones would take its streams.
-const WITHHELD_FROM_SRUN: [&str; 20] = [
+const WITHHELD_FROM_SRUN: [&str; 19] = [
     "SLURM_CPUS_PER_TASK",
     "SRUN_CPUS_PER_TASK",
     "SLURM_CPUS_PER_GPU",
     "SLURM_TRES_PER_TASK",
-    "SLURM_GPUS_PER_TASK",
     "SLURM_NTASKS_PER_",
     "SLURM_THREADS_PER_CORE",
     "SLURM_EXACT",
@@ -79,7 +81,6 @@ impl Allocation {
         Ok(daemons)
     }
 
-    /// Starts one step in each component that has any of `hosts`.
     fn start_steps(
         &self,
         hosts: &[HostEntry],
@@ -88,7 +89,9 @@ impl Allocation {
     ) -> Result<JobDaemons> {
         let mut daemons = JobDaemons::new(ClusterKey::generate()?);
         let is_withheld = |name: &OsString| {
-            WITHHELD_FROM_SRUN.iter().any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()))
+            let name = name.to_string_lossy();
+            is_request_not_by_node(&name)
+                || WITHHELD_FROM_SRUN.iter().any(|it| name.starts_with(it))
         };
         let exported = Vec::from_iter(env::vars_os().filter(|(name, _)| !is_withheld(name)));
         let task = AgentTask::Serve(Serve {
@@ -102,19 +105,12 @@ impl Allocation {
             is_in_session: false,
         });
         let mut started: Vec<Serving> = Vec::new();
-        for (component, names) in self.share_out(hosts)? {
-            let mut srun = component.srun(&names)?;
-            srun.env_clear().envs(exported.iter().cloned());
-            let start = || -> Result<_> {
-                let mut agent = AgentProcess::bootstrap(srun, names.len())?;
-                agent.assign(&task)?;
-                for _ in &names {
-                    started.push(agent.answer()?);
-                }
-                agent.pass_on_output();
-                Ok(agent)
-            };
-            daemons.agents.push(start().context("cannot start daemons in the Slurm allocation")?);
+        let steps = self.plan_steps(hosts)?;
+        for outcome in parallel_map(&steps, |step| step.start(&task, &exported)) {
+            let (agent, serving) =
+                outcome.context("cannot start daemons in the Slurm allocation")?;
+            daemons.agents.push(agent);
+            started.extend(serving);
         }
         for host in hosts {
             let Some(index) = started.iter().position(|serving| serving.name == host.name) else {
@@ -125,30 +121,58 @@ impl Allocation {
         Ok(daemons)
     }
 
-    /// The components that have any of `hosts`, each with their names.
-    fn share_out<'a>(&self, hosts: &'a [HostEntry]) -> Result<Vec<(&Component, Vec<&'a str>)>> {
-        let mut shares = Vec::from_iter(self.components.iter().map(|it| (it, Vec::new())));
-        for HostEntry { name, .. } in hosts {
-            let mut owners =
-                shares.iter_mut().filter(|(it, _)| it.hosts.iter().any(|host| host.name == *name));
-            owners.next().into_iter().for_each(|(_, names)| names.push(name.as_str()));
-            if owners.next().is_some() {
+    /// The steps that reach all of `hosts`. Most jobs need only one.
+    fn plan_steps(&self, hosts: &[HostEntry]) -> Result<Vec<Step<'_>>> {
+        let (gpus, mut steps, mut seen) = (GpuCounts::of_this_job()?, Vec::new(), HashSet::new());
+        for component in &self.components {
+            let names = component.hosts.iter().map(|host| host.name.as_str());
+            let nodes =
+                Vec::from_iter(names.filter(|&name| hosts.iter().any(|it| it.name == name)));
+            if let Some(name) = nodes.iter().find(|&&name| !seen.insert(name)) {
                 return Err(failure!("node {name} is in two components of this heterogeneous job, and a job step can use only one")
                     .hint("give the components different nodes, as --exclusive does"));
             }
+            let requests = nodes.into_iter().map(|name| (gpus.request_for(name), name));
+            let (shared, alone): (Vec<_>, Vec<_>) =
+                requests.partition(|(gpus, _)| !matches!(gpus, GpuRequest::OnOneNode(_)));
+            for group in shared.chunk_by(|a, b| a.0 == b.0).chain(alone.chunks(1)) {
+                let names = group.iter().map(|(_, name)| *name).collect();
+                steps.push(Step { component, names, gpus: group[0].0 });
+            }
         }
-        shares.retain(|(_, names)| !names.is_empty());
-        Ok(shares)
+        Ok(steps)
     }
 }
 
-impl Component {
-    fn srun(&self, names: &[&str]) -> Result<Command> {
+struct Step<'a> {
+    component: &'a Component,
+    names: Vec<&'a str>,
+    gpus: GpuRequest,
+}
+
+impl Step<'_> {
+    fn start(
+        &self,
+        task: &AgentTask,
+        exported: &[(OsString, OsString)],
+    ) -> Result<(AgentProcess, Vec<Serving>)> {
+        let mut srun = self.srun()?;
+        srun.env_clear().envs(exported.iter().cloned());
+        let mut agent = AgentProcess::bootstrap(srun, self.names.len())?;
+        agent.assign(task)?;
+        let started = self.names.iter().map(|_| agent.answer()).collect::<Result<_>>()?;
+        agent.pass_on_output();
+        Ok((agent, started))
+    }
+
+    fn srun(&self) -> Result<Command> {
+        let Step { component, names, gpus } = self;
         let count = names.len().to_string();
         let mut command = Command::new("srun");
         command.args(["-N", &count, "-n", &count]).args(SRUN_OPTIONS);
-        command.args(self.het_group.map(|group| format!("--het-group={group}")));
-        if names.len() < self.hosts.len() {
+        command.args(component.het_group.map(|group| format!("--het-group={group}")));
+        command.args(gpus.srun_option());
+        if names.len() < component.hosts.len() {
             command.arg(format!("--nodelist={}", names.join(",")));
         }
         command.args(["/bin/sh", "-c", &bootstrap_script(true)?]);
@@ -167,6 +191,6 @@ fn needs_step_here() -> bool {
 
 /// Whether Slurm knows a step only by its process group, which ranks leave. Its signals then reach the daemon alone.
 fn tracks_process_groups() -> bool {
-    let output = Command::new("scontrol").args(["show", "config"]).stdin(Stdio::null()).output();
-    output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("proctrack/pgid"))
+    scontrol(&["show", "config"], "read the configuration")
+        .is_ok_and(|it| it.contains("proctrack/pgid"))
 }
