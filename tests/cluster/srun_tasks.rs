@@ -121,7 +121,7 @@ fn tasks_become_one_job_that_can_spawn_and_takes_options() {
             &[&format!(r#"rank {rank} sees ["n0", "n1", "n0"] of 4"#)],
         );
     }
-    assert_mentions(&tasks[0].stderr, &["messages"]);
+    assert_mentions(&tasks[0].stderr, &["sent  bytes  received"]);
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn a_failure_is_explained_and_every_task_exits_with_its_code() {
 #[test]
 fn a_deadlock_is_proved() {
     let ranks = raw_program(|| {
-        let world = rankwire::init().unwrap();
+        let world = rankwire::Init::new().funneled(true).join().unwrap();
         world.recv(&mut [0u8], (world.rank() + 1) % 3, 5).unwrap();
     });
     let tasks = finish(srun(&ranks), [1; 3]);
