@@ -53,7 +53,7 @@ fn closed_and_reused(command: impl Fn() -> Command, check: impl Fn(Finished)) {
 }
 
 fn blames_rank_1(job: Finished) {
-    job.exits_with(1).fails_saying(&["error: rank 1 (", CAUSE]);
+    job.exits_with(1).fails_saying(&["error: rank 1 (", CAUSE, "\n  close descriptors"]);
 }
 
 fn exchange(world: &Comm) -> Result<()> {

@@ -193,8 +193,10 @@ fn running_short_of_descriptors_or_memory_fails_one_job_only() {
     let bystander = cluster.start_idle_job();
     let run = |size| cluster.shell(&format!("-n {size}"), "true").finish();
     run("400").fails_saying(&["too few file descriptors for 400 ranks beside its other jobs"]);
-    run("250")
-        .fails_saying(&["node a cannot make the job's shared memory: cannot allocate memory"]);
+    run("250").fails_saying(&[
+        "node a cannot make the job's shared memory: it needs",
+        "(`ulimit -v`) is 1048576 KiB",
+    ]);
     run("2").succeeds();
     bystander.succeeds();
 }

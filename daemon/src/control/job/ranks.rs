@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use mio::Interest;
 use rankwire_device::join::{JoinReply, RankMessage, Welcome, encode_frame};
-use rankwire_device::{BoardField, Segment};
+use rankwire_device::{Board, BoardField, Segment};
 use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
 use rankwire_sys::descriptor::CLOSED_BY_PROGRAM;
@@ -149,13 +149,13 @@ impl NodeJob {
     /// A rank that has lost its descriptors can only say so on its board, before it exits.
     fn report_closed_descriptors(&mut self, index: usize) {
         let (board, rank) = (self.segment.board(index), self.ranks[index].number);
-        if board.get(BoardField::ClosedDescriptors) != 0 {
+        if board.get(BoardField::ClosedDescriptors) == Board::CLOSED_DESCRIPTORS {
             board.set(BoardField::ClosedDescriptors, 0);
+            // The launcher indents a rank's later lines itself.
+            let cause = CLOSED_BY_PROGRAM.replace("\n  ", "\n");
             let message = match self.launch.shape.settings.keep_going {
-                true => RankMessage::Warning(format!("rank {rank} has {CLOSED_BY_PROGRAM}")),
-                false => {
-                    RankMessage::Abort { code: 1, reason: Some(format!("it {CLOSED_BY_PROGRAM}")) }
-                }
+                true => RankMessage::Warning(format!("rank {rank} has {cause}")),
+                false => RankMessage::Abort { code: 1, reason: Some(format!("it {cause}")) },
             };
             self.connection.send(&JobEvent::Message { rank, message });
         }

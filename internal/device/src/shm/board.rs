@@ -24,7 +24,7 @@ pub enum BoardField {
     HasEnded,
     /// Not 0 once the program may close the library's descriptors, since it has finalized.
     MayCloseDescriptors,
-    /// Not 0 if the rank exits because the program closed one earlier.
+    /// [`Board::CLOSED_DESCRIPTORS`] if the rank exits because the program closed one earlier.
     ClosedDescriptors,
     /// One more than the code with which a task of `srun` is to exit. The daemon sets it before it closes the socket.
     TaskExit,
@@ -34,6 +34,9 @@ pub enum BoardField {
 pub struct Board(pub(super) SharedMemory);
 
 impl Board {
+    /// A value that a stray write is unlikely to leave, so that the program is not blamed for the wrong fault.
+    pub const CLOSED_DESCRIPTORS: u64 = u64::from_le_bytes(*b"closedfd");
+
     #[inline]
     pub fn word(&self, field: BoardField) -> &AtomicU64 {
         self.0.word(field as usize * 8)

@@ -4,7 +4,7 @@
 //! the cause on its board, where the daemon reads it, and exits. The loss is found at a descriptor's next use, or by the
 //! helper, which the daemon wakes when the rank's socket closes.
 
-use rankwire_device::BoardField;
+use rankwire_device::{Board, BoardField};
 use rankwire_sys::descriptor::{CLOSED_BY_PROGRAM, on_loss};
 use rankwire_sys::process::{exit_at_once, fork_generation};
 
@@ -26,7 +26,7 @@ impl Engine {
                 let line = format!("error: the program has {CLOSED_BY_PROGRAM}\n");
                 let _ = rustix::io::write(rustix::stdio::stderr(), line.as_bytes());
             } else {
-                board.set(BoardField::ClosedDescriptors, 1);
+                board.set(BoardField::ClosedDescriptors, Board::CLOSED_DESCRIPTORS);
             }
             exit_at_once(1)
         });
