@@ -19,6 +19,7 @@ pub mod standing;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rankwire_daemon::cluster::{Cluster, HostEntry, ListedHost, NodeConfig};
 use rankwire_daemon::process::raise_descriptor_limit;
@@ -178,8 +179,8 @@ impl RemoteHosts {
         Ok(())
     }
 
-    /// Starts a daemon on every host.
-    pub fn start(&self) -> Result<LaunchRole> {
+    /// Starts a daemon on every host. `grace` is that of `--grace`.
+    pub fn start(&self, grace: Option<Duration>) -> Result<LaunchRole> {
         // Each host takes a few descriptors. A smaller job leaves the limit alone, since local ranks inherit it.
         if self.hosts.len() > 128 {
             raise_descriptor_limit();
@@ -189,7 +190,9 @@ impl RemoteHosts {
             StartMethod::Slurm(allocation) => {
                 allocation.start(&self.hosts, &self.listen, self.encrypt)?
             }
-            StartMethod::Join(join_group) => return join_group.start(&self.listen, self.encrypt),
+            StartMethod::Join(join_group) => {
+                return join_group.start(&self.listen, self.encrypt, grace);
+            }
         }))
     }
 }

@@ -61,8 +61,11 @@ impl NodeVariables {
         // A site's task prolog and plug-ins may set anything. Slurm's other changes describe the daemons' step.
         let is_set_by_site = |variable: &(OsString, OsString)| {
             let has_prefix = |prefix: &[u8]| variable.0.as_bytes().starts_with(prefix);
-            !(has_prefix(b"SLURM") || has_prefix(b"SRUN_") || exported.contains(variable))
-                && !OF_SHELL.iter().any(|name| variable.0 == *name)
+            let is_of_shell = OF_SHELL.iter().any(|name| variable.0 == *name);
+            !(has_prefix(b"SLURM")
+                || has_prefix(b"SRUN_")
+                || is_of_shell
+                || exported.contains(variable))
         };
         let by_site = env::vars_os().filter(is_set_by_site).map(|(name, it)| (name, Some(it)));
         let variables = (OF_SLURM_NODE.into_iter().chain(DEVICE_VARIABLES).map(own))

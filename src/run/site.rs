@@ -198,7 +198,7 @@ impl Site {
                 (tuning, config) = (cluster.tuning, Some(cluster.path.clone()));
                 (cluster.key()?, cluster.nodes.clone())
             }
-            Site::Remote(site) => match site.start()? {
+            Site::Remote(site) => match site.start(args.grace)? {
                 LaunchRole::Follower(code) => return Ok(LaunchRole::Follower(code)),
                 LaunchRole::Leader(daemons) => {
                     let daemons = remote.insert(daemons);

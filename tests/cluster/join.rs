@@ -5,6 +5,7 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
+use crate::fixtures::pids;
 use crate::scratch::Scratch;
 use crate::support::{Run, wait_until};
 
@@ -33,6 +34,25 @@ fn nodes_start_in_any_order_and_take_their_settings_from_flags_or_the_environmen
     let suffixes: Vec<_> =
         job.sorted_lines().iter().map(|name| name.rsplit('-').next().unwrap()).collect();
     assert_eq!(suffixes, ["0", "1", "2"]);
+}
+
+#[test]
+fn with_grace_every_node_outlasts_a_sigterm() {
+    let scratch = Scratch::with_cluster("127.0.0.1");
+    let script = "trap 'sleep 2; echo saved; exit' TERM; sleep 600 & echo pid $$; wait";
+    let start = |rank| node(&scratch, rank, 2, "--grace 600 -ppn 1 sh -c").arg(script).start();
+    let [leader, follower] = [0, 1].map(start);
+    pids(&leader, 2);
+    wait_until("the follower has heard of the start", || {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", follower.pid())).unwrap();
+        threads
+            .flatten()
+            .any(|it| std::fs::read(it.path().join("comm")).is_ok_and(|name| name == b"grace\n"))
+    });
+    follower.signal(Signal::TERM);
+    leader.signal(Signal::TERM);
+    assert_eq!(leader.exits_with(143).stdout.matches("saved").count(), 2);
+    follower.exits_with(143);
 }
 
 #[test]

@@ -107,6 +107,19 @@ fn user_signals_and_sigterm_are_passed_on() {
 }
 
 #[test]
+fn grace_sets_the_time_from_sigterm_to_sigkill() {
+    let script = "trap 'sleep 2; echo saved; exit' TERM; sleep 600 & echo pid $$; wait";
+    let patient = shell("-n 1 --grace 600", script).start();
+    pids(&patient, 1);
+    patient.signal(Signal::TERM);
+    assert!(patient.exits_with(143).stdout.ends_with("saved\n"));
+    let stubborn = shell("-n 1 --grace 0.01", "trap '' TERM; echo pid $$; sleep 600").start();
+    pids(&stubborn, 1);
+    stubborn.signal(Signal::TERM);
+    stubborn.exits_with(143);
+}
+
+#[test]
 fn ctrl_z_stops_the_ranks_until_the_launcher_goes_on() {
     let job = shell("-n 1", "echo pid $$; read line; true").start();
     let rank = pids(&job, 1)[0];

@@ -26,6 +26,7 @@ impl JoinGroup {
         key: &ClusterKey,
         listen: &Listen,
         needs_encryption: bool,
+        on_start: impl FnOnce() -> Result<()>,
     ) -> Result<u8> {
         let mut leader = self.find_leader(key)?;
         // Node 0 says nothing while it waits for the others, so only the kernel can notice that its machine has gone.
@@ -55,6 +56,7 @@ impl JoinGroup {
                 }
                 LeaderMessage::Abandon { reason } => return Err(Failure::new(reason)),
                 LeaderMessage::Started { incarnation, name: job, port } => {
+                    on_start()?;
                     port.into_iter().for_each(|port| address.set_port(port));
                     let (key, limits) = (key.clone(), silence_limits());
                     let target = ResumeTarget {

@@ -19,7 +19,8 @@ mod lead;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::Duration;
 
 use rankwire_daemon::cluster::{HostEntry, NodeAddress, Tuning};
@@ -30,6 +31,7 @@ use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag::register_conditional_shutdown;
+use signal_hook::iterator::Signals;
 use uuid::Uuid;
 
 pub use self::followers::Followers;
@@ -152,7 +154,12 @@ impl JoinGroup {
     }
 
     /// Meets the other nodes. On a follower, this returns when the job has ended.
-    pub fn start(&self, listen: &Listen, encrypt: bool) -> Result<LaunchRole> {
+    pub fn start(
+        &self,
+        listen: &Listen,
+        encrypt: bool,
+        grace: Option<Duration>,
+    ) -> Result<LaunchRole> {
         let key = key_file::load(&self.key_file)?;
         // A container's first process ignores every signal for which it has no handler.
         let waiting = Arc::new(AtomicBool::new(true));
@@ -160,12 +167,26 @@ impl JoinGroup {
             register_conditional_shutdown(signal, 128 + signal, waiting.clone())?;
         }
         if self.node_rank > 0 {
-            return self.follow(&key, listen, encrypt).map(LaunchRole::Follower);
+            let on_start = || grace.map_or(Ok(()), |grace| delay_exit(&waiting, grace));
+            return self.follow(&key, listen, encrypt, on_start).map(LaunchRole::Follower);
         }
         let daemons = self.lead(key, listen, encrypt)?;
-        waiting.store(false, std::sync::atomic::Ordering::SeqCst);
+        waiting.store(false, Ordering::SeqCst);
         Ok(LaunchRole::Leader(daemons))
     }
+}
+
+/// A container ends with this process, so after a SIGTERM it must last as long as node 0 leaves to the ranks.
+fn delay_exit(exits_at_once: &AtomicBool, grace: Duration) -> Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    exits_at_once.store(false, Ordering::SeqCst);
+    thread::Builder::new().name("grace".into()).spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            thread::sleep(if signal == SIGTERM { grace } else { Duration::ZERO });
+            std::process::exit(128 + signal);
+        }
+    })?;
+    Ok(())
 }
 
 /// Starts this node's daemon at `ip`, the address by which it met the others.
