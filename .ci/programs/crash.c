@@ -62,6 +62,7 @@ int main(int argc, char **argv) {
         if (!strcmp(how, "small-stack")) sigaltstack(&(stack_t){.ss_sp = small, .ss_size = sizeof small}, NULL);
         if (!strcmp(how, "null") || !strcmp(how, "handled") || !strcmp(how, "small-stack")) store(NULL);
         if (!strcmp(how, "thread") && !pthread_create(&thread, NULL, store, NULL)) pthread_join(thread, NULL);
+        if (!strcmp(how, "exit")) exit(41);
         if (!strcmp(how, "divide")) zero = size / zero;
         if (!strcmp(how, "trap")) __builtin_trap();
         if (!strcmp(how, "bus")) store(mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, fileno(tmpfile()), 0));
