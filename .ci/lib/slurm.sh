@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # A Slurm cluster on the test hosts of hosts.sh: the controller on head, and the nodes n1 and n2. It has no ssh.
 #
-# Each node has the machine's first two CPUs, and two made-up GPUs.
+# Each node has the machine's first two CPUs, and two made-up GPUs. KillWait is longer than any check waits, so a job
+# that only Slurm's SIGKILL would end fails its check.
 
 start_slurm() {
     local host
@@ -26,6 +27,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,bf_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
+KillWait=300
 NodeName=n1 NodeAddr=10.77.0.2 Sockets=1 CoresPerSocket=2 ThreadsPerCore=1 Gres=gpu:2
 NodeName=n2 NodeAddr=10.77.0.3 Sockets=1 CoresPerSocket=2 ThreadsPerCore=1 Gres=gpu:2
 PartitionName=all Nodes=n[1-2] Default=YES State=UP

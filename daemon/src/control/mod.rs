@@ -286,6 +286,8 @@ impl Daemon {
                 log::log!(job.log_level(), "job {}: ended", job.id());
                 self.host.network.remove_job(job.id());
                 self.exits_when_idle |= self.is_in_session && job.launch.origin.first_rank == 0;
+                // Slurm leaves a step's input open when its `srun` is killed.
+                self.exits_when_idle |= job.has_outlived_launcher();
             }
             !over
         });

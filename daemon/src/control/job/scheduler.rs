@@ -89,7 +89,11 @@ impl NodeJob {
     }
 
     pub(super) fn has_launcher(&self) -> bool {
-        !self.released && self.scheduler.launcher_lost_at.is_none()
+        !self.released && !self.has_outlived_launcher()
+    }
+
+    pub fn has_outlived_launcher(&self) -> bool {
+        self.scheduler.launcher_lost_at.is_some()
     }
 
     /// Does what has fallen due, and says when there is more.
