@@ -227,7 +227,7 @@ fn survivors_of_a_rank_that_dies_in_a_collective_write_get_its_name() {
         let file = unlinked_file(&world)?;
         file.set_hints([("striping_unit", "100")])?;
         deal(&file, 0, 10)?;
-        let page = rustix::param::page_size();
+        let page = rankwire_sys::memory::page_size();
         let data = vec![1u8; 8 * page].leak();
         if world.rank() == 1 {
             // SIGSEGV kills it when the write has come this far.

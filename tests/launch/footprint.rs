@@ -78,7 +78,7 @@ fn as_much_is_resident_as_the_manual_gives() {
     let has_huge_pages =
         huge_pages.is_ok_and(|it| !it.contains("[never]") && !it.contains("[advise]"));
     // The table holds only for pages of this size.
-    if rustix::param::page_size() == 4096 && !has_huge_pages {
+    if rankwire_sys::memory::page_size() == 4096 && !has_huge_pages {
         ranks.run("-n 8").succeeds();
     }
 }

@@ -5,7 +5,7 @@
 
 use std::io;
 use std::mem::ManuallyDrop;
-use std::os::fd::{AsFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::sync::OnceLock;
 
 use rustix::fs::{AtFlags, StatxFlags, statx};
@@ -28,13 +28,17 @@ pub fn on_loss(report: impl Fn() + Send + Sync + 'static) {
 /// Moves a descriptor to a high number, if one is free.
 pub fn move_high(fd: OwnedFd) -> OwnedFd {
     let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    rustix::io::fcntl_dupfd_cloexec(&fd, HIGH_NUMBER.min(limit / 4 * 3) as RawFd).unwrap_or(fd)
+    duplicate(fd.as_raw_fd(), HIGH_NUMBER.min(limit / 4 * 3) as RawFd).unwrap_or(fd)
 }
 
 /// A new descriptor for whatever has this number, which the caller must check before using it.
 pub fn duplicate_inherited(number: RawFd) -> io::Result<OwnedFd> {
+    duplicate(number, 3)
+}
+
+fn duplicate(number: RawFd, lowest: RawFd) -> io::Result<OwnedFd> {
     // SAFETY: the call takes any number and leaves its file as it is. Nothing else owns the descriptor that it gives.
-    match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 3) } {
+    match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, lowest) } {
         ..0 => Err(io::Error::last_os_error()),
         // SAFETY: as above.
         copy => Ok(unsafe { OwnedFd::from_raw_fd(copy) }),
@@ -101,7 +105,6 @@ impl<T: AsFd> Drop for CheckedFd<T> {
 #[cfg(test)]
 mod tests {
     use std::io::{Read, Write};
-    use std::os::fd::AsRawFd;
 
     use super::*;
 

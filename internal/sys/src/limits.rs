@@ -138,7 +138,7 @@ fn mapped_bytes() -> Option<u64> {
         (rustix::fs::open(c"/proc/self/statm", flags, Mode::empty()).ok()?, [0; 32]);
     let length = rustix::io::read(file, &mut text).ok()?;
     let pages: u64 = str::from_utf8(&text[..length]).ok()?.split(' ').next()?.parse().ok()?;
-    Some(pages * rustix::param::page_size() as u64)
+    Some(pages * crate::memory::page_size() as u64)
 }
 
 /// Calls `map`, which maps `bytes`, unless that would leave no room to go on.

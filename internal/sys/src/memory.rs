@@ -52,6 +52,12 @@ pub fn discard_part(fd: BorrowedFd<'_>, offset: u64, len: usize) -> io::Result<(
     Ok(fallocate(fd, FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE, offset, len as u64)?)
 }
 
+/// The call is glibc's, because rustix's reads the vDSO even where valgrind has unmapped it.
+pub fn page_size() -> usize {
+    // SAFETY: the call takes only a number, and cannot fail for this one.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
 /// The machine's memory and swap space together, in bytes.
 pub fn machine_bytes() -> u64 {
     let machine = rustix::system::sysinfo();
@@ -171,7 +177,7 @@ impl SharedMemory {
     /// Faults the window in with one system call instead of one trap a page. If the call fails, pages fault singly.
     pub fn populate(&self) {
         // The call refuses a range that starts inside a page, as a ring may where pages are larger than 4 KiB.
-        let before = self.base.addr() % rustix::param::page_size();
+        let before = self.base.addr() % page_size();
         let (start, len) = (self.base.wrapping_sub(before), before + self.len);
         // SAFETY: the range is inside the mapping, which starts on a page, and this advice changes no contents.
         let _ = unsafe { madvise(start.cast(), len, Advice::LinuxPopulateWrite) };
@@ -282,7 +288,7 @@ mod tests {
 
     #[test]
     fn a_window_that_starts_inside_a_page_is_populated_like_one_that_starts_on_it() {
-        let page = rustix::param::page_size();
+        let page = page_size();
         // Before Linux 5.14 neither is.
         let blocks_after_populating_from = |offset| {
             let file = create_sealed_file(4 * page).unwrap();

@@ -48,7 +48,7 @@ impl NodeMemory {
 impl Drop for NodeMemory {
     fn drop(&mut self) {
         // The last page is given back only if the range covers all of it.
-        let bytes = self.mapping.size().next_multiple_of(rustix::param::page_size());
+        let bytes = self.mapping.size().next_multiple_of(rankwire_sys::memory::page_size());
         if fork_generation() == self.fork_generation
             && self.mapping.word(0).fetch_sub(1, SeqCst) == 1
             && let Err(error) =

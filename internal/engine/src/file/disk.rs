@@ -73,7 +73,7 @@ impl Disk {
             let system = FileSystem::of(&file)?;
             let is_on_nfs = system == FileSystem::Nfs && metadata.is_file();
             Ok(Self {
-                file: CheckedFd::new(file),
+                file: CheckedFd::high(file),
                 path: path.to_owned(),
                 identity: Identity { is_on_nfs, inode: metadata.ino() },
                 is_regular: metadata.is_file(),
@@ -199,9 +199,10 @@ impl Disk {
     /// # Safety
     /// `dst` must be writable for `len` bytes.
     pub unsafe fn read(&self, offset: isize, dst: *mut u8, len: usize) -> Result<usize> {
-        let file = self.file()?;
+        // The check takes as long as a short read, and a read harms no other file.
         // SAFETY: as the caller promises.
-        unsafe { sys::read_at(file, offset, dst, len) }.map_err(|error| self.failed("read", error))
+        let read = unsafe { sys::read_at(self.file.unchecked(), offset, dst, len) };
+        read.or_else(|error| self.file().and(Err(self.failed("read", error))))
     }
 
     /// # Safety

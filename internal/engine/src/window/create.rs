@@ -8,7 +8,7 @@
 use std::ptr::null_mut;
 use std::sync::Arc;
 
-use rustix::param::page_size;
+use rankwire_sys::memory::page_size;
 
 use super::{Epochs, Part, Window};
 use crate::access::{Exposed, LockWords, NodeMemory, Registration, Resolver};

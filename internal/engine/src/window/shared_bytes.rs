@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use bytemuck::Pod;
-use rustix::param::page_size;
+use rankwire_sys::memory::page_size;
 
 use super::create::{map_on_node, neighbours};
 use crate::access::NodeMemory;

@@ -15,7 +15,7 @@ static mut RESERVE: [u128; RESERVE_BYTES / 16] = [0; _];
 
 /// Gives the calling thread an alternate stack, unless it has one, as each of Rust's threads does.
 pub fn ensure_alternate() {
-    let guard_bytes = rustix::param::page_size();
+    let guard_bytes = crate::memory::page_size();
     // SAFETY: all zeroes is a valid `stack_t`. The mapping is new, and is never unmapped.
     unsafe {
         let mut stack: libc::stack_t = mem::zeroed();
