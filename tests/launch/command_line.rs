@@ -191,8 +191,8 @@ fn ranks_start_with_no_signal_blocked_or_ignored_and_no_stray_descriptor() {
         |mut command: std::process::Command| command.succeeds().stdout.lines().count();
     let mut bare = std::process::Command::new("ls");
     bare.arg("/proc/self/fd");
-    // Each rank has one more: the pipe that kills it if its daemon dies.
-    assert_eq!(descriptors(run("-n 3 ls /proc/self/fd")), 3 * (descriptors(bare) + 1));
+    // Each rank has two more: the socket that kills it if its daemon dies, and the one through which it can join.
+    assert_eq!(descriptors(run("-n 3 ls /proc/self/fd")), 3 * (descriptors(bare) + 2));
 }
 
 #[test]
