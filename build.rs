@@ -10,6 +10,15 @@ fn main() {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let required = |name| variable(name).unwrap_or_else(|| panic!("cargo sets {name}"));
 
+    // `packaging/glibc.sh` names a file of options that link a release against an older C library. Unlike RUSTFLAGS,
+    // this rebuilds no dependency.
+    if required("PROFILE") == "release" {
+        println!("cargo::rerun-if-env-changed=RANKWIRE_LINK_OPTIONS");
+        if let Some(file) = variable("RANKWIRE_LINK_OPTIONS") {
+            println!("cargo::rustc-link-arg-bins=@{}", file.display());
+        }
+    }
+
     // Under `cargo clippy` the wrapper is clippy, which so checks this library too.
     let mut words = variable("RUSTC_WORKSPACE_WRAPPER").into_iter().chain([required("RUSTC")]);
     let mut rustc = Command::new(words.next().expect("there is a compiler"));
