@@ -122,15 +122,15 @@ impl JobConnection {
         self.messages.send(&bytes);
     }
 
-    /// Writes until all is sent or the socket would block. A failure needs no handling, since the end's timers see it.
-    pub fn flush(&mut self) -> Result<(), ErrorKind> {
+    /// Writes until all is sent or the socket would block. A socket that fails is left to the end's timers.
+    pub fn flush(&mut self) {
         let now = link_time(Instant::now());
-        let Err(error) = self.write(now) else { return Ok(()) };
-        // What the other end said before it hung up may explain why.
-        self.wake();
-        while let Ok(true) = self.read(now) {}
-        self.lose(error);
-        Err(ErrorKind::NotConnected)
+        if let Err(error) = self.write(now) {
+            // What the other end said before it hung up may explain why.
+            self.wake();
+            while let Ok(true) = self.read(now) {}
+            self.lose(error);
+        }
     }
 
     fn write(&mut self, now: Time) -> Result<(), SecureError> {

@@ -67,7 +67,7 @@ impl PeerLoss {
 }
 
 enum DialStep {
-    Handshake(Handshake),
+    Handshake(Box<Handshake>),
     /// The request to resume has been queued.
     Request(Session),
 }
@@ -83,7 +83,7 @@ pub struct DiallingEnd {
     target: ResumeTarget,
     token: Token,
     supervisor: LinkSupervisor,
-    dial: Option<Box<(TcpStream, DialStep)>>,
+    dial: Option<(TcpStream, DialStep)>,
     is_dial_ready: bool,
     /// When the peer itself ended the last connection, if it did and there has been none since.
     hung_up_at: Option<Time>,
@@ -145,9 +145,9 @@ impl DiallingEnd {
             self.supervisor.dialler.want(time);
         }
         if std::mem::take(&mut self.is_dial_ready)
-            && let Some(dial) = self.dial.take()
+            && let Some((stream, step)) = self.dial.take()
         {
-            self.take_progress(connection, self.drive(dial.0, dial.1), time)?;
+            self.take_progress(connection, self.drive(stream, step), time)?;
         }
         if self.supervisor.dialler.has_timed_out(time) {
             self.dial = None;
@@ -192,7 +192,7 @@ impl DiallingEnd {
         reset_on_close(&stream, true);
         registry.register(&mut stream, self.token, Interest::READABLE | Interest::WRITABLE)?;
         let handshake = Handshake::initiate(&self.target.key, Hello::anonymous(Purpose::Command));
-        Ok(DialProgress::Pending(stream, DialStep::Handshake(handshake)))
+        Ok(DialProgress::Pending(stream, DialStep::Handshake(Box::new(handshake))))
     }
 
     fn drive(&self, mut stream: TcpStream, step: DialStep) -> Result<DialProgress, SecureError> {
@@ -224,7 +224,7 @@ impl DiallingEnd {
         now: Time,
     ) -> Result<(), PeerLoss> {
         match progress.map_err(|error| PeerLoss::of_dial(error, self.hung_up_at.is_some())) {
-            Ok(DialProgress::Pending(stream, step)) => self.dial = Some(Box::new((stream, step))),
+            Ok(DialProgress::Pending(stream, step)) => self.dial = Some((stream, step)),
             Ok(DialProgress::Attached(stream, session)) => {
                 reset_on_close(&stream, false);
                 connection.attach(stream, session);

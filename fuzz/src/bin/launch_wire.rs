@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         sealer.seal(&[&(packet.len() as u32).to_be_bytes(), packet].concat(), &mut sealed);
         wire.wake();
         wire.send(&JobCommand::Start);
-        if near.write_all(&sealed).is_err() || wire.flush().is_err() {
+        wire.flush();
+        if near.write_all(&sealed).is_err() {
             return;
         }
         while wire.receive::<JobCommand>(Instant::now()).is_some() {}

@@ -128,12 +128,12 @@ fn wait_for_code(leader: SecureChannel, target: ResumeTarget) -> Result<u8> {
         let now = Instant::now();
         if let Some(JobCode(code)) = connection.receive(now) {
             connection.send(&JobCodeTaken);
-            let _ = connection.flush();
+            connection.flush();
             return Ok(code);
         }
         let advanced = end.advance(&mut connection, poll.registry(), now);
         advanced.map_err(|loss| failure!("its command {loss}"))?;
-        let _ = connection.flush();
+        connection.flush();
         poll_until(&mut poll, &mut events, end.deadline(&connection))?;
         connection.wake();
         end.wake();

@@ -89,7 +89,7 @@ impl Follower {
             (self.end, self.connection) = Default::default();
             return None;
         }
-        let _ = self.connection.flush();
+        self.connection.flush();
         Some(end.deadline(&self.connection))
     }
 }

@@ -121,7 +121,7 @@ impl NodeConnection {
     /// Has the daemon kill its ranks and forget them, if it still listens, and hangs up.
     pub fn release(&mut self, phase: NodePhase) {
         self.send(&JobCommand::Release);
-        let _ = self.connection.flush();
+        self.connection.flush();
         (self.connection, self.progress) = (JobConnection::default(), phase);
         self.dialling_end = None;
         self.uploads.clear();

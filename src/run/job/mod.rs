@@ -176,7 +176,8 @@ impl Launcher {
     pub fn release(&mut self) -> FailedNodes {
         self.send_to_all(&JobCommand::Release);
         let close = |mut peer: NodeConnection| {
-            peer.connection.flush().is_err() || peer.progress != NodePhase::Finished
+            peer.connection.flush();
+            !peer.connection.is_attached() || peer.progress != NodePhase::Finished
         };
         let by_index = self.peers.drain(..).map(close).collect();
         FailedNodes { by_index, worlds: self.worlds.drain(..).map(|world| world.id).collect() }

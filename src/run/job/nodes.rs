@@ -36,7 +36,7 @@ impl Launcher {
                 self.exit
                     .fail(format!("cannot read the program to stage it: {}", describe(&error)), 1);
             }
-            let _ = peer.connection.flush();
+            peer.connection.flush();
         }
     }
 

@@ -274,7 +274,7 @@ impl NodeJob {
                 .forward_output(&mut self.connection, self.phase == JobPhase::Draining);
         }
         self.advance_phase(now);
-        let _ = self.connection.flush();
+        self.connection.flush();
         let phase_end = match self.phase {
             JobPhase::Starting { .. } => Some(now),
             JobPhase::Running => self.reap_by,
