@@ -179,6 +179,8 @@ fn the_library_leaves_the_low_numbers_to_the_program() {
         let world = rankwire::init().unwrap();
         borrow_connection(&world, 1 - world.rank()).unwrap();
         let mut added = open_descriptors("");
+        // A rank that left would end the loan before the other had looked.
+        world.barrier().unwrap();
         added.retain(|number| !before.contains(number));
         assert!(added.len() >= 7 && added.iter().all(|&number| number >= 192), "{added:?}");
     });
