@@ -151,7 +151,8 @@ impl Application {
                 let started = self.engine.receive_claimed(message, receive.room);
                 (ScriptedCall::Receive(key, receive), started)
             }
-            (5.., _) if may_receive && let Some(key) = self.wanted.pop_front() => {
+            (5.., _) if may_receive && !self.wanted.is_empty() => {
+                let key = self.wanted.pop_front().unwrap();
                 let Some(begun) = self.start_receive(key, script, rng) else { return true };
                 begun
             }
