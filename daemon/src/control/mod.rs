@@ -44,7 +44,7 @@ use crate::cluster::Tuning;
 use crate::journal::Journal;
 use crate::mailbox::{Mailbox, poll_until};
 use crate::network::{Network, NetworkConfig, NetworkEvent};
-use crate::process::{Signals, raise_descriptor_limit};
+use crate::process::{Caught, Signals, raise_descriptor_limit};
 use crate::protocol::{DaemonReply, JobEvent, join_socket_name};
 use crate::scheduler::{NodeEnvironment, SCHEDULER_SIGNALS, SchedulerHabits};
 
@@ -333,11 +333,12 @@ impl Daemon {
         }
     }
 
-    fn take_signal(&mut self, signal: i32, now: Instant) {
+    fn take_signal(&mut self, caught: Caught, now: Instant) {
+        let signal = caught.number();
         match self.host.scheduler {
             Some(_) if SCHEDULER_SIGNALS.contains(&signal) => {
                 for (_, job) in &mut self.jobs {
-                    job.take_scheduler_signal(signal, &self.host, now);
+                    job.take_daemons_signal(caught, &self.host, now);
                 }
             }
             None if STOP_SIGNALS.contains(&signal) => self.stop("on a signal", now),

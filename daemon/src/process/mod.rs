@@ -20,7 +20,7 @@ pub use self::affinity::on_share_of_cores;
 pub(crate) use self::affinity::shared_cpu_count;
 pub(crate) use self::kill_sockets::KillSockets;
 pub use self::limits::RankLimits;
-pub use self::signals::Signals;
+pub use self::signals::{Caught, Signals};
 pub(crate) use self::spawn::{RankCommand, spawn_rank};
 pub(crate) use self::streams::{RankInput, resize_terminal};
 pub use self::topology::{Topology, Unit, core_count};

@@ -326,7 +326,7 @@ impl Launcher {
         self.end_finalize_waits(|job, ranks| job.exit.ends_finalize_wait(ranks));
         if self.exit.has_cause() && !self.teardown.has_begun() && !self.waits_for_debuggers() {
             match self.exit.is_rank_failure_after_sigterm() {
-                true => self.teardown.after_sigterm(now),
+                true => self.teardown.after_scheduler_sigterm(now),
                 false => self.teardown.after_failure(now),
             }
         }

@@ -7,6 +7,7 @@ use libc::{
     SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2, SIGWINCH,
 };
 use rankwire_daemon::SCHEDULER_SIGNALS;
+use rankwire_daemon::process::Caught;
 use rankwire_daemon::protocol::JobCommand;
 
 use super::Launcher;
@@ -25,7 +26,8 @@ pub(super) fn caught(has_terminal: bool, watches_tasks: bool) -> Vec<i32> {
 }
 
 impl Launcher {
-    pub(super) fn take_signal(&mut self, signal: i32) -> io::Result<()> {
+    pub(super) fn take_signal(&mut self, caught: Caught) -> io::Result<()> {
+        let signal = caught.number();
         // The launcher is then in the ranks' job step, so they have had the signal too.
         if self.watches_tasks {
             return Ok(());
@@ -51,7 +53,8 @@ impl Launcher {
             }
             _ if insists || self.input.is_none() || self.concluding => self.teardown.kill_now(now),
             SIGINT => self.teardown.after_interrupt(now),
-            SIGTERM => self.teardown.after_sigterm(now),
+            SIGTERM if caught.is_from_scheduler() => self.teardown.after_scheduler_sigterm(now),
+            SIGTERM => self.teardown.after_users_sigterm(now),
             _ => self.teardown.after_shutdown_signal(now),
         }
         self.exit.interrupted(signal);

@@ -14,6 +14,9 @@ const TERMINATE_TIME: Duration = Duration::from_millis(150);
 const WRAPPER_REPORT_TIME: Duration = Duration::from_secs(10);
 /// From SIGTERM to SIGKILL when the launcher got a signal, or `--timeout` ran out, unless `--grace` says otherwise.
 const SHUTDOWN_TIME: Duration = Duration::from_millis(1500);
+/// The same for a user's SIGTERM inside a scheduler's job, where a script may be passing on the scheduler's own.
+/// This is Slurm's usual `KillWait`.
+const BATCH_SHUTDOWN_TIME: Duration = Duration::from_secs(30);
 /// How long a launcher that must stop waits for its killed ranks and their output.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 const REMINDER_TIME: Duration = Duration::from_secs(1);
@@ -74,15 +77,26 @@ impl Teardown {
 
     /// The ranks have had a signal that asks them to end soon.
     pub fn after_shutdown_signal(&mut self, now: Instant) {
+        self.kill_after_grace(now, SHUTDOWN_TIME)
+    }
+
+    pub fn after_users_sigterm(&mut self, now: Instant) {
+        self.kill_after_grace(
+            now,
+            if self.is_under_scheduler { BATCH_SHUTDOWN_TIME } else { SHUTDOWN_TIME },
+        )
+    }
+
+    fn kill_after_grace(&mut self, now: Instant, by_default: Duration) {
         self.ends_when_settled = true;
         let relayed_at = if self.is_under_scheduler { now + RELAY_DELAY } else { now };
-        let kill_at = relayed_at + self.grace.unwrap_or(SHUTDOWN_TIME);
+        let kill_at = relayed_at + self.grace.unwrap_or(by_default);
         self.schedule(Kill, kill_at);
         self.schedule(Leave, kill_at + DRAIN_TIME);
     }
 
-    /// The ranks have had SIGTERM. A scheduler follows that with a SIGKILL of its own, at a time that only it knows.
-    pub fn after_sigterm(&mut self, now: Instant) {
+    /// A scheduler follows its SIGTERM with a SIGKILL of its own, at a time that only it knows.
+    pub fn after_scheduler_sigterm(&mut self, now: Instant) {
         match self.grace {
             None if self.is_under_scheduler => {
                 self.awaits_scheduler = true;
@@ -96,7 +110,7 @@ impl Teardown {
     pub fn spare_ranks(&mut self, now: Instant) {
         if !self.has_taken(Terminate) {
             self.due[Terminate as usize] = None;
-            self.after_sigterm(now);
+            self.after_scheduler_sigterm(now);
         }
     }
 

@@ -8,6 +8,7 @@ use rustix::process::Signal;
 
 use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
+use crate::process::Caught;
 use crate::protocol::{JobEvent, RELAY_DELAY};
 
 /// A signal that the launcher relays this soon after the scheduler's own is taken for the same one.
@@ -20,19 +21,20 @@ const DELIVERY_TIME: Duration = Duration::from_secs(1);
 /// Tells a signal that has come both from the scheduler and through the launcher from two signals.
 #[derive(Default)]
 pub(super) struct SignalLog {
-    from_scheduler: FxHashMap<i32, Instant>,
+    /// When the daemon itself last had each signal.
+    direct: FxHashMap<i32, Instant>,
     /// The relayed signals that wait for the scheduler's own, and until when.
     held: FxHashMap<i32, Instant>,
 }
 
 impl SignalLog {
-    fn note_from_scheduler(&mut self, signal: i32, now: Instant) {
-        self.from_scheduler.insert(signal, now);
+    fn note_direct(&mut self, signal: i32, now: Instant) {
+        self.direct.insert(signal, now);
         self.held.remove(&signal);
     }
 
     fn hold_relayed(&mut self, signal: i32, now: Instant) {
-        if self.from_scheduler.get(&signal).is_none_or(|&at| at + SAME_SIGNAL_WITHIN < now) {
+        if self.direct.get(&signal).is_none_or(|&at| at + SAME_SIGNAL_WITHIN < now) {
             self.held.entry(signal).or_insert(now + RELAY_DELAY);
         }
     }
@@ -52,21 +54,21 @@ pub(super) struct SchedulerState {
 }
 
 impl NodeJob {
-    /// The daemon has had this signal from its scheduler.
-    pub fn take_scheduler_signal(&mut self, signal: i32, host: &NodeContext, now: Instant) {
-        self.scheduler.signals.note_from_scheduler(signal, now);
-        if signal == libc::SIGTERM {
+    /// The daemon has had this signal, which is meant for the ranks.
+    pub fn take_daemons_signal(&mut self, caught: Caught, host: &NodeContext, now: Instant) {
+        let (signal, is_from_scheduler) = (caught.number(), caught.is_from_scheduler());
+        self.scheduler.signals.note_direct(signal, now);
+        if signal == libc::SIGTERM && is_from_scheduler {
             self.scheduler.has_had_sigterm = true;
             self.connection.send(&JobEvent::SchedulerSigterm);
         }
-        if host.scheduler.is_some_and(|scheduler| !scheduler.signals_ranks) {
+        if !(is_from_scheduler && host.scheduler.is_some_and(|it| it.signals_ranks)) {
             self.signal_by_number(signal);
         }
     }
 
     /// The launcher has had this signal.
     pub(super) fn relay(&mut self, signal: i32, host: &NodeContext) {
-        self.scheduler.has_had_sigterm |= signal == libc::SIGTERM;
         match host.scheduler {
             Some(_) => self.scheduler.signals.hold_relayed(signal, Instant::now()),
             None => self.signal_by_number(signal),
@@ -140,7 +142,7 @@ mod tests {
         log.hold_relayed(SIGUSR1, start);
         log.hold_relayed(SIGUSR2, start);
         assert_eq!(log.take_due(start), []);
-        log.note_from_scheduler(SIGUSR1, start + RELAY_DELAY / 2);
+        log.note_direct(SIGUSR1, start + RELAY_DELAY / 2);
         assert_eq!(log.take_due(start + RELAY_DELAY), [SIGUSR2]);
 
         log.hold_relayed(SIGUSR1, start + SAME_SIGNAL_WITHIN);
