@@ -23,6 +23,8 @@ pub struct Args {
 }
 
 pub fn main(Args { job, pid, memory, words }: Args) -> Result<ExitCode> {
+    // SAFETY: the command has only read its arguments so far.
+    unsafe { rankwire_sys::descriptor::close_inherited() }?;
     let options = ["-n", "1", "--verbatim", "--"].map(OsString::from);
     let mut args = run::Args::parse_from(options.into_iter().chain(words));
     args.extras.adoption = Some(Adoption { job, ranks: Adopted::Program { pid, memory } });

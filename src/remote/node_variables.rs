@@ -42,21 +42,25 @@ pub enum NodeVariables {
     None,
     /// These, of which the ranks lack any that the daemon lacks.
     Named(Vec<String>),
-    /// The daemon is in a Slurm step that was started with this environment.
-    OfSlurmStep(Vec<(OsString, OsString)>),
+    OfSlurmStep {
+        /// The environment that the step was started with.
+        exported: Vec<(OsString, OsString)>,
+        /// Whether the launcher's [`DEVICE_VARIABLES`] hold, as they are about this node and a script may have changed them.
+        keeps_devices: bool,
+    },
 }
 
 impl NodeVariables {
     /// Looks the variables up in this process, which is the node's daemon.
     pub fn read(&self) -> NodeEnvironment {
         let own = |name: &str| (name.into(), env::var_os(name));
-        let exported = match self {
+        let (exported, keeps_devices) = match self {
             NodeVariables::None => return NodeEnvironment::default(),
             NodeVariables::Named(names) => {
                 let variables = names.iter().map(|name| own(name)).collect();
                 return NodeEnvironment { variables, place_variables: None };
             }
-            NodeVariables::OfSlurmStep(exported) => exported,
+            NodeVariables::OfSlurmStep { exported, keeps_devices } => (exported, *keeps_devices),
         };
         // A site's task prolog and plug-ins may set anything. Slurm's other changes describe the daemons' step.
         let is_set_by_site = |variable: &(OsString, OsString)| {
@@ -70,7 +74,8 @@ impl NodeVariables {
         let by_site = env::vars_os().filter(is_set_by_site).map(|(name, it)| (name, Some(it)));
         let variables = (OF_SLURM_NODE.into_iter().chain(DEVICE_VARIABLES).map(own))
             .chain(OF_SLURM_TASK.map(|name| (name.into(), None)))
-            .chain(by_site);
+            .chain(by_site)
+            .filter(|(name, _)| !(keeps_devices && DEVICE_VARIABLES.iter().any(|it| name == it)));
         NodeEnvironment { variables: variables.collect(), place_variables: Some(SLURM_PLACE) }
     }
 }

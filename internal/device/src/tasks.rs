@@ -66,3 +66,9 @@ pub fn ranks_on_this_node() -> Option<Vec<u32>> {
     ranks.sort_unstable();
     Some(ranks)
 }
+
+/// Whether this process runs on the terminal of `srun --pty`. Steps and jobs that are started from there inherit the
+/// variable, but have no terminal.
+pub fn is_at_terminal_of_step() -> bool {
+    std::env::var_os("SLURM_PTY_PORT").is_some() && std::fs::File::open("/dev/tty").is_ok()
+}

@@ -36,6 +36,20 @@ pub fn duplicate_inherited(number: RawFd) -> io::Result<OwnedFd> {
     duplicate(number, 3)
 }
 
+/// For a command that a rank starts: a pipe or a lock of the program's must not be held open by it.
+///
+/// # Safety
+/// The process has one thread, and nothing in it owns a descriptor above the three standard ones.
+pub unsafe fn close_inherited() -> io::Result<()> {
+    let number = |entry: std::fs::DirEntry| entry.file_name().to_str()?.parse::<RawFd>().ok();
+    let numbers = Vec::from_iter(std::fs::read_dir("/proc/self/fd")?.flatten().filter_map(number));
+    for number in numbers.into_iter().filter(|&number| number > 2) {
+        // SAFETY: the caller vouches that nothing owns it. The call just fails for that of the finished listing.
+        unsafe { libc::close(number) };
+    }
+    Ok(())
+}
+
 fn duplicate(number: RawFd, lowest: RawFd) -> io::Result<OwnedFd> {
     // SAFETY: the call takes any number and leaves its file as it is. Nothing else owns the descriptor that it gives.
     match unsafe { libc::fcntl(number, libc::F_DUPFD_CLOEXEC, lowest) } {

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use rankwire_daemon::cluster::HostEntry;
+use rankwire_device::tasks::is_at_terminal_of_step;
 use rankwire_link::ClusterKey;
 
 use super::gpus::{GpuCounts, GpuRequest, is_request_not_by_node};
@@ -94,12 +95,13 @@ impl Allocation {
                 || WITHHELD_FROM_SRUN.iter().any(|it| name.starts_with(it))
         };
         let exported = Vec::from_iter(env::vars_os().filter(|(name, _)| !is_withheld(name)));
+        let keeps_devices = listen.one_machine && variable("SLURM_STEP_ID").is_none();
         let task = AgentTask::Serve(Serve {
             name: None,
             key: daemons.key.to_hex(),
             listen,
             encrypt,
-            variables: NodeVariables::OfSlurmStep(exported.clone()),
+            variables: NodeVariables::OfSlurmStep { exported: exported.clone(), keeps_devices },
             is_signalled_alone: tracks_process_groups(),
             // It is for Slurm to say when a step has lost its `srun`.
             is_in_session: false,
@@ -185,8 +187,7 @@ impl Step<'_> {
 fn needs_step_here() -> bool {
     let is_in_container =
         ["APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"].iter().any(|it| variable(it).is_some());
-    !is_in_container
-        && (variable("SLURM_STEP_ID").is_none() || variable("SLURM_PTY_PORT").is_some())
+    !is_in_container && (variable("SLURM_STEP_ID").is_none() || is_at_terminal_of_step())
 }
 
 /// Whether Slurm knows a step only by its process group, which ranks leave. Its signals then reach the daemon alone.

@@ -63,6 +63,8 @@ enum Role {
 }
 
 pub fn main(Args { role, version, words }: Args) -> Result<ExitCode> {
+    // SAFETY: the command has only read its arguments so far.
+    unsafe { rankwire_sys::descriptor::close_inherited() }?;
     let task = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let outcome = run_options(version, words).and_then(|args| match role {
         Role::Daemon => serve(&task, &args),
@@ -120,7 +122,11 @@ fn serve(task: &File, args: &run::Args) -> Result<ExitCode> {
     use_cpus(&cpus)?;
     let mut config = config_for_one_job(name, parse_key(&key)?, listener, args.remote.encrypt)?;
     // For the ranks that the job may spawn here.
-    config.environment = NodeVariables::OfSlurmStep(std::env::vars_os().collect()).read();
+    config.environment = NodeVariables::OfSlurmStep {
+        exported: std::env::vars_os().collect(),
+        keeps_devices: false,
+    }
+    .read();
     let daemon = Daemon::new(config)?;
     tasks::send(task, &Answer::Ok(daemon.socket_name()))?;
     daemon.run()?;

@@ -166,10 +166,10 @@ impl SrunTask {
 /// Whether this count of processes is that of `srun --pty`, at whose shell the program was typed. The step's other tasks
 /// then do not run it.
 pub(super) fn describes_shell(variable: &str) -> bool {
-    let is_set = |name| std::env::var_os(name).is_some();
-    is_set("SLURM_PTY_PORT")
+    tasks::is_at_terminal_of_step()
         && number("SLURM_TASK_PID") != Some(std::process::id())
-        && (variable.starts_with("SLURM_") || variable == "PMI_SIZE" && is_set("PMI_JOBID"))
+        && (variable.starts_with("SLURM_")
+            || variable == "PMI_SIZE" && std::env::var_os("PMI_JOBID").is_some())
 }
 
 /// The connection to a `rankwire tasks` process. That stays a child, because Slurm may know a step's processes only by
