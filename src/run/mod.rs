@@ -147,17 +147,18 @@ fn launch(
         adopted: adoption.map(|adoption| adoption.ranks),
     };
     let connections = launch.send(&site.terms, reached)?;
+    let (adopted, socket) =
+        (launch.adopted, join_socket_name(connections[0].0.identity.incarnation));
+
+    let mut job = Launcher::new(args, shape, programs, tuning, connections, site, wrapped)?;
     // Standard input is a socket, at whose other end rank 0 waits to hear what it can join.
-    match launch.adopted {
+    match adopted {
         Some(Adopted::Program { .. }) => {
-            let socket = join_socket_name(connections[0].0.identity.incarnation);
             rustix::io::write(std::io::stdin(), format!("{socket}\n").as_bytes())?;
         }
         Some(Adopted::Tasks) => tasks::send(std::io::stdin(), &Answer::Ok(id))?,
         None => {}
     }
-
-    let mut job = Launcher::new(args, shape, programs, tuning, connections, site, wrapped)?;
     job.run()?;
     job.finish_monitoring();
     if args.extras.watches_tasks() {

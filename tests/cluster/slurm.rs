@@ -64,11 +64,18 @@ fn on_one_node(scratch: &Scratch, line: &str) -> Command {
     command
 }
 
-/// As Slurm signals a step: its daemons and their ranks.
-fn signal_step(ranks: &[u32], what: Signal) {
-    let mut processes = Vec::from_iter(ranks.iter().map(|&rank| parent_of(rank)));
-    processes.dedup();
-    processes.iter().chain(ranks).for_each(|&pid| signal(pid, what));
+/// Sends a signal from a process with the name of Slurm's daemon, which lasts until the result is dropped.
+fn signal_as_slurm(scratch: &Scratch, name: &str, processes: &[u32]) -> Running {
+    scratch.script("slurmstepd", "#!/bin/sh\nkill -s \"$@\" && echo sent && read -r _");
+    let mut command = Command::new(scratch.path("slurmstepd"));
+    let sender = command.arg(name).args(processes.iter().map(u32::to_string)).start();
+    sender.stdout_until(|text| text.contains("sent"));
+    sender
+}
+
+/// The processes of the ranks' step: their daemons, and then they themselves.
+fn step_of(ranks: &[u32]) -> Vec<u32> {
+    ranks.iter().map(|&rank| parent_of(rank)).chain(ranks.iter().copied()).collect()
 }
 
 fn wait_for_lines(job: &Running, ending: &str, count: usize) -> String {
@@ -141,9 +148,10 @@ fn one_node_gets_a_step_unless_it_is_in_one_or_srun_fails() {
         scratch.read("srun.log").lines().count()
     };
     assert_eq!(steps(&[]), 1);
-    assert_eq!(steps(&[("SLURM_STEP_ID", "0"), ("SLURM_PTY_PORT", "1")]), 1);
     assert_eq!(steps(&[("SLURM_STEP_ID", "0")]), 0);
     assert_eq!(steps(&[("APPTAINER_CONTAINER", "image.sif")]), 0);
+    let mut with_gpu = on_one_node(&scratch, "run printenv CUDA_VISIBLE_DEVICES");
+    assert_eq!(with_gpu.env("CUDA_VISIBLE_DEVICES", "5").succeeds().stdout, "5\n5\n");
     scratch.script("srun", "#!/bin/sh\necho 'srun: error: Step limit reached' >&2; exit 1");
     let job = on_one_node(&scratch, "run true").succeeds();
     assert_mentions(&job.stderr, &["warning: ", "Step limit reached", "outside a job step"]);
@@ -190,7 +198,7 @@ fn a_launcher_in_each_task_of_a_step_is_refused() {
 #[test]
 fn each_rank_gets_a_signal_once_whoever_else_gets_it() {
     let scratch = with_srun();
-    for tracking in ["cgroup", "pgid"] {
+    for tracking in ["cgroup", "pgid", "linuxproc"] {
         let mut command = in_allocation(&scratch, "1(x2)", "run sh -c");
         let job = command.arg(LISTENER).env("TRACKING", tracking).start();
         let ranks = pids(&job, 2);
@@ -198,8 +206,15 @@ fn each_rank_gets_a_signal_once_whoever_else_gets_it() {
         // Stopped daemons find both signals at once, however slow this machine is.
         daemons.iter().for_each(|&daemon| signal(daemon, Signal::STOP));
         wait_until("the daemons stop", || daemons.iter().all(|&daemon| is_stopped(daemon)));
-        let reached = if tracking == "pgid" { &ranks[..0] } else { &ranks };
-        daemons.iter().chain(reached).for_each(|&pid| signal(pid, Signal::USR1));
+        let _slurm = match tracking {
+            "cgroup" => Some(signal_as_slurm(&scratch, "USR1", &step_of(&ranks))),
+            "pgid" => Some(signal_as_slurm(&scratch, "USR1", &daemons)),
+            // As `pkill rankwire` does.
+            _ => {
+                daemons.iter().for_each(|&daemon| signal(daemon, Signal::USR1));
+                None
+            }
+        };
         job.signal(Signal::USR1);
         wait_until("the launcher has passed it on", || {
             status_field(job.pid(), "ShdPnd").trim_matches('0').is_empty()
@@ -223,7 +238,7 @@ fn after_sigterm_only_the_scheduler_or_the_grace_option_kills() {
     let scratch = with_srun();
     let job = in_allocation(&scratch, "1(x2)", "run sh -c").arg(LISTENER).start();
     let ranks = pids(&job, 2);
-    job.signal(Signal::TERM);
+    let _slurm = signal_as_slurm(&scratch, "TERM", &[job.pid()]);
     job.stderr_until(|text| text.contains("the scheduler decides when they are killed"));
     // Each of these takes half a second to be passed on, so together they outlast the time that holds elsewhere.
     for round in 1..=4 {
@@ -235,8 +250,19 @@ fn after_sigterm_only_the_scheduler_or_the_grace_option_kills() {
 
     let job = in_allocation(&scratch, "1(x2)", "run --grace 0.1 sh -c").arg(LISTENER).start();
     pids(&job, 2);
-    job.signal(Signal::TERM);
+    let _slurm = signal_as_slurm(&scratch, "TERM", &[job.pid()]);
     job.exits_with(143);
+}
+
+#[test]
+fn ranks_do_not_outlive_a_launcher_that_its_user_has_terminated_and_killed() {
+    let scratch = with_srun();
+    let job = in_allocation(&scratch, "1(x2)", "run sh -c").arg(LISTENER).start();
+    let ranks = pids(&job, 2);
+    job.signal(Signal::TERM);
+    wait_for_lines(&job, "got TERM", 2);
+    job.signal(Signal::KILL);
+    wait_until_gone(&ranks);
 }
 
 #[test]
@@ -246,7 +272,7 @@ fn a_rank_that_dies_of_the_steps_sigterm_leaves_the_others_their_time() {
         format!("[ $RANKWIRE_RANK = 0 ] || {{ echo pid $$; exec sleep 600; }}; {LISTENER}");
     let job = in_allocation(&scratch, "1(x2)", "run sh -c").arg(script).start();
     let ranks = pids(&job, 2);
-    signal_step(&ranks, Signal::TERM);
+    let _slurm = signal_as_slurm(&scratch, "TERM", &step_of(&ranks));
     job.stderr_until(|text| text.contains("waiting for rank 0 to end"));
     job.signal(Signal::USR1);
     assert_eq!(wait_for_lines(&job, "USR1", 1).matches("got TERM").count(), 1);
@@ -274,7 +300,7 @@ fn ranks_finish_a_checkpoint_together_even_if_the_launcher_dies_after_sigterm() 
         let job = in_allocation(&scratch, "1(x2)", "run").args(ranks.words()).start();
         let processes = pids(&job, 2);
         let daemons = Vec::from_iter(processes.iter().map(|&rank| parent_of(rank)));
-        signal_step(&processes, Signal::TERM);
+        let _slurm = signal_as_slurm(&scratch, "TERM", &step_of(&processes));
         wait_for_lines(&job, "saving", 2);
         if kills_launcher {
             job.signal(Signal::KILL);

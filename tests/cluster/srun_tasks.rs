@@ -15,6 +15,7 @@ use rustix::process::Signal;
 use crate::fixtures::{pids, wait_until_gone};
 use crate::support::{
     Finished, Program, RANKWIRE, Run, Running, assert_mentions, die, grown_by, raw_program, signal,
+    wait_for_the_test,
 };
 
 /// The node of each task, as `srun --distribution=cyclic` would have it.
@@ -142,11 +143,33 @@ fn a_failure_is_explained_and_every_task_exits_with_its_code() {
     let panics = ending(|_| panic!("no input"));
     let aborts = ending(|world| world.abort(4));
     let dies = ending(|_| die());
+    let aborts_with_0 = ending(|world| world.abort(0));
     let said = |program, codes| finish(srun(program), codes).remove(0).stderr;
     assert_mentions(&said(&exits, [3; 3]), &["error: rank 1 (node n1, pid ", "exited with code 3"]);
     assert_mentions(&said(&panics, [101; 3]), &["error: rank 1 ", "panicked", "no input"]);
     assert_mentions(&said(&aborts, [4; 3]), &["error: rank 1 ", "called abort with code 4"]);
+    assert_mentions(&said(&aborts_with_0, [1; 3]), &["error: rank 1 ", "called abort with code 0"]);
     assert_mentions(&said(&dies, [1, -9, 1]), &["error: rank 1 ", "ended abruptly", "srun's own"]);
+}
+
+#[test]
+fn a_task_that_waits_for_the_job_has_written_its_streams_and_shares_no_pipe_with_its_daemon() {
+    let ranks = raw_program(|| {
+        let (mut reader, writer) = io::pipe().unwrap();
+        fcntl_setfd(&writer, FdFlags::empty()).unwrap();
+        let world = rankwire::init().unwrap();
+        drop(writer);
+        reader.read_to_end(&mut Vec::new()).unwrap();
+        match world.rank() {
+            // SAFETY: the argument is a C string.
+            1 => _ = unsafe { libc::puts(c"buffered".as_ptr()) },
+            _ => wait_for_the_test(),
+        }
+    });
+    let mut tasks = srun(&ranks);
+    tasks[1].stdout_until(|text| text.contains("buffered"));
+    tasks.iter_mut().for_each(|task| drop(task.stdin()));
+    finish(tasks, [0; 3]);
 }
 
 #[test]
@@ -231,6 +254,9 @@ fn what_keeps_one_node_from_starting_is_told_to_every_task() {
     all_say("RANKWIRE_COMMAND", "false", &["did not start the job", "same release"]);
     all_say("RANKWIRE_INTERFACE", "nothing0", &["node n1 has no network interface"]);
     all_say("RANKWIRE_SRUN_OPTIONS", "--label", &["has --label", "it takes --encrypt"]);
+    let no_trace =
+        |_, task: &mut Command| _ = task.env("RANKWIRE_SRUN_OPTIONS", "--trace /nowhere/trace");
+    assert_mentions(&finish(srun_with(&ranks, no_trace), [9; 3])[2].stderr, &["/nowhere/trace"]);
     all_say("RANKWIRE_SRUN_OPTIONS", "encrypt", &["a word that is no option"]);
     all_say("RANKWIRE_SRUN_OPTIONS", "--port x", &["RANKWIRE_SRUN_OPTIONS is wrong", "--port"]);
 }

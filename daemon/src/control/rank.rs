@@ -46,6 +46,8 @@ pub(super) struct RankProcess {
     pub joined: Option<Pid>,
     pub vanishes_at: Option<Instant>,
     pub has_finalized: bool,
+    /// It has called `MPI_Finalize`, but stays in the job for its sessions.
+    pub is_finalizing: bool,
     departed: bool,
     /// A departure that its peers have yet to be told of.
     pub departure: Option<Departure>,
@@ -157,6 +159,7 @@ impl RankProcess {
         }
         match self.socket.as_mut()?.receive() {
             Ok(message) => {
+                self.is_finalizing |= message == Some(RankMessage::Finalizing);
                 if message == Some(RankMessage::Finalized) {
                     self.has_finalized = true;
                     self.depart(Departure::Finished);

@@ -44,6 +44,15 @@ pub fn on_exit(run: fn(i32)) {
     unsafe { register(trampoline, run as *mut c_void) };
 }
 
+/// Does to the C library's streams what `exit` does last: it writes their buffers, and has them buffer no more.
+pub fn flush_c_streams() {
+    unsafe extern "C" {
+        fn fcloseall() -> c_int;
+    }
+    // SAFETY: the declaration is glibc's, whose function frees no stream and closes no descriptor, despite its name.
+    unsafe { fcloseall() };
+}
+
 /// For a function given to [`on_exit`]: the handlers that remain still run, and the process then exits with `code`.
 pub fn change_exit_code(code: i32) -> ! {
     // SAFETY: glibc, to which `on_exit` is particular, lets a handler call `exit` again.

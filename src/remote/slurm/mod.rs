@@ -99,7 +99,7 @@ pub fn refuse_launch_by_each_task(states_size: bool) -> Result<()> {
     }
     Err(failure!("srun has started this launcher in each of {tasks} tasks, which would run the whole job {tasks} times")
         .hint("leave out srun, or leave out the launcher: `srun --mpi=pmi2 PROGRAM`")
-        .hint("for a separate job in each task, add --local-nodes 1"))
+        .hint("for a separate job in each task, add --local-nodes 1; a script that launches from one task must not use `exec`"))
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -85,6 +85,10 @@ impl RankHistory {
         self.ending.is_some() || self.lost_with_node || self.standing != Standing::Member
     }
 
+    fn has_called_finalize(&self) -> bool {
+        self.finalized || self.finalizing
+    }
+
     fn has_left(&self) -> bool {
         self.finalized || self.finalizing || self.vanished || self.is_gone()
     }
@@ -247,9 +251,8 @@ impl ExitTracker {
         }
         let record = &mut self.ranks[rank as usize];
         // A task that has finalized may call `exec` or `_exit`. If it has crashed instead, `srun` reports that.
-        let is_unremarkable = self.watches_tasks
-            && ending == RankExit::Unseen
-            && (record.finalized || record.finalizing);
+        let is_unremarkable =
+            self.watches_tasks && ending == RankExit::Unseen && record.has_called_finalize();
         let ending = if is_unremarkable { RankExit::Code(0) } else { ending };
         record.ending = Some(ending);
         if ending == RankExit::Code(0) && !(record.is_debugged && record.vanished) {
@@ -267,7 +270,7 @@ impl ExitTracker {
         lost.retain(|&rank| !self.ranks[rank as usize].is_gone());
         // Slurm kills a node's daemon once its tasks have gone, and one that calls `_exit` does not wait for the job.
         if self.watches_tasks
-            && self.shape.ranks_on(node).all(|rank| self.ranks[rank as usize].finalized)
+            && self.shape.ranks_on(node).all(|rank| self.ranks[rank as usize].has_called_finalize())
         {
             return lost.into_iter().for_each(|rank| self.ended(rank, RankExit::Code(0)));
         }
@@ -320,7 +323,7 @@ impl ExitTracker {
     }
 
     pub fn has_rank_in_finalize(&self, ranks: Range<u32>) -> bool {
-        ranks.map(|rank| &self.ranks[rank as usize]).any(|it| it.finalized || it.finalizing)
+        ranks.map(|rank| &self.ranks[rank as usize]).any(RankHistory::has_called_finalize)
     }
 
     pub fn has_finalized_rank_running(&self) -> bool {

@@ -9,6 +9,7 @@ use rustix::io::Errno;
 use super::{JobPhase, NodeJob};
 use crate::control::NodeContext;
 use crate::control::pipes::RankSocket;
+use crate::control::rank::RankProcess;
 use crate::protocol::{Adopted, RankExit};
 
 /// A task's closed socket shows its end at once, unless a child of its has the socket too.
@@ -61,7 +62,9 @@ impl NodeJob {
     }
 
     fn code_without_launcher(&self) -> u8 {
-        if !self.ranks.iter().any(|rank| rank.has_joined && rank.running && !rank.has_finalized) {
+        let is_done =
+            |rank: &RankProcess| rank.socket.is_none() || rank.has_finalized || rank.is_finalizing;
+        if self.ranks.iter().all(is_done) {
             return 0;
         }
         let [own, first] =

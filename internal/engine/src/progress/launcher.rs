@@ -80,7 +80,10 @@ impl Engine {
         // While this is held, `end_adoption` waits, so the process cannot be cut off halfway through its exit.
         let waiter = self.adoption.wait().waiter.lock();
         let code = told.unwrap_or(0);
-        if waiter.is_none() || code == 0 && self.enter_as_helper().state.has_left {
+        if waiter.is_none()
+            || told == Some(0)
+            || told.is_none() && self.enter_as_helper().state.has_left
+        {
             // The launcher may have gone before it could end this wait.
             self.board().set(BoardField::FinalizeWaitEnded, 1);
             self.bell.wake(Urgency::Routine);
@@ -90,7 +93,7 @@ impl Engine {
             let line = format!("error: rank {} has lost its daemon, and ends\n", self.rank);
             let _ = rustix::io::write(rustix::stdio::stderr(), line.as_bytes());
         }
-        rankwire_sys::process::exit_at_once(code.max(1))
+        rankwire_sys::process::exit_at_once(told.unwrap_or(1))
     }
 
     /// Makes a program on its own the rank that it has `joined` as. `wait` gives the launcher's code when that has ended.
@@ -122,6 +125,10 @@ impl Engine {
         Ok(())
     }
 
+    pub fn is_adopted(&self) -> bool {
+        self.adoption.get().is_some()
+    }
+
     /// Waits, in a process that is exiting with `code`, for a launcher that did not start it to see the job to its end. Gives
     /// the code that the process should have, which is the job's unless it has failed itself.
     pub fn end_adoption(&self, code: i32) -> i32 {
@@ -134,6 +141,8 @@ impl Engine {
         {
             return code;
         }
+        // The parent of a process sees only the lowest byte.
+        let code = code & 0xff;
         self.tell_launcher(&RankMessage::Exiting(code));
         let of_job = waiter.join().unwrap_or(1);
         if code == 0 { of_job } else { code }

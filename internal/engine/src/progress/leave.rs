@@ -138,8 +138,7 @@ impl Engine {
             }
             _ => self.tell_launcher(&RankMessage::Abort { code, reason }),
         }
-        self.end_adoption(code);
-        rankwire_sys::process::exit_at_once(code)
+        rankwire_sys::process::exit_at_once(self.end_adoption(code))
     }
 }
 

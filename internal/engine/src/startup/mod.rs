@@ -42,6 +42,10 @@ pub fn leave_at_exit() {
         if !Interface::Mpi.keeps_rank_open() {
             with_engine(|engine| {
                 engine.quit((code == 0).then_some(Departure::Finished));
+                // The process may be killed while it waits for the others.
+                if engine.is_adopted() {
+                    process::flush_c_streams();
+                }
                 match engine.end_adoption(code) {
                     of_job if of_job != code => process::change_exit_code(of_job),
                     _ => {}
