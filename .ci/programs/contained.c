@@ -55,6 +55,13 @@ static void store_through(int *volatile address) {
     *address = 1;
 }
 
+static struct sigaction earlier;
+
+// As signal-hook's and tokio's handlers do.
+static void pass_to_earlier(int number, siginfo_t *details, void *context) {
+    if (earlier.sa_flags & SA_SIGINFO) earlier.sa_sigaction(number, details, context);
+}
+
 int main(int argc, char **argv) {
     const char *how = argc > 1 ? argv[1] : "";
     MPI_Comm other;
@@ -72,6 +79,10 @@ int main(int argc, char **argv) {
         if (!strcmp(how, "null")) store_through(NULL);
         if (!strcmp(how, "raise")) raise(SIGSEGV);
         if (!strcmp(how, "abort")) abort();
+        if (!strcmp(how, "chain")) {
+            sigaction(SIGUSR1, &(struct sigaction){.sa_sigaction = pass_to_earlier, .sa_flags = SA_SIGINFO}, &earlier);
+            raise(SIGUSR1);
+        }
         if (!strcmp(how, "wait")) puts("waiting"), fflush(stdout), sleep(100);
     }
     MPI_Barrier(MPI_COMM_WORLD);

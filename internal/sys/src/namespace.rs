@@ -131,6 +131,10 @@ pub fn is_first_process() -> bool {
 /// with the code that a shell would report. Signals that the program handles or ignores are left alone.
 pub fn exit_on_fatal_signals() {
     extern "C" fn exit(number: c_int, _: *mut libc::siginfo_t, _: *mut libc::c_void) {
+        // The program has since installed a handler of its own, which calls the one before it.
+        if signal::action(number).sa_sigaction != exit as *const () as usize {
+            return;
+        }
         // A forked child has inherited the handler.
         if !is_first_process() {
             return signal::raise_with_default_action(number);
