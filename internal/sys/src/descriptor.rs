@@ -7,12 +7,17 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rustix::fs::{AtFlags, StatxFlags, statx};
+use rustix::fs::{AtFlags, SeekFrom, StatxFlags, seek, statx, tell};
+use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
 
 /// The first number that `select` cannot take, and so the first that no program has a special need of.
 const HIGH_NUMBER: u64 = 1024;
+/// Offsets at which a file of the program is unlikely to stand, and which every file system allows.
+const FIRST_POSITION: u64 = 0x7261_6e6b;
+const POSITIONS: u32 = 1 << 24;
 
 /// What went wrong and what to do about it, after the name of a rank or a program.
 pub const CLOSED_BY_PROGRAM: &str = "closed a file descriptor that belongs to the library\n  \
@@ -59,11 +64,31 @@ fn duplicate(number: RawFd, lowest: RawFd) -> io::Result<OwnedFd> {
     }
 }
 
-/// The device and the inode. Unlike `fstat`, this asks nothing of a network file system's server.
-fn identity(fd: impl AsFd) -> Option<(u32, u32, u64)> {
-    let flags = AtFlags::EMPTY_PATH | AtFlags::STATX_DONT_SYNC;
-    let found = statx(fd, c"", flags, StatxFlags::INO).ok()?;
-    Some((found.stx_dev_major, found.stx_dev_minor, found.stx_ino))
+/// What tells an open file from a later one with the same number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Identity {
+    /// The device and the inode.
+    Inode(u32, u32, u64),
+    /// An offset that the file was given for this purpose.
+    Position(u64),
+}
+
+impl Identity {
+    /// Unlike `fstat`, this asks nothing of an NFS server.
+    fn inode_of(fd: impl AsFd) -> rustix::io::Result<Identity> {
+        let flags = AtFlags::EMPTY_PATH | AtFlags::STATX_DONT_SYNC;
+        let found = statx(fd, c"", flags, StatxFlags::INO)?;
+        Ok(Identity::Inode(found.stx_dev_major, found.stx_dev_minor, found.stx_ino))
+    }
+
+    fn is_of(self, fd: impl AsFd) -> bool {
+        let found = match self {
+            Identity::Inode(..) => Identity::inode_of(fd),
+            Identity::Position(_) => tell(fd).map(Identity::Position),
+        };
+        // Any other error is the file system's, and the call that follows reports it.
+        found.map_or_else(|error| !matches!(error, Errno::BADF | Errno::SPIPE), |it| it == self)
+    }
 }
 
 /// A descriptor that knows its file. It is left open when it is dropped if its number has passed to another file.
@@ -71,12 +96,26 @@ fn identity(fd: impl AsFd) -> Option<(u32, u32, u64)> {
 pub struct CheckedFd<T: AsFd = OwnedFd> {
     inner: ManuallyDrop<T>,
     /// `None` where the kernel does not say, and nothing can be checked.
-    identity: Option<(u32, u32, u64)>,
+    identity: Option<Identity>,
 }
 
 impl<T: AsFd> CheckedFd<T> {
     pub fn new(inner: T) -> Self {
-        Self { identity: identity(&inner), inner: ManuallyDrop::new(inner) }
+        Self { identity: Identity::inode_of(&inner).ok(), inner: ManuallyDrop::new(inner) }
+    }
+
+    /// For a file on a disk that is only read and written at stated offsets. Its check never reaches the file system, of
+    /// which some would ask their servers.
+    pub fn by_position(inner: T) -> Self {
+        static FILES: AtomicU32 = AtomicU32::new(0);
+        let position = FIRST_POSITION + u64::from(FILES.fetch_add(1, Relaxed) % POSITIONS);
+        match seek(&inner, SeekFrom::Start(position)) == Ok(position) {
+            true => Self {
+                identity: Some(Identity::Position(position)),
+                inner: ManuallyDrop::new(inner),
+            },
+            false => Self::new(inner),
+        }
     }
 
     /// As [`CheckedFd::new`], after [`move_high`].
@@ -88,7 +127,7 @@ impl<T: AsFd> CheckedFd<T> {
     }
 
     pub fn is_intact(&self) -> bool {
-        self.identity.is_none() || identity(&*self.inner) == self.identity
+        self.identity.is_none_or(|identity| identity.is_of(&*self.inner))
     }
 
     /// Takes a system call. A loss is first given to the function of [`on_loss`].
@@ -134,5 +173,18 @@ mod tests {
         drop(checked);
         other.write_all(b"x").unwrap();
         reader.read_exact(&mut [0]).unwrap();
+    }
+
+    #[test]
+    fn a_file_is_told_from_the_same_file_opened_again_and_from_a_pipe() {
+        let open = || std::fs::File::open("/proc/self/exe").unwrap();
+        for other in [OwnedFd::from(open()), io::pipe().unwrap().0.into()] {
+            let checked = CheckedFd::by_position(open());
+            let number = checked.get().unwrap().as_raw_fd();
+            // SAFETY: `checked` will not close the number, so the new file is its only owner.
+            let _other = unsafe { OwnedFd::from_raw_fd(libc::dup2(other.as_raw_fd(), number)) };
+            assert!(!checked.is_intact());
+            drop(checked);
+        }
     }
 }

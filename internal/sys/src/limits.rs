@@ -22,7 +22,7 @@ const SPARE_AFTER_THREAD: u64 = 1 << 20;
 pub const DEFAULT_STACK_BYTES: usize = 2 << 20;
 
 /// The soft limit on a file's size, in bytes.
-fn file_limit() -> Option<u64> {
+pub fn file_limit() -> Option<u64> {
     getrlimit(Resource::Fsize).current
 }
 

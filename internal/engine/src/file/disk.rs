@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fmt, fs, io};
 
 use parking_lot::{Mutex, MutexGuard};
 use rankwire_sys::descriptor::CheckedFd;
 use rankwire_sys::file::{self as sys, FileSystem, LockKind};
-use rankwire_sys::limits::check_file_size;
+use rankwire_sys::limits::{check_file_size, file_limit};
 use serde::{Deserialize, Serialize};
 
 use super::Access;
@@ -42,6 +43,8 @@ pub(super) struct Disk {
     is_regular: bool,
     is_ext4: bool,
     is_writable: bool,
+    /// The limit on its size when the latest write began. Asking for it takes a system call, and a write may have many runs.
+    size_limit: AtomicU64,
     /// The first failure that may have lost data, which `close` reports again.
     lost_write: OnceLock<Error>,
     /// Threads share the descriptor, and so its locks: only the holder of this may take or release one.
@@ -73,12 +76,13 @@ impl Disk {
             let system = FileSystem::of(&file)?;
             let is_on_nfs = system == FileSystem::Nfs && metadata.is_file();
             Ok(Self {
-                file: CheckedFd::high(file),
+                file: CheckedFd::by_position(file),
                 path: path.to_owned(),
                 identity: Identity { is_on_nfs, inode: metadata.ino() },
                 is_regular: metadata.is_file(),
                 is_ext4: system == FileSystem::Ext4,
                 is_writable: access.write,
+                size_limit: AtomicU64::new(u64::MAX),
                 lost_write: OnceLock::new(),
                 control: Mutex::default(),
             })
@@ -199,18 +203,19 @@ impl Disk {
     /// # Safety
     /// `dst` must be writable for `len` bytes.
     pub unsafe fn read(&self, offset: isize, dst: *mut u8, len: usize) -> Result<usize> {
-        // The check takes as long as a short read, and a read harms no other file.
         // SAFETY: as the caller promises.
         let read = unsafe { sys::read_at(self.file.unchecked(), offset, dst, len) };
-        read.or_else(|error| self.file().and(Err(self.failed("read", error))))
+        read.map_err(|error| self.failed("read", error))
     }
 
     /// # Safety
     /// `src` must be readable for `len` bytes.
     pub unsafe fn write(&self, offset: isize, src: *const u8, len: usize) -> Result<()> {
-        let end = if self.is_regular && len > 0 { offset as u64 + len as u64 } else { 0 };
-        let file = check_file_size(end).and_then(|()| self.file.get());
-        let file = file.map_err(|error| self.lost("write", error))?;
+        let end = offset as u64 + len as u64;
+        if len > 0 && end > self.size_limit.load(Relaxed) {
+            check_file_size(end).map_err(|error| self.lost("write", error))?;
+        }
+        let file = self.file.unchecked();
         // SAFETY: as the caller promises.
         unsafe { sys::write_at(file, offset, src, len) }.map_err(|error| self.lost("write", error))
     }
@@ -226,6 +231,13 @@ impl Disk {
         is_atomic: bool,
         transfer: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
+        if direction == Direction::Read {
+            self.file()?;
+        } else {
+            self.file.get().map_err(|error| self.lost("write", error))?;
+            let limit = file_limit().filter(|_| self.is_regular);
+            self.size_limit.store(limit.unwrap_or(u64::MAX), Relaxed);
+        }
         let offset = span.start;
         let lock = is_atomic.then(|| self.lock(span, direction)).transpose()?;
         if !(self.identity.is_on_nfs && self.is_writable) {
