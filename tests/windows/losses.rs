@@ -9,7 +9,8 @@ use rustix::process::Signal;
 use crate::raw::{CALL, Memory, RawWindow};
 use crate::suite::{LARGE, await_turn, give_turn, poll};
 use crate::support::{
-    Lending, Ranks, Run, assert_lost, die, engine_program, is_stopped, program, signal, wait_until,
+    Lending, Ranks, Run, assert_lost, die, engine_program, is_stopped, parent_of, program,
+    raw_program, run, signal, wait_until,
 };
 
 /// It shares a node with rank 0, and not with rank 1.
@@ -126,6 +127,39 @@ fn a_rank_that_dies_within_an_accumulate_does_not_keep_others_out() {
         assert!(sums.load(0, 0)? >= 1.0);
         part_as_survivors(&world, &window)
     }));
+}
+
+#[test]
+fn a_program_keeps_its_accumulate_lock_until_it_ends_whatever_its_wrapper_does() {
+    let ranks = raw_program(|| {
+        let world = rankwire::init().unwrap();
+        let sums = world.window::<f64>(1 << 16).unwrap();
+        let ones = vec![1.0; 1 << 16];
+        world.barrier().unwrap();
+        if world.rank() == 1 {
+            signal(parent_of(std::process::id()), Signal::KILL);
+        }
+        if world.rank() == 0 {
+            assert_lost(world.recv(&mut [0u8], 1, 0), 1);
+        }
+        let done = std::path::PathBuf::from(std::env::var_os("FOLDER").unwrap());
+        let arrive = |step: &str| {
+            std::fs::write(done.join(format!("{step}{}", world.rank())), "").unwrap();
+            wait_until("both are there", || {
+                done.join(format!("{step}{}", 1 - world.rank())).exists()
+            });
+        };
+        arrive("start");
+        (0..100).for_each(|_| sums.accumulate(&ones, 0, 0, op::Sum).unwrap());
+        arrive("end");
+        if world.rank() == 0 {
+            assert!((0..1 << 16).all(|index| sums.load(0, index).unwrap() == 200.0));
+        }
+        std::process::exit(0)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let mut job = run("-n 2 --keep-going sh -c '\"$@\"; exit' sh");
+    job.args(ranks.words()).env("FOLDER", folder.path()).succeeds();
 }
 
 #[test]

@@ -44,6 +44,8 @@ pub(super) struct RankProcess {
     /// The process that joined as this rank, which is a descendant where a script wraps the program. One that a
     /// container's runtime has started outside the daemon's PID namespace has no id.
     pub joined: Option<Pid>,
+    /// Whether that process may still run, although the script around it has ended.
+    pub outlives_wrapper: bool,
     pub vanishes_at: Option<Instant>,
     pub has_finalized: bool,
     /// It has called `MPI_Finalize`, but stays in the job for its sessions.

@@ -22,6 +22,11 @@ pub fn futex_wake(word: &AtomicU32) {
     let _ = futex::wake(word, futex::Flags::empty(), i32::MAX as u32);
 }
 
+/// As [`futex_wake`], for only one of the sleepers.
+pub fn futex_wake_one(word: &AtomicU32) {
+    let _ = futex::wake(word, futex::Flags::empty(), 1);
+}
+
 pub fn signal_eventfd(eventfd: &CheckedFd) {
     let Ok(eventfd) = eventfd.get() else { return };
     // The call fails only when the count is full, and then the reader is already due to wake.

@@ -76,6 +76,7 @@ pub(super) struct NodeJob {
     held_reports: HeldReports,
     scheduler: SchedulerState,
     tasks: TaskState,
+    check_programs_at: Option<Instant>,
     segment: Segment,
     inspector: Inspector,
     /// `None` for a program that no rank here runs, or that a thread is working on.
@@ -141,6 +142,7 @@ impl NodeJob {
             held_reports: HeldReports::new(),
             scheduler: SchedulerState::default(),
             tasks: TaskState::default(),
+            check_programs_at: None,
             inspector: Inspector::new(segment.clone()),
             segment,
             programs,
@@ -275,6 +277,7 @@ impl NodeJob {
         }
         self.advance_phase(now);
         self.connection.flush();
+        let of_programs = self.check_wrapped_programs(now);
         let phase_end = match self.phase {
             JobPhase::Starting { .. } => Some(now),
             JobPhase::Running => self.reap_by,
@@ -283,7 +286,12 @@ impl NodeJob {
         };
         let of_ranks = self.ranks.iter().filter_map(|rank| rank.vanishes_at);
         let of_launcher = self.has_launcher().then(|| self.launcher.deadline(&self.connection));
-        of_ranks.chain(phase_end).chain(of_launcher).chain(timers.into_iter().flatten()).min()
+        of_ranks
+            .chain(phase_end)
+            .chain(of_launcher)
+            .chain(of_programs)
+            .chain(timers.into_iter().flatten())
+            .min()
     }
 
     fn advance_phase(&mut self, now: Instant) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::os::fd::AsFd;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mio::Interest;
 use rankwire_device::join::{JoinReply, RankMessage, Welcome, encode_frame};
@@ -10,6 +10,7 @@ use rankwire_device::{Board, BoardField, Segment};
 use rankwire_link::describe;
 use rankwire_sys::affinity::CpuMask;
 use rankwire_sys::descriptor::CLOSED_BY_PROGRAM;
+use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::NodeJob;
@@ -21,7 +22,9 @@ use crate::control::rank::{RankProcess, STREAMS};
 use crate::control::source::{JobSource, PollSource, READ_WRITE};
 use crate::network::Handover;
 use crate::process::spawn_rank;
-use crate::protocol::{Adopted, JobEvent, RankExit};
+use crate::protocol::{Adopted, JobEvent, Launch, RankExit};
+
+const PROGRAM_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 impl NodeJob {
     pub(super) fn start_rank(&mut self, index: usize, host: &NodeContext) {
@@ -133,7 +136,7 @@ impl NodeJob {
             }
         }
         let has_hung_up = rank.has_joined && rank.socket.is_none();
-        if has_hung_up {
+        if has_hung_up && !rank.outlives_wrapper {
             note_end(&self.segment, index);
         }
         if rank.is_adopted && rank.running && (ending.is_some() || has_hung_up) {
@@ -176,10 +179,31 @@ impl NodeJob {
         now: Instant,
     ) {
         self.ranks[index].reaped();
-        note_end(&self.segment, index);
         self.read_from(index, host, now);
-        self.ranks[index].end(ending, &mut self.connection);
+        let rank = &mut self.ranks[index];
+        rank.outlives_wrapper =
+            rank.socket.is_some() && wrapped_program(rank, &self.launch).is_some();
+        if !rank.outlives_wrapper {
+            note_end(&self.segment, index);
+        }
+        rank.end(ending, &mut self.connection);
         self.announce_departure(index, host);
+    }
+
+    /// Frees the locks of programs that have died unseen, and says when to look again.
+    ///
+    /// A wrapper's end is not its program's, and a program's socket stays open in any child that it has forked.
+    pub(super) fn check_wrapped_programs(&mut self, now: Instant) -> Option<Instant> {
+        let is_due = self.check_programs_at.take_if(|at| *at <= now).is_some();
+        for (index, rank) in self.ranks.iter().enumerate() {
+            let Some(pid) = wrapped_program(rank, &self.launch) else { continue };
+            if is_due && rustix::process::test_kill_process(pid) == Err(Errno::SRCH) {
+                note_end(&self.segment, index);
+            } else if self.segment.board(index).get(BoardField::HasEnded) == 0 {
+                self.check_programs_at.get_or_insert(now + PROGRAM_CHECK_PERIOD);
+            }
+        }
+        self.check_programs_at
     }
 
     fn announce_departure(&mut self, index: usize, host: &NodeContext) {
@@ -190,6 +214,12 @@ impl NodeJob {
             self.inspector.departed(number, departure);
         }
     }
+}
+
+/// The process that joined as a rank, if that is not the one that was started, in a job that would outlive it.
+fn wrapped_program(rank: &RankProcess, launch: &Launch) -> Option<Pid> {
+    let is_wrapped = rank.group.is_some() && rank.joined != rank.group;
+    rank.joined.filter(|_| is_wrapped && launch.shape.settings.keep_going)
 }
 
 /// If the rank still runs, its helper then looks whether the program has closed its socket.

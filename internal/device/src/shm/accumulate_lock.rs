@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::Duration;
 
-use rankwire_sys::sync::{futex_wait, futex_wake};
+use rankwire_sys::sync::{futex_wait, futex_wake_one};
 
 use super::{BoardField, Segment};
 
@@ -36,14 +36,15 @@ impl AccumulateLock<'_> {
         }
         let result = run();
         if self.word.swap(FREE, Release) & HAS_WAITERS != 0 {
-            futex_wake(self.word);
+            futex_wake_one(self.word);
         }
         result
     }
 
-    /// A release wakes every waiter, and each that then loses sets [`HAS_WAITERS`] again.
+    /// A release wakes one waiter. That cannot know whether others sleep, so it keeps [`HAS_WAITERS`] set. If it dies first,
+    /// they wake by themselves.
     #[cold]
-    fn wait_and_take(&self, own: u32) {
+    fn wait_and_take(&self, mut own: u32) {
         loop {
             let seen = self.word.load(Relaxed);
             let replace = |new| self.word.compare_exchange(seen, new, Acquire, Relaxed).is_ok();
@@ -53,6 +54,7 @@ impl AccumulateLock<'_> {
                 }
             } else if replace(seen | HAS_WAITERS) {
                 futex_wait(self.word, seen | HAS_WAITERS, Some(CHECK_INTERVAL));
+                own |= HAS_WAITERS;
             }
         }
     }
