@@ -126,7 +126,7 @@ impl Socket {
 
     /// The shortest round trip that the kernel has measured, or zero if it does not say.
     pub fn round_trip(&self) -> Duration {
-        let info = tcp_info(self.as_fd());
+        let (info, _) = tcp_info(self.as_fd());
         // Before its first measurement the kernel gives the highest number.
         Duration::from_micros(info.tcpi_min_rtt.min(info.tcpi_rtt).into())
     }
@@ -150,16 +150,23 @@ impl AsFd for Socket {
 ///
 /// It is zero while that end's window is closed, since TCP then asks for a sign of life only once in minutes.
 pub fn machine_silence(socket: BorrowedFd<'_>) -> Duration {
-    let info = tcp_info(socket);
-    // Kernels before 5.4 leave the window zero, so there the other two conditions decide.
-    if info.tcpi_notsent_bytes > 0 && info.tcpi_unacked == 0 && info.tcpi_snd_wnd == 0 {
+    let (info, length) = tcp_info(socket);
+    // Kernels before 5.4 leave the window zero.
+    let tells_window = length > std::mem::offset_of!(libc::tcp_info, tcpi_snd_wnd);
+    let is_held_up = match info.tcpi_unacked {
+        0 => info.tcpi_notsent_bytes > 0,
+        // A receiver that is out of memory drops segments and closes its window. Linux then repeats them as probes,
+        // which it does not count as retransmissions.
+        _ => tells_window || info.tcpi_retransmits == 0,
+    };
+    if is_held_up && info.tcpi_snd_wnd == 0 {
         return Duration::ZERO;
     }
     Duration::from_millis(info.tcpi_last_ack_recv.min(info.tcpi_last_data_recv).into())
 }
 
-/// What the kernel does not say is zero.
-fn tcp_info(socket: BorrowedFd<'_>) -> libc::tcp_info {
+/// Also gives how many bytes the kernel has filled in. The rest is zero.
+fn tcp_info(socket: BorrowedFd<'_>) -> (libc::tcp_info, usize) {
     // SAFETY: a `tcp_info` is integers, for which zero is valid.
     let mut info: libc::tcp_info = unsafe { std::mem::zeroed() };
     let (fd, mut length) = (socket.as_raw_fd(), size_of_val(&info) as libc::socklen_t);
@@ -167,7 +174,7 @@ fn tcp_info(socket: BorrowedFd<'_>) -> libc::tcp_info {
     unsafe {
         libc::getsockopt(fd, libc::SOL_TCP, libc::TCP_INFO, (&raw mut info).cast(), &mut length)
     };
-    info
+    (info, length as usize)
 }
 
 fn vector(start: *const u8, length: usize) -> libc::iovec {
@@ -207,5 +214,24 @@ mod tests {
         sender.write_all(&[1]).unwrap();
         let deadline = Timespec { tv_sec: 60, tv_nsec: 0 };
         assert_eq!(poll(&mut [PollFd::new(&socket, PollFlags::IN)], Some(&deadline)), Ok(1));
+    }
+
+    #[test]
+    fn a_receiver_that_drops_segments_and_closes_its_window_is_not_silent() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut sender = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let receiver = listener.accept().unwrap().0;
+        // The window that it has offered is now more than it can hold.
+        SockRef::from(&receiver).set_recv_buffer_size(1).unwrap();
+        sender.set_nodelay(true).unwrap();
+        sender.set_write_timeout(Some(Duration::from_secs(60))).unwrap();
+        (0..12).for_each(|_| sender.write_all(&[0; 1000]).unwrap());
+        let is_exempt = |_| {
+            std::thread::sleep(Duration::from_millis(50));
+            // A silence is also zero just after the answer to a probe.
+            machine_silence(sender.as_fd()).is_zero()
+                && tcp_info(sender.as_fd()).0.tcpi_last_ack_recv >= 20
+        };
+        assert!((0..200).any(is_exempt));
     }
 }
