@@ -7,7 +7,7 @@ use rustix::process::Signal;
 
 use crate::fixtures::pids;
 use crate::scratch::Scratch;
-use crate::support::{Run, wait_until};
+use crate::support::{Run, is_stopped, wait_until};
 
 pub fn node(scratch: &Scratch, rank: u32, nodes: u32, rest: &str) -> Command {
     let join = format!("--join 127.0.0.1:{} --key-file cluster.key", scratch.port);
@@ -98,6 +98,23 @@ fn the_loss_of_either_command_ends_the_other() {
         commands.remove(victim).signal(Signal::KILL);
         commands.remove(0).fails_saying(&[phrase]);
     }
+}
+
+#[test]
+fn a_signal_ends_node_0s_wait_for_a_stopped_command() {
+    let scratch = Scratch::with_cluster("127.0.0.1");
+    let script = "echo up; read line; true";
+    let mut leader = node(&scratch, 0, 2, "-ppn 1 sh -c").arg(script).start();
+    let follower = node(&scratch, 1, 2, "true").start();
+    leader.stdout_until(|text| text.lines().count() == 2);
+    follower.signal(Signal::STOP);
+    wait_until("the follower has stopped", || is_stopped(follower.pid()));
+    drop(leader.stdin());
+    leader.stderr_until(|text| text.contains("still waiting for node 1 to take"));
+    leader.signal(Signal::TERM);
+    leader.exits_with(143);
+    follower.signal(Signal::CONT);
+    follower.succeeds();
 }
 
 #[test]

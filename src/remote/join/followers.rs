@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,8 @@ const WAKER: Token = Token(usize::MAX - 1);
 const LISTENER: Token = Token(usize::MAX - 2);
 /// How long node 0 waits for the others to take the code of a job that has failed. One that misses it fails too.
 const FAILURE_DELIVERY_TIME: Duration = Duration::from_secs(2);
+/// How long it waits for them to take that of a job that has succeeded before it says so.
+const DELIVERY_NOTICE_DELAY: Duration = Duration::from_secs(3);
 
 enum FollowerEvent {
     /// A handshake is over. If it went well, it has given the name of a follower's connection and a new channel.
@@ -30,7 +33,11 @@ enum FollowerEvent {
 
 /// The commands on the other nodes of a job that has started. The default has none.
 #[derive(Default)]
-pub struct Followers(Option<(Mailbox<FollowerEvent>, JoinHandle<io::Result<()>>)>);
+pub struct Followers {
+    keeper: Option<(Mailbox<FollowerEvent>, JoinHandle<io::Result<()>>)>,
+    /// While this is set, SIGINT and SIGTERM end the process.
+    pub(super) exits_on_signal: Arc<AtomicBool>,
+}
 
 impl Followers {
     /// Takes each follower's channel, with the name by which that follower will ask to resume.
@@ -60,12 +67,14 @@ impl Followers {
             mailbox: mailbox.clone(),
         };
         channels.into_iter().try_for_each(|(name, channel)| keeper.attach(name, channel))?;
-        Ok(Followers(Some((mailbox, spawn_thread("followers", move || keeper.run(&inbox))?))))
+        let thread = spawn_thread("followers", move || keeper.run(&inbox))?;
+        Ok(Followers { keeper: Some((mailbox, thread)), ..Followers::default() })
     }
 
     /// Has them exit with `code`, and waits until each has heard or has gone.
     pub fn send_exit(&mut self, code: u8) {
-        let Some((mailbox, thread)) = self.0.take() else { return };
+        let Some((mailbox, thread)) = self.keeper.take() else { return };
+        self.exits_on_signal.store(true, Ordering::SeqCst);
         mailbox.send(FollowerEvent::JobEnded(code));
         if let Ok(Err(error)) = thread.join() {
             eprintln!("warning: cannot tell the other nodes that the job has ended: {error}");
@@ -95,7 +104,7 @@ impl Follower {
 }
 
 struct FollowerLoop {
-    /// Each one's index is its token.
+    /// Each one's index is its token, and one less than its node rank.
     followers: Vec<Follower>,
     poll: Poll,
     listener: mio::net::TcpListener,
@@ -107,18 +116,28 @@ struct FollowerLoop {
 
 impl FollowerLoop {
     fn run(mut self, inbox: &Receiver<FollowerEvent>) -> io::Result<()> {
-        let (mut events, mut leave_at) = (Events::with_capacity(256), None);
+        let (mut events, mut leave_at, mut notice_at) = (Events::with_capacity(256), None, None);
         loop {
             let now = Instant::now();
             for event in inbox.try_iter() {
-                leave_at = leave_at.or(self.take_event(event).map(|time| now + time));
+                if let Some(time) = self.take_event(event) {
+                    (leave_at, notice_at) = (Some(now + time), Some(now + DELIVERY_NOTICE_DELAY));
+                }
             }
             self.accept();
             let due = self.followers.iter_mut().filter_map(|follower| follower.advance(now)).min();
             if leave_at.is_some_and(|at| at <= now || due.is_none()) {
                 return Ok(());
             }
-            poll_until(&mut self.poll, &mut events, due.into_iter().chain(leave_at).min())?;
+            if notice_at.take_if(|at| *at <= now).is_some() {
+                for (rank, _) in (1..).zip(&self.followers).filter(|(_, it)| it.end.is_some()) {
+                    eprintln!(
+                        "rankwire: still waiting for node {rank} to take the job's exit code"
+                    );
+                }
+            }
+            let deadline = [due, leave_at, notice_at].into_iter().flatten().min();
+            poll_until(&mut self.poll, &mut events, deadline)?;
             for event in &events {
                 let follower = self.followers.get_mut(event.token().0);
                 follower.into_iter().for_each(|follower| follower.connection.wake());

@@ -170,8 +170,9 @@ impl JoinGroup {
             let on_start = || grace.map_or(Ok(()), |grace| delay_exit(&waiting, grace));
             return self.follow(&key, listen, encrypt, on_start).map(LaunchRole::Follower);
         }
-        let daemons = self.lead(key, listen, encrypt)?;
+        let mut daemons = self.lead(key, listen, encrypt)?;
         waiting.store(false, Ordering::SeqCst);
+        daemons.followers.exits_on_signal = waiting;
         Ok(LaunchRole::Leader(daemons))
     }
 }
