@@ -9,6 +9,7 @@ use rankwire_link::{ClusterKey, Handshake, Hello, Purpose, SecureError, Session}
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::closing::{ShutdownOnDrop, reset_on_close};
 use crate::cluster::{NodeAddress, NodeConfig};
 
 type Result<T, E = SecureError> = std::result::Result<T, E>;
@@ -17,7 +18,7 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A blocking connection whose handshake is done.
 pub struct SecureChannel {
-    stream: TcpStream,
+    stream: ShutdownOnDrop<TcpStream>,
     session: Session,
     peer: Hello,
 }
@@ -164,7 +165,7 @@ impl SecureChannel {
         let done = handshake.drive(&mut DeadlineStream { stream: &stream, deadline })?;
         let (session, peer) = done.ok_or(SecureError::TimedOut)?;
         stream.set_read_timeout(None)?;
-        Ok(SecureChannel { stream, session, peer })
+        Ok(SecureChannel { stream: ShutdownOnDrop::new(stream), session, peer })
     }
 
     /// What the other side said of itself.
@@ -186,7 +187,7 @@ impl SecureChannel {
     /// Writes one message.
     pub fn send(&mut self, message: &impl Serialize) -> Result<()> {
         self.session.push(message)?;
-        self.session.flush(&mut self.stream)?.then_some(()).ok_or(SecureError::TimedOut)
+        self.session.flush(&mut *self.stream)?.then_some(()).ok_or(SecureError::TimedOut)
     }
 
     /// Writes one message, and waits for the reply.
@@ -196,7 +197,12 @@ impl SecureChannel {
 
     /// Waits for one message. After [`SecureError::TimedOut`] the channel can still be used.
     pub fn recv<T: DeserializeOwned>(&mut self) -> Result<T> {
-        self.session.receive(&mut self.stream)?.ok_or(SecureError::TimedOut)
+        self.session.receive(&mut *self.stream)?.ok_or(SecureError::TimedOut)
+    }
+
+    /// Closes with a reset, so that nothing more is delivered and the peer does not take this end to have gone.
+    pub fn reset(self) {
+        reset_on_close(self.stream(), true);
     }
 
     /// Hands the socket and its session to an event loop.
@@ -206,7 +212,7 @@ impl SecureChannel {
         token: Token,
     ) -> io::Result<(mio::net::TcpStream, Session)> {
         self.stream.set_nonblocking(true)?;
-        let mut stream = mio::net::TcpStream::from_std(self.stream);
+        let mut stream = mio::net::TcpStream::from_std(self.stream.into_inner());
         registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE)?;
         Ok((stream, self.session))
     }

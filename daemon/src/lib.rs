@@ -1,6 +1,7 @@
 //! The node daemon, the cluster file, and the protocol that commands speak to daemons.
 
 pub mod channel;
+mod closing;
 pub mod cluster;
 mod control;
 pub mod inspect;

@@ -91,7 +91,8 @@ impl ConnectedDaemon {
                     {
                         return Ok(Err(PeerLoss::Restarted));
                     }
-                    Ok(channel) => self.channel = channel,
+                    // After an ordinary close TCP would still deliver the old request, however late.
+                    Ok(channel) => std::mem::replace(&mut self.channel, channel).reset(),
                     Err(error) => return PeerLoss::of_dial(error, has_hung_up).map(Err),
                 }
             }

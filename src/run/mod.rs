@@ -164,7 +164,7 @@ fn launch(
     if args.extras.watches_tasks() {
         // Slurm kills this process once the tasks have gone, so its last words come first.
         let code = job.conclude()?;
-        job.end_tasks(code);
+        job.end_tasks(code)?;
         job.release();
         return Ok(code);
     }

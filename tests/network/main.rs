@@ -4,6 +4,7 @@
 #[path = "../launch/fixtures.rs"]
 mod fixtures;
 mod floods;
+mod launcher;
 mod links;
 mod loans;
 mod relay;

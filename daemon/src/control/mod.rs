@@ -285,9 +285,10 @@ impl Daemon {
             if over {
                 log::log!(job.log_level(), "job {}: ended", job.id());
                 self.host.network.remove_job(job.id());
-                self.exits_when_idle |= self.is_in_session && job.launch.origin.first_rank == 0;
                 // Slurm leaves a step's input open when its `srun` is killed.
-                self.exits_when_idle |= job.has_outlived_launcher();
+                let may_miss_end = self.is_in_session || job.has_outlived_launcher();
+                // A spawned world's end says nothing of the job's, even if an outage has swallowed its release.
+                self.exits_when_idle |= may_miss_end && job.launch.origin.first_rank == 0;
             }
             !over
         });

@@ -75,7 +75,11 @@ impl Daemon {
                 RequestAction::Reply(reply) => self.commands[key].session.push(&reply)?,
                 RequestAction::Await(ticket) => self.commands[key].awaited = Some(ticket),
                 RequestAction::Attach(job) => {
-                    self.commands[key].session.push(&DaemonReply::Attached)?;
+                    // The reply goes before the job's old socket is reset. It fails on a dial that the launcher has
+                    // given up meanwhile, which must not replace a socket that works.
+                    let command = &mut self.commands[key];
+                    command.session.push(&DaemonReply::Attached)?;
+                    command.session.flush(&mut command.stream)?;
                     let CommandConnection { stream, session, .. } = self.commands.remove(key);
                     self.jobs[job].attach(stream, session, &self.host);
                 }

@@ -16,7 +16,8 @@ use rankwire_link::{Link, MessageLink, SecureError, Session, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteBuf, Bytes};
-use socket2::SockRef;
+
+use crate::closing::{ShutdownOnDrop, reset_on_close};
 
 /// How much of the link goes in one message of the session. Each that arrives is a sign of life.
 const RUN_BYTES: usize = 32 << 10;
@@ -35,12 +36,6 @@ pub(super) fn instant_of(time: Time) -> Instant {
     *ORIGIN + time
 }
 
-/// Has the socket close with a reset, or in the ordinary way.
-pub(super) fn reset_on_close(stream: &TcpStream, resets: bool) {
-    // It fails only for what is not a socket.
-    let _ = SockRef::from(stream).set_linger(resets.then_some(Duration::ZERO));
-}
-
 /// Whether a failed read or write shows that the other end has closed the connection in the ordinary way.
 pub fn is_ordinary_close(error: &SecureError) -> bool {
     match error {
@@ -50,7 +45,7 @@ pub fn is_ordinary_close(error: &SecureError) -> bool {
 }
 
 struct AttachedSocket {
-    stream: TcpStream,
+    stream: ShutdownOnDrop<TcpStream>,
     session: Session,
     /// The start of a record whose end has not come.
     input: Vec<u8>,
@@ -84,7 +79,7 @@ impl JobConnection {
             .map(|address| Some(address.ok()?.ip().to_canonical()));
         let is_local = near.is_some_and(|near| near.is_loopback() || Some(near) == far);
         // The session may already hold what came behind the request or its reply.
-        let (input, is_readable) = (Vec::new(), true);
+        let (stream, input, is_readable) = (ShutdownOnDrop::new(stream), Vec::new(), true);
         self.socket = Some(AttachedSocket { stream, session, input, is_readable, is_local });
         self.loss = None;
         self.messages.link.connected();
@@ -97,7 +92,7 @@ impl JobConnection {
     }
 
     fn reset(&mut self) {
-        self.socket.iter().for_each(|socket| reset_on_close(&socket.stream, true));
+        self.socket.iter().for_each(|socket| reset_on_close(&*socket.stream, true));
         self.close();
     }
 
@@ -122,6 +117,11 @@ impl JobConnection {
         self.messages.send(&bytes);
     }
 
+    /// Has the other end acknowledge what has been queued without its usual delay.
+    pub fn request_ack(&mut self) {
+        self.messages.link.request_ack();
+    }
+
     /// Writes until all is sent or the socket would block. A socket that fails is left to the end's timers.
     pub fn flush(&mut self) {
         let now = link_time(Instant::now());
@@ -135,7 +135,7 @@ impl JobConnection {
 
     fn write(&mut self, now: Time) -> Result<(), SecureError> {
         let Some(AttachedSocket { stream, session, .. }) = &mut self.socket else { return Ok(()) };
-        while session.flush(stream)?
+        while session.flush(&mut **stream)?
             && let Some(bytes) = self.messages.poll_output(RUN_BYTES, now)
         {
             session.push(&Bytes::new(&bytes))?;
@@ -164,7 +164,7 @@ impl JobConnection {
         let Some(socket) = self.socket.as_mut().filter(|it| it.is_readable) else {
             return Ok(false);
         };
-        let bytes = socket.session.receive::<ByteBuf>(&mut socket.stream)?;
+        let bytes = socket.session.receive::<ByteBuf>(&mut *socket.stream)?;
         socket.is_readable = bytes.is_some();
         socket.input.extend_from_slice(&bytes.unwrap_or_default());
         let heard = self.messages.take_input(&mut socket.input, now).map_err(io::Error::other)?;

@@ -15,8 +15,9 @@ use rankwire_link::{
 use rankwire_report::text::duration;
 use uuid::Uuid;
 
-use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time, reset_on_close};
+use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time};
 use super::{DaemonReply, DaemonRequest, JobConnection};
+use crate::closing::reset_on_close;
 
 /// Whom to dial, and what to ask for.
 pub struct ResumeTarget {

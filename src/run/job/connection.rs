@@ -90,7 +90,7 @@ impl NodeConnection {
         self.dialling_end.as_ref().is_some_and(DiallingEnd::is_silent)
     }
 
-    /// The poll has reported its socket or its dial.
+    /// Its socket or its dial may be ready.
     pub fn wake(&mut self) {
         self.connection.wake();
         self.dialling_end.iter_mut().for_each(DiallingEnd::wake);

@@ -183,9 +183,16 @@ impl Launcher {
         FailedNodes { by_index, worlds: self.worlds.drain(..).map(|world| world.id).collect() }
     }
 
-    /// Has the tasks that `srun` started exit with the job's code.
-    pub fn end_tasks(&mut self, code: u8) {
+    /// Has the tasks that `srun` started exit with the job's code. It waits until each daemon has that code or is
+    /// given up, since nothing is resent after [`Launcher::release`].
+    pub fn end_tasks(&mut self, code: u8) -> io::Result<()> {
         self.send_to_all(&JobCommand::EndTasks(code));
+        self.peers.iter_mut().for_each(|peer| peer.connection.request_ack());
+        let is_owed =
+            |peer: &NodeConnection| peer.is_connected() && peer.connection.backlog_bytes() > 0;
+        self.run_until(None, |job| {
+            job.teardown.has_taken(TeardownStep::Leave) || !job.peers.iter().any(is_owed)
+        })
     }
 
     /// Writes the last of the output, says how the job ended, and gives the exit code.

@@ -22,6 +22,10 @@ const KILLED_NODE_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Launcher {
     pub(super) fn read_from(&mut self, node: usize, now: Instant) -> io::Result<()> {
+        // No timer may miss an answer that came while this process was stopped, which no poll has reported yet.
+        if self.peers[node].deadline(now).is_some_and(|at| at <= now) {
+            self.peers[node].wake();
+        }
         while let Some(event) = self.peers[node].connection.receive(now) {
             self.take_event(node, event, now)?;
         }
