@@ -83,11 +83,15 @@ fn a_dial_that_was_given_up_does_not_replace_the_launchers_socket() {
 fn an_answer_that_came_while_the_launcher_was_stopped_is_no_silence() {
     let relayed = RelayedCluster::new(1, "");
     let job = counted_job(&relayed);
-    let links = relayed.faults.links.load(SeqCst);
+    // The launcher asks for a heartbeat each second, so it stops with a request unanswered.
+    relayed.faults.silent.store(true, SeqCst);
+    thread::sleep(Duration::from_millis(1300));
     job.signal(Signal::TSTP);
     wait_until("the launcher has stopped", || is_stopped(job.pid()));
+    relayed.faults.silent.store(false, SeqCst);
     // A connection that has been silent for 2 s is replaced.
-    thread::sleep(Duration::from_millis(2500));
+    thread::sleep(Duration::from_secs(2));
+    let links = relayed.faults.links.load(SeqCst);
     job.signal(Signal::CONT);
     job.succeeds();
     assert_eq!(relayed.faults.links.load(SeqCst), links);
