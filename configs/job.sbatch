@@ -6,4 +6,5 @@
 #SBATCH --time=00:10:00
 
 # Not under srun: `rankwire run` reads the allocation, and calls srun itself.
+# With exec, it outlives the SIGTERM of scancel, and so can deliver the ranks' last output.
 exec rankwire run "$@"
