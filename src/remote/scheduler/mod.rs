@@ -76,7 +76,7 @@ impl fmt::Display for Scheduler {
 }
 
 /// An empty variable counts as unset.
-fn variable(name: &str) -> Option<OsString> {
+pub(super) fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 

@@ -90,7 +90,7 @@ impl RankHistory {
     }
 
     fn has_left(&self) -> bool {
-        self.finalized || self.finalizing || self.vanished || self.is_gone()
+        self.has_called_finalize() || self.vanished || self.is_gone()
     }
 
     fn is_lost(&self) -> bool {
