@@ -39,6 +39,14 @@ fn leave_room(resource: Resource, bytes: u64) {
     set_soft_limit(resource, Some(bytes + if resource == Resource::As { mapped } else { 0 }));
 }
 
+/// The limit is lifted afterwards, since a failed assertion needs memory for its backtrace.
+fn barrier_of_threads(ranks: usize, room: u64) -> rankwire::Result<Vec<()>> {
+    leave_room(Resource::As, room);
+    let outcome = rankwire::local(ranks, |world| world.barrier());
+    set_soft_limit(Resource::As, None);
+    outcome
+}
+
 /// With one arena, a process's threads take no address space at moments of their own.
 fn with_one_arena(command: &mut Command) -> &mut Command {
     command.env("MALLOC_ARENA_MAX", "1")
@@ -88,12 +96,24 @@ fn ranks_that_are_threads_run_or_are_refused_under_any_limit_on_address_space() 
     let alone = raw_program(|| {
         let mut refusals = String::new();
         for quarters in 4 * 30.. {
-            leave_room(Resource::As, quarters * MIB / 4);
-            let Err(error) = rankwire::local(2, |world| world.barrier()) else { break };
+            let Err(error) = barrier_of_threads(2, quarters * MIB / 4) else { break };
             assert_mentions(&error.to_string(), &["at least", LIMITS[1].1]);
             refusals += &error.to_string();
         }
         assert_mentions(&refusals, &["cannot start a job", "cannot start a thread for rank"]);
+    });
+    with_one_arena(&mut alone.alone()).succeeds();
+}
+
+#[test]
+fn the_refusal_of_a_ranks_thread_is_reported_and_not_its_effect_on_ranks_that_wait() {
+    let alone = raw_program(|| {
+        let refusal = |room| barrier_of_threads(16, room).unwrap_err().to_string();
+        let fits_one_rank = |&room: &u64| refusal(room).contains("thread for rank 1");
+        let room = (8..).map(|it| it * 4 * MIB).find(fits_one_rank).unwrap();
+        for _ in 0..500 {
+            assert_mentions(&refusal(room + 4 * MIB), &["cannot start a thread", LIMITS[1].1]);
+        }
     });
     with_one_arena(&mut alone.alone()).succeeds();
 }

@@ -172,12 +172,11 @@ impl LocalJob {
             for rank in 0..self.ranks as u32 {
                 let started = job.start_rank(rank, !self.multithreaded).and_then(|engine| {
                     engines.push(engine.clone());
-                    let (own, sender) = (engine.clone(), sender.clone());
+                    let sender = sender.clone();
                     let to_end = ends_at_failure.then_some(&**job);
-                    let run = move || run_rank(own, rank_main, &sender, to_end);
+                    let run = move || run_rank(engine, rank_main, &sender, to_end);
                     let spawn = |builder: std::thread::Builder| builder.spawn_scoped(scope, run);
                     spawn_within_limit(&thread_name(rank), STACK_BYTES, spawn).map_err(|error| {
-                        engine.quit(Some(Departure::Lost));
                         let message = format!("cannot start a thread for rank {rank}: {error}");
                         Error::new(ErrorKind::Startup, message)
                     })
@@ -185,6 +184,10 @@ impl LocalJob {
                 if let Err(error) = started {
                     let _ = sender.send(Failure::Job(error.clone()));
                     job.end(&error);
+                    // Only now, or a rank that waits for this one could report its death ahead of the cause.
+                    if let Some(engine) = engines.get(rank as usize) {
+                        engine.quit(Some(Departure::Lost));
+                    }
                     break;
                 }
             }
