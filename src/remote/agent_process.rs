@@ -3,25 +3,24 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, never};
 use rankwire_report::text::printable;
 use rankwire_sys::limits::spawn_thread;
-use rustix::process::{Pid, Signal};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::agent::{AgentTask, MARK};
+use super::session_leader::SessionLeader;
 use crate::failure::{ErrorContext, Failure, Result};
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const COPY_TIMEOUT: Duration = Duration::from_secs(900);
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const KEPT_LINES: usize = 6;
 
@@ -34,12 +33,12 @@ static IMAGE: LazyLock<Result<(Vec<u8>, String)>> = LazyLock::new(|| {
 
 /// `ssh`, `srun` or an agent itself. Its agents exit when it is dropped, or this process dies.
 pub struct AgentProcess {
-    child: Child,
+    /// Before `child`, so that it is closed before that is waited for.
+    input: Option<ChildStdin>,
+    child: SessionLeader,
     program: String,
     /// Whether the agents are behind another program, and not this process's own children.
     pub is_remote: bool,
-    input: Option<ChildStdin>,
-    input_closed_at: Option<Instant>,
     lines: Receiver<String>,
     /// The latest lines that were not an agent's: greetings of login scripts, or the reason for a failure.
     other_output: VecDeque<String>,
@@ -50,12 +49,6 @@ pub fn own_command(subcommand: &str) -> io::Result<Command> {
     let mut command = Command::new(env::current_exe()?);
     command.arg0("rankwire").arg(subcommand);
     Ok(command)
-}
-
-/// Takes a command away from the terminal, so that it gets no Ctrl-C and can stop at no prompt.
-pub fn in_own_session(command: &mut Command) -> &mut Command {
-    // SAFETY: `setsid` is one system call, which is safe to make between fork and exec.
-    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
 }
 
 /// The `sh` script that becomes an agent, first asking for a copy of this command if the node has none.
@@ -117,18 +110,17 @@ impl AgentProcess {
         let (output, output_end) = io::pipe()?;
         command.stdin(Stdio::piped()).stdout(output_end.try_clone()?).stderr(output_end);
         let mut child =
-            in_own_session(&mut command).spawn().context(format!("cannot run {program}"))?;
+            SessionLeader::spawn(&mut command).context(format!("cannot run {program}"))?;
+        let input = child.take_input();
         let (sender, lines) = bounded(64);
         spawn_thread("agent-output", move || read_lines(output, &sender))?;
-        let (input, other_output) = (child.stdin.take(), VecDeque::new());
         Ok(AgentProcess {
             child,
             program,
             is_remote: false,
             input,
-            input_closed_at: None,
             lines,
-            other_output,
+            other_output: VecDeque::new(),
         })
     }
 
@@ -162,7 +154,7 @@ impl AgentProcess {
     /// Tells the agents to exit.
     pub fn close_input(&mut self) {
         self.input = None;
-        self.input_closed_at.get_or_insert_with(Instant::now);
+        self.child.expect_exit();
     }
 
     fn next_marked(&mut self, timeout: Duration) -> Result<String> {
@@ -179,7 +171,7 @@ impl AgentProcess {
                     exited = self.child.try_wait()?
                 }
                 Err(_) => {
-                    let status = self.wait_for_exit().map(|status| status.to_string());
+                    let status = self.child.wait_for_exit().map(|status| status.to_string());
                     let status = status.as_deref().unwrap_or("it closed its output");
                     return Err(self.give_up(format!("{} failed ({status})", self.program)));
                 }
@@ -198,34 +190,8 @@ impl AgentProcess {
     }
 
     fn give_up(&mut self, what: String) -> Failure {
-        self.kill();
+        self.child.kill();
         self.other_output.iter().fold(Failure::new(what), Failure::hint)
-    }
-
-    fn wait_for_exit(&mut self) -> Option<std::process::ExitStatus> {
-        let deadline = self.input_closed_at.unwrap_or_else(Instant::now) + EXIT_TIMEOUT;
-        loop {
-            match self.child.try_wait() {
-                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
-                outcome => return outcome.ok().flatten(),
-            }
-        }
-    }
-
-    fn kill(&mut self) {
-        // Until the child is reaped, its id cannot have passed to another group.
-        if let Ok(None) = self.child.try_wait() {
-            let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-            let _ = self.child.wait();
-        }
-    }
-}
-
-impl Drop for AgentProcess {
-    fn drop(&mut self) {
-        self.close_input();
-        self.wait_for_exit();
-        self.kill();
     }
 }
 

@@ -20,7 +20,7 @@ use rankwire_sys::limits::write_file;
 use rustix::process::{Pid, Resource, Signal};
 use serde::{Deserialize, Serialize};
 
-use super::agent_process::{in_own_session, own_command};
+use super::{in_own_session, own_command};
 
 use crate::failure::{ErrorContext, Failure, Result, bail, failure};
 

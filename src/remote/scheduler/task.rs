@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Shutdown, TcpListener};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -13,20 +13,18 @@ use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::key_file;
 use rankwire_link::{ClusterKey, Hello, Purpose};
 use rankwire_sys::process::host_name;
-use rustix::process::{Pid, Signal};
 use uuid::Uuid;
 
 use super::task_daemon::{Assignment, HANDSHAKE_TIMEOUT, Machine};
 use super::{Scheduler, TaskCommand};
 use crate::failure::{ErrorContext, Failure, IoContext, Result, bail, failure};
 use crate::remote::agent::Serving;
-use crate::remote::in_own_session;
 use crate::remote::listen::{Listen, source_toward};
 use crate::remote::node_variables::NodeVariables;
+use crate::remote::session_leader::SessionLeader;
 
 const NO_ANSWER: &str = "the scheduler's task gave no answer";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Starts tasks with a scheduler's own command.
@@ -36,14 +34,8 @@ pub struct TaskStarter(TaskCommand);
 pub struct Task {
     /// Before `command`, so that it is closed before that is waited for.
     channel: SecureChannel,
-    command: RunningCommand,
-}
-
-/// `qrsh` or its like, which lasts as long as its task.
-struct RunningCommand {
-    child: Child,
-    /// When it is killed, once its task has been told to exit.
-    deadline: Option<Instant>,
+    /// `qrsh` or its like, which lasts as long as its task.
+    command: SessionLeader,
 }
 
 /// A key that serves for one call, in a file that is removed when this is dropped.
@@ -87,7 +79,7 @@ impl TaskStarter {
                     return Err(error).io_context(format!("cannot accept a call at {address}"));
                 }
             }
-            if let Some(status) = command.child.try_wait()? {
+            if let Some(status) = command.try_wait()? {
                 return Err(failure!("{program} ended before its task had started ({status})"));
             }
         }
@@ -97,7 +89,7 @@ impl TaskStarter {
         ))
     }
 
-    fn spawn(&self, host: &str, words: [OsString; 4]) -> Result<RunningCommand> {
+    fn spawn(&self, host: &str, words: [OsString; 4]) -> Result<SessionLeader> {
         let TaskCommand { program, options, uses_shell } = &self.0;
         let mut command = Command::new(program);
         command.args(*options).arg(host);
@@ -109,10 +101,7 @@ impl TaskStarter {
         }
         // What a login script prints must not mix with the job's standard output.
         command.stdin(Stdio::null()).stdout(io::stderr());
-        let child = in_own_session(&mut command)
-            .spawn()
-            .io_context(format!("cannot run {}", program.display()))?;
-        Ok(RunningCommand { child, deadline: None })
+        SessionLeader::spawn(&mut command).io_context(format!("cannot run {}", program.display()))
     }
 }
 
@@ -155,23 +144,7 @@ impl Task {
     pub fn disconnect(&mut self) {
         // This fails only if the daemon has gone already.
         let _ = self.channel.stream().shutdown(Shutdown::Both);
-        self.command.deadline.get_or_insert_with(|| Instant::now() + EXIT_TIMEOUT);
-    }
-}
-
-impl Drop for RunningCommand {
-    fn drop(&mut self) {
-        let deadline = self.deadline.unwrap_or_else(|| Instant::now() + EXIT_TIMEOUT);
-        // Until the child is reaped, its id cannot have passed to another group.
-        while let Ok(None) = self.child.try_wait() {
-            if Instant::now() >= deadline {
-                let _ =
-                    rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-                let _ = self.child.wait();
-                return;
-            }
-            thread::sleep(POLL_INTERVAL);
-        }
+        self.command.expect_exit();
     }
 }
 
