@@ -5,7 +5,7 @@
 use std::env;
 use std::io::{self, BufRead, Read, Write};
 use std::net::SocketAddr;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::process::ExitCode;
 
 use rankwire_daemon::cluster::NodeConfig;
@@ -54,6 +54,42 @@ pub struct Serve {
     pub is_in_session: bool,
 }
 
+impl Serve {
+    /// For a daemon that Slurm does not start, and that is in no session.
+    pub fn named(name: String, key: &ClusterKey, listen: Listen, encrypt: bool) -> Serve {
+        Serve {
+            name: Some(name),
+            key: key.to_hex(),
+            listen,
+            encrypt,
+            variables: NodeVariables::None,
+            is_signalled_alone: false,
+            is_in_session: false,
+        }
+    }
+
+    /// The daemon serves until `lifeline` closes, or without one until standard input does.
+    pub fn prepare(self, lifeline: Option<OwnedFd>) -> Result<(Daemon, Serving)> {
+        let Serve { name, key, listen, encrypt, variables, is_signalled_alone, is_in_session } =
+            self;
+        let name = name.map_or_else(
+            || env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"),
+            Ok,
+        )?;
+        let listener = listen.bind(&name)?;
+        let serving = Serving { name: name.clone(), address: listener.local_addr()? };
+        let mut config = config_for_one_job(name, parse_key(&key)?, listener, encrypt)?;
+        config.lifeline = lifeline.or(config.lifeline);
+        config.environment = variables.read();
+        config.session_output =
+            is_in_session.then(|| io::stdout().as_fd().try_clone_to_owned()).transpose()?;
+        if let Some(scheduler) = config.scheduler.as_mut().filter(|_| is_signalled_alone) {
+            *scheduler = SchedulerHabits { signals_ranks: false, kills_ranks: false };
+        }
+        Ok((Daemon::new(config)?, serving))
+    }
+}
+
 /// A daemon for one job, once it listens.
 #[derive(Serialize, Deserialize)]
 pub struct Serving {
@@ -74,7 +110,7 @@ pub fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     match serde_json::from_str(&line).context("the task comes from another release of rankwire")? {
-        AgentTask::Serve(serve) => match prepare(serve) {
+        AgentTask::Serve(serve) => match serve.prepare(None) {
             Ok((daemon, serving)) => {
                 answer(Ok(serving))?;
                 daemon.run()?;
@@ -91,22 +127,6 @@ pub fn main() -> Result<ExitCode> {
         AgentTask::Log { node } => answer(standing::log(&node))?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn prepare(task: Serve) -> Result<(Daemon, Serving)> {
-    let Serve { name, key, listen, encrypt, variables, is_signalled_alone, is_in_session } = task;
-    let name = name
-        .map_or_else(|| env::var("SLURMD_NODENAME").context("srun set no SLURMD_NODENAME"), Ok)?;
-    let listener = listen.bind(&name)?;
-    let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    let mut config = config_for_one_job(name, parse_key(&key)?, listener, encrypt)?;
-    config.environment = variables.read();
-    config.session_output =
-        is_in_session.then(|| io::stdout().as_fd().try_clone_to_owned()).transpose()?;
-    if let Some(scheduler) = config.scheduler.as_mut().filter(|_| is_signalled_alone) {
-        *scheduler = SchedulerHabits { signals_ranks: false, kills_ranks: false };
-    }
-    Ok((Daemon::new(config)?, serving))
 }
 
 pub(super) fn parse_key(text: &str) -> Result<ClusterKey> {

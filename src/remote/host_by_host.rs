@@ -6,12 +6,12 @@ use std::sync::Once;
 use rankwire_daemon::cluster::{HostEntry, ListedHost, is_own};
 use rankwire_link::ClusterKey;
 
-use super::agent::Serving;
+use super::agent::{Serve, Serving};
 use super::agent_process::AgentProcess;
 use super::listen::{Listen, resolve};
 use super::scheduler::{Allocation, Task, TaskStarter};
 use super::ssh::{Ssh, SshOptions};
-use super::{JobDaemons, serve_with_variables};
+use super::{JobDaemons, serve};
 use crate::failure::{ErrorContext, Failure, Result};
 use crate::parallel::parallel_map;
 
@@ -121,11 +121,12 @@ impl HostByHost {
         let allocated = self.allocation.as_ref().and_then(|allocation| allocation.find(host));
         let variables = self.allocation.as_ref().filter(|_| !is_this_node);
         let variables = variables.map(|it| it.scheduler.node_variables()).unwrap_or_default();
+        let settings = Serve { variables, ..Serve::named(name.clone(), key, listen, encrypt) };
         let mut refusal = None;
         if let (Some(starter), Some(allocated)) = (starter, allocated) {
-            match starter.start(&allocated.spelling, &listen) {
+            match starter.start(&allocated.spelling, &settings.listen) {
                 Ok(mut task) => {
-                    let serving = task.serve(name, key, listen, encrypt, variables)?;
+                    let serving = task.serve(&settings)?;
                     return Ok((DaemonHandle::Task(Box::new(task)), serving));
                 }
                 // As where Grid Engine has `control_slaves` off, or the nodes share no files.
@@ -141,8 +142,7 @@ impl HostByHost {
         if let Some(refusal) = refusal {
             warn_of_ssh(name, refusal);
         }
-        let (agent, serving) =
-            serve_with_variables(agent, name.clone(), key, listen, encrypt, variables)?;
+        let (agent, serving) = serve(agent, settings)?;
         Ok((DaemonHandle::Agent(agent), serving))
     }
 }

@@ -34,7 +34,6 @@ use self::host_by_host::HostByHost;
 pub use self::hosts::{choose_hosts, listen_addresses, read_hosts};
 use self::join::{Followers, JoinGroup};
 use self::listen::Listen;
-use self::node_variables::NodeVariables;
 use self::scheduler::Task;
 pub use self::scheduler::task_daemon;
 pub use self::session_leader::in_own_session;
@@ -199,36 +198,10 @@ impl RemoteHosts {
     }
 }
 
-/// Turns a single agent into the daemon of the node called `name`.
-fn serve(
-    agent: AgentProcess,
-    name: String,
-    key: &ClusterKey,
-    listen: Listen,
-    encrypt: bool,
-) -> Result<(AgentProcess, Serving)> {
-    serve_with_variables(agent, name, key, listen, encrypt, NodeVariables::None)
-}
-
-/// As [`serve`], for a daemon whose ranks take `variables` from it.
-fn serve_with_variables(
-    mut agent: AgentProcess,
-    name: String,
-    key: &ClusterKey,
-    listen: Listen,
-    encrypt: bool,
-    variables: NodeVariables,
-) -> Result<(AgentProcess, Serving)> {
-    let task = Serve {
-        name: Some(name),
-        key: key.to_hex(),
-        listen,
-        encrypt,
-        variables,
-        is_signalled_alone: false,
-        is_in_session: agent.is_remote,
-    };
-    let serving = agent.ask(&AgentTask::Serve(task))?;
+/// Turns a single agent into its node's daemon.
+fn serve(mut agent: AgentProcess, settings: Serve) -> Result<(AgentProcess, Serving)> {
+    let serving =
+        agent.ask(&AgentTask::Serve(Serve { is_in_session: agent.is_remote, ..settings }))?;
     agent.pass_on_output();
     Ok((agent, serving))
 }

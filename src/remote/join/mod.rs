@@ -35,7 +35,7 @@ use signal_hook::iterator::Signals;
 use uuid::Uuid;
 
 pub use self::followers::Followers;
-use super::agent::Serving;
+use super::agent::{Serve, Serving};
 use super::agent_process::AgentProcess;
 use super::listen::Listen;
 use super::{LaunchRole, serve};
@@ -199,5 +199,5 @@ fn serve_here(
     encrypt: bool,
 ) -> Result<(AgentProcess, Serving)> {
     let listen = Listen { known_as: vec![ip], one_machine: ip.is_loopback(), ..listen.clone() };
-    serve(AgentProcess::local()?, name, key, listen, encrypt)
+    serve(AgentProcess::local()?, Serve::named(name, key, listen, encrypt))
 }

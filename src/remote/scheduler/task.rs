@@ -15,12 +15,11 @@ use rankwire_link::{ClusterKey, Hello, Purpose};
 use rankwire_sys::process::host_name;
 use uuid::Uuid;
 
-use super::task_daemon::{Assignment, HANDSHAKE_TIMEOUT, Machine};
+use super::task_daemon::{HANDSHAKE_TIMEOUT, Machine};
 use super::{Scheduler, TaskCommand};
 use crate::failure::{ErrorContext, Failure, IoContext, Result, bail, failure};
-use crate::remote::agent::Serving;
+use crate::remote::agent::{Serve, Serving};
 use crate::remote::listen::{Listen, source_toward};
-use crate::remote::node_variables::NodeVariables;
 use crate::remote::session_leader::SessionLeader;
 
 const NO_ANSWER: &str = "the scheduler's task gave no answer";
@@ -124,19 +123,9 @@ impl Task {
         Ok(self)
     }
 
-    /// Makes the task the daemon of the node called `name`.
-    pub fn serve(
-        &mut self,
-        name: &str,
-        key: &ClusterKey,
-        listen: Listen,
-        encrypt: bool,
-        variables: NodeVariables,
-    ) -> Result<Serving> {
-        let assignment =
-            Assignment { name: name.into(), key: key.to_hex(), listen, encrypt, variables };
-        let answer: Result<Serving, String> =
-            self.channel.request(&assignment).context(NO_ANSWER)?;
+    /// Makes the task its node's daemon.
+    pub fn serve(&mut self, settings: &Serve) -> Result<Serving> {
+        let answer: Result<Serving, String> = self.channel.request(settings).context(NO_ANSWER)?;
         answer.map_err(Failure::new)
     }
 

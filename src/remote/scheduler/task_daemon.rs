@@ -6,30 +6,26 @@
 //! ```text
 //! task                        launcher
 //!   handshake, Machine   ->   which then removes the key's file
-//!                        <-   Assignment, with the job's key
+//!                        <-   Serve, with the job's key
 //!   Serving              ->
 //!                        <-   the end of the connection, once the job has ended
 //! ```
 
 use std::net::{IpAddr, SocketAddr};
-use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use rankwire_daemon::channel::SecureChannel;
 use rankwire_daemon::cluster::Tuning;
-use rankwire_daemon::{Daemon, DaemonConfig, key_file};
+use rankwire_daemon::key_file;
 use rankwire_link::ClusterKey;
 use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use socket2::{SockRef, TcpKeepalive};
 
-use crate::daemon::config_for_one_job;
-use crate::failure::{ErrorContext, Failure, Result, failure};
-use crate::remote::agent::Serving;
-use crate::remote::listen::Listen;
-use crate::remote::node_variables::NodeVariables;
+use crate::failure::{ErrorContext, Failure, Result};
+use crate::remote::agent::Serve;
 
 pub(super) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a network file system may take to show a file that another node has just written.
@@ -40,15 +36,6 @@ const KEEPALIVE: Duration = Duration::from_secs(5);
 pub struct Args {
     launcher: SocketAddr,
     key_file: PathBuf,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Assignment {
-    pub name: String,
-    pub key: String,
-    pub listen: Listen,
-    pub encrypt: bool,
-    pub variables: NodeVariables,
 }
 
 /// Where a task finds itself.
@@ -83,8 +70,8 @@ pub fn main(Args { launcher, key_file }: Args) -> Result<()> {
     socket.set_tcp_user_timeout(Some(Tuning::default().dead_after))?;
     let lifeline = channel.stream().try_clone()?.into();
     // A launcher that has no use for this task hangs up, and says why itself.
-    let Ok(assignment) = channel.request(&Machine::this()) else { return Ok(()) };
-    let prepared = prepare(assignment, lifeline);
+    let Ok(serve): Result<Serve, _> = channel.request(&Machine::this()) else { return Ok(()) };
+    let prepared = serve.prepare(Some(lifeline));
     let answer = prepared.as_ref().map(|(_, serving)| serving).map_err(Failure::to_string);
     channel.send(&answer).context(&lost)?;
     // The launcher reports a failure. LSF may end the whole job if a task's exit code does too.
@@ -101,22 +88,6 @@ fn load_key(path: &Path) -> Result<ClusterKey> {
     }
     let remedy = "a scheduler's task needs to share that folder with the job's first node";
     key_file::load(path).map_err(|error| Failure::new(error).hint(remedy))
-}
-
-fn prepare(assignment: Assignment, lifeline: OwnedFd) -> Result<(Daemon, Serving)> {
-    let Assignment { name, key, listen, encrypt, variables } = assignment;
-    let key = ClusterKey::from_hex(&key).ok_or_else(|| failure!("the job's key is malformed"))?;
-    let listener = listen.bind(&name)?;
-    let serving = Serving { name: name.clone(), address: listener.local_addr()? };
-    let config = config_for_one_job(name, key, listener, encrypt)?;
-    Ok((
-        Daemon::new(DaemonConfig {
-            lifeline: Some(lifeline),
-            environment: variables.read(),
-            ..config
-        })?,
-        serving,
-    ))
 }
 
 #[cfg(test)]

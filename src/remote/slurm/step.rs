@@ -76,9 +76,8 @@ impl Allocation {
             }
         }
         let mut daemons = JobDaemons::new(ClusterKey::generate()?);
-        let started =
-            serve(AgentProcess::local()?, host.name.clone(), &daemons.key, listen, encrypt)?;
-        daemons.add(started, host.slots);
+        let settings = Serve::named(host.name.clone(), &daemons.key, listen, encrypt);
+        daemons.add(serve(AgentProcess::local()?, settings)?, host.slots);
         Ok(daemons)
     }
 
