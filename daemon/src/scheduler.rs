@@ -13,10 +13,9 @@ pub const SCHEDULER_SIGNALS: [i32; 8] =
 /// How a scheduler treats a job's processes. Under any scheduler, a daemon takes its signals to be meant for the ranks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SchedulerHabits {
-    /// Whether a signal that reaches the daemon is known to reach its ranks too. If not, the daemon passes it on.
-    pub signals_ranks: bool,
-    /// Whether it kills the node's ranks some time after a SIGTERM, even if the launcher has gone.
-    pub kills_ranks: bool,
+    /// Whether it is known to signal the ranks along with the daemon, and to kill them some time after a SIGTERM, even
+    /// if the launcher has gone. If not, the daemon does both.
+    pub reaches_ranks: bool,
 }
 
 /// What ranks get from their node in place of the launcher's variables.

@@ -8,8 +8,8 @@ use std::net::SocketAddr;
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::ExitCode;
 
+use rankwire_daemon::Daemon;
 use rankwire_daemon::cluster::NodeConfig;
-use rankwire_daemon::{Daemon, SchedulerHabits};
 use rankwire_link::ClusterKey;
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +84,7 @@ impl Serve {
         config.session_output =
             is_in_session.then(|| io::stdout().as_fd().try_clone_to_owned()).transpose()?;
         if let Some(scheduler) = config.scheduler.as_mut().filter(|_| is_signalled_alone) {
-            *scheduler = SchedulerHabits { signals_ranks: false, kills_ranks: false };
+            scheduler.reaches_ranks = false;
         }
         Ok((Daemon::new(config)?, serving))
     }

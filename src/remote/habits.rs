@@ -16,8 +16,5 @@ pub fn is_in_scheduled_job() -> bool {
 /// On its nodes, Slurm signals every process of a step. What the others do depends on their version and the site.
 pub fn scheduler_habits() -> Option<SchedulerHabits> {
     let is_on_slurm_node = variable("SLURMD_NODENAME").is_some();
-    is_in_scheduled_job().then_some(SchedulerHabits {
-        signals_ranks: is_on_slurm_node,
-        kills_ranks: is_on_slurm_node,
-    })
+    is_in_scheduled_job().then_some(SchedulerHabits { reaches_ranks: is_on_slurm_node })
 }

@@ -62,7 +62,7 @@ impl NodeJob {
             self.scheduler.has_had_sigterm = true;
             self.connection.send(&JobEvent::SchedulerSigterm);
         }
-        if !(is_from_scheduler && host.scheduler.is_some_and(|it| it.signals_ranks)) {
+        if !(is_from_scheduler && host.scheduler.is_some_and(|it| it.reaches_ranks)) {
             self.signal_by_number(signal);
         }
     }
@@ -82,7 +82,7 @@ impl NodeJob {
     /// The launcher has gone for good. That ends the job, unless its ranks are using their time after a SIGTERM: a batch
     /// script that dies of that signal takes the launcher with it.
     pub fn lose_launcher(&mut self, host: &NodeContext, now: Instant) {
-        match host.scheduler.is_some_and(|scheduler| scheduler.kills_ranks) {
+        match host.scheduler.is_some_and(|scheduler| scheduler.reaches_ranks) {
             true if self.phase != JobPhase::Preparing => {
                 _ = self.scheduler.launcher_lost_at.get_or_insert(now)
             }
