@@ -2,7 +2,7 @@
 
 use rankwire_daemon::SchedulerHabits;
 
-use super::scheduler::variable;
+use super::variable;
 
 /// One variable that each of Slurm, PBS, Grid Engine and LSF sets for its jobs.
 const JOB_VARIABLES: [&str; 4] = ["SLURM_JOB_ID", "PBS_JOBID", "SGE_JOB_SPOOL_DIR", "LSB_JOBID"];

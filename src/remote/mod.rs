@@ -19,6 +19,7 @@ pub mod ssh;
 pub mod standing;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -196,6 +197,11 @@ impl RemoteHosts {
             }
         }))
     }
+}
+
+/// An empty variable counts as unset.
+fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 /// Turns a single agent into its node's daemon.

@@ -179,10 +179,11 @@ impl Site {
 
     /// Starts the daemons that are not up yet.
     pub fn open(&self, args: &Args, size: Option<u32>) -> Result<LaunchRole<RunningDaemons>> {
-        let lent_connections = lent_connections_from_environment()?;
-        let (mut embedded, mut tuning) =
-            (Embedded::default(), Tuning { encrypt: args.remote.encrypt, ..Tuning::default() });
-        let (mut config, mut remote) = (None, None);
+        let tuning = match self {
+            Site::Cluster(cluster) => with_environment(cluster.tuning)?,
+            _ => tuning_of_own_daemons(args)?,
+        };
+        let (mut embedded, mut config, mut remote) = (Embedded::default(), None, None);
         let (key, nodes) = match self {
             Site::Here(slots) => {
                 let (names, node_of_rank) = self.preview(args, size)?;
@@ -195,7 +196,7 @@ impl Site {
                 (key, nodes)
             }
             Site::Cluster(cluster) => {
-                (tuning, config) = (cluster.tuning, Some(cluster.path.clone()));
+                config = Some(cluster.path.clone());
                 (cluster.key()?, cluster.nodes.clone())
             }
             Site::Remote(site) => match site.start(args.grace)? {
@@ -206,18 +207,22 @@ impl Site {
                 }
             },
         };
-        tuning.lent_connections = lent_connections.unwrap_or(tuning.lent_connections);
         Ok(LaunchRole::Leader(RunningDaemons { key, tuning, embedded, nodes, config, remote }))
     }
 }
 
-/// The value that overrides the cluster file's. An empty variable counts as unset.
-fn lent_connections_from_environment() -> Result<Option<u32>> {
+fn tuning_of_own_daemons(args: &Args) -> Result<Tuning> {
+    with_environment(Tuning { encrypt: args.remote.encrypt, ..Tuning::default() })
+}
+
+/// Applies the variable that overrides the cluster file. An empty one counts as unset.
+fn with_environment(tuning: Tuning) -> Result<Tuning> {
     const VARIABLE: &str = "RANKWIRE_LENT_CONNECTIONS";
     let value = std::env::var_os(VARIABLE).unwrap_or_default();
     match value.to_string_lossy().trim() {
-        "" => Ok(None),
-        text => (check_lent_connections(text.parse().ok()).map(Some))
+        "" => Ok(tuning),
+        text => check_lent_connections(text.parse().ok())
+            .map(|lent_connections| Tuning { lent_connections, ..tuning })
             .map_err(|expected| failure!("{VARIABLE} is {text:?}, but must be {expected}")),
     }
 }
@@ -225,10 +230,7 @@ fn lent_connections_from_environment() -> Result<Option<u32>> {
 impl RunningDaemons {
     /// Those that the tasks of `srun` have started.
     pub fn of_tasks(args: &Args, key: ClusterKey, nodes: Vec<NodeConfig>) -> Result<Self> {
-        let mut tuning = Tuning { encrypt: args.remote.encrypt, ..Tuning::default() };
-        tuning.lent_connections =
-            lent_connections_from_environment()?.unwrap_or(tuning.lent_connections);
-        let embedded = Embedded::default();
+        let (tuning, embedded) = (tuning_of_own_daemons(args)?, Embedded::default());
         Ok(RunningDaemons { key, tuning, embedded, nodes, config: None, remote: None })
     }
 

@@ -294,7 +294,7 @@ fn both(descriptors: Vec<OwnedFd>) -> io::Result<[OwnedFd; 2]> {
 }
 
 fn receive_frame<T: DeserializeOwned>(
-    mut socket: &UnixStream,
+    socket: &UnixStream,
     flags: RecvFlags,
 ) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut prefix = [0; 4];
@@ -313,9 +313,17 @@ fn receive_frame<T: DeserializeOwned>(
             descriptors.extend(rights);
         }
     }
+    Ok((read_body(socket, prefix)?, descriptors))
+}
+
+/// Reads the rest of the frame that began with `prefix`.
+pub(crate) fn read_body<T: DeserializeOwned>(
+    mut socket: impl Read,
+    prefix: [u8; 4],
+) -> io::Result<T> {
     let mut body = vec![0; checked_length(u32::from_le_bytes(prefix) as usize)?];
     socket.read_exact(&mut body)?;
-    Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, descriptors))
+    postcard::from_bytes(&body).map_err(io::Error::other)
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use std::os::fd::AsFd;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::join::{MAX_FRAME_BYTES, decode_frame, encode_frame, send_all};
+use crate::join::{encode_frame, read_body, send_all};
 
 /// An error is the whole message for the user. A library of any version can read it.
 pub type Answer<T> = Result<T, String>;
@@ -52,10 +52,7 @@ pub fn send(socket: impl AsFd, value: &impl Serialize) -> io::Result<()> {
 pub fn receive<T: DeserializeOwned>(mut socket: impl Read) -> io::Result<T> {
     let mut prefix = [0; 4];
     socket.read_exact(&mut prefix)?;
-    let mut frame = prefix.to_vec();
-    let length = u64::from(u32::from_le_bytes(prefix)).min(MAX_FRAME_BYTES as u64);
-    socket.take(length).read_to_end(&mut frame)?;
-    Ok(decode_frame(&frame)?.ok_or(io::ErrorKind::UnexpectedEof)?.0)
+    read_body(socket, prefix)
 }
 
 /// Reads `SLURM_GTIDS`: the ranks of this node's tasks, in ascending order.

@@ -27,6 +27,7 @@ use rankwire_daemon::cluster::{HostEntry, NodeAddress, Tuning};
 use rankwire_daemon::key_file;
 use rankwire_device::limits::MAX_NODES;
 use rankwire_link::{ClusterKey, SilenceLimits};
+use rankwire_sys::limits::spawn_thread;
 use rankwire_sys::process::host_name;
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -181,7 +182,7 @@ impl JoinGroup {
 fn delay_exit(exits_at_once: &AtomicBool, grace: Duration) -> Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     exits_at_once.store(false, Ordering::SeqCst);
-    thread::Builder::new().name("grace".into()).spawn(move || {
+    spawn_thread("grace", move || {
         if let Some(signal) = signals.forever().next() {
             thread::sleep(if signal == SIGTERM { grace } else { Duration::ZERO });
             std::process::exit(128 + signal);

@@ -13,6 +13,7 @@ use rankwire_daemon::process::find_program;
 pub use self::allocation::Allocation;
 pub use self::task::{Task, TaskStarter};
 use super::node_variables::{DEVICE_VARIABLES, NodeVariables};
+use super::variable;
 
 #[derive(Clone, Copy)]
 pub enum Scheduler {
@@ -73,11 +74,6 @@ impl fmt::Display for Scheduler {
             Scheduler::Pbs => "PBS",
         })
     }
-}
-
-/// An empty variable counts as unset.
-pub(super) fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
 }
 
 fn folder_in(name: &str) -> Option<PathBuf> {

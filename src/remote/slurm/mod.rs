@@ -4,7 +4,6 @@ mod gpus;
 mod step;
 pub mod tasks;
 
-use std::env;
 use std::process::{Command, Stdio};
 
 use rankwire_daemon::cluster::{HostEntry, parse_tasks_per_node};
@@ -103,7 +102,7 @@ pub fn refuse_launch_by_each_task(states_size: bool) -> Result<()> {
 }
 
 fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
+    super::variable(name)?.into_string().ok()
 }
 
 fn number(name: &str) -> Option<usize> {
