@@ -99,9 +99,9 @@ idle() {
     for host in "$@"; do [[ -z $(processes_on "$host") ]] || return 1; done
 }
 
-# eventually WHAT COMMAND... waits up to a minute for it to succeed.
+# eventually WHAT COMMAND... waits up to a minute, or PATIENCE seconds, for it to succeed.
 eventually() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + ${PATIENCE:-60}))
     until "${@:2}"; do
         ((SECONDS < deadline)) || die "gave up waiting until $1"
         sleep 0.05
