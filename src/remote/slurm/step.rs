@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use rankwire_daemon::cluster::HostEntry;
 use rankwire_device::tasks::is_at_terminal_of_step;
 use rankwire_link::ClusterKey;
+use rankwire_sys::limits::spawn_thread;
 
 use super::gpus::{GpuCounts, GpuRequest, is_request_not_by_node};
 use super::{Allocation, Component, is_this_node, scontrol, variable};
@@ -95,15 +97,20 @@ impl Allocation {
         };
         let exported = Vec::from_iter(env::vars_os().filter(|(name, _)| !is_withheld(name)));
         let keeps_devices = listen.one_machine && variable("SLURM_STEP_ID").is_none();
-        let task = AgentTask::Serve(Serve {
-            name: None,
-            key: daemons.key.to_hex(),
-            listen,
-            encrypt,
-            variables: NodeVariables::OfSlurmStep { exported: exported.clone(), keeps_devices },
-            is_signalled_alone: tracks_process_groups(),
-            // It is for Slurm to say when a step has lost its `srun`.
-            is_in_session: false,
+        // The controller is asked while `srun` starts, since only the agents' task depends on its answer.
+        let tracking = spawn_thread("scontrol", tracks_process_groups)?;
+        let key = daemons.key.to_hex();
+        let task = LazyLock::new(|| {
+            AgentTask::Serve(Serve {
+                name: None,
+                key,
+                listen,
+                encrypt,
+                variables: NodeVariables::OfSlurmStep { exported: exported.clone(), keeps_devices },
+                is_signalled_alone: tracking.join().unwrap_or_default(),
+                // It is for Slurm to say when a step has lost its `srun`.
+                is_in_session: false,
+            })
         });
         let mut started: Vec<Serving> = Vec::new();
         let steps = self.plan_steps(hosts)?;
@@ -154,7 +161,7 @@ struct Step<'a> {
 impl Step<'_> {
     fn start(
         &self,
-        task: &AgentTask,
+        task: &LazyLock<AgentTask, impl FnOnce() -> AgentTask>,
         exported: &[(OsString, OsString)],
     ) -> Result<(AgentProcess, Vec<Serving>)> {
         let mut srun = self.srun()?;
