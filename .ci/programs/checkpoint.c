@@ -4,15 +4,25 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t requests, terminations;
+static volatile sig_atomic_t requests, terminations, terminator;
 
-static void count(int signal) { ++*(signal == SIGTERM ? &terminations : &requests); }
+/* At the time limit Slurm itself sends two SIGTERMs, which may merge. So only one from another sender counts again. */
+static void count(int signal, siginfo_t *info, void *context) {
+    (void)context;
+    if (signal == SIGUSR1) {
+        ++requests;
+    } else if (info->si_pid != terminator) {
+        terminator = info->si_pid;
+        ++terminations;
+    }
+}
 
 int main(int argc, char **argv) {
     int rank, reported = 0, ending = 0;
     char name[256];
-    signal(SIGUSR1, count);
-    signal(SIGTERM, count);
+    struct sigaction counting = {.sa_sigaction = count, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigaction(SIGUSR1, &counting, NULL);
+    sigaction(SIGTERM, &counting, NULL);
     setvbuf(stdout, NULL, _IOLBF, 0);
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
