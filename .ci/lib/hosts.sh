@@ -99,6 +99,11 @@ idle() {
     for host in "$@"; do [[ -z $(processes_on "$host") ]] || return 1; done
 }
 
+# has_unread_data HOST PID PEER: whether that process has data unread from PEER, which more of a filter of `ss` may follow.
+has_unread_data() {
+    [[ $(on "$1" ss -Htnp state established "dst $3" | awk '$1 > 0') == *"pid=$2,"* ]]
+}
+
 # eventually WHAT COMMAND... waits up to a minute, or PATIENCE seconds, for it to succeed.
 eventually() {
     local deadline=$((SECONDS + ${PATIENCE:-60}))

@@ -4,7 +4,7 @@ use crate::protocol::{InputReaders, Launch};
 
 /// For the daemon's own sockets and polls, a few commands, the pipes of the rank that is being started, and the further
 /// kill sockets that hundreds of ranks need on an old kernel.
-const RESERVED_DESCRIPTORS: u64 = 32;
+const RESERVED_DESCRIPTORS: u64 = 31;
 
 /// How many connections may be in their handshake at once.
 pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
@@ -12,11 +12,11 @@ pub(super) fn handshake_capacity(descriptor_limit: u64) -> usize {
 }
 
 /// For each rank, two pipes and a control socket, and a third pipe if all ranks read input. For a wrapped rank, two
-/// more. For each node, a link. For the job, its memory, kill sockets, input and connection.
+/// more. For each node, a link. For the job, its memory, kill sockets, input and two connections.
 pub(super) fn descriptors_needed(launch: &Launch) -> u64 {
     let per_rank = 3 + u64::from(launch.readers == InputReaders::All);
     let of_rank = |rank| per_rank + launch.wrapper_of(rank).map_or(0, |_| 2);
-    launch.shape.ranks_on(launch.node).map(of_rank).sum::<u64>() + launch.daemons.len() as u64 + 7
+    launch.shape.ranks_on(launch.node).map(of_rank).sum::<u64>() + launch.daemons.len() as u64 + 8
 }
 
 /// Checks a job against the limits, given how many descriptors are promised to the jobs already here.

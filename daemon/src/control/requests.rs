@@ -33,6 +33,8 @@ enum RequestAction {
     Reply(DaemonReply),
     /// The connection now belongs to the job with this key.
     Attach(usize),
+    /// The same, as its idle connection.
+    AttachIdle(usize),
     Await(Uuid),
 }
 
@@ -75,17 +77,25 @@ impl Daemon {
                 RequestAction::Reply(reply) => self.commands[key].session.push(&reply)?,
                 RequestAction::Await(ticket) => self.commands[key].awaited = Some(ticket),
                 RequestAction::Attach(job) => {
-                    // The reply goes before the job's old socket is reset. It fails on a dial that the launcher has
-                    // given up meanwhile, which must not replace a socket that works.
-                    let command = &mut self.commands[key];
-                    command.session.push(&DaemonReply::Attached)?;
-                    command.session.flush(&mut command.stream)?;
-                    let CommandConnection { stream, session, .. } = self.commands.remove(key);
+                    let CommandConnection { stream, session, .. } = self.take_for_job(key)?;
                     self.jobs[job].attach(stream, session, &self.host);
+                }
+                RequestAction::AttachIdle(job) => {
+                    let stream = self.take_for_job(key)?.stream;
+                    self.jobs[job].attach_idle(stream, &self.host);
                 }
             }
         }
         Ok(())
+    }
+
+    /// The reply goes before the job's old socket is reset. It fails on a dial that the launcher has given up
+    /// meanwhile, which must not replace a socket that works.
+    fn take_for_job(&mut self, key: usize) -> Result<CommandConnection, SecureError> {
+        let command = &mut self.commands[key];
+        command.session.push(&DaemonReply::Attached)?;
+        command.session.flush(&mut command.stream)?;
+        Ok(self.commands.remove(key))
     }
 
     fn answer(&mut self, request: DaemonRequest, now: Instant) -> Result<RequestAction, String> {
@@ -94,6 +104,9 @@ impl Daemon {
                 return self.launch(*launch, now).map(RequestAction::Attach);
             }
             DaemonRequest::Resume { job } => return self.job_key(job).map(RequestAction::Attach),
+            DaemonRequest::StayIdle { job } => {
+                return self.job_key(job).map(RequestAction::AttachIdle);
+            }
             DaemonRequest::Probe(address) => return self.probe(address).map(RequestAction::Await),
             DaemonRequest::Status => DaemonReply::Status(self.status(now)),
             DaemonRequest::Kill { job } => {

@@ -25,10 +25,8 @@ pub struct AcceptingEnd {
     probe_period: Duration,
     /// When the peer itself, and not just its kernel, was last heard.
     answered_at: Instant,
-    /// When the socket was lost, if there has been no new one since.
-    lost_at: Option<Instant>,
-    is_closed_by_peer: bool,
-    is_kill_expected: bool,
+    /// When a peer that has closed its socket is given up.
+    resume_by: Option<Instant>,
 }
 
 impl AcceptingEnd {
@@ -40,9 +38,7 @@ impl AcceptingEnd {
             liveness: LivenessMonitor::new(limits, link_time(now)),
             probe_period: probe_period.min(MAX_PROBE_PERIOD),
             answered_at: now,
-            lost_at: None,
-            is_closed_by_peer: false,
-            is_kill_expected: false,
+            resume_by: None,
         }
     }
 
@@ -53,19 +49,7 @@ impl AcceptingEnd {
         let probes = probes.with_interval(self.probe_period).with_retries(MAX_PROBES);
         let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
         connection.attach(stream, session);
-        (connection.has_heard, self.lost_at) = (true, None);
-    }
-
-    /// Takes a reset for the peer's death, also one that has already come. A process that is killed with data unread
-    /// resets its connections, which otherwise is put down to the network.
-    pub fn expect_kill(&mut self) {
-        self.is_kill_expected = true;
-    }
-
-    /// When a peer that seems to have died is given up.
-    fn resume_by(&self) -> Option<Instant> {
-        let seems_dead = self.is_closed_by_peer || self.is_kill_expected;
-        self.lost_at.filter(|_| seems_dead).map(|at| at + AFTER_CLOSE_TIME)
+        (connection.has_heard, self.resume_by) = (true, None);
     }
 
     /// Whether the peer is neither stopped nor cut off.
@@ -82,7 +66,7 @@ impl AcceptingEnd {
         }
         if let Some(loss) = connection.loss.take() {
             log::debug!("lost the connection to a launcher: {}", loss.cause);
-            (self.lost_at, self.is_closed_by_peer) = (Some(now), loss.is_from_peer);
+            self.resume_by = loss.is_from_peer.then_some(now + AFTER_CLOSE_TIME);
         }
         if self.liveness.deadline() <= time {
             connection.link().queue.shrink();
@@ -91,12 +75,12 @@ impl AcceptingEnd {
             }
         }
         matches!(self.liveness.check(time), Some(LivenessEvent::Dead(_)))
-            || self.resume_by().is_some_and(|by| by <= now)
+            || self.resume_by.is_some_and(|by| by <= now)
     }
 
     /// When the connection or this end next needs a turn, even if the poll reports nothing.
     pub fn deadline(&self, connection: &JobConnection) -> Instant {
-        let timers = connection.deadline().into_iter().map(instant_of).chain(self.resume_by());
+        let timers = connection.deadline().into_iter().map(instant_of).chain(self.resume_by);
         timers.fold(instant_of(self.liveness.deadline()), Instant::min)
     }
 }

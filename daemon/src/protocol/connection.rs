@@ -4,7 +4,8 @@
 //! other end's silence.
 //!
 //! A process that lives and still wants the job never closes a socket in the ordinary way, but resets it. So an
-//! ordinary close means that the other end has gone, while a reset may as well be a firewall's.
+//! ordinary close means that the other end has gone, while a reset may as well be a firewall's. An [`IdleSocket`]
+//! tells the reset of a killed process from that.
 
 use std::io::{self, ErrorKind};
 use std::os::fd::AsFd;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteBuf, Bytes};
 
+use super::idle_socket::IdleSocket;
 use crate::closing::{ShutdownOnDrop, reset_on_close};
 
 /// How much of the link goes in one message of the session. Each that arrives is a sign of life.
@@ -66,6 +68,7 @@ pub(super) struct SocketLoss {
 pub struct JobConnection {
     messages: MessageLink,
     socket: Option<AttachedSocket>,
+    idle_socket: IdleSocket,
     /// These two are news for the end's timers, which take them.
     pub(super) has_heard: bool,
     pub(super) loss: Option<SocketLoss>,
@@ -85,29 +88,53 @@ impl JobConnection {
         self.messages.link.connected();
     }
 
-    /// Closes the socket, which tells the other end that this one has gone.
+    /// Takes an [`IdleSocket`], which the caller has registered with its poll under the same token.
+    pub fn attach_idle(&mut self, stream: TcpStream) {
+        self.idle_socket.replace(Some(stream));
+    }
+
+    /// Closes the sockets, which tells the other end that this one has gone.
     pub fn close(&mut self) {
-        self.socket = None;
-        self.messages.link.disconnected();
+        self.detach();
+        self.idle_socket = IdleSocket::default();
     }
 
     fn reset(&mut self) {
         self.socket.iter().for_each(|socket| reset_on_close(&*socket.stream, true));
-        self.close();
+        self.detach();
+    }
+
+    fn detach(&mut self) {
+        self.socket = None;
+        self.messages.link.disconnected();
     }
 
     fn lose(&mut self, cause: SecureError) {
-        let is_local = self.socket.as_ref().is_some_and(|socket| socket.is_local);
-        self.loss = Some(SocketLoss { is_from_peer: is_local || is_ordinary_close(&cause), cause });
+        let is_from_peer = self.is_local()
+            || is_ordinary_close(&cause)
+            || self.idle_socket.has_just_closed(Instant::now());
+        self.loss = Some(SocketLoss { is_from_peer, cause });
         self.reset();
+    }
+
+    /// A killed process's sockets close one by one, so this may show only after the other has been reset.
+    fn check_idle_socket(&mut self, now: Instant) {
+        if self.idle_socket.is_ready() && self.idle_socket.check(now) && !self.is_attached() {
+            self.loss = Some(SocketLoss { is_from_peer: true, cause: SecureError::Closed });
+        }
+    }
+
+    pub(super) fn is_local(&self) -> bool {
+        self.socket.as_ref().is_some_and(|socket| socket.is_local)
     }
 
     pub fn is_attached(&self) -> bool {
         self.socket.is_some()
     }
 
-    /// The poll has reported the socket.
+    /// The poll has reported one of the sockets.
     pub fn wake(&mut self) {
+        self.idle_socket.wake();
         self.socket.iter_mut().for_each(|socket| socket.is_readable = true);
     }
 
@@ -145,6 +172,7 @@ impl JobConnection {
 
     /// The next message, or `None` if no more has come.
     pub fn receive<T: DeserializeOwned>(&mut self, now: Instant) -> Option<T> {
+        self.check_idle_socket(now);
         loop {
             let outcome = match self.messages.poll_message().map(|it| postcard::from_bytes(&it)) {
                 Some(Ok(message)) => return Some(message),
@@ -184,7 +212,11 @@ impl JobConnection {
     /// When there is something to do even if the poll reports nothing.
     pub(super) fn deadline(&self) -> Option<Time> {
         let is_readable = self.socket.as_ref().is_some_and(|socket| socket.is_readable);
-        if is_readable || self.loss.is_some() || self.messages.has_message() {
+        if is_readable
+            || self.idle_socket.is_ready()
+            || self.loss.is_some()
+            || self.messages.has_message()
+        {
             return Some(Time::ZERO);
         }
         let can_answer = self.socket.as_ref().is_some_and(|socket| socket.session.is_flushed());

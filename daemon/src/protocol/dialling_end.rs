@@ -69,7 +69,7 @@ impl PeerLoss {
 
 enum DialStep {
     Handshake(Box<Handshake>),
-    /// The request to resume has been queued.
+    /// The request has been queued.
     Request(Session),
 }
 
@@ -85,6 +85,10 @@ pub struct DiallingEnd {
     token: Token,
     supervisor: LinkSupervisor,
     dial: Option<(TcpStream, DialStep)>,
+    /// The dial for an [`IdleSocket`](super::idle_socket::IdleSocket). The job does without one if it fails.
+    idle_dial: Option<(TcpStream, DialStep)>,
+    /// Each new socket is followed by such a dial, since what broke the old one may have broken the idle one too.
+    needs_idle_dial: bool,
     is_dial_ready: bool,
     /// When the peer itself ended the last connection, if it did and there has been none since.
     hung_up_at: Option<Time>,
@@ -100,6 +104,8 @@ impl DiallingEnd {
             token,
             supervisor,
             dial: None,
+            idle_dial: None,
+            needs_idle_dial: true,
             is_dial_ready: false,
             hung_up_at: None,
             recovered_at: None,
@@ -145,11 +151,12 @@ impl DiallingEnd {
             self.supervisor.connection_lost(connection.link(), loss.cause.to_string(), time);
             self.supervisor.dialler.want(time);
         }
-        if std::mem::take(&mut self.is_dial_ready)
-            && let Some((stream, step)) = self.dial.take()
-        {
-            self.take_progress(connection, self.drive(stream, step), time)?;
+        let is_ready = std::mem::take(&mut self.is_dial_ready);
+        if let Some((stream, step)) = self.dial.take_if(|_| is_ready) {
+            let request = DaemonRequest::Resume { job: self.target.job };
+            self.take_progress(connection, self.drive(stream, step, &request), time)?;
         }
+        self.advance_idle_dial(connection, registry, is_ready);
         if self.supervisor.dialler.has_timed_out(time) {
             self.dial = None;
             // A silence says as much, so this cause is not worth a mention.
@@ -167,6 +174,27 @@ impl DiallingEnd {
             self.take_progress(connection, started, time)?;
         }
         Ok(())
+    }
+
+    fn advance_idle_dial(
+        &mut self,
+        connection: &mut JobConnection,
+        registry: &Registry,
+        is_ready: bool,
+    ) {
+        let is_needed = connection.is_attached() && std::mem::take(&mut self.needs_idle_dial);
+        let progress = if is_needed && !connection.is_local() {
+            self.start_dial(registry).ok()
+        } else if let Some((stream, step)) = self.idle_dial.take_if(|_| is_ready) {
+            self.drive(stream, step, &DaemonRequest::StayIdle { job: self.target.job }).ok()
+        } else {
+            None
+        };
+        match progress {
+            Some(DialProgress::Pending(stream, step)) => self.idle_dial = Some((stream, step)),
+            Some(DialProgress::Attached(stream, _)) => connection.attach_idle(stream),
+            Some(DialProgress::Lost(_)) | None => {}
+        }
     }
 
     fn note_signs_of_life(&mut self, connection: &mut JobConnection, now: Instant) {
@@ -196,7 +224,12 @@ impl DiallingEnd {
         Ok(DialProgress::Pending(stream, DialStep::Handshake(Box::new(handshake))))
     }
 
-    fn drive(&self, mut stream: TcpStream, step: DialStep) -> Result<DialProgress, SecureError> {
+    fn drive(
+        &self,
+        mut stream: TcpStream,
+        step: DialStep,
+        request: &DaemonRequest,
+    ) -> Result<DialProgress, SecureError> {
         let mut session = match step {
             DialStep::Request(session) => session,
             DialStep::Handshake(mut handshake) => match handshake.drive(&mut stream)? {
@@ -205,7 +238,7 @@ impl DiallingEnd {
                     return Ok(DialProgress::Lost(PeerLoss::Restarted));
                 }
                 Some((mut session, _)) => {
-                    session.push(&DaemonRequest::Resume { job: self.target.job })?;
+                    session.push(request)?;
                     session
                 }
             },
@@ -213,7 +246,10 @@ impl DiallingEnd {
         session.flush(&mut stream)?;
         Ok(match session.receive(&mut stream)? {
             None => DialProgress::Pending(stream, DialStep::Request(session)),
-            Some(DaemonReply::Attached) => DialProgress::Attached(stream, session),
+            Some(DaemonReply::Attached) => {
+                reset_on_close(&stream, false);
+                DialProgress::Attached(stream, session)
+            }
             Some(_) => DialProgress::Lost(PeerLoss::EndedJob),
         })
     }
@@ -227,9 +263,8 @@ impl DiallingEnd {
         match progress.map_err(|error| PeerLoss::of_dial(error, self.hung_up_at.is_some())) {
             Ok(DialProgress::Pending(stream, step)) => self.dial = Some((stream, step)),
             Ok(DialProgress::Attached(stream, session)) => {
-                reset_on_close(&stream, false);
                 connection.attach(stream, session);
-                self.hung_up_at = None;
+                (self.hung_up_at, self.needs_idle_dial) = (None, true);
                 self.supervisor.dialler.dial_succeeded(now);
                 self.supervisor.connected(connection.link(), now);
             }

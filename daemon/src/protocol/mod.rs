@@ -7,6 +7,7 @@
 mod accepting_end;
 mod connection;
 mod dialling_end;
+mod idle_socket;
 mod job;
 mod wrapper;
 
@@ -44,6 +45,8 @@ pub enum DaemonRequest {
     Launch(Box<Launch>),
     /// Resumes a job after its connection broke. Answered by [`DaemonReply::Attached`].
     Resume { job: Uuid },
+    /// Makes this connection a job's idle one, which carries nothing more. Answered by [`DaemonReply::Attached`].
+    StayIdle { job: Uuid },
     /// Answered by [`DaemonReply::Status`].
     Status,
     /// Kills a job's ranks here, and has its launcher end the rest. Answered by [`DaemonReply::Done`].

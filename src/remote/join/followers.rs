@@ -26,8 +26,8 @@ const FAILURE_DELIVERY_TIME: Duration = Duration::from_secs(2);
 const DELIVERY_NOTICE_DELAY: Duration = Duration::from_secs(3);
 
 enum FollowerEvent {
-    /// A handshake is over. If it went well, it has given the name of a follower's connection and a new channel.
-    Dialled(Option<Box<(Uuid, SecureChannel)>>),
+    /// A handshake is over. If it went well, it has given a follower's request and a new channel.
+    Dialled(Option<Box<(DaemonRequest, SecureChannel)>>),
     JobEnded(u8),
 }
 
@@ -66,7 +66,7 @@ impl Followers {
             handshakes: 0,
             mailbox: mailbox.clone(),
         };
-        channels.into_iter().try_for_each(|(name, channel)| keeper.attach(name, channel))?;
+        channels.into_iter().try_for_each(|(name, channel)| keeper.attach(name, channel, false))?;
         let thread = spawn_thread("followers", move || keeper.run(&inbox))?;
         Ok(Followers { keeper: Some((mailbox, thread)), ..Followers::default() })
     }
@@ -151,7 +151,11 @@ impl FollowerLoop {
             FollowerEvent::Dialled(outcome) => {
                 self.handshakes -= 1;
                 // A follower whose new connection cannot be used dials again.
-                let _ = outcome.map(|dialled| self.attach(dialled.0, dialled.1));
+                let _ = outcome.map(|dialled| match *dialled {
+                    (DaemonRequest::Resume { job }, channel) => self.attach(job, channel, false),
+                    (DaemonRequest::StayIdle { job }, channel) => self.attach(job, channel, true),
+                    _ => Ok(()),
+                });
                 None
             }
             FollowerEvent::JobEnded(code) => {
@@ -161,11 +165,14 @@ impl FollowerLoop {
         }
     }
 
-    fn attach(&mut self, name: Uuid, channel: SecureChannel) -> io::Result<()> {
+    fn attach(&mut self, name: Uuid, channel: SecureChannel, is_idle: bool) -> io::Result<()> {
         let found = self.followers.iter_mut().enumerate().find(|(_, it)| it.name == name);
         if let Some((index, Follower { connection, end: Some(end), .. })) = found {
             let (stream, session) = channel.register(self.poll.registry(), Token(index))?;
-            end.attach(connection, stream, session);
+            match is_idle {
+                true => connection.attach_idle(stream),
+                false => end.attach(connection, stream, session),
+            }
         }
         Ok(())
     }
@@ -183,11 +190,17 @@ impl FollowerLoop {
     }
 }
 
-fn greet(stream: TcpStream, key: &ClusterKey, hello: Hello) -> Option<Box<(Uuid, SecureChannel)>> {
+fn greet(
+    stream: TcpStream,
+    key: &ClusterKey,
+    hello: Hello,
+) -> Option<Box<(DaemonRequest, SecureChannel)>> {
     stream.set_nonblocking(false).ok()?;
     let mut channel = SecureChannel::accept(stream, key, hello, HANDSHAKE_TIMEOUT).ok()?;
     channel.set_timeout(Some(HANDSHAKE_TIMEOUT)).ok()?;
-    let DaemonRequest::Resume { job: name } = channel.recv().ok()? else { return None };
+    let is_for_job =
+        |it: &_| matches!(it, DaemonRequest::Resume { .. } | DaemonRequest::StayIdle { .. });
+    let request = channel.recv().ok().filter(is_for_job)?;
     channel.send(&DaemonReply::Attached).ok()?;
-    Some(Box::new((name, channel)))
+    Some(Box::new((request, channel)))
 }

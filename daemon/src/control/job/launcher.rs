@@ -21,12 +21,24 @@ pub(super) type HeldReports = BTreeMap<u32, JobEvent>;
 impl NodeJob {
     /// Gives the job its launcher's connection, first or new.
     pub fn attach(&mut self, mut stream: TcpStream, session: Session, host: &NodeContext) {
-        match host.registry.reregister(&mut stream, self.token(JobSource::Launcher), READ_WRITE) {
-            Ok(()) => self.launcher.attach(&mut self.connection, stream, session),
-            Err(error) => {
-                log::warn!("job {}: cannot watch its launcher: {}", self.id(), describe(&error))
-            }
+        if self.register_launcher(&mut stream, host) {
+            self.launcher.attach(&mut self.connection, stream, session);
         }
+    }
+
+    /// Gives the job the connection that closes when its launcher ends.
+    pub fn attach_idle(&mut self, mut stream: TcpStream, host: &NodeContext) {
+        if self.register_launcher(&mut stream, host) {
+            self.connection.attach_idle(stream);
+        }
+    }
+
+    fn register_launcher(&self, stream: &mut TcpStream, host: &NodeContext) -> bool {
+        let warn = |error: &std::io::Error| {
+            log::warn!("job {}: cannot watch its launcher: {}", self.id(), describe(error))
+        };
+        let token = self.token(JobSource::Launcher);
+        host.registry.reregister(stream, token, READ_WRITE).inspect_err(warn).is_ok()
     }
 
     /// Passes on what the data loop has found.

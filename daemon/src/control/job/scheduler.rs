@@ -58,17 +58,12 @@ impl NodeJob {
     pub fn take_daemons_signal(&mut self, caught: Caught, host: &NodeContext, now: Instant) {
         let (signal, is_from_scheduler) = (caught.number(), caught.is_from_scheduler());
         self.scheduler.signals.note_direct(signal, now);
-        let has_reached_ranks =
-            is_from_scheduler && host.scheduler.is_some_and(|it| it.reaches_ranks);
         if signal == libc::SIGTERM && is_from_scheduler {
             self.scheduler.has_had_sigterm = true;
             self.connection.send(&JobEvent::SchedulerSigterm);
         }
-        if !has_reached_ranks {
+        if !(is_from_scheduler && host.scheduler.is_some_and(|it| it.reaches_ranks)) {
             self.signal_by_number(signal);
-        } else if signal == libc::SIGTERM {
-            // The ranks have less time left than `dead_after`, and must not spend it waiting for a dead launcher.
-            self.launcher.expect_kill();
         }
     }
 
