@@ -124,6 +124,10 @@ impl JobConnection {
         }
     }
 
+    pub(super) fn has_idle_socket(&self) -> bool {
+        self.idle_socket.is_open()
+    }
+
     pub(super) fn is_local(&self) -> bool {
         self.socket.as_ref().is_some_and(|socket| socket.is_local)
     }

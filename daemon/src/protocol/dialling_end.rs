@@ -4,6 +4,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
+use std::os::fd::AsRawFd;
 use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
@@ -13,11 +14,15 @@ use rankwire_link::{
     SecureError, Session, SilenceLimits, Time,
 };
 use rankwire_report::text::duration;
+use rustix::process::{Resource, getrlimit};
 use uuid::Uuid;
 
 use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time};
 use super::{DaemonReply, DaemonRequest, JobConnection};
 use crate::closing::reset_on_close;
+
+/// A job does without its idle connection for this long after a dial for one.
+const IDLE_REDIAL_TIME: Duration = Duration::from_secs(30);
 
 /// Whom to dial, and what to ask for.
 pub struct ResumeTarget {
@@ -85,10 +90,10 @@ pub struct DiallingEnd {
     token: Token,
     supervisor: LinkSupervisor,
     dial: Option<(TcpStream, DialStep)>,
-    /// The dial for an [`IdleSocket`](super::idle_socket::IdleSocket). The job does without one if it fails.
+    /// The dial for an [`IdleSocket`](super::idle_socket::IdleSocket).
     idle_dial: Option<(TcpStream, DialStep)>,
-    /// Each new socket is followed by such a dial, since what broke the old one may have broken the idle one too.
-    needs_idle_dial: bool,
+    /// `None` for each new socket, since what broke the old one may have broken the idle one too.
+    idle_dialled_at: Option<Time>,
     is_dial_ready: bool,
     /// When the peer itself ended the last connection, if it did and there has been none since.
     hung_up_at: Option<Time>,
@@ -105,7 +110,7 @@ impl DiallingEnd {
             supervisor,
             dial: None,
             idle_dial: None,
-            needs_idle_dial: true,
+            idle_dialled_at: None,
             is_dial_ready: false,
             hung_up_at: None,
             recovered_at: None,
@@ -156,7 +161,7 @@ impl DiallingEnd {
             let request = DaemonRequest::Resume { job: self.target.job };
             self.take_progress(connection, self.drive(stream, step, &request), time)?;
         }
-        self.advance_idle_dial(connection, registry, is_ready);
+        self.advance_idle_dial(connection, registry, is_ready, time);
         if self.supervisor.dialler.has_timed_out(time) {
             self.dial = None;
             // A silence says as much, so this cause is not worth a mention.
@@ -181,10 +186,13 @@ impl DiallingEnd {
         connection: &mut JobConnection,
         registry: &Registry,
         is_ready: bool,
+        now: Time,
     ) {
-        let is_needed = connection.is_attached() && std::mem::take(&mut self.needs_idle_dial);
-        let progress = if is_needed && !connection.is_local() {
-            self.start_dial(registry).ok()
+        let is_missing = |since| !connection.has_idle_socket() && since + IDLE_REDIAL_TIME <= now;
+        let is_remote = connection.is_attached() && !connection.is_local();
+        let progress = if is_remote && self.idle_dialled_at.is_none_or(is_missing) {
+            (self.idle_dial, self.idle_dialled_at) = (None, Some(now));
+            has_spare_descriptors(registry).then(|| self.start_dial(registry).ok()).flatten()
         } else if let Some((stream, step)) = self.idle_dial.take_if(|_| is_ready) {
             self.drive(stream, step, &DaemonRequest::StayIdle { job: self.target.job }).ok()
         } else {
@@ -264,7 +272,7 @@ impl DiallingEnd {
             Ok(DialProgress::Pending(stream, step)) => self.dial = Some((stream, step)),
             Ok(DialProgress::Attached(stream, session)) => {
                 connection.attach(stream, session);
-                (self.hung_up_at, self.needs_idle_dial) = (None, true);
+                (self.hung_up_at, self.idle_dialled_at) = (None, None);
                 self.supervisor.dialler.dial_succeeded(now);
                 self.supervisor.connected(connection.link(), now);
             }
@@ -273,4 +281,11 @@ impl DiallingEnd {
         }
         Ok(())
     }
+}
+
+/// Whether under half of the descriptors are in use, which leaves enough for the connections that a job must have.
+fn has_spare_descriptors(registry: &Registry) -> bool {
+    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    // A new descriptor gets the lowest free number.
+    registry.try_clone().is_ok_and(|copy| (copy.as_raw_fd() as u64) < limit / 2)
 }

@@ -4,12 +4,16 @@
 //! never has data unread, so a process that ends always closes it in the ordinary way.
 
 use std::io::ErrorKind;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mio::net::TcpStream;
+use socket2::{SockRef, TcpKeepalive};
 
 use super::connection::AFTER_CLOSE_TIME;
 use crate::closing::reset_on_close;
+
+/// Shorter than the minutes after which a NAT forgets a connection that carries nothing.
+const KEEPALIVE_TIME: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 pub(super) struct IdleSocket {
@@ -22,12 +26,20 @@ impl IdleSocket {
     /// The old socket is reset, so that the other end does not take this one for gone.
     pub fn replace(&mut self, stream: Option<TcpStream>) {
         self.stream.iter().for_each(|old| reset_on_close(old, true));
+        if let Some(new) = &stream {
+            let _ = SockRef::from(new)
+                .set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE_TIME));
+        }
         *self = IdleSocket { is_ready: stream.is_some(), stream, closed_at: None };
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.stream.is_some()
     }
 
     /// The poll may have reported it.
     pub fn wake(&mut self) {
-        self.is_ready = self.stream.is_some();
+        self.is_ready = self.is_open();
     }
 
     /// Whether a check is due.
@@ -59,7 +71,6 @@ impl IdleSocket {
 #[cfg(test)]
 mod tests {
     use std::net::TcpListener;
-    use std::time::Duration;
 
     use mio::{Events, Interest, Poll, Token};
 

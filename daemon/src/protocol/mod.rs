@@ -45,8 +45,6 @@ pub enum DaemonRequest {
     Launch(Box<Launch>),
     /// Resumes a job after its connection broke. Answered by [`DaemonReply::Attached`].
     Resume { job: Uuid },
-    /// Makes this connection a job's idle one, which carries nothing more. Answered by [`DaemonReply::Attached`].
-    StayIdle { job: Uuid },
     /// Answered by [`DaemonReply::Status`].
     Status,
     /// Kills a job's ranks here, and has its launcher end the rest. Answered by [`DaemonReply::Done`].
@@ -66,6 +64,8 @@ pub enum DaemonRequest {
     Introduce { job: Uuid, introduction: Introduction },
     /// Answered by [`DaemonReply::Port`].
     Lookup { service: String },
+    /// Makes this connection a job's idle one, which carries nothing more. Answered by [`DaemonReply::Attached`].
+    StayIdle { job: Uuid },
 }
 
 /// A daemon's answer to a [`DaemonRequest`].
