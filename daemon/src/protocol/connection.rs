@@ -88,7 +88,7 @@ impl JobConnection {
         self.messages.link.connected();
     }
 
-    /// Takes an [`IdleSocket`], which the caller has registered with its poll under the same token.
+    /// Takes the idle socket, which the caller has registered with its poll under the same token.
     pub fn attach_idle(&mut self, stream: TcpStream) {
         self.idle_socket.replace(Some(stream));
     }
