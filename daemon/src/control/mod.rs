@@ -29,7 +29,7 @@ use crossbeam::channel::Receiver;
 use mio::{Events, Poll, Registry, Waker};
 use rankwire_device::join::InheritedSocket;
 use rankwire_link::{ClusterKey, Hello, Purpose};
-use rustix::process::{Resource, Rlimit, Signal};
+use rustix::process::{Rlimit, Signal};
 use slab::Slab;
 use uuid::Uuid;
 
@@ -140,8 +140,7 @@ impl Daemon {
             environment,
         } = config;
         let rank_rlimit = raise_descriptor_limit();
-        let descriptor_limit =
-            rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let descriptor_limit = rankwire_sys::descriptor::soft_limit();
         let (incarnation, address, poll) = (Uuid::new_v4(), listener.local_addr()?, Poll::new()?);
         let registry = poll.registry().try_clone()?;
         let waker = Arc::new(Waker::new(&registry, PollSource::Waker.into())?);

@@ -14,7 +14,7 @@ use rankwire_link::{
     SecureError, Session, SilenceLimits, Time,
 };
 use rankwire_report::text::duration;
-use rustix::process::{Resource, getrlimit};
+use rankwire_sys::descriptor;
 use uuid::Uuid;
 
 use super::connection::{AFTER_CLOSE_TIME, instant_of, link_time};
@@ -285,7 +285,6 @@ impl DiallingEnd {
 
 /// Whether under half of the descriptors are in use, which leaves enough for the connections that a job must have.
 fn has_spare_descriptors(registry: &Registry) -> bool {
-    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
     // A new descriptor gets the lowest free number.
-    registry.try_clone().is_ok_and(|copy| (copy.as_raw_fd() as u64) < limit / 2)
+    registry.try_clone().is_ok_and(|copy| (copy.as_raw_fd() as u64) < descriptor::soft_limit() / 2)
 }

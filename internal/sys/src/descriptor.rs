@@ -30,9 +30,14 @@ pub fn on_loss(report: impl Fn() + Send + Sync + 'static) {
     ON_LOSS.get_or_init(|| Box::new(report));
 }
 
+/// How many descriptors this process may have open.
+pub fn soft_limit() -> u64 {
+    getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
+}
+
 /// Moves a descriptor to a high number, if one is free.
 pub fn move_high(fd: OwnedFd) -> OwnedFd {
-    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    let limit = soft_limit();
     duplicate(fd.as_raw_fd(), HIGH_NUMBER.min(limit / 4 * 3) as RawFd).unwrap_or(fd)
 }
 
