@@ -25,9 +25,16 @@ const FAILURE_DELIVERY_TIME: Duration = Duration::from_secs(2);
 /// How long it waits for them to take that of a job that has succeeded before it says so.
 const DELIVERY_NOTICE_DELAY: Duration = Duration::from_secs(3);
 
+/// A follower's channel, with the name of the connection that it is for.
+struct FollowerChannel {
+    name: Uuid,
+    is_idle: bool,
+    channel: SecureChannel,
+}
+
 enum FollowerEvent {
-    /// A handshake is over. If it went well, it has given a follower's request and a new channel.
-    Dialled(Option<Box<(DaemonRequest, SecureChannel)>>),
+    /// A handshake is over. If it went well, it has given a new channel.
+    Dialled(Option<Box<FollowerChannel>>),
     JobEnded(u8),
 }
 
@@ -66,7 +73,9 @@ impl Followers {
             handshakes: 0,
             mailbox: mailbox.clone(),
         };
-        channels.into_iter().try_for_each(|(name, channel)| keeper.attach(name, channel, false))?;
+        for (name, channel) in channels {
+            keeper.attach(FollowerChannel { name, is_idle: false, channel })?;
+        }
         let thread = spawn_thread("followers", move || keeper.run(&inbox))?;
         Ok(Followers { keeper: Some((mailbox, thread)), ..Followers::default() })
     }
@@ -151,11 +160,7 @@ impl FollowerLoop {
             FollowerEvent::Dialled(outcome) => {
                 self.handshakes -= 1;
                 // A follower whose new connection cannot be used dials again.
-                let _ = outcome.map(|dialled| match *dialled {
-                    (DaemonRequest::Resume { job }, channel) => self.attach(job, channel, false),
-                    (DaemonRequest::StayIdle { job }, channel) => self.attach(job, channel, true),
-                    _ => Ok(()),
-                });
+                let _ = outcome.map(|dialled| self.attach(*dialled));
                 None
             }
             FollowerEvent::JobEnded(code) => {
@@ -165,7 +170,8 @@ impl FollowerLoop {
         }
     }
 
-    fn attach(&mut self, name: Uuid, channel: SecureChannel, is_idle: bool) -> io::Result<()> {
+    fn attach(&mut self, dialled: FollowerChannel) -> io::Result<()> {
+        let FollowerChannel { name, is_idle, channel } = dialled;
         let found = self.followers.iter_mut().enumerate().find(|(_, it)| it.name == name);
         if let Some((index, Follower { connection, end: Some(end), .. })) = found {
             let (stream, session) = channel.register(self.poll.registry(), Token(index))?;
@@ -190,17 +196,15 @@ impl FollowerLoop {
     }
 }
 
-fn greet(
-    stream: TcpStream,
-    key: &ClusterKey,
-    hello: Hello,
-) -> Option<Box<(DaemonRequest, SecureChannel)>> {
+fn greet(stream: TcpStream, key: &ClusterKey, hello: Hello) -> Option<Box<FollowerChannel>> {
     stream.set_nonblocking(false).ok()?;
     let mut channel = SecureChannel::accept(stream, key, hello, HANDSHAKE_TIMEOUT).ok()?;
     channel.set_timeout(Some(HANDSHAKE_TIMEOUT)).ok()?;
-    let is_for_job =
-        |it: &_| matches!(it, DaemonRequest::Resume { .. } | DaemonRequest::StayIdle { .. });
-    let request = channel.recv().ok().filter(is_for_job)?;
+    let (name, is_idle) = match channel.recv().ok()? {
+        DaemonRequest::Resume { job } => (job, false),
+        DaemonRequest::StayIdle { job } => (job, true),
+        _ => return None,
+    };
     channel.send(&DaemonReply::Attached).ok()?;
-    Some(Box::new((request, channel)))
+    Some(Box::new(FollowerChannel { name, is_idle, channel }))
 }
